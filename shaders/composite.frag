@@ -1,0 +1,10 @@
+// Lays a picture of the viewport's size over it, pixel for pixel.
+
+uniform sampler2D u_picture;
+uniform ivec2 u_corner;
+
+out vec4 color;
+
+void main() {
+    color = texelFetch(u_picture, ivec2(gl_FragCoord.xy) - u_corner, 0);
+}

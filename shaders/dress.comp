@@ -1,0 +1,61 @@
+// Gives one page's particles their look, and sends each its way: splatted here, or listed as a sprite or as a quad.
+
+#include "packed.glsl"
+#include "pool.glsl"
+#include "look.glsl"
+#include "view.glsl"
+#ifdef SPLAT
+#include "splat.glsl"
+#endif
+
+layout(local_size_x = 256) in;
+
+layout(std430, binding = 3) writeonly buffer Sprites { Vertex sprites[]; };
+layout(std430, binding = 4) writeonly buffer Quads { Vertex quads[]; };
+layout(std430, binding = 5) buffer Commands { uint sprite_command[4]; uint quad_command[4]; };
+
+uniform float u_widest_splat, u_widest_sprite;  // pixels; negative if there are none
+uniform float u_stretch;                        // seconds
+uniform vec2 u_clip_per_unit;
+
+void main() {
+    uint slot = gl_GlobalInvocationID.x;
+    if (slot >= pages[u_page].top) return;
+    Particle p = particles[slot];
+    if (p.life < 0.0) return;
+
+    uint dice = dice_of(p.id);
+    float age = float((life_span(p.life) - (p.death - packDouble2x32(u_now))) * 1.0e-9lf);
+    float share = min(age / max(p.life, 1e-9), 1.0), size = size_of(dice, share);
+    vec4 color = color_of(dice, share, p.life - age, unpack_color(p.tint));
+    vec4 clip = u_view_projection * vec4(p.position, 1.0);
+    float width = width_in_pixels(p.position, size, clip.w);
+    if (!(width > 0.0 && clip.w > 0.0)) return;
+
+    vec3 detail = vec3(0.0);
+#ifdef DETAILED
+    detail.xy = vec2(radians(mod(degrees_of(dice, age), 360.0)), frame_of(dice, age, share));
+    vec4 motion = u_view_projection * vec4(p.velocity * u_stretch, 0.0);
+    vec2 across = (motion.xy - clip.xy * (motion.w / clip.w)) / u_clip_per_unit;
+    detail.z = length(across);
+    if (detail.z > 1e-9) detail.x += atan(-across.x, across.y);
+#endif
+#ifdef SPLAT
+    if (width <= u_widest_splat) {
+        splat(clip, width, color, detail);
+        return;
+    }
+#endif
+
+    uvec3 rgb = uvec3(color.rgb * 1023.0 + 0.5);
+    Vertex v = Vertex(p.position.x, p.position.y, p.position.z, size, color.a, rgb.r | rgb.g << 10 | rgb.b << 20
+#ifdef DETAILED
+        , detail.x, detail.y, detail.z
+#endif
+    );
+    if (width <= u_widest_sprite) {
+        sprites[atomicAdd(sprite_command[0], 1u)] = v;
+    } else {
+        quads[atomicAdd(quad_command[1], 1u)] = v;
+    }
+}

@@ -1,0 +1,62 @@
+// One particle's motion through a stage. Twins: src/sim/drift.rs and sweep.rs.
+
+#include "field.glsl"
+
+uniform float u_drag;
+uniform float u_max_speed;  // negative if there is no limit
+
+struct Leg {
+    vec3 position;
+    vec3 velocity;
+    vec3 acceleration;
+};
+
+// The share of the velocity that drag takes, and the coefficients E1 and E2.
+vec3 drift(float time) {
+    float z = u_drag * time;
+    if (z >= 0.5) {
+        float loss = 1.0 - exp(-z);
+        return vec3(loss, loss / u_drag, (time - loss / u_drag) / u_drag);
+    }
+    float tail = 1.0 / 720.0 - z * (1.0 / 5040.0 - z * (1.0 / 40320.0 - z / 362880.0));
+    float second = 0.5 - z * (1.0 / 6.0 - z * (1.0 / 24.0 - z * (1.0 / 120.0 - z * tail)));
+    float first = 1.0 - z * second;
+    return vec3(z * first, time * first, time * time * second);
+}
+
+Leg after(Leg leg, float time) {
+    vec3 d = drift(time);
+    leg.position += leg.velocity * d.y + leg.acceleration * d.z;
+    leg.velocity += leg.acceleration * d.y - leg.velocity * d.x;
+    return leg;
+}
+
+vec3 within_limit(vec3 velocity) {
+    return velocity * min(u_max_speed / max(length(velocity), 1e-20), 1.0);
+}
+
+#ifdef COLLIDERS
+#include "collide.glsl"
+#endif
+
+// Returns whether a collider killed it.
+bool move(inout vec3 position, inout vec3 velocity, float time) {
+    Leg leg = Leg(position, velocity, u_push);
+#ifdef FIELDS
+    if (u_max_speed >= 0.0) leg.velocity = within_limit(leg.velocity);
+    leg.acceleration = acceleration_at(leg.position + leg.velocity * 0.5 * time);
+    if (u_max_speed >= 0.0) {
+        vec3 d = drift(time), end = leg.velocity * (1.0 - d.x) + leg.acceleration * d.y;
+        leg.acceleration -= (end - within_limit(end)) / max(d.y, 1e-6);
+    }
+#endif
+#ifdef COLLIDERS
+    bool is_killed = fly(leg, time);
+#else
+    bool is_killed = false;
+    leg = after(leg, time);
+#endif
+    position = leg.position;
+    velocity = leg.velocity;
+    return is_killed;
+}

@@ -1,0 +1,21 @@
+// Moves one page through a stage, and pushes the slots of the dead on its free stack.
+
+#include "pool.glsl"
+#include "motion.glsl"
+
+layout(local_size_x = 256) in;
+
+uniform float u_seconds;
+
+void main() {
+    uint slot = gl_GlobalInvocationID.x;
+    if (slot >= pages[u_page].top || particles[slot].life < 0.0) return;
+    vec3 position = particles[slot].position, velocity = particles[slot].velocity;
+    if (particles[slot].death <= packDouble2x32(u_now) || move(position, velocity, u_seconds)) {
+        particles[slot].life = -1.0;
+        stack[atomicAdd(pages[u_page].free, 1u)] = slot;
+    } else {
+        particles[slot].position = position;
+        particles[slot].velocity = velocity;
+    }
+}

@@ -1,0 +1,27 @@
+//! Pictures and meshes: finding their files, decoding them, and the built-in ones.
+
+pub(crate) mod files;
+mod mesh;
+pub(crate) mod picture;
+mod texture;
+
+pub use mesh::Mesh;
+pub(crate) use mesh::{Corner, MeshData};
+pub use texture::Texture;
+pub(crate) use texture::TextureData;
+
+use crate::error::suggest;
+use crate::{Error, Result};
+
+/// Whether `word` names a file, rather than something built in.
+pub(crate) fn is_path(word: &str) -> bool {
+    word.contains(['.', '/', '\\'])
+}
+
+/// Which of the built-in `names` is meant by `word`, in any letter case.
+pub(crate) fn find_builtin(word: &str, what: &str, names: &[&str]) -> Result<usize> {
+    names.iter().position(|name| name.eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
+        let choices = suggest(word, names);
+        Error::file(word, format!("no built-in {what} has this name (a file's name has a dot or a slash); {choices}"))
+    })
+}

@@ -1,0 +1,142 @@
+//! A decoded picture that systems share.
+
+use super::{find_builtin, picture};
+use crate::settings::TextureMode;
+use crate::{Error, Result};
+use image::{Rgba, RgbaImage};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+macro_rules! embed {
+    ($($name:literal),*) => {
+        const NAMES: &[&str] = &[$($name),*];
+        const FILES: &[&[u8]] = &[$(include_bytes!(concat!("../../textures/", $name, ".png"))),*];
+    };
+}
+
+embed!("dot", "disc", "spark", "star", "smoke", "flame", "snowflake", "ring", "puffs", "arrow", "smiley");
+
+/// A picture for particles or for a mask. It needs no OpenGL, and clones share the pixels.
+///
+/// ```
+/// let smoke = gnist::Texture::builtin("smoke")?;
+/// let red = gnist::Texture::from_rgba(1, 1, vec![255, 0, 0, 255])?;
+/// assert_eq!(red.size(), [1, 1]);
+/// # Ok::<(), gnist::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Texture {
+    /// The built-in name or the path, as a scene file spells it.
+    pub(crate) name: Arc<str>,
+    pub(crate) data: Arc<TextureData>,
+}
+
+pub(crate) struct TextureData {
+    pub picture: RgbaImage,
+    is_grey: bool,
+    is_opaque: bool,
+    is_blank: bool,
+}
+
+impl Texture {
+    pub(crate) const BUILTIN: &[&str] = NAMES;
+
+    /// One of the textures that come with gnist: `dot`, `disc`, `spark`, `star`, `smoke`, `flame`, `snowflake`, `ring`,
+    /// `puffs` (a flipbook of 4×4), `arrow` or `smiley`.
+    ///
+    /// # Errors
+    /// If there is none of that name.
+    pub fn builtin(name: &str) -> Result<Self> {
+        find_builtin(name, "texture", NAMES).map(Self::embedded)
+    }
+
+    /// Reads a PNG, BMP, TGA, JPEG, GIF, TIFF or WebP file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is damaged, or is over 16,384 pixels on a side or 8192² in all.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::new(&path.as_ref().to_string_lossy(), picture::open(path.as_ref())?))
+    }
+
+    /// A texture from four bytes a pixel, with straight alpha, top row first.
+    ///
+    /// # Errors
+    /// If the size is empty or over the limit, or does not match the number of bytes.
+    pub fn from_rgba(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
+        picture::check_size(width, height).map_err(|cause| Error::setting("texture", cause))?;
+        let (given, needed) = (bytes.len(), 4 * width as usize * height as usize);
+        let picture = RgbaImage::from_raw(width, height, bytes).filter(|_| given == needed);
+        let wrong = || Error::setting("texture", format!("has {given} bytes, but {width}x{height} needs {needed}"));
+        Ok(Self::new("", picture.ok_or_else(wrong)?))
+    }
+
+    /// The width and the height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.data.picture.dimensions().into()
+    }
+
+    /// The pixels as they are drawn in `mode`, for another renderer: straight RGBA, top row first.
+    pub fn to_rgba(&self, mode: TextureMode) -> Vec<u8> {
+        self.pixels(mode).into_raw()
+    }
+
+    pub(crate) fn pixels(&self, mode: TextureMode) -> RgbaImage {
+        let data = &self.data;
+        let mut picture = data.picture.clone();
+        if mode == TextureMode::Mask || (mode == TextureMode::Auto && data.is_grey && data.is_opaque) {
+            picture.pixels_mut().for_each(|pixel| *pixel = Rgba([255, 255, 255, brightness(pixel)]));
+        }
+        picture
+    }
+
+    /// How much of a mask shape lies on this pixel: its opacity if the picture has any, and else its brightness.
+    pub(crate) fn ink(&self, pixel: &Rgba<u8>) -> u8 {
+        if self.data.is_opaque { brightness(pixel) } else { pixel[3] }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.data.is_blank
+    }
+
+    pub(crate) fn new(name: &str, picture: RgbaImage) -> Self {
+        // JPEG leaves a little colour in a grey picture: a few levels on average, and more at single pixels.
+        let chroma = |Rgba([r, g, b, _]): &Rgba<u8>| u64::from(r.max(g).max(b) - r.min(g).min(b));
+        let (sum, most) = picture.pixels().map(chroma).fold((0, 0), |(sum, most), c| (sum + c, c.max(most)));
+        let is_grey = most <= 24 && sum <= 4 * picture.pixels().len() as u64;
+        let is_opaque = picture.pixels().all(|pixel| pixel[3] == 255);
+        let is_blank = picture.pixels().all(|pixel| if is_opaque { brightness(pixel) == 0 } else { pixel[3] == 0 });
+        Self { name: name.into(), data: Arc::new(TextureData { picture, is_grey, is_opaque, is_blank }) }
+    }
+
+    fn embedded(index: usize) -> Self {
+        static DECODED: [OnceLock<Texture>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
+        let decode = || Self::new(NAMES[index], picture::decode(FILES[index]).expect("built-in textures are PNG files"));
+        DECODED[index].get_or_init(decode).clone()
+    }
+}
+
+/// Rec. 709 luma, times the opacity. A grey pixel keeps its value.
+fn brightness(&Rgba([r, g, b, a]): &Rgba<u8>) -> u8 {
+    let luma = (54 * u32::from(r) + 183 * u32::from(g) + 19 * u32::from(b) + 128) >> 8;
+    ((luma * u32::from(a) + 127) / 255) as u8
+}
+
+/// The built-in `dot`.
+impl Default for Texture {
+    fn default() -> Self {
+        Self::embedded(0)
+    }
+}
+
+/// Two textures are equal if one is a clone of the other.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.data, &other.data)
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("Texture").field(&self.name).field(&self.size()).finish()
+    }
+}

@@ -1,0 +1,129 @@
+//! Buffers and fences. Buffers are edited through the copy targets, which no draw depends on.
+
+use super::Gl;
+use crate::{Error, Result};
+use bytemuck::Pod;
+use glow::{COPY_READ_BUFFER, COPY_WRITE_BUFFER, HasContext};
+use std::ops::Range;
+
+/// Who writes a buffer, and who reads it.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub(crate) enum Usage {
+    UploadedOnce = glow::STATIC_DRAW,
+    UploadedOften = glow::STREAM_DRAW,
+    StaysOnGpu = glow::DYNAMIC_COPY,
+    ReadBack = glow::STREAM_READ,
+}
+
+pub(crate) struct Buffer {
+    gl: Gl,
+    pub(super) name: glow::Buffer,
+    bytes: usize,
+}
+
+impl Buffer {
+    /// A buffer whose contents are not yet defined.
+    pub fn new(gl: &Gl, bytes: usize, usage: Usage) -> Result<Self> {
+        let buffer = Self { gl: gl.clone(), name: unsafe { gl.create_buffer() }.map_err(Error::opengl)?, bytes };
+        buffer.bind(COPY_WRITE_BUFFER);
+        unsafe { gl.buffer_data_size(COPY_WRITE_BUFFER, i32::try_from(bytes).unwrap_or(0), usage as u32) };
+        if unsafe { gl.get_buffer_parameter_i32(COPY_WRITE_BUFFER, glow::BUFFER_SIZE) } as usize != bytes {
+            return Err(Error::opengl(format!("the OpenGL driver has no room for a buffer of {} MiB", bytes >> 20)));
+        }
+        Ok(buffer)
+    }
+
+    pub fn holding<T: Pod>(gl: &Gl, data: &[T], usage: Usage) -> Result<Self> {
+        let buffer = Self::new(gl, size_of_val(data).max(16), usage)?;
+        buffer.write(0, data);
+        Ok(buffer)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) fn bind(&self, target: u32) {
+        unsafe { self.gl.bind_buffer(target, Some(self.name)) };
+    }
+
+    pub fn write<T: Pod>(&self, offset: usize, data: &[T]) {
+        self.bind(COPY_WRITE_BUFFER);
+        unsafe { self.gl.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, offset as i32, bytemuck::cast_slice(data)) };
+    }
+
+    /// Waits for whatever is writing it.
+    pub fn read<T: Pod>(&self, offset: usize, out: &mut [T]) {
+        self.bind(COPY_READ_BUFFER);
+        unsafe { self.gl.get_buffer_sub_data(COPY_READ_BUFFER, offset as i32, bytemuck::cast_slice_mut(out)) };
+    }
+
+    /// Fills this buffer from the start of `source`.
+    pub fn copy_from(&self, source: &Self) {
+        source.bind(COPY_READ_BUFFER);
+        self.bind(COPY_WRITE_BUFFER);
+        unsafe { self.gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, self.bytes as i32) };
+    }
+
+    /// Lets `fill` write straight into `bytes`, which nothing may still be reading, without waiting for the driver.
+    pub(super) fn fill(&self, bytes: Range<usize>, fill: impl FnOnce(&mut [u32])) -> Result<()> {
+        assert!(bytes.end <= self.bytes && bytes.start.is_multiple_of(4));
+        self.bind(COPY_WRITE_BUFFER);
+        let access = glow::MAP_WRITE_BIT | glow::MAP_INVALIDATE_RANGE_BIT | glow::MAP_UNSYNCHRONIZED_BIT;
+        let start = unsafe { self.gl.map_buffer_range(COPY_WRITE_BUFFER, bytes.start as i32, bytes.len() as i32, access) };
+        let start = start.cast::<u32>();
+        if start.is_null() || !start.is_aligned() {
+            return Err(Error::opengl("the OpenGL driver could not map a vertex buffer"));
+        }
+        // SAFETY: the driver has just mapped these bytes for us alone, until they are unmapped below.
+        fill(unsafe { std::slice::from_raw_parts_mut(start, bytes.len() / 4) });
+        unsafe { self.gl.unmap_buffer(COPY_WRITE_BUFFER) };
+        Ok(())
+    }
+
+    /// Gives it to shaders as the storage block at `binding`.
+    pub fn bind_storage(&self, binding: u32) {
+        unsafe { self.gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(self.name)) };
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_buffer(self.name) };
+    }
+}
+
+/// Tells when the driver has done all that came before it.
+pub(crate) struct Fence {
+    gl: Gl,
+    sync: glow::Fence,
+}
+
+// SAFETY: a sync object is only a name, which the driver checks, whatever its pointer type suggests.
+unsafe impl Send for Fence {}
+unsafe impl Sync for Fence {}
+
+impl Fence {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        Ok(Self { gl: gl.clone(), sync: unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::opengl)? })
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.passes_within(0)
+    }
+
+    pub fn wait(&self) {
+        while !self.passes_within(i32::MAX) {}
+    }
+
+    fn passes_within(&self, nanoseconds: i32) -> bool {
+        unsafe { self.gl.client_wait_sync(self.sync, glow::SYNC_FLUSH_COMMANDS_BIT, nanoseconds) != glow::TIMEOUT_EXPIRED }
+    }
+}
+
+impl Drop for Fence {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_sync(self.sync) };
+    }
+}

@@ -1,0 +1,89 @@
+//! Vertex arrays and draw calls.
+
+use super::{Buffer, Gl};
+use crate::{Error, Result};
+use glow::HasContext;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Floats(i32),
+    /// Three channels of ten bits, in 0..1.
+    PackedColor,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Attribute {
+    pub location: u32,
+    pub format: Format,
+    pub offset: usize,
+}
+
+/// Vertices in a buffer.
+#[derive(Clone, Copy)]
+pub(crate) struct Vertices<'a> {
+    pub buffer: &'a Buffer,
+    pub offset: usize,
+    pub stride: usize,
+    pub attributes: &'a [Attribute],
+}
+
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub(crate) enum Primitive {
+    Points = glow::POINTS,
+    Triangles = glow::TRIANGLES,
+    TriangleStrip = glow::TRIANGLE_STRIP,
+}
+
+const LOCATIONS: u32 = 8;
+
+pub(crate) struct VertexArray {
+    gl: Gl,
+    name: glow::VertexArray,
+}
+
+impl VertexArray {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        Ok(Self { gl: gl.clone(), name: unsafe { gl.create_vertex_array() }.map_err(Error::opengl)? })
+    }
+
+    /// Binds it, to read `each_vertex` once for each vertex and `each_instance` once for each instance.
+    pub fn feed(&self, each_vertex: Option<Vertices<'_>>, each_instance: Option<Vertices<'_>>) -> &Self {
+        let gl = &self.gl;
+        unsafe { gl.bind_vertex_array(Some(self.name)) };
+        (0..LOCATIONS).for_each(|location| unsafe { gl.disable_vertex_attrib_array(location) });
+        for (divisor, vertices) in [(0, each_vertex), (1, each_instance)] {
+            let Some(Vertices { buffer, offset, stride, attributes }) = vertices else { continue };
+            buffer.bind(glow::ARRAY_BUFFER);
+            for attribute in attributes {
+                let (size, kind, normalised) = match attribute.format {
+                    Format::Floats(count) => (count, glow::FLOAT, false),
+                    Format::PackedColor => (4, glow::UNSIGNED_INT_2_10_10_10_REV, true),
+                };
+                let start = (offset + attribute.offset) as i32;
+                unsafe {
+                    gl.vertex_attrib_pointer_f32(attribute.location, size, kind, normalised, stride as i32, start);
+                    gl.vertex_attrib_divisor(attribute.location, divisor);
+                    gl.enable_vertex_attrib_array(attribute.location);
+                }
+            }
+        }
+        self
+    }
+
+    pub fn draw(&self, primitive: Primitive, vertices: usize, instances: usize) {
+        unsafe { self.gl.draw_arrays_instanced(primitive as u32, 0, vertices as i32, instances as i32) };
+    }
+
+    /// Draws as many as a compute shader has written into the command at the byte `offset` of `commands`.
+    pub fn draw_indirect(&self, primitive: Primitive, commands: &Buffer, offset: usize) {
+        commands.bind(glow::DRAW_INDIRECT_BUFFER);
+        unsafe { self.gl.draw_arrays_indirect_offset(primitive as u32, offset as i32) };
+    }
+}
+
+impl Drop for VertexArray {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_vertex_array(self.name) };
+    }
+}

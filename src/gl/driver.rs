@@ -1,0 +1,96 @@
+//! A context, and what its driver can do.
+
+use crate::{Error, Result};
+use glow::HasContext;
+use std::sync::Arc;
+
+/// A context with its limits. Every object keeps a clone, with which to free itself.
+#[derive(Clone)]
+pub(crate) struct Gl {
+    context: Arc<glow::Context>,
+    pub driver: Arc<Driver>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Driver {
+    pub renderer: String,
+    pub vendor: String,
+    pub version: String,
+    /// Whether it has the fixed pipeline.
+    pub is_compatibility: bool,
+    /// Whether it has OpenGL 4.3.
+    pub has_compute: bool,
+    pub largest_point: f32,
+    pub largest_texture: u32,
+    pub largest_viewport: u32,
+    pub most_layers: u32,
+    /// Bytes in one storage block, and groups along one axis of a dispatch. Both are 0 without compute shaders.
+    pub largest_block: usize,
+    pub most_groups: usize,
+}
+
+impl Gl {
+    pub fn new(context: Arc<glow::Context>) -> Result<Self> {
+        let text = |name| unsafe { context.get_parameter_string(name) };
+        let number = |name| unsafe { context.get_parameter_i32(name) }.max(0) as u32;
+        let (version, renderer) = (context.version(), text(glow::RENDERER));
+        if version.is_embedded || (version.major, version.minor) < (3, 3) {
+            return Err(Error::opengl(format!("gnist needs desktop OpenGL 3.3, and {renderer} has {}", text(glow::VERSION))));
+        }
+        let has_compute = (version.major, version.minor) >= (4, 3);
+        let (mut points, mut viewport) = ([0.0; 2], [0; 2]);
+        unsafe { context.get_parameter_f32_slice(glow::POINT_SIZE_RANGE, &mut points) };
+        unsafe { context.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport) };
+        let block = || unsafe { context.get_parameter_i64(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) }.clamp(1 << 24, i32::MAX.into());
+        let groups = || unsafe { context.get_parameter_indexed_i32(glow::MAX_COMPUTE_WORK_GROUP_COUNT, 0) };
+        let driver = Driver {
+            renderer,
+            vendor: text(glow::VENDOR),
+            version: text(glow::VERSION),
+            is_compatibility: number(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
+            has_compute,
+            largest_point: points[1],
+            largest_texture: number(glow::MAX_TEXTURE_SIZE),
+            largest_viewport: viewport[0].min(viewport[1]) as u32,
+            most_layers: number(glow::MAX_ARRAY_TEXTURE_LAYERS),
+            largest_block: if has_compute { block() as usize } else { 0 },
+            most_groups: if has_compute { groups() as usize } else { 0 },
+        };
+        Ok(Self { context, driver: Arc::new(driver) })
+    }
+
+    pub fn context(&self) -> &Arc<glow::Context> {
+        &self.context
+    }
+
+    /// An error that names `what`, if the driver has no compute shaders.
+    pub fn require_compute(&self, what: &str) -> Result<()> {
+        let Driver { has_compute, renderer, version, .. } = &*self.driver;
+        if *has_compute { Ok(()) } else { Err(Error::opengl(format!("{what} needs OpenGL 4.3, and {renderer} has {version}"))) }
+    }
+
+    /// Waits until the driver has done all that it was asked to.
+    pub fn finish(&self) {
+        unsafe { self.context.finish() };
+    }
+
+    /// Makes what compute shaders wrote visible to everything that follows.
+    pub fn barrier(&self) {
+        let readers = glow::SHADER_STORAGE_BARRIER_BIT | glow::COMMAND_BARRIER_BIT | glow::VERTEX_ATTRIB_ARRAY_BARRIER_BIT;
+        unsafe { self.context.memory_barrier(readers | glow::BUFFER_UPDATE_BARRIER_BIT) };
+    }
+}
+
+impl std::ops::Deref for Gl {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        &self.context
+    }
+}
+
+impl Driver {
+    pub fn is_mesa(&self) -> bool {
+        self.version.contains("Mesa")
+    }
+}

@@ -1,0 +1,22 @@
+//! The one layer that calls OpenGL: objects that free themselves, draw state as data, and the 1.x entry points.
+//!
+//! Every `unsafe` block here is a call into the driver. They are sound if the context is current on this thread,
+//! which [`Renderer::new`](crate::Renderer::new) asks of its caller, and if sizes match, which each wrapper sees to.
+#![allow(unsafe_code)]
+
+mod buffer;
+mod draw;
+mod driver;
+pub(crate) mod legacy;
+mod program;
+mod state;
+mod stream;
+mod texture;
+
+pub(crate) use buffer::{Buffer, Fence, Usage};
+pub(crate) use draw::{Attribute, Format, Primitive, VertexArray, Vertices};
+pub(crate) use driver::Gl;
+pub(crate) use program::{Program, Programs, Recipe};
+pub(crate) use state::{Blending, CallerState, DrawState, Rect};
+pub(crate) use stream::Stream;
+pub(crate) use texture::{Framebuffer, Image, Storage};

@@ -1,0 +1,186 @@
+//! Compiles the files in `shaders/`, each variant once, and sets their uniforms.
+
+use super::{Buffer, Gl};
+use crate::{Error, Result};
+use glow::{HasContext, UniformLocation};
+use nalgebra::{Matrix3, Matrix4};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../shaders/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = embed![
+    "birth.comp", "collide.glsl", "composite.frag", "dress.comp", "field.glsl", "look.glsl", "mesh.frag", "mesh.vert",
+    "motion.glsl", "packed.glsl", "paint.glsl", "plan.comp", "pool.glsl", "quad.frag", "quad.vert", "random.glsl", "resolve.frag",
+    "screen.vert", "shape.glsl", "splat.comp", "splat.glsl", "split.frag", "sprite.frag", "sprite.vert", "step.comp",
+    "vertex.glsl", "view.glsl",
+];
+
+/// Which program to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    /// Their extensions give their stages.
+    files: &'static [&'static str],
+    needs_compute: bool,
+    defines: [Option<&'static str>; 6],
+}
+
+impl Recipe {
+    /// A program in GLSL 3.30.
+    pub const fn drawing(files: &'static [&'static str]) -> Self {
+        Self { files, needs_compute: false, defines: [None; 6] }
+    }
+
+    /// A program in GLSL 4.30.
+    pub const fn computing(files: &'static [&'static str]) -> Self {
+        Self { needs_compute: true, ..Self::drawing(files) }
+    }
+
+    /// Defines the macro `name`, if `wanted`.
+    pub fn with(mut self, name: &'static str, wanted: bool) -> Self {
+        if wanted {
+            *self.defines.iter_mut().find(|define| define.is_none()).expect("no shader has more switches") = Some(name);
+        }
+        self
+    }
+
+    fn source(&self, file: &str) -> String {
+        let mut source = format!("#version {} core\n", if self.needs_compute { 430 } else { 330 });
+        source.extend(self.defines.iter().flatten().map(|name| format!("#define {name}\n")));
+        include(file, &mut source, &mut Vec::new());
+        source
+    }
+}
+
+/// Appends a file, and in place of each `#include` line the file that it names, once.
+fn include(name: &str, source: &mut String, seen: &mut Vec<&str>) {
+    let (name, text) = FILES.iter().find(|(file, _)| *file == name).expect("every shader is listed in FILES");
+    if !seen.contains(name) {
+        seen.push(name);
+        for line in text.lines() {
+            match line.strip_prefix("#include ") {
+                Some(other) => include(other.trim().trim_matches('"'), source, seen),
+                // Comments are left out, since GLSL 3.30 allows only ASCII, even in them.
+                None => source.extend([line.split("//").next().unwrap_or_default(), "\n"]),
+            }
+        }
+    }
+}
+
+/// The programs that have been needed so far.
+pub(crate) struct Programs {
+    gl: Gl,
+    compiled: HashMap<Recipe, Program>,
+}
+
+impl Programs {
+    pub fn new(gl: &Gl) -> Self {
+        Self { gl: gl.clone(), compiled: HashMap::new() }
+    }
+
+    /// Puts a program in use.
+    pub fn activate(&mut self, recipe: Recipe) -> Result<&mut Program> {
+        let program = match self.compiled.entry(recipe) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Program::new(&self.gl, recipe)?),
+        };
+        unsafe { self.gl.use_program(Some(program.name)) };
+        Ok(program)
+    }
+}
+
+pub(crate) struct Program {
+    gl: Gl,
+    name: glow::Program,
+    locations: HashMap<&'static str, Option<UniformLocation>>,
+}
+
+impl Program {
+    fn new(gl: &Gl, recipe: Recipe) -> Result<Self> {
+        let program = Self { gl: gl.clone(), name: unsafe { gl.create_program() }.map_err(Error::opengl)?, locations: HashMap::new() };
+        let mut log = String::new();
+        for file in recipe.files {
+            let stage = match file.rsplit('.').next() {
+                Some("vert") => glow::VERTEX_SHADER,
+                Some("frag") => glow::FRAGMENT_SHADER,
+                _ => glow::COMPUTE_SHADER,
+            };
+            unsafe {
+                let shader = gl.create_shader(stage).map_err(Error::opengl)?;
+                gl.shader_source(shader, &recipe.source(file));
+                gl.compile_shader(shader);
+                log += &gl.get_shader_info_log(shader);
+                gl.attach_shader(program.name, shader);
+                // It lives on for as long as it is attached.
+                gl.delete_shader(shader);
+            }
+        }
+        unsafe { gl.link_program(program.name) };
+        if unsafe { !gl.get_program_link_status(program.name) } {
+            log += &unsafe { gl.get_program_info_log(program.name) };
+            return Err(Error::opengl(format!("{} refused the shader {}: {log}", gl.driver.renderer, recipe.files.join(" + "))));
+        }
+        Ok(program)
+    }
+
+    /// Sets a uniform, if this variant has it.
+    pub fn set(&mut self, name: &'static str, value: impl Uniform) -> &mut Self {
+        let location = self.locations.entry(name).or_insert_with(|| unsafe { self.gl.get_uniform_location(self.name, name) });
+        if let Some(location) = location {
+            value.upload(&self.gl, location);
+        }
+        self
+    }
+
+    pub fn dispatch(&mut self, groups: usize) {
+        unsafe { self.gl.dispatch_compute(groups as u32, 1, 1) };
+    }
+
+    /// Runs as many groups as a compute shader has written at the byte `offset` of `commands`.
+    pub fn dispatch_indirect(&mut self, commands: &Buffer, offset: usize) {
+        commands.bind(glow::DISPATCH_INDIRECT_BUFFER);
+        unsafe { self.gl.dispatch_compute_indirect(offset as i32) };
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_program(self.name) };
+    }
+}
+
+pub(crate) trait Uniform {
+    fn upload(self, gl: &Gl, location: &UniformLocation);
+}
+
+macro_rules! uniforms {
+    ($($type:ty => |$value:ident| $method:ident($($argument:expr),*);)*) => {$(
+        impl Uniform for $type {
+            fn upload(self, gl: &Gl, location: &UniformLocation) {
+                let $value = self;
+                unsafe { gl.$method(Some(location), $($argument),*) };
+            }
+        }
+    )*};
+}
+
+uniforms! {
+    bool => |value| uniform_1_i32(value.into());
+    i32 => |value| uniform_1_i32(value);
+    u32 => |value| uniform_1_u32(value);
+    f32 => |value| uniform_1_f32(value);
+    [u32; 2] => |value| uniform_2_u32_slice(&value);
+    [i32; 2] => |value| uniform_2_i32_slice(&value);
+    [i32; 4] => |value| uniform_4_i32_slice(&value);
+    [f32; 2] => |value| uniform_2_f32_slice(&value);
+    [f32; 3] => |value| uniform_3_f32_slice(&value);
+    [f32; 4] => |value| uniform_4_f32_slice(&value);
+    &[[f32; 4]] => |value| uniform_4_f32_slice(value.as_flattened());
+    Matrix3<f32> => |value| uniform_matrix_3_f32_slice(false, value.as_slice());
+    Matrix4<f32> => |value| uniform_matrix_4_f32_slice(false, value.as_slice());
+    // Both go as a uvec2, low word first.
+    u64 => |value| uniform_2_u32(value as u32, (value >> 32) as u32);
+    f64 => |value| uniform_2_u32(value.to_bits() as u32, (value.to_bits() >> 32) as u32);
+}

@@ -1,0 +1,166 @@
+//! Textures and framebuffers.
+
+use super::{Gl, Rect};
+use crate::{Error, Result};
+use glow::{HasContext, PixelPackData, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
+use image::RgbaImage;
+
+/// What a texture that is drawn into holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Storage {
+    Bytes,
+    Floats,
+    Depth,
+}
+
+/// A texture object.
+pub(crate) struct Image {
+    gl: Gl,
+    name: glow::Texture,
+    target: u32,
+    pub size: [u32; 2],
+}
+
+impl Image {
+    fn new(gl: &Gl, target: u32, size: [u32; 2], levels: usize) -> Result<Self> {
+        let largest = gl.driver.largest_texture;
+        if size[0].max(size[1]) > largest {
+            return Err(Error::opengl(format!("{}x{} is more than this driver's limit of {largest} pixels on a side", size[0], size[1])));
+        }
+        let image = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }.map_err(Error::opengl)?, target, size };
+        image.bind(0);
+        for (name, value) in [
+            (glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR),
+            (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
+            (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+            (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+            (glow::TEXTURE_MAX_LEVEL, levels as u32 - 1),
+        ] {
+            unsafe { gl.tex_parameter_i32(target, name, value as i32) };
+        }
+        Ok(image)
+    }
+
+    pub fn blank(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
+        let image = Self::new(gl, TEXTURE_2D, size, 1)?;
+        let (internal, format) = match storage {
+            Storage::Bytes => (glow::RGBA8, glow::RGBA),
+            Storage::Floats => (glow::RGBA32F, glow::RGBA),
+            Storage::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT),
+        };
+        let ([width, height], nothing) = (size.map(|side| side as i32), PixelUnpackData::Slice(None));
+        unsafe { gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, width, height, 0, format, glow::FLOAT, nothing) };
+        Ok(image)
+    }
+
+    /// A texture from its mipmaps, largest first. The top row is at t = 0.
+    pub fn flat(gl: &Gl, levels: &[RgbaImage]) -> Result<Self> {
+        let image = Self::new(gl, TEXTURE_2D, levels[0].dimensions().into(), levels.len())?;
+        for (level, picture) in (0..).zip(levels) {
+            let (width, height, pixels) = (picture.width() as i32, picture.height() as i32, PixelUnpackData::Slice(Some(picture)));
+            unsafe { gl.tex_image_2d(TEXTURE_2D, level, glow::RGBA8 as i32, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels) };
+        }
+        Ok(image)
+    }
+
+    /// An array texture from each layer's mipmaps. Layers are filtered apart, so they cannot bleed into each other.
+    pub fn layered(gl: &Gl, layers: &[Vec<RgbaImage>]) -> Result<Self> {
+        let (count, most) = (layers.len(), gl.driver.most_layers);
+        if count > most as usize {
+            return Err(Error::opengl(format!("a flipbook of {count} frames is more than this driver's limit of {most}")));
+        }
+        let image = Self::new(gl, TEXTURE_2D_ARRAY, layers[0][0].dimensions().into(), layers[0].len())?;
+        for (level, first) in layers[0].iter().enumerate() {
+            let bytes = layers.iter().map(|levels| &levels[level].as_raw()[..]).collect::<Vec<_>>().concat();
+            let (width, height, pixels) = (first.width() as i32, first.height() as i32, PixelUnpackData::Slice(Some(&bytes)));
+            let (internal, format, kind) = (glow::RGBA8 as i32, glow::RGBA, glow::UNSIGNED_BYTE);
+            unsafe { gl.tex_image_3d(TEXTURE_2D_ARRAY, level as i32, internal, width, height, count as i32, 0, format, kind, pixels) };
+        }
+        Ok(image)
+    }
+
+    /// Binds it to `unit`, and leaves unit 0 active.
+    pub fn bind(&self, unit: u32) {
+        unsafe {
+            self.gl.active_texture(glow::TEXTURE0 + unit);
+            self.gl.bind_texture(self.target, Some(self.name));
+            self.gl.active_texture(glow::TEXTURE0);
+        }
+    }
+
+    /// Fills this depth texture from `area` of the depth buffer that `source` has.
+    pub fn copy_depth(&self, source: Option<glow::Framebuffer>, area: Rect) {
+        self.bind(0);
+        unsafe {
+            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
+            self.gl.copy_tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, area.x, area.y, area.width, area.height);
+        }
+    }
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_texture(self.name) };
+    }
+}
+
+/// Somewhere to draw, with a depth buffer.
+pub(crate) struct Framebuffer {
+    gl: Gl,
+    name: glow::Framebuffer,
+    pub color: Image,
+    pub depth: Image,
+}
+
+impl Framebuffer {
+    pub fn new(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
+        let (color, depth) = (Image::blank(gl, size, storage)?, Image::blank(gl, size, Storage::Depth)?);
+        let framebuffer = Self { gl: gl.clone(), name: unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?, color, depth };
+        framebuffer.bind();
+        for (attachment, image) in [(glow::COLOR_ATTACHMENT0, &framebuffer.color), (glow::DEPTH_ATTACHMENT, &framebuffer.depth)] {
+            unsafe { gl.framebuffer_texture_2d(glow::DRAW_FRAMEBUFFER, attachment, TEXTURE_2D, Some(image.name), 0) };
+        }
+        match unsafe { gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
+            status => Err(Error::opengl(format!("the OpenGL driver cannot draw a picture of {}x{} (status {status:#x})", size[0], size[1]))),
+        }
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::of_size(self.color.size)
+    }
+
+    /// Has draws go to the whole of it.
+    pub fn bind(&self) {
+        self.gl.aim(Some(self.name), self.area());
+    }
+
+    /// Binds it, and clears it to `color` and to the far plane.
+    pub fn clear(&self, color: [f32; 4]) {
+        self.bind();
+        self.gl.clip(None);
+        unsafe {
+            self.gl.depth_mask(true);
+            self.gl.clear_buffer_f32_slice(glow::COLOR, 0, &color);
+            self.gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
+        }
+    }
+
+    /// Its pixels, top row first.
+    pub fn read(&self) -> RgbaImage {
+        let (Rect { width, height, .. }, gl) = (self.area(), &self.gl);
+        let mut picture = RgbaImage::new(width as u32, height as u32);
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
+            gl.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut picture)));
+        }
+        image::imageops::flip_vertical_in_place(&mut picture);
+        picture
+    }
+}
+
+impl Drop for Framebuffer {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_framebuffer(self.name) };
+    }
+}

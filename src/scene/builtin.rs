@@ -1,0 +1,33 @@
+//! The scenes that are embedded in the binary. Each file's first line says what it shows.
+
+use crate::Result;
+use crate::asset::find_builtin;
+
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => {
+        &[$(Builtin { name: $name, text: include_str!(concat!("builtin/", $name, ".toml")) }),*]
+    };
+}
+
+/// In the order in which the space bar goes through them.
+pub(crate) const ALL: &[Builtin] = embed![
+    "snow", "smoke", "shadow", "figure-1", "figure-2", "figure-3", "figure-4", "figure-5", "figure-6", "figure-7",
+    "fire-small", "fire-large", "rocket", "five-rings", "cigar", "flyby", "rain", "sparks", "fuel-leak", "tornado", "bees",
+    "smiley", "rose", "fireworks", "galaxy", "fountain",
+];
+
+pub(crate) fn find(name: &str) -> Result<&'static Builtin> {
+    let names: Vec<&str> = ALL.iter().map(|builtin| builtin.name).collect();
+    Ok(&ALL[find_builtin(name, "scene", &names)?])
+}
+
+impl Builtin {
+    pub fn summary(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+    }
+}

@@ -1,0 +1,36 @@
+//! A scene's point of view.
+
+use crate::settings::check::{Fault, require};
+use crate::settings::keys::{Rules, settings};
+use crate::sim::Vec3;
+
+settings! {
+    /// A point of view, with y up.
+    pub struct Camera {
+        /// Where the camera is.
+        eye: [f32; 3] = [0.0, 0.0, 10.0], PLACE;
+        /// What it looks at.
+        target: [f32; 3] = [0.0; 3], PLACE;
+        /// The vertical field of view.
+        fov: f32 = 45.0, FIELD_OF_VIEW;
+    }
+}
+
+impl Camera {
+    /// The unit vectors to the right, up, and back from the target. Looking straight down or up, +x is to the right.
+    pub(crate) fn axes(&self) -> [Vec3; 3] {
+        let back = (Vec3::from(self.eye) - Vec3::from(self.target)).try_normalize(0.0).unwrap_or(Vec3::z());
+        let right = Vec3::y().cross(&back).try_normalize(1e-6).unwrap_or(Vec3::x());
+        [right, back.cross(&right), back]
+    }
+
+    pub(crate) fn distance(&self) -> f32 {
+        (Vec3::from(self.eye) - Vec3::from(self.target)).norm()
+    }
+}
+
+impl Rules for Camera {
+    fn check(&self) -> Result<(), Fault> {
+        require(self.distance() >= 1e-6, "eye", "is on the camera's `target`, so there is no direction to look in")
+    }
+}

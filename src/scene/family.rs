@@ -1,0 +1,152 @@
+//! How a scene's systems and objects refer to each other, and what that may come to.
+
+use super::Scene;
+use crate::error::suggest;
+use crate::limits;
+use crate::settings::check::{Fault, require};
+use crate::settings::{Emitter, SystemSettings, Trigger};
+use std::collections::HashMap;
+
+/// Names resolved to indices.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Family {
+    /// For each system.
+    pub parents: Vec<Vec<usize>>,
+    pub owners: Vec<Option<usize>>,
+    /// Every system, after its parents.
+    pub order: Vec<usize>,
+    /// The longest time, in seconds, from a birth to the death of its last descendant.
+    pub memory: f64,
+}
+
+struct Names<'a> {
+    list: &'static str,
+    all: Vec<&'a str>,
+    index: HashMap<&'a str, usize>,
+}
+
+impl<'a> Names<'a> {
+    fn new(list: &'static str, all: Vec<&'a str>) -> Result<Self, Fault> {
+        let mut index = HashMap::new();
+        for (at, &name) in all.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            require(index.insert(name, at).is_none(), "name", format_args!("is {name:?}, as an earlier {list}'s is"))
+                .map_err(|fault| fault.in_item(list, at))?;
+        }
+        Ok(Self { list, all, index })
+    }
+
+    /// In another letter case too, if only one name fits.
+    fn find(&self, name: &str, key: &'static str) -> Result<usize, Fault> {
+        let loosely = || {
+            let mut alike = (0..self.all.len()).filter(|&at| self.all[at].to_lowercase() == name.to_lowercase());
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        self.index.get(name).copied().or_else(loosely).ok_or_else(|| {
+            Fault::new(key, format!("names {name:?}, which is no {}; {}", self.list, suggest(name, &self.all))).under("emitter")
+        })
+    }
+}
+
+impl Family {
+    pub fn of(scene: &Scene) -> Result<Self, Fault> {
+        let systems = Names::new("system", scene.systems.iter().map(|system| system.name.as_str()).collect())?;
+        let objects = Names::new("object", scene.objects.iter().map(|object| object.name.as_str()).collect())?;
+        let mut family = Self::default();
+        for (index, SystemSettings { emitter, .. }) in scene.systems.iter().enumerate() {
+            let here = |fault: Fault| fault.in_item("system", index);
+            let mut parents: Vec<usize> = emitter.from.iter().map(|name| systems.find(name, "from")).collect::<Result<_, _>>().map_err(here)?;
+            parents.sort_unstable();
+            parents.dedup();
+            family.parents.push(parents);
+            family.owners.push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
+        }
+        family.sort(scene)?;
+        family.weigh(scene)?;
+        Ok(family)
+    }
+
+    fn sort(&mut self, scene: &Scene) -> Result<(), Fault> {
+        let count = self.parents.len();
+        let mut is_placed = vec![false; count];
+        while self.order.len() < count {
+            let placed = self.order.len();
+            for index in 0..count {
+                if !is_placed[index] && self.parents[index].iter().all(|&parent| is_placed[parent]) {
+                    is_placed[index] = true;
+                    self.order.push(index);
+                }
+            }
+            if self.order.len() == placed {
+                // Whoever is left descends from a circle. Going from parent to parent for long enough ends in it.
+                let waiting = |among: &mut dyn Iterator<Item = usize>| among.find(|&index| !is_placed[index]).unwrap_or(0);
+                let up = |index: usize| waiting(&mut self.parents[index].iter().copied());
+                let start = (0..count).fold(waiting(&mut (0..count)), |index, _| up(index));
+                let circle = std::iter::successors(Some(start), |&index| Some(up(index)).filter(|&next| next != start));
+                let names: Vec<_> = circle.chain([start]).map(|index| format!("{:?}", scene.systems[index].name)).collect();
+                let cause = format!("makes a system its own ancestor, so its children would never end: {}", names.join(" from "));
+                return Err(Fault::new("from", cause).under("emitter").in_item("system", start));
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the generations, for how long they last and how many they may come to.
+    fn weigh(&mut self, scene: &Scene) -> Result<(), Fault> {
+        #[derive(Clone, Copy, Default)]
+        struct Load {
+            alive: f64,
+            lineage: f64,
+            /// Births a second, over time.
+            flow: f64,
+        }
+        let mut loads = vec![Load::default(); self.order.len()];
+        let mut total = 0.0;
+        for &index in &self.order {
+            let system = &scene.systems[index];
+            let (life, parents) = (system.most(Emitter::longest_life), self.parents[index].iter().map(|&parent| loads[parent]));
+            let own_flow = system.most(|emitter| emitter.period().map_or(0.0, |period| f64::from(emitter.release) / period));
+            let release = system.most(|emitter| f64::from(emitter.release));
+            let (alive, flow) = match (system.emitter.has_parents(), system.emitter.on) {
+                (false, _) => (system.predicted(), own_flow),
+                (true, Trigger::Trail) => {
+                    let living: f64 = parents.clone().map(|parent| parent.alive).sum();
+                    (living * system.predicted(), living * own_flow)
+                }
+                (true, _) => {
+                    let flow = release * parents.clone().map(|parent| parent.flow).sum::<f64>();
+                    ((release * parents.clone().map(|parent| parent.alive).sum::<f64>()).max(flow * life), flow)
+                }
+            };
+            let here = |fault: Fault| fault.in_item("system", index);
+            let cause = format_args!("multiplies to {flow:.0} births a second; the limit is {}", limits::BIRTH_RATE);
+            require(flow <= limits::BIRTH_RATE * 1.000_001, "emitter", cause).map_err(here)?;
+            let alive = alive.min(f64::from(system.capacity));
+            total += alive;
+            let cause = format_args!("lets the scene have {total:.0} particles alive; the limit is {}", limits::PARTICLES);
+            require(total <= f64::from(limits::PARTICLES), "capacity", cause).map_err(here)?;
+            let lineage = life + parents.map(|parent| parent.lineage).fold(0.0, f64::max);
+            let flow = flow.min(alive / f64::from(system.emitter.life).max(1e-3));
+            loads[index] = Load { alive, lineage, flow };
+            self.memory = self.memory.max(lineage + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
+        }
+        Ok(())
+    }
+
+    pub fn has_children(&self, index: usize) -> bool {
+        self.parents.iter().any(|parents| parents.contains(&index))
+    }
+}
+
+/// What is allowed in a system, but has no effect.
+pub(super) fn doubts(system: &SystemSettings) -> impl Iterator<Item = Fault> {
+    let SystemSettings { emitter, forces, look, .. } = system;
+    let has_drag = forces.drag > 0.0 || system.changes.iter().any(|change| change.forces.drag > 0.0);
+    let is_child = emitter.has_parents();
+    [
+        require(forces.wind == [0.0; 3] || has_drag, "wind", "does nothing without `drag`; try drag = 1").map_err(|fault| fault.under("forces")),
+        require(is_child || emitter.on == Trigger::default(), "on", "does nothing without `from`").map_err(|fault| fault.under("emitter")),
+        require(is_child || !look.inherit_color, "inherit_color", "does nothing without `emitter.from`").map_err(|fault| fault.under("look")),
+    ]
+    .into_iter()
+    .filter_map(Result::err)
+}

@@ -1,0 +1,117 @@
+//! The scene file: text in, checked settings out, and every mistake with its line and column.
+
+pub(crate) mod assets;
+pub(crate) mod builtin;
+mod camera;
+pub(crate) mod family;
+pub(crate) mod read;
+pub(crate) mod text;
+pub(crate) mod tree;
+mod values;
+
+pub use camera::Camera;
+
+use crate::settings::check::Fault;
+use crate::settings::keys::{Rules, choice, settings};
+use crate::settings::{Color, Object, SystemSettings};
+use crate::{Error, Result};
+use assets::Assets;
+use std::path::Path;
+
+/// The version of the scene format that this release reads and writes.
+pub(crate) const FORMAT: i64 = 1;
+
+choice! {
+    /// How finely the light of many particles is added up.
+    pub enum Precision {
+        /// Each particle is rounded to 8 bits as it is blended, as in the tutorials.
+        Normal = "normal",
+        /// Only the sum is rounded, so that millions of faint particles add up.
+        High = "high",
+    }
+}
+
+settings! {
+    /// An effect: systems, the objects that own them, and a camera. A [`Player`](crate::Player) runs it.
+    ///
+    /// ```
+    /// let mut scene = gnist::Scene::builtin("fire-small")?;
+    /// scene.systems[0].emitter.life = 2.0;
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    pub struct Scene {
+        /// What the window calls it.
+        title: String = String::new(), NONE;
+        /// Chooses the random numbers.
+        seed: u64 = 0, NONE;
+        /// The moment that is shown unless another is asked for.
+        preview: f64 = 3.0, TIME;
+        /// The colour behind everything.
+        background: Color = Color::BLACK, NONE;
+        /// How finely the light of many particles is added up.
+        precision: Precision = Precision::Normal, NONE;
+        /// Where it is seen from.
+        camera: Camera = Camera::default(), NONE;
+        /// Things that move, and own emitters.
+        objects as "object": Vec<Object> = Vec::new(), NONE;
+        /// The particle systems, in the order in which they are drawn.
+        systems as "system": Vec<SystemSettings> = Vec::new(), NONE;
+    }
+    and privately {
+        warnings: Vec<Error>,
+    }
+}
+
+impl Scene {
+    /// Reads a scene file, and the textures and meshes that it names.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or with the line and column of the first mistake.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        read::read(&text::open(path)?.text, path, &mut Assets::default())
+    }
+
+    /// Reads a scene from its text. Messages call it `path`, and the files that it names are looked for beside that.
+    ///
+    /// ```
+    /// let error = gnist::Scene::parse("format = 1\n[[system]]\nemiter.rate = 5", "mine.toml").unwrap_err();
+    /// assert_eq!(error.to_string(), "mine.toml:3:1: unknown key `emiter`; did you mean `emitter`?");
+    /// ```
+    ///
+    /// # Errors
+    /// With the line and column of the first mistake.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        read::read(text.trim_start_matches('\u{feff}'), path.as_ref(), &mut Assets::default())
+    }
+
+    /// One of the scenes that come with gnist.
+    ///
+    /// # Errors
+    /// If `name` is not among [`builtin_names`](Self::builtin_names).
+    pub fn builtin(name: &str) -> Result<Self> {
+        let builtin = builtin::find(name)?;
+        Self::parse(builtin.text, builtin.name)
+    }
+
+    /// The names of the scenes that come with gnist.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        builtin::ALL.iter().map(|builtin| builtin.name)
+    }
+
+    /// What the file says that is allowed, but unlikely to be meant.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// Whether anything in it writes depth.
+    pub(crate) fn has_solids(&self) -> bool {
+        self.objects.iter().any(|object| object.mesh.is_some()) || self.systems.iter().any(|system| system.look.is_solid())
+    }
+}
+
+impl Rules for Scene {
+    fn check(&self) -> Result<(), Fault> {
+        family::Family::of(self).map(drop)
+    }
+}

@@ -1,0 +1,179 @@
+//! Fills in settings from a scene's text, key by key. A key that no table declares is an error.
+
+use super::assets::Assets;
+use super::text::{located, to_toml};
+use super::tree::{self, Content, Mistake, Node, normal};
+use super::values::Given;
+use super::{FORMAT, Scene, family};
+use crate::error::suggest;
+use crate::settings::check::{self, Fault};
+use crate::settings::keys::{Slot, Table};
+use crate::settings::units::Unit;
+use crate::settings::{Change, SystemSettings};
+use crate::{Result, limits};
+use std::path::Path;
+
+pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene> {
+    let text = &to_toml(text);
+    let error = |mistake: Mistake| located(text, mistake.at, path, mistake.cause);
+    let root = tree::parse(text).map_err(error)?;
+    let fault = |fault: Fault| {
+        // A key of a system is named as it is under `[[system]]`.
+        let key = fault.key();
+        error(root.nearest(&fault.path).mistake(format!("`{}` {}", key.strip_prefix("system.").unwrap_or(&key), fault.cause)))
+    };
+
+    assets.begin();
+    let mut scene = Scene { title: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Scene::default() };
+    Reader { folder: path.parent().unwrap_or(Path::new("")), assets }.scene(&mut scene, &root).map_err(error)?;
+    check::table(&mut scene).map_err(fault)?;
+    let doubts = scene.systems.iter().enumerate().flat_map(|(i, system)| family::doubts(system).map(move |it| it.in_item("system", i)));
+    scene.warnings = doubts.take(20).map(fault).collect();
+    Ok(scene)
+}
+
+struct Reader<'a> {
+    folder: &'a Path,
+    assets: &'a mut Assets,
+}
+
+impl Reader<'_> {
+    fn scene(&mut self, scene: &mut Scene, root: &Node) -> Result<(), Mistake> {
+        let missing = || Mistake { at: 0, cause: format!("`format` is missing: start the scene with the line `format = {FORMAT}`") };
+        let format = Given { key: "format", node: root.get("format").ok_or_else(missing)? };
+        match format.whole::<i64>()? {
+            FORMAT => {}
+            newer if newer > FORMAT => {
+                return Err(format.node.mistake(format!("this scene has format {newer}, and needs a newer gnist: this one reads format {FORMAT}")));
+            }
+            _ => return Err(format.wrong(FORMAT)),
+        }
+        self.table(scene, Given { key: "the scene", node: root }, &["format", "system"])?;
+        for node in items(root, "system")? {
+            let mut system = SystemSettings::default();
+            if let Some(node) = node.get("like") {
+                let name = Given { key: "like", node }.text()?;
+                let names: Vec<&str> = scene.systems.iter().map(|earlier| earlier.name.as_str()).collect();
+                let unknown = || node.mistake(format!("`like` names {name:?}, which is no earlier system; {}", suggest(name, &names)));
+                let model = &scene.systems[names.iter().position(|other| *other == name).ok_or_else(unknown)?];
+                system = SystemSettings { changes: Vec::new(), ..model.clone() };
+            }
+            system.name = format!("system-{}", scene.systems.len() + 1);
+            self.table(&mut system, Given { key: "system", node }, &["like", "change"])?;
+            self.changes(&mut system, items(node, "change")?)?;
+            scene.systems.push(system);
+        }
+        Ok(())
+    }
+
+    /// Each change is read over what the changes before it in time have left, wherever they stand in the file.
+    fn changes(&mut self, system: &mut SystemSettings, nodes: &[Node]) -> Result<(), Mistake> {
+        let time = |node: &Node| node.get("at").map_or(Ok(0.0), |node| Given { key: "at", node }.precise());
+        let times: Vec<f64> = nodes.iter().map(time).collect::<Result<_, _>>()?;
+        let mut order: Vec<usize> = (0..nodes.len()).collect();
+        order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
+        system.changes.resize(nodes.len(), Change::default());
+        let mut next = Change::after(&system.emitter, &system.forces);
+        for index in order {
+            self.table(&mut next, Given { key: "change", node: &nodes[index] }, &[])?;
+            let after = Change::after(&next.emitter, &next.forces);
+            system.changes[index] = std::mem::replace(&mut next, after);
+        }
+        Ok(())
+    }
+
+    /// Reads the keys that are given over what `table` holds. The caller reads those in `elsewhere`.
+    fn table(&mut self, table: &mut dyn Table, given: Given<'_>, elsewhere: &[&str]) -> Result<(), Mistake> {
+        let Content::Table(entries) = &given.node.content else {
+            let example = table.keys()[0].name;
+            return Err(given.wrong(format_args!("a table, such as {{ {example} = … }}")));
+        };
+        // A rival that was inherited gives way; one that is given beside it is a contradiction.
+        entries.iter().flat_map(|entry| table.rivals_of(&entry.key)).collect::<Vec<_>>().iter().for_each(|rival| table.reset(rival));
+        for (position, entry) in entries.iter().enumerate() {
+            let mistake = |cause: String| Mistake { at: entry.at, cause };
+            for earlier in &entries[..position] {
+                if earlier.key == entry.key {
+                    return Err(mistake(format!("`{}` is given twice: also as `{}`", entry.written, earlier.written)));
+                } else if table.rivals_of(&entry.key).contains(&earlier.key.as_str()) {
+                    return Err(mistake(format!("`{}` cannot go with `{}`: give one or the other", entry.written, earlier.written)));
+                }
+            }
+            if elsewhere.contains(&entry.key.as_str()) {
+                continue;
+            }
+            let keys = table.keys();
+            let Some(index) = keys.iter().position(|key| key.name == entry.key) else {
+                return Err(mistake(format!("unknown key `{}`; {}", entry.written, advise(&entry.key, table, elsewhere))));
+            };
+            self.value(table.get(index), Given { key: &entry.written, node: &entry.node }, &keys[index].unit)?;
+        }
+        match entries.iter().find(|entry| !table.applies(&entry.key)) {
+            Some(entry) => {
+                let fitting: Vec<_> = table.keys().iter().map(|key| key.name).filter(|key| table.applies(key)).collect();
+                Err(Mistake { at: entry.at, cause: format!("`{}` does not go with this `kind`, which takes {}", entry.written, fitting.join(", ")) })
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn value(&mut self, slot: Slot<'_>, given: Given<'_>, unit: &Unit) -> Result<(), Mistake> {
+        let unusable = |error: crate::Error| given.node.mistake(error);
+        match slot {
+            Slot::Real(value) => *value = given.real()?,
+            Slot::Precise(value) => *value = given.precise()?,
+            Slot::Count(value) => *value = given.whole()?,
+            Slot::Seed(value) => *value = given.whole()?,
+            Slot::Flag(value) => *value = given.flag()?,
+            Slot::Text(value) => *value = given.text()?.into(),
+            Slot::Names(value) => *value = given.each(|name| name.text().map(String::from))?,
+            Slot::Numbers(values) => given.numbers(values, unit.broadcasts)?,
+            Slot::Points(value) => *value = given.each(Given::point)?,
+            Slot::Color(value) => *value = given.color()?,
+            Slot::Palette(value) => *value = given.palette()?,
+            Slot::Gradient(value) => *value = given.gradient()?,
+            Slot::Curve(value) => *value = given.curve(Given::real)?,
+            Slot::Texture(value) => *value = self.assets.texture(self.folder, given.text()?).map_err(unusable)?,
+            Slot::Mesh(value) => *value = self.assets.mesh(self.folder, given.text()?).map_err(unusable)?,
+            Slot::Choice(choice) => {
+                let (word, words) = (given.text()?, choice.words());
+                let unknown = || given.node.mistake(format!("`{}` cannot be {word:?}; {}", given.key, suggest(word, words)));
+                choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);
+            }
+            Slot::Optional(optional) if matches!(given.node.content, Content::Flag(false)) => optional.switch_off(),
+            Slot::Optional(optional) => self.value(optional.switch_on(), given, unit)?,
+            Slot::Table(table) => self.table(table, given, &[])?,
+            Slot::List(list) => {
+                list.remove_all();
+                for node in within_limit(given.node, given.key)? {
+                    self.table(list.add(), Given { node, ..given }, &[])?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn items<'a>(table: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
+    table.get(key).map_or(Ok(&[]), |list| within_limit(list, key))
+}
+
+fn within_limit<'a>(list: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
+    match list.items().get(limits::LIST) {
+        Some(excess) => Err(excess.mistake(format!("`{key}` has {} items; the limit is {}", list.items().len(), limits::LIST))),
+        None => Ok(list.items()),
+    }
+}
+
+/// What was meant by a key that `table` lacks: the same key under another heading, or one that is spelt alike.
+fn advise(key: &str, table: &dyn Table, elsewhere: &[&str]) -> String {
+    let mut known: Vec<&str> = table.keys().iter().map(|key| key.name).collect();
+    known.extend(elsewhere.iter().filter(|key| !table.keys().iter().any(|known| known.name == **key)));
+    let system = SystemSettings::default();
+    let homes: [(&str, &dyn Table); 4] =
+        [("[system.emitter]", &system.emitter), ("[system.forces]", &system.forces), ("[system.look]", &system.look), ("[[system]]", &system)];
+    match homes.iter().find(|(_, home)| home.keys().iter().any(|known| known.name == key)) {
+        Some((heading, _)) => format!("a system has it under {heading}, and here {}", suggest(key, &known)),
+        None => suggest(key, &known),
+    }
+}

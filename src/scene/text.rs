@@ -1,0 +1,124 @@
+//! A scene's text as editors save it, and back again.
+
+use crate::asset::files;
+use crate::{Error, Result, limits};
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Encoding {
+    #[default]
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+/// How a file was saved, so that it can be saved that way again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Form {
+    encoding: Encoding,
+    has_mark: bool,
+    newline: Option<&'static str>,
+}
+
+/// A file's text, with plain newlines and no byte-order mark.
+pub(crate) struct Decoded {
+    pub text: String,
+    pub form: Form,
+}
+
+pub(crate) fn open(path: &Path) -> Result<Decoded> {
+    let bytes = files::read(path, limits::SCENE_BYTES)?;
+    let encoding = match bytes[..] {
+        [0xff, 0xfe, ..] | [1.., 0, ..] => Encoding::Utf16Le,
+        [0xfe, 0xff, ..] | [0, 1.., ..] => Encoding::Utf16Be,
+        _ => Encoding::Utf8,
+    };
+    let text = if encoding == Encoding::Utf8 {
+        String::from_utf8(bytes).map_err(|error| {
+            let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            located(&valid, valid.len(), path, "this is not UTF-8 text: save the scene as UTF-8")
+        })?
+    } else {
+        let unit = if encoding == Encoding::Utf16Le { u16::from_le_bytes } else { u16::from_be_bytes };
+        let (pairs, rest) = bytes.as_chunks::<2>();
+        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
+        text.filter(|_| rest.is_empty()).ok_or_else(|| Error::file(path, "is not whole UTF-16 text: save it as UTF-8"))?
+    };
+    let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline));
+    let form = Form { encoding, has_mark: text.starts_with('\u{feff}'), newline };
+    Ok(Decoded { text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"), form })
+}
+
+impl Form {
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let text = format!("{}{}", if self.has_mark { "\u{feff}" } else { "" }, text.replace('\n', self.newline.unwrap_or("\n")));
+        match self.encoding {
+            Encoding::Utf8 => text.into_bytes(),
+            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// An error at the byte `offset` of `text`.
+pub(super) fn located(text: &str, offset: usize, path: &Path, cause: impl ToString) -> Error {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let (line, column) = (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1);
+    Error::Scene { file: path.display().to_string(), line, column, cause: cause.to_string() }
+}
+
+/// Stands in for a backslash in a path while the text is with the TOML parser, which would take `"new\tex.png"` to
+/// hold a tab. It is one character, as the backslash is, so columns stay right.
+pub(crate) const BACKSLASH: char = '\u{f05c}';
+
+/// Makes TOML of what people type: Windows paths in double quotes, `True` and `FALSE`, and no-break spaces.
+pub(crate) fn to_toml(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let (mut rest, mut key) = (text, String::new());
+    while let Some(first) = rest.chars().next() {
+        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let is_value = out.trim_end_matches([' ', '\t']).ends_with('=');
+        let length = match first {
+            '#' => rest.find('\n').unwrap_or(rest.len()),
+            '"' | '\'' => string_length(rest),
+            _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
+            ' ' | '\t' => rest.find(|c| c != ' ' && c != '\t').unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        if first == '"' && is_value && ["texture", "picture", "mesh"].contains(&key.as_str()) {
+            let mut parts = token.split('\\');
+            out.extend(parts.next());
+            for part in parts {
+                // `\u00e9` is meant as an escape; `\users` is not.
+                let is_escape = part.starts_with('"') || part.strip_prefix('u').and_then(|code| code.get(..4)).is_some_and(|code| u16::from_str_radix(code, 16).is_ok());
+                out.push(if is_escape && !out.ends_with(BACKSLASH) { '\\' } else { BACKSLASH });
+                out.push_str(part);
+            }
+        } else if is_value && ["true", "false"].iter().any(|word| token.eq_ignore_ascii_case(word)) {
+            out.push_str(&token.to_ascii_lowercase());
+        } else {
+            out.push_str(if first == '\u{a0}' { " " } else { token });
+        }
+        if is_word(first) || first == '"' {
+            key = token.trim_matches('"').to_ascii_lowercase();
+        }
+    }
+    out
+}
+
+/// The length of the string that `text` starts with, or of its line if the string does not end.
+fn string_length(text: &str) -> usize {
+    let quote = if text.starts_with("\"\"\"") || text.starts_with("'''") { &text[..3] } else { &text[..1] };
+    let mut is_escaped = false;
+    for (at, c) in text.char_indices().skip(quote.len()) {
+        if c == '\n' && quote.len() == 1 {
+            return at;
+        } else if !is_escaped && text[at..].starts_with(quote) {
+            return at + quote.len();
+        }
+        is_escaped = !is_escaped && c == '\\' && quote.starts_with('"');
+    }
+    text.len()
+}

@@ -1,0 +1,131 @@
+//! A TOML document as one kind of node, each with its place in the text.
+
+use crate::settings::check::Step;
+use std::ops::Range;
+use toml_edit::{Item, TableLike, Value};
+
+/// A mistake, at a byte of the text.
+#[derive(Debug)]
+pub(super) struct Mistake {
+    pub at: usize,
+    pub cause: String,
+}
+
+pub(super) struct Node {
+    pub span: Range<usize>,
+    pub content: Content,
+}
+
+pub(super) enum Content {
+    Integer(i64),
+    Real(f64),
+    Flag(bool),
+    Text(String),
+    Date,
+    List(Vec<Node>),
+    Table(Vec<Entry>),
+}
+
+pub(super) struct Entry {
+    /// As the format spells it.
+    pub key: String,
+    /// As the file spells it.
+    pub written: String,
+    pub at: usize,
+    pub node: Node,
+}
+
+/// A key or a keyword as the format spells it, from any letter case and either side of the Atlantic.
+pub(crate) fn normal(word: &str) -> String {
+    word.trim().to_lowercase().replace("colour", "color").replace('-', "_")
+}
+
+pub(super) fn parse(text: &str) -> Result<Node, Mistake> {
+    let document = toml_edit::Document::parse(text).map_err(|error| {
+        let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+        Mistake { at, cause: format!("{}{}", error.message().trim().replace('\n', "; "), hint(text, at)) }
+    })?;
+    Ok(Node::from_item(document.as_item(), 0))
+}
+
+pub(super) const DECIMAL_COMMA: &str = "write decimals with a point, as in 2.5";
+
+/// The likely reason for a syntax error.
+fn hint(text: &str, at: usize) -> String {
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let code = line.split('#').next().unwrap_or_default().as_bytes();
+    if line.contains(['“', '”', '„', '‘', '’']) {
+        " (use straight quotes)".into()
+    } else if line.contains(['−', '–']) {
+        " (write a minus as a plain hyphen)".into()
+    } else if code.array_windows().any(|[a, comma, b]| a.is_ascii_digit() && *comma == b',' && b.is_ascii_digit()) {
+        format!(" ({DECIMAL_COMMA}, and no commas between thousands)")
+    } else if text[..at].trim_end_matches(' ').ends_with('=') && text[at..].starts_with('#') {
+        " (put a colour in quotes, or # starts a comment)".into()
+    } else {
+        String::new()
+    }
+}
+
+impl Node {
+    fn from_item(item: &Item, near: usize) -> Self {
+        let span = item.span().unwrap_or(near..near);
+        let content = match item {
+            Item::Value(value) => return Self::from_value(value, near),
+            Item::Table(table) => entries(table, span.start),
+            Item::ArrayOfTables(tables) => {
+                let node = |table: &toml_edit::Table| Self { span: table.span().unwrap_or(span.clone()), content: entries(table, span.start) };
+                Content::List(tables.iter().map(node).collect())
+            }
+            Item::None => Content::Table(Vec::new()),
+        };
+        Self { span, content }
+    }
+
+    fn from_value(value: &Value, near: usize) -> Self {
+        let span = value.span().unwrap_or(near..near);
+        let content = match value {
+            Value::Integer(number) => Content::Integer(*number.value()),
+            Value::Float(number) => Content::Real(*number.value()),
+            Value::Boolean(flag) => Content::Flag(*flag.value()),
+            Value::String(text) => Content::Text(text.value().clone()),
+            Value::Datetime(_) => Content::Date,
+            Value::Array(items) => Content::List(items.iter().map(|item| Self::from_value(item, span.start)).collect()),
+            Value::InlineTable(table) => entries(table, span.start),
+        };
+        Self { span, content }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let Content::Table(entries) = &self.content else { return None };
+        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    /// The items of a list. Anything else is a list of one.
+    pub fn items(&self) -> &[Self] {
+        if let Content::List(items) = &self.content { items } else { std::slice::from_ref(self) }
+    }
+
+    /// The node at `path`, or the last that there is on the way.
+    pub fn nearest(&self, path: &[Step]) -> &Self {
+        let next = match path.first() {
+            Some(Step::Key(key)) => self.get(key),
+            Some(Step::Index(index)) => self.items().get(*index),
+            None => None,
+        };
+        next.map_or(self, |next| next.nearest(&path[1..]))
+    }
+
+    pub fn mistake(&self, cause: impl ToString) -> Mistake {
+        Mistake { at: self.span.start, cause: cause.to_string() }
+    }
+}
+
+fn entries(table: &dyn TableLike, near: usize) -> Content {
+    let entry = |(written, item): (&str, &Item)| {
+        let at = table.key(written).and_then(toml_edit::Key::span).map_or(near, |span| span.start);
+        Entry { key: normal(written), written: written.into(), at, node: Node::from_item(item, at) }
+    };
+    Content::Table(table.iter().map(entry).collect())
+}

@@ -1,0 +1,141 @@
+//! Reads one value: a number, a word, a vector, a colour or a curve.
+
+use super::tree::{Content, DECIMAL_COMMA, Mistake, Node};
+use crate::settings::{Color, Curve, CurveKey};
+
+/// A value, with the key that messages about it name.
+#[derive(Clone, Copy)]
+pub(super) struct Given<'a> {
+    pub key: &'a str,
+    pub node: &'a Node,
+}
+
+impl<'a> Given<'a> {
+    pub fn wrong(self, wanted: impl std::fmt::Display) -> Mistake {
+        let found = match &self.node.content {
+            Content::Integer(number) => number.to_string(),
+            Content::Real(number) => format!("{number:?}"),
+            Content::Flag(flag) => flag.to_string(),
+            Content::Text(text) => format!("the text {:?}", text.chars().take(60).collect::<String>()),
+            Content::Date => "a date".into(),
+            Content::List(items) => format!("a list of {}", items.len()),
+            Content::Table(_) => "a table".into(),
+        };
+        self.node.mistake(format!("`{}` takes {wanted}, not {found}", self.key))
+    }
+
+    fn inner(self, node: &'a Node) -> Self {
+        Self { node, ..self }
+    }
+
+    pub fn precise(self) -> Result<f64, Mistake> {
+        match &self.node.content {
+            Content::Integer(number) => Ok(*number as f64),
+            Content::Real(number) => Ok(*number),
+            Content::Text(text) if text.contains(',') => Err(self.wrong(format_args!("a number ({DECIMAL_COMMA})"))),
+            _ => Err(self.wrong("a number")),
+        }
+    }
+
+    pub fn real(self) -> Result<f32, Mistake> {
+        let number = self.precise()?;
+        // A number too large for an f32 must not be reported as infinite.
+        Ok(if number.is_finite() { (number as f32).clamp(f32::MIN, f32::MAX) } else { number as f32 })
+    }
+
+    pub fn whole<T: TryFrom<i64>>(self) -> Result<T, Mistake> {
+        let number = match self.node.content {
+            Content::Integer(number) => Some(number),
+            Content::Real(number) if number.fract() == 0.0 => Some(number as i64),
+            _ => None,
+        };
+        let number = number.filter(|&number| number >= 0).ok_or_else(|| self.wrong("a whole number, 0 or more"))?;
+        T::try_from(number).map_err(|_| self.node.mistake(format!("`{}` is far past its limit, at {number}", self.key)))
+    }
+
+    pub fn flag(self) -> Result<bool, Mistake> {
+        if let Content::Flag(flag) = self.node.content { Ok(flag) } else { Err(self.wrong("true or false")) }
+    }
+
+    pub fn text(self) -> Result<&'a str, Mistake> {
+        if let Content::Text(text) = &self.node.content { Ok(text) } else { Err(self.wrong("text in quotes")) }
+    }
+
+    /// Reads each item of a list. One value alone is a list of one.
+    pub fn each<T>(self, read: impl Fn(Self) -> Result<T, Mistake>) -> Result<Vec<T>, Mistake> {
+        self.refuse_decimal_commas()?;
+        self.node.items().iter().map(|item| read(self.inner(item))).collect()
+    }
+
+    /// In `[0,5, 2]` the spacing says that the first comma is not like the second.
+    fn refuse_decimal_commas(self) -> Result<(), Mistake> {
+        let pairs = || self.node.items().array_windows::<2>();
+        let is_tight = |[a, b]: &[Node; 2]| b.span.start == a.span.end + 1;
+        let is_decimal = |pair: &&[Node; 2]| is_tight(pair) && matches!(pair.each_ref().map(|node| &node.content), [Content::Integer(_), Content::Integer(0..)]);
+        match pairs().find(is_decimal) {
+            Some([first, _]) if !pairs().all(is_tight) => {
+                let cause = format!("`{}` seems to hold a decimal comma: {DECIMAL_COMMA}, or put a space after every comma", self.key);
+                Err(first.mistake(cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn numbers_within(self, counts: std::ops::RangeInclusive<usize>, wanted: &str) -> Result<Vec<f32>, Mistake> {
+        self.refuse_decimal_commas()?;
+        if !matches!(&self.node.content, Content::List(items) if counts.contains(&items.len())) {
+            return Err(self.wrong(wanted));
+        }
+        self.each(Self::real)
+    }
+
+    pub fn numbers(self, out: &mut [f32], broadcasts: bool) -> Result<(), Mistake> {
+        if broadcasts && !matches!(self.node.content, Content::List(_)) {
+            out.fill(self.real()?);
+        } else {
+            out.copy_from_slice(&self.numbers_within(out.len()..=out.len(), &format!("a list of {} numbers", out.len()))?);
+        }
+        Ok(())
+    }
+
+    pub fn point(self) -> Result<[f32; 3], Mistake> {
+        let numbers = self.numbers_within(2..=3, "points of 2 or 3 numbers")?;
+        Ok([numbers[0], numbers[1], numbers.get(2).copied().unwrap_or(0.0)])
+    }
+
+    pub fn color(self) -> Result<Color, Mistake> {
+        const WANTED: &str = "a colour: \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 numbers from 0 to 1";
+        if let Content::Text(text) = &self.node.content {
+            return text.parse().map_err(|_| self.wrong(WANTED));
+        }
+        let numbers = self.numbers_within(3..=4, WANTED)?;
+        Ok(Color::rgba(numbers[0], numbers[1], numbers[2], numbers.get(3).copied().unwrap_or(1.0)))
+    }
+
+    /// Whether this is a list of numbers, and so one colour rather than several.
+    fn is_one_color(self) -> bool {
+        matches!(self.node.items().first(), Some(Node { content: Content::Integer(_) | Content::Real(_), .. }))
+    }
+
+    pub fn palette(self) -> Result<Vec<Color>, Mistake> {
+        if self.is_one_color() { Ok(vec![self.color()?]) } else { self.each(Self::color) }
+    }
+
+    pub fn gradient(self) -> Result<Curve<Color>, Mistake> {
+        if self.is_one_color() { self.color().map(Curve::constant) } else { self.curve(Self::color) }
+    }
+
+    /// Values spread evenly, or keys written `{ at, value }`.
+    pub fn curve<T>(self, read: impl Fn(Self) -> Result<T, Mistake>) -> Result<Curve<T>, Mistake> {
+        if !self.node.items().iter().any(|item| matches!(item.content, Content::Table(_))) {
+            return self.each(read).map(Curve::even);
+        }
+        let key = |item: Self| match (&item.node.content, item.node.get("at"), item.node.get("value")) {
+            (Content::Table(entries), Some(at), Some(value)) if entries.len() == 2 => {
+                Ok(CurveKey { at: self.inner(at).real()?, value: read(self.inner(value))? })
+            }
+            _ => Err(item.node.mistake(format!("each key of `{}` must be written {{ at = …, value = … }}, or none", self.key))),
+        };
+        Ok(Curve { keys: self.each(key)? })
+    }
+}

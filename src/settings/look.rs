@@ -1,0 +1,154 @@
+//! How particles appear.
+
+use super::check::{Fault, require};
+use super::keys::{Rules, choice, settings};
+use super::{Color, Curve};
+use crate::asset::{Mesh, Texture};
+use crate::limits;
+
+choice! {
+    /// How a particle is combined with what is behind it.
+    pub enum Blend {
+        /// It adds light: (SRC_ALPHA, ONE).
+        Add = "add",
+        /// It covers: (SRC_ALPHA, ONE_MINUS_SRC_ALPHA).
+        Alpha = "alpha",
+    }
+}
+
+choice! {
+    /// How a texture's pixels are read.
+    pub enum TextureMode {
+        /// As a mask if it is grey and has no transparency, and otherwise in colour.
+        Auto = "auto",
+        /// As white, with its brightness as opacity.
+        Mask = "mask",
+        /// As they are.
+        Color = "color",
+    }
+}
+
+choice! {
+    /// The order in which a system's `alpha` particles are drawn.
+    pub enum Order {
+        /// Oldest first.
+        Birth = "birth",
+        /// Farthest first, and oldest first at equal depth.
+        Depth = "depth",
+    }
+}
+
+settings! {
+    /// How particles appear. It is worked out from each one's age and birth number, so an edit shows on all at once.
+    pub struct Look {
+        /// The picture on each particle.
+        texture: Texture = Texture::default(), NONE;
+        /// How the texture's pixels are read.
+        texture_mode: TextureMode = TextureMode::Auto, NONE;
+        /// How a particle is combined with what is behind it.
+        blend: Blend = Blend::Add, NONE;
+        /// The order in which `alpha` particles are drawn.
+        order: Order = Order::Birth, NONE;
+        /// Colour and opacity over the life.
+        color: Curve<Color> = Curve::constant(Color::WHITE), NONE;
+        /// The most that red, green and blue differ from `color`, each drawn apart.
+        color_noise: [f32; 3] = [0.0; 3], FACTOR_NOISE;
+        /// Each particle picks one of these at random, and multiplies `color` by it.
+        palette: Vec<Color> = Vec::new(), NONE;
+        /// Whether a child multiplies `color` by the red, green and blue that its parent had.
+        inherit_color: bool = false, NONE;
+        /// The time over which a particle fades out before it dies.
+        fade: f32 = 0.0, SECONDS;
+        /// Half the width, over the life.
+        size: Curve<f32> = Curve::constant(0.1), LENGTH;
+        /// Instead of `size`: the width in a picture 480 pixels high, before attenuation, over the life.
+        point_size: Option<Curve<f32>> = None, PIXELS;
+        /// The most that a size differs, as a share of it.
+        size_noise: f32 = 0.0, FACTOR_NOISE;
+        /// `point_size` is divided by sqrt(a + b·d + c·d²) at the distance d from the eye.
+        attenuation: [f32; 3] = [1.0, 0.0, 0.01], FACTOR;
+        /// The most that `point_size` comes to after attenuation.
+        max_point_size: Option<f32> = None, PIXELS;
+        /// The angle on the screen at birth, anticlockwise. A mesh rolls about its x axis.
+        rotation: f32 = 0.0, ANGLE;
+        /// The most that the angle differs from `rotation`.
+        rotation_noise: f32 = 0.0, ANGLE_NOISE;
+        /// How fast the angle grows.
+        spin: f32 = 0.0, SPIN;
+        /// The most that a spin differs from `spin`.
+        spin_noise: f32 = 0.0, SPIN_NOISE;
+        /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
+        stretch: f32 = 0.0, SECONDS;
+        /// A solid to draw instead of the texture, scaled to the radius `size`, with its +x along the velocity.
+        mesh: Option<Mesh> = None, NONE;
+        /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
+        billboards: bool = false, NONE;
+        /// Plays the texture as a grid of frames.
+        flipbook: Option<Flipbook> = None, NONE;
+    }
+}
+
+settings! {
+    /// A texture as a grid of frames, read like a page.
+    pub struct Flipbook {
+        /// Cells across.
+        columns: u32 = 1, CELLS;
+        /// Cells down.
+        rows: u32 = 1, CELLS;
+        /// How many cells hold a frame, if not all.
+        frames: Option<u32> = None, CELLS;
+        /// Frames a second, repeating. Without it the frames play once over the life.
+        fps: Option<f32> = None, FRAME_RATE;
+        /// Whether each particle starts on a random frame.
+        random_start: bool = false, NONE;
+    }
+}
+
+impl Look {
+    /// The size curve in use: `point_size`, or else `size`.
+    pub(crate) fn sizes(&self) -> &Curve<f32> {
+        self.point_size.as_ref().unwrap_or(&self.size)
+    }
+
+    pub(crate) fn turns(&self) -> bool {
+        [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4]
+    }
+
+    /// Whether each particle is a solid, rather than a flat picture.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.mesh.is_some() && !self.billboards
+    }
+}
+
+impl Flipbook {
+    pub(crate) fn frame_count(&self) -> u32 {
+        self.frames.unwrap_or(self.columns * self.rows)
+    }
+}
+
+impl Rules for Look {
+    fn rivals(&self) -> &'static [[&'static str; 2]] {
+        &[["size", "point_size"]]
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        require(self.attenuation.iter().any(|&term| term > 1e-12), "attenuation", "is all zeros, and is divided by")?;
+        if self.mesh.is_some() {
+            require(self.point_size.is_none(), "point_size", "cannot size a mesh: give `size`")?;
+            require(self.flipbook.is_none(), "flipbook", "cannot go with a mesh, which has no texture")?;
+            require(self.stretch == 0.0, "stretch", "cannot go with a mesh")?;
+        }
+        require(self.mesh.is_some() || !self.billboards, "billboards", "needs a `mesh` to make them from")?;
+        let [width, height] = self.texture.size();
+        let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);
+        require(fits, "flipbook", format_args!("has more cells than the {width}x{height} texture has pixels"))
+    }
+}
+
+impl Rules for Flipbook {
+    fn check(&self) -> Result<(), Fault> {
+        let cells = self.columns * self.rows;
+        require(cells <= limits::CELLS, "rows", format_args!("makes {cells} cells; the limit is {}", limits::CELLS))?;
+        require(self.frame_count() <= cells, "frames", format_args!("is more than the {cells} cells"))
+    }
+}

@@ -1,0 +1,28 @@
+//! What an effect is, as plain data. Each struct here is a table of the scene file and each field is a key.
+//!
+//! A key is declared once, in a [`keys::settings!`] block, with its default, unit and description. The scene reader,
+//! the range check, timed changes, the editor's panel and the test of the manual all walk that declaration.
+
+pub(crate) mod check;
+mod collider;
+mod color;
+mod curve;
+mod emitter;
+mod forces;
+pub(crate) mod keys;
+mod look;
+mod object;
+mod shape;
+mod system;
+pub(crate) mod units;
+
+pub use collider::{Collider, ColliderKind, Response};
+pub use color::Color;
+pub use curve::Curve;
+pub(crate) use curve::CurveKey;
+pub use emitter::{Emitter, Launch, Trigger};
+pub use forces::{Attractor, Forces, Turbulence, Vortex};
+pub use look::{Blend, Flipbook, Look, Order, TextureMode};
+pub use object::{Object, Waypoint};
+pub use shape::{Shape, ShapeKind};
+pub use system::{Change, Flash, Sound, SoundKind, SystemSettings};

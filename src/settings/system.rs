@@ -1,0 +1,161 @@
+//! One system's settings as a whole, and the changes that time brings to them.
+
+use super::check::{Fault, at_most, require};
+use super::keys::{Rules, choice, settings};
+use super::{Collider, Color, Emitter, Forces, Look};
+use crate::limits;
+
+settings! {
+    /// Everything that describes one system: a pool, an emitter and a look.
+    pub struct SystemSettings {
+        /// What other systems call it. It is part of the seed of its random numbers.
+        name: String = "system-1".into(), NONE;
+        /// The most that may be alive. Memory is taken as it is needed.
+        capacity: u32 = 1_000_000, PARTICLES;
+        /// Releases begin this long before `start`, so that an effect can be under way at time 0.
+        prewarm: f64 = 0.0, BRIEF;
+        /// When particles are born, where, and how they set off.
+        emitter: Emitter = Emitter::default(), NONE;
+        /// What acts on them.
+        forces: Forces = Forces::default(), NONE;
+        /// How they appear.
+        look: Look = Look::default(), NONE;
+        /// What they hit.
+        colliders as "collider": Vec<Collider> = Vec::new(), NONE;
+        /// Timed changes to the emitter and the forces.
+        changes as "change": Vec<Change> = Vec::new(), NONE;
+        /// Brightens the sky at each release.
+        flash: Option<Flash> = None, NONE;
+        /// Sounds at each release.
+        sound: Option<Sound> = None, NONE;
+    }
+}
+
+settings! {
+    /// A timed change to a system's emitter or forces, made by [`SystemSettings::add_change`].
+    pub struct Change {
+        /// When it begins.
+        at: f64 = 0.0, TIME;
+        /// How long numbers take to reach their new values. Words and lists switch at once.
+        ramp: f64 = 0.0, BRIEF;
+        /// The emitter afterwards.
+        emitter: Emitter = Emitter::default(), NONE;
+        /// The forces afterwards.
+        forces: Forces = Forces::default(), NONE;
+    }
+    and privately {
+        /// A change touches only the keys that differ from these, so ramps of different keys can overlap.
+        emitter_before: Emitter,
+        forces_before: Forces,
+    }
+}
+
+settings! {
+    /// Light that a release adds to the scene's background.
+    pub struct Flash {
+        /// The light that is added at first.
+        color: Color = Color::rgb(0.1, 0.1, 0.1), NONE;
+        /// The time in which it dies away.
+        duration: f32 = 0.5, LIFE;
+    }
+}
+
+choice! {
+    /// One of the synthesised sounds.
+    pub enum SoundKind {
+        /// A burst's boom.
+        Bang = "bang",
+        /// A thump and a rising whistle.
+        Launch = "launch",
+        /// A scatter of small pops.
+        Crackle = "crackle",
+    }
+}
+
+settings! {
+    /// A sound that each release makes. It reaches the camera at 343 units a second.
+    pub struct Sound {
+        /// Which sound.
+        kind: SoundKind = SoundKind::Bang, NONE;
+        /// How loud it is.
+        volume: f32 = 1.0, FACTOR;
+    }
+}
+
+impl SystemSettings {
+    /// Adds a change that begins `at` a time and takes `ramp` seconds. Add changes in order of time: `edit` is
+    /// given the emitter and the forces as the changes before it leave them.
+    ///
+    /// ```
+    /// let mut cigar = gnist::SystemSettings::default();
+    /// cigar.emitter.rate = Some(50.0);
+    /// cigar.add_change(2.0, 0.5, |emitter, forces| {
+    ///     emitter.rate = Some(300.0);
+    ///     forces.wind = [2.0, 0.0, 0.0];
+    /// });
+    /// ```
+    pub fn add_change(&mut self, at: f64, ramp: f64, edit: impl FnOnce(&mut Emitter, &mut Forces)) {
+        let mut change = match self.changes.iter().filter(|change| change.at <= at).max_by(|a, b| a.at.total_cmp(&b.at))
+        {
+            Some(last) => Change::after(&last.emitter, &last.forces),
+            None => Change::after(&self.emitter, &self.forces),
+        };
+        (change.at, change.ramp) = (at, ramp);
+        edit(&mut change.emitter, &mut change.forces);
+        self.changes.push(change);
+    }
+
+    /// The emitter as it starts and as each change leaves it.
+    pub(crate) fn emitters(&self) -> impl Iterator<Item = &Emitter> {
+        std::iter::once(&self.emitter).chain(self.changes.iter().map(|change| &change.emitter))
+    }
+
+    /// The largest value that `measure` gives for any of [`Self::emitters`].
+    pub(crate) fn most(&self, measure: impl Fn(&Emitter) -> f64) -> f64 {
+        self.emitters().map(measure).fold(0.0, f64::max)
+    }
+
+    /// How many are alive at most, as release, interval and life predict. For children, that is for one parent.
+    pub(crate) fn predicted(&self) -> f64 {
+        self.most(|emitter| {
+            let releasing = emitter.duration.map_or(f64::INFINITY, |duration| duration + self.prewarm);
+            f64::from(emitter.release) * emitter.releases_within(emitter.longest_life().min(releasing))
+        })
+    }
+
+    /// The time after which this system's own emitter releases nothing; infinite if it goes on for ever.
+    pub(crate) fn last_release(&self) -> f64 {
+        self.most(|emitter| {
+            let repeats = emitter.period().is_some() || emitter.per_distance.is_some();
+            emitter.start + if repeats { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 }
+        })
+    }
+}
+
+impl Change {
+    /// A change that, so far, leaves this emitter and these forces as they are.
+    pub(crate) fn after(emitter: &Emitter, forces: &Forces) -> Self {
+        let (emitter_before, forces_before) = (emitter.clone(), forces.clone());
+        Self { at: 0.0, ramp: 0.0, emitter: emitter.clone(), forces: forces.clone(), emitter_before, forces_before }
+    }
+}
+
+impl Rules for SystemSettings {
+    fn check(&self) -> Result<(), Fault> {
+        require(!self.name.is_empty(), "name", "must not be empty")?;
+        at_most(self.colliders.len(), limits::PARTS, "collider")
+    }
+}
+
+impl Rules for Change {
+    fn check(&self) -> Result<(), Fault> {
+        let (before, after) = (&self.emitter_before, &self.emitter);
+        let cause = "cannot change over time: use a second system with its own `start`";
+        require(before.from == after.from, "from", cause)
+            .and(require(before.on == after.on, "on", cause))
+            .map_err(|fault| fault.under("emitter"))
+    }
+}
+
+impl Rules for Flash {}
+impl Rules for Sound {}

@@ -1,0 +1,143 @@
+//! Colour, size and angle, worked out from age and birth number whenever they are needed. `shaders/look.glsl` is the twin.
+
+use super::Vec3;
+use super::events::Identity;
+use super::pool::Tint;
+use super::random::{Dice, Draw};
+use super::source::Source;
+use super::time::{Nanos, life_span};
+use crate::settings::Color;
+
+/// A live particle, as it is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Particle {
+    /// Its birth number in its system, from 0.
+    pub id: u64,
+    /// Seconds since its birth.
+    pub age: f32,
+    /// The age at which it dies.
+    pub life: f32,
+    /// Where it is.
+    pub position: [f32; 3],
+    /// Its velocity.
+    pub velocity: [f32; 3],
+    /// Half its width in world units, or its width in pixels if the look has a `point_size`. Noise is included.
+    pub size: f32,
+    /// Its colour, with noise, tint and fade.
+    pub color: Color,
+    /// Its angle on the screen, in degrees anticlockwise.
+    pub rotation: f32,
+    /// The flipbook's frame that it shows, from 0.
+    pub frame: u32,
+}
+
+impl Particle {
+    pub(crate) fn new(source: &Source, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
+        let mut looks = Looks::<1>::new();
+        looks.fill(source, now, Wearers { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) }, 1);
+        // Adding 0 turns −0 into 0.
+        let plain = |vector: Vec3| vector.map(|component| component + 0.0).into();
+        Self {
+            id: who.id,
+            age: looks.age[0].min(who.life.next_down()),
+            life: who.life,
+            position: plain(position),
+            velocity: plain(velocity),
+            size: looks.size[0],
+            color: looks.color.map(|[channel]| channel).into(),
+            rotation: looks.rotation[0],
+            frame: looks.frame[0] as u32,
+        }
+    }
+}
+
+/// The columns that a look is worked out from.
+pub(crate) struct Wearers<'a, const N: usize> {
+    pub death: &'a [Nanos; N],
+    pub life: &'a [f32; N],
+    pub id: &'a [u64; N],
+    pub tint: Option<&'a [Tint; N]>,
+}
+
+/// How up to `N` particles appear.
+pub(crate) struct Looks<const N: usize> {
+    age: [f32; N],
+    /// Age divided by life.
+    share: [f32; N],
+    dice: [Dice; N],
+    pub size: [f32; N],
+    pub color: [[f32; N]; 4],
+    /// Degrees. Left as it is unless the look turns.
+    pub rotation: [f32; N],
+    /// Left as it is unless the look has a flipbook.
+    pub frame: [f32; N],
+}
+
+impl<const N: usize> Looks<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let zeros = [0.0; N];
+        Self { age: zeros, share: zeros, dice: [Dice::default(); N], size: zeros, color: [zeros; 4], rotation: zeros, frame: zeros }
+    }
+
+    /// Works out the first `count`, with one loop for each part of the look that is in use.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    pub fn fill(&mut self, source: &Source, now: Nanos, who: Wearers<'_, N>, count: usize) {
+        let (look, count) = (&source.settings.look, count.min(N));
+        let Self { age, share, dice, size, color, rotation, frame } = self;
+        for lane in 0..count {
+            age[lane] = ((life_span(who.life[lane]) - (who.death[lane] - now) as f64) / 1e9) as f32;
+            share[lane] = (age[lane] / who.life[lane].max(1e-9)).min(1.0);
+        }
+        let has_noise = look.size_noise != 0.0 || look.color_noise != [0.0; 3] || !look.palette.is_empty();
+        if has_noise || look.turns() || look.flipbook.is_some() {
+            (0..count).for_each(#[inline(always)] |lane| dice[lane] = source.salt.dice(who.id[lane]));
+        }
+
+        look.sizes().sample(|size| *size, &share[..count], &mut size[..count]);
+        if look.size_noise != 0.0 {
+            for lane in 0..count {
+                size[lane] *= (1.0 + look.size_noise * dice[lane].signed(Draw::Size, 0)).max(0.0);
+            }
+        }
+
+        for (channel, values) in color.iter_mut().enumerate() {
+            let pick = |color: &Color| <[f32; 4]>::from(*color)[channel];
+            look.color.sample(pick, &share[..count], &mut values[..count]);
+            if !look.palette.is_empty() {
+                for lane in 0..count {
+                    let choice = (dice[lane].unit(Draw::Palette, 0) * look.palette.len() as f32) as usize;
+                    values[lane] *= pick(&look.palette[choice.min(look.palette.len() - 1)]);
+                }
+            }
+            if let (Some(tint), 0..3) = (who.tint, channel) {
+                (0..count).for_each(#[inline(always)] |lane| values[lane] *= f32::from(tint[lane][channel]) / 65535.0);
+            }
+            if let Some(&noise) = look.color_noise.get(channel).filter(|&&noise| noise != 0.0) {
+                (0..count).for_each(#[inline(always)] |lane| values[lane] += noise * dice[lane].signed(Draw::Color, channel));
+            }
+            if channel == 3 && look.fade > 0.0 {
+                (0..count).for_each(#[inline(always)] |lane| values[lane] *= ((who.life[lane] - age[lane]) / look.fade).min(1.0));
+            }
+            values[..count].iter_mut().for_each(#[inline(always)] |value| *value = value.clamp(0.0, 1.0));
+        }
+
+        if look.turns() {
+            for lane in 0..count {
+                let spin = look.spin + look.spin_noise * dice[lane].signed(Draw::Spin, 0);
+                rotation[lane] = look.rotation + look.rotation_noise * dice[lane].signed(Draw::Rotation, 0) + spin * age[lane];
+            }
+        }
+        if let Some(book) = &look.flipbook {
+            let frames = book.frame_count() as f32;
+            for lane in 0..count {
+                // The nudge keeps an age of exactly n frames from rounding down to the frame before.
+                let played = book.fps.map_or((share[lane] * frames + 1e-3).min(frames - 1.0), |fps| age[lane] * fps + 1e-3);
+                let first = if book.random_start { (dice[lane].unit(Draw::Frame, 0) * frames).floor() } else { 0.0 };
+                frame[lane] = (played.floor() + first) % frames;
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What a system reports of a step: to the caller, and to the systems that are its children.
+
+use super::Vec3;
+use super::drift::Leg;
+use super::pool::Tint;
+use super::time::{Nanos, seconds};
+use crate::limits;
+use crate::settings::Trigger;
+
+/// What happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The emitter released a batch. The event has the id of its first particle.
+    Burst,
+    /// A particle was born.
+    Birth,
+    /// A particle stopped rising.
+    Apex,
+    /// A particle hit a collider. The event has the velocity after the bounce.
+    Collision,
+    /// A particle died.
+    Death,
+}
+
+/// Something that happened during the last update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// When, in seconds on the system's clock.
+    pub time: f64,
+    /// The particle's birth number.
+    pub id: u64,
+    /// Where.
+    pub position: [f32; 3],
+    /// The particle's velocity then.
+    pub velocity: [f32; 3],
+}
+
+/// The kinds of report that somebody wants. The others cost nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Interest(u8);
+
+impl Interest {
+    const TRAILS: u8 = 1 << 7;
+
+    pub fn add(&mut self, kind: EventKind) {
+        self.0 |= 1 << kind as u8;
+    }
+
+    pub fn add_trigger(&mut self, trigger: Trigger) {
+        self.0 |= trigger.event().map_or(Self::TRAILS, |kind| 1 << kind as u8);
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn has(self, kind: EventKind) -> bool {
+        self.0 >> kind as u8 & 1 == 1
+    }
+
+    pub fn has_trails(self) -> bool {
+        self.0 & Self::TRAILS != 0
+    }
+
+    /// Whether anything is wanted that happens to single particles.
+    pub fn has_particles(self) -> bool {
+        self.0 & !(1 << EventKind::Burst as u8) != 0
+    }
+}
+
+impl Trigger {
+    pub(crate) fn event(self) -> Option<EventKind> {
+        match self {
+            Self::Birth => Some(EventKind::Birth),
+            Self::Apex => Some(EventKind::Apex),
+            Self::Collision => Some(EventKind::Collision),
+            Self::Death => Some(EventKind::Death),
+            Self::Trail => None,
+        }
+    }
+}
+
+/// What is fixed about one particle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Identity {
+    pub id: u64,
+    pub death: Nanos,
+    pub life: f32,
+    pub tint: Tint,
+}
+
+impl Identity {
+    pub fn birth(&self) -> Nanos {
+        self.death - super::time::life_span(self.life) as Nanos
+    }
+}
+
+/// An [`Event`], with what a child needs of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Incident {
+    pub kind: EventKind,
+    pub at: Nanos,
+    pub who: Identity,
+    pub position: Vec3,
+    pub velocity: Vec3,
+}
+
+impl Incident {
+    pub fn to_event(self) -> Event {
+        let Self { kind, at, who, position, velocity } = self;
+        Event { kind, time: seconds(at), id: who.id, position: position.into(), velocity: velocity.into() }
+    }
+}
+
+/// A leg that a particle flew. A trail is born at the instants `after < t <= until` along it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Track {
+    pub who: Identity,
+    pub leg: Leg,
+    pub start: Nanos,
+    pub after: Nanos,
+    pub until: Nanos,
+}
+
+/// The reports of one step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journal {
+    pub incidents: Vec<Incident>,
+    pub tracks: Vec<Track>,
+}
+
+impl Journal {
+    pub fn note(&mut self, incident: Incident) {
+        if self.incidents.len() < limits::EVENTS {
+            self.incidents.push(incident);
+        }
+    }
+
+    pub fn track(&mut self, track: Track) {
+        if self.tracks.len() < limits::EVENTS {
+            self.tracks.push(track);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.incidents.clear();
+        self.tracks.clear();
+    }
+
+    pub fn sort(&mut self) {
+        self.incidents.sort_unstable_by_key(|incident| (incident.at, incident.who.id, incident.kind));
+    }
+}

@@ -1,0 +1,147 @@
+//! Accelerations that depend on the place: turbulence, vortices and attractors. `shaders/field.glsl` is the twin.
+
+use super::Vec3;
+use super::lanes::{self, Columns, sin_cos};
+use super::random::{Salt, fraction};
+use super::time::{Nanos, seconds};
+use crate::settings::{Attractor, Forces, Turbulence, Vortex};
+use rand::Rng;
+
+const WAVES_PER_OCTAVE: usize = 6;
+
+/// One term of the turbulence: `amplitude · sin(2π·(number · p + phase))`. The amplitude is at right angles to the
+/// wave number, which makes the term the curl of another such wave. So the sum has no divergence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wave {
+    pub number: Vec3,
+    pub amplitude: Vec3,
+    pub phase: f32,
+}
+
+/// Replaces `waves` with the turbulence at the instant `now`. With a `period`, it repeats.
+pub(crate) fn make_waves(waves: &mut Vec<Wave>, of: &Turbulence, salt: Salt, now: Nanos, period: Option<Nanos>) {
+    waves.clear();
+    if of.strength == 0.0 {
+        return;
+    }
+    let mut stream = salt.dice(u64::MAX).stream();
+    let mut random = || fraction(stream.next_u32());
+    // The mean square of a sine is a half, and each octave has a quarter of the power of the one before.
+    let power: f32 = (0..of.octaves).map(|octave| 0.5 * WAVES_PER_OCTAVE as f32 / (1 << (2 * octave)) as f32).sum();
+    for octave in 0..of.octaves {
+        let (fineness, twist) = ((1 << octave) as f32, random());
+        for index in 0..WAVES_PER_OCTAVE {
+            // Directions on a spiral over half a sphere, so that no axis is favoured.
+            let y = (index as f32 + random()) / WAVES_PER_OCTAVE as f32;
+            let direction = super::shape::on_sphere(y, twist + index as f32 * 0.618_034);
+            let mut frequency = f64::from(of.speed * (0.5 + random())) / std::f64::consts::TAU;
+            if let Some(period) = period.map(seconds).filter(|_| frequency > 0.0) {
+                frequency = (frequency * period).round().max(1.0) / period;
+            }
+            let sense = if index % 2 == 0 { 1.0 } else { -1.0 };
+            waves.push(Wave {
+                number: direction * (fineness * (0.4 + 0.25 * random()) / of.scale),
+                amplitude: super::shape::tilt(direction, 0.0, random()) * (of.strength / power.sqrt() / fineness),
+                phase: random() + (sense * frequency * seconds(now)).fract() as f32,
+            });
+        }
+    }
+}
+
+/// Writes the whole acceleration, but for drag, at the first `count` of `places`.
+#[inline(always)]
+pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, count: usize, out: &mut Columns) {
+    for (column, push) in out.iter_mut().zip(forces.push()) {
+        column[..count].fill(push);
+    }
+    for wave in waves {
+        add(places, count, out, #[inline(always)] |place| scale(wave.amplitude, sin_cos(dot(wave.number, place) + wave.phase).0));
+    }
+    for vortex in &forces.vortices {
+        let axis = Vec3::from(vortex.axis).normalize();
+        add(places, count, out, #[inline(always)] |place| whirl(vortex, axis, place));
+    }
+    for attractor in &forces.attractors {
+        add(places, count, out, #[inline(always)] |place| attract(attractor, place));
+    }
+}
+
+#[inline(always)]
+fn add(places: &Columns, count: usize, out: &mut Columns, field: impl Fn(Vec3) -> Vec3) {
+    for lane in 0..count.min(lanes::BLOCK) {
+        let term = field(lanes::get(places, lane));
+        out[0][lane] += term.x;
+        out[1][lane] += term.y;
+        out[2][lane] += term.z;
+    }
+}
+
+// Spelled out, since nalgebra's operators are not always inlined, and a call would stop the loop from vectorising.
+#[inline(always)]
+pub(super) fn dot(a: Vec3, b: Vec3) -> f32 {
+    a.x * b.x + a.y * b.y + a.z * b.z
+}
+
+#[inline(always)]
+pub(super) fn scale(vector: Vec3, factor: f32) -> Vec3 {
+    Vec3::new(vector.x * factor, vector.y * factor, vector.z * factor)
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(a: Vec3, b: Vec3, factor: f32) -> Vec3 {
+    Vec3::new(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor)
+}
+
+#[inline(always)]
+fn offset(place: Vec3, [x, y, z]: [f32; 3]) -> Vec3 {
+    Vec3::new(place.x - x, place.y - y, place.z - z)
+}
+
+#[inline(always)]
+fn whirl(vortex: &Vortex, axis: Vec3, place: Vec3) -> Vec3 {
+    let from_centre = offset(place, vortex.position);
+    let out = add_scaled(from_centre, axis, -dot(from_centre, axis));
+    let around = Vec3::new(axis.y * out.z - axis.z * out.y, axis.z * out.x - axis.x * out.z, axis.x * out.y - axis.y * out.x);
+    let square = dot(out, out);
+    let sum = add_scaled(add_scaled(scale(around, vortex.strength), out, -vortex.pull), axis, vortex.lift * square.sqrt());
+    scale(sum, 2.0 * vortex.radius / (square + vortex.radius * vortex.radius))
+}
+
+#[inline(always)]
+fn attract(attractor: &Attractor, place: Vec3) -> Vec3 {
+    let away = offset(place, attractor.position);
+    let square = dot(away, away) + attractor.radius * attractor.radius;
+    scale(away, -attractor.strength / (square * square.sqrt()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::lanes::BLOCK;
+
+    fn turbulence_at(place: Vec3) -> Vec3 {
+        let turbulence = Turbulence { strength: 3.0, octaves: 3, ..Turbulence::default() };
+        let mut waves = Vec::new();
+        make_waves(&mut waves, &turbulence, Salt::new(5, "field"), 1_234_567_890, None);
+        let (mut places, mut out) = ([[0.0; BLOCK]; 3], [[0.0; BLOCK]; 3]);
+        lanes::set(&mut places, 0, place);
+        accelerate(&Forces::default(), &waves, &places, 1, &mut out);
+        lanes::get(&out, 0)
+    }
+
+    #[test]
+    fn turbulence_has_no_divergence_and_its_strength_is_its_root_mean_square() {
+        let mut stream = Salt::new(0, "places").dice(0).stream();
+        let (mut divergence, mut shear, mut square) = (0.0, 0.0, 0.0);
+        for _ in 0..4000 {
+            let place = Vec3::from_fn(|_, _| fraction(stream.next_u32()) * 20.0 - 10.0);
+            let slopes = [Vec3::x(), Vec3::y(), Vec3::z()]
+                .map(|axis| (turbulence_at(place + axis * 0.004) - turbulence_at(place - axis * 0.004)).dot(&axis) / 0.008);
+            divergence += slopes.iter().sum::<f32>().abs();
+            shear += slopes.map(f32::abs).iter().sum::<f32>();
+            square += turbulence_at(place).norm_squared() / 4000.0;
+        }
+        assert!(divergence < 0.002 * shear, "{divergence} against {shear}");
+        assert!((square.sqrt() - 3.0).abs() < 0.1, "{}", square.sqrt());
+    }
+}

@@ -1,0 +1,78 @@
+//! One particle's way through one stage, leg by leg: the careful path, for those near a collider or listened to.
+
+use super::collide::{lean, resting_speed};
+use super::drift::Leg;
+use super::events::EventKind;
+use crate::settings::{Collider, Response};
+
+/// After this many legs in one stage, a particle waits where it is for the next. The shader has the same bound.
+const MOST_LEGS: usize = 12;
+
+/// Hears what happens on the way. Times are seconds from the start of the flight.
+pub(super) trait Witness {
+    fn leg(&mut self, leg: &Leg, from: f32, to: f32);
+    fn event(&mut self, kind: EventKind, leg: &Leg, at: f32);
+}
+
+/// Advances `leg` by `time`. If a collider or its apex kills it first, returns when.
+pub(super) fn fly(leg: &mut Leg, time: f32, colliders: &[Collider], ends_at_apex: bool, witness: &mut impl Witness) -> Option<f32> {
+    let free = leg.acceleration;
+    let mut now = 0.0;
+    for _ in 0..MOST_LEGS {
+        leg.acceleration = free;
+        let buried = colliders.iter().position(|collider| collider.seen_from(leg.position).distance < 0.0);
+        let contact = lean(leg, if buried.is_some() { &[] } else { colliders });
+        let left = time - now;
+        let (mut length, mut hit) = if buried.is_some() { (0.0, buried) } else { (left.min(contact.stops_in), None) };
+        for (index, collider) in colliders.iter().enumerate().filter(|(index, _)| contact.colliders >> index & 1 == 0) {
+            let is_near = buried.is_none() && collider.seen_from(leg.position).is_within_reach(leg, length);
+            if let Some(sooner) = is_near.then(|| collider.time_to_hit(leg, length)).flatten() {
+                (length, hit) = (sooner, Some(index));
+            }
+        }
+
+        let mut end = leg.after(length);
+        if contact.colliders == 0 && leg.velocity.y > 0.0 && end.velocity.y <= 0.0 {
+            let rise = leg.time_to_apex(length);
+            witness.event(EventKind::Apex, &leg.after(rise), now + rise);
+            if ends_at_apex {
+                witness.leg(leg, now, now + rise);
+                *leg = leg.after(rise);
+                return Some(now + rise);
+            }
+        }
+        let is_last = hit.is_none() && length >= left;
+        witness.leg(leg, now, if is_last { time } else { now + length });
+        now += length;
+        if hit.is_none() && !is_last {
+            end.velocity = super::Vec3::zeros();
+        }
+        keep_contact(&mut end, colliders, contact.colliders);
+        *leg = Leg { acceleration: free, ..end };
+
+        if let Some(collider) = hit.map(|index| &colliders[index]) {
+            let normal = collider.seen_from(leg.position).normal;
+            let is_blow = collider.response != Response::Bounce || -leg.velocity.dot(&normal) > resting_speed(leg, normal);
+            collider.strike(leg);
+            if is_blow {
+                witness.event(EventKind::Collision, leg, now);
+            }
+            if collider.response == Response::Die {
+                return Some(now);
+            }
+        } else if is_last {
+            break;
+        }
+    }
+    None
+}
+
+/// A straight leg leaves a curved surface, or cuts into it. This puts it back, if it cut in.
+fn keep_contact(leg: &mut Leg, colliders: &[Collider], pressed: u32) {
+    for (_, collider) in colliders.iter().enumerate().filter(|(index, _)| pressed >> index & 1 == 1) {
+        if collider.seen_from(leg.position).distance < 0.0 {
+            let normal = collider.settle(leg).normal;
+            leg.velocity -= normal * leg.velocity.dot(&normal).min(0.0);
+        }
+    }
+}

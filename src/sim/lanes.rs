@@ -1,0 +1,134 @@
+//! Columns of numbers, and arithmetic that the compiler can turn into vector instructions.
+//!
+//! Nothing here uses fused multiply-add or the system's maths library, so every instruction set gives the same bits.
+
+use fearless_simd::{Level, dispatch};
+use std::sync::LazyLock;
+
+/// Slots in a block. A block is the unit of sweeping, of threading and of growth.
+pub(crate) const BLOCK: usize = 256;
+
+pub(crate) type Column<T = f32> = [T; BLOCK];
+/// The x, y and z columns of a vector.
+pub(crate) type Columns = [Column; 3];
+
+/// Runs `work`, compiled for the widest vector instructions that this processor has. Whatever it calls must be
+/// `#[inline(always)]` to benefit, the closure too.
+#[inline(always)]
+pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    static LEVEL: LazyLock<Level> = LazyLock::new(Level::new);
+    dispatch!(*LEVEL, _simd => work())
+}
+
+/// `count`, rounded up to whole vectors, so that loops need no tail.
+#[inline(always)]
+pub(crate) fn padded(count: usize) -> usize {
+    count.next_multiple_of(16).min(BLOCK)
+}
+
+#[inline(always)]
+pub(crate) fn get(columns: &Columns, lane: usize) -> super::Vec3 {
+    super::Vec3::new(columns[0][lane], columns[1][lane], columns[2][lane])
+}
+
+#[inline(always)]
+pub(crate) fn set(columns: &mut Columns, lane: usize, value: super::Vec3) {
+    (columns[0][lane], columns[1][lane], columns[2][lane]) = (value.x, value.y, value.z);
+}
+
+/// The sine and cosine of an angle in whole turns, to 1e-7, and exact at every quarter turn.
+#[inline(always)]
+pub(crate) fn sin_cos(turns: f32) -> (f32, f32) {
+    // Adding 1.5·2²³ rounds to a whole number, and leaves that number in the lowest bits.
+    const ROUND: f32 = 12_582_912.0;
+    let turns = turns - turns.round_ties_even();
+    let quarter = turns * 4.0 + ROUND;
+    let x = (turns - (quarter - ROUND) * 0.25) * std::f32::consts::TAU;
+    let square = x * x;
+    let sin = x + x * square * (-1.0 / 6.0 + square * (1.0 / 120.0 + square * (-1.0 / 5040.0 + square / 362_880.0)));
+    let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 + square * (-1.0 / 720.0 + square * (1.0 / 40_320.0))));
+    let quarter = quarter.to_bits();
+    let (sin, cos) = if quarter & 1 == 0 { (sin, cos) } else { (cos, -sin) };
+    if quarter & 2 == 0 { (sin, cos) } else { (-sin, -cos) }
+}
+
+/// A set of lanes in one block.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Mask([u64; BLOCK / 64]);
+
+impl Mask {
+    /// The lanes whose value passes `test`.
+    #[inline(always)]
+    pub fn of<T: Copy>(column: &Column<T>, test: impl Fn(T) -> bool) -> Self {
+        let mut mask = Self::default();
+        for (word, values) in mask.0.iter_mut().zip(column.as_chunks::<64>().0) {
+            for (bit, &value) in values.iter().enumerate() {
+                *word |= u64::from(test(value)) << bit;
+            }
+        }
+        mask
+    }
+
+    /// The first `count` lanes.
+    pub fn first(count: usize) -> Self {
+        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(count.saturating_sub(word * 64) as u32)))
+    }
+
+    pub fn insert(&mut self, lane: usize) {
+        self.0[lane / 64] |= 1 << (lane % 64);
+    }
+
+    pub fn contains(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// One past the last lane.
+    #[inline(always)]
+    pub fn end(&self) -> usize {
+        self.0.iter().rposition(|&word| word != 0).map_or(0, |at| at * 64 + 64 - self.0[at].leading_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (at, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                visit((at * 64 + word.trailing_zeros() as usize) % BLOCK);
+                word &= word - 1;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sine_and_cosine_match_the_standard_library() {
+        for step in -4000..4000 {
+            let turns = step as f32 / 1024.0;
+            let (sin, cos) = super::sin_cos(turns);
+            let exact = (f64::from(turns) * std::f64::consts::TAU).sin_cos();
+            assert!((f64::from(sin) - exact.0).abs() < 2e-7 && (f64::from(cos) - exact.1).abs() < 2e-7, "{turns}");
+        }
+    }
+}

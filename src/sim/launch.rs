@@ -1,0 +1,134 @@
+//! Tutorial A's emitter: gives a block of newborns their lives, places and velocities. `shaders/birth.comp` is the twin.
+
+use super::Vec3;
+use super::field::{add_scaled, scale};
+use super::lanes::{self, BLOCK, Column, padded, sin_cos};
+use super::owner::{turn, vector};
+use super::pool::{Lives, Motions};
+use super::random::{Dice, Draw};
+use super::shape::{self, tilt};
+use super::source::Source;
+use super::time::{Nanos, life_span};
+use crate::settings::{Emitter, Launch, Shape, ShapeKind};
+use nalgebra::Matrix3;
+
+/// Tutorial A's direction for the angles α and β in degrees.
+#[inline(always)]
+pub(crate) fn aim(alpha: f32, beta: f32) -> Vec3 {
+    let ((sin_alpha, cos_alpha), (sin_beta, cos_beta)) = (sin_cos(alpha / 360.0), sin_cos(beta / 360.0));
+    Vec3::new(sin_alpha * cos_beta, -cos_alpha * cos_beta, sin_beta)
+}
+
+/// How far the cosine of a launch's angle to its axis may fall below 1.
+pub(crate) fn spread_depth(emitter: &Emitter) -> f32 {
+    1.0 - sin_cos(emitter.spread / 360.0).1
+}
+
+pub(crate) fn shape_rotation(shape: &Shape) -> Matrix3<f32> {
+    turn(vector(shape.rotation)).to_rotation_matrix().into_inner().cast()
+}
+
+/// Where an emitter is at one instant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub origin: Vec3,
+    /// Turns both the place on the shape and the launch.
+    pub rotation: Matrix3<f32>,
+    /// What particles inherit.
+    pub velocity: Vec3,
+}
+
+impl Frame {
+    /// Takes `lanes` of `motions` from the emitter's own space into the world.
+    #[inline(always)]
+    pub(super) fn carry(&self, motions: &mut Motions, lanes: std::ops::Range<usize>) {
+        let [x, y, z]: [Vec3; 3] = std::array::from_fn(|axis| self.rotation.column(axis).into_owned());
+        for (columns, offset) in [(&mut motions.position, self.origin), (&mut motions.velocity, self.velocity)] {
+            for lane in lanes.start..lanes.end.min(BLOCK) {
+                let local = lanes::get(columns, lane);
+                lanes::set(columns, lane, add_scaled(add_scaled(add_scaled(offset, x, local.x), y, local.y), z, local.z));
+            }
+        }
+    }
+}
+
+/// Who is being born.
+pub(super) struct Roll {
+    pub count: usize,
+    pub births: Column<Nanos>,
+    /// Each one's number within its batch.
+    pub index: Column<u32>,
+    /// Particles in a batch.
+    pub release: u32,
+}
+
+/// Fills in `lives`, whose ids are given, and `motions`, in the emitter's own space. One short loop for each setting
+/// that is in use, so that each vectorises and the others cost nothing.
+#[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+pub(super) fn launch(source: &Source, roll: &Roll, lives: &mut Lives, motions: &mut Motions) {
+    let (emitter, count) = (source.emitter(), padded(roll.count));
+    let Motions { position, velocity } = motions;
+    let mut dice = [Dice::default(); BLOCK];
+    for lane in 0..count {
+        dice[lane] = source.salt.dice(lives.id[lane]);
+        lives.life[lane] = (emitter.life + emitter.life_noise * dice[lane].signed(Draw::Life, 0)).max(0.0);
+    }
+    for lane in 0..roll.count.min(BLOCK) {
+        lives.death[lane] = roll.births[lane] + life_span(lives.life[lane]) as Nanos;
+    }
+
+    // `velocity` holds the direction until the speed is known.
+    let ([alpha, beta], [alpha_noise, beta_noise]) = (emitter.angles, emitter.angle_noise);
+    for lane in 0..count {
+        let noise = |part| dice[lane].signed(Draw::Angles, part);
+        lanes::set(velocity, lane, aim(alpha + alpha_noise * noise(0), beta + beta_noise * noise(1)));
+        lanes::set(position, lane, Vec3::new(0.0, 0.0, 0.0));
+    }
+    let (shape, launch) = (&emitter.shape, emitter.launch);
+    let rotation = if shape.rotation == [0.0; 3] { Matrix3::identity() } else { shape_rotation(shape) };
+    if shape.kind != ShapeKind::Point || launch != Launch::Angles {
+        for lane in 0..roll.count {
+            let numbers = shape::numbers(shape, dice[lane], lives.id[lane], roll.index[lane], roll.release);
+            let spot = shape::spot(shape, &source.outline, numbers);
+            lanes::set(position, lane, rotation * spot.place);
+            if launch != Launch::Angles {
+                let outward = if launch == Launch::Burst { spot.place.try_normalize(1e-12) } else { None };
+                lanes::set(velocity, lane, rotation * outward.unwrap_or(spot.outward));
+            }
+        }
+    }
+    if emitter.spread != 0.0 {
+        let depth = spread_depth(emitter);
+        for lane in 0..count {
+            let (cos, turns) = (1.0 - depth * dice[lane].unit(Draw::Spread, 0), dice[lane].unit(Draw::Spread, 1));
+            let direction = tilt(lanes::get(velocity, lane), cos, turns);
+            lanes::set(velocity, lane, direction);
+        }
+    }
+    for lane in 0..count {
+        let speed = emitter.speed + emitter.speed_noise * dice[lane].signed(Draw::Speed, 0);
+        let launched = scale(lanes::get(velocity, lane), speed);
+        lanes::set(velocity, lane, launched);
+    }
+    if emitter.swirl != 0.0 || launch == Launch::Burst {
+        let axis = rotation * Vec3::y();
+        for lane in 0..roll.count {
+            let (place, mut launched) = (lanes::get(position, lane), lanes::get(velocity, lane));
+            if launch == Launch::Burst {
+                launched *= place.norm();
+                lanes::set(position, lane, Vec3::zeros());
+            }
+            let around = axis.cross(&place).try_normalize(1e-6).unwrap_or_default();
+            lanes::set(velocity, lane, launched + around * emitter.swirl);
+        }
+    }
+    for axis in 0..3 {
+        let (constant, noise) = (emitter.velocity[axis], emitter.velocity_noise[axis]);
+        if (constant, noise) != (0.0, 0.0) {
+            for lane in 0..count {
+                velocity[axis][lane] += constant + noise * dice[lane].signed(Draw::Velocity, axis);
+            }
+        }
+    }
+}

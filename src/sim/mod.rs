@@ -1,0 +1,35 @@
+//! The simulation on the CPU. It knows nothing of OpenGL, files or the wall clock.
+//!
+//! A [`ParticleSystem`] is a [`source::Source`], which says when and where particles are born, and a [`pool::Pool`],
+//! which holds them. Time passes in stages, within each of which the settings are constant. A stage moves the pool
+//! ([`sweep`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
+
+pub(crate) mod appearance;
+mod children;
+mod collide;
+pub(crate) mod drift;
+pub(crate) mod events;
+pub(crate) mod field;
+mod flight;
+pub(crate) mod lanes;
+pub(crate) mod launch;
+pub(crate) mod lists;
+pub(crate) mod outline;
+pub(crate) mod owner;
+pub(crate) mod pool;
+pub(crate) mod random;
+mod release;
+pub(crate) mod schedule;
+mod setters;
+mod shape;
+pub(crate) mod source;
+mod sweep;
+mod system;
+pub(crate) mod time;
+
+pub use appearance::Particle;
+pub use events::{Event, EventKind};
+pub use owner::Pose;
+pub use system::ParticleSystem;
+
+pub(crate) type Vec3 = nalgebra::Vector3<f32>;

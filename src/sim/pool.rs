@@ -1,0 +1,198 @@
+//! The particles' fields, in columns, a block at a time: 52 bytes a slot with its links, or 58 with a tint.
+
+use super::lanes::{BLOCK, Column, Columns, Mask};
+use super::lists::{Lists, Slot};
+use super::time::{NEVER, Nanos};
+use bytemuck::{Pod, Zeroable};
+
+/// What every step rewrites. It lies apart from the rest, so that the sweep is one unbroken stream.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Motions {
+    pub position: Columns,
+    pub velocity: Columns,
+}
+
+/// What is fixed at birth.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Lives {
+    pub death: Column<Nanos>,
+    pub life: Column,
+    pub id: Column<u64>,
+}
+
+/// Red, green and blue, in 65535ths.
+pub(crate) type Tint = [u16; 3];
+pub(crate) const UNTINTED: Tint = [u16::MAX; 3];
+
+/// What the sweep needs to know of a block without walking a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Census {
+    /// The slots that are on the active list.
+    pub alive: Mask,
+    /// Those of them that the sweep found dead.
+    pub doomed: Mask,
+    /// None dies of age before this, so until then the sweep leaves the deaths unread.
+    pub first_death: Nanos,
+}
+
+impl Default for Census {
+    fn default() -> Self {
+        Self { alive: Mask::default(), doomed: Mask::default(), first_death: NEVER }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Pool {
+    pub lists: Lists,
+    pub motions: Vec<Motions>,
+    pub lives: Vec<Lives>,
+    pub census: Vec<Census>,
+    /// Empty until a particle is born with a tint.
+    pub tints: Vec<Column<Tint>>,
+}
+
+impl Pool {
+    /// Sets aside address space for `slots`, which costs no memory until it is used, and spares a copy on growing.
+    pub fn reserve(&mut self, slots: usize) {
+        let blocks = slots.div_ceil(BLOCK);
+        let more = blocks.saturating_sub(self.motions.len());
+        if self.motions.try_reserve_exact(more).and(self.lives.try_reserve_exact(more)).is_ok() {
+            self.lists.reserve(blocks);
+        }
+    }
+
+    /// Makes the free and the active list hold at least `slots` between them.
+    pub fn allocate(&mut self, slots: usize) {
+        while self.lists.blocks() * BLOCK < slots {
+            self.lists.grow();
+        }
+        self.match_lists(false);
+    }
+
+    pub fn bytes(&self) -> usize {
+        let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<Census>() + 8 * BLOCK + 12;
+        self.lists.blocks() * block + size_of_val(&self.tints[..])
+    }
+
+    pub fn tint(&self, slot: Slot) -> Tint {
+        self.tints.get(slot.block()).map_or(UNTINTED, |tints| tints[slot.lane()])
+    }
+
+    /// Gives each of the `chosen` newborns a slot at the young end of the active list.
+    #[inline(always)]
+    pub fn admit(&mut self, newborn: Newborn<'_>, chosen: Mask, capacity: usize) {
+        // Slots mostly follow each other, so the columns are copied in runs.
+        let mut run = Run { from: 0, to: Slot::new(0, 0), length: 0 };
+        chosen.for_each(|lane| {
+            let slot = self.lists.activate(capacity);
+            if lane == run.from + run.length && slot.index() == run.to.index() + run.length && slot.lane() != 0 {
+                run.length += 1;
+            } else {
+                self.copy_in(&newborn, std::mem::replace(&mut run, Run { from: lane, to: slot, length: 1 }));
+            }
+        });
+        self.copy_in(&newborn, run);
+    }
+
+    fn copy_in(&mut self, newborn: &Newborn<'_>, Run { from, to, length }: Run) {
+        if length == 0 {
+            return;
+        }
+        self.match_lists(newborn.tints.is_some());
+        let (block, here, there) = (to.block(), to.lane()..to.lane() + length, from..from + length);
+        macro_rules! copy {
+            ($to:expr, $from:expr) => {
+                match length {
+                    1 => $to[here.start] = $from[there.start],
+                    _ => $to[here.clone()].copy_from_slice(&$from[there.clone()]),
+                }
+            };
+        }
+        let (motions, lives, census) = (&mut self.motions[block], &mut self.lives[block], &mut self.census[block]);
+        for axis in 0..3 {
+            copy!(motions.position[axis], newborn.motions.position[axis]);
+            copy!(motions.velocity[axis], newborn.motions.velocity[axis]);
+        }
+        copy!(lives.death, newborn.lives.death);
+        copy!(lives.life, newborn.lives.life);
+        copy!(lives.id, newborn.lives.id);
+        if let Some(tints) = self.tints.get_mut(block) {
+            copy!(tints, newborn.tints.unwrap_or(&[UNTINTED; BLOCK]));
+        }
+        census.first_death = newborn.lives.death[there].iter().copied().fold(census.first_death, Nanos::min);
+        census.alive = census.alive.or(Mask::first(here.end).without(Mask::first(here.start)));
+    }
+
+    /// Relinks those that the sweep found dead to the free list.
+    pub fn retire(&mut self) {
+        for (block, census) in self.census[..self.lists.span()].iter_mut().enumerate() {
+            if !census.doomed.is_empty() {
+                let doomed = std::mem::take(&mut census.doomed);
+                census.alive = census.alive.without(doomed);
+                doomed.for_each(|lane| self.lists.retire(Slot::new(block, lane)));
+            }
+        }
+        if self.lists.is_sparse() {
+            self.compact();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.census[..self.lists.span()].fill(Census::default());
+        self.lists.clear();
+    }
+
+    /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
+    fn compact(&mut self) {
+        let span = self.lists.span();
+        self.lists.narrow();
+        for block in self.lists.span()..span {
+            std::mem::take(&mut self.census[block]).alive.for_each(|from| {
+                let slot = self.lists.relocate(Slot::new(block, from));
+                let (home, to) = (slot.block(), slot.lane());
+                for axis in 0..3 {
+                    self.motions[home].position[axis][to] = self.motions[block].position[axis][from];
+                    self.motions[home].velocity[axis][to] = self.motions[block].velocity[axis][from];
+                }
+                self.lives[home].death[to] = self.lives[block].death[from];
+                self.lives[home].life[to] = self.lives[block].life[from];
+                self.lives[home].id[to] = self.lives[block].id[from];
+                if !self.tints.is_empty() {
+                    self.tints[home][to] = self.tints[block][from];
+                }
+                let census = &mut self.census[home];
+                census.alive.insert(to);
+                census.first_death = census.first_death.min(self.lives[home].death[to]);
+            });
+        }
+    }
+
+    /// Gives every block of the lists its columns.
+    fn match_lists(&mut self, tinted: bool) {
+        let blocks = self.lists.blocks();
+        if self.motions.len() < blocks {
+            self.motions.resize(blocks, Motions::zeroed());
+            self.lives.resize(blocks, Lives::zeroed());
+            self.census.resize(blocks, Census::default());
+        }
+        if self.tints.len() < blocks && (tinted || !self.tints.is_empty()) {
+            self.tints.resize(blocks, [UNTINTED; BLOCK]);
+        }
+    }
+}
+
+/// A block of particles that have no slots yet.
+pub(crate) struct Newborn<'a> {
+    pub motions: &'a Motions,
+    pub lives: &'a Lives,
+    pub tints: Option<&'a Column<Tint>>,
+}
+
+/// Neighbouring newborns that go to neighbouring slots of one block.
+struct Run {
+    from: usize,
+    to: Slot,
+    length: usize,
+}

@@ -1,0 +1,301 @@
+//! The half of a system that holds no particles: its clock, its settings as time changes them, and its births.
+//!
+//! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
+
+use super::Vec3;
+use super::events::Interest;
+use super::field::{Wave, make_waves};
+use super::launch::{Frame, aim};
+use super::outline::Outline;
+use super::owner::{Owner, vector};
+use super::random::Salt;
+use super::schedule::{Beat, Cadence, Schedule, Series};
+use super::time::{NEVER, Nanos, SECOND, nanos, seconds, seconds_f32, tick_around};
+use crate::settings::keys::Setting;
+use crate::settings::{Collider, ColliderKind, Emitter, Forces, SystemSettings};
+use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
+use std::ops::Range;
+
+/// A step longer than this is not played through: only its end is, from where it decides who is alive.
+pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
+
+/// A length of time, `from < t <= to`, with the settings that hold throughout it.
+pub(crate) struct Stage<'a> {
+    pub from: Nanos,
+    pub to: Nanos,
+    pub source: &'a Source,
+    pub emitter: &'a Emitter,
+    pub forces: &'a Forces,
+    pub waves: &'a [Wave],
+    pub colliders: &'a [Collider],
+    pub interest: Interest,
+}
+
+impl Stage<'_> {
+    pub fn seconds(&self) -> f32 {
+        seconds_f32(self.to - self.from)
+    }
+
+    /// Whether some particles must be flown one by one.
+    pub fn needs_care(&self) -> bool {
+        !self.colliders.is_empty() || self.emitter.end_at_apex || self.interest.has_particles()
+    }
+
+    /// Whether every particle moves by the same formula.
+    pub fn is_plain(&self) -> bool {
+        !self.forces.has_fields() && !self.needs_care()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub settings: SystemSettings,
+    pub seed: u64,
+    pub salt: Salt,
+    pub owner: Option<Owner>,
+    pub is_stopped: bool,
+    /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
+    pub lap: Option<Nanos>,
+    /// The emitter and the forces with the timed changes applied.
+    emitter: Emitter,
+    forces: Forces,
+    /// They hold for stages that start before this.
+    fresh_until: Nanos,
+    /// The timed changes, in order of time.
+    order: Vec<usize>,
+    pub outline: Outline,
+    waves: Vec<Wave>,
+    /// The last stage.
+    span: Range<Nanos>,
+    has_begun: bool,
+    schedule: Schedule,
+    /// For `per_distance`: the share of the spacing that is left to travel before the next batch.
+    gap: f64,
+    next_id: u64,
+}
+
+impl Source {
+    /// `settings` must have been checked.
+    pub fn new(settings: SystemSettings, seed: u64) -> Self {
+        let mut source = Self {
+            emitter: settings.emitter.clone(),
+            forces: settings.forces.clone(),
+            salt: Salt::new(seed, &settings.name),
+            settings,
+            seed,
+            owner: None,
+            is_stopped: false,
+            lap: None,
+            fresh_until: 0,
+            order: Vec::new(),
+            outline: Outline::default(),
+            waves: Vec::new(),
+            span: 0..0,
+            has_begun: false,
+            schedule: Schedule::new(Cadence { start: 0, interval: None }),
+            gap: 1.0,
+            next_id: 0,
+        };
+        source.note_settings();
+        source
+    }
+
+    /// To be called after `settings` or `seed` have been written to.
+    pub fn note_settings(&mut self) {
+        let changes = &self.settings.changes;
+        self.order.clear();
+        self.order.extend(0..changes.len());
+        self.order.sort_by(|&a, &b| changes[a].at.total_cmp(&changes[b].at));
+        self.salt = Salt::new(self.seed, &self.settings.name);
+        self.fresh_until = Nanos::MIN;
+        if !self.has_begun && self.next_id == 0 {
+            let origin = -nanos(self.settings.prewarm);
+            self.span = origin..origin;
+        }
+    }
+
+    /// Starts afresh at `origin`, which is 0, or earlier to prewarm.
+    pub fn rewind(&mut self, origin: Nanos) {
+        (self.span, self.has_begun, self.is_stopped, self.gap, self.next_id) = (origin..origin, false, false, 1.0, 0);
+        self.fresh_until = Nanos::MIN;
+    }
+
+    /// The time as callers see it. A prewarm, which lies before 0, is played by the first update.
+    pub fn now(&self) -> Nanos {
+        self.span.end.max(0)
+    }
+
+    /// The last stage.
+    pub fn span(&self) -> Range<Nanos> {
+        self.span.clone()
+    }
+
+    pub fn emitter(&self) -> &Emitter {
+        &self.emitter
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.settings.capacity as usize
+    }
+
+    /// Moves the clock on by one stage towards `until`, unless it is there.
+    pub fn next_stage(&mut self, until: Nanos) -> bool {
+        self.next_span(until, true)
+    }
+
+    fn next_span(&mut self, until: Nanos, moves_particles: bool) -> bool {
+        let from = self.span.end;
+        if from > until || (from == until && self.has_begun) {
+            return false;
+        }
+        self.refresh();
+        let mut to = until.min(self.fresh_until);
+        let has_spheres = self.settings.colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
+        let has_friction = self.settings.colliders.iter().any(|collider| collider.friction > 0.0);
+        if moves_particles && (self.forces.has_fields() || has_spheres || has_friction || self.emitter.per_distance.is_some()) {
+            to = to.min(tick_around(from + 1).end);
+        } else if moves_particles && !self.settings.colliders.is_empty() {
+            // Exact at any length, but a stage has room for only so many bounces.
+            to = to.min(from + SECOND / 20);
+        }
+        if let Some(lap) = self.lap {
+            let into_lap = (from + 1).rem_euclid(lap);
+            self.next_id = if into_lap == 0 { 0 } else { self.next_id };
+            to = to.min(from + lap - into_lap);
+        }
+        (self.span, self.has_begun) = (from..to, true);
+        make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.lap);
+        true
+    }
+
+    /// Moves the clock to `until` and uses up the birth numbers on the way, with no particles.
+    pub fn leap(&mut self, until: Nanos) {
+        while self.next_span(until, false) {
+            self.take_series();
+        }
+    }
+
+    /// The stage that [`Self::next_stage`] entered.
+    pub fn stage(&self, interest: Interest) -> Stage<'_> {
+        let (emitter, forces, waves, colliders) = (&self.emitter, &self.forces, &self.waves, &self.settings.colliders);
+        Stage { from: self.span.start, to: self.span.end, source: self, emitter, forces, waves, colliders, interest }
+    }
+
+    /// A stage of no length at the present instant, for a release on demand.
+    pub fn pause_here(&mut self) {
+        self.refresh();
+        self.span.start = self.span.end;
+    }
+
+    /// When the emitter may release.
+    pub fn window(&self) -> Range<Nanos> {
+        let start = nanos(self.emitter.start);
+        start - nanos(self.settings.prewarm)..self.emitter.duration.map_or(NEVER, |duration| start + nanos(duration))
+    }
+
+    /// The emitter's own batches in this stage.
+    pub fn take_series(&mut self) -> Option<Series> {
+        let (beat, batches) = match self.emitter.per_distance {
+            Some(density) => self.travel(density)?,
+            None => self.schedule.take(self.span.end, self.window().end),
+        };
+        (!batches.is_empty() && !self.is_stopped && !self.emitter.has_parents())
+            .then(|| self.series(beat, batches, self.emitter.release))
+    }
+
+    /// Gives these batches their birth numbers.
+    pub fn series(&mut self, beat: Beat, batches: Range<u64>, release: u32) -> Series {
+        let first_id = self.take_ids((batches.end - batches.start).wrapping_mul(u64::from(release)));
+        Series { beat, batches, release, first_id }
+    }
+
+    pub fn take_ids(&mut self, count: u64) -> u64 {
+        let first = self.next_id;
+        self.next_id = first.wrapping_add(count);
+        first
+    }
+
+    fn travel(&mut self, density: f64) -> Option<(Beat, Range<u64>)> {
+        let window = self.window();
+        let (from, to) = (self.span.start.max(window.start), self.span.end.min(window.end));
+        let spacings = (from < to).then(|| (self.origin(to) - self.origin(from)).norm() * density)?;
+        let beat = Beat { anchor: from, phase: self.gap, interval: ((to - from) as f64 / spacings).max(1e-3) };
+        let count = beat.count_through(to);
+        self.gap = (self.gap + count as f64 - spacings).clamp(0.0, 1.0);
+        Some((beat, 0..count))
+    }
+
+    /// Applies the timed changes for the stage that starts now. A change holds for births at its own instant, and a
+    /// ramp is level within each sub-step, at its value in the middle.
+    fn refresh(&mut self) {
+        let pivot = self.span.end + 1;
+        if self.span.end < self.fresh_until && self.has_begun {
+            return;
+        }
+        self.emitter.mix(&self.settings.emitter, 1.0);
+        self.forces.mix(&self.settings.forces, 1.0);
+        self.fresh_until = NEVER;
+        for change in self.order.iter().map(|&index| &self.settings.changes[index]) {
+            let (start, end) = (nanos(change.at), nanos(change.at + change.ramp));
+            if pivot < start {
+                self.fresh_until = self.fresh_until.min(start - 1);
+                break;
+            }
+            let mut weight = 1.0;
+            if pivot < end {
+                let tick = tick_around(pivot);
+                weight = (tick.start.max(start).midpoint(tick.end.min(end)) - start) as f64 / (end - start) as f64;
+                self.fresh_until = self.fresh_until.min(tick.end.min(end));
+            }
+            self.emitter.change(&change.emitter_before, &change.emitter, weight);
+            self.forces.change(&change.forces_before, &change.forces, weight);
+        }
+        self.outline.follow(&self.emitter.shape);
+        let cadence = Cadence::new(self.emitter.start - self.settings.prewarm, self.emitter.period(), self.lap);
+        if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }
+    }
+
+    /// Whether [`Self::frame`] may differ from one instant of a stage to the next.
+    pub fn is_moving(&self) -> bool {
+        let moves = |change: &crate::Change| change.emitter.position != change.emitter_before.position;
+        self.owner.is_some() || self.emitter.twist_speed != 0.0 || self.settings.changes.iter().any(moves)
+    }
+
+    /// Where the emitter is in the world. A ramp of its position is followed exactly, or births would clump.
+    fn origin(&self, at: Nanos) -> Vector3<f64> {
+        let mut position = self.settings.emitter.position;
+        for change in self.order.iter().map(|&index| &self.settings.changes[index]) {
+            // A jump is no travel, so it counts only from the stage in which it holds.
+            if nanos(change.at) <= self.span.start + 1 {
+                let weight = if change.ramp > 0.0 { (seconds(at) - change.at) / change.ramp } else { 1.0 };
+                position.change(&change.emitter_before.position, &change.emitter.position, weight);
+            }
+        }
+        let position = Point3::from(vector(position));
+        self.owner.as_ref().map_or(position, |owner| owner.placement(at) * position).coords
+    }
+
+    /// The third angle, as a rotation.
+    pub fn twist(&self, at: Nanos) -> Matrix3<f32> {
+        let degrees = f64::from(self.emitter.twist) + f64::from(self.emitter.twist_speed) * seconds(at);
+        if degrees == 0.0 {
+            return Matrix3::identity();
+        }
+        let [alpha, beta] = self.emitter.angles;
+        Rotation3::new(aim(alpha, beta) * (degrees % 360.0).to_radians() as f32).into_inner()
+    }
+
+    /// The emitter's place, orientation and motion at an instant.
+    pub fn frame(&self, at: Nanos) -> Frame {
+        const MOMENT: Nanos = 50_000;
+        let mut frame = Frame { origin: self.origin(at).cast(), rotation: self.twist(at), velocity: Vec3::zeros() };
+        if let Some(owner) = &self.owner {
+            frame.rotation = owner.placement(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
+        }
+        if self.emitter.inherit_velocity != 0.0 {
+            let velocity = (self.origin(at + MOMENT) - self.origin(at - MOMENT)) / seconds(2 * MOMENT);
+            frame.velocity = (velocity * f64::from(self.emitter.inherit_velocity)).cap_magnitude(1e6).cast();
+        }
+        frame
+    }
+}

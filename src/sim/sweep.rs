@@ -1,0 +1,256 @@
+//! Moves whole blocks through a stage with vector instructions, and marks who died.
+
+use super::drift::{Drift, Leg, SERIES_LIMIT};
+use super::events::{EventKind, Identity, Incident, Interest, Journal, Track};
+use super::field::{self, add_scaled, dot, scale};
+use super::flight::{Witness, fly};
+use super::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
+use super::pool::{Census, Lives, Motions, Pool, Tint, UNTINTED};
+use super::source::Stage;
+use super::time::{NEVER, Nanos, nanos, seconds_f32};
+use rayon::prelude::*;
+
+/// Blocks for one thread to take at a time. Below twice this, waking a thread costs more than it saves.
+const SHARE: usize = 128;
+
+/// Advances every particle to the end of `stage`. Those that die on the way are marked for [`Pool::retire`].
+pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
+    let span = pool.lists.span();
+    let (motions, census, lives, tints) = (&mut pool.motions[..span], &mut pool.census[..span], &pool.lives, &pool.tints);
+    let share = |first: usize, motions: &mut [Motions], census: &mut [Census], journal: &mut Journal| {
+        let tints = tints.get(first..).unwrap_or_default();
+        if stage.is_plain() {
+            vectorised(#[inline(always)] || sweep_plainly(motions, census, &lives[first..], stage));
+        } else {
+            vectorised(#[inline(always)] || sweep_fully(motions, census, &lives[first..], tints, stage, journal));
+        }
+    };
+    if span < 2 * SHARE || stage.interest.has_particles() || rayon::current_num_threads() == 1 {
+        share(0, motions, census, journal);
+    } else {
+        let shares = motions.par_chunks_mut(SHARE).zip(census.par_chunks_mut(SHARE)).enumerate();
+        shares.for_each(|(index, (motions, census))| share(index * SHARE, motions, census, &mut Journal::default()));
+    }
+}
+
+/// Gravity, wind and drag only: the same three coefficients serve every particle. Free slots are moved too, which is
+/// cheaper than telling them apart.
+#[inline(always)]
+fn sweep_plainly(motions: &mut [Motions], census: &mut [Census], lives: &[Lives], stage: &Stage<'_>) {
+    let (drift, push) = (Drift::new(stage.forces.drag, stage.seconds()), stage.forces.push());
+    for ((motions, census), lives) in motions.iter_mut().zip(census).zip(lives) {
+        let count = padded(census.alive.end());
+        for ((positions, velocities), push) in motions.position.iter_mut().zip(&mut motions.velocity).zip(push) {
+            for (position, velocity) in positions[..count].iter_mut().zip(&mut velocities[..count]) {
+                drift.apply(position, velocity, push);
+            }
+        }
+        census.doomed = due(census, lives, stage.to);
+    }
+}
+
+#[inline(always)]
+fn sweep_fully(
+    motions: &mut [Motions],
+    census: &mut [Census],
+    lives: &[Lives],
+    tints: &[Column<Tint>],
+    stage: &Stage<'_>,
+    journal: &mut Journal,
+) {
+    let mut mover = Mover::new();
+    mover.time_alike(stage);
+    for (block, ((motions, census), lives)) in motions.iter_mut().zip(census).zip(lives).enumerate() {
+        if !census.alive.is_empty() {
+            let travellers = Travellers { lives, tints: tints.get(block), present: census.alive, births: None };
+            let killed = mover.advance(motions, &travellers, stage, journal);
+            census.doomed = due(census, lives, stage.to).or(killed);
+        }
+    }
+}
+
+/// Those whose life is over at `now`.
+#[inline(always)]
+fn due(census: &mut Census, lives: &Lives, now: Nanos) -> Mask {
+    if census.first_death > now {
+        return Mask::default();
+    }
+    census.first_death = lives.death.iter().map(|&death| if death > now { death } else { NEVER }).fold(NEVER, Nanos::min);
+    Mask::of(&lives.death, |death| death <= now).and(census.alive)
+}
+
+/// Who is in a block that is being moved.
+pub(super) struct Travellers<'a> {
+    pub lives: &'a Lives,
+    pub tints: Option<&'a Column<Tint>>,
+    pub present: Mask,
+    /// For newborns, when each sets off. The others do at the start of the stage.
+    pub births: Option<&'a Column<Nanos>>,
+}
+
+/// Room to move a block in which each lane may have its own time and its own acceleration.
+pub(super) struct Mover {
+    time: Column,
+    loss: Column,
+    e1: Column,
+    e2: Column,
+    midpoint: Columns,
+    acceleration: Columns,
+}
+
+impl Mover {
+    pub const fn new() -> Self {
+        let zeros = [0.0; BLOCK];
+        Self { time: zeros, loss: zeros, e1: zeros, e2: zeros, midpoint: [zeros; 3], acceleration: [zeros; 3] }
+    }
+
+    #[inline(always)]
+    fn time_alike(&mut self, stage: &Stage<'_>) {
+        let Drift { loss, e1, e2 } = Drift::new(stage.forces.drag, stage.seconds());
+        (self.time, self.loss, self.e1, self.e2) = ([stage.seconds(); BLOCK], [loss; BLOCK], [e1; BLOCK], [e2; BLOCK]);
+    }
+
+    /// Gives each of `count` lanes the time from its birth to the end of the stage.
+    #[inline(always)]
+    pub fn time_from(&mut self, births: &Column<Nanos>, count: usize, stage: &Stage<'_>) {
+        let (drag, count) = (stage.forces.drag, padded(count));
+        for (lane, &birth) in births[..count].iter().enumerate() {
+            self.time[lane] = seconds_f32(stage.to - birth);
+            self.set_drift(lane, Drift::series(drag, self.time[lane]));
+        }
+        if drag * stage.seconds() >= SERIES_LIMIT {
+            (0..count).for_each(|lane| self.set_drift(lane, Drift::new(drag, self.time[lane])));
+        }
+    }
+
+    #[inline(always)]
+    fn set_drift(&mut self, lane: usize, drift: Drift) {
+        (self.loss[lane], self.e1[lane], self.e2[lane]) = (drift.loss, drift.e1, drift.e2);
+    }
+
+    /// Moves a block to the end of the stage, and returns those that a collider or their apex killed.
+    #[inline(always)]
+    pub fn advance(&mut self, motions: &mut Motions, who: &Travellers<'_>, stage: &Stage<'_>, journal: &mut Journal) -> Mask {
+        let count = padded(who.present.end());
+        self.find_accelerations(motions, count, stage);
+        let (mut killed, mut is_moved) = (Mask::default(), [false; BLOCK]);
+        if stage.needs_care() {
+            who.present.for_each(#[inline(always)] |lane| {
+                let (position, velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
+                let mut leg = Leg { position, velocity, acceleration: lanes::get(&self.acceleration, lane), drag: stage.forces.drag };
+                if self.needs_care(&leg, lane, who, stage) {
+                    if travel(&mut leg, lane, who, stage, journal) {
+                        killed.insert(lane);
+                    }
+                    lanes::set(&mut motions.position, lane, leg.position);
+                    lanes::set(&mut motions.velocity, lane, leg.velocity);
+                    is_moved[lane] = true;
+                }
+            });
+        }
+        for axis in 0..3 {
+            let (positions, velocities) = (&mut motions.position[axis], &mut motions.velocity[axis]);
+            for lane in 0..count {
+                let (mut position, mut velocity) = (positions[lane], velocities[lane]);
+                let drift = Drift { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] };
+                drift.apply(&mut position, &mut velocity, self.acceleration[axis][lane]);
+                positions[lane] = if is_moved[lane] { positions[lane] } else { position };
+                velocities[lane] = if is_moved[lane] { velocities[lane] } else { velocity };
+            }
+        }
+        killed
+    }
+
+    /// Fields are taken half way through the step and held constant. Without drag that is the leapfrog method, under
+    /// which orbits neither gain nor lose energy.
+    #[inline(always)]
+    fn find_accelerations(&mut self, motions: &mut Motions, count: usize, stage: &Stage<'_>) {
+        let within = |velocity, limit: f32| scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0));
+        if let Some(limit) = stage.forces.max_speed {
+            for lane in 0..count {
+                let velocity = within(lanes::get(&motions.velocity, lane), limit);
+                lanes::set(&mut motions.velocity, lane, velocity);
+            }
+        }
+        if stage.forces.has_fields() {
+            for axis in 0..3 {
+                for lane in 0..count {
+                    self.midpoint[axis][lane] = motions.position[axis][lane] + motions.velocity[axis][lane] * 0.5 * self.time[lane];
+                }
+            }
+        }
+        field::accelerate(stage.forces, stage.waves, &self.midpoint, count, &mut self.acceleration);
+        // The limit acts through the acceleration, so that it holds all along the leg.
+        if let Some(limit) = stage.forces.max_speed {
+            for lane in 0..count {
+                let (acceleration, e1) = (lanes::get(&self.acceleration, lane), self.e1[lane]);
+                let end = add_scaled(scale(lanes::get(&motions.velocity, lane), 1.0 - self.loss[lane]), acceleration, e1);
+                let excess = add_scaled(end, within(end, limit), -1.0);
+                lanes::set(&mut self.acceleration, lane, add_scaled(acceleration, excess, -1.0 / e1.max(1e-6)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn needs_care(&self, leg: &Leg, lane: usize, who: &Travellers<'_>, stage: &Stage<'_>) -> bool {
+        let (interest, rise) = (stage.interest, leg.velocity.y);
+        let may_peak = rise > 0.0 && rise + (leg.acceleration.y * self.e1[lane] - rise * self.loss[lane]) <= 1e-20;
+        interest.has_trails()
+            || (may_peak && (stage.emitter.end_at_apex || interest.has(EventKind::Apex)))
+            || (interest.has(EventKind::Birth) && who.births.is_some())
+            || (interest.has(EventKind::Death) && who.lives.death[lane] <= stage.to)
+            || stage.colliders.iter().any(|collider| collider.seen_from(leg.position).is_within_reach(leg, self.time[lane]))
+    }
+}
+
+/// Flies one particle until the stage or its life ends, and reports on it. Returns whether it died.
+fn travel(leg: &mut Leg, lane: usize, travellers: &Travellers<'_>, stage: &Stage<'_>, journal: &mut Journal) -> bool {
+    let Travellers { lives, tints, births, .. } = travellers;
+    let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
+    let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
+    let (start, end) = (births.map_or(stage.from, |births| births[lane]), stage.to.min(who.death));
+    let (time, told) = (seconds_f32(end - start), start - Nanos::from(births.is_some()));
+    let mut reporter = Reporter { journal, interest: stage.interest, who, start, end, time, told };
+    if births.is_some() {
+        reporter.event(EventKind::Birth, leg, 0.0);
+    }
+    let killed = fly(leg, time, stage.colliders, stage.emitter.end_at_apex, &mut reporter);
+    let death = killed.or((who.death <= stage.to).then_some(time));
+    death.inspect(|&at| reporter.event(EventKind::Death, leg, at)).is_some()
+}
+
+/// Writes one flight into the journal.
+struct Reporter<'a> {
+    journal: &'a mut Journal,
+    interest: Interest,
+    who: Identity,
+    start: Nanos,
+    end: Nanos,
+    /// From `start` to `end`.
+    time: f32,
+    /// The tracks so far reach to here.
+    told: Nanos,
+}
+
+impl Reporter<'_> {
+    fn instant(&self, at: f32) -> Nanos {
+        if at >= self.time { self.end } else { (self.start + nanos(f64::from(at))).min(self.end) }
+    }
+}
+
+impl Witness for Reporter<'_> {
+    fn leg(&mut self, leg: &Leg, from: f32, to: f32) {
+        if self.interest.has_trails() {
+            let until = self.instant(to).min(self.who.death - 1);
+            let after = std::mem::replace(&mut self.told, until);
+            self.journal.track(Track { who: self.who, leg: *leg, start: self.instant(from), after, until });
+        }
+    }
+
+    fn event(&mut self, kind: EventKind, leg: &Leg, at: f32) {
+        if self.interest.has(kind) {
+            let (position, velocity) = (leg.position, leg.velocity);
+            self.journal.note(Incident { kind, at: self.instant(at), who: self.who, position, velocity });
+        }
+    }
+}

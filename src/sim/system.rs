@@ -1,0 +1,281 @@
+//! [`ParticleSystem`]: one pool, one emitter, one look.
+
+use super::appearance::Particle;
+use super::children::{self, Brood};
+use super::events::{Event, EventKind, Identity, Interest, Journal};
+use super::lanes::{self, BLOCK};
+use super::lists::Slot;
+use super::owner::{Owner, Pose};
+use super::pool::Pool;
+use super::release::{Batches, release};
+use super::schedule::Beat;
+use super::source::{LONGEST_REPLAY, Source};
+use super::sweep::sweep;
+use super::time::{Carry, Nanos, nanos, seconds};
+use crate::Result;
+use crate::settings::{SystemSettings, check, units};
+
+/// A pool of particles with its emitter, forces and look. It needs no OpenGL.
+///
+/// Settings can be changed at any time, through the setters or [`edit`](Self::edit). Each change is checked, and one
+/// that is refused changes nothing. For children and keyframed owners, put systems in a [`Scene`](crate::Scene).
+///
+/// ```
+/// let mut smoke = gnist::ParticleSystem::new();
+/// smoke.set_release_number(5)?.set_release_interval(0.01)?.set_life(2.5)?.init();
+/// smoke.update(4.005)?;
+/// assert_eq!(smoke.active_count(), 1250);
+/// # Ok::<(), gnist::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ParticleSystem {
+    pub(crate) source: Source,
+    pub(crate) pool: Pool,
+    pub(crate) journal: Journal,
+    /// What the caller listens to, and what children, flashes and sounds need.
+    pub(crate) listened: Interest,
+    pub(crate) needed: Interest,
+    broods: Vec<Brood>,
+    carry: Carry,
+    is_paused: bool,
+}
+
+impl ParticleSystem {
+    /// A system with the default settings: one white particle at the origin, for one second.
+    pub fn new() -> Self {
+        Self::from_checked(SystemSettings::default(), 0)
+    }
+
+    /// A system with these settings.
+    ///
+    /// # Errors
+    /// If one of them is out of range, or contradicts another.
+    pub fn with_settings(mut settings: SystemSettings) -> Result<Self> {
+        check::table(&mut settings)?;
+        Ok(Self::from_checked(settings, 0))
+    }
+
+    pub(crate) fn from_checked(settings: SystemSettings, seed: u64) -> Self {
+        let (listened, needed, journal, broods, carry) = Default::default();
+        let mut system = Self { source: Source::new(settings, seed), pool: Pool::default(), journal, listened, needed, broods, carry, is_paused: false };
+        system.reserve();
+        system
+    }
+
+    /// The settings, before any timed change.
+    pub fn settings(&self) -> &SystemSettings {
+        &self.source.settings
+    }
+
+    /// Changes any of the settings. Those of the emitter apply to later births, and the others to all particles.
+    ///
+    /// ```
+    /// let mut sparks = gnist::ParticleSystem::new();
+    /// sparks.edit(|settings| settings.emitter.spread = 20.0)?;
+    /// assert!(sparks.edit(|settings| settings.emitter.life = -1.0).is_err());
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the result is not valid. The system then keeps its settings.
+    pub fn edit(&mut self, edit: impl FnOnce(&mut SystemSettings)) -> Result<&mut Self> {
+        let mut settings = self.settings().clone();
+        edit(&mut settings);
+        check::table(&mut settings)?;
+        self.replace_settings(settings, self.source.seed);
+        Ok(self)
+    }
+
+    pub(crate) fn replace_settings(&mut self, settings: SystemSettings, seed: u64) {
+        (self.source.settings, self.source.seed) = (settings, seed);
+        self.source.note_settings();
+    }
+
+    /// Chooses other random numbers. Two systems with the same name and seed draw the same ones.
+    pub fn set_seed(&mut self, seed: u64) -> &mut Self {
+        self.source.seed = seed;
+        self.source.note_settings();
+        self
+    }
+
+    /// Restarts, and fills the free list with as many slots as release number, interval and life predict.
+    /// Without it, the pool grows as it is needed.
+    pub fn init(&mut self) {
+        self.restart();
+        self.reserve();
+        self.pool.allocate((self.settings().predicted() as usize).min(self.source.capacity()));
+    }
+
+    fn reserve(&mut self) {
+        self.pool.reserve(((self.settings().predicted() * 1.34) as usize).min(self.source.capacity()));
+    }
+
+    /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
+    pub fn update(&mut self, dt: f64) -> Result<()> {
+        let until = self.carry.add(self.source.now(), dt)?;
+        self.journal.clear();
+        if until > self.source.now() && !self.is_paused {
+            self.play_to(until);
+        }
+        Ok(())
+    }
+
+    /// Plays to `until`, in stages within which the settings are constant. `parents` have got there already.
+    pub(crate) fn advance<'a>(&mut self, until: Nanos, parents: impl Iterator<Item = &'a Self> + Clone) {
+        let mut after = Nanos::MIN;
+        while self.source.next_stage(until) {
+            let batches = self.source.take_series().map(Batches::Series).or_else(|| {
+                let to = self.source.span().end;
+                children::gather(&mut self.broods, &self.source, parents.clone(), std::mem::replace(&mut after, to), to);
+                Batches::broods(&self.broods, &mut self.source)
+            });
+            let stage = self.source.stage(self.listened.and(self.needed));
+
+            // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
+            sweep(&mut self.pool, &stage, &mut self.journal);
+            self.pool.retire();
+            if let Some(batches) = batches {
+                release(&mut self.pool, batches, &stage, &mut self.journal);
+            }
+        }
+        self.journal.sort();
+    }
+
+    fn play_to(&mut self, until: Nanos) {
+        let now = self.source.span().end;
+        self.source.owner.iter_mut().for_each(|owner| owner.set_off(now, until));
+        let remembered = until - nanos(self.settings().most(crate::Emitter::longest_life) + 1.0);
+        if remembered - self.source.now() > LONGEST_REPLAY {
+            self.pool.clear();
+            self.source.leap(remembered);
+        }
+        self.advance(until, std::iter::empty());
+        self.source.owner.iter_mut().for_each(Owner::arrive);
+    }
+
+    /// Releases `count` particles now, as tutorial A's emitter does on request. Those that do not fit are dropped.
+    pub fn release(&mut self, count: u32) {
+        if self.source.span().end < 0 {
+            self.play_to(0);
+        }
+        self.source.pause_here();
+        let series = self.source.series(Beat::once(self.source.now()), 0..1, count);
+        release(&mut self.pool, Batches::Series(series), &self.source.stage(self.listened), &mut self.journal);
+    }
+
+    /// Links the emitter to an owner at `pose`, which turns and carries its position and its launch. Called again,
+    /// it moves the owner: births are spread along the way there during the next update. Particles do not follow.
+    ///
+    /// # Errors
+    /// If the pose is not finite.
+    pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
+        let placement = pose.checked()?;
+        self.source.owner.get_or_insert(Owner::standing(placement)).move_to(placement);
+        Ok(self)
+    }
+
+    /// Takes the emitter off its owner. To make an owner jump without leaving a trail, unlink and link again.
+    pub fn unlink(&mut self) -> &mut Self {
+        self.source.owner = None;
+        self
+    }
+
+    /// Freezes the clock: updates do nothing until [`resume`](Self::resume).
+    pub fn pause(&mut self) {
+        self.is_paused = true;
+    }
+
+    /// Stops the emitter's own releases until [`resume`](Self::resume). The living go on, and drain away.
+    pub fn stop(&mut self) {
+        self.source.is_stopped = true;
+    }
+
+    /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
+    pub fn resume(&mut self) {
+        (self.is_paused, self.source.is_stopped) = (false, false);
+    }
+
+    /// Removes every particle. The clock and the emitter go on.
+    pub fn clear(&mut self) {
+        self.pool.clear();
+    }
+
+    /// Goes back to time 0, with no particles and the emitter running. The same particles will be born again.
+    pub fn restart(&mut self) {
+        self.rewind(-nanos(self.settings().prewarm));
+    }
+
+    pub(crate) fn rewind(&mut self, origin: Nanos) {
+        self.pool.clear();
+        self.journal.clear();
+        self.source.rewind(origin);
+        self.carry = Carry::default();
+    }
+
+    /// Restarts, and plays to `time` seconds.
+    ///
+    /// # Errors
+    /// If `time` is negative, not finite, or over 10⁹.
+    pub fn seek(&mut self, time: f64) -> Result<()> {
+        check::argument("time", time, &units::TIME)?;
+        self.restart();
+        self.play_to(nanos(time));
+        self.journal.clear();
+        Ok(())
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        seconds(self.source.now())
+    }
+
+    /// The length of the active list.
+    pub fn active_count(&self) -> usize {
+        self.pool.lists.active()
+    }
+
+    /// How many more can be born before the pool is full or has to allocate.
+    pub fn free_count(&self) -> usize {
+        (self.pool.lists.blocks() * BLOCK).min(self.source.capacity()).saturating_sub(self.active_count())
+    }
+
+    /// The live particles, oldest first.
+    pub fn particles(&self) -> impl Iterator<Item = Particle> + '_ {
+        self.pool.lists.walk().map(|slot| self.particle(slot))
+    }
+
+    fn particle(&self, slot: Slot) -> Particle {
+        let (motions, lives, lane) = (&self.pool.motions[slot.block()], &self.pool.lives[slot.block()], slot.lane());
+        let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint: self.pool.tint(slot) };
+        let (position, velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
+        Particle::new(&self.source, who, self.source.now(), position, velocity)
+    }
+
+    /// Asks for events of this kind. Only bursts are free: the other kinds keep a system to one thread.
+    pub fn listen(&mut self, kind: EventKind) -> &mut Self {
+        self.listened.add(kind);
+        self
+    }
+
+    /// The events of the last update that are listened to, in order of time.
+    pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
+        self.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind)).map(|incident| incident.to_event())
+    }
+}
+
+impl Default for ParticleSystem {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for ParticleSystem {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("ParticleSystem");
+        fields.field("name", &self.settings().name).field("time", &self.time()).field("active", &self.active_count());
+        fields.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+//! The clock counts whole nanoseconds, so that it never drifts and a birth or a death falls in exactly one step.
+
+use crate::settings::{check, units};
+use crate::{Error, Result, limits};
+
+/// An instant, or a length of time.
+pub(crate) type Nanos = i64;
+
+pub(crate) const SECOND: Nanos = 1_000_000_000;
+/// Later than any instant, with room to add to it.
+pub(crate) const NEVER: Nanos = Nanos::MAX / 2;
+/// Sub-steps a second, for forces with no closed form and for ramps.
+const TICKS: i128 = 60;
+
+pub(crate) fn nanos(seconds: f64) -> Nanos {
+    ((seconds * 1e9).round() as Nanos).min(NEVER)
+}
+
+pub(crate) fn seconds(nanos: Nanos) -> f64 {
+    nanos as f64 / 1e9
+}
+
+#[inline(always)]
+pub(crate) fn seconds_f32(nanos: Nanos) -> f32 {
+    (nanos as f64 * 1e-9) as f32
+}
+
+/// A life in nanoseconds. It is rounded to microseconds, so that 0.1 as an `f32` ends where 0.1 does.
+#[inline(always)]
+pub(crate) fn life_span(life: f32) -> f64 {
+    (f64::from(life) * 1e6).round_ties_even() * 1e3
+}
+
+/// The sub-step that `instant` lies in, as `start < instant <= end`. Sub-steps lie on a grid, and not after each
+/// frame, so that they are the same at most frame rates.
+pub(crate) fn tick_around(instant: Nanos) -> std::ops::Range<Nanos> {
+    let second = i128::from(SECOND);
+    let tick = |index: i128| (index * second + TICKS / 2).div_euclid(TICKS) as Nanos;
+    let index = (i128::from(instant) * TICKS).div_euclid(second);
+    let index = index - i128::from(tick(index) >= instant);
+    tick(index)..tick(index + 1)
+}
+
+/// Turns the lengths of frames into instants, carrying the part of a nanosecond that each leaves over.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Carry(f64);
+
+impl Carry {
+    pub fn add(&mut self, now: Nanos, dt: f64) -> Result<Nanos> {
+        check::argument("dt", dt, &units::TIME)?;
+        if seconds(now) + dt > limits::TIME {
+            return Err(Error::setting("dt", format!("takes the clock past its limit of {} s", limits::TIME)));
+        }
+        let exact = dt * 1e9 + self.0;
+        let whole = exact.round_ties_even().max(0.0);
+        self.0 = exact - whole;
+        Ok(now + whole as Nanos)
+    }
+}
