@@ -1,12 +1,10 @@
-// A solid for each particle or object, lit from over the camera's shoulder. Twin: src/render/mesh.rs.
+// A solid for each particle or object, lit from over the camera's shoulder. Twin: src/render/fixed.rs.
 
-layout(location = 0) in vec3 a_corner;
-layout(location = 1) in vec3 a_normal;
-layout(location = 2) in vec3 a_paint;
-layout(location = 3) in vec4 a_place;     // position, radius
-layout(location = 4) in float a_opacity;
-layout(location = 5) in vec4 a_color;
-layout(location = 6) in vec3 a_attitude;  // roll, yaw, pitch
+#include "vertex.glsl"
+
+layout(location = 4) in vec3 a_corner;
+layout(location = 5) in vec3 a_normal;
+layout(location = 6) in vec3 a_paint;
 
 uniform mat4 u_view_projection;
 uniform vec3 u_light;
@@ -21,7 +19,7 @@ vec3 oriented(vec3 v, vec3 c, vec3 s) {
 }
 
 void main() {
-    vec3 c = cos(a_attitude), s = sin(a_attitude);
+    vec3 c = cos(a_detail), s = sin(a_detail);
     float light = 0.35 + 0.65 * abs(dot(oriented(a_normal, c, s), u_light));
     gl_Position = u_view_projection * vec4(a_place.xyz + oriented(a_corner, c, s) * a_place.w, 1.0);
     v_color = vec4(a_color.rgb * a_paint * light, a_opacity);

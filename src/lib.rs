@@ -1,2 +1,54 @@
-mod asset; mod error; mod limits; mod settings; mod sim;
-pub use asset::*; pub use error::*; pub use settings::*; pub use sim::*;
+//! An exact, fast particle system on plain OpenGL.
+//!
+//! A [`ParticleSystem`] is one pool with its emitter, forces and look. A [`Scene`] is several, as a file describes
+//! them, and a [`Player`] runs one. Neither needs OpenGL. A [`Renderer`] draws them on a [`glow`] context of yours.
+//!
+//! ```
+//! use gnist::{Player, Renderer, Scene, View};
+//!
+//! fn frame(player: &mut Player, renderer: &mut Renderer, dt: f64) -> gnist::Result<()> {
+//!     player.update(dt)?;
+//!     player.draw(renderer, &View::from_camera(&player.scene().camera, 16.0 / 9.0))?;
+//!     Ok(())
+//! }
+//!
+//! let mut player = Player::new(Scene::builtin("smoke")?)?;
+//! player.update(4.005)?;
+//! assert_eq!(player.particles(0).count(), 1250);
+//! # Ok::<(), gnist::Error>(())
+//! ```
+//!
+//! With `default-features = false` the crate is only this library. The feature `app` adds the program, and `sound`
+//! lets its window play sound.
+
+// The program uses more of the crate's inner workings than the library does.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod app;
+mod asset;
+mod compute;
+mod error;
+#[cfg(feature = "app")]
+mod export;
+mod gl;
+mod limits;
+mod player;
+mod render;
+mod scene;
+mod settings;
+mod sim;
+
+pub use asset::{Mesh, Texture};
+pub use error::{Error, Result};
+/// The OpenGL bindings that [`Renderer`] takes its context from.
+pub use glow;
+pub use player::Player;
+pub use render::{Depth, DrawReport, Mode, Renderer, View};
+pub use scene::{Camera, Precision, Scene};
+pub use settings::{
+    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, Emitter, Flash, Flipbook, Forces, Launch, Look, Object,
+    Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger, Turbulence, Vortex, Waypoint,
+};
+pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

@@ -86,6 +86,12 @@ impl Buffer {
     pub fn bind_storage(&self, binding: u32) {
         unsafe { self.gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(self.name)) };
     }
+
+    /// The same, for only these `bytes` of it.
+    pub fn bind_storage_range(&self, binding: u32, bytes: Range<usize>) {
+        let (start, length) = (bytes.start as i32, bytes.len() as i32);
+        unsafe { self.gl.bind_buffer_range(glow::SHADER_STORAGE_BUFFER, binding, Some(self.name), start, length) };
+    }
 }
 
 impl Drop for Buffer {

@@ -35,6 +35,14 @@ pub(crate) enum Primitive {
     TriangleStrip = glow::TRIANGLE_STRIP,
 }
 
+/// How much to draw.
+#[derive(Clone, Copy)]
+pub(crate) enum Count<'a> {
+    Known { vertices: usize, instances: usize },
+    /// As much as a compute shader has written into the command at this byte.
+    Computed { commands: &'a Buffer, offset: usize },
+}
+
 const LOCATIONS: u32 = 8;
 
 pub(crate) struct VertexArray {
@@ -71,14 +79,16 @@ impl VertexArray {
         self
     }
 
-    pub fn draw(&self, primitive: Primitive, vertices: usize, instances: usize) {
-        unsafe { self.gl.draw_arrays_instanced(primitive as u32, 0, vertices as i32, instances as i32) };
-    }
-
-    /// Draws as many as a compute shader has written into the command at the byte `offset` of `commands`.
-    pub fn draw_indirect(&self, primitive: Primitive, commands: &Buffer, offset: usize) {
-        commands.bind(glow::DRAW_INDIRECT_BUFFER);
-        unsafe { self.gl.draw_arrays_indirect_offset(primitive as u32, offset as i32) };
+    pub fn draw(&self, primitive: Primitive, count: Count<'_>) {
+        match count {
+            Count::Known { vertices, instances } => unsafe {
+                self.gl.draw_arrays_instanced(primitive as u32, 0, vertices as i32, instances as i32);
+            },
+            Count::Computed { commands, offset } => {
+                commands.bind(glow::DRAW_INDIRECT_BUFFER);
+                unsafe { self.gl.draw_arrays_indirect_offset(primitive as u32, offset as i32) };
+            }
+        }
     }
 }
 

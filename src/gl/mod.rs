@@ -14,7 +14,7 @@ mod stream;
 mod texture;
 
 pub(crate) use buffer::{Buffer, Fence, Usage};
-pub(crate) use draw::{Attribute, Format, Primitive, VertexArray, Vertices};
+pub(crate) use draw::{Attribute, Count, Format, Primitive, VertexArray, Vertices};
 pub(crate) use driver::Gl;
 pub(crate) use program::{Program, Programs, Recipe};
 pub(crate) use state::{Blending, CallerState, DrawState, Rect};

@@ -227,6 +227,19 @@ impl CallerState {
         unsafe { self.gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, kind) != 0 }
     }
 
+    /// The factor and the offset that take clip z / w to the depth buffer's scale.
+    pub fn depth_map(&self) -> [f32; 2] {
+        let (mut range, version) = ([0.0; 2], self.gl.version());
+        unsafe { self.gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut range) };
+        let has_control = (version.major, version.minor) >= (4, 5);
+        let [near, far] = range;
+        if has_control && self.gl.integer(glow::CLIP_DEPTH_MODE) as u32 == glow::ZERO_TO_ONE {
+            [far - near, near]
+        } else {
+            [0.5 * (far - near), near.midpoint(far)]
+        }
+    }
+
     pub fn is_multisampled(&self) -> bool {
         self.gl.integer(glow::SAMPLE_BUFFERS) > 0
     }

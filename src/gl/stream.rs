@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 
 /// The smallest buffer, which the systems of an ordinary scene share for many frames.
 const SMALLEST: usize = 1 << 20;
+/// The most that OpenGL lets a driver ask of a storage block's offset.
+const ALIGNMENT: usize = 256;
 /// With this many buffers in flight the driver is far behind, and waiting for it is right.
 const MOST_IN_FLIGHT: usize = 16;
 
@@ -43,7 +45,7 @@ impl Stream {
         }
         let offset = self.used;
         self.current.fill(offset..offset + bytes, fill)?;
-        self.used = (offset + bytes).next_multiple_of(64);
+        self.used = (offset + bytes).next_multiple_of(ALIGNMENT);
         Ok(Written { buffer: &self.current, offset })
     }
 }

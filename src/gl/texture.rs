@@ -107,7 +107,7 @@ impl Drop for Image {
 /// Somewhere to draw, with a depth buffer.
 pub(crate) struct Framebuffer {
     gl: Gl,
-    name: glow::Framebuffer,
+    pub name: glow::Framebuffer,
     pub color: Image,
     pub depth: Image,
 }

@@ -29,6 +29,8 @@ pub enum EventKind {
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
+    /// Which of a scene's systems it happened in, from 0.
+    pub system: usize,
     /// When, in seconds on the system's clock.
     pub time: f64,
     /// The particle's birth number.
@@ -110,9 +112,9 @@ pub(crate) struct Incident {
 }
 
 impl Incident {
-    pub fn to_event(self) -> Event {
+    pub fn to_event(self, system: usize) -> Event {
         let Self { kind, at, who, position, velocity } = self;
-        Event { kind, time: seconds(at), id: who.id, position: position.into(), velocity: velocity.into() }
+        Event { kind, system, time: seconds(at), id: who.id, position: position.into(), velocity: velocity.into() }
     }
 }
 

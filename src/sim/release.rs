@@ -8,7 +8,7 @@ use super::pool::{Lives, Motions, Newborn, Pool, Tint, UNTINTED};
 use super::schedule::Series;
 use super::source::{Source, Stage};
 use super::sweep::{Mover, Travellers};
-use super::time::{Nanos, nanos};
+use super::time::Nanos;
 use crate::limits;
 use crate::settings::Color;
 use bytemuck::Zeroable;
@@ -77,12 +77,11 @@ pub(super) fn release(pool: &mut Pool, mut batches: Batches<'_>, stage: &Stage<'
         announce(&batches, stage, journal);
     }
     if let (Batches::Series(series), false) = (&mut batches, stage.interest.has_particles()) {
-        series.skip_through(stage.to - nanos(stage.emitter.longest_life() * 1.000_001 + 1e-6));
+        series.skip_through(stage.last_doomed_birth());
     }
     let Extent { batches: count, release, first_id } = batches.extent();
     let capacity = stage.source.capacity();
-    // Those that die within the stage take no slot, so the capacity alone would not bound the work.
-    let births = count.saturating_mul(u64::from(release)).min((4 * capacity + limits::EVENTS) as u64);
+    let births = count.saturating_mul(u64::from(release)).min(stage.source.most_births());
     NURSERY.with_borrow_mut(|nursery| {
         let mut done = 0;
         while done < births && pool.lists.active() < capacity {

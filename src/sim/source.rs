@@ -36,6 +36,11 @@ impl Stage<'_> {
         seconds_f32(self.to - self.from)
     }
 
+    /// Whoever is born at this instant or before is dead when the stage ends.
+    pub fn last_doomed_birth(&self) -> Nanos {
+        self.to - nanos(self.emitter.longest_life() * 1.000_001 + 1e-6)
+    }
+
     /// Whether some particles must be flown one by one.
     pub fn needs_care(&self) -> bool {
         !self.colliders.is_empty() || self.emitter.end_at_apex || self.interest.has_particles()
@@ -136,6 +141,11 @@ impl Source {
 
     pub fn capacity(&self) -> usize {
         self.settings.capacity as usize
+    }
+
+    /// Bounds the work of one stage. The capacity alone would not, since those that die within it take no slot.
+    pub fn most_births(&self) -> u64 {
+        (4 * self.capacity() + crate::limits::EVENTS) as u64
     }
 
     /// Moves the clock on by one stage towards `until`, unless it is there.

@@ -262,7 +262,7 @@ impl ParticleSystem {
 
     /// The events of the last update that are listened to, in order of time.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind)).map(|incident| incident.to_event())
+        self.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind)).map(|incident| incident.to_event(0))
     }
 }
 

@@ -1,0 +1,45 @@
+//! The structs of `shaders/pool.glsl`, byte for byte.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Threads in a group.
+pub(super) const GROUP: usize = 256;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Particle {
+    pub position: [f32; 3],
+    /// Negative in a free slot.
+    pub life: f32,
+    pub velocity: [f32; 3],
+    /// Ten bits each of red, green and blue.
+    pub tint: u32,
+    /// Whole nanoseconds.
+    pub death: f64,
+    pub id: u64,
+}
+
+/// A page's line in the ledger.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Page {
+    pub size: u32,
+    pub top: u32,
+    free: u32,
+    claimed: u32,
+    first: u32,
+    count: u32,
+    pub step_groups: [u32; 3],
+    pub birth_groups: [u32; 3],
+}
+
+impl Page {
+    pub fn empty(size: usize) -> Self {
+        Self { size: size as u32, step_groups: [0, 1, 1], birth_groups: [0, 1, 1], ..Self::zeroed() }
+    }
+
+    /// Where the page `index` starts in the ledger, whose first word is the number alive.
+    pub const fn offset(index: usize) -> usize {
+        16 + index * size_of::<Self>()
+    }
+}

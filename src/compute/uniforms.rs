@@ -1,0 +1,123 @@
+//! A system's settings, as the compute shaders take them.
+
+use crate::gl::Program;
+use crate::limits;
+use crate::settings::{ColliderKind, Color};
+use crate::sim::Vec3;
+use crate::sim::launch::{shape_rotation, spread_depth};
+use crate::sim::schedule::{Beat, Series};
+use crate::sim::source::{Source, Stage};
+
+/// Vectors for the waves of four octaves, and for as many vortices, attractors and colliders as there may be.
+pub(super) const MOST_PARTS: usize = 2 * 24 + 8 * limits::PARTS;
+/// A moving emitter's frame is sent for at most so many of a stage's batches, and interpolated for those between.
+pub(super) const MOST_FRAMES: usize = 1024;
+
+fn with(vector: impl Into<Vec3>, w: f32) -> [f32; 4] {
+    vector.into().push(w).into()
+}
+
+/// Packs the fields and the colliders for `field.glsl` and `collide.glsl`, and returns where each kind ends.
+pub(super) fn parts(out: &mut Vec<[f32; 4]>, stage: &Stage<'_>) -> [i32; 4] {
+    let unit = |vector: [f32; 3]| Vec3::from(vector).normalize();
+    out.clear();
+    out.extend(stage.waves.iter().flat_map(|wave| [with(wave.number, wave.phase), with(wave.amplitude, 0.0)]));
+    let waves = out.len();
+    for vortex in &stage.forces.vortices {
+        out.extend([with(vortex.position, vortex.radius), with(unit(vortex.axis), 0.0), [vortex.strength, vortex.pull, vortex.lift, 0.0]]);
+    }
+    let vortices = out.len();
+    out.extend(stage.forces.attractors.iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]));
+    let attractors = out.len();
+    for collider in stage.colliders {
+        let side = match collider.kind {
+            ColliderKind::Plane => 0.0,
+            ColliderKind::Sphere if collider.inside => -1.0,
+            ColliderKind::Sphere => 1.0,
+        };
+        let material = [f32::from(collider.response as u8), collider.restitution, collider.friction, 0.0];
+        out.extend([with(collider.point, collider.radius), with(unit(collider.normal), side), material]);
+    }
+    [waves, vortices, attractors, out.len()].map(|end| end as i32)
+}
+
+/// Packs where the emitter is for the first `births` of `series`, and returns how many frames there are to a batch.
+pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &Series, births: u64, stage: &Stage<'_>) -> f32 {
+    let batches = births.div_ceil(series.release.into());
+    let count = if stage.source.is_moving() { batches.min(MOST_FRAMES as u64) } else { 1 };
+    let batches_per_frame = (batches - 1).max(1) as f64 / (count - 1).max(1) as f64;
+    out.clear();
+    for index in 0..count {
+        let beat = Beat { phase: series.beat.phase + index as f64 * batches_per_frame, ..series.beat };
+        let frame = stage.source.frame(beat.instant(series.batches.start));
+        out.extend([with(frame.origin, 0.0), with(frame.velocity, 0.0)]);
+        out.extend(frame.rotation.column_iter().map(|column| with(column, 0.0)));
+    }
+    (1.0 / batches_per_frame) as f32
+}
+
+/// For `motion.glsl`.
+pub(super) fn motion<'a>(program: &'a mut Program, stage: &Stage<'_>, ends: [i32; 4]) -> &'a mut Program {
+    let forces = stage.forces;
+    program.set("u_now", stage.to as f64).set("u_push", forces.push()).set("u_ends", ends);
+    program.set("u_drag", forces.drag).set("u_max_speed", forces.max_speed.unwrap_or(-1.0))
+}
+
+/// For `birth.comp` and `shape.glsl`.
+pub(super) fn launch(program: &mut Program, series: &Series, stage: &Stage<'_>) {
+    let (emitter, shape, Color { r, g, b, .. }) = (stage.emitter, &stage.emitter.shape, stage.emitter.tint);
+    let tint = [b, g, r].into_iter().fold(0, |bits, channel| bits << 10 | (channel * 1023.0).round() as u32);
+    program
+        .set("u_salt", stage.source.salt.0)
+        .set("u_anchor", series.beat.anchor as f64)
+        .set("u_first_batch", series.batches.start as f64 + series.beat.phase)
+        .set("u_interval", series.beat.interval)
+        .set("u_first_id", series.first_id)
+        .set("u_release", series.release)
+        .set("u_launch", emitter.launch as u32)
+        .set("u_tint", tint)
+        .set("u_life", [emitter.life, emitter.life_noise])
+        .set("u_speed", [emitter.speed, emitter.speed_noise])
+        .set("u_angles", emitter.angles)
+        .set("u_angle_noise", emitter.angle_noise)
+        .set("u_velocity", emitter.velocity)
+        .set("u_velocity_noise", emitter.velocity_noise)
+        .set("u_spread_depth", spread_depth(emitter))
+        .set("u_swirl", emitter.swirl)
+        .set("u_shape_rotation", shape_rotation(shape))
+        .set("u_kind", shape.kind as u32)
+        .set("u_pieces", stage.source.outline.pieces.len().max(1) as u32)
+        .set("u_min", shape.min)
+        .set("u_max", shape.max)
+        .set("u_radius", shape.radius)
+        .set("u_height", shape.height)
+        .set("u_closed", shape.closed)
+        .set("u_surface", shape.surface)
+        .set("u_even", shape.even);
+}
+
+/// For `look.glsl`.
+pub(crate) fn look(program: &mut Program, source: &Source) {
+    let look = &source.settings.look;
+    let (colors, sizes) = (&look.color.keys, &look.sizes().keys);
+    let (mut keys, mut values, mut palette) = ([[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS]);
+    colors.iter().enumerate().for_each(|(index, key)| (keys[index][0], values[index]) = (key.at, key.value.into()));
+    sizes.iter().enumerate().for_each(|(index, key)| (keys[index][1], keys[index][2]) = (key.at, key.value));
+    palette.iter_mut().zip(&look.palette).for_each(|(out, &color)| *out = color.into());
+    let book = look.flipbook.as_ref().map(|book| [book.frame_count() as f32, book.fps.unwrap_or(-1.0), book.random_start.into()]);
+    program
+        .set("u_salt", source.salt.0)
+        .set("u_now", source.now() as f64)
+        .set("u_keys", &keys[..])
+        .set("u_colors", &values[..])
+        .set("u_palette", &palette[..])
+        .set("u_color_count", colors.len() as i32)
+        .set("u_size_count", sizes.len() as i32)
+        .set("u_palette_count", look.palette.len() as i32)
+        .set("u_color_noise", look.color_noise)
+        .set("u_size_noise", look.size_noise)
+        .set("u_fade", look.fade)
+        .set("u_turning", [look.rotation, look.rotation_noise, look.spin, look.spin_noise])
+        .set("u_flipbook", book.unwrap_or([1.0, -1.0, 0.0]))
+        .set("u_stretch", look.stretch);
+}

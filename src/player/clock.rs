@@ -1,0 +1,125 @@
+//! Lets time pass in a scene: parents before their children, in slices short enough for their events to stay few.
+
+use super::Player;
+use crate::settings::{check, units};
+use crate::sim::owner::Owner;
+use crate::sim::source::LONGEST_REPLAY;
+use crate::sim::time::{Carry, Nanos, SECOND, nanos};
+use crate::{ParticleSystem, Result, limits};
+use rayon::prelude::*;
+
+/// The longest time that parents run ahead of their children.
+const SLICE: Nanos = SECOND / 10;
+/// With so many systems, they are shared out among the threads.
+const MANY_SYSTEMS: usize = 64;
+
+impl Player {
+    /// Lets `dt` seconds pass.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds, or if the GPU runs out of room.
+    pub fn update(&mut self, dt: f64) -> Result<()> {
+        let until = self.carry.add(self.now.max(0), dt)?;
+        self.events.clear();
+        if until > self.now.max(0) && !self.is_paused { self.play_to(until) } else { Ok(()) }
+    }
+
+    /// Goes back to time 0, with no particles and the emitters running. The same particles will be born again.
+    pub fn restart(&mut self) {
+        self.now = -nanos(self.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
+        self.clear();
+        self.systems.iter_mut().for_each(|system| system.rewind(self.now));
+        self.events.clear();
+        self.cues.clear();
+        (self.has_begun, self.carry) = (false, Carry::default());
+    }
+
+    /// Restarts, and plays to `time` seconds.
+    ///
+    /// # Errors
+    /// If `time` is negative, not finite, or over 10⁹, or if the GPU runs out of room.
+    pub fn seek(&mut self, time: f64) -> Result<()> {
+        check::argument("time", time, &units::TIME)?;
+        self.restart();
+        self.play_to(nanos(time))?;
+        self.events.clear();
+        Ok(())
+    }
+
+    /// Plays on to `time` as a window would: by whole frames counted from time 0, and one last, shorter step.
+    pub(crate) fn play_frames(&mut self, time: f64, fps: f64) -> Result<()> {
+        check::argument("time", time, &units::TIME)?;
+        let until = nanos(time);
+        self.skip_the_forgotten(until);
+        let frames = ((self.time() * fps) as u64..).map(|frame| nanos(frame as f64 / fps));
+        frames.take_while(|&instant| instant < until).chain([until]).try_for_each(|instant| self.play_to(instant))
+    }
+
+    /// Leaps over the part of a very long step that leaves no trace at `until`.
+    fn skip_the_forgotten(&mut self, until: Nanos) {
+        let remembered = until - nanos(self.family.memory + 1.0);
+        if remembered - self.now > LONGEST_REPLAY {
+            self.clear();
+            self.lend_owners();
+            self.systems.iter_mut().for_each(|system| system.source.leap(remembered));
+            self.now = remembered;
+        }
+    }
+
+    fn lend_owners(&mut self) {
+        for (system, owner) in self.systems.iter_mut().zip(&self.family.owners) {
+            system.source.owner = owner.map(|index| self.owners[index].clone());
+        }
+    }
+
+    fn play_to(&mut self, until: Nanos) -> Result<()> {
+        if self.has_begun && until <= self.now {
+            return Ok(());
+        }
+        self.owners.iter_mut().for_each(|owner| owner.set_off(self.now, until));
+        self.skip_the_forgotten(until);
+        self.lend_owners();
+        self.advance_on_gpu(until)?;
+        let has_children = self.family.parents.iter().any(|parents| !parents.is_empty());
+        while self.now < until || !self.has_begun {
+            self.now = if has_children { until.min(self.now + SLICE) } else { until };
+            self.has_begun = true;
+            self.advance_on_cpu();
+            self.collect_events();
+        }
+        self.events.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind))));
+        self.owners.iter_mut().for_each(Owner::arrive);
+        Ok(())
+    }
+
+    /// A system that the GPU has taken past `self.now` stays as it is.
+    fn advance_on_cpu(&mut self) {
+        let until = self.now;
+        let advance_root = |system: &mut ParticleSystem| {
+            system.journal.clear();
+            if !system.settings().emitter.has_parents() {
+                system.advance(until, std::iter::empty());
+            }
+        };
+        if self.systems.len() >= MANY_SYSTEMS && rayon::current_num_threads() > 1 {
+            self.systems.par_iter_mut().with_min_len(MANY_SYSTEMS / 4).for_each(advance_root);
+        } else {
+            self.systems.iter_mut().for_each(advance_root);
+        }
+        for &index in self.family.order.iter().filter(|&&index| !self.family.parents[index].is_empty()) {
+            let (before, [child, after @ ..]) = self.systems.split_at_mut(index) else { continue };
+            let parent = |&parent: &usize| before.get(parent).unwrap_or_else(|| &after[parent - index - 1]);
+            child.advance(until, self.family.parents[index].iter().map(parent));
+        }
+    }
+
+    fn collect_events(&mut self) {
+        self.cues.forget(self.now);
+        for (index, system) in self.systems.iter().enumerate() {
+            self.cues.note(system);
+            let heard = system.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind));
+            let room = limits::EVENTS.saturating_sub(self.events.len());
+            self.events.extend(heard.take(room).map(|incident| incident.to_event(index)));
+        }
+    }
+}

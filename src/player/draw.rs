@@ -1,0 +1,28 @@
+//! Draws a scene: its objects, and then its systems in the order of the file.
+
+use super::Player;
+use crate::render::pass::Pass;
+use crate::{DrawReport, Precision, Renderer, Result, View};
+
+impl Player {
+    /// Draws the scene over what the bound framebuffer holds, and leaves the OpenGL state as it was.
+    ///
+    /// # Errors
+    /// If the view's matrices are not finite or cannot be inverted, or the driver runs out of room.
+    pub fn draw(&self, renderer: &mut Renderer, view: &View) -> Result<DrawReport> {
+        let mut pass = Pass::begin(renderer, view)?;
+        for (object, owner) in self.scene.objects.iter().zip(&self.owners) {
+            pass.object(object, owner.placement(self.now.max(0)).cast())?;
+        }
+        if self.scene.precision == Precision::High {
+            pass.use_high_precision()?;
+        }
+        for (index, system) in self.systems.iter().enumerate() {
+            match self.gpu_pool(index) {
+                Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => pass.resident(system, pool)?,
+                _ => pass.system(self.fetch(index).as_ref().unwrap_or(system))?,
+            }
+        }
+        pass.end()
+    }
+}

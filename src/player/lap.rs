@@ -1,0 +1,70 @@
+//! Makes a scene repeat exactly, for an animation that loops with no seam.
+
+use super::Player;
+use crate::sim::time::nanos;
+use crate::{Error, Result, SystemSettings};
+
+impl Player {
+    /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds, and plays until the
+    /// particles do too. Returns the time, which is `start` and some whole laps.
+    pub(crate) fn enter_loop(&mut self, start: f64, lap: f64, fps: f64) -> Result<f64> {
+        let memory = self.family.memory;
+        let roots = || self.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
+        let last_release = roots().map(|(_, system)| system.last_release()).fold(0.0, f64::max);
+        let is_empty_at_first = roots().all(|(_, system)| system.emitter.start - system.prewarm >= start);
+        let has_objects = self.scene.objects.iter().any(|object| object.mesh.is_some());
+        // An effect that begins and ends within the lap repeats as it is.
+        let mut begin = start;
+        if !(is_empty_at_first && last_release + memory <= start + lap + 1e-6 && !has_objects) {
+            for (index, system) in roots() {
+                self.obstacle(index, system, start, lap).map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
+            }
+            for (index, object) in self.scene.objects.iter().enumerate() {
+                let matters = object.mesh.is_some() || self.family.owners.contains(&Some(index));
+                if matters && !self.repeats(index, start, lap) {
+                    return Err(refusal("object", &object.name, &format!("is not back where it was after {lap} s")));
+                }
+            }
+            let settled = roots().map(|(_, system)| system.emitter.start).fold(start, f64::max) + memory + lap;
+            begin += ((settled - start) / lap).ceil() * lap;
+            self.systems.iter_mut().for_each(|system| system.source.lap = Some(nanos(lap)));
+        }
+        self.restart();
+        self.play_frames(begin, fps)?;
+        let is_full = |system: &&crate::ParticleSystem| {
+            system.source.lap.is_some() && system.active_count() >= system.source.capacity() && system.settings().predicted() != system.source.capacity() as f64
+        };
+        match self.systems.iter().find(is_full) {
+            Some(system) => Err(refusal("system", &system.settings().name, "fills its pool, and so drops other births each time; raise its `capacity`")),
+            None => Ok(begin),
+        }
+    }
+
+    fn obstacle(&self, index: usize, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
+        let (last, memory) = (system.last_release(), self.family.memory);
+        let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
+        if last.is_finite() && last + memory > start {
+            let whole = last + memory;
+            Some(format!("releases only until {last} s; give it an `interval` and no `duration`, or take all of it with --time 0 --duration {whole:.2}"))
+        } else if let Some(change) = system.changes.iter().find(|change| change.at + change.ramp > start) {
+            Some(format!("has a timed change at {} s, which does not come again; start later with --time", change.at))
+        } else if system.emitter.per_distance.is_some() && self.family.owners[index].is_some() {
+            Some("releases by distance; give it a `rate`".into())
+        } else if system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {
+            Some(format!("releases less often than once in {lap} s; make the loop as long as its `interval`"))
+        } else {
+            ((turns - turns.round()).abs() > 1e-4).then(|| format!("has a `twist_speed` that makes {turns:.3} turns in {lap} s, which is no whole number"))
+        }
+    }
+
+    fn repeats(&self, object: usize, start: f64, lap: f64) -> bool {
+        (0..64).map(|sample| start + lap * f64::from(sample) / 31.0).all(|time| {
+            let [now, later] = [time, time + lap].map(|time| self.owners[object].placement(nanos(time)));
+            (now.to_matrix() - later.to_matrix()).norm() < 1e-3
+        })
+    }
+}
+
+fn refusal(what: &str, name: &str, cause: &str) -> Error {
+    Error::setting("--loop", format!("cannot repeat this scene: the {what} {name:?} {cause}"))
+}

@@ -1,0 +1,232 @@
+//! A running scene: one clock for its systems, their owners, their children, and the flashes and sounds that they make.
+
+mod clock;
+pub(crate) mod cues;
+mod draw;
+mod gpu;
+mod lap;
+
+use crate::scene::family::Family;
+use crate::settings::{Color, check};
+use crate::sim::events::Interest;
+use crate::sim::owner::Owner;
+use crate::sim::time::{Carry, Nanos, seconds};
+use crate::{Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
+use cues::Cues;
+use gpu::Gpu;
+use std::sync::Arc;
+
+/// Runs a [`Scene`]. It needs no OpenGL until it is drawn.
+///
+/// ```
+/// let mut player = gnist::Player::new(gnist::Scene::builtin("sparks")?)?;
+/// player.listen(gnist::EventKind::Collision);
+/// player.update(2.0)?;
+/// assert!(player.events().iter().any(|event| event.position[1].abs() < 1e-3));
+/// # Ok::<(), gnist::Error>(())
+/// ```
+pub struct Player {
+    scene: Scene,
+    family: Family,
+    systems: Vec<ParticleSystem>,
+    /// For each object.
+    owners: Vec<Owner>,
+    gpu: Option<Gpu>,
+    /// Negative until the prewarm has been played.
+    now: Nanos,
+    has_begun: bool,
+    carry: Carry,
+    is_paused: bool,
+    listened: Interest,
+    events: Vec<Event>,
+    pub(crate) cues: Cues,
+}
+
+impl Player {
+    /// A player at time 0.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or names a system or an object that the scene lacks.
+    pub fn new(scene: Scene) -> Result<Self> {
+        let (family, systems, owners, carry, listened, events, cues) = Default::default();
+        let (now, has_begun, is_paused) = (0, false, false);
+        let mut player = Self { scene: Scene::default(), family, systems, owners, gpu: None, now, has_begun, carry, is_paused, listened, events, cues };
+        player.set_scene(scene)?;
+        Ok(player)
+    }
+
+    /// The scene that it runs.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Changes the scene while it runs. A system that keeps its name keeps its particles.
+    ///
+    /// ```
+    /// let mut player = gnist::Player::new(gnist::Scene::builtin("smoke")?)?;
+    /// player.edit(|scene| scene.systems[0].forces.wind = [-2.0, 0.0, 0.0])?;
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the result is not valid. The player then keeps its scene.
+    pub fn edit(&mut self, edit: impl FnOnce(&mut Scene)) -> Result<&mut Self> {
+        let mut scene = self.scene.clone();
+        edit(&mut scene);
+        self.set_scene(scene)?;
+        Ok(self)
+    }
+
+    pub(crate) fn set_scene(&mut self, mut scene: Scene) -> Result<()> {
+        check::table(&mut scene)?;
+        self.family = Family::of(&scene)?;
+        let owner = |object: &crate::Object| {
+            let before = self.scene.objects.iter().zip(&self.owners).find(|(before, _)| before.name == object.name);
+            let driven = before.map(|(_, owner)| owner).filter(|owner| matches!(owner, Owner::Driven { .. }));
+            driven.cloned().unwrap_or_else(|| Owner::Scripted(Arc::new(object.clone())))
+        };
+        self.owners = scene.objects.iter().map(owner).collect();
+
+        let mut before: Vec<_> = self.systems.drain(..).map(Some).collect();
+        let kept: Vec<_> = scene.systems.iter().map(|new| self.scene.systems.iter().position(|old| old.name == new.name)).collect();
+        for (settings, kept) in scene.systems.iter().zip(&kept) {
+            self.systems.push(match kept.and_then(|index| before[index].take()) {
+                Some(mut system) => {
+                    system.replace_settings(settings.clone(), scene.seed);
+                    system
+                }
+                None => {
+                    let mut system = ParticleSystem::from_checked(settings.clone(), scene.seed);
+                    system.source.leap(self.now);
+                    system
+                }
+            });
+        }
+        self.gpu.iter_mut().for_each(|gpu| gpu.rearrange(&kept));
+        self.scene = scene;
+        self.note_interests();
+        if !self.has_begun {
+            self.restart();
+        }
+        Ok(())
+    }
+
+    /// Tells each system which of its events are wanted.
+    fn note_interests(&mut self) {
+        for system in &mut self.systems {
+            (system.listened, system.needed) = (self.listened, Interest::default());
+            if system.settings().flash.is_some() || system.settings().sound.is_some() {
+                system.needed.add(EventKind::Burst);
+            }
+        }
+        for (parents, child) in self.family.parents.iter().zip(&self.scene.systems) {
+            parents.iter().for_each(|&parent| self.systems[parent].needed.add_trigger(child.emitter.on));
+        }
+    }
+
+    /// Takes the object called `name` off its script, and has it reach `pose` by the end of the next update. Births
+    /// are spread along the way.
+    ///
+    /// # Errors
+    /// If there is no such object, or the pose is not finite.
+    pub fn move_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
+        let index = find("object", name, self.scene.objects.iter().map(|object| object.name.as_str()))?;
+        self.owners[index].move_to(pose.checked()?);
+        Ok(self)
+    }
+
+    /// Freezes the clock: updates do nothing until [`resume`](Self::resume).
+    pub fn pause(&mut self) {
+        self.is_paused = true;
+    }
+
+    /// Stops the emitters until [`resume`](Self::resume). The living go on, have their children, and drain away.
+    pub fn stop(&mut self) {
+        self.systems.iter_mut().for_each(ParticleSystem::stop);
+    }
+
+    /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
+    pub fn resume(&mut self) {
+        self.is_paused = false;
+        self.systems.iter_mut().for_each(ParticleSystem::resume);
+    }
+
+    /// Removes every particle. The clock and the emitters go on.
+    pub fn clear(&mut self) {
+        self.systems.iter_mut().for_each(ParticleSystem::clear);
+        self.gpu.iter_mut().for_each(Gpu::clear);
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        seconds(self.now.max(0))
+    }
+
+    /// How many particles are alive. For a system on the GPU, the count is a few frames old.
+    pub fn active_count(&self) -> usize {
+        self.systems.iter().map(ParticleSystem::active_count).sum::<usize>() + self.gpu_pools().map(|pool| pool.count()).sum::<usize>()
+    }
+
+    pub(crate) fn free_count(&self) -> usize {
+        let on_gpu: usize = self.gpu_pools().map(|pool| pool.slots().saturating_sub(pool.count())).sum();
+        self.systems.iter().map(ParticleSystem::free_count).sum::<usize>() + on_gpu
+    }
+
+    /// The bytes that the pools hold, and the slots that those make.
+    pub(crate) fn memory(&self) -> Memory {
+        let on_cpu = self.systems.iter().map(|system| [system.pool.bytes(), system.pool.lists.blocks() * crate::sim::lanes::BLOCK]);
+        let all = on_cpu.chain(self.gpu_pools().map(|pool| [pool.bytes(), pool.slots()]));
+        all.fold(Memory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| Memory { bytes: sum.bytes + bytes, slots: sum.slots + slots })
+    }
+
+    /// Whether no particle is alive, and no emitter will release another.
+    pub fn is_finished(&self) -> bool {
+        let is_spent = |system: &ParticleSystem| {
+            system.source.is_stopped || system.settings().emitter.has_parents() || system.settings().last_release() < self.time()
+        };
+        self.active_count() == 0 && self.systems.iter().all(is_spent)
+    }
+
+    /// The live particles of the scene's system number `system`, oldest first; none if there is no such system.
+    /// Those on the GPU are fetched from there, which waits for it.
+    pub fn particles(&self, system: usize) -> impl Iterator<Item = Particle> + '_ {
+        let fetched: Option<Vec<Particle>> = self.fetch(system).map(|copy| copy.particles().collect());
+        self.systems.get(system).into_iter().flat_map(ParticleSystem::particles).chain(fetched.into_iter().flatten())
+    }
+
+    /// Asks for events of this kind, from every system. Only bursts are free: the other kinds keep a system to one
+    /// thread. Any kind keeps it off the GPU.
+    pub fn listen(&mut self, kind: EventKind) -> &mut Self {
+        self.listened.add(kind);
+        self.note_interests();
+        self
+    }
+
+    /// The events of the last update that are listened to, in order of time.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The scene's background, with the light of its flashes. Clear to it before drawing.
+    pub fn background(&self) -> Color {
+        let (sky, [r, g, b]) = (self.scene.background, self.cues.light(self.now));
+        Color::rgba((sky.r + r).min(1.0), (sky.g + g).min(1.0), (sky.b + b).min(1.0), sky.a)
+    }
+}
+
+pub(crate) struct Memory {
+    pub bytes: usize,
+    pub slots: usize,
+}
+
+fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<usize> {
+    let names: Vec<&str> = names.collect();
+    let unknown = || Error::setting(name, format!("is no {what} of this scene; {}", crate::error::suggest(name, &names)));
+    names.iter().position(|known| *known == name).ok_or_else(unknown)
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Player").field("time", &self.time()).field("systems", &self.systems).finish_non_exhaustive()
+    }
+}

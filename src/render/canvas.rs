@@ -1,0 +1,104 @@
+//! What every path needs in order to draw: where to, with what, and which vertices.
+
+use super::lens::{Depth, Lens};
+use super::vertex::Layout;
+use super::DrawReport;
+use crate::Result;
+use crate::gl::{Blending, Buffer, Count, DrawState, Gl, Image, Primitive, Program, Programs, Recipe, Rect, VertexArray, Vertices};
+use crate::settings::{Blend, Look};
+use std::sync::Arc;
+
+/// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
+const WIDEST_SPRITE: f32 = 1024.0;
+
+/// Where draws go.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub framebuffer: Option<glow::Framebuffer>,
+    pub viewport: Rect,
+    /// The part of the viewport that may be drawn in.
+    pub window: Rect,
+    pub depth: Depth,
+    /// Whether it holds floats, so that nothing is rounded.
+    pub is_precise: bool,
+}
+
+pub(super) struct Canvas<'a> {
+    pub gl: &'a Gl,
+    pub programs: &'a mut Programs,
+    pub array: &'a VertexArray,
+    pub lens: Lens,
+    pub target: Target,
+    pub has_flipped_points: bool,
+    /// Whether the paths draw the edges of their primitives instead of the particles.
+    pub is_outlining: bool,
+    pub report: DrawReport,
+}
+
+/// A look, with its texture on the GPU.
+pub(super) struct Brush<'a> {
+    pub look: &'a Look,
+    pub image: Arc<Image>,
+    pub layout: Layout,
+}
+
+/// Packed particles in a buffer.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    pub buffer: &'a Buffer,
+    pub offset: usize,
+    pub count: usize,
+    /// Where a compute shader has put the draw command, which then overrides `count`.
+    pub command: Option<Count<'a>>,
+}
+
+impl Batch<'_> {
+    pub fn vertices(&self, layout: Layout) -> Vertices<'_> {
+        Vertices { buffer: self.buffer, offset: self.offset, stride: layout.bytes(), attributes: layout.attributes() }
+    }
+}
+
+impl Canvas<'_> {
+    pub fn aim(&self) {
+        self.gl.aim(self.target.framebuffer, self.target.viewport);
+        self.gl.clip(Some(self.target.window));
+    }
+
+    pub fn apply(&self, blend: Blend, is_solid: bool) {
+        let depth_test = match self.target.depth {
+            Depth::Less => Some(glow::LEQUAL),
+            Depth::Greater => Some(glow::GEQUAL),
+            Depth::Off => None,
+        };
+        let blending = if blend == Blend::Add && !self.is_outlining { Blending::Add } else { Blending::Alpha };
+        self.gl.apply(DrawState { blending, depth_test, writes_depth: is_solid && !self.is_outlining, draws_lines: self.is_outlining });
+    }
+
+    /// Puts in use the variant of `recipe` that suits `brush`, with its texture and the lens.
+    pub fn activate(&mut self, recipe: Recipe, brush: &Brush<'_>) -> Result<&mut Program> {
+        let recipe = recipe.with("DETAILED", brush.layout.is_detailed).with("FLIPBOOK", brush.look.has_frames());
+        let program = self.programs.activate(recipe.with("OUTLINE", self.is_outlining))?;
+        brush.image.bind(0);
+        self.lens.set_uniforms(program, brush.look);
+        Ok(program)
+    }
+
+    /// How far past each edge of the picture a sprite's centre may be.
+    pub fn margin(&self) -> i32 {
+        let (driver, Rect { width, height, .. }) = (&self.gl.driver, self.target.viewport);
+        let room = (driver.largest_viewport as i32 - width.max(height)).max(0) / 2;
+        room.min((driver.largest_point.min(WIDEST_SPRITE) / 2.0).ceil() as i32)
+    }
+
+    /// The widest particle that is a sprite, in pixels. One that turns needs a point as wide as its diagonal.
+    pub fn widest_sprite(&self, look: &Look) -> f32 {
+        let room = self.gl.driver.largest_point.min(2.0 * self.margin() as f32);
+        0.99 * room / if look.turns() || look.billboards { std::f32::consts::SQRT_2 } else { 1.0 }
+    }
+
+    /// Draws one triangle over the viewport, with the program in use.
+    pub fn cover(&self, blending: Blending) {
+        self.gl.apply(DrawState::flat(blending));
+        self.array.feed(None, None).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
+    }
+}

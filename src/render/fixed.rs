@@ -1,0 +1,105 @@
+//! The tutorials' own OpenGL calls, one particle at a time and with no shader. The period's artefacts are kept.
+
+use super::lens::{Lens, billboard};
+use super::mesh;
+use super::vertex::Vertex;
+use crate::Mesh;
+use crate::gl::Image;
+use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
+use crate::settings::Look;
+use crate::sim::Vec3;
+use std::sync::Arc;
+
+/// A size in world units is sent as a point size this many times as large, which keeps it in the drivers' range.
+const WORLD_TO_POINT: f32 = 100.0;
+
+pub(super) struct Fixed<'a> {
+    pub legacy: &'a Legacy,
+    pub lens: &'a Lens,
+}
+
+impl Fixed<'_> {
+    /// Tutorial B: point parameters, point sprites, and `glBegin(GL_POINTS)` along the active list.
+    pub fn sprites<'v>(&self, look: &Look, texture: &Image, largest_point: f32, vertices: impl Iterator<Item = &'v Vertex>) {
+        let (gl, lens) = (self.legacy, self.lens);
+        // Plain perspective is the attenuation (0, 0, c), but that it goes by distance where it should go by depth.
+        let (scale, attenuation, widest) = match look.point_size {
+            Some(_) => (lens.point_scale, look.attenuation, look.max_point_size.map(|size| size * lens.point_scale)),
+            None => (WORLD_TO_POINT, [0.0, 0.0, (WORLD_TO_POINT / (2.0 * lens.focal)).powi(2)], None),
+        };
+        gl.scope(&lens.view, &lens.projection, || {
+            gl.point_parameter(POINT_SIZE_MIN, 1.0);
+            gl.point_parameter(POINT_SIZE_MAX, widest.unwrap_or(largest_point).clamp(1.0, largest_point.max(1.0)));
+            gl.point_sprites(attenuation);
+            gl.modulate();
+            texture.bind(0);
+            let mut size = 0.0;
+            gl.begin(glow::POINTS);
+            for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
+                // The size cannot change between glBegin and glEnd.
+                if vertex.size != size {
+                    size = vertex.size;
+                    gl.end();
+                    gl.point_size(size * scale);
+                    gl.begin(glow::POINTS);
+                }
+                let ([r, g, b], [x, y, z]) = (vertex.rgb(), vertex.position);
+                gl.color(r, g, b, vertex.opacity);
+                gl.vertex(x, y, z);
+            }
+            gl.end();
+        });
+    }
+
+    /// Tutorial A: the transposed modelview matrix, and for each particle push, translate, multiply, one quad, pop.
+    pub fn quads<'v>(&self, look: &Look, frames: &[Arc<Image>], vertices: impl Iterator<Item = &'v Vertex>) {
+        let (gl, lens) = (self.legacy, self.lens);
+        gl.scope(&lens.view, &lens.projection, || {
+            let billboard = billboard(&gl.read_modelview()).to_homogeneous();
+            let mut bound = usize::MAX;
+            gl.modulate();
+            for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
+                let ([r, g, b], [x, y, z], [angle, frame, stretch]) = (vertex.rgb(), vertex.position, vertex.detail);
+                let from_pixels = |place| lens.width(look, place, vertex.size) * 0.5 * lens.clip_w(place) / lens.focal;
+                let size = if look.point_size.is_some() { from_pixels(Vec3::new(x, y, z)) } else { vertex.size };
+                if bound != frame as usize {
+                    bound = frame as usize;
+                    frames[bound.min(frames.len() - 1)].bind(0);
+                }
+                gl.push_matrix();
+                gl.translate(x, y, z);
+                gl.mult_matrix(billboard.as_ref());
+                if angle != 0.0 {
+                    gl.rotate(angle.to_degrees(), 0.0, 0.0, 1.0);
+                }
+                gl.color(r, g, b, vertex.opacity);
+                gl.begin(QUADS);
+                for [across, up] in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]] {
+                    gl.tex_coord(0.5 + 0.5 * across, 0.5 - 0.5 * up);
+                    gl.vertex(across * size, up * (size + 0.5 * stretch), 0.0);
+                }
+                gl.end();
+                gl.pop_matrix();
+            }
+        });
+    }
+
+    /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
+    pub fn solids<'v>(&self, mesh: &Mesh, vertices: impl Iterator<Item = &'v Vertex>) {
+        let (gl, light) = (self.legacy, mesh::light(self.lens));
+        gl.scope(&self.lens.view, &self.lens.projection, || {
+            for vertex in vertices {
+                let (turned, tint) = (mesh::rotation(vertex.detail), Vec3::from(vertex.rgb()));
+                gl.begin(glow::TRIANGLES);
+                for corner in &mesh.data.corners {
+                    let lit = 0.35 + 0.65 * (turned * Vec3::from(corner.normal)).dot(&light).abs();
+                    let color = tint.component_mul(&corner.color.into()) * lit;
+                    let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
+                    gl.color(color.x, color.y, color.z, vertex.opacity);
+                    gl.vertex(place.x, place.y, place.z);
+                }
+                gl.end();
+            }
+        });
+    }
+}

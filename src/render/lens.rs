@@ -1,0 +1,129 @@
+//! The camera's matrices, and how wide they make a particle. `shaders/view.glsl` is the twin.
+
+use crate::gl::Program;
+use crate::settings::Look;
+use crate::sim::Vec3;
+use crate::{Camera, Error, Result};
+use nalgebra::{Matrix3, Matrix4};
+
+/// Point sizes are pixels of a picture this high: the tutorials' window.
+const TUTORIAL_HEIGHT: f32 = 480.0;
+
+/// How particles are tested against the depth buffer. They never write to it; meshes do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Depth {
+    /// A smaller depth is nearer, as is usual.
+    #[default]
+    Less,
+    /// A larger depth is nearer, as with a reversed depth buffer.
+    Greater,
+    /// Nothing hides particles.
+    Off,
+}
+
+/// Where particles are seen from. Matrices are arrays of columns, as OpenGL takes them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// From the world to the camera, which looks along −z.
+    pub view: [[f32; 4]; 4],
+    /// From the camera to clip space: a perspective or an orthographic projection.
+    pub projection: [[f32; 4]; 4],
+    /// How the depth buffer hides particles.
+    pub depth: Depth,
+}
+
+impl View {
+    /// A view with the caller's own matrices.
+    pub fn new(view: [[f32; 4]; 4], projection: [[f32; 4]; 4]) -> Self {
+        Self { view, projection, depth: Depth::Less }
+    }
+
+    /// A scene's camera, for a picture whose width divided by its height is `aspect`. The near plane is at a hundredth
+    /// of the distance to the target, and the far one at ten thousand times that distance.
+    pub fn from_camera(camera: &Camera, aspect: f32) -> Self {
+        let rotation = Matrix3::from_columns(&camera.axes()).transpose();
+        let view = rotation.to_homogeneous().prepend_translation(&-Vec3::from(camera.eye));
+        let (near, far, zoom) = (camera.distance() * 0.01, camera.distance() * 1e4, 1.0 / (camera.fov.to_radians() / 2.0).tan());
+        let (scale, offset) = ((far + near) / (near - far), 2.0 * far * near / (near - far));
+        Self::new(view.into(), [[zoom / aspect, 0.0, 0.0, 0.0], [0.0, zoom, 0.0, 0.0], [0.0, 0.0, scale, -1.0], [0.0, 0.0, offset, 0.0]])
+    }
+}
+
+/// Tutorial A's billboard: the modelview matrix without its translation, transposed, which undoes its rotation.
+pub(super) fn billboard(modelview: &Matrix4<f32>) -> Matrix3<f32> {
+    let rotation = modelview.fixed_view::<3, 3>(0, 0);
+    rotation.transpose() / rotation.row(1).norm()
+}
+
+/// A view, on a picture of a known height.
+#[derive(Clone, Debug)]
+pub(super) struct Lens {
+    pub view: Matrix4<f32>,
+    pub projection: Matrix4<f32>,
+    pub view_projection: Matrix4<f32>,
+    pub billboard: Matrix3<f32>,
+    pub eye: Vec3,
+    /// Clip units that one world unit covers, across and up.
+    pub clip_per_unit: [f32; 2],
+    /// Pixels that one world unit covers where clip w is 1.
+    pub focal: f32,
+    pub point_scale: f32,
+}
+
+impl Lens {
+    pub fn new(of: &View, height: i32) -> Result<Self> {
+        let (view, projection) = (Matrix4::from(of.view), Matrix4::from(of.projection));
+        let is_finite = |matrix: &Matrix4<f32>| matrix.iter().all(|number| number.is_finite());
+        let invert = |name: &str, matrix: Matrix4<f32>| {
+            let inverse = matrix.try_inverse().filter(|inverse| is_finite(&matrix) && is_finite(inverse));
+            inverse.ok_or_else(|| Error::setting(name, "must be a finite matrix that can be inverted"))
+        };
+        let eye = invert("view", view)?.column(3).xyz();
+        invert("projection", projection)?;
+        let scale = view.fixed_view::<1, 3>(1, 0).norm();
+        let clip_per_unit = [projection.m11 * scale, projection.m22 * scale];
+        let (focal, point_scale) = (clip_per_unit[1].abs() * height as f32 / 2.0, height as f32 / TUTORIAL_HEIGHT);
+        let (view_projection, billboard) = (projection * view, billboard(&view));
+        Ok(Self { view, projection, view_projection, billboard, eye, clip_per_unit, focal, point_scale })
+    }
+
+    /// Whether the projection turns the picture upside down.
+    pub fn is_flipped(&self) -> bool {
+        self.clip_per_unit[1] < 0.0
+    }
+
+    #[inline(always)]
+    pub fn clip_w(&self, place: Vec3) -> f32 {
+        let matrix = &self.view_projection;
+        matrix.m41 * place.x + matrix.m42 * place.y + matrix.m43 * place.z + matrix.m44
+    }
+
+    /// A particle's width in pixels.
+    #[inline(always)]
+    pub fn width(&self, look: &Look, place: Vec3, size: f32) -> f32 {
+        if look.point_size.is_none() {
+            return 2.0 * size * self.focal / self.clip_w(place);
+        }
+        let (x, y, z) = (place.x - self.eye.x, place.y - self.eye.y, place.z - self.eye.z);
+        let (square, [a, b, c]) = (x * x + y * y + z * z, look.attenuation);
+        (size / (a + b * square.sqrt() + c * square).sqrt()).min(look.max_point_size.unwrap_or(f32::MAX)) * self.point_scale
+    }
+
+    /// How far, and which way, a particle at `place` moves across the picture by `motion`, in world units at its depth.
+    pub fn across(&self, place: Vec3, motion: Vec3) -> [f32; 2] {
+        let (clip, step) = (self.view_projection * place.push(1.0), self.view_projection * motion.push(0.0));
+        [0, 1].map(|axis| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis])
+    }
+
+    pub fn set_uniforms(&self, program: &mut Program, look: &Look) {
+        program
+            .set("u_view_projection", self.view_projection)
+            .set("u_eye", <[f32; 3]>::from(self.eye))
+            .set("u_focal", self.focal)
+            .set("u_point_scale", if look.point_size.is_some() { self.point_scale } else { 0.0 })
+            .set("u_attenuation", look.attenuation)
+            .set("u_max_point_size", look.max_point_size.unwrap_or(1e30));
+    }
+}

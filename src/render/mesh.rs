@@ -1,0 +1,118 @@
+//! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
+
+use super::canvas::{Batch, Canvas, Target};
+use super::lens::{Depth, Lens, View};
+use super::vertex::{Layout, Vertex, pack_color};
+use crate::asset::{Corner, MeshData};
+use crate::gl::{Attribute, Buffer, Count, Format, Framebuffer, Primitive, Recipe, Storage, Usage, Vertices};
+use crate::settings::Blend;
+use crate::sim::Vec3;
+use crate::{Camera, Mesh, Result};
+use image::RgbaImage;
+use nalgebra::{Matrix4, Rotation3};
+use std::f32::consts::{PI, TAU};
+use std::sync::{Arc, Weak};
+
+pub(super) const LAYOUT: Layout = Layout { is_detailed: true };
+const PROGRAM: Recipe = Recipe::drawing(&["mesh.vert", "mesh.frag"]);
+const CORNER: [Attribute; 3] = [
+    Attribute { location: 4, format: Format::Floats(3), offset: 0 },
+    Attribute { location: 5, format: Format::Floats(3), offset: 12 },
+    Attribute { location: 6, format: Format::Floats(3), offset: 24 },
+];
+/// The pictures go round a mesh in so many steps, at so many heights, and have so many pixels on a side.
+const AROUND: usize = 16;
+const HEIGHTS: usize = 8;
+const SIDE: u32 = 128;
+
+#[derive(Default)]
+pub(super) struct Meshes(Vec<(Weak<MeshData>, Buffer)>);
+
+impl Meshes {
+    pub fn begin_pass(&mut self) {
+        self.0.retain(|(data, _)| data.strong_count() > 0);
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, mesh: &Mesh, batch: Batch<'_>) -> Result<()> {
+        let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
+        let index = known.unwrap_or(self.0.len());
+        if known.is_none() {
+            self.0.push((Arc::downgrade(&mesh.data), Buffer::holding(canvas.gl, &mesh.data.corners, Usage::UploadedOnce)?));
+        }
+        let program = canvas.programs.activate(PROGRAM.with("DETAILED", true).with("OUTLINE", canvas.is_outlining))?;
+        program.set("u_view_projection", canvas.lens.view_projection).set("u_light", <[f32; 3]>::from(light(&canvas.lens)));
+        canvas.apply(Blend::Alpha, true);
+        let corners = Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<Corner>(), attributes: &CORNER };
+        let count = Count::Known { vertices: mesh.data.corners.len(), instances: batch.count };
+        canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
+        Ok(())
+    }
+}
+
+/// Towards the light, which is over the camera's left shoulder.
+pub(super) fn light(lens: &Lens) -> Vec3 {
+    lens.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize()
+}
+
+/// The roll, yaw and pitch that point +x along `ahead`.
+pub(super) fn heading(ahead: Vec3, roll: f32) -> [f32; 3] {
+    [roll, (-ahead.z).atan2(ahead.x + 0.0), ahead.y.atan2(ahead.xz().norm())]
+}
+
+pub(super) fn rotation([roll, yaw, pitch]: [f32; 3]) -> Rotation3<f32> {
+    Rotation3::new(Vec3::y() * yaw) * Rotation3::new(Vec3::z() * pitch) * Rotation3::new(Vec3::x() * roll)
+}
+
+/// The inverse of [`rotation`].
+pub(super) fn attitude(turned: Rotation3<f32>) -> [f32; 3] {
+    let [_, yaw, pitch] = heading(turned * Vec3::x(), 0.0);
+    let up = rotation([0.0, yaw, pitch]).inverse() * turned * Vec3::y();
+    [up.z.atan2(up.y), yaw, pitch]
+}
+
+/// The angle on the screen and the frame of the picture that looks most like a mesh at `place`.
+pub(super) fn nearest_picture(attitude: [f32; 3], place: Vec3, lens: &Lens) -> [f32; 3] {
+    let turned = rotation(attitude);
+    let eye = turned.inverse() * (lens.eye - place);
+    let step = (eye.x.atan2(eye.z) / TAU * AROUND as f32).round().rem_euclid(AROUND as f32);
+    let height = ((eye.y.atan2(eye.xz().norm()) / PI + 0.5) * HEIGHTS as f32).floor().clamp(0.0, HEIGHTS as f32 - 1.0);
+    let (sin, cos) = (step / AROUND as f32 * TAU).sin_cos();
+    let right = lens.billboard.tr_mul(&(turned * Vec3::new(cos, 0.0, -sin)));
+    [right.y.atan2(right.x), height * AROUND as f32 + step, 0.0]
+}
+
+/// Renders `mesh` from all sides.
+pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Mesh) -> Result<Vec<RgbaImage>> {
+    let plate = Framebuffer::new(canvas.gl, [SIDE; 2], Storage::Bytes)?;
+    // A little smaller than the picture, so that its edge stays clear.
+    let model = Vertex { size: 0.97, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
+    let buffer = Buffer::holding(canvas.gl, &[model], Usage::UploadedOnce)?;
+    let target = Target { framebuffer: Some(plate.name), viewport: plate.area(), window: plate.area(), depth: Depth::Less, is_precise: false };
+    let picture = |frame: usize| {
+        let (around, up) = ((frame % AROUND) as f32 / AROUND as f32 * TAU, (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI);
+        let camera = Camera { eye: [around.sin() * up.cos(), up.sin(), around.cos() * up.cos()], ..Camera::default() };
+        let projection = Matrix4::new_orthographic(-1.0, 1.0, -1.0, 1.0, -1.0, 3.0).into();
+        let lens = Lens::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
+        let (programs, report) = (&mut *canvas.programs, Default::default());
+        let mut studio = Canvas { programs, lens, target, is_outlining: false, report, ..*canvas };
+        plate.clear([0.0; 4]);
+        meshes.draw(&mut studio, mesh, Batch { buffer: &buffer, offset: 0, count: 1, command: None })?;
+        Ok(plate.read())
+    };
+    let pictures = (0..AROUND * HEIGHTS).map(picture).collect();
+    canvas.aim();
+    pictures
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rotation_survives_being_written_as_roll_yaw_and_pitch() {
+        for angles in [[0.3, 1.0, -2.0], [3.0, 0.1, 0.2], [0.0, 0.0, PI / 2.0]] {
+            let turned = Rotation3::from_euler_angles(angles[0], angles[1], angles[2]);
+            assert!((rotation(attitude(turned)).matrix() - turned.matrix()).norm() < 1e-5);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Draws a pool that lives on the GPU: `shaders/dress.comp` splats each particle, or lists it as a sprite or a quad.
+
+use super::canvas::{Batch, Brush, Canvas};
+use super::splat::Splats;
+use super::vertex::{Route, Routes};
+use super::{quad, sprite};
+use crate::Result;
+use crate::compute::{GpuPool, uniforms};
+use crate::gl::{Buffer, Count, Gl, Recipe, Usage};
+use crate::sim::source::Source;
+
+const PROGRAM: Recipe = Recipe::computing(&["dress.comp"]);
+/// Two draw commands before anything is listed: no points, and no instances of four corners.
+const EMPTY_COMMANDS: [u32; 8] = [0, 1, 0, 0, 4, 0, 0, 0];
+
+/// Room for one page's vertices.
+pub(super) struct Lists {
+    sprites: Buffer,
+    quads: Buffer,
+    commands: Buffer,
+}
+
+impl Lists {
+    /// Makes `lists` hold at least so many `bytes` of vertices each.
+    pub fn reserve<'a>(lists: &'a mut Option<Self>, gl: &Gl, bytes: usize) -> Result<&'a Self> {
+        let new = |bytes| Buffer::new(gl, bytes, Usage::StaysOnGpu);
+        let enough = match lists.take().filter(|lists| lists.sprites.bytes() >= bytes) {
+            Some(lists) => lists,
+            None => Self { sprites: new(bytes)?, quads: new(bytes)?, commands: new(size_of_val(&EMPTY_COMMANDS))? },
+        };
+        Ok(lists.insert(enough))
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas<'_>, splats: &mut Splats, brush: &Brush<'_>, routes: Routes, source: &Source, pool: &GpuPool) -> Result<()> {
+        let (gl, clip_per_unit) = (canvas.gl, canvas.lens.clip_per_unit);
+        for page in 0..pool.page_count() {
+            self.commands.write(0, &EMPTY_COMMANDS);
+            let program = match routes.main() {
+                Route::Splat => splats.activate(canvas, PROGRAM.with("SPLAT", true), brush)?,
+                _ => canvas.activate(PROGRAM, brush)?,
+            };
+            uniforms::look(program, source);
+            program.set("u_widest_splat", routes.widest_splat.max(-1.0)).set("u_widest_sprite", routes.widest_sprite.max(-1.0));
+            program.set("u_clip_per_unit", clip_per_unit);
+            (3..).zip([&self.sprites, &self.quads, &self.commands]).for_each(|(binding, buffer)| buffer.bind_storage(binding));
+            pool.run_over_page(program, page);
+            gl.barrier();
+
+            let batch = |buffer, offset| Batch { buffer, offset: 0, count: 0, command: Some(Count::Computed { commands: &self.commands, offset }) };
+            sprite::draw(canvas, brush, batch(&self.sprites, 0))?;
+            quad::draw(canvas, brush, batch(&self.quads, 16))?;
+        }
+        Ok(())
+    }
+}

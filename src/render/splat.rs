@@ -1,0 +1,92 @@
+//! Small additive particles, added up by a compute shader in an integer picture that is then laid over the target.
+
+use super::canvas::{Batch, Brush, Canvas};
+use super::lens::Depth;
+use crate::Result;
+use crate::gl::{Blending, Buffer, Image, Program, Recipe, Storage, Usage};
+
+/// In pixels. A wider particle is cheaper as a sprite.
+pub(super) const WIDEST: f32 = 6.0;
+pub(super) const GROUP: usize = 256;
+const PROGRAM: Recipe = Recipe::computing(&["splat.comp"]);
+const RESOLVE: Recipe = Recipe::computing(&["screen.vert", "resolve.frag"]);
+const PICTURE_BINDING: u32 = 7;
+
+#[derive(Default)]
+pub(super) struct Splats {
+    /// All zeros between passes.
+    picture: Option<Buffer>,
+    depth: Option<Image>,
+    /// From clip z / w to the depth buffer's scale.
+    pub depth_map: [f32; 2],
+    /// Whether the picture holds light that the target has yet to get.
+    is_pending: bool,
+}
+
+/// The size of the integer picture for this target.
+pub(super) fn picture_bytes(canvas: &Canvas<'_>) -> usize {
+    let [width, height] = canvas.target.viewport.size();
+    width as usize * height as usize * if canvas.target.is_precise { 16 } else { 4 }
+}
+
+impl Splats {
+    /// Forgets the light of a pass that failed half way.
+    pub fn reset(&mut self) {
+        if std::mem::take(&mut self.is_pending) {
+            self.picture = None;
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>) -> Result<()> {
+        let program = self.activate(canvas, PROGRAM, brush)?;
+        batch.buffer.bind_storage_range(0, batch.offset..batch.offset + batch.count * brush.layout.bytes());
+        program.set("u_count", batch.count as u32).dispatch(batch.count.div_ceil(GROUP));
+        Ok(())
+    }
+
+    /// Puts in use a program that includes `splat.glsl`.
+    pub fn activate<'a>(&mut self, canvas: &'a mut Canvas<'_>, recipe: Recipe, brush: &Brush<'_>) -> Result<&'a mut Program> {
+        let (target, bytes) = (canvas.target, picture_bytes(canvas));
+        let (viewport, window) = (target.viewport, target.window);
+        let picture = match self.picture.take().filter(|picture| picture.bytes() == bytes) {
+            Some(picture) => picture,
+            None => Buffer::holding(canvas.gl, &vec![0_u8; bytes], Usage::StaysOnGpu)?,
+        };
+        self.picture.insert(picture).bind_storage(PICTURE_BINDING);
+        if target.depth != Depth::Off && !self.is_pending {
+            let depth = match self.depth.take().filter(|depth| depth.size == viewport.size()) {
+                Some(depth) => depth,
+                None => Image::blank(canvas.gl, viewport.size(), Storage::Depth)?,
+            };
+            depth.copy_depth(target.framebuffer, viewport);
+            self.depth.insert(depth).bind(1);
+        }
+        self.is_pending = true;
+
+        let (left, bottom) = (window.x - viewport.x, window.y - viewport.y);
+        let flip: f32 = if canvas.lens.is_flipped() { -1.0 } else { 1.0 };
+        let recipe = recipe.with("PRECISE", target.is_precise).with("DEPTH", target.depth != Depth::Off);
+        Ok(canvas
+            .activate(recipe, brush)?
+            .set("u_size", [viewport.width, viewport.height])
+            .set("u_bounds", [left, bottom, left + window.width, bottom + window.height])
+            .set("u_texture_side", brush.image.size[0].max(brush.image.size[1]) as f32)
+            .set("u_flip", flip)
+            .set("u_depth_map", self.depth_map)
+            .set("u_nearer", if target.depth == Depth::Greater { -1.0_f32 } else { 1.0 }))
+    }
+
+    /// Adds the light so far to the target. Additions commute, so this waits until something is to cover them.
+    pub fn resolve(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
+        if self.is_pending {
+            let viewport = canvas.target.viewport;
+            let program = canvas.programs.activate(RESOLVE.with("PRECISE", canvas.target.is_precise))?;
+            program.set("u_corner", [viewport.x, viewport.y]).set("u_size", [viewport.width, viewport.height]);
+            canvas.gl.barrier();
+            canvas.cover(Blending::Premultiplied);
+            canvas.gl.barrier();
+            self.is_pending = false;
+        }
+        Ok(())
+    }
+}

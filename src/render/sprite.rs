@@ -1,0 +1,26 @@
+//! Tutorial B's way, batched: one `GL_POINTS` vertex for each particle. Compare with `quad.rs`.
+
+use super::canvas::{Batch, Brush, Canvas};
+use crate::Result;
+use crate::gl::{Count, Primitive, Recipe};
+
+const PROGRAM: Recipe = Recipe::drawing(&["sprite.vert", "sprite.frag"]);
+
+pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>) -> Result<()> {
+    // Some drivers drop a point whole once its centre leaves the viewport, so the viewport is made larger than the
+    // picture, the projection is shrunk to match, and the scissor keeps to the picture.
+    let picture = canvas.target.viewport;
+    let guarded = picture.grown(canvas.margin());
+    let guard = [picture.width as f32 / guarded.width as f32, picture.height as f32 / guarded.height as f32];
+    let is_flipped = canvas.has_flipped_points != canvas.lens.is_flipped();
+    canvas.activate(PROGRAM.with("FLIPPED", is_flipped), brush)?.set("u_guard", guard);
+
+    canvas.apply(brush.look.blend, false);
+    canvas.gl.shade_points(true);
+    canvas.gl.set_viewport(guarded);
+    let count = batch.command.unwrap_or(Count::Known { vertices: batch.count, instances: 1 });
+    canvas.array.feed(Some(batch.vertices(brush.layout)), None).draw(Primitive::Points, count);
+    canvas.gl.set_viewport(picture);
+    canvas.gl.shade_points(false);
+    Ok(())
+}

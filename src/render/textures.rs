@@ -1,0 +1,77 @@
+//! The textures that looks use, uploaded once and let go when their pictures are gone.
+
+use super::canvas::Canvas;
+use super::mesh::{self, Meshes};
+use super::mipmap;
+use crate::Result;
+use crate::gl::Image;
+use crate::settings::{Look, TextureMode};
+use image::{RgbaImage, imageops};
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+/// What has not been drawn for this many passes is let go.
+const PATIENCE: u64 = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    /// Of the pixels or the mesh. The entry's `Weak` keeps it from being used again.
+    address: usize,
+    mode: TextureMode,
+    /// Columns, rows and frames.
+    grid: [u32; 3],
+    is_layered: bool,
+}
+
+struct Entry {
+    origin: Weak<dyn Any + Send + Sync>,
+    images: Vec<Arc<Image>>,
+    last_pass: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Textures {
+    entries: HashMap<Key, Entry>,
+    pass: u64,
+}
+
+impl Textures {
+    pub fn begin_pass(&mut self) {
+        self.pass += 1;
+        self.entries.retain(|_, entry| entry.origin.strong_count() > 0 && entry.last_pass + PATIENCE > self.pass);
+    }
+
+    /// A look's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
+    pub fn get(&mut self, canvas: &mut Canvas<'_>, meshes: &mut Meshes, look: &Look, for_shader: bool) -> Result<&[Arc<Image>]> {
+        let origin: Arc<dyn Any + Send + Sync> = match &look.mesh {
+            Some(mesh) => mesh.data.clone(),
+            None => look.texture.data.clone(),
+        };
+        let grid = look.flipbook.as_ref().map_or([1; 3], |book| [book.columns, book.rows, book.frame_count()]);
+        let is_layered = for_shader && look.has_frames();
+        let key = Key { address: Arc::as_ptr(&origin).addr(), mode: look.texture_mode, grid, is_layered };
+        let entry = self.entries.entry(key).or_insert_with(|| Entry { origin: Arc::downgrade(&origin), images: Vec::new(), last_pass: 0 });
+        if entry.images.is_empty() {
+            let frames = match &look.mesh {
+                Some(mesh) => mesh::photograph(canvas, meshes, mesh)?,
+                None => cells(&look.texture.pixels(look.texture_mode), grid),
+            };
+            let (gl, largest) = (canvas.gl, canvas.gl.driver.largest_texture);
+            let fitting = |frame| mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect();
+            let frames: Vec<Vec<RgbaImage>> = frames.into_iter().map(fitting).collect();
+            entry.images = match is_layered {
+                true => vec![Arc::new(Image::layered(gl, &frames)?)],
+                false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
+            };
+        }
+        entry.last_pass = self.pass;
+        Ok(&entry.images)
+    }
+}
+
+fn cells(sheet: &RgbaImage, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {
+    let (width, height) = sheet.dimensions();
+    let cell = |frame: u32| imageops::crop_imm(sheet, frame % columns * width / columns, frame / columns * height / rows, width / columns, height / rows);
+    (0..frames).map(|frame| cell(frame).to_image()).collect()
+}
