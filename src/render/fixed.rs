@@ -93,7 +93,7 @@ impl Fixed<'_> {
                 gl.begin(glow::TRIANGLES);
                 for corner in &mesh.data.corners {
                     let lit = 0.35 + 0.65 * (turned * Vec3::from(corner.normal)).dot(&light).abs();
-                    let color = tint.component_mul(&corner.color.into()) * lit;
+                    let color = tint.component_mul(&Vec3::from(corner.color)) * lit;
                     let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
                     gl.color(color.x, color.y, color.z, vertex.opacity);
                     gl.vertex(place.x, place.y, place.z);

@@ -78,7 +78,7 @@ impl Family {
             }
             if self.order.len() == placed {
                 // Whoever is left descends from a circle. Going from parent to parent for long enough ends in it.
-                let waiting = |among: &mut dyn Iterator<Item = usize>| among.find(|&index| !is_placed[index]).unwrap_or(0);
+                let waiting = |mut among: &mut dyn Iterator<Item = usize>| (&mut among).find(|&index| !is_placed[index]).unwrap_or(0);
                 let up = |index: usize| waiting(&mut self.parents[index].iter().copied());
                 let start = (0..count).fold(waiting(&mut (0..count)), |index, _| up(index));
                 let circle = std::iter::successors(Some(start), |&index| Some(up(index)).filter(|&next| next != start));

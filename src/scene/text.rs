@@ -29,8 +29,8 @@ pub(crate) struct Decoded {
 pub(crate) fn open(path: &Path) -> Result<Decoded> {
     let bytes = files::read(path, limits::SCENE_BYTES)?;
     let encoding = match bytes[..] {
-        [0xff, 0xfe, ..] | [1.., 0, ..] => Encoding::Utf16Le,
-        [0xfe, 0xff, ..] | [0, 1.., ..] => Encoding::Utf16Be,
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Encoding::Utf16Le,
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Encoding::Utf16Be,
         _ => Encoding::Utf8,
     };
     let text = if encoding == Encoding::Utf8 {
