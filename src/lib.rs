@@ -48,7 +48,8 @@ pub use player::Player;
 pub use render::{Depth, DrawReport, Mode, Renderer, View};
 pub use scene::{Camera, Precision, Scene};
 pub use settings::{
-    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, Emitter, Flash, Flipbook, Forces, Launch, Look, Object,
-    Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger, Turbulence, Vortex, Waypoint,
+    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, Emitter, Flash, Flipbook, Forces, Launch, Look,
+    Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger, Turbulence,
+    Vortex, Waypoint,
 };
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

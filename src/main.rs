@@ -1,1 +1,5 @@
-fn main(){}
+//! The program `gnist`.
+
+fn main() -> std::process::ExitCode {
+    gnist::app::main()
+}

@@ -49,7 +49,8 @@ fn clouds(x: f32, y: f32) -> f32 {
         let row = |y: f32| lattice(left, y) * (1.0 - across) + lattice(left + 1.0, y) * across;
         row(low) * (1.0 - up) + row(low + 1.0) * up
     };
-    [1.0, 2.1, 4.3, 8.7].map(|scale: f32| noise(x * scale + scale * 7.3, y * scale + 1.7) / scale).iter().sum::<f32>() / 1.82
+    [1.0, 2.1, 4.3, 8.7].map(|scale: f32| noise(x * scale + scale * 7.3, y * scale + 1.7) / scale).iter().sum::<f32>()
+        / 1.82
 }
 
 fn spark(x: f32, y: f32) -> f32 {
@@ -91,7 +92,8 @@ fn distance_to_line(x: f32, y: f32, [ax, ay, bx, by]: [f32; 4]) -> f32 {
 fn snowflake(x: f32, y: f32) -> f32 {
     let (r, angle) = (x.hypot(y), ((x.atan2(y) + FRAC_PI_6).rem_euclid(FRAC_PI_3) - FRAC_PI_6).abs());
     let arm = [[0.0, 0.0, 0.88, 0.0], [0.36, 0.0, 0.52, 0.22], [0.62, 0.0, 0.74, 0.16]];
-    let distance = arm.map(|line| distance_to_line(r * angle.cos(), r * angle.sin(), line)).into_iter().fold(1.0, f32::min);
+    let distance =
+        arm.map(|line| distance_to_line(r * angle.cos(), r * angle.sin(), line)).into_iter().fold(1.0, f32::min);
     edge(0.075, 0.03, distance).max(0.55 * edge(0.95, 0.0, r))
 }
 

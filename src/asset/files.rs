@@ -39,7 +39,10 @@ pub(crate) fn locate(folder: &Path, name: &str) -> Result<PathBuf> {
             [] => return Ok(folder.join(name)),
             [only] => path.push(only),
             [a, b, ..] => {
-                return Err(Error::file(exact, format!("could mean {a:?} or {b:?}: write it in the exact letter case")));
+                return Err(Error::file(
+                    exact,
+                    format!("could mean {a:?} or {b:?}: write it in the exact letter case"),
+                ));
             }
         }
     }

@@ -91,7 +91,11 @@ fn parse(bytes: &[u8], folder: &Path) -> Result<MeshData, String> {
                 let normal = triple(&mesh.normals, index).map_or(flat, Vector3::from);
                 let normal = normal.try_normalize(1e-30).filter(|normal| normal.sum().is_finite());
                 let color = triple(&mesh.vertex_color, index).unwrap_or(paint);
-                corners.push(Corner { position: position.into(), normal: normal.unwrap_or(Vector3::y()).into(), color });
+                corners.push(Corner {
+                    position: position.into(),
+                    normal: normal.unwrap_or(Vector3::y()).into(),
+                    color,
+                });
             }
         }
     }

@@ -59,7 +59,9 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
     loop {
         match bytes.get(at..at + 4) {
             Some(&[0xff, START_OF_SCAN, ..]) => return bytes[at..].array_windows().any(|pair| pair == &[0xff, 0xd9]),
-            Some(&[0xff, marker, high, low]) if marker != 0xff => at += 2 + usize::from(u16::from_be_bytes([high, low])),
+            Some(&[0xff, marker, high, low]) if marker != 0xff => {
+                at += 2 + usize::from(u16::from_be_bytes([high, low]))
+            }
             Some(_) => at += 1,
             None => return false,
         }

@@ -110,7 +110,8 @@ impl Texture {
 
     fn embedded(index: usize) -> Self {
         static DECODED: [OnceLock<Texture>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let decode = || Self::new(NAMES[index], picture::decode(FILES[index]).expect("built-in textures are PNG files"));
+        let decode =
+            || Self::new(NAMES[index], picture::decode(FILES[index]).expect("built-in textures are PNG files"));
         DECODED[index].get_or_init(decode).clone()
     }
 }

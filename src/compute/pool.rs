@@ -115,9 +115,12 @@ impl GpuPool {
             Some(last) => last.births += births,
             None => self.cohorts.push_back(Cohort { dead_by: stage.to + life + life / 64, births }),
         }
-        let (most_alive, capacity) = (self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>(), stage.source.capacity());
+        let (most_alive, capacity) =
+            (self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>(), stage.source.capacity());
         let (needed, driver) = (most_alive.min(capacity as u64) as usize, &self.gl.driver);
-        let largest = LARGEST_PAGE.min(driver.largest_block / size_of::<Particle>() / GROUP * GROUP).min(driver.most_groups * GROUP);
+        let largest = LARGEST_PAGE
+            .min(driver.largest_block / size_of::<Particle>() / GROUP * GROUP)
+            .min(driver.most_groups * GROUP);
         while self.slots() < needed && self.pages.len() < MOST_PAGES {
             let (slots, predicted) = (self.slots(), (stage.source.settings.predicted() * 1.05) as usize);
             let wanted = needed.max(predicted).max(slots + slots / 4).max(slots + SMALLEST_PAGE).min(capacity);
@@ -131,7 +134,8 @@ impl GpuPool {
 
     pub(super) fn bind_outline(&mut self, outline: &Outline) -> Result<()> {
         if self.outline_version != outline.version {
-            (self.outline, self.outline_version) = (Buffer::holding(&self.gl, &outline.pieces, Usage::UploadedOnce)?, outline.version);
+            (self.outline, self.outline_version) =
+                (Buffer::holding(&self.gl, &outline.pieces, Usage::UploadedOnce)?, outline.version);
         }
         self.outline.bind_storage(4);
         Ok(())
@@ -170,15 +174,21 @@ impl GpuPool {
         particles.retain(|particle| particle.life >= 0.0);
         particles.sort_unstable_by_key(|particle| ((particle.death - life_span(particle.life)) as Nanos, particle.id));
 
-        let (mut pool, mut motions, mut lives, mut tints) = (Pool::default(), Motions::zeroed(), Lives::zeroed(), [UNTINTED; BLOCK]);
+        let (mut pool, mut motions, mut lives, mut tints) =
+            (Pool::default(), Motions::zeroed(), Lives::zeroed(), [UNTINTED; BLOCK]);
         for block in particles.chunks(BLOCK) {
             for (lane, particle) in block.iter().enumerate() {
                 lanes::set(&mut motions.position, lane, particle.position.into());
                 lanes::set(&mut motions.velocity, lane, particle.velocity.into());
-                (lives.death[lane], lives.life[lane], lives.id[lane]) = (particle.death as Nanos, particle.life, particle.id);
+                (lives.death[lane], lives.life[lane], lives.id[lane]) =
+                    (particle.death as Nanos, particle.life, particle.id);
                 tints[lane] = [0, 10, 20].map(|shift| ((particle.tint >> shift & 1023) * 65535 / 1023) as u16);
             }
-            pool.admit(Newborn { motions: &motions, lives: &lives, tints: Some(&tints) }, Mask::first(block.len()), particles.len());
+            pool.admit(
+                Newborn { motions: &motions, lives: &lives, tints: Some(&tints) },
+                Mask::first(block.len()),
+                particles.len(),
+            );
         }
         pool
     }

@@ -24,10 +24,16 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, stage: &Stage<'_>) -> [i32; 4] {
     out.extend(stage.waves.iter().flat_map(|wave| [with(wave.number, wave.phase), with(wave.amplitude, 0.0)]));
     let waves = out.len();
     for vortex in &stage.forces.vortices {
-        out.extend([with(vortex.position, vortex.radius), with(unit(vortex.axis), 0.0), [vortex.strength, vortex.pull, vortex.lift, 0.0]]);
+        out.extend([
+            with(vortex.position, vortex.radius),
+            with(unit(vortex.axis), 0.0),
+            [vortex.strength, vortex.pull, vortex.lift, 0.0],
+        ]);
     }
     let vortices = out.len();
-    out.extend(stage.forces.attractors.iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]));
+    out.extend(
+        stage.forces.attractors.iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]),
+    );
     let attractors = out.len();
     for collider in stage.colliders {
         let side = match collider.kind {
@@ -100,11 +106,15 @@ pub(super) fn launch(program: &mut Program, series: &Series, stage: &Stage<'_>) 
 pub(crate) fn look(program: &mut Program, source: &Source) {
     let look = &source.settings.look;
     let (colors, sizes) = (&look.color.keys, &look.sizes().keys);
-    let (mut keys, mut values, mut palette) = ([[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS]);
+    let (mut keys, mut values, mut palette) =
+        ([[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS]);
     colors.iter().enumerate().for_each(|(index, key)| (keys[index][0], values[index]) = (key.at, key.value.into()));
     sizes.iter().enumerate().for_each(|(index, key)| (keys[index][1], keys[index][2]) = (key.at, key.value));
     palette.iter_mut().zip(&look.palette).for_each(|(out, &color)| *out = color.into());
-    let book = look.flipbook.as_ref().map(|book| [book.frame_count() as f32, book.fps.unwrap_or(-1.0), book.random_start.into()]);
+    let book = look
+        .flipbook
+        .as_ref()
+        .map(|book| [book.frame_count() as f32, book.fps.unwrap_or(-1.0), book.random_start.into()]);
     program
         .set("u_salt", source.salt.0)
         .set("u_now", source.now() as f64)

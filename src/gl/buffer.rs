@@ -71,7 +71,8 @@ impl Buffer {
         assert!(bytes.end <= self.bytes && bytes.start.is_multiple_of(4));
         self.bind(COPY_WRITE_BUFFER);
         let access = glow::MAP_WRITE_BIT | glow::MAP_INVALIDATE_RANGE_BIT | glow::MAP_UNSYNCHRONIZED_BIT;
-        let start = unsafe { self.gl.map_buffer_range(COPY_WRITE_BUFFER, bytes.start as i32, bytes.len() as i32, access) };
+        let start =
+            unsafe { self.gl.map_buffer_range(COPY_WRITE_BUFFER, bytes.start as i32, bytes.len() as i32, access) };
         let start = start.cast::<u32>();
         if start.is_null() || !start.is_aligned() {
             return Err(Error::opengl("the OpenGL driver could not map a vertex buffer"));
@@ -112,7 +113,10 @@ unsafe impl Sync for Fence {}
 
 impl Fence {
     pub fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self { gl: gl.clone(), sync: unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::opengl)? })
+        Ok(Self {
+            gl: gl.clone(),
+            sync: unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::opengl)?,
+        })
     }
 
     pub fn has_passed(&self) -> bool {
@@ -124,7 +128,9 @@ impl Fence {
     }
 
     fn passes_within(&self, nanoseconds: i32) -> bool {
-        unsafe { self.gl.client_wait_sync(self.sync, glow::SYNC_FLUSH_COMMANDS_BIT, nanoseconds) != glow::TIMEOUT_EXPIRED }
+        unsafe {
+            self.gl.client_wait_sync(self.sync, glow::SYNC_FLUSH_COMMANDS_BIT, nanoseconds) != glow::TIMEOUT_EXPIRED
+        }
     }
 }
 

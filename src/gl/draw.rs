@@ -38,9 +38,15 @@ pub(crate) enum Primitive {
 /// How much to draw.
 #[derive(Clone, Copy)]
 pub(crate) enum Count<'a> {
-    Known { vertices: usize, instances: usize },
+    Known {
+        vertices: usize,
+        instances: usize,
+    },
     /// As much as a compute shader has written into the command at this byte.
-    Computed { commands: &'a Buffer, offset: usize },
+    Computed {
+        commands: &'a Buffer,
+        offset: usize,
+    },
 }
 
 const LOCATIONS: u32 = 8;

@@ -35,13 +35,18 @@ impl Gl {
         let number = |name| unsafe { context.get_parameter_i32(name) }.max(0) as u32;
         let (version, renderer) = (context.version(), text(glow::RENDERER));
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
-            return Err(Error::opengl(format!("gnist needs desktop OpenGL 3.3, and {renderer} has {}", text(glow::VERSION))));
+            return Err(Error::opengl(format!(
+                "gnist needs desktop OpenGL 3.3, and {renderer} has {}",
+                text(glow::VERSION)
+            )));
         }
         let has_compute = (version.major, version.minor) >= (4, 3);
         let (mut points, mut viewport) = ([0.0; 2], [0; 2]);
         unsafe { context.get_parameter_f32_slice(glow::POINT_SIZE_RANGE, &mut points) };
         unsafe { context.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport) };
-        let block = || unsafe { context.get_parameter_i64(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) }.clamp(1 << 24, i32::MAX.into());
+        let block = || {
+            unsafe { context.get_parameter_i64(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) }.clamp(1 << 24, i32::MAX.into())
+        };
         let groups = || unsafe { context.get_parameter_indexed_i32(glow::MAX_COMPUTE_WORK_GROUP_COUNT, 0) };
         let driver = Driver {
             renderer,
@@ -66,7 +71,11 @@ impl Gl {
     /// An error that names `what`, if the driver has no compute shaders.
     pub fn require_compute(&self, what: &str) -> Result<()> {
         let Driver { has_compute, renderer, version, .. } = &*self.driver;
-        if *has_compute { Ok(()) } else { Err(Error::opengl(format!("{what} needs OpenGL 4.3, and {renderer} has {version}"))) }
+        if *has_compute {
+            Ok(())
+        } else {
+            Err(Error::opengl(format!("{what} needs OpenGL 4.3, and {renderer} has {version}")))
+        }
     }
 
     /// Waits until the driver has done all that it was asked to.
@@ -76,7 +85,8 @@ impl Gl {
 
     /// Makes what compute shaders wrote visible to everything that follows.
     pub fn barrier(&self) {
-        let readers = glow::SHADER_STORAGE_BARRIER_BIT | glow::COMMAND_BARRIER_BIT | glow::VERTEX_ATTRIB_ARRAY_BARRIER_BIT;
+        let readers =
+            glow::SHADER_STORAGE_BARRIER_BIT | glow::COMMAND_BARRIER_BIT | glow::VERTEX_ATTRIB_ARRAY_BARRIER_BIT;
         unsafe { self.context.memory_barrier(readers | glow::BUFFER_UPDATE_BARRIER_BIT) };
     }
 }

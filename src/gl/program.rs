@@ -12,10 +12,33 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
-    "birth.comp", "collide.glsl", "composite.frag", "dress.comp", "field.glsl", "look.glsl", "mesh.frag", "mesh.vert",
-    "motion.glsl", "packed.glsl", "paint.glsl", "plan.comp", "pool.glsl", "quad.frag", "quad.vert", "random.glsl", "resolve.frag",
-    "screen.vert", "shape.glsl", "splat.comp", "splat.glsl", "split.frag", "sprite.frag", "sprite.vert", "step.comp",
-    "vertex.glsl", "view.glsl",
+    "birth.comp",
+    "collide.glsl",
+    "composite.frag",
+    "dress.comp",
+    "field.glsl",
+    "look.glsl",
+    "mesh.frag",
+    "mesh.vert",
+    "motion.glsl",
+    "packed.glsl",
+    "paint.glsl",
+    "plan.comp",
+    "pool.glsl",
+    "quad.frag",
+    "quad.vert",
+    "random.glsl",
+    "resolve.frag",
+    "screen.vert",
+    "shape.glsl",
+    "splat.comp",
+    "splat.glsl",
+    "split.frag",
+    "sprite.frag",
+    "sprite.vert",
+    "step.comp",
+    "vertex.glsl",
+    "view.glsl",
 ];
 
 /// Which program to make.
@@ -99,7 +122,11 @@ pub(crate) struct Program {
 
 impl Program {
     fn new(gl: &Gl, recipe: Recipe) -> Result<Self> {
-        let program = Self { gl: gl.clone(), name: unsafe { gl.create_program() }.map_err(Error::opengl)?, locations: HashMap::new() };
+        let program = Self {
+            gl: gl.clone(),
+            name: unsafe { gl.create_program() }.map_err(Error::opengl)?,
+            locations: HashMap::new(),
+        };
         let mut log = String::new();
         for file in recipe.files {
             let stage = match file.rsplit('.').next() {
@@ -120,14 +147,19 @@ impl Program {
         unsafe { gl.link_program(program.name) };
         if unsafe { !gl.get_program_link_status(program.name) } {
             log += &unsafe { gl.get_program_info_log(program.name) };
-            return Err(Error::opengl(format!("{} refused the shader {}: {log}", gl.driver.renderer, recipe.files.join(" + "))));
+            return Err(Error::opengl(format!(
+                "{} refused the shader {}: {log}",
+                gl.driver.renderer,
+                recipe.files.join(" + ")
+            )));
         }
         Ok(program)
     }
 
     /// Sets a uniform, if this variant has it.
     pub fn set(&mut self, name: &'static str, value: impl Uniform) -> &mut Self {
-        let location = self.locations.entry(name).or_insert_with(|| unsafe { self.gl.get_uniform_location(self.name, name) });
+        let location =
+            self.locations.entry(name).or_insert_with(|| unsafe { self.gl.get_uniform_location(self.name, name) });
         if let Some(location) = location {
             value.upload(&self.gl, location);
         }

@@ -33,7 +33,12 @@ impl Rect {
     }
 
     pub fn grown(self, margin: i32) -> Self {
-        Self { x: self.x - margin, y: self.y - margin, width: self.width + 2 * margin, height: self.height + 2 * margin }
+        Self {
+            x: self.x - margin,
+            y: self.y - margin,
+            width: self.width + 2 * margin,
+            height: self.height + 2 * margin,
+        }
     }
 
     pub fn within(self, other: Self) -> Self {
@@ -250,23 +255,34 @@ impl CallerState {
 
     fn take_capabilities(&mut self) {
         let gl = &self.gl;
-        let legacy = [POINT_SPRITE, ALPHA_TEST, POINT_SMOOTH, POLYGON_STIPPLE].into_iter().filter(|_| gl.driver.is_compatibility);
+        let legacy = [POINT_SPRITE, ALPHA_TEST, POINT_SMOOTH, POLYGON_STIPPLE]
+            .into_iter()
+            .filter(|_| gl.driver.is_compatibility);
         let clip_planes = (0..8).map(|plane| glow::CLIP_DISTANCE0 + plane);
-        let all = CAPABILITIES.into_iter().chain(legacy).chain(clip_planes).chain(gl.driver.has_compute.then_some(glow::SAMPLE_SHADING));
+        let all = CAPABILITIES
+            .into_iter()
+            .chain(legacy)
+            .chain(clip_planes)
+            .chain(gl.driver.has_compute.then_some(glow::SAMPLE_SHADING));
         let were: Vec<(u32, bool)> = all.map(|capability| (capability, unsafe { gl.is_enabled(capability) })).collect();
         were.iter().filter(|(_, on)| *on).for_each(|&(capability, _)| gl.switch(capability, false));
         self.later(move |gl| were.into_iter().for_each(|(capability, on)| gl.switch(capability, on)));
     }
 
     fn take_raster(&mut self) {
-        use glow::{BLEND_DST_ALPHA, BLEND_DST_RGB, BLEND_EQUATION_ALPHA, BLEND_EQUATION_RGB, BLEND_SRC_ALPHA, BLEND_SRC_RGB};
+        use glow::{
+            BLEND_DST_ALPHA, BLEND_DST_RGB, BLEND_EQUATION_ALPHA, BLEND_EQUATION_RGB, BLEND_SRC_ALPHA, BLEND_SRC_RGB,
+        };
         let gl = &self.gl;
         let word = |name| gl.integer(name) as u32;
-        let [a, b, c, d, color, alpha] = [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA].map(word);
+        let [a, b, c, d, color, alpha] =
+            [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA]
+                .map(word);
         let (comparison, writes_depth) = (word(glow::DEPTH_FUNC), word(glow::DEPTH_WRITEMASK) != 0);
         let [red, green, blue, opacity] = gl.integers(glow::COLOR_WRITEMASK).map(|mask| mask != 0);
         let [front, back] = gl.integers(glow::POLYGON_MODE).map(|mode| mode as u32);
-        let (viewport, scissor, stores) = (self.viewport, gl.rect(glow::SCISSOR_BOX), PIXEL_STORE.map(|name| gl.integer(name)));
+        let (viewport, scissor, stores) =
+            (self.viewport, gl.rect(glow::SCISSOR_BOX), PIXEL_STORE.map(|name| gl.integer(name)));
         unsafe {
             gl.blend_equation(glow::FUNC_ADD);
             gl.color_mask(true, true, true, true);
@@ -304,18 +320,28 @@ impl CallerState {
 
     fn take_buffers(&mut self) {
         let gl = &self.gl;
-        let targets = &BUFFER_TARGETS[..if gl.driver.has_compute { BUFFER_TARGETS.len() } else { FIRST_COMPUTE_TARGET }];
-        let bound: Vec<_> = targets.iter().map(|&[target, binding]| (target, gl.object(binding, glow::NativeBuffer))).collect();
+        let targets =
+            &BUFFER_TARGETS[..if gl.driver.has_compute { BUFFER_TARGETS.len() } else { FIRST_COMPUTE_TARGET }];
+        let bound: Vec<_> =
+            targets.iter().map(|&[target, binding]| (target, gl.object(binding, glow::NativeBuffer))).collect();
         let block = |index: u32| {
-            let names = [glow::SHADER_STORAGE_BUFFER_BINDING, glow::SHADER_STORAGE_BUFFER_START, glow::SHADER_STORAGE_BUFFER_SIZE];
+            let names = [
+                glow::SHADER_STORAGE_BUFFER_BINDING,
+                glow::SHADER_STORAGE_BUFFER_START,
+                glow::SHADER_STORAGE_BUFFER_SIZE,
+            ];
             names.map(|name| unsafe { gl.get_parameter_indexed_i32(name, index) })
         };
         let blocks: Vec<[i32; 3]> = (0..if gl.driver.has_compute { STORAGE_BINDINGS } else { 0 }).map(block).collect();
-        [glow::PIXEL_PACK_BUFFER, glow::PIXEL_UNPACK_BUFFER].into_iter().for_each(|target| unsafe { gl.bind_buffer(target, None) });
+        [glow::PIXEL_PACK_BUFFER, glow::PIXEL_UNPACK_BUFFER]
+            .into_iter()
+            .for_each(|target| unsafe { gl.bind_buffer(target, None) });
         self.later(move |gl| unsafe {
             for (index, [buffer, start, size]) in (0..).zip(blocks) {
                 match NonZeroU32::new(buffer as u32).map(glow::NativeBuffer) {
-                    Some(buffer) if size > 0 => gl.bind_buffer_range(glow::SHADER_STORAGE_BUFFER, index, Some(buffer), start, size),
+                    Some(buffer) if size > 0 => {
+                        gl.bind_buffer_range(glow::SHADER_STORAGE_BUFFER, index, Some(buffer), start, size)
+                    }
                     buffer => gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, index, buffer),
                 }
             }
@@ -328,7 +354,8 @@ impl CallerState {
         let active = gl.integer(glow::ACTIVE_TEXTURE) as u32;
         let units: [_; UNITS as usize] = std::array::from_fn(|unit| {
             unsafe { gl.active_texture(glow::TEXTURE0 + unit as u32) };
-            let textures = [glow::TEXTURE_BINDING_2D, glow::TEXTURE_BINDING_2D_ARRAY].map(|name| gl.object(name, glow::NativeTexture));
+            let textures = [glow::TEXTURE_BINDING_2D, glow::TEXTURE_BINDING_2D_ARRAY]
+                .map(|name| gl.object(name, glow::NativeTexture));
             let sampler = gl.object(glow::SAMPLER_BINDING, glow::NativeSampler);
             unsafe { gl.bind_sampler(unit as u32, None) };
             (textures, sampler)

@@ -27,7 +27,12 @@ pub(crate) struct Written<'a> {
 
 impl Stream {
     pub fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self { gl: gl.clone(), current: Buffer::new(gl, SMALLEST, Usage::UploadedOften)?, used: 0, in_flight: VecDeque::new() })
+        Ok(Self {
+            gl: gl.clone(),
+            current: Buffer::new(gl, SMALLEST, Usage::UploadedOften)?,
+            used: 0,
+            in_flight: VecDeque::new(),
+        })
     }
 
     /// Has `fill` write all of so many `words`, which must be more than none.

@@ -25,7 +25,10 @@ impl Image {
     fn new(gl: &Gl, target: u32, size: [u32; 2], levels: usize) -> Result<Self> {
         let largest = gl.driver.largest_texture;
         if size[0].max(size[1]) > largest {
-            return Err(Error::opengl(format!("{}x{} is more than this driver's limit of {largest} pixels on a side", size[0], size[1])));
+            return Err(Error::opengl(format!(
+                "{}x{} is more than this driver's limit of {largest} pixels on a side",
+                size[0], size[1]
+            )));
         }
         let image = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }.map_err(Error::opengl)?, target, size };
         image.bind(0);
@@ -57,8 +60,21 @@ impl Image {
     pub fn flat(gl: &Gl, levels: &[RgbaImage]) -> Result<Self> {
         let image = Self::new(gl, TEXTURE_2D, levels[0].dimensions().into(), levels.len())?;
         for (level, picture) in (0..).zip(levels) {
-            let (width, height, pixels) = (picture.width() as i32, picture.height() as i32, PixelUnpackData::Slice(Some(picture)));
-            unsafe { gl.tex_image_2d(TEXTURE_2D, level, glow::RGBA8 as i32, width, height, 0, glow::RGBA, glow::UNSIGNED_BYTE, pixels) };
+            let (width, height, pixels) =
+                (picture.width() as i32, picture.height() as i32, PixelUnpackData::Slice(Some(picture)));
+            unsafe {
+                gl.tex_image_2d(
+                    TEXTURE_2D,
+                    level,
+                    glow::RGBA8 as i32,
+                    width,
+                    height,
+                    0,
+                    glow::RGBA,
+                    glow::UNSIGNED_BYTE,
+                    pixels,
+                )
+            };
         }
         Ok(image)
     }
@@ -67,14 +83,30 @@ impl Image {
     pub fn layered(gl: &Gl, layers: &[Vec<RgbaImage>]) -> Result<Self> {
         let (count, most) = (layers.len(), gl.driver.most_layers);
         if count > most as usize {
-            return Err(Error::opengl(format!("a flipbook of {count} frames is more than this driver's limit of {most}")));
+            return Err(Error::opengl(format!(
+                "a flipbook of {count} frames is more than this driver's limit of {most}"
+            )));
         }
         let image = Self::new(gl, TEXTURE_2D_ARRAY, layers[0][0].dimensions().into(), layers[0].len())?;
         for (level, first) in layers[0].iter().enumerate() {
             let bytes = layers.iter().map(|levels| &levels[level].as_raw()[..]).collect::<Vec<_>>().concat();
-            let (width, height, pixels) = (first.width() as i32, first.height() as i32, PixelUnpackData::Slice(Some(&bytes)));
+            let (width, height, pixels) =
+                (first.width() as i32, first.height() as i32, PixelUnpackData::Slice(Some(&bytes)));
             let (internal, format, kind) = (glow::RGBA8 as i32, glow::RGBA, glow::UNSIGNED_BYTE);
-            unsafe { gl.tex_image_3d(TEXTURE_2D_ARRAY, level as i32, internal, width, height, count as i32, 0, format, kind, pixels) };
+            unsafe {
+                gl.tex_image_3d(
+                    TEXTURE_2D_ARRAY,
+                    level as i32,
+                    internal,
+                    width,
+                    height,
+                    count as i32,
+                    0,
+                    format,
+                    kind,
+                    pixels,
+                )
+            };
         }
         Ok(image)
     }
@@ -115,14 +147,20 @@ pub(crate) struct Framebuffer {
 impl Framebuffer {
     pub fn new(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
         let (color, depth) = (Image::blank(gl, size, storage)?, Image::blank(gl, size, Storage::Depth)?);
-        let framebuffer = Self { gl: gl.clone(), name: unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?, color, depth };
+        let framebuffer =
+            Self { gl: gl.clone(), name: unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?, color, depth };
         framebuffer.bind();
-        for (attachment, image) in [(glow::COLOR_ATTACHMENT0, &framebuffer.color), (glow::DEPTH_ATTACHMENT, &framebuffer.depth)] {
+        for (attachment, image) in
+            [(glow::COLOR_ATTACHMENT0, &framebuffer.color), (glow::DEPTH_ATTACHMENT, &framebuffer.depth)]
+        {
             unsafe { gl.framebuffer_texture_2d(glow::DRAW_FRAMEBUFFER, attachment, TEXTURE_2D, Some(image.name), 0) };
         }
         match unsafe { gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) } {
             glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
-            status => Err(Error::opengl(format!("the OpenGL driver cannot draw a picture of {}x{} (status {status:#x})", size[0], size[1]))),
+            status => Err(Error::opengl(format!(
+                "the OpenGL driver cannot draw a picture of {}x{} (status {status:#x})",
+                size[0], size[1]
+            ))),
         }
     }
 
@@ -152,7 +190,15 @@ impl Framebuffer {
         let mut picture = RgbaImage::new(width as u32, height as u32);
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
-            gl.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, PixelPackData::Slice(Some(&mut picture)));
+            gl.read_pixels(
+                0,
+                0,
+                width,
+                height,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                PixelPackData::Slice(Some(&mut picture)),
+            );
         }
         image::imageops::flip_vertical_in_place(&mut picture);
         picture

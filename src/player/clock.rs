@@ -48,11 +48,16 @@ impl Player {
 
     /// Plays on to `time` as a window would: by whole frames counted from time 0, and one last, shorter step.
     pub(crate) fn play_frames(&mut self, time: f64, fps: f64) -> Result<()> {
+        self.frames_to(time, fps)?.try_for_each(|instant| self.play_to(instant))
+    }
+
+    /// The instants that [`play_frames`](Self::play_frames) plays to.
+    pub(crate) fn frames_to(&mut self, time: f64, fps: f64) -> Result<impl Iterator<Item = Nanos> + use<>> {
         check::argument("time", time, &units::TIME)?;
         let until = nanos(time);
         self.skip_the_forgotten(until);
-        let frames = ((self.time() * fps) as u64..).map(|frame| nanos(frame as f64 / fps));
-        frames.take_while(|&instant| instant < until).chain([until]).try_for_each(|instant| self.play_to(instant))
+        let frames = ((self.time() * fps) as u64..).map(move |frame| nanos(frame as f64 / fps));
+        Ok(frames.take_while(move |&instant| instant < until).chain([until]))
     }
 
     /// Leaps over the part of a very long step that leaves no trace at `until`.
@@ -72,7 +77,7 @@ impl Player {
         }
     }
 
-    fn play_to(&mut self, until: Nanos) -> Result<()> {
+    pub(crate) fn play_to(&mut self, until: Nanos) -> Result<()> {
         if self.has_begun && until <= self.now {
             return Ok(());
         }
@@ -87,7 +92,9 @@ impl Player {
             self.advance_on_cpu();
             self.collect_events();
         }
-        self.events.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind))));
+        self.events.sort_unstable_by(|a, b| {
+            a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind)))
+        });
         self.owners.iter_mut().for_each(Owner::arrive);
         Ok(())
     }

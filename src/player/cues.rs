@@ -1,9 +1,9 @@
 //! The flashes and the sounds that releases have set off.
 
 use crate::settings::{Flash, Sound};
+use crate::sim::Vec3;
 use crate::sim::random::Dice;
 use crate::sim::time::{Nanos, SECOND, seconds_f32};
-use crate::sim::Vec3;
 use crate::{EventKind, ParticleSystem};
 
 /// More flashes or sounds than this at once could not be told apart.
@@ -41,12 +41,19 @@ impl Cues {
 
     pub(super) fn note(&mut self, system: &ParticleSystem) {
         let settings = system.settings();
-        for burst in system.journal.incidents.iter().rev().filter(|incident| incident.kind == EventKind::Burst).take(MOST) {
+        for burst in
+            system.journal.incidents.iter().rev().filter(|incident| incident.kind == EventKind::Burst).take(MOST)
+        {
             if let Some(flash) = settings.flash.clone().filter(|_| self.flashes.len() < MOST) {
                 self.flashes.push((burst.at, flash));
             }
             if let Some(sound) = settings.sound.clone().filter(|_| self.sounds.len() < MOST) {
-                self.sounds.push(Cue { at: burst.at, position: burst.position, sound, dice: system.source.salt.dice(burst.who.id) });
+                self.sounds.push(Cue {
+                    at: burst.at,
+                    position: burst.position,
+                    sound,
+                    dice: system.source.salt.dice(burst.who.id),
+                });
             }
         }
     }

@@ -19,7 +19,9 @@ impl Player {
         }
         for (index, system) in self.systems.iter().enumerate() {
             match self.gpu_pool(index) {
-                Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => pass.resident(system, pool)?,
+                Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => {
+                    pass.resident(system, pool)?
+                }
                 _ => pass.system(self.fetch(index).as_ref().unwrap_or(system))?,
             }
         }

@@ -31,7 +31,8 @@ impl Player {
     /// Without OpenGL 4.3. The player then goes on as it was.
     pub fn use_gpu(&mut self, renderer: &Renderer) -> Result<&mut Self> {
         let _caller = CallerState::take(&renderer.gl);
-        self.gpu = Some(Gpu { compute: Compute::new(&renderer.gl)?, pools: self.systems.iter().map(|_| None).collect() });
+        self.gpu =
+            Some(Gpu { compute: Compute::new(&renderer.gl)?, pools: self.systems.iter().map(|_| None).collect() });
         self.restart();
         Ok(self)
     }

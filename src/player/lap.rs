@@ -17,7 +17,8 @@ impl Player {
         let mut begin = start;
         if !(is_empty_at_first && last_release + memory <= start + lap + 1e-6 && !has_objects) {
             for (index, system) in roots() {
-                self.obstacle(index, system, start, lap).map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
+                self.obstacle(index, system, start, lap)
+                    .map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
             }
             for (index, object) in self.scene.objects.iter().enumerate() {
                 let matters = object.mesh.is_some() || self.family.owners.contains(&Some(index));
@@ -32,10 +33,16 @@ impl Player {
         self.restart();
         self.play_frames(begin, fps)?;
         let is_full = |system: &&crate::ParticleSystem| {
-            system.source.lap.is_some() && system.active_count() >= system.source.capacity() && system.settings().predicted() != system.source.capacity() as f64
+            system.source.lap.is_some()
+                && system.active_count() >= system.source.capacity()
+                && system.settings().predicted() != system.source.capacity() as f64
         };
         match self.systems.iter().find(is_full) {
-            Some(system) => Err(refusal("system", &system.settings().name, "fills its pool, and so drops other births each time; raise its `capacity`")),
+            Some(system) => Err(refusal(
+                "system",
+                &system.settings().name,
+                "fills its pool, and so drops other births each time; raise its `capacity`",
+            )),
             None => Ok(begin),
         }
     }
@@ -45,7 +52,9 @@ impl Player {
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
         if last.is_finite() && last + memory > start {
             let whole = last + memory;
-            Some(format!("releases only until {last} s; give it an `interval` and no `duration`, or take all of it with --time 0 --duration {whole:.2}"))
+            Some(format!(
+                "releases only until {last} s; give it an `interval` and no `duration`, or take all of it with --time 0 --duration {whole:.2}"
+            ))
         } else if let Some(change) = system.changes.iter().find(|change| change.at + change.ramp > start) {
             Some(format!("has a timed change at {} s, which does not come again; start later with --time", change.at))
         } else if system.emitter.per_distance.is_some() && self.family.owners[index].is_some() {
@@ -53,7 +62,9 @@ impl Player {
         } else if system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {
             Some(format!("releases less often than once in {lap} s; make the loop as long as its `interval`"))
         } else {
-            ((turns - turns.round()).abs() > 1e-4).then(|| format!("has a `twist_speed` that makes {turns:.3} turns in {lap} s, which is no whole number"))
+            ((turns - turns.round()).abs() > 1e-4).then(|| {
+                format!("has a `twist_speed` that makes {turns:.3} turns in {lap} s, which is no whole number")
+            })
         }
     }
 

@@ -50,7 +50,20 @@ impl Player {
     pub fn new(scene: Scene) -> Result<Self> {
         let (family, systems, owners, carry, listened, events, cues) = Default::default();
         let (now, has_begun, is_paused) = (0, false, false);
-        let mut player = Self { scene: Scene::default(), family, systems, owners, gpu: None, now, has_begun, carry, is_paused, listened, events, cues };
+        let mut player = Self {
+            scene: Scene::default(),
+            family,
+            systems,
+            owners,
+            gpu: None,
+            now,
+            has_begun,
+            carry,
+            is_paused,
+            listened,
+            events,
+            cues,
+        };
         player.set_scene(scene)?;
         Ok(player)
     }
@@ -88,7 +101,8 @@ impl Player {
         self.owners = scene.objects.iter().map(owner).collect();
 
         let mut before: Vec<_> = self.systems.drain(..).map(Some).collect();
-        let kept: Vec<_> = scene.systems.iter().map(|new| self.scene.systems.iter().position(|old| old.name == new.name)).collect();
+        let kept: Vec<_> =
+            scene.systems.iter().map(|new| self.scene.systems.iter().position(|old| old.name == new.name)).collect();
         for (settings, kept) in scene.systems.iter().zip(&kept) {
             self.systems.push(match kept.and_then(|index| before[index].take()) {
                 Some(mut system) => {
@@ -164,7 +178,8 @@ impl Player {
 
     /// How many particles are alive. For a system on the GPU, the count is a few frames old.
     pub fn active_count(&self) -> usize {
-        self.systems.iter().map(ParticleSystem::active_count).sum::<usize>() + self.gpu_pools().map(|pool| pool.count()).sum::<usize>()
+        self.systems.iter().map(ParticleSystem::active_count).sum::<usize>()
+            + self.gpu_pools().map(|pool| pool.count()).sum::<usize>()
     }
 
     pub(crate) fn free_count(&self) -> usize {
@@ -174,15 +189,23 @@ impl Player {
 
     /// The bytes that the pools hold, and the slots that those make.
     pub(crate) fn memory(&self) -> Memory {
-        let on_cpu = self.systems.iter().map(|system| [system.pool.bytes(), system.pool.lists.blocks() * crate::sim::lanes::BLOCK]);
+        let on_cpu = self
+            .systems
+            .iter()
+            .map(|system| [system.pool.bytes(), system.pool.lists.blocks() * crate::sim::lanes::BLOCK]);
         let all = on_cpu.chain(self.gpu_pools().map(|pool| [pool.bytes(), pool.slots()]));
-        all.fold(Memory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| Memory { bytes: sum.bytes + bytes, slots: sum.slots + slots })
+        all.fold(Memory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| Memory {
+            bytes: sum.bytes + bytes,
+            slots: sum.slots + slots,
+        })
     }
 
     /// Whether no particle is alive, and no emitter will release another.
     pub fn is_finished(&self) -> bool {
         let is_spent = |system: &ParticleSystem| {
-            system.source.is_stopped || system.settings().emitter.has_parents() || system.settings().last_release() < self.time()
+            system.source.is_stopped
+                || system.settings().emitter.has_parents()
+                || system.settings().last_release() < self.time()
         };
         self.active_count() == 0 && self.systems.iter().all(is_spent)
     }
@@ -221,12 +244,17 @@ pub(crate) struct Memory {
 
 fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<usize> {
     let names: Vec<&str> = names.collect();
-    let unknown = || Error::setting(name, format!("is no {what} of this scene; {}", crate::error::suggest(name, &names)));
+    let unknown =
+        || Error::setting(name, format!("is no {what} of this scene; {}", crate::error::suggest(name, &names)));
     names.iter().position(|known| *known == name).ok_or_else(unknown)
 }
 
 impl std::fmt::Debug for Player {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Player").field("time", &self.time()).field("systems", &self.systems).finish_non_exhaustive()
+        formatter
+            .debug_struct("Player")
+            .field("time", &self.time())
+            .field("systems", &self.systems)
+            .finish_non_exhaustive()
     }
 }

@@ -1,10 +1,12 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
+use super::DrawReport;
 use super::lens::{Depth, Lens};
 use super::vertex::Layout;
-use super::DrawReport;
 use crate::Result;
-use crate::gl::{Blending, Buffer, Count, DrawState, Gl, Image, Primitive, Program, Programs, Recipe, Rect, VertexArray, Vertices};
+use crate::gl::{
+    Blending, Buffer, Count, DrawState, Gl, Image, Primitive, Program, Programs, Recipe, Rect, VertexArray, Vertices,
+};
 use crate::settings::{Blend, Look};
 use std::sync::Arc;
 
@@ -71,7 +73,12 @@ impl Canvas<'_> {
             Depth::Off => None,
         };
         let blending = if blend == Blend::Add && !self.is_outlining { Blending::Add } else { Blending::Alpha };
-        self.gl.apply(DrawState { blending, depth_test, writes_depth: is_solid && !self.is_outlining, draws_lines: self.is_outlining });
+        self.gl.apply(DrawState {
+            blending,
+            depth_test,
+            writes_depth: is_solid && !self.is_outlining,
+            draws_lines: self.is_outlining,
+        });
     }
 
     /// Puts in use the variant of `recipe` that suits `brush`, with its texture and the lens.

@@ -20,7 +20,13 @@ pub(super) struct Fixed<'a> {
 
 impl Fixed<'_> {
     /// Tutorial B: point parameters, point sprites, and `glBegin(GL_POINTS)` along the active list.
-    pub fn sprites<'v>(&self, look: &Look, texture: &Image, largest_point: f32, vertices: impl Iterator<Item = &'v Vertex>) {
+    pub fn sprites<'v>(
+        &self,
+        look: &Look,
+        texture: &Image,
+        largest_point: f32,
+        vertices: impl Iterator<Item = &'v Vertex>,
+    ) {
         let (gl, lens) = (self.legacy, self.lens);
         // Plain perspective is the attenuation (0, 0, c), but that it goes by distance where it should go by depth.
         let (scale, attenuation, widest) = match look.point_size {

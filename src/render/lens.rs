@@ -45,9 +45,13 @@ impl View {
     pub fn from_camera(camera: &Camera, aspect: f32) -> Self {
         let rotation = Matrix3::from_columns(&camera.axes()).transpose();
         let view = rotation.to_homogeneous().prepend_translation(&-Vec3::from(camera.eye));
-        let (near, far, zoom) = (camera.distance() * 0.01, camera.distance() * 1e4, 1.0 / (camera.fov.to_radians() / 2.0).tan());
+        let (near, far, zoom) =
+            (camera.distance() * 0.01, camera.distance() * 1e4, 1.0 / (camera.fov.to_radians() / 2.0).tan());
         let (scale, offset) = ((far + near) / (near - far), 2.0 * far * near / (near - far));
-        Self::new(view.into(), [[zoom / aspect, 0.0, 0.0, 0.0], [0.0, zoom, 0.0, 0.0], [0.0, 0.0, scale, -1.0], [0.0, 0.0, offset, 0.0]])
+        Self::new(
+            view.into(),
+            [[zoom / aspect, 0.0, 0.0, 0.0], [0.0, zoom, 0.0, 0.0], [0.0, 0.0, scale, -1.0], [0.0, 0.0, offset, 0.0]],
+        )
     }
 }
 
@@ -108,7 +112,8 @@ impl Lens {
         }
         let (x, y, z) = (place.x - self.eye.x, place.y - self.eye.y, place.z - self.eye.z);
         let (square, [a, b, c]) = (x * x + y * y + z * z, look.attenuation);
-        (size / (a + b * square.sqrt() + c * square).sqrt()).min(look.max_point_size.unwrap_or(f32::MAX)) * self.point_scale
+        (size / (a + b * square.sqrt() + c * square).sqrt()).min(look.max_point_size.unwrap_or(f32::MAX))
+            * self.point_scale
     }
 
     /// How far, and which way, a particle at `place` moves across the picture by `motion`, in world units at its depth.

@@ -37,12 +37,18 @@ impl Meshes {
         let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
         let index = known.unwrap_or(self.0.len());
         if known.is_none() {
-            self.0.push((Arc::downgrade(&mesh.data), Buffer::holding(canvas.gl, &mesh.data.corners, Usage::UploadedOnce)?));
+            self.0.push((
+                Arc::downgrade(&mesh.data),
+                Buffer::holding(canvas.gl, &mesh.data.corners, Usage::UploadedOnce)?,
+            ));
         }
         let program = canvas.programs.activate(PROGRAM.with("DETAILED", true).with("OUTLINE", canvas.is_outlining))?;
-        program.set("u_view_projection", canvas.lens.view_projection).set("u_light", <[f32; 3]>::from(light(&canvas.lens)));
+        program
+            .set("u_view_projection", canvas.lens.view_projection)
+            .set("u_light", <[f32; 3]>::from(light(&canvas.lens)));
         canvas.apply(Blend::Alpha, true);
-        let corners = Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<Corner>(), attributes: &CORNER };
+        let corners =
+            Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<Corner>(), attributes: &CORNER };
         let count = Count::Known { vertices: mesh.data.corners.len(), instances: batch.count };
         canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
         Ok(())
@@ -87,9 +93,18 @@ pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Me
     // A little smaller than the picture, so that its edge stays clear.
     let model = Vertex { size: 0.97, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
     let buffer = Buffer::holding(canvas.gl, &[model], Usage::UploadedOnce)?;
-    let target = Target { framebuffer: Some(plate.name), viewport: plate.area(), window: plate.area(), depth: Depth::Less, is_precise: false };
+    let target = Target {
+        framebuffer: Some(plate.name),
+        viewport: plate.area(),
+        window: plate.area(),
+        depth: Depth::Less,
+        is_precise: false,
+    };
     let picture = |frame: usize| {
-        let (around, up) = ((frame % AROUND) as f32 / AROUND as f32 * TAU, (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI);
+        let (around, up) = (
+            (frame % AROUND) as f32 / AROUND as f32 * TAU,
+            (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI,
+        );
         let camera = Camera { eye: [around.sin() * up.cos(), up.sin(), around.cos() * up.cos()], ..Camera::default() };
         let projection = Matrix4::new_orthographic(-1.0, 1.0, -1.0, 1.0, -1.0, 3.0).into();
         let lens = Lens::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;

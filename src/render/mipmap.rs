@@ -4,7 +4,8 @@ use image::{Rgba, RgbaImage};
 
 /// Every level, from `picture` down to one pixel. Transparent pixels take the colour of their neighbours.
 pub(crate) fn chain(picture: RgbaImage) -> Vec<RgbaImage> {
-    let mut levels: Vec<_> = std::iter::successors(Some(picture), |last| (last.len() > 4).then(|| halve(last))).collect();
+    let mut levels: Vec<_> =
+        std::iter::successors(Some(picture), |last| (last.len() > 4).then(|| halve(last))).collect();
     for level in (1..levels.len()).rev() {
         let [.., fine, coarse] = &mut levels[..=level] else { continue };
         let (last_x, last_y) = (coarse.width() - 1, coarse.height() - 1);
@@ -22,14 +23,17 @@ fn halve(picture: &RgbaImage) -> RgbaImage {
     // Each of the pixels under a smaller one, with how much of it is under that, in units that make it whole.
     let under = |at: u32, small: u32, large: u32| {
         let (from, to) = (at * large, (at + 1) * large);
-        (from / small..to.div_ceil(small)).map(move |index| (index, u64::from(to.min((index + 1) * small) - from.max(index * small))))
+        (from / small..to.div_ceil(small))
+            .map(move |index| (index, u64::from(to.min((index + 1) * small) - from.max(index * small))))
     };
     RgbaImage::from_fn(columns, rows, |column, row| {
         let mut sums = [0_u64; 4];
         for (y, tall) in under(row, rows, height) {
             for (x, wide) in under(column, columns, width) {
                 let Rgba([r, g, b, a]) = picture[(x, y)];
-                sums.iter_mut().zip([r, g, b, 1]).for_each(|(sum, value)| *sum += u64::from(value) * u64::from(a) * tall * wide);
+                sums.iter_mut()
+                    .zip([r, g, b, 1])
+                    .for_each(|(sum, value)| *sum += u64::from(value) * u64::from(a) * tall * wide);
             }
         }
         let mean = |sum: u64, total: u64| ((sum + total / 2) / total.max(1)) as u8;
@@ -44,7 +48,8 @@ mod tests {
 
     #[test]
     fn the_colour_of_transparent_pixels_reaches_no_level() {
-        let picture = RgbaImage::from_fn(6, 5, |x, _| if x < 3 { Rgba([200, 0, 0, 255]) } else { Rgba([0, 255, 0, 0]) });
+        let picture =
+            RgbaImage::from_fn(6, 5, |x, _| if x < 3 { Rgba([200, 0, 0, 255]) } else { Rgba([0, 255, 0, 0]) });
         let levels = chain(picture);
         assert_eq!(levels.iter().map(RgbaImage::dimensions).collect::<Vec<_>>(), [(6, 5), (3, 2), (1, 1)]);
         assert!(levels.iter().flat_map(RgbaImage::pixels).all(|pixel| pixel.0[..3] == [200, 0, 0]));

@@ -156,7 +156,9 @@ impl Renderer {
     pub(crate) fn check_style(&self, style: Style) -> Result<()> {
         let driver = &self.gl.driver;
         match (style.mode, style.pipeline) {
-            (Mode::Splat, Pipeline::Fixed) => Err(crate::Error::opengl("splat mode is a shader, so the fixed pipeline has none")),
+            (Mode::Splat, Pipeline::Fixed) => {
+                Err(crate::Error::opengl("splat mode is a shader, so the fixed pipeline has none"))
+            }
             (Mode::Splat, _) => self.gl.require_compute("splat mode"),
             (_, Pipeline::Fixed) if self.store.legacy.is_none() => Err(crate::Error::opengl(format!(
                 "the fixed pipeline needs a compatibility context, and {} gave {}",

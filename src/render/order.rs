@@ -30,20 +30,29 @@ impl Sorted {
         let slots = pool.lists.span() * BLOCK;
         self.by_slot.resize(slots.max(self.by_slot.len()), Routed::default());
         let dress = |(share, out): (usize, &mut [Routed])| {
-            vectorised(#[inline(always)] || {
-                let mut dressed = Dressed::new();
-                for (block, out) in (share * SHARE..).zip(out.as_chunks_mut::<BLOCK>().0) {
-                    packer.dress(block, &mut dressed).for_each(#[inline(always)] |lane| {
-                        let vertex = dressed.vertex(&pool.motions[block].position, lane);
-                        out[lane] = Routed { vertex, route: packer.routes.of(dressed.width[lane]) };
-                    });
-                }
-            });
+            vectorised(
+                #[inline(always)]
+                || {
+                    let mut dressed = Dressed::new();
+                    for (block, out) in (share * SHARE..).zip(out.as_chunks_mut::<BLOCK>().0) {
+                        packer.dress(block, &mut dressed).for_each(
+                            #[inline(always)]
+                            |lane| {
+                                let vertex = dressed.vertex(&pool.motions[block].position, lane);
+                                out[lane] = Routed { vertex, route: packer.routes.of(dressed.width[lane]) };
+                            },
+                        );
+                    }
+                },
+            );
         };
         self.by_slot[..slots].par_chunks_mut(SHARE * BLOCK).enumerate().with_min_len(2).for_each(dress);
 
         self.entries.clear();
-        let drawn = pool.lists.walk().filter(|slot| packer.routes.narrowest == 0.0 || self.by_slot[slot.index()].route != Route::LeftOut);
+        let drawn = pool
+            .lists
+            .walk()
+            .filter(|slot| packer.routes.narrowest == 0.0 || self.by_slot[slot.index()].route != Route::LeftOut);
         self.entries.extend(drawn.map(|slot| Entry { key: 0, slot: slot.index() as u32 }));
         if look.order == Order::Depth && look.blend == Blend::Alpha {
             let view = &packer.lens.view;

@@ -69,7 +69,8 @@ impl<'a> Pass<'a> {
             accumulator.depth.copy_depth(framebuffer, viewport);
         }
         let area = accumulator.area();
-        self.canvas.target = Target { framebuffer: Some(accumulator.name), viewport: area, window: area, depth, is_precise: true };
+        self.canvas.target =
+            Target { framebuffer: Some(accumulator.name), viewport: area, window: area, depth, is_precise: true };
         self.store.accumulator = Some(accumulator);
         self.canvas.aim();
         Ok(())
@@ -100,7 +101,11 @@ impl<'a> Pass<'a> {
             return Ok(());
         }
         let written = self.store.stream.write(mesh::LAYOUT.words(), |out| out.copy_from_slice(vertex.words()))?;
-        self.store.meshes.draw(&mut self.canvas, mesh, Batch { buffer: written.buffer, offset: written.offset, count: 1, command: None })
+        self.store.meshes.draw(
+            &mut self.canvas,
+            mesh,
+            Batch { buffer: written.buffer, offset: written.offset, count: 1, command: None },
+        )
     }
 
     pub fn system(&mut self, system: &ParticleSystem) -> Result<()> {
@@ -120,7 +125,8 @@ impl<'a> Pass<'a> {
         self.in_coats(|pass| {
             let look = &system.settings().look;
             let (routes, brush) = (pass.routes(look), pass.brush(look)?);
-            let lists = Lists::reserve(&mut pass.store.lists, pass.canvas.gl, pool.largest_page() * brush.layout.bytes())?;
+            let lists =
+                Lists::reserve(&mut pass.store.lists, pass.canvas.gl, pool.largest_page() * brush.layout.bytes())?;
             pass.canvas.report.count(routes.main(), pool.count());
             lists.draw(&mut pass.canvas, &mut pass.store.splats, &brush, routes, &system.source, pool)
         })
@@ -148,7 +154,8 @@ impl<'a> Pass<'a> {
     }
 
     fn routes(&mut self, look: &Look) -> Routes {
-        let mut routes = Routes { narrowest: self.style.narrowest, widest_splat: Routes::NONE, widest_sprite: Routes::NONE };
+        let mut routes =
+            Routes { narrowest: self.style.narrowest, widest_splat: Routes::NONE, widest_sprite: Routes::NONE };
         let (canvas, mode) = (&mut self.canvas, self.style.mode);
         if look.is_solid() {
             canvas.report.note("meshes are drawn as meshes in every mode");
@@ -161,7 +168,9 @@ impl<'a> Pass<'a> {
             routes.widest_sprite = canvas.widest_sprite(look);
             if mode == Mode::Splat && look.blend == Blend::Alpha {
                 canvas.report.note("splats only add light, so alpha particles are sprites");
-            } else if mode == Mode::Splat && !(self.can_copy_depth && splat::picture_bytes(canvas) <= canvas.gl.driver.largest_block) {
+            } else if mode == Mode::Splat
+                && !(self.can_copy_depth && splat::picture_bytes(canvas) <= canvas.gl.driver.largest_block)
+            {
                 canvas.report.note("the picture is too large for splats or is multisampled, so they are sprites");
             } else if mode == Mode::Splat && !canvas.is_outlining {
                 routes.widest_splat = splat::WIDEST;
@@ -175,7 +184,8 @@ impl<'a> Pass<'a> {
         let look = &system.settings().look;
         let (routes, brush, lens) = (self.routes(look), self.brush(look)?, self.canvas.lens.clone());
         let (packer, words) = (Packer { system, lens: &lens, layout: brush.layout, routes }, brush.layout.words());
-        let (Store { stream, splats, .. }, canvas, span) = (&mut *self.store, &mut self.canvas, system.pool.lists.span());
+        let (Store { stream, splats, .. }, canvas, span) =
+            (&mut *self.store, &mut self.canvas, system.pool.lists.span());
         for first in (0..span).step_by(CHUNK / BLOCK) {
             let blocks = first..span.min(first + CHUNK / BLOCK);
             let (count, mut spills) = (packer.count(blocks.clone()), Vec::new());
@@ -186,7 +196,13 @@ impl<'a> Pass<'a> {
             let kept = count - spills.iter().map(|spill| spill.count).sum::<usize>();
             if kept > 0 {
                 canvas.report.count(routes.main(), kept);
-                send(canvas, splats, &brush, routes.main(), Batch { buffer: written.buffer, offset: written.offset, count, command: None })?;
+                send(
+                    canvas,
+                    splats,
+                    &brush,
+                    routes.main(),
+                    Batch { buffer: written.buffer, offset: written.offset, count, command: None },
+                )?;
             }
             for spill in spills {
                 canvas.report.left_out += spill.left_out;
@@ -196,7 +212,13 @@ impl<'a> Pass<'a> {
                     if count > 0 {
                         let written = stream.write(vertices.len(), |out| out.copy_from_slice(&vertices))?;
                         canvas.report.count(route, count);
-                        send(canvas, splats, &brush, route, Batch { buffer: written.buffer, offset: written.offset, count, command: None })?;
+                        send(
+                            canvas,
+                            splats,
+                            &brush,
+                            route,
+                            Batch { buffer: written.buffer, offset: written.offset, count, command: None },
+                        )?;
                     }
                 }
             }
@@ -243,7 +265,11 @@ impl<'a> Pass<'a> {
         let look = &system.settings().look;
         let routes = self.routes(look);
         self.sort(system, routes)?;
-        let (Store { legacy: Some(legacy), sorted, textures, meshes, .. }, canvas) = (&mut *self.store, &mut self.canvas) else { return Ok(()) };
+        let (Store { legacy: Some(legacy), sorted, textures, meshes, .. }, canvas) =
+            (&mut *self.store, &mut self.canvas)
+        else {
+            return Ok(());
+        };
         let vertices = sorted.get(0..sorted.len()).map(|particle| &particle.vertex);
         if let Some(mesh) = look.mesh.as_ref().filter(|_| look.is_solid()) {
             canvas.report.count_meshes(sorted.len(), mesh);
@@ -293,6 +319,7 @@ impl DrawReport {
     }
 
     fn count_meshes(&mut self, count: usize, mesh: &crate::Mesh) {
-        (self.meshes, self.vertices, self.runs) = (self.meshes + count, self.vertices + count * mesh.data.corners.len(), self.runs + 1);
+        (self.meshes, self.vertices, self.runs) =
+            (self.meshes + count, self.vertices + count * mesh.data.corners.len(), self.runs + 1);
     }
 }

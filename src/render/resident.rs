@@ -31,7 +31,15 @@ impl Lists {
         Ok(lists.insert(enough))
     }
 
-    pub fn draw(&self, canvas: &mut Canvas<'_>, splats: &mut Splats, brush: &Brush<'_>, routes: Routes, source: &Source, pool: &GpuPool) -> Result<()> {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas<'_>,
+        splats: &mut Splats,
+        brush: &Brush<'_>,
+        routes: Routes,
+        source: &Source,
+        pool: &GpuPool,
+    ) -> Result<()> {
         let (gl, clip_per_unit) = (canvas.gl, canvas.lens.clip_per_unit);
         for page in 0..pool.page_count() {
             self.commands.write(0, &EMPTY_COMMANDS);
@@ -40,13 +48,22 @@ impl Lists {
                 _ => canvas.activate(PROGRAM, brush)?,
             };
             uniforms::look(program, source);
-            program.set("u_widest_splat", routes.widest_splat.max(-1.0)).set("u_widest_sprite", routes.widest_sprite.max(-1.0));
+            program
+                .set("u_widest_splat", routes.widest_splat.max(-1.0))
+                .set("u_widest_sprite", routes.widest_sprite.max(-1.0));
             program.set("u_clip_per_unit", clip_per_unit);
-            (3..).zip([&self.sprites, &self.quads, &self.commands]).for_each(|(binding, buffer)| buffer.bind_storage(binding));
+            (3..)
+                .zip([&self.sprites, &self.quads, &self.commands])
+                .for_each(|(binding, buffer)| buffer.bind_storage(binding));
             pool.run_over_page(program, page);
             gl.barrier();
 
-            let batch = |buffer, offset| Batch { buffer, offset: 0, count: 0, command: Some(Count::Computed { commands: &self.commands, offset }) };
+            let batch = |buffer, offset| Batch {
+                buffer,
+                offset: 0,
+                count: 0,
+                command: Some(Count::Computed { commands: &self.commands, offset }),
+            };
             sprite::draw(canvas, brush, batch(&self.sprites, 0))?;
             quad::draw(canvas, brush, batch(&self.quads, 16))?;
         }

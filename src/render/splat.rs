@@ -45,7 +45,12 @@ impl Splats {
     }
 
     /// Puts in use a program that includes `splat.glsl`.
-    pub fn activate<'a>(&mut self, canvas: &'a mut Canvas<'_>, recipe: Recipe, brush: &Brush<'_>) -> Result<&'a mut Program> {
+    pub fn activate<'a>(
+        &mut self,
+        canvas: &'a mut Canvas<'_>,
+        recipe: Recipe,
+        brush: &Brush<'_>,
+    ) -> Result<&'a mut Program> {
         let (target, bytes) = (canvas.target, picture_bytes(canvas));
         let (viewport, window) = (target.viewport, target.window);
         let picture = match self.picture.take().filter(|picture| picture.bytes() == bytes) {

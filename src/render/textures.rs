@@ -43,7 +43,13 @@ impl Textures {
     }
 
     /// A look's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
-    pub fn get(&mut self, canvas: &mut Canvas<'_>, meshes: &mut Meshes, look: &Look, for_shader: bool) -> Result<&[Arc<Image>]> {
+    pub fn get(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        meshes: &mut Meshes,
+        look: &Look,
+        for_shader: bool,
+    ) -> Result<&[Arc<Image>]> {
         let origin: Arc<dyn Any + Send + Sync> = match &look.mesh {
             Some(mesh) => mesh.data.clone(),
             None => look.texture.data.clone(),
@@ -51,14 +57,20 @@ impl Textures {
         let grid = look.flipbook.as_ref().map_or([1; 3], |book| [book.columns, book.rows, book.frame_count()]);
         let is_layered = for_shader && look.has_frames();
         let key = Key { address: Arc::as_ptr(&origin).addr(), mode: look.texture_mode, grid, is_layered };
-        let entry = self.entries.entry(key).or_insert_with(|| Entry { origin: Arc::downgrade(&origin), images: Vec::new(), last_pass: 0 });
+        let entry = self.entries.entry(key).or_insert_with(|| Entry {
+            origin: Arc::downgrade(&origin),
+            images: Vec::new(),
+            last_pass: 0,
+        });
         if entry.images.is_empty() {
             let frames = match &look.mesh {
                 Some(mesh) => mesh::photograph(canvas, meshes, mesh)?,
                 None => cells(&look.texture.pixels(look.texture_mode), grid),
             };
             let (gl, largest) = (canvas.gl, canvas.gl.driver.largest_texture);
-            let fitting = |frame| mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect();
+            let fitting = |frame| {
+                mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect()
+            };
             let frames: Vec<Vec<RgbaImage>> = frames.into_iter().map(fitting).collect();
             entry.images = match is_layered {
                 true => vec![Arc::new(Image::layered(gl, &frames)?)],
@@ -72,6 +84,14 @@ impl Textures {
 
 fn cells(sheet: &RgbaImage, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {
     let (width, height) = sheet.dimensions();
-    let cell = |frame: u32| imageops::crop_imm(sheet, frame % columns * width / columns, frame / columns * height / rows, width / columns, height / rows);
+    let cell = |frame: u32| {
+        imageops::crop_imm(
+            sheet,
+            frame % columns * width / columns,
+            frame / columns * height / rows,
+            width / columns,
+            height / rows,
+        )
+    };
     (0..frames).map(|frame| cell(frame).to_image()).collect()
 }

@@ -161,7 +161,10 @@ impl Dressed {
 impl Packer<'_> {
     /// How many are alive in `blocks`.
     pub fn count(&self, blocks: Range<usize>) -> usize {
-        vectorised(#[inline(always)] || self.system.pool.census[blocks].iter().map(|census| census.alive.count()).sum())
+        vectorised(
+            #[inline(always)]
+            || self.system.pool.census[blocks].iter().map(|census| census.alive.count()).sum(),
+        )
     }
 
     /// Writes a vertex for each particle of `blocks`, in the order of memory. One that takes another path than the
@@ -174,15 +177,26 @@ impl Packer<'_> {
             shares.push((share, out.split_off_mut(..words).expect("the caller counted the same blocks")));
         }
         let pack = |(share, out): (Range<usize>, &mut [u32])| match self.layout.is_detailed {
-            true => vectorised(#[inline(always)] || self.pack_share::<9>(share, out)),
-            false => vectorised(#[inline(always)] || self.pack_share::<6>(share, out)),
+            true => vectorised(
+                #[inline(always)]
+                || self.pack_share::<9>(share, out),
+            ),
+            false => vectorised(
+                #[inline(always)]
+                || self.pack_share::<6>(share, out),
+            ),
         };
-        if shares.len() < 4 { shares.into_iter().map(pack).collect() } else { shares.into_par_iter().map(pack).collect() }
+        if shares.len() < 4 {
+            shares.into_iter().map(pack).collect()
+        } else {
+            shares.into_par_iter().map(pack).collect()
+        }
     }
 
     #[inline(always)]
     fn pack_share<const WORDS: usize>(&self, blocks: Range<usize>, out: &mut [u32]) -> Spill {
-        let (mut spill, mut dressed, mut out) = (Spill::default(), Dressed::new(), out.as_chunks_mut::<WORDS>().0.iter_mut());
+        let (mut spill, mut dressed, mut out) =
+            (Spill::default(), Dressed::new(), out.as_chunks_mut::<WORDS>().0.iter_mut());
         let (pool, widths) = (&self.system.pool, self.routes.main_widths());
         for block in blocks {
             let (alive, positions) = (self.dress(block, &mut dressed), &pool.motions[block].position);
@@ -196,11 +210,14 @@ impl Packer<'_> {
                 }
                 (dressed.looks.size[lane], spill.count) = (0.0, spill.count + 1);
             });
-            alive.for_each(#[inline(always)] |lane| {
-                if let Some(out) = out.next() {
-                    out.copy_from_slice(&dressed.vertex(positions, lane).words()[..WORDS]);
-                }
-            });
+            alive.for_each(
+                #[inline(always)]
+                |lane| {
+                    if let Some(out) = out.next() {
+                        out.copy_from_slice(&dressed.vertex(positions, lane).words()[..WORDS]);
+                    }
+                },
+            );
         }
         spill
     }
@@ -209,9 +226,15 @@ impl Packer<'_> {
     #[inline(always)]
     pub fn dress(&self, block: usize, dressed: &mut Dressed) -> Mask {
         let ParticleSystem { source, pool, .. } = self.system;
-        let (alive, lives, motions, look) = (pool.census[block].alive, &pool.lives[block], &pool.motions[block], &source.settings.look);
+        let (alive, lives, motions, look) =
+            (pool.census[block].alive, &pool.lives[block], &pool.motions[block], &source.settings.look);
         let (Dressed { looks, color, detail, width }, count) = (dressed, padded(alive.end()));
-        looks.fill(source, source.now(), Wearers { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) }, count);
+        looks.fill(
+            source,
+            source.now(),
+            Wearers { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) },
+            count,
+        );
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
             width[lane] = self.lens.width(look, lanes::get(&motions.position, lane), looks.size[lane]);
@@ -219,7 +242,8 @@ impl Packer<'_> {
         if self.layout.is_detailed {
             for lane in 0..count {
                 let turns = looks.rotation[lane] / 360.0;
-                (detail[0][lane], detail[1][lane]) = ((turns - turns.floor()) * std::f32::consts::TAU, looks.frame[lane]);
+                (detail[0][lane], detail[1][lane]) =
+                    ((turns - turns.floor()) * std::f32::consts::TAU, looks.frame[lane]);
             }
         }
         if look.stretch > 0.0 || look.mesh.is_some() {

@@ -38,7 +38,8 @@ impl Assets {
         if !is_path(&name) {
             return Texture::builtin(&name);
         }
-        let texture = load(&mut self.textures, &mut self.wanted, files::locate(folder, &name)?, |path| Texture::open(path))?;
+        let texture =
+            load(&mut self.textures, &mut self.wanted, files::locate(folder, &name)?, |path| Texture::open(path))?;
         Ok(Texture { name: name.into(), ..texture })
     }
 

@@ -16,9 +16,32 @@ macro_rules! embed {
 
 /// In the order in which the space bar goes through them.
 pub(crate) const ALL: &[Builtin] = embed![
-    "snow", "smoke", "shadow", "figure-1", "figure-2", "figure-3", "figure-4", "figure-5", "figure-6", "figure-7",
-    "fire-small", "fire-large", "rocket", "five-rings", "cigar", "flyby", "rain", "sparks", "fuel-leak", "tornado", "bees",
-    "smiley", "rose", "fireworks", "galaxy", "fountain",
+    "snow",
+    "smoke",
+    "shadow",
+    "figure-1",
+    "figure-2",
+    "figure-3",
+    "figure-4",
+    "figure-5",
+    "figure-6",
+    "figure-7",
+    "fire-small",
+    "fire-large",
+    "rocket",
+    "five-rings",
+    "cigar",
+    "flyby",
+    "rain",
+    "sparks",
+    "fuel-leak",
+    "tornado",
+    "bees",
+    "smiley",
+    "rose",
+    "fireworks",
+    "galaxy",
+    "fountain",
 ];
 
 pub(crate) fn find(name: &str) -> Result<&'static Builtin> {

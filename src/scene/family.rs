@@ -42,7 +42,8 @@ impl<'a> Names<'a> {
             alike.next().filter(|_| alike.next().is_none())
         };
         self.index.get(name).copied().or_else(loosely).ok_or_else(|| {
-            Fault::new(key, format!("names {name:?}, which is no {}; {}", self.list, suggest(name, &self.all))).under("emitter")
+            Fault::new(key, format!("names {name:?}, which is no {}; {}", self.list, suggest(name, &self.all)))
+                .under("emitter")
         })
     }
 }
@@ -54,11 +55,14 @@ impl Family {
         let mut family = Self::default();
         for (index, SystemSettings { emitter, .. }) in scene.systems.iter().enumerate() {
             let here = |fault: Fault| fault.in_item("system", index);
-            let mut parents: Vec<usize> = emitter.from.iter().map(|name| systems.find(name, "from")).collect::<Result<_, _>>().map_err(here)?;
+            let mut parents: Vec<usize> =
+                emitter.from.iter().map(|name| systems.find(name, "from")).collect::<Result<_, _>>().map_err(here)?;
             parents.sort_unstable();
             parents.dedup();
             family.parents.push(parents);
-            family.owners.push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
+            family
+                .owners
+                .push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
         }
         family.sort(scene)?;
         family.weigh(scene)?;
@@ -78,12 +82,18 @@ impl Family {
             }
             if self.order.len() == placed {
                 // Whoever is left descends from a circle. Going from parent to parent for long enough ends in it.
-                let waiting = |mut among: &mut dyn Iterator<Item = usize>| (&mut among).find(|&index| !is_placed[index]).unwrap_or(0);
+                let waiting = |mut among: &mut dyn Iterator<Item = usize>| {
+                    (&mut among).find(|&index| !is_placed[index]).unwrap_or(0)
+                };
                 let up = |index: usize| waiting(&mut self.parents[index].iter().copied());
                 let start = (0..count).fold(waiting(&mut (0..count)), |index, _| up(index));
                 let circle = std::iter::successors(Some(start), |&index| Some(up(index)).filter(|&next| next != start));
-                let names: Vec<_> = circle.chain([start]).map(|index| format!("{:?}", scene.systems[index].name)).collect();
-                let cause = format!("makes a system its own ancestor, so its children would never end: {}", names.join(" from "));
+                let names: Vec<_> =
+                    circle.chain([start]).map(|index| format!("{:?}", scene.systems[index].name)).collect();
+                let cause = format!(
+                    "makes a system its own ancestor, so its children would never end: {}",
+                    names.join(" from ")
+                );
                 return Err(Fault::new("from", cause).under("emitter").in_item("system", start));
             }
         }
@@ -103,8 +113,10 @@ impl Family {
         let mut total = 0.0;
         for &index in &self.order {
             let system = &scene.systems[index];
-            let (life, parents) = (system.most(Emitter::longest_life), self.parents[index].iter().map(|&parent| loads[parent]));
-            let own_flow = system.most(|emitter| emitter.period().map_or(0.0, |period| f64::from(emitter.release) / period));
+            let (life, parents) =
+                (system.most(Emitter::longest_life), self.parents[index].iter().map(|&parent| loads[parent]));
+            let own_flow =
+                system.most(|emitter| emitter.period().map_or(0.0, |period| f64::from(emitter.release) / period));
             let release = system.most(|emitter| f64::from(emitter.release));
             let (alive, flow) = match (system.emitter.has_parents(), system.emitter.on) {
                 (false, _) => (system.predicted(), own_flow),
@@ -122,12 +134,14 @@ impl Family {
             require(flow <= limits::BIRTH_RATE * 1.000_001, "emitter", cause).map_err(here)?;
             let alive = alive.min(f64::from(system.capacity));
             total += alive;
-            let cause = format_args!("lets the scene have {total:.0} particles alive; the limit is {}", limits::PARTICLES);
+            let cause =
+                format_args!("lets the scene have {total:.0} particles alive; the limit is {}", limits::PARTICLES);
             require(total <= f64::from(limits::PARTICLES), "capacity", cause).map_err(here)?;
             let lineage = life + parents.map(|parent| parent.lineage).fold(0.0, f64::max);
             let flow = flow.min(alive / f64::from(system.emitter.life).max(1e-3));
             loads[index] = Load { alive, lineage, flow };
-            self.memory = self.memory.max(lineage + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
+            self.memory =
+                self.memory.max(lineage + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
         }
         Ok(())
     }
@@ -143,9 +157,12 @@ pub(super) fn doubts(system: &SystemSettings) -> impl Iterator<Item = Fault> {
     let has_drag = forces.drag > 0.0 || system.changes.iter().any(|change| change.forces.drag > 0.0);
     let is_child = emitter.has_parents();
     [
-        require(forces.wind == [0.0; 3] || has_drag, "wind", "does nothing without `drag`; try drag = 1").map_err(|fault| fault.under("forces")),
-        require(is_child || emitter.on == Trigger::default(), "on", "does nothing without `from`").map_err(|fault| fault.under("emitter")),
-        require(is_child || !look.inherit_color, "inherit_color", "does nothing without `emitter.from`").map_err(|fault| fault.under("look")),
+        require(forces.wind == [0.0; 3] || has_drag, "wind", "does nothing without `drag`; try drag = 1")
+            .map_err(|fault| fault.under("forces")),
+        require(is_child || emitter.on == Trigger::default(), "on", "does nothing without `from`")
+            .map_err(|fault| fault.under("emitter")),
+        require(is_child || !look.inherit_color, "inherit_color", "does nothing without `emitter.from`")
+            .map_err(|fault| fault.under("look")),
     ]
     .into_iter()
     .filter_map(Result::err)

@@ -5,6 +5,7 @@ pub(crate) mod builtin;
 mod camera;
 pub(crate) mod family;
 pub(crate) mod read;
+pub(crate) mod rewrite;
 pub(crate) mod text;
 pub(crate) mod tree;
 mod values;
@@ -106,7 +107,8 @@ impl Scene {
 
     /// Whether anything in it writes depth.
     pub(crate) fn has_solids(&self) -> bool {
-        self.objects.iter().any(|object| object.mesh.is_some()) || self.systems.iter().any(|system| system.look.is_solid())
+        self.objects.iter().any(|object| object.mesh.is_some())
+            || self.systems.iter().any(|system| system.look.is_solid())
     }
 }
 

@@ -20,14 +20,22 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene
     let fault = |fault: Fault| {
         // A key of a system is named as it is under `[[system]]`.
         let key = fault.key();
-        error(root.nearest(&fault.path).mistake(format!("`{}` {}", key.strip_prefix("system.").unwrap_or(&key), fault.cause)))
+        error(root.nearest(&fault.path).mistake(format!(
+            "`{}` {}",
+            key.strip_prefix("system.").unwrap_or(&key),
+            fault.cause
+        )))
     };
 
     assets.begin();
     let mut scene = Scene { title: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Scene::default() };
     Reader { folder: path.parent().unwrap_or(Path::new("")), assets }.scene(&mut scene, &root).map_err(error)?;
     check::table(&mut scene).map_err(fault)?;
-    let doubts = scene.systems.iter().enumerate().flat_map(|(i, system)| family::doubts(system).map(move |it| it.in_item("system", i)));
+    let doubts = scene
+        .systems
+        .iter()
+        .enumerate()
+        .flat_map(|(i, system)| family::doubts(system).map(move |it| it.in_item("system", i)));
     scene.warnings = doubts.take(20).map(fault).collect();
     Ok(scene)
 }
@@ -39,12 +47,17 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn scene(&mut self, scene: &mut Scene, root: &Node) -> Result<(), Mistake> {
-        let missing = || Mistake { at: 0, cause: format!("`format` is missing: start the scene with the line `format = {FORMAT}`") };
+        let missing = || Mistake {
+            at: 0,
+            cause: format!("`format` is missing: start the scene with the line `format = {FORMAT}`"),
+        };
         let format = Given { key: "format", node: root.get("format").ok_or_else(missing)? };
         match format.whole::<i64>()? {
             FORMAT => {}
             newer if newer > FORMAT => {
-                return Err(format.node.mistake(format!("this scene has format {newer}, and needs a newer gnist: this one reads format {FORMAT}")));
+                return Err(format.node.mistake(format!(
+                    "this scene has format {newer}, and needs a newer gnist: this one reads format {FORMAT}"
+                )));
             }
             _ => return Err(format.wrong(FORMAT)),
         }
@@ -54,7 +67,12 @@ impl Reader<'_> {
             if let Some(node) = node.get("like") {
                 let name = Given { key: "like", node }.text()?;
                 let names: Vec<&str> = scene.systems.iter().map(|earlier| earlier.name.as_str()).collect();
-                let unknown = || node.mistake(format!("`like` names {name:?}, which is no earlier system; {}", suggest(name, &names)));
+                let unknown = || {
+                    node.mistake(format!(
+                        "`like` names {name:?}, which is no earlier system; {}",
+                        suggest(name, &names)
+                    ))
+                };
                 let model = &scene.systems[names.iter().position(|other| *other == name).ok_or_else(unknown)?];
                 system = SystemSettings { changes: Vec::new(), ..model.clone() };
             }
@@ -89,14 +107,22 @@ impl Reader<'_> {
             return Err(given.wrong(format_args!("a table, such as {{ {example} = … }}")));
         };
         // A rival that was inherited gives way; one that is given beside it is a contradiction.
-        entries.iter().flat_map(|entry| table.rivals_of(&entry.key)).collect::<Vec<_>>().iter().for_each(|rival| table.reset(rival));
+        entries
+            .iter()
+            .flat_map(|entry| table.rivals_of(&entry.key))
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|rival| table.reset(rival));
         for (position, entry) in entries.iter().enumerate() {
             let mistake = |cause: String| Mistake { at: entry.at, cause };
             for earlier in &entries[..position] {
                 if earlier.key == entry.key {
                     return Err(mistake(format!("`{}` is given twice: also as `{}`", entry.written, earlier.written)));
                 } else if table.rivals_of(&entry.key).contains(&earlier.key.as_str()) {
-                    return Err(mistake(format!("`{}` cannot go with `{}`: give one or the other", entry.written, earlier.written)));
+                    return Err(mistake(format!(
+                        "`{}` cannot go with `{}`: give one or the other",
+                        entry.written, earlier.written
+                    )));
                 }
             }
             if elsewhere.contains(&entry.key.as_str()) {
@@ -104,14 +130,26 @@ impl Reader<'_> {
             }
             let keys = table.keys();
             let Some(index) = keys.iter().position(|key| key.name == entry.key) else {
-                return Err(mistake(format!("unknown key `{}`; {}", entry.written, advise(&entry.key, table, elsewhere))));
+                return Err(mistake(format!(
+                    "unknown key `{}`; {}",
+                    entry.written,
+                    advise(&entry.key, table, elsewhere)
+                )));
             };
             self.value(table.get(index), Given { key: &entry.written, node: &entry.node }, &keys[index].unit)?;
         }
         match entries.iter().find(|entry| !table.applies(&entry.key)) {
             Some(entry) => {
-                let fitting: Vec<_> = table.keys().iter().map(|key| key.name).filter(|key| table.applies(key)).collect();
-                Err(Mistake { at: entry.at, cause: format!("`{}` does not go with this `kind`, which takes {}", entry.written, fitting.join(", ")) })
+                let fitting: Vec<_> =
+                    table.keys().iter().map(|key| key.name).filter(|key| table.applies(key)).collect();
+                Err(Mistake {
+                    at: entry.at,
+                    cause: format!(
+                        "`{}` does not go with this `kind`, which takes {}",
+                        entry.written,
+                        fitting.join(", ")
+                    ),
+                })
             }
             None => Ok(()),
         }
@@ -137,7 +175,8 @@ impl Reader<'_> {
             Slot::Mesh(value) => *value = self.assets.mesh(self.folder, given.text()?).map_err(unusable)?,
             Slot::Choice(choice) => {
                 let (word, words) = (given.text()?, choice.words());
-                let unknown = || given.node.mistake(format!("`{}` cannot be {word:?}; {}", given.key, suggest(word, words)));
+                let unknown =
+                    || given.node.mistake(format!("`{}` cannot be {word:?}; {}", given.key, suggest(word, words)));
                 choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);
             }
             Slot::Optional(optional) if matches!(given.node.content, Content::Flag(false)) => optional.switch_off(),
@@ -160,7 +199,9 @@ fn items<'a>(table: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
 
 fn within_limit<'a>(list: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
     match list.items().get(limits::LIST) {
-        Some(excess) => Err(excess.mistake(format!("`{key}` has {} items; the limit is {}", list.items().len(), limits::LIST))),
+        Some(excess) => {
+            Err(excess.mistake(format!("`{key}` has {} items; the limit is {}", list.items().len(), limits::LIST)))
+        }
         None => Ok(list.items()),
     }
 }
@@ -170,8 +211,12 @@ fn advise(key: &str, table: &dyn Table, elsewhere: &[&str]) -> String {
     let mut known: Vec<&str> = table.keys().iter().map(|key| key.name).collect();
     known.extend(elsewhere.iter().filter(|key| !table.keys().iter().any(|known| known.name == **key)));
     let system = SystemSettings::default();
-    let homes: [(&str, &dyn Table); 4] =
-        [("[system.emitter]", &system.emitter), ("[system.forces]", &system.forces), ("[system.look]", &system.look), ("[[system]]", &system)];
+    let homes: [(&str, &dyn Table); 4] = [
+        ("[system.emitter]", &system.emitter),
+        ("[system.forces]", &system.forces),
+        ("[system.look]", &system.look),
+        ("[[system]]", &system),
+    ];
     match homes.iter().find(|(_, home)| home.keys().iter().any(|known| known.name == key)) {
         Some((heading, _)) => format!("a system has it under {heading}, and here {}", suggest(key, &known)),
         None => suggest(key, &known),

@@ -42,7 +42,8 @@ pub(crate) fn open(path: &Path) -> Result<Decoded> {
         let unit = if encoding == Encoding::Utf16Le { u16::from_le_bytes } else { u16::from_be_bytes };
         let (pairs, rest) = bytes.as_chunks::<2>();
         let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-        text.filter(|_| rest.is_empty()).ok_or_else(|| Error::file(path, "is not whole UTF-16 text: save it as UTF-8"))?
+        text.filter(|_| rest.is_empty())
+            .ok_or_else(|| Error::file(path, "is not whole UTF-16 text: save it as UTF-8"))?
     };
     let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline));
     let form = Form { encoding, has_mark: text.starts_with('\u{feff}'), newline };
@@ -51,7 +52,11 @@ pub(crate) fn open(path: &Path) -> Result<Decoded> {
 
 impl Form {
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = format!("{}{}", if self.has_mark { "\u{feff}" } else { "" }, text.replace('\n', self.newline.unwrap_or("\n")));
+        let text = format!(
+            "{}{}",
+            if self.has_mark { "\u{feff}" } else { "" },
+            text.replace('\n', self.newline.unwrap_or("\n"))
+        );
         match self.encoding {
             Encoding::Utf8 => text.into_bytes(),
             Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -63,7 +68,8 @@ impl Form {
 /// An error at the byte `offset` of `text`.
 pub(super) fn located(text: &str, offset: usize, path: &Path, cause: impl ToString) -> Error {
     let before = &text[..text.floor_char_boundary(offset)];
-    let (line, column) = (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1);
+    let (line, column) =
+        (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1);
     Error::Scene { file: path.display().to_string(), line, column, cause: cause.to_string() }
 }
 
@@ -92,7 +98,11 @@ pub(crate) fn to_toml(text: &str) -> String {
             out.extend(parts.next());
             for part in parts {
                 // `\u00e9` is meant as an escape; `\users` is not.
-                let is_escape = part.starts_with('"') || part.strip_prefix('u').and_then(|code| code.get(..4)).is_some_and(|code| u16::from_str_radix(code, 16).is_ok());
+                let is_escape = part.starts_with('"')
+                    || part
+                        .strip_prefix('u')
+                        .and_then(|code| code.get(..4))
+                        .is_some_and(|code| u16::from_str_radix(code, 16).is_ok());
                 out.push(if is_escape && !out.ends_with(BACKSLASH) { '\\' } else { BACKSLASH });
                 out.push_str(part);
             }

@@ -75,7 +75,10 @@ impl Node {
             Item::Value(value) => return Self::from_value(value, near),
             Item::Table(table) => entries(table, span.start),
             Item::ArrayOfTables(tables) => {
-                let node = |table: &toml_edit::Table| Self { span: table.span().unwrap_or(span.clone()), content: entries(table, span.start) };
+                let node = |table: &toml_edit::Table| Self {
+                    span: table.span().unwrap_or(span.clone()),
+                    content: entries(table, span.start),
+                };
                 Content::List(tables.iter().map(node).collect())
             }
             Item::None => Content::Table(Vec::new()),

@@ -71,10 +71,16 @@ impl<'a> Given<'a> {
     fn refuse_decimal_commas(self) -> Result<(), Mistake> {
         let pairs = || self.node.items().array_windows::<2>();
         let is_tight = |[a, b]: &[Node; 2]| b.span.start == a.span.end + 1;
-        let is_decimal = |pair: &&[Node; 2]| is_tight(pair) && matches!(pair.each_ref().map(|node| &node.content), [Content::Integer(_), Content::Integer(0..)]);
+        let is_decimal = |pair: &&[Node; 2]| {
+            is_tight(pair)
+                && matches!(pair.each_ref().map(|node| &node.content), [Content::Integer(_), Content::Integer(0..)])
+        };
         match pairs().find(is_decimal) {
             Some([first, _]) if !pairs().all(is_tight) => {
-                let cause = format!("`{}` seems to hold a decimal comma: {DECIMAL_COMMA}, or put a space after every comma", self.key);
+                let cause = format!(
+                    "`{}` seems to hold a decimal comma: {DECIMAL_COMMA}, or put a space after every comma",
+                    self.key
+                );
                 Err(first.mistake(cause))
             }
             _ => Ok(()),
@@ -93,7 +99,9 @@ impl<'a> Given<'a> {
         if broadcasts && !matches!(self.node.content, Content::List(_)) {
             out.fill(self.real()?);
         } else {
-            out.copy_from_slice(&self.numbers_within(out.len()..=out.len(), &format!("a list of {} numbers", out.len()))?);
+            out.copy_from_slice(
+                &self.numbers_within(out.len()..=out.len(), &format!("a list of {} numbers", out.len()))?,
+            );
         }
         Ok(())
     }
@@ -134,7 +142,9 @@ impl<'a> Given<'a> {
             (Content::Table(entries), Some(at), Some(value)) if entries.len() == 2 => {
                 Ok(CurveKey { at: self.inner(at).real()?, value: read(self.inner(value))? })
             }
-            _ => Err(item.node.mistake(format!("each key of `{}` must be written {{ at = …, value = … }}, or none", self.key))),
+            _ => Err(item
+                .node
+                .mistake(format!("each key of `{}` must be written {{ at = …, value = … }}, or none", self.key))),
         };
         Ok(Curve { keys: self.each(key)? })
     }

@@ -35,7 +35,12 @@ pub struct Particle {
 impl Particle {
     pub(crate) fn new(source: &Source, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
         let mut looks = Looks::<1>::new();
-        looks.fill(source, now, Wearers { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) }, 1);
+        looks.fill(
+            source,
+            now,
+            Wearers { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) },
+            1,
+        );
         // Adding 0 turns −0 into 0.
         let plain = |vector: Vec3| vector.map(|component| component + 0.0).into();
         Self {
@@ -78,7 +83,15 @@ impl<const N: usize> Looks<N> {
     #[inline(always)]
     pub fn new() -> Self {
         let zeros = [0.0; N];
-        Self { age: zeros, share: zeros, dice: [Dice::default(); N], size: zeros, color: [zeros; 4], rotation: zeros, frame: zeros }
+        Self {
+            age: zeros,
+            share: zeros,
+            dice: [Dice::default(); N],
+            size: zeros,
+            color: [zeros; 4],
+            rotation: zeros,
+            frame: zeros,
+        }
     }
 
     /// Works out the first `count`, with one loop for each part of the look that is in use.
@@ -93,7 +106,10 @@ impl<const N: usize> Looks<N> {
         }
         let has_noise = look.size_noise != 0.0 || look.color_noise != [0.0; 3] || !look.palette.is_empty();
         if has_noise || look.turns() || look.flipbook.is_some() {
-            (0..count).for_each(#[inline(always)] |lane| dice[lane] = source.salt.dice(who.id[lane]));
+            (0..count).for_each(
+                #[inline(always)]
+                |lane| dice[lane] = source.salt.dice(who.id[lane]),
+            );
         }
 
         look.sizes().sample(|size| *size, &share[..count], &mut size[..count]);
@@ -113,28 +129,42 @@ impl<const N: usize> Looks<N> {
                 }
             }
             if let (Some(tint), 0..3) = (who.tint, channel) {
-                (0..count).for_each(#[inline(always)] |lane| values[lane] *= f32::from(tint[lane][channel]) / 65535.0);
+                (0..count).for_each(
+                    #[inline(always)]
+                    |lane| values[lane] *= f32::from(tint[lane][channel]) / 65535.0,
+                );
             }
             if let Some(&noise) = look.color_noise.get(channel).filter(|&&noise| noise != 0.0) {
-                (0..count).for_each(#[inline(always)] |lane| values[lane] += noise * dice[lane].signed(Draw::Color, channel));
+                (0..count).for_each(
+                    #[inline(always)]
+                    |lane| values[lane] += noise * dice[lane].signed(Draw::Color, channel),
+                );
             }
             if channel == 3 && look.fade > 0.0 {
-                (0..count).for_each(#[inline(always)] |lane| values[lane] *= ((who.life[lane] - age[lane]) / look.fade).min(1.0));
+                (0..count).for_each(
+                    #[inline(always)]
+                    |lane| values[lane] *= ((who.life[lane] - age[lane]) / look.fade).min(1.0),
+                );
             }
-            values[..count].iter_mut().for_each(#[inline(always)] |value| *value = value.clamp(0.0, 1.0));
+            values[..count].iter_mut().for_each(
+                #[inline(always)]
+                |value| *value = value.clamp(0.0, 1.0),
+            );
         }
 
         if look.turns() {
             for lane in 0..count {
                 let spin = look.spin + look.spin_noise * dice[lane].signed(Draw::Spin, 0);
-                rotation[lane] = look.rotation + look.rotation_noise * dice[lane].signed(Draw::Rotation, 0) + spin * age[lane];
+                rotation[lane] =
+                    look.rotation + look.rotation_noise * dice[lane].signed(Draw::Rotation, 0) + spin * age[lane];
             }
         }
         if let Some(book) = &look.flipbook {
             let frames = book.frame_count() as f32;
             for lane in 0..count {
                 // The nudge keeps an age of exactly n frames from rounding down to the frame before.
-                let played = book.fps.map_or((share[lane] * frames + 1e-3).min(frames - 1.0), |fps| age[lane] * fps + 1e-3);
+                let played =
+                    book.fps.map_or((share[lane] * frames + 1e-3).min(frames - 1.0), |fps| age[lane] * fps + 1e-3);
                 let first = if book.random_start { (dice[lane].unit(Draw::Frame, 0) * frames).floor() } else { 0.0 };
                 frame[lane] = (played.floor() + first) % frames;
             }

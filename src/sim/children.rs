@@ -24,7 +24,11 @@ pub(super) struct Brood {
 impl Brood {
     pub fn frame(&self, stage: &Stage<'_>) -> Frame {
         let origin = self.position + Vec3::from(stage.emitter.position);
-        Frame { origin, rotation: stage.source.twist(self.at), velocity: self.velocity * stage.emitter.inherit_velocity }
+        Frame {
+            origin,
+            rotation: stage.source.twist(self.at),
+            velocity: self.velocity * stage.emitter.inherit_velocity,
+        }
     }
 }
 
@@ -44,11 +48,13 @@ pub(super) fn gather<'a>(
     for (family, parent) in parents.enumerate() {
         let brood = |who: Identity, at: Nanos, position: Vec3, velocity: Vec3| {
             let seen = || Particle::new(&parent.source, who, at, position, velocity).color;
-            let color = source.settings.look.inherit_color.then(seen).map_or([1.0; 3], |color| [color.r, color.g, color.b]);
+            let color =
+                source.settings.look.inherit_color.then(seen).map_or([1.0; 3], |color| [color.r, color.g, color.b]);
             Brood { at, parent_id: who.id, family, position, velocity, color }
         };
         if let Some(kind) = emitter.on.event() {
-            let incidents = parent.journal.incidents.iter().filter(|it| it.kind == kind && it.at > after && it.at <= until);
+            let incidents =
+                parent.journal.incidents.iter().filter(|it| it.kind == kind && it.at > after && it.at <= until);
             broods.extend(incidents.map(|it| brood(it.who, it.at, it.position, it.velocity)));
         } else if let Some(period) = emitter.period() {
             for track in &parent.journal.tracks {

@@ -127,7 +127,11 @@ pub(super) fn lean(leg: &mut Leg, colliders: &[Collider]) -> Contact {
             contact.colliders |= 1 << index;
         }
         let presses = leg.acceleration.dot(&surface.normal) < 0.0 && contact.colliders >> index & 1 == 0;
-        if ways > 0 && collider.response == Response::Bounce && presses && surface.carries(&Leg { velocity: leg.velocity, ..free }) {
+        if ways > 0
+            && collider.response == Response::Bounce
+            && presses
+            && surface.carries(&Leg { velocity: leg.velocity, ..free })
+        {
             // One surface leaves it a plane to move in, two their crease, and three nothing.
             let barred = (surface.normal - first * surface.normal.dot(&first)).try_normalize(1e-4).unwrap_or(first);
             leg.velocity -= barred * leg.velocity.dot(&barred);

@@ -55,14 +55,32 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
         column[..count].fill(push);
     }
     for wave in waves {
-        add(places, count, out, #[inline(always)] |place| scale(wave.amplitude, sin_cos(dot(wave.number, place) + wave.phase).0));
+        add(
+            places,
+            count,
+            out,
+            #[inline(always)]
+            |place| scale(wave.amplitude, sin_cos(dot(wave.number, place) + wave.phase).0),
+        );
     }
     for vortex in &forces.vortices {
         let axis = Vec3::from(vortex.axis).normalize();
-        add(places, count, out, #[inline(always)] |place| whirl(vortex, axis, place));
+        add(
+            places,
+            count,
+            out,
+            #[inline(always)]
+            |place| whirl(vortex, axis, place),
+        );
     }
     for attractor in &forces.attractors {
-        add(places, count, out, #[inline(always)] |place| attract(attractor, place));
+        add(
+            places,
+            count,
+            out,
+            #[inline(always)]
+            |place| attract(attractor, place),
+        );
     }
 }
 
@@ -101,9 +119,11 @@ fn offset(place: Vec3, [x, y, z]: [f32; 3]) -> Vec3 {
 fn whirl(vortex: &Vortex, axis: Vec3, place: Vec3) -> Vec3 {
     let from_centre = offset(place, vortex.position);
     let out = add_scaled(from_centre, axis, -dot(from_centre, axis));
-    let around = Vec3::new(axis.y * out.z - axis.z * out.y, axis.z * out.x - axis.x * out.z, axis.x * out.y - axis.y * out.x);
+    let around =
+        Vec3::new(axis.y * out.z - axis.z * out.y, axis.z * out.x - axis.x * out.z, axis.x * out.y - axis.y * out.x);
     let square = dot(out, out);
-    let sum = add_scaled(add_scaled(scale(around, vortex.strength), out, -vortex.pull), axis, vortex.lift * square.sqrt());
+    let sum =
+        add_scaled(add_scaled(scale(around, vortex.strength), out, -vortex.pull), axis, vortex.lift * square.sqrt());
     scale(sum, 2.0 * vortex.radius / (square + vortex.radius * vortex.radius))
 }
 
@@ -135,8 +155,9 @@ mod tests {
         let (mut divergence, mut shear, mut square) = (0.0, 0.0, 0.0);
         for _ in 0..4000 {
             let place = Vec3::from_fn(|_, _| fraction(stream.next_u32()) * 20.0 - 10.0);
-            let slopes = [Vec3::x(), Vec3::y(), Vec3::z()]
-                .map(|axis| (turbulence_at(place + axis * 0.004) - turbulence_at(place - axis * 0.004)).dot(&axis) / 0.008);
+            let slopes = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| {
+                (turbulence_at(place + axis * 0.004) - turbulence_at(place - axis * 0.004)).dot(&axis) / 0.008
+            });
             divergence += slopes.iter().sum::<f32>().abs();
             shear += slopes.map(f32::abs).iter().sum::<f32>();
             square += turbulence_at(place).norm_squared() / 4000.0;

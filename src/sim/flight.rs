@@ -15,7 +15,13 @@ pub(super) trait Witness {
 }
 
 /// Advances `leg` by `time`. If a collider or its apex kills it first, returns when.
-pub(super) fn fly(leg: &mut Leg, time: f32, colliders: &[Collider], ends_at_apex: bool, witness: &mut impl Witness) -> Option<f32> {
+pub(super) fn fly(
+    leg: &mut Leg,
+    time: f32,
+    colliders: &[Collider],
+    ends_at_apex: bool,
+    witness: &mut impl Witness,
+) -> Option<f32> {
     let free = leg.acceleration;
     let mut now = 0.0;
     for _ in 0..MOST_LEGS {
@@ -52,7 +58,8 @@ pub(super) fn fly(leg: &mut Leg, time: f32, colliders: &[Collider], ends_at_apex
 
         if let Some(collider) = hit.map(|index| &colliders[index]) {
             let normal = collider.seen_from(leg.position).normal;
-            let is_blow = collider.response != Response::Bounce || -leg.velocity.dot(&normal) > resting_speed(leg, normal);
+            let is_blow =
+                collider.response != Response::Bounce || -leg.velocity.dot(&normal) > resting_speed(leg, normal);
             collider.strike(leg);
             if is_blow {
                 witness.event(EventKind::Collision, leg, now);

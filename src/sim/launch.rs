@@ -46,7 +46,11 @@ impl Frame {
         for (columns, offset) in [(&mut motions.position, self.origin), (&mut motions.velocity, self.velocity)] {
             for lane in lanes.start..lanes.end.min(BLOCK) {
                 let local = lanes::get(columns, lane);
-                lanes::set(columns, lane, add_scaled(add_scaled(add_scaled(offset, x, local.x), y, local.y), z, local.z));
+                lanes::set(
+                    columns,
+                    lane,
+                    add_scaled(add_scaled(add_scaled(offset, x, local.x), y, local.y), z, local.z),
+                );
             }
         }
     }

@@ -34,7 +34,9 @@ impl Outline {
             (old.kind, &old.points, old.closed, &old.picture, old.surface)
                 == (shape.kind, &shape.points, shape.closed, &shape.picture, shape.surface)
         };
-        if !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask) || self.made_from.as_ref().is_some_and(is_current) {
+        if !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask)
+            || self.made_from.as_ref().is_some_and(is_current)
+        {
             return;
         }
         self.pieces = if shape.kind == ShapeKind::Mask { cells(&shape.picture, shape.surface) } else { lines(shape) };
@@ -95,7 +97,8 @@ fn cells(mask: &Texture, edge_only: bool) -> Vec<Piece> {
         .map(|z| (even_bits(z), even_bits(z >> 1)))
         .filter(|&(x, y)| ink(x, y) > 0 && (!edge_only || is_edge(x, y)))
         .map(|(x, y)| {
-            let corner = [x as f32 * side - 0.5 * pixel * width as f32, 0.5 * pixel * height as f32 - y as f32 * side, 0.0];
+            let corner =
+                [x as f32 * side - 0.5 * pixel * width as f32, 0.5 * pixel * height as f32 - y as f32 * side, 0.0];
             weighed(corner, [side, -side, 0.0], if edge_only { 1.0 } else { ink(x, y) as f32 })
         })
         .collect()

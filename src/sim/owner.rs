@@ -101,7 +101,10 @@ impl Owner {
             Self::Driven { from, to, start, end } if start < end && from != to => {
                 let share = (at - start) as f64 / (end - start) as f64;
                 let position = from.translation.vector.lerp(&to.translation.vector, share);
-                Placement::from_parts(position.into(), from.rotation.rotation_to(&to.rotation).powf(share) * from.rotation)
+                Placement::from_parts(
+                    position.into(),
+                    from.rotation.rotation_to(&to.rotation).powf(share) * from.rotation,
+                )
             }
             Self::Driven { to, .. } => *to,
         }
@@ -111,7 +114,8 @@ impl Owner {
 fn scripted(object: &Object, time: f64) -> Placement {
     let along = |time: f64| along_path(object, time, |waypoint| waypoint.position);
     let position = vector(object.position) + vector(object.velocity) * time + along(time);
-    let angles = vector(object.rotation) + vector(object.spin) * time + along_path(object, time, |waypoint| waypoint.rotation);
+    let angles =
+        vector(object.rotation) + vector(object.spin) * time + along_path(object, time, |waypoint| waypoint.rotation);
     let mut rotation = turn(angles);
     if object.face_forward {
         // Past the ends of a path that does not repeat, it keeps the heading that it had there.
@@ -119,7 +123,9 @@ fn scripted(object: &Object, time: f64) -> Placement {
         let time = ends.map_or(time, |(first, last)| time.clamp(first.at, last.at));
         let ahead = vector(object.velocity) + (along(time + 1e-4) - along(time - 1e-4)) / 2e-4;
         let (yaw, pitch) = ((-ahead.z).atan2(ahead.x), ahead.y.atan2(ahead.xz().norm()));
-        rotation = UnitQuaternion::from_scaled_axis(Vector3::y() * yaw) * UnitQuaternion::from_scaled_axis(Vector3::z() * pitch) * rotation;
+        rotation = UnitQuaternion::from_scaled_axis(Vector3::y() * yaw)
+            * UnitQuaternion::from_scaled_axis(Vector3::z() * pitch)
+            * rotation;
     }
     Placement::from_parts(position.into(), rotation)
 }

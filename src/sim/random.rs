@@ -28,7 +28,9 @@ pub(crate) struct Salt(pub [u32; 2]);
 impl Salt {
     pub fn new(seed: u64, name: &str) -> Self {
         let words = || seed.to_le_bytes().into_iter().chain(name.bytes());
-        Self([1, 2].map(|start| words().fold(mix(start), |hash, byte| mix(hash ^ u32::from(byte)).wrapping_add(GOLDEN))))
+        Self(
+            [1, 2].map(|start| words().fold(mix(start), |hash, byte| mix(hash ^ u32::from(byte)).wrapping_add(GOLDEN))),
+        )
     }
 
     #[inline(always)]

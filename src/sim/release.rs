@@ -87,7 +87,10 @@ pub(super) fn release(pool: &mut Pool, mut batches: Batches<'_>, stage: &Stage<'
         while done < births && pool.lists.active() < capacity {
             nursery.roll.count = ((births - done) as usize).min(BLOCK).min(capacity - pool.lists.active());
             nursery.roll.release = release;
-            vectorised(#[inline(always)] || nursery.deliver(pool, &batches, done, first_id, stage, journal));
+            vectorised(
+                #[inline(always)]
+                || nursery.deliver(pool, &batches, done, first_id, stage, journal),
+            );
             done += nursery.roll.count as u64;
         }
     });
@@ -102,7 +105,9 @@ struct Extent {
 impl Batches<'_> {
     fn extent(&self) -> Extent {
         match *self {
-            Self::Series(Series { ref batches, release, first_id, .. }) => Extent { batches: batches.end - batches.start, release, first_id },
+            Self::Series(Series { ref batches, release, first_id, .. }) => {
+                Extent { batches: batches.end - batches.start, release, first_id }
+            }
             Self::Broods { broods, release, first_id } => Extent { batches: broods.len() as u64, release, first_id },
         }
     }
@@ -112,7 +117,8 @@ fn announce(batches: &Batches<'_>, stage: &Stage<'_>, journal: &mut Journal) {
     let Extent { batches: count, release, first_id } = batches.extent();
     for batch in 0..if release == 0 { 0 } else { count.min(limits::EVENTS as u64) } {
         let (at, frame) = (batches.instant(batch), batches.frame(batch, stage));
-        let who = Identity { id: first_id.wrapping_add(batch * u64::from(release)), death: at, life: 0.0, tint: UNTINTED };
+        let who =
+            Identity { id: first_id.wrapping_add(batch * u64::from(release)), death: at, life: 0.0, tint: UNTINTED };
         journal.note(Incident { kind: EventKind::Burst, at, who, position: frame.origin, velocity: frame.velocity });
     }
 }
@@ -120,7 +126,15 @@ fn announce(batches: &Batches<'_>, stage: &Stage<'_>, journal: &mut Journal) {
 impl Nursery {
     /// Bears the `roll.count` particles that come after the first `done`.
     #[inline(always)]
-    fn deliver(&mut self, pool: &mut Pool, batches: &Batches<'_>, done: u64, first_id: u64, stage: &Stage<'_>, journal: &mut Journal) {
+    fn deliver(
+        &mut self,
+        pool: &mut Pool,
+        batches: &Batches<'_>,
+        done: u64,
+        first_id: u64,
+        stage: &Stage<'_>,
+        journal: &mut Journal,
+    ) {
         let (count, release) = (self.roll.count.min(BLOCK), self.roll.release);
         let (first_batch, first_index) = (done / u64::from(release), (done % u64::from(release)) as u32);
         let (mut batch, mut index) = (first_batch, first_index);

@@ -36,12 +36,15 @@ pub(super) fn numbers(shape: &Shape, dice: Dice, id: u64, index: u32, count: u32
 #[inline(always)]
 pub(super) fn spot(shape: &Shape, outline: &Outline, [u, v, w]: [f32; 3]) -> Spot {
     let radial = |outward: Vec3, distance: f32| Spot { place: outward * distance, outward };
-    let away_from = |centre: Vec3, place: Vec3| Spot { place, outward: (place - centre).try_normalize(1e-12).unwrap_or(Vec3::y()) };
+    let away_from =
+        |centre: Vec3, place: Vec3| Spot { place, outward: (place - centre).try_normalize(1e-12).unwrap_or(Vec3::y()) };
     let (min, max) = (Vec3::from(shape.min), Vec3::from(shape.max));
     let (extent, centre) = (max - min, (min + max) * 0.5);
     match shape.kind {
         ShapeKind::Point => radial(on_sphere(1.0 - 2.0 * u, v), 0.0),
-        ShapeKind::Sphere => radial(on_sphere(1.0 - 2.0 * u, v), shape.radius * if shape.surface { 1.0 } else { w.cbrt() }),
+        ShapeKind::Sphere => {
+            radial(on_sphere(1.0 - 2.0 * u, v), shape.radius * if shape.surface { 1.0 } else { w.cbrt() })
+        }
         ShapeKind::Disc if !shape.surface => radial(on_sphere(0.0, v), shape.radius * u.sqrt()),
         ShapeKind::Disc | ShapeKind::Ring => radial(on_sphere(0.0, u), shape.radius),
         ShapeKind::Line => {

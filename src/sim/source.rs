@@ -162,7 +162,9 @@ impl Source {
         let mut to = until.min(self.fresh_until);
         let has_spheres = self.settings.colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
         let has_friction = self.settings.colliders.iter().any(|collider| collider.friction > 0.0);
-        if moves_particles && (self.forces.has_fields() || has_spheres || has_friction || self.emitter.per_distance.is_some()) {
+        if moves_particles
+            && (self.forces.has_fields() || has_spheres || has_friction || self.emitter.per_distance.is_some())
+        {
             to = to.min(tick_around(from + 1).end);
         } else if moves_particles && !self.settings.colliders.is_empty() {
             // Exact at any length, but a stage has room for only so many bounces.

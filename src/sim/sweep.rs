@@ -16,13 +16,20 @@ const SHARE: usize = 128;
 /// Advances every particle to the end of `stage`. Those that die on the way are marked for [`Pool::retire`].
 pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
     let span = pool.lists.span();
-    let (motions, census, lives, tints) = (&mut pool.motions[..span], &mut pool.census[..span], &pool.lives, &pool.tints);
+    let (motions, census, lives, tints) =
+        (&mut pool.motions[..span], &mut pool.census[..span], &pool.lives, &pool.tints);
     let share = |first: usize, motions: &mut [Motions], census: &mut [Census], journal: &mut Journal| {
         let tints = tints.get(first..).unwrap_or_default();
         if stage.is_plain() {
-            vectorised(#[inline(always)] || sweep_plainly(motions, census, &lives[first..], stage));
+            vectorised(
+                #[inline(always)]
+                || sweep_plainly(motions, census, &lives[first..], stage),
+            );
         } else {
-            vectorised(#[inline(always)] || sweep_fully(motions, census, &lives[first..], tints, stage, journal));
+            vectorised(
+                #[inline(always)]
+                || sweep_fully(motions, census, &lives[first..], tints, stage, journal),
+            );
         }
     };
     if span < 2 * SHARE || stage.interest.has_particles() || rayon::current_num_threads() == 1 {
@@ -75,7 +82,8 @@ fn due(census: &mut Census, lives: &Lives, now: Nanos) -> Mask {
     if census.first_death > now {
         return Mask::default();
     }
-    census.first_death = lives.death.iter().map(|&death| if death > now { death } else { NEVER }).fold(NEVER, Nanos::min);
+    census.first_death =
+        lives.death.iter().map(|&death| if death > now { death } else { NEVER }).fold(NEVER, Nanos::min);
     Mask::of(&lives.death, |death| death <= now).and(census.alive)
 }
 
@@ -130,23 +138,38 @@ impl Mover {
 
     /// Moves a block to the end of the stage, and returns those that a collider or their apex killed.
     #[inline(always)]
-    pub fn advance(&mut self, motions: &mut Motions, who: &Travellers<'_>, stage: &Stage<'_>, journal: &mut Journal) -> Mask {
+    pub fn advance(
+        &mut self,
+        motions: &mut Motions,
+        who: &Travellers<'_>,
+        stage: &Stage<'_>,
+        journal: &mut Journal,
+    ) -> Mask {
         let count = padded(who.present.end());
         self.find_accelerations(motions, count, stage);
         let (mut killed, mut is_moved) = (Mask::default(), [false; BLOCK]);
         if stage.needs_care() {
-            who.present.for_each(#[inline(always)] |lane| {
-                let (position, velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
-                let mut leg = Leg { position, velocity, acceleration: lanes::get(&self.acceleration, lane), drag: stage.forces.drag };
-                if self.needs_care(&leg, lane, who, stage) {
-                    if travel(&mut leg, lane, who, stage, journal) {
-                        killed.insert(lane);
+            who.present.for_each(
+                #[inline(always)]
+                |lane| {
+                    let (position, velocity) =
+                        (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
+                    let mut leg = Leg {
+                        position,
+                        velocity,
+                        acceleration: lanes::get(&self.acceleration, lane),
+                        drag: stage.forces.drag,
+                    };
+                    if self.needs_care(&leg, lane, who, stage) {
+                        if travel(&mut leg, lane, who, stage, journal) {
+                            killed.insert(lane);
+                        }
+                        lanes::set(&mut motions.position, lane, leg.position);
+                        lanes::set(&mut motions.velocity, lane, leg.velocity);
+                        is_moved[lane] = true;
                     }
-                    lanes::set(&mut motions.position, lane, leg.position);
-                    lanes::set(&mut motions.velocity, lane, leg.velocity);
-                    is_moved[lane] = true;
-                }
-            });
+                },
+            );
         }
         for axis in 0..3 {
             let (positions, velocities) = (&mut motions.position[axis], &mut motions.velocity[axis]);
@@ -165,7 +188,8 @@ impl Mover {
     /// which orbits neither gain nor lose energy.
     #[inline(always)]
     fn find_accelerations(&mut self, motions: &mut Motions, count: usize, stage: &Stage<'_>) {
-        let within = |velocity, limit: f32| scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0));
+        let within =
+            |velocity, limit: f32| scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0));
         if let Some(limit) = stage.forces.max_speed {
             for lane in 0..count {
                 let velocity = within(lanes::get(&motions.velocity, lane), limit);
@@ -175,7 +199,8 @@ impl Mover {
         if stage.forces.has_fields() {
             for axis in 0..3 {
                 for lane in 0..count {
-                    self.midpoint[axis][lane] = motions.position[axis][lane] + motions.velocity[axis][lane] * 0.5 * self.time[lane];
+                    self.midpoint[axis][lane] =
+                        motions.position[axis][lane] + motions.velocity[axis][lane] * 0.5 * self.time[lane];
                 }
             }
         }
@@ -184,7 +209,8 @@ impl Mover {
         if let Some(limit) = stage.forces.max_speed {
             for lane in 0..count {
                 let (acceleration, e1) = (lanes::get(&self.acceleration, lane), self.e1[lane]);
-                let end = add_scaled(scale(lanes::get(&motions.velocity, lane), 1.0 - self.loss[lane]), acceleration, e1);
+                let end =
+                    add_scaled(scale(lanes::get(&motions.velocity, lane), 1.0 - self.loss[lane]), acceleration, e1);
                 let excess = add_scaled(end, within(end, limit), -1.0);
                 lanes::set(&mut self.acceleration, lane, add_scaled(acceleration, excess, -1.0 / e1.max(1e-6)));
             }
@@ -199,7 +225,10 @@ impl Mover {
             || (may_peak && (stage.emitter.end_at_apex || interest.has(EventKind::Apex)))
             || (interest.has(EventKind::Birth) && who.births.is_some())
             || (interest.has(EventKind::Death) && who.lives.death[lane] <= stage.to)
-            || stage.colliders.iter().any(|collider| collider.seen_from(leg.position).is_within_reach(leg, self.time[lane]))
+            || stage
+                .colliders
+                .iter()
+                .any(|collider| collider.seen_from(leg.position).is_within_reach(leg, self.time[lane]))
     }
 }
 

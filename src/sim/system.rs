@@ -57,7 +57,16 @@ impl ParticleSystem {
 
     pub(crate) fn from_checked(settings: SystemSettings, seed: u64) -> Self {
         let (listened, needed, journal, broods, carry) = Default::default();
-        let mut system = Self { source: Source::new(settings, seed), pool: Pool::default(), journal, listened, needed, broods, carry, is_paused: false };
+        let mut system = Self {
+            source: Source::new(settings, seed),
+            pool: Pool::default(),
+            journal,
+            listened,
+            needed,
+            broods,
+            carry,
+            is_paused: false,
+        };
         system.reserve();
         system
     }
@@ -129,7 +138,13 @@ impl ParticleSystem {
         while self.source.next_stage(until) {
             let batches = self.source.take_series().map(Batches::Series).or_else(|| {
                 let to = self.source.span().end;
-                children::gather(&mut self.broods, &self.source, parents.clone(), std::mem::replace(&mut after, to), to);
+                children::gather(
+                    &mut self.broods,
+                    &self.source,
+                    parents.clone(),
+                    std::mem::replace(&mut after, to),
+                    to,
+                );
                 Batches::broods(&self.broods, &mut self.source)
             });
             let stage = self.source.stage(self.listened.and(self.needed));
@@ -249,7 +264,12 @@ impl ParticleSystem {
 
     fn particle(&self, slot: Slot) -> Particle {
         let (motions, lives, lane) = (&self.pool.motions[slot.block()], &self.pool.lives[slot.block()], slot.lane());
-        let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint: self.pool.tint(slot) };
+        let who = Identity {
+            id: lives.id[lane],
+            death: lives.death[lane],
+            life: lives.life[lane],
+            tint: self.pool.tint(slot),
+        };
         let (position, velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
         Particle::new(&self.source, who, self.source.now(), position, velocity)
     }
@@ -262,7 +282,11 @@ impl ParticleSystem {
 
     /// The events of the last update that are listened to, in order of time.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind)).map(|incident| incident.to_event(0))
+        self.journal
+            .incidents
+            .iter()
+            .filter(|incident| self.listened.has(incident.kind))
+            .map(|incident| incident.to_event(0))
     }
 }
 

@@ -1,0 +1,36 @@
+//! `list`, `show` and `check`.
+
+use crate::app::{setup, tell};
+use crate::scene::{builtin, text};
+use anyhow::{Result, ensure};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub fn list(out: &mut impl Write) -> Result<()> {
+    Ok(builtin::ALL.iter().try_for_each(|scene| writeln!(out, "{:<11} {}", scene.name, scene.summary()))?)
+}
+
+pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
+    let text = match setup::builtin_name(scene) {
+        Some(name) => builtin::find(name)?.text.to_owned(),
+        None => text::open(scene)?.text,
+    };
+    Ok(out.write_all(text.as_bytes())?)
+}
+
+pub fn check(files: &[PathBuf], out: &mut impl Write) -> Result<()> {
+    let mut failed = 0;
+    for file in files {
+        match setup::load(file) {
+            // The verdict is the exit status, which a reader that leaves early must not change.
+            Ok(_) => drop(writeln!(out, "{}: ok", file.display()).and_then(|()| out.flush())),
+            Err(error) if files.len() == 1 => return Err(error.into()),
+            Err(error) => {
+                tell(format_args!("error: {error}"));
+                failed += 1;
+            }
+        }
+    }
+    ensure!(failed == 0, "{failed} of {} scenes cannot be used", files.len());
+    Ok(())
+}

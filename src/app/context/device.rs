@@ -1,0 +1,30 @@
+//! A context on an EGL device, which needs no display. Mesa and NVIDIA both offer one.
+
+use super::Current;
+use anyhow::{Context, Result, anyhow, bail};
+use glutin::api::egl;
+use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
+use glutin::display::Display;
+use glutin::prelude::*;
+
+/// On the first device that works. EGL lists graphics cards before its software renderer.
+pub(super) fn open() -> Result<Current> {
+    let mut failure = anyhow!("EGL has no device");
+    for device in egl::device::Device::query_devices()? {
+        match open_on(&device) {
+            Ok(current) => return Ok(current),
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
+}
+
+fn open_on(device: &egl::device::Device) -> Result<Current> {
+    let display = Display::Egl(unsafe { egl::display::Display::with_device(device, None) }?);
+    let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
+    let config =
+        unsafe { display.find_configs(template.build()) }?.next().context("the device has no desktop OpenGL")?;
+    let NotCurrentContext::Egl(context) = super::create(&config, None)? else { bail!("the context is not EGL's") };
+    Ok(Current::new(PossiblyCurrentContext::Egl(context.make_current_surfaceless()?)))
+}

@@ -1,0 +1,97 @@
+//! OpenGL contexts: one in a window, or one with no display at all. This is the only code that differs by platform.
+#![allow(unsafe_code)]
+
+pub(super) mod debug;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod device;
+mod surface;
+
+pub(super) use surface::Surface;
+
+use crate::Renderer;
+use crate::gl::legacy::Legacy;
+use anyhow::{Context, Result, anyhow};
+use glutin::config::Config;
+use glutin::context::{
+    ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext, Version,
+};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use raw_window_handle::RawWindowHandle;
+use std::sync::Arc;
+use winit::event_loop::EventLoop;
+use winit::window::Window;
+
+const GET_A_DRIVER: &str = "gnist needs a driver with OpenGL 3.3. Any graphics card's will do, and so will Mesa's \
+                            software one: on Debian and Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri";
+
+/// A context that is current on this thread. Whatever was made on it must be dropped first.
+pub(super) struct Current {
+    pub gl: Arc<glow::Context>,
+    context: PossiblyCurrentContext,
+}
+
+impl Current {
+    fn new(context: PossiblyCurrentContext) -> Self {
+        let display = context.display();
+        let mut gl = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
+        debug::listen(&mut gl);
+        Self { gl: Arc::new(gl), context }
+    }
+
+    /// A renderer, with the fixed pipeline if the context has one.
+    pub fn renderer(&self) -> Result<Renderer> {
+        let (mut renderer, display) = (Renderer::new(self.gl.clone())?, self.context.display());
+        renderer.set_legacy(unsafe { Legacy::load(&renderer.gl, |name| display.get_proc_address(name)) });
+        Ok(renderer)
+    }
+}
+
+/// Drivers answer a request for 3.3 with their newest version. Only the fixed pipeline needs compatibility.
+fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
+    let with = |profile: GlProfile| {
+        let attributes = ContextAttributesBuilder::new().with_profile(profile).with_debug(debug::is_wanted());
+        let attributes = attributes.with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
+        unsafe { config.display().create_context(config, &attributes.build(window)) }
+    };
+    Ok(with(GlProfile::Compatibility).or_else(|_| with(GlProfile::Core))?)
+}
+
+/// A context for drawing off the screen.
+pub(super) enum Headless {
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    Device(Current),
+    Hidden {
+        surface: Box<Surface>,
+        _events: Box<EventLoop<()>>,
+    },
+}
+
+impl Headless {
+    pub fn new() -> Result<Self> {
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        let first = device::open().map(Self::Device);
+        #[cfg(not(all(unix, not(target_vendor = "apple"))))]
+        let first = Err(anyhow!("this platform has no EGL devices"));
+        let both = |first: anyhow::Error, second: anyhow::Error| {
+            anyhow!(
+                "cannot start OpenGL. {GET_A_DRIVER}.\n  without a display: {first:#}\n  in a hidden window: {second:#}"
+            )
+        };
+        first.or_else(|first| Self::hidden().map_err(|second| both(first, second)))
+    }
+
+    fn hidden() -> Result<Self> {
+        let events = EventLoop::new().ok().context("there is no display")?;
+        let surface = Surface::open(&events, Window::default_attributes().with_visible(false))?;
+        Ok(Self::Hidden { surface: Box::new(surface), _events: Box::new(events) })
+    }
+
+    pub fn renderer(&self) -> Result<Renderer> {
+        match self {
+            #[cfg(all(unix, not(target_vendor = "apple")))]
+            Self::Device(current) => current.renderer(),
+            Self::Hidden { surface, .. } => surface.current.renderer(),
+        }
+    }
+}

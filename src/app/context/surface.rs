@@ -1,0 +1,56 @@
+//! A window with a current context.
+
+use super::{Current, GET_A_DRIVER};
+use anyhow::{Context, Result, anyhow};
+use glutin::config::{Api, Config, ConfigTemplateBuilder};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{SwapInterval, WindowSurface};
+use glutin_winit::{DisplayBuilder, GlWindow, GlutinEventLoop};
+use raw_window_handle::HasWindowHandle;
+use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use winit::window::{Window, WindowAttributes};
+
+pub(in crate::app) struct Surface {
+    pub current: Current,
+    surface: glutin::surface::Surface<WindowSurface>,
+    pub window: Window,
+}
+
+impl Surface {
+    pub fn open(events: &impl GlutinEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        Self::try_open(events, attributes)
+            .map_err(|error| anyhow!("cannot open an OpenGL window: {error:#}. {GET_A_DRIVER}"))
+    }
+
+    fn try_open(events: &impl GlutinEventLoop, attributes: WindowAttributes) -> Result<Self> {
+        // The scene is drawn into a framebuffer of our own, so the plainest configuration is the best.
+        let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_alpha_size(0).with_depth_size(0);
+        let cost = |config: &Config| (!config.hardware_accelerated(), config.num_samples(), config.alpha_size());
+        // The builder has no way to be told that nothing fits, other than unwinding.
+        let pick = |configs: Box<dyn Iterator<Item = Config> + '_>| {
+            configs.min_by_key(cost).unwrap_or_else(|| resume_unwind(Box::new(())))
+        };
+        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        let built = catch_unwind(AssertUnwindSafe(|| builder.build(events, template.with_stencil_size(0), pick)));
+        let (window, config) = built.ok().context("the display has no OpenGL")?.map_err(|error| anyhow!("{error}"))?;
+        let window = window.context("the display gave no window")?;
+
+        let context = super::create(&config, Some(window.window_handle()?.as_raw()))?;
+        let attributes = window.build_surface_attributes(Default::default())?;
+        let surface = unsafe { config.display().create_window_surface(&config, &attributes) }?;
+        let context = context.make_current(&surface)?;
+        // Where the display cannot be waited for, the window paces itself.
+        let _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
+        Ok(Self { current: Current::new(context), surface, window })
+    }
+
+    pub fn fit_to_window(&self) {
+        self.window.resize_surface(&self.surface, &self.current.context);
+    }
+
+    pub fn present(&self) -> Result<()> {
+        Ok(self.surface.swap_buffers(&self.current.context)?)
+    }
+}

@@ -1,0 +1,227 @@
+//! Shows any table of settings as rows of controls, and turns what the user does into edits of the text.
+//!
+//! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
+
+use super::{curves, literal, widgets};
+use crate::Scene;
+use crate::scene::rewrite::{self, Action, Edit};
+use crate::settings::check::Step;
+use crate::settings::keys::{Key, List, Optional, Slot, Table};
+use crate::settings::units::Unit;
+use egui::{CollapsingHeader, Ui};
+
+const LABEL_WIDTH: f32 = 116.0;
+
+pub struct Form<'a> {
+    text: &'a str,
+    /// Only keys whose names hold this are shown.
+    filter: &'a str,
+    systems: Vec<String>,
+    objects: Vec<String>,
+    /// The way to the table or the key that is being shown.
+    pub path: Vec<Step>,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(text: &'a str, filter: &'a str, scene: &Scene) -> Self {
+        let systems = scene.systems.iter().map(|system| system.name.clone()).collect();
+        let objects = scene.objects.iter().map(|object| object.name.clone()).collect();
+        Self { text, filter, systems, objects, path: Vec::new(), edits: Vec::new() }
+    }
+
+    pub fn edit(&mut self, further: &[Step], action: Action) {
+        self.edits.push(Edit { path: [&self.path, further].concat(), action });
+    }
+
+    fn within(&mut self, ui: &mut Ui, step: Step, show: impl FnOnce(&mut Self, &mut Ui)) {
+        self.path.push(step);
+        // Ids follow the path, so a control keeps its state when rows come and go above it.
+        ui.scope_builder(egui::UiBuilder::new().id(egui::Id::new(&self.path)), |ui| show(self, ui));
+        self.path.pop();
+    }
+
+    /// Shows every key but those in `elsewhere`.
+    pub fn table(&mut self, ui: &mut Ui, table: &mut dyn Table, elsewhere: &[&str]) {
+        for (index, key) in table.keys().iter().enumerate().filter(|(_, key)| !elsewhere.contains(&key.name)) {
+            if !table.applies(key.name) || !self.matches(key, table.get(index)) {
+                continue;
+            }
+            let before = self.edits.len();
+            self.within(ui, Step::Key(key.name), |form, ui| form.key(ui, key, table.get(index)));
+            if self.edits.len() > before {
+                // What contradicts the new value goes first, so that the last edit names the gesture.
+                let own = self.edits.split_off(before);
+                let is_off = own.iter().all(|edit| edit.action == Action::Remove || edit.action == off());
+                let rivals = table.rivals_of(key.name);
+                rivals.iter().filter(|_| !is_off).for_each(|rival| table.reset(rival));
+                let is_wrong = |other: &&Key| !table.applies(other.name) || (!is_off && rivals.contains(&other.name));
+                table
+                    .keys()
+                    .iter()
+                    .filter(is_wrong)
+                    .for_each(|other| self.edit(&[Step::Key(other.name)], Action::Remove));
+                self.edits.extend(own);
+            }
+        }
+    }
+
+    fn matches(&self, key: &Key, slot: Slot<'_>) -> bool {
+        let is_named = |name: &str| name.contains(self.filter);
+        let inside =
+            |table: &mut dyn Table| table.keys().iter().enumerate().any(|(i, key)| self.matches(key, table.get(i)));
+        is_named(key.name)
+            || self.path.iter().skip(1).any(|step| matches!(step, Step::Key(name) if is_named(name)))
+            || match slot {
+                Slot::Table(table) => inside(table),
+                Slot::List(list) => (0..list.count()).any(|index| inside(list.item(index))),
+                Slot::Optional(optional) => optional.value().is_some_and(|slot| self.matches(key, slot)),
+                _ => false,
+            }
+    }
+
+    fn section(&self, ui: &mut Ui, title: &str) -> CollapsingHeader {
+        let is_main = self.path.len() == 3 && matches!(title, "emitter" | "forces" | "look");
+        let header = CollapsingHeader::new(title).id_salt((ui.id(), self.filter.is_empty()));
+        header.default_open(is_main || !self.filter.is_empty())
+    }
+
+    fn key(&mut self, ui: &mut Ui, key: &Key, slot: Slot<'_>) {
+        match slot {
+            Slot::Table(table) => _ = self.section(ui, key.name).show(ui, |ui| self.table(ui, table, &[])),
+            Slot::List(list) => _ = self.section(ui, key.name).show(ui, |ui| self.list(ui, key, list)),
+            Slot::Optional(optional) => self.optional(ui, key, optional),
+            slot => {
+                ui.horizontal_top(|ui| {
+                    label(ui, key, |ui| ui.label(key.name));
+                    self.value(ui, key, slot);
+                });
+            }
+        }
+    }
+
+    fn optional(&mut self, ui: &mut Ui, key: &Key, optional: &mut dyn Optional) {
+        let mut is_on = optional.value().is_some();
+        ui.horizontal_top(|ui| match (label(ui, key, |ui| ui.checkbox(&mut is_on, key.name)).changed(), is_on) {
+            (true, true) => {
+                let value = self.first_value(optional.switch_on(), &key.unit);
+                self.edit(&[], Action::Set(value));
+            }
+            (true, false) => {
+                optional.switch_off();
+                self.edit(&[], if self.may_inherit() { off() } else { Action::Remove });
+            }
+            _ => optional.value().into_iter().for_each(|slot| self.value(ui, key, slot)),
+        });
+        if let Some(Slot::Table(table)) = optional.value() {
+            ui.indent("keys", |ui| self.table(ui, table, &[]));
+        }
+    }
+
+    /// Gives a key that was just switched on a value that does something.
+    fn first_value(&self, mut slot: Slot<'_>, unit: &Unit) -> String {
+        let modest = unit.usual.end() / 10.0;
+        match &mut slot {
+            Slot::Table(_) => return "{}".into(),
+            Slot::Real(value) => **value = modest as f32,
+            Slot::Precise(value) => **value = modest,
+            Slot::Count(value) => **value = *unit.allowed.start() as u32,
+            Slot::Curve(curve) => **curve = crate::Curve::constant(modest as f32),
+            Slot::Text(owner) => **owner = self.objects.first().cloned().unwrap_or_default(),
+            _ => {}
+        }
+        literal::of(slot)
+    }
+
+    /// Whether a key that the text leaves out here may come from another system or an earlier change.
+    fn may_inherit(&self) -> bool {
+        let like = [&self.path[..self.path.len().min(2)], &[Step::Key("like")]].concat();
+        self.path.contains(&Step::Key("change")) || rewrite::is_given(self.text, &like)
+    }
+
+    fn list(&mut self, ui: &mut Ui, key: &Key, list: &mut dyn List) {
+        let (before, count) = (self.edits.len(), list.count());
+        for index in 0..count {
+            self.within(ui, Step::Index(index), |form, ui| {
+                form.section(ui, &format!("{} {}", key.name, index + 1)).show(ui, |ui| {
+                    form.table(ui, list.item(index), &[]);
+                    if ui.button("Remove").clicked() {
+                        form.edit(&[], Action::Remove);
+                    }
+                });
+            });
+        }
+        if ui.button("Add").on_hover_text(key.help.trim()).clicked() {
+            let entries = match key.name {
+                "object" => vec![format!("name = {}", literal::text(&unused_name("object", &self.objects)))],
+                "path" => vec![format!("at = {count}")],
+                _ => Vec::new(),
+            };
+            self.edit(&[], Action::Append(entries));
+        }
+        if self.edits.len() > before && count > 0 && !rewrite::is_given(self.text, &self.path) {
+            // An inherited list has no text to edit until it is written out.
+            let action = Action::Set(literal::of(Slot::List(list)));
+            self.edits.insert(before, Edit { path: self.path.clone(), action });
+        }
+    }
+
+    fn value(&mut self, ui: &mut Ui, key: &Key, mut slot: Slot<'_>) {
+        let unit = &key.unit;
+        let mut name = None;
+        let is_changed = match &mut slot {
+            Slot::Real(value) => widgets::slider(ui, *value, unit),
+            Slot::Precise(value) => widgets::slider(ui, *value, unit),
+            Slot::Count(value) => widgets::slider(ui, *value, unit),
+            Slot::Seed(value) => {
+                ui.add(egui::DragValue::new(*value).range(0..=1_u64 << 53).clamp_existing_to_range(false)).changed()
+            }
+            Slot::Flag(value) => ui.checkbox(value, "").changed(),
+            Slot::Text(owner) if key.name == "owner" => {
+                widgets::pick(ui, owner, &self.objects).map(|index| owner.clone_from(&self.objects[index])).is_some()
+            }
+            Slot::Text(value) => widgets::text(ui, value),
+            Slot::Names(names) => widgets::names(ui, names, &self.systems),
+            Slot::Numbers(values) => widgets::numbers(ui, values, unit),
+            Slot::Points(points) => widgets::points(ui, points, unit),
+            Slot::Color(color) => widgets::color(ui, color),
+            Slot::Palette(colors) => widgets::palette(ui, colors),
+            Slot::Gradient(gradient) => curves::gradient(ui, gradient),
+            Slot::Curve(curve) => curves::sizes(ui, curve, unit),
+            Slot::Choice(choice) => {
+                widgets::pick(ui, choice.word(), choice.words()).map(|index| choice.choose(index)).is_some()
+            }
+            Slot::Texture(texture) => {
+                name = widgets::texture(ui, &texture.name);
+                false
+            }
+            Slot::Mesh(mesh) => {
+                name = widgets::mesh(ui, &mesh.name);
+                false
+            }
+            Slot::Optional(_) | Slot::Table(_) | Slot::List(_) => false,
+        };
+        if let Some(value) = name.map(|name| literal::path(&name)).or(is_changed.then(|| literal::of(slot))) {
+            self.edit(&[], Action::Set(value));
+        }
+    }
+}
+
+fn off() -> Action {
+    Action::Set("false".into())
+}
+
+/// `stem` and the lowest number that makes a name which is not `taken`.
+pub fn unused_name(stem: &str, taken: &[String]) -> String {
+    (taken.len() + 1..).map(|number| format!("{stem}-{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
+}
+
+fn label(ui: &mut Ui, key: &Key, add: impl FnOnce(&mut Ui) -> egui::Response) -> egui::Response {
+    let width = LABEL_WIDTH - (ui.cursor().left() - ui.clip_rect().left()).min(40.0) + 20.0;
+    let response = ui.scope(|ui| {
+        ui.set_min_width(width);
+        add(ui)
+    });
+    let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
+    response.inner.on_hover_text(format!("{}{unit}", key.help.trim()))
+}

@@ -1,0 +1,75 @@
+//! Writes a setting's value in TOML, as a person would.
+
+use crate::settings::keys::{Slot, Table};
+use crate::{Color, Curve};
+
+pub fn of(slot: Slot<'_>) -> String {
+    match slot {
+        Slot::Real(value) => real(value),
+        Slot::Precise(value) => format!("{value:?}"),
+        Slot::Count(value) => value.to_string(),
+        Slot::Seed(value) => value.to_string(),
+        Slot::Flag(value) => value.to_string(),
+        Slot::Text(value) => text(value),
+        Slot::Names(names) => one_or_list(names, |name| text(name)),
+        Slot::Numbers(values) => list(values, real),
+        Slot::Points(points) => list(points, |point| list(point, real)),
+        Slot::Color(value) => color(value),
+        Slot::Palette(colors) => list(colors, color),
+        Slot::Gradient(gradient) => curve(gradient, color),
+        Slot::Curve(sizes) => curve(sizes, real),
+        Slot::Texture(texture) => path(&texture.name),
+        Slot::Mesh(mesh) => path(&mesh.name),
+        Slot::Choice(choice) => text(choice.word()),
+        Slot::Optional(optional) => optional.value().map_or("false".into(), of),
+        Slot::Table(inner) => table(inner),
+        Slot::List(items) => {
+            let tables: Vec<String> = (0..items.count()).map(|index| table(items.item(index))).collect();
+            list(&tables, String::clone)
+        }
+    }
+}
+
+pub fn text(text: &str) -> String {
+    toml_edit::Value::from(text).to_string()
+}
+
+/// With forward slashes, which every platform reads.
+pub fn path(path: &str) -> String {
+    text(&path.replace('\\', "/"))
+}
+
+fn real(value: &f32) -> String {
+    format!("{value:?}")
+}
+
+fn color(color: &Color) -> String {
+    match color.to_bytes() {
+        bytes if Color::from_bytes(bytes) != *color => list(&<[f32; 4]>::from(*color), real),
+        [r, g, b, u8::MAX] => format!("\"#{r:02x}{g:02x}{b:02x}\""),
+        [r, g, b, a] => format!("\"#{r:02x}{g:02x}{b:02x}{a:02x}\""),
+    }
+}
+
+fn list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
+    format!("[{}]", items.iter().map(write).collect::<Vec<_>>().join(", "))
+}
+
+fn one_or_list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
+    if let [one] = items { write(one) } else { list(items, write) }
+}
+
+fn curve<T>(curve: &Curve<T>, write: impl Fn(&T) -> String) -> String {
+    if curve.is_even() {
+        one_or_list(&curve.keys, |key| write(&key.value))
+    } else {
+        list(&curve.keys, |key| format!("{{ at = {}, value = {} }}", real(&key.at), write(&key.value)))
+    }
+}
+
+fn table(table: &mut dyn Table) -> String {
+    let keys: Vec<_> = table.keys().iter().enumerate().filter(|(_, key)| table.applies(key.name)).collect();
+    let entries: Vec<String> =
+        keys.iter().map(|(index, key)| format!("{} = {}", key.name, of(table.get(*index)))).collect();
+    format!("{{ {} }}", entries.join(", "))
+}

@@ -1,0 +1,14 @@
+//! Editing a scene while it runs.
+//!
+//! The scene's text is the one truth. The [`Panel`] shows a [`Document`]'s settings through a [`form`], whose every
+//! change is an edit of that text, and the text is then read again as any file is.
+
+mod curves;
+mod document;
+mod form;
+mod literal;
+mod panel;
+mod widgets;
+
+pub(super) use document::{Document, Outside};
+pub(super) use panel::Panel;

@@ -1,0 +1,62 @@
+//! The program: its command line, its OpenGL contexts, its commands and its window. None of this is library API.
+
+mod cli;
+mod commands;
+mod context;
+mod editor;
+mod setup;
+mod window;
+
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, Parser};
+use cli::{Cli, Command};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let result = run(cli, &mut out).and_then(|()| Ok(out.flush()?));
+    let reader_left = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if !error.downcast_ref().is_some_and(reader_left) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(cli: Cli, out: &mut impl Write) -> Result<()> {
+    let flags = &cli.flags;
+    // This thread is one of the pool's, so that a step with one thread hands nothing over.
+    let threads = flags.threads.unwrap_or(0) as usize;
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    match &cli.command {
+        None => window::open(&cli.window, flags),
+        Some(Command::List) => commands::scenes::list(out),
+        Some(Command::Show { scene }) => commands::scenes::show(scene, out),
+        Some(Command::Check { files }) => commands::scenes::check(files, out),
+        Some(Command::Render(arguments)) => commands::render::run(arguments, flags),
+        Some(Command::Compare(arguments)) => commands::compare::run(arguments, flags, out),
+        Some(Command::Gallery(arguments)) => commands::gallery::run(arguments, flags),
+        Some(Command::Dump { scene }) => commands::dump::run(scene, flags, out),
+        Some(Command::Bench(arguments)) => commands::bench::run(arguments, flags, out),
+        Some(Command::Info) => commands::info::run(out),
+        Some(Command::Completions { shell }) => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "gnist", &mut script);
+            Ok(out.write_all(&script)?)
+        }
+    }?;
+    let errors = context::debug::error_count();
+    ensure!(errors == 0, "the OpenGL driver reported {errors} errors");
+    Ok(())
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody reads that.
+fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,96 @@
+//! Turns a scene's name and the shared flags into a player and a studio.
+
+use super::cli::{Flags, Simulation};
+use super::context::Headless;
+use super::tell;
+use crate::export::{Size, Studio, progress};
+use crate::render::Style;
+use crate::{Camera, Player, Renderer, Scene, asset};
+use anyhow::Result;
+use std::path::Path;
+
+pub(super) const DEFAULT_SIZE: Size = Size { width: 1280, height: 720 };
+
+/// The name of the built-in scene that `word` asks for, unless it is a path.
+pub(super) fn builtin_name(word: &Path) -> Option<&str> {
+    word.to_str().filter(|word| !asset::is_path(word))
+}
+
+/// Reads a scene, and tells of its warnings.
+pub(super) fn load(word: &Path) -> crate::Result<Scene> {
+    let scene = builtin_name(word).map_or_else(|| Scene::open(word), Scene::builtin)?;
+    scene.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    Ok(scene)
+}
+
+/// A line for each system that `--sim gpu` leaves on the CPU.
+pub(super) fn cpu_notes(player: &Player) -> impl Iterator<Item = String> {
+    let systems = player.scene().systems.iter().enumerate();
+    systems
+        .filter_map(|(index, system)| Some(format!("{:?} runs on the CPU: {}", system.name, player.cpu_reason(index)?)))
+}
+
+impl Flags {
+    pub fn style(&self) -> Style {
+        Style { mode: self.mode, pipeline: self.pipeline, ..Style::default() }
+    }
+
+    pub fn camera(&self, own: &Camera) -> Camera {
+        let fov = self.fov.map_or(own.fov, |fov| fov as f32);
+        Camera { eye: self.eye.unwrap_or(own.eye), target: self.target.unwrap_or(own.target), fov }
+    }
+
+    pub fn moment(&self, player: &Player) -> f64 {
+        self.time.unwrap_or(player.scene().preview)
+    }
+
+    /// A player at time 0, on the CPU.
+    pub fn player(&self, word: &Path) -> Result<Player> {
+        let mut scene = load(word)?;
+        scene.seed = self.seed.unwrap_or(scene.seed);
+        scene.camera = self.camera(&scene.camera);
+        Ok(Player::new(scene)?)
+    }
+
+    pub fn studio(&self, context: &Headless, default_size: Size) -> Result<Studio> {
+        let mut renderer = context.renderer()?;
+        renderer.set_style(self.style())?;
+        Ok(Studio::new(renderer, self.size.unwrap_or(default_size))?)
+    }
+
+    /// Moves the simulation to the GPU, if that was asked for.
+    pub fn place(&self, player: &mut Player, renderer: &Renderer) -> Result<()> {
+        if self.sim == Simulation::Gpu {
+            player.use_gpu(renderer)?;
+            cpu_notes(player).for_each(|note| tell(format_args!("note: {note}")));
+        }
+        Ok(())
+    }
+
+    pub fn play_to_moment(&self, player: &mut Player) -> Result<()> {
+        progress::play_to(player, self.moment(player), self.fps)?;
+        player.settle();
+        Ok(())
+    }
+}
+
+/// A player, with OpenGL if the work needs it. The fields are dropped in this order: the context last.
+pub(super) struct Rig {
+    pub player: Player,
+    pub studio: Option<Studio>,
+    _context: Option<Headless>,
+}
+
+impl Rig {
+    /// The studio is there if it `draws`.
+    pub fn new(word: &Path, flags: &Flags, draws: bool) -> Result<Self> {
+        let mut rig = Self { player: flags.player(word)?, studio: None, _context: None };
+        if draws || flags.sim == Simulation::Gpu {
+            let context = rig._context.insert(Headless::new()?);
+            let studio = flags.studio(context, DEFAULT_SIZE)?;
+            flags.place(&mut rig.player, &studio.renderer)?;
+            rig.studio = draws.then_some(studio);
+        }
+        Ok(rig)
+    }
+}

@@ -1,0 +1,111 @@
+//! What the user can ask of the window, and the keys that ask for it.
+
+use std::path::PathBuf;
+use winit::event::KeyEvent;
+use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    NextScene,
+    PreviousScene,
+    /// A built-in scene's name, or a file.
+    Open(PathBuf),
+    Dropped(PathBuf),
+    Quit,
+    ToggleMode,
+    ToggleSplat,
+    TogglePipeline,
+    ToggleOutlines,
+    ToggleSimulation,
+    ToggleCompare,
+    ToggleDifference,
+    NextRival,
+    TogglePause,
+    StepFrame,
+    Restart,
+    Seek(f64),
+    ResetView,
+    PrintView,
+    Screenshot,
+    ToggleOverlay,
+    TogglePanel,
+    Find,
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+}
+
+/// The keys as the overlay lists them.
+pub const LEGEND: [[&str; 2]; 16] = [
+    ["Space", "next scene"],
+    ["Shift+Space", "the one before"],
+    ["M", "sprite / quad"],
+    ["Shift+M", "splat"],
+    ["F", "shader / fixed"],
+    ["G", "CPU / GPU"],
+    ["O", "outlines"],
+    ["C", "compare"],
+    ["P", "pause"],
+    [".", "one frame on"],
+    ["R", "restart"],
+    ["V / Home", "print / reset the view"],
+    ["S", "screenshot"],
+    ["Tab", "edit"],
+    ["H", "hide this"],
+    ["Esc", "quit"],
+];
+
+impl Action {
+    /// While the user `is_typing`, only saving is a key of ours.
+    pub fn of_key(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -> Option<Self> {
+        let (shift, command) = (modifiers.shift_key(), modifiers.control_key() || modifiers.super_key());
+        let action = match (letter(event), &event.logical_key) {
+            (Some('s'), _) if command && shift => Self::SaveAs,
+            (Some('s'), _) if command => Self::Save,
+            _ if is_typing || modifiers.alt_key() => return None,
+            (Some('z'), _) if command && shift => Self::Redo,
+            (Some('z'), _) if command => Self::Undo,
+            (Some('y'), _) if command => Self::Redo,
+            (Some('f'), _) if command => Self::Find,
+            _ if command => return None,
+            (_, Key::Named(NamedKey::Space)) if shift => Self::PreviousScene,
+            (_, Key::Named(NamedKey::Space)) => Self::NextScene,
+            (_, Key::Named(NamedKey::Escape)) => Self::Quit,
+            (_, Key::Named(NamedKey::Tab)) => Self::TogglePanel,
+            (_, Key::Named(NamedKey::Home)) => Self::ResetView,
+            (Some('m'), _) if shift => Self::ToggleSplat,
+            (Some('m'), _) => Self::ToggleMode,
+            (Some('f'), _) => Self::TogglePipeline,
+            (Some('g'), _) => Self::ToggleSimulation,
+            (Some('o'), _) => Self::ToggleOutlines,
+            (Some('c'), _) => Self::ToggleCompare,
+            (Some('d'), _) => Self::ToggleDifference,
+            (Some('x'), _) => Self::NextRival,
+            (Some('p'), _) => Self::TogglePause,
+            (Some('.'), _) => Self::StepFrame,
+            (Some('r'), _) => Self::Restart,
+            (Some('v'), _) => Self::PrintView,
+            (Some('s'), _) => Self::Screenshot,
+            (Some('h'), _) => Self::ToggleOverlay,
+            _ => return None,
+        };
+        Some(action)
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::StepFrame | Self::Undo | Self::Redo)
+    }
+}
+
+/// What the key types, in lower case. On a layout with no Latin letters, it is what the key would type on a US one.
+fn letter(event: &KeyEvent) -> Option<char> {
+    let typed = event.logical_key.to_text()?.chars().next()?;
+    match event.physical_key {
+        _ if typed.is_ascii() => Some(typed.to_ascii_lowercase()),
+        PhysicalKey::Code(KeyCode::Period) => Some('.'),
+        PhysicalKey::Code(code) => format!("{code:?}").strip_prefix("Key")?.to_lowercase().chars().next(),
+        PhysicalKey::Unidentified(_) => None,
+    }
+}

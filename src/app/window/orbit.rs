@@ -1,0 +1,43 @@
+//! Moves the camera with the mouse: drag to orbit, right-drag to pan, scroll to zoom.
+
+use crate::Camera;
+use crate::settings::units;
+use crate::sim::Vec3;
+use egui::{PointerButton, Response, Ui};
+
+/// Radians for each point that the mouse moves.
+const TURN: f32 = 0.006;
+/// Just short of straight up, where left and right would swap.
+const STEEPEST: f32 = 1.55;
+
+pub fn follow_mouse(camera: &mut Camera, view: &Response, ui: &Ui) {
+    let scroll = if view.hovered() {
+        ui.input(|input| input.smooth_scroll_delta.y / 400.0 + input.zoom_delta().ln())
+    } else {
+        0.0
+    };
+    let drag = view.drag_delta();
+    if scroll == 0.0 && drag == egui::Vec2::ZERO {
+        return;
+    }
+    let [right, up, back] = camera.axes();
+    let (mut yaw, mut pitch) = (back.x.atan2(back.z), back.y.clamp(-1.0, 1.0).asin());
+    let (mut target, distance) = (Vec3::from(camera.target), (camera.distance() * (-scroll).exp()).clamp(1e-2, 1e5));
+    if view.dragged_by(PointerButton::Primary) {
+        yaw -= TURN * drag.x;
+        pitch = (pitch + TURN * drag.y).clamp(-STEEPEST, STEEPEST);
+    } else {
+        let units_per_point = 2.0 * distance * (camera.fov.to_radians() / 2.0).tan() / view.rect.height();
+        target += (up * drag.y - right * drag.x) * units_per_point;
+    }
+    let eye = target + distance * Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
+    if eye != target && eye.iter().chain(&target).all(|&place| units::PLACE.allowed.contains(&place.into())) {
+        (camera.eye, camera.target) = (eye.into(), target.into());
+    }
+}
+
+/// The flags that make a command draw from this camera.
+pub fn as_flags(camera: &Camera) -> String {
+    let [eye, target] = [camera.eye, camera.target].map(|[x, y, z]| format!("{x},{y},{z}"));
+    format!("--eye {eye} --target {target} --fov {}", camera.fov)
+}

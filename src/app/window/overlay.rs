@@ -1,0 +1,126 @@
+//! What is written over the picture: the figures, the keys, the divider, and messages.
+
+use super::action::LEGEND;
+use super::split::{Rival, Split};
+use super::stage::Stage;
+use super::viewer::Viewer;
+use crate::app::commands::compare::difference::GAIN;
+use crate::render::Style;
+use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
+
+const TEXT: Color32 = Color32::from_gray(225);
+const FAINT: Color32 = Color32::from_gray(150);
+const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
+const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
+const MARGIN: f32 = 8.0;
+
+pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
+    let inside = view.shrink(MARGIN);
+    if let Some(rival) = viewer.stage.split.rival {
+        divider(ui, view, &mut viewer.stage.split, viewer.stage.studio.renderer.style, rival);
+    }
+    if viewer.shows_overlay {
+        card(ui, "figures", inside.left_top(), Align2::LEFT_TOP, |ui| {
+            figures(ui, viewer.document.name(), &viewer.stage)
+        });
+        if view.width() > 640.0 {
+            card(ui, "keys", inside.right_top(), Align2::RIGHT_TOP, |ui| {
+                rows(ui, LEGEND.map(|[key, what]| (key, what.into())))
+            });
+        }
+    }
+
+    let warnings =
+        viewer.document.scene().warnings().iter().take(3).map(|warning| (format!("warning: {warning}"), ACCENT));
+    let error = viewer.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
+    let message = viewer.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
+    let lines: Vec<_> = warnings.filter(|_| viewer.shows_overlay).chain(error).chain(message).collect();
+    if !lines.is_empty() {
+        card(ui, "messages", inside.left_bottom(), Align2::LEFT_BOTTOM, |ui| {
+            ui.set_max_width((inside.width() - 2.0 * MARGIN).max(100.0));
+            lines.into_iter().for_each(|(text, color)| _ = ui.colored_label(color, text));
+        });
+    }
+}
+
+fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) {
+    let area =
+        Area::new(Id::new(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false);
+    let frame = Frame::new().fill(Color32::from_black_alpha(170)).corner_radius(5.0).inner_margin(MARGIN);
+    area.show(ui.ctx(), |ui| frame.show(ui, fill));
+}
+
+fn rows<const N: usize>(ui: &mut Ui, rows: [(&str, String); N]) {
+    Grid::new("rows").min_row_height(0.0).spacing([10.0, 2.0]).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.colored_label(FAINT, name);
+            ui.colored_label(TEXT, value);
+            ui.end_row();
+        }
+    });
+}
+
+/// With a thin space between the thousands.
+fn count(number: usize) -> String {
+    if number < 10_000 { number.to_string() } else { grouped(number) }
+}
+
+fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{}\u{2009}{:03}", grouped(number / 1000), number % 1000) }
+}
+
+fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
+    let Stage { player, report, .. } = stage;
+    let Style { mode, pipeline, .. } = stage.studio.renderer.style;
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ui.label(RichText::new(name).size(18.0).color(TEXT));
+    ui.label(RichText::new(format!("{mode} · {pipeline} · {}", stage.flags.sim)).size(15.0).color(ACCENT));
+    let kinds =
+        [(report.sprites, "points"), (report.quads, "quads"), (report.splats, "splats"), (report.meshes, "meshes")];
+    let drawn: Vec<_> =
+        kinds.iter().filter(|kind| kind.0 > 0).map(|(number, kind)| format!("{} {kind}", count(*number))).collect();
+    rows(
+        ui,
+        [
+            ("time", format!("{:.2} s{}", player.time(), if stage.is_paused { ", paused" } else { "" })),
+            ("active", count(player.active_count())),
+            ("free", count(player.free_count())),
+            ("drawn as", drawn.join("\n")),
+            ("vertices", count(report.vertices)),
+            ("step", format!("{:.2} ms", stage.step_milliseconds)),
+            ("draw", format!("{:.2} ms", stage.draw_milliseconds)),
+        ],
+    );
+    let promoted =
+        format!("{} sprites are too wide for the driver, and drawn as quads ({} runs)", report.promoted, report.runs);
+    ui.set_max_width(220.0);
+    for note in stage.notes().chain((report.promoted > 0).then_some(promoted)) {
+        ui.add(egui::Label::new(RichText::new(note).color(FAINT)).wrap());
+    }
+}
+
+fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
+    let own = Rival::Way(style.pipeline, style.mode);
+    let x = view.left() + split.divider * view.width();
+    let label = |name: &str, x: f32, pivot: Align2, text: String| {
+        let label = egui::Label::new(RichText::new(text).color(TEXT)).extend();
+        card(ui, name, pos2(x, view.bottom() - 56.0), pivot, |ui| _ = ui.add(label));
+    };
+    if split.shows_difference {
+        return label(
+            "difference",
+            view.center().x,
+            Align2::CENTER_BOTTOM,
+            format!("{own} − {rival}, ×{GAIN}   (X another, D the pictures)"),
+        );
+    }
+    label("left", x - MARGIN, Align2::RIGHT_BOTTOM, format!("{own}   (M, F)"));
+    label("right", x + MARGIN, Align2::LEFT_BOTTOM, format!("{rival}   (X another, D the difference)"));
+    let grip = Rect::from_center_size(pos2(x, view.center().y), vec2(16.0, view.height()));
+    let grip = ui.interact(grip, Id::new("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
+    if let Some(pointer) = grip.interact_pointer_pos() {
+        split.divider = ((pointer.x - view.left()) / view.width()).clamp(0.01, 0.99);
+    }
+    ui.painter().vline(x, view.y_range(), (1.0, ACCENT));
+    ui.painter().circle_filled(pos2(x, view.center().y), 6.0, ACCENT);
+}

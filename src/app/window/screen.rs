@@ -1,0 +1,173 @@
+//! Joins the window, egui and the viewer: events in, frames out.
+
+use super::action::Action;
+use super::viewer::Viewer;
+use super::{Request, dialog, orbit, overlay, sidebar};
+use crate::app::context::Surface;
+use crate::app::setup::DEFAULT_SIZE;
+use crate::gl::Rect;
+use anyhow::Result;
+use egui::{Sense, Ui};
+use egui_glow::EguiGlow;
+use std::time::{Duration, Instant};
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
+use winit::window::Window;
+
+/// How often the files are looked at.
+const WATCH: Duration = Duration::from_millis(150);
+/// egui takes a few frames to settle after an event.
+const SETTLING: Duration = Duration::from_millis(700);
+
+/// The fields are dropped in this order: the context last.
+pub struct Screen {
+    viewer: Viewer,
+    egui: EguiGlow,
+    surface: Surface,
+    modifiers: ModifiersState,
+    title: String,
+    next_frame: Instant,
+    next_look: Instant,
+    /// A paused window draws no frames once it has drawn one after this.
+    awake_until: Option<Instant>,
+}
+
+impl Screen {
+    pub fn open(events: &ActiveEventLoop, request: Request) -> Result<Self> {
+        let size: Size = match request.flags.size {
+            Some(size) => PhysicalSize::new(size.width, size.height).into(),
+            None => LogicalSize::new(DEFAULT_SIZE.width, DEFAULT_SIZE.height).into(),
+        };
+        let surface = Surface::open(events, Window::default_attributes().with_title("gnist").with_inner_size(size))?;
+        let viewer = Viewer::new(surface.current.renderer()?, request)?;
+        let egui = EguiGlow::new(events, surface.current.gl.clone(), None, None, false);
+        egui.egui_ctx.set_theme(egui::Theme::Dark);
+        let (modifiers, title, now) = (ModifiersState::empty(), String::new(), Instant::now());
+        Ok(Self {
+            viewer,
+            egui,
+            surface,
+            modifiers,
+            title,
+            next_frame: now,
+            next_look: now,
+            awake_until: Some(now + SETTLING),
+        })
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.viewer.is_closed
+    }
+
+    fn wake(&mut self) {
+        self.awake_until = Some(Instant::now() + SETTLING);
+    }
+
+    /// Asks for a frame if one is due, and returns when to be called again.
+    pub fn schedule(&mut self) -> Instant {
+        let now = Instant::now();
+        if now >= self.next_look {
+            self.next_look = now + WATCH;
+            if self.viewer.look_outside() {
+                self.wake();
+            }
+        }
+        if self.viewer.stage.is_paused && self.awake_until.is_none() {
+            self.next_look
+        } else if now >= self.next_frame {
+            self.surface.window.request_redraw();
+            self.next_look
+        } else {
+            self.next_frame.min(self.next_look)
+        }
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let context = &self.egui.egui_ctx;
+        let is_typing = context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
+        let action = match event {
+            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::CloseRequested => Some(Action::Quit),
+            WindowEvent::DroppedFile(file) => Some(Action::Dropped(file.clone())),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+                let action =
+                    Action::of_key(event, self.modifiers, is_typing).filter(|_| self.viewer.question.is_none());
+                if event.repeat && action.as_ref().is_some_and(|action| !action.repeats()) {
+                    return Ok(());
+                }
+                action
+            }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                None
+            }
+            WindowEvent::Resized(_) => {
+                self.surface.fit_to_window();
+                None
+            }
+            WindowEvent::Destroyed => {
+                self.viewer.is_closed = true;
+                None
+            }
+            _ => None,
+        };
+        match action {
+            Some(action) => self.viewer.act(action),
+            None => drop(self.egui.on_window_event(&self.surface.window, event)),
+        }
+        self.wake();
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let (viewer, window, now) = (&mut self.viewer, &self.surface.window, Instant::now());
+        // A little early, so that the display sets the pace where it can.
+        self.next_frame = now + Duration::from_secs_f64(0.9 / viewer.stage.flags.fps.max(1.0));
+        self.awake_until.take_if(|until| *until < now && !self.egui.egui_ctx.egui_wants_keyboard_input());
+        let PhysicalSize { width, height } = window.inner_size();
+        if width == 0 || height == 0 {
+            return Ok(());
+        }
+
+        let mut view = egui::Rect::ZERO;
+        self.egui.run(window, |ui| view = interface(ui, viewer));
+        viewer.follow_document();
+        let stepped = viewer.stage.tick();
+        let left = ((view.left() * self.egui.egui_ctx.pixels_per_point()) as u32).min(width - 1);
+        let drawn = viewer.stage.draw(Rect { x: left as i32, ..Rect::of_size([width - left, height]) });
+        viewer.report(stepped.and(drawn));
+        self.egui.paint(window);
+        self.surface.present()?;
+
+        let title = viewer.title();
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
+        if self.egui.egui_ctx.input(|input| input.pointer.any_down()) {
+            self.wake();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.egui.destroy();
+    }
+}
+
+/// Lays out everything but the picture, and returns the room that is left for that.
+fn interface(ui: &mut Ui, viewer: &mut Viewer) -> egui::Rect {
+    if viewer.shows_panel {
+        sidebar::show(ui, viewer);
+    }
+    let view = ui.available_rect_before_wrap();
+    let response = ui.interact(view, egui::Id::new("view"), Sense::DRAG);
+    orbit::follow_mouse(&mut viewer.stage.camera, &response, ui);
+    overlay::show(ui, view, viewer);
+    dialog::show(ui, viewer);
+    view
+}

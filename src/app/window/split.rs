@@ -1,0 +1,109 @@
+//! Puts the picture on the window: alone, or beside another way of drawing the same particles.
+
+use crate::app::commands::compare::difference::GAIN;
+use crate::export::Studio;
+use crate::gl::{Blending, Count, DrawState, Framebuffer, Image, Primitive, Recipe, Rect, Storage, VertexArray};
+use crate::render::{Mode, Pipeline, Style};
+use crate::{Camera, Player, Renderer, Result};
+use image::RgbaImage;
+
+/// What is to the right of the divider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rival {
+    Way(Pipeline, Mode),
+    Reference,
+}
+
+const RIVALS: [Rival; 6] = [
+    Rival::Reference,
+    Rival::Way(Pipeline::Shader, Mode::Quad),
+    Rival::Way(Pipeline::Fixed, Mode::Sprite),
+    Rival::Way(Pipeline::Fixed, Mode::Quad),
+    Rival::Way(Pipeline::Shader, Mode::Splat),
+    Rival::Way(Pipeline::Shader, Mode::Sprite),
+];
+
+impl std::fmt::Display for Rival {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Way(pipeline, mode) => write!(formatter, "{pipeline} {mode}"),
+            Self::Reference => write!(formatter, "reference"),
+        }
+    }
+}
+
+pub struct Split {
+    /// None while the view is whole.
+    pub rival: Option<Rival>,
+    /// As a share of the width.
+    pub divider: f32,
+    pub shows_difference: bool,
+    reference: Option<Image>,
+    other: Option<Framebuffer>,
+    array: VertexArray,
+}
+
+impl Split {
+    pub fn new(renderer: &Renderer, reference: Option<RgbaImage>) -> Result<Self> {
+        let reference =
+            reference.map(|picture| Image::flat(&renderer.gl, &crate::render::mipmap::chain(picture))).transpose()?;
+        let array = VertexArray::new(&renderer.gl)?;
+        Ok(Self { rival: None, divider: 0.5, shows_difference: false, reference, other: None, array })
+    }
+
+    /// Goes on to the next rival that there is, and that is not what the left side shows.
+    pub fn next_rival(&mut self, renderer: &Renderer) {
+        let is_there = |rival: &Rival| match *rival {
+            Rival::Reference => self.reference.is_some(),
+            Rival::Way(pipeline, mode) => {
+                let style = Style { pipeline, mode, ..renderer.style };
+                style != renderer.style && renderer.check_style(style).is_ok()
+            }
+        };
+        let next = RIVALS.iter().position(|&rival| Some(rival) == self.rival).map_or(0, |index| index + 1);
+        self.rival = RIVALS.into_iter().cycle().skip(next).take(RIVALS.len()).find(is_there);
+    }
+
+    /// Draws the right side, if it is a way of drawing.
+    pub fn draw_rival(&mut self, studio: &mut Studio, player: &Player, camera: &Camera) -> Result<()> {
+        let Some(Rival::Way(pipeline, mode)) = self.rival else { return Ok(()) };
+        let (own, size) = (studio.renderer.style, studio.target.color.size);
+        let mut other = match self.other.take().filter(|other| other.color.size == size) {
+            Some(other) => other,
+            None => Framebuffer::new(&studio.renderer.gl, size, Storage::Bytes)?,
+        };
+        studio.renderer.set_style(Style { pipeline, mode, ..own })?;
+        std::mem::swap(&mut studio.target, &mut other);
+        let drawn = studio.draw(player, camera);
+        self.other = Some(std::mem::replace(&mut studio.target, other));
+        studio.renderer.style = own;
+        drawn.map(drop)
+    }
+
+    /// Fills `area` of the window.
+    pub fn present(&mut self, studio: &mut Studio, area: Rect) -> Result<()> {
+        let (own, aspect) = (&studio.target.color, studio.size().aspect());
+        let (right, scale) = match (self.rival, &self.reference, &self.other) {
+            (Some(Rival::Reference), Some(picture), _) => {
+                let wider = aspect * picture.size[1] as f32 / picture.size[0] as f32;
+                (picture, [wider.max(1.0), -wider.recip().max(1.0)])
+            }
+            (Some(Rival::Way(..)), _, Some(other)) => (&other.color, [1.0; 2]),
+            _ => (own, [1.0; 2]),
+        };
+        let Renderer { gl, programs, .. } = &mut studio.renderer;
+        gl.aim(None, area);
+        gl.clip(None);
+        gl.apply(DrawState::flat(Blending::Replace));
+        right.bind(1);
+        own.bind(0);
+        let program = programs.activate(Recipe::drawing(&["screen.vert", "split.frag"]))?;
+        program.set("u_left", 0);
+        program.set("u_right", 1);
+        program.set("u_right_scale", scale);
+        program.set("u_divider", self.divider);
+        program.set("u_gain", if self.shows_difference && self.rival.is_some() { f32::from(GAIN) } else { 0.0 });
+        self.array.feed(None, None).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
+        Ok(())
+    }
+}

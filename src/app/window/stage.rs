@@ -1,0 +1,145 @@
+//! The scene as it plays in the window: its clock, its camera, and the way that it is drawn.
+
+use super::split::Split;
+use crate::app::cli::{Flags, Simulation};
+use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
+use crate::export::{Size, Studio};
+use crate::gl::Rect;
+use crate::render::Style;
+use crate::{Camera, DrawReport, Player, Renderer, Result, Scene};
+use image::RgbaImage;
+use std::time::Instant;
+
+/// A frame that takes longer than this plays slowly instead, so that a heavy scene cannot fall ever further behind.
+const LONGEST_STEP: f64 = 0.25;
+/// A paused scene is played again after an edit, to show what the edit does, if that is no longer than this.
+const LONGEST_REPLAY: f64 = 60.0;
+
+pub struct Stage {
+    pub player: Player,
+    pub studio: Studio,
+    pub split: Split,
+    pub camera: Camera,
+    pub is_paused: bool,
+    pub flags: Flags,
+    pub report: DrawReport,
+    /// Smoothed over some frames.
+    pub step_milliseconds: f64,
+    pub draw_milliseconds: f64,
+    last_tick: Instant,
+    #[cfg(feature = "sound")]
+    speaker: super::speaker::Speaker,
+}
+
+impl Stage {
+    pub fn new(mut renderer: Renderer, scene: &Scene, reference: Option<RgbaImage>, flags: Flags) -> Result<Self> {
+        renderer.set_style(flags.style())?;
+        let mut stage = Self {
+            player: Player::new(Scene::default())?,
+            split: Split::new(&renderer, reference)?,
+            studio: Studio::new(renderer, DEFAULT_SIZE)?,
+            camera: flags.camera(&scene.camera),
+            is_paused: false,
+            flags,
+            report: DrawReport::default(),
+            step_milliseconds: 0.0,
+            draw_milliseconds: 0.0,
+            last_tick: Instant::now(),
+            #[cfg(feature = "sound")]
+            speaker: super::speaker::Speaker::new(),
+        };
+        crate::settings::check::table(&mut stage.camera)?;
+        stage.begin(scene.clone(), stage.flags.sim)?;
+        stage.seek(stage.flags.time.unwrap_or(0.0))?;
+        Ok(stage)
+    }
+
+    fn seeded(&self, scene: Scene) -> Scene {
+        Scene { seed: self.flags.seed.unwrap_or(scene.seed), ..scene }
+    }
+
+    /// Starts `scene` afresh. A paused one goes to its `preview`, where there is something to see.
+    pub fn begin(&mut self, scene: Scene, simulation: Simulation) -> Result<()> {
+        let mut player = Player::new(self.seeded(scene))?;
+        if simulation == Simulation::Gpu {
+            player.use_gpu(&self.studio.renderer)?;
+        }
+        (self.player, self.flags.sim) = (player, simulation);
+        self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 })
+    }
+
+    /// Goes on with an edited scene.
+    pub fn update(&mut self, scene: Scene) -> Result<()> {
+        if scene.camera != self.player.scene().camera {
+            self.camera = scene.camera.clone();
+        }
+        self.player.set_scene(self.seeded(scene))?;
+        let time = self.player.time();
+        if self.is_paused && time <= LONGEST_REPLAY {
+            self.player.restart();
+            self.seek(time)?;
+        }
+        Ok(())
+    }
+
+    pub fn seek(&mut self, time: f64) -> Result<()> {
+        if time < self.player.time() || time == 0.0 {
+            self.player.restart();
+        }
+        self.player.play_frames(time, self.flags.fps)?;
+        self.player.settle();
+        if time > 0.0 {
+            self.player.cues.sounds.clear();
+        }
+        self.last_tick = Instant::now();
+        Ok(())
+    }
+
+    /// Lets the time since the last tick pass. A scene that is over starts again.
+    pub fn tick(&mut self) -> Result<()> {
+        let now = Instant::now();
+        let dt = (now - std::mem::replace(&mut self.last_tick, now)).as_secs_f64().min(LONGEST_STEP);
+        if self.is_paused {
+            return Ok(());
+        }
+        if self.player.is_finished() && self.player.time() > 1.0 {
+            self.player.restart();
+        }
+        self.player.update(dt).inspect_err(|_| self.is_paused = true)?;
+        smooth(&mut self.step_milliseconds, now);
+        #[cfg(feature = "sound")]
+        for cue in std::mem::take(&mut self.player.cues.sounds) {
+            self.speaker.play(&cue, &self.camera, self.player.time() - dt);
+        }
+        Ok(())
+    }
+
+    pub fn restyle(&mut self, change: impl FnOnce(&mut Style)) -> Result<()> {
+        let mut style = self.studio.renderer.style;
+        change(&mut style);
+        self.studio.renderer.set_style(style)
+    }
+
+    /// Draws into `area` of the window.
+    pub fn draw(&mut self, area: Rect) -> Result<()> {
+        self.studio.resize(Size { width: area.width as u32, height: area.height as u32 })?;
+        let start = Instant::now();
+        let drawn = self.studio.draw(&self.player, &self.camera).map(|report| self.report = report);
+        self.studio.renderer.gl.finish();
+        smooth(&mut self.draw_milliseconds, start);
+        let rival = self.split.draw_rival(&mut self.studio, &self.player, &self.camera);
+        self.split.present(&mut self.studio, area).and(drawn).and(rival)
+    }
+
+    /// What is not done in the way that was asked for, and why.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let on_cpu = cpu_notes(&self.player).filter(|_| self.flags.sim == Simulation::Gpu).take(4);
+        self.report.notes.iter().map(|&note| note.to_owned()).chain(on_cpu)
+    }
+}
+
+fn smooth(milliseconds: &mut f64, since: Instant) {
+    let latest = since.elapsed().as_secs_f64() * 1e3;
+    let is_alike = (0.5..2.0).contains(&(latest / *milliseconds));
+    *milliseconds += (latest - *milliseconds) * if is_alike { 0.1 } else { 0.7 };
+}

@@ -1,0 +1,232 @@
+//! What the window holds, apart from the window itself, and what each action does to it.
+
+use super::Request;
+use super::action::Action;
+use super::dialog::Question;
+use super::orbit;
+use super::stage::Stage;
+use crate::app::cli::Simulation;
+use crate::app::editor::{Document, Outside, Panel};
+use crate::export::stills;
+use crate::render::{Mode, Pipeline};
+use crate::{Mesh, Renderer, Scene, Texture};
+use anyhow::{Context, Result};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const MESSAGE_TIME: Duration = Duration::from_secs(6);
+
+/// A line at the foot of the view.
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+    pub until: Instant,
+}
+
+pub struct Viewer {
+    pub stage: Stage,
+    pub document: Document,
+    pub panel: Panel,
+    /// The built-in scenes, and then the files that have been opened.
+    pub playlist: Vec<PathBuf>,
+    pub question: Option<Question>,
+    pub message: Option<Message>,
+    pub shows_overlay: bool,
+    pub shows_panel: bool,
+    pub is_closed: bool,
+}
+
+impl Viewer {
+    pub fn new(renderer: Renderer, request: Request) -> Result<Self> {
+        let Request { document, reference, is_paused, flags } = request;
+        let mut stage = Stage::new(renderer, document.scene(), reference, flags)?;
+        stage.is_paused = is_paused;
+        let playlist = Scene::builtin_names().map(PathBuf::from).collect();
+        let (panel, question, message, shows_panel, is_closed) = Default::default();
+        let mut viewer =
+            Self { stage, document, panel, playlist, question, message, shows_overlay: true, shows_panel, is_closed };
+        viewer.place_in_playlist();
+        Ok(viewer)
+    }
+
+    pub fn title(&self) -> String {
+        let (style, mark) = (self.stage.studio.renderer.style, if self.document.is_modified() { "*" } else { "" });
+        let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
+        let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
+        format!("{name}{mark} · {}{pipeline} · gnist", style.mode)
+    }
+
+    pub fn say(&mut self, text: String) {
+        self.message = Some(Message { text, is_error: false, until: Instant::now() + MESSAGE_TIME });
+    }
+
+    /// Nothing that goes wrong in the window closes it.
+    pub fn report<E: Into<anyhow::Error>>(&mut self, result: Result<(), E>) {
+        if let Err(error) = result {
+            let text = format!("{:#}", error.into());
+            self.message = Some(Message { text, is_error: true, until: Instant::now() + MESSAGE_TIME });
+        }
+    }
+
+    /// Follows the files. Returns whether there is anything new to show.
+    pub fn look_outside(&mut self) -> bool {
+        let error = self.document.error.clone();
+        if self.question.is_none() && self.document.look_outside() == Outside::Conflict {
+            self.question = Some(Question::Conflict);
+            return true;
+        }
+        self.follow_document()
+            || error != self.document.error
+            || self.message.take_if(|it| it.until < Instant::now()).is_some()
+    }
+
+    /// Plays the document's latest sound scene. Returns whether there was a new one.
+    pub fn follow_document(&mut self) -> bool {
+        let Some(scene) = self.document.take_news() else { return false };
+        let result = self.stage.update(scene);
+        self.report(result);
+        true
+    }
+
+    /// Carries `action` out, but asks first if it would lose unsaved changes.
+    pub fn act(&mut self, action: Action) {
+        let leaves = matches!(action, Action::NextScene | Action::PreviousScene | Action::Open(_) | Action::Quit);
+        if leaves && self.document.is_modified() {
+            self.question = Some(Question::Unsaved(action));
+        } else {
+            self.force(action);
+        }
+    }
+
+    pub fn force(&mut self, action: Action) {
+        let result = self.carry_out(action);
+        self.report(result);
+    }
+
+    fn carry_out(&mut self, action: Action) -> Result<()> {
+        let stage = &mut self.stage;
+        match action {
+            Action::NextScene => self.open_along(1)?,
+            Action::PreviousScene => self.open_along(self.playlist.len() - 1)?,
+            Action::Open(origin) => self.open(&origin)?,
+            Action::Dropped(file) => self.use_dropped(file)?,
+            Action::Quit => self.is_closed = true,
+            Action::ToggleMode => stage.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
+            Action::ToggleSplat => stage.restyle(|style| {
+                (style.mode, style.pipeline) = (other(style.mode, Mode::Splat, Mode::Sprite), Pipeline::Shader);
+            })?,
+            Action::TogglePipeline => stage.restyle(|style| {
+                style.pipeline = other(style.pipeline, Pipeline::Fixed, Pipeline::Shader);
+                style.mode = if style.mode == Mode::Splat { Mode::Sprite } else { style.mode };
+            })?,
+            Action::ToggleOutlines => stage.restyle(|style| style.outlines ^= true)?,
+            Action::ToggleSimulation => {
+                stage.begin(stage.player.scene().clone(), other(stage.flags.sim, Simulation::Gpu, Simulation::Cpu))?;
+            }
+            Action::ToggleCompare if stage.split.rival.is_some() => stage.split.rival = None,
+            Action::ToggleCompare | Action::NextRival => stage.split.next_rival(&stage.studio.renderer),
+            Action::ToggleDifference => stage.split.shows_difference ^= stage.split.rival.is_some(),
+            Action::TogglePause => stage.is_paused ^= true,
+            Action::StepFrame => {
+                stage.is_paused = true;
+                stage.player.update(1.0 / stage.flags.fps)?;
+            }
+            Action::Restart => stage.seek(0.0)?,
+            Action::Seek(time) => stage.seek(time)?,
+            Action::ResetView => stage.camera = stage.player.scene().camera.clone(),
+            Action::PrintView => {
+                let flags = format!(
+                    "{} --time {} --size {}",
+                    orbit::as_flags(&stage.camera),
+                    stage.player.time(),
+                    stage.studio.size()
+                );
+                let _ = writeln!(std::io::stdout(), "{flags}");
+                self.say(flags);
+            }
+            Action::Screenshot => self.screenshot()?,
+            Action::ToggleOverlay => self.shows_overlay ^= true,
+            Action::TogglePanel => self.shows_panel ^= true,
+            Action::Find => (self.shows_panel, self.panel.wants_search) = (true, true),
+            Action::Undo => self.document.undo(),
+            Action::Redo => self.document.redo(),
+            Action::Save => self.save(None)?,
+            Action::SaveAs => self.ask_for_name(None),
+        }
+        Ok(())
+    }
+
+    fn place_in_playlist(&mut self) -> usize {
+        self.playlist.iter().position(|origin| *origin == self.document.origin).unwrap_or_else(|| {
+            self.playlist.push(self.document.origin.clone());
+            self.playlist.len() - 1
+        })
+    }
+
+    /// A file that cannot be opened leaves the list, so that it does not block the way.
+    fn open_along(&mut self, places: usize) -> Result<()> {
+        let next = (self.place_in_playlist() + places) % self.playlist.len();
+        self.open(&self.playlist[next].clone()).inspect_err(|_| drop(self.playlist.remove(next)))
+    }
+
+    fn open(&mut self, origin: &Path) -> Result<()> {
+        let document = Document::open(origin)?;
+        self.stage.begin(document.scene().clone(), self.stage.flags.sim)?;
+        (self.stage.camera, self.document, self.message) = (document.scene().camera.clone(), document, None);
+        self.place_in_playlist();
+        Ok(())
+    }
+
+    fn use_dropped(&mut self, file: PathBuf) -> Result<()> {
+        let key = match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "toml" | "txt" => {
+                self.act(Action::Open(file));
+                return Ok(());
+            }
+            "obj" => Mesh::open(&file).map(|_| "mesh")?,
+            _ => Texture::open(&file).map(|_| "texture")?,
+        };
+        self.panel.use_file(&mut self.document, key, &file)
+    }
+
+    /// Into the current folder, under a name that is not taken.
+    fn screenshot(&mut self) -> Result<()> {
+        let stem = self.document.origin.file_stem().unwrap_or_default().to_string_lossy();
+        let path = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.png"))).find(|path| !path.exists());
+        let path = path.context("every name is taken")?;
+        stills::save(self.stage.studio.picture(), &path)?;
+        self.say(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    fn ask_for_name(&mut self, then: Option<Action>) {
+        let origin = self.document.origin.display();
+        let name = if self.document.is_builtin() { format!("my-{origin}.toml") } else { origin.to_string() };
+        self.question = Some(Question::Name { name, then });
+    }
+
+    /// Saves, under a new name if the scene is built in, and `then` goes on.
+    pub fn save(&mut self, then: Option<Action>) -> Result<()> {
+        if self.document.is_builtin() {
+            self.ask_for_name(then);
+        } else if self.document.look_outside() == Outside::Conflict {
+            self.question = Some(Question::Conflict);
+        } else {
+            self.save_as(&self.document.origin.clone(), then)?;
+        }
+        Ok(())
+    }
+
+    pub fn save_as(&mut self, path: &Path, then: Option<Action>) -> Result<()> {
+        self.document.save(path)?;
+        self.place_in_playlist();
+        self.say(format!("Saved {}", path.display()));
+        then.map_or(Ok(()), |action| self.carry_out(action))
+    }
+}
+
+/// `second` if `now` is `first`, and otherwise `first`.
+fn other<T: PartialEq>(now: T, first: T, second: T) -> T {
+    if now == first { second } else { first }
+}

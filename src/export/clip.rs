@@ -1,0 +1,97 @@
+//! Plays a stretch of a scene, and passes its pictures and its sound on to their files.
+
+use super::apng::Apng;
+use super::gif::{self, Gif};
+use super::progress::{Progress, play_to};
+use super::sheet::{Layout, Sheet};
+use super::stills::Stills;
+use super::video::Video;
+use super::wav::Recorder;
+use super::{Draft, Format, Sink, Studio, Timing};
+use crate::{Player, limits};
+use anyhow::{Result, ensure};
+use std::path::Path;
+
+/// A stretch of a scene's time, in seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clip {
+    pub start: f64,
+    /// None for one picture.
+    pub duration: Option<f64>,
+    pub fps: f64,
+    pub loops: bool,
+}
+
+/// Where a clip's pictures go, and what draws them.
+pub(crate) struct Film<'a> {
+    pub path: &'a Path,
+    pub format: Format,
+    pub studio: &'a mut Studio,
+}
+
+impl Clip {
+    /// Writes the pictures, the sound, or both.
+    pub fn export(self, player: &mut Player, film: Option<Film<'_>>, audio: Option<&Path>) -> Result<()> {
+        let timing = self.timing(film.as_ref().map(|film| &film.format))?;
+        let has_sound = player.scene().systems.iter().any(|system| system.sound.is_some());
+        let video = film.as_ref().filter(|film| has_sound && matches!(film.format, Format::Video(_)));
+        let sound_draft = audio.or(video.map(|film| film.path)).map(Draft::beside).transpose()?;
+        let mut shoot = film.map(|film| self.sink(&film, timing).map(|sink| (sink, film.studio))).transpose()?;
+
+        // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
+        let lap = self.duration.filter(|_| self.loops);
+        let fps = lap.map_or(self.fps, |lap| (lap * self.fps).round().max(1.0) / lap);
+        let start = lap.map_or(Ok(self.start), |lap| player.enter_loop(self.start, lap, fps))?;
+        play_to(player, start, fps)?;
+
+        let mut recorder = sound_draft.map(|draft| Recorder::new(draft, start)).transpose()?;
+        let mut progress = Progress::new("frame", timing.frames.into());
+        for frame in 1..=timing.frames {
+            if let Some((sink, studio)) = &mut shoot {
+                studio.draw(player, &player.scene().camera)?;
+                sink.push(studio.picture())?;
+            }
+            if frame < timing.frames || recorder.is_some() {
+                player.play_frames(start + f64::from(frame) * timing.step, fps)?;
+            }
+            recorder.iter_mut().try_for_each(|recorder| recorder.catch_up(player))?;
+            progress.reach(frame.into())?;
+        }
+
+        let sound = recorder.map(Recorder::finish).transpose()?;
+        let wav = sound.as_ref().map(Draft::path);
+        let pictures = shoot.map_or(Ok(Vec::new()), |(sink, _)| sink.finish(wav.as_deref()))?;
+        Draft::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))
+    }
+
+    fn timing(self, format: Option<&Format>) -> Result<Timing> {
+        let Some(duration) = self.duration else { return Ok(Timing { frames: 1, step: 1.0 / self.fps }) };
+        let frames = ((duration * self.fps).round() as u32).max(1);
+        let spread = |frames: u32| Timing { frames, step: duration / f64::from(frames) };
+        Ok(match format {
+            Some(Format::Sheet(cells, _)) => {
+                let frames = cells.width * cells.height;
+                let most = limits::CELLS;
+                ensure!(frames as usize <= most as usize, "a sheet of {cells} has {frames} frames; the most is {most}");
+                spread(frames)
+            }
+            Some(Format::Gif) => spread(frames.min(gif::most_frames(duration))),
+            Some(_) if !self.loops => Timing { frames, step: 1.0 / self.fps },
+            _ => spread(frames),
+        })
+    }
+
+    fn sink(self, film: &Film<'_>, timing: Timing) -> Result<Box<dyn Sink>> {
+        let (draft, size) = (Draft::beside(film.path)?, film.studio.size());
+        Ok(match film.format.clone() {
+            Format::Still(format) => Box::new(Stills::new(draft, format, None)),
+            Format::Numbered(pattern, format) => Box::new(Stills::new(draft, format, Some(pattern))),
+            Format::Sheet(cells, format) => {
+                Box::new(Sheet::new(draft, film.path, format, Layout { cells, cell: size, timing, loops: self.loops })?)
+            }
+            Format::Gif => Box::new(Gif::new(draft, size, timing)?),
+            Format::Apng => Box::new(Apng::new(draft, size, timing)?),
+            Format::Video(container) => Box::new(Video::new(draft, container, size, timing, film.studio.backdrop)?),
+        })
+    }
+}

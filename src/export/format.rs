@@ -1,0 +1,46 @@
+//! What to write, judged by the output's name.
+
+use super::stills::{self, Pattern};
+use super::{Backdrop, Size, video};
+use anyhow::{Result, bail};
+use image::ImageFormat;
+use std::path::Path;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Format {
+    /// One picture.
+    Still(ImageFormat),
+    Numbered(Pattern, ImageFormat),
+    Sheet(Size, ImageFormat),
+    Gif,
+    Apng,
+    Video(video::Container),
+}
+
+impl Format {
+    pub fn of(path: &Path, is_animated: bool, sheet: Option<Size>, backdrop: Backdrop) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match (extension.as_str(), sheet, Pattern::find(path).filter(|_| is_animated)) {
+            (_, Some(cells), _) => Self::Sheet(cells, stills::format_of(path)?),
+            ("gif", ..) => Self::Gif,
+            ("mp4", ..) => Self::Video(video::Container::Mp4),
+            ("webm", ..) => Self::Video(video::Container::WebM),
+            ("apng", ..) => Self::Apng,
+            (.., Some(pattern)) => Self::Numbered(pattern, stills::format_of(path)?),
+            ("png", ..) if is_animated => Self::Apng,
+            _ if is_animated => bail!(
+                "cannot write an animation to {}: name it .gif, .png, .apng, .mp4 or .webm, or number the frames, \
+                 as in frame-%04d.png",
+                path.display()
+            ),
+            _ => Self::Still(stills::format_of(path)?),
+        };
+        if !is_animated && matches!(format, Self::Video(_)) {
+            bail!("{} is a video: say how long with --duration", path.display());
+        }
+        if backdrop == Backdrop::Transparent && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
+            bail!("a .{extension} file has no transparency: with --transparent, write .png, .apng or .webm");
+        }
+        Ok(format)
+    }
+}

@@ -1,0 +1,102 @@
+//! Animated GIF: 256 colours a frame, delays in hundredths of a second, and pixels that are either there or not.
+
+use super::{Draft, Sink, Size, Timing};
+use anyhow::{Context, Result};
+use color_quant::NeuQuant;
+use image::RgbaImage;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+/// Browsers play a delay under 0.02 s as 0.1 s.
+const SHORTEST_DELAY: u64 = 2;
+
+/// The most frames that `duration` seconds can hold.
+pub(super) fn most_frames(duration: f64) -> u32 {
+    ((hundredths(duration) / SHORTEST_DELAY) as u32).max(1)
+}
+
+fn hundredths(seconds: f64) -> u64 {
+    (seconds * 100.0).round() as u64
+}
+
+pub(super) struct Gif {
+    encoder: gif::Encoder<BufWriter<File>>,
+    draft: Draft,
+    timing: Timing,
+    written: u64,
+}
+
+impl Gif {
+    pub fn new(draft: Draft, size: Size, timing: Timing) -> Result<Self> {
+        let file = BufWriter::new(draft.create()?);
+        let mut encoder = gif::Encoder::new(file, size.width.try_into()?, size.height.try_into()?, &[])?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        Ok(Self { encoder, draft, timing, written: 0 })
+    }
+}
+
+impl Sink for Gif {
+    fn push(&mut self, mut picture: RgbaImage) -> Result<()> {
+        // Rounding the moments, not the delays, makes the delays add up to the duration.
+        let moment = |frame: u64| frame * hundredths(self.timing.duration()) / u64::from(self.timing.frames);
+        let delay = (moment(self.written + 1) - moment(self.written)).clamp(SHORTEST_DELAY, u16::MAX.into());
+        self.written += 1;
+        let has_holes = dither_opacity(&mut picture);
+        let mut frame = quantise(&picture, has_holes);
+        (frame.delay, frame.dispose) = (delay as u16, gif::DisposalMethod::Background);
+        self.encoder.write_frame(&frame).with_context(|| self.draft.failure())
+    }
+
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {
+        let file = self.encoder.into_inner().with_context(|| self.draft.failure())?;
+        file.into_inner().map_err(|error| error.into_error()).with_context(|| self.draft.failure())?;
+        Ok(vec![self.draft])
+    }
+}
+
+/// Turns opacity into the share of pixels that are there, by Bayer's 4×4 pattern. Returns whether any is not.
+fn dither_opacity(picture: &mut RgbaImage) -> bool {
+    let mut has_holes = false;
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        let rank = ((x ^ y) & 1) << 3 | (y & 1) << 2 | ((x ^ y) & 2) | (y & 2) >> 1;
+        if u32::from(pixel[3]) > rank * 16 + 8 {
+            pixel[3] = u8::MAX;
+        } else {
+            (pixel.0, has_holes) = ([0; 4], true);
+        }
+    }
+    has_holes
+}
+
+/// Entry 0 is the background, exactly. The rest of the palette is spent on the particles alone.
+fn quantise(picture: &RgbaImage, has_holes: bool) -> gif::Frame<'static> {
+    const COLORS: usize = 255;
+    let background = if has_holes { [0; 4] } else { picture[(0, 0)].0 };
+    let pixels = || picture.pixels().map(|pixel| pixel.0);
+    let rest: Vec<[u8; 4]> = pixels().filter(|&pixel| pixel != background).collect();
+    let mut distinct = BTreeSet::new();
+    let are_few = rest.iter().all(|&pixel| !distinct.insert(pixel) || distinct.len() <= COLORS);
+    let distinct = Vec::from_iter(distinct);
+    // The network needs some ten thousand samples to settle.
+    let samples = || rest.repeat(30_000_usize.div_ceil(rest.len()));
+    let skip = (rest.len() / 30_000).clamp(1, 30) as i32;
+    let network = (!are_few).then(|| NeuQuant::new(skip, COLORS, samples().as_flattened()));
+
+    let index = |pixel: [u8; 4]| match &network {
+        _ if pixel == background => 0,
+        Some(network) => 1 + network.index_of(&pixel) as u8,
+        None => 1 + distinct.partition_point(|&other| other < pixel) as u8,
+    };
+    let exact = || distinct.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
+    let palette = [background[..3].to_vec(), network.as_ref().map_or_else(exact, NeuQuant::color_map_rgb)].concat();
+    let [width, height] = [picture.width(), picture.height()].map(|side| side as u16);
+    gif::Frame::from_palette_pixels(
+        width,
+        height,
+        pixels().map(index).collect::<Vec<_>>(),
+        palette,
+        has_holes.then_some(0),
+    )
+}

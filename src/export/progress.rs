@@ -1,0 +1,56 @@
+//! Shows on standard error how far long work has come: a bar on a terminal, and elsewhere a line now and then.
+
+use super::draft::carry_on;
+use crate::Player;
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+/// Work that is done sooner says nothing.
+const PATIENCE: Duration = Duration::from_secs(1);
+const BETWEEN_LINES: Duration = Duration::from_secs(5);
+
+pub(crate) struct Progress {
+    what: &'static str,
+    total: u64,
+    next_word: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub fn new(what: &'static str, total: u64) -> Self {
+        Self { what, total, next_word: Instant::now() + PATIENCE, bar: None }
+    }
+
+    /// Notes that `done` of the total are done. Fails if the user has asked to stop.
+    pub fn reach(&mut self, done: u64) -> Result<()> {
+        if Instant::now() >= self.next_word {
+            if std::io::stderr().is_terminal() {
+                let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
+                let new = || ProgressBar::new(self.total).with_style(style).with_message(self.what);
+                self.bar.get_or_insert_with(new).set_position(done);
+            } else {
+                let _ = writeln!(std::io::stderr(), "{} {done}/{}", self.what, self.total);
+                self.next_word = Instant::now() + BETWEEN_LINES;
+            }
+        }
+        carry_on()
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// Plays on to `time` by frames, showing progress.
+pub(crate) fn play_to(player: &mut Player, time: f64, fps: f64) -> Result<()> {
+    let mut progress = Progress::new("playing to second", time as u64);
+    for frame in player.frames_to(time, fps)? {
+        player.play_to(frame)?;
+        progress.reach(player.time() as u64)?;
+    }
+    Ok(())
+}

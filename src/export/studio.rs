@@ -1,0 +1,114 @@
+//! Draws a scene into a picture of its own, off the screen.
+
+use crate::asset::picture::check_size;
+use crate::gl::{Framebuffer, Storage};
+use crate::{Camera, Depth, DrawReport, Player, Renderer, Result, View};
+use image::RgbaImage;
+
+/// A width and a height, of pixels or of a sheet's cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    pub fn aspect(self) -> f32 {
+        self.width as f32 / self.height as f32
+    }
+
+    /// The size of a grid of `cells`, each of this size, or why no picture can be that large.
+    pub fn times(self, cells: Size) -> Result<Size, String> {
+        let [width, height] = [self.width.saturating_mul(cells.width), self.height.saturating_mul(cells.height)];
+        check_size(width, height).map(|()| Size { width, height })
+    }
+}
+
+impl std::str::FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once(['x', 'X', '×']).map(|(width, height)| [width, height].map(|n| n.trim().parse()));
+        match numbers {
+            Some([Ok(width @ 1..), Ok(height @ 1..)]) => {
+                check_size(width, height).map(|()| Self { width, height }).map_err(|cause| format!("it {cause}"))
+            }
+            _ => Err("it must be two whole numbers above 0 with an x between them".into()),
+        }
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}x{}", self.width, self.height)
+    }
+}
+
+/// What lies behind the particles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Backdrop {
+    /// The scene's background, with its flashes.
+    Scene,
+    Transparent,
+}
+
+pub(crate) struct Studio {
+    pub renderer: Renderer,
+    pub target: Framebuffer,
+    pub backdrop: Backdrop,
+    size: Size,
+}
+
+impl Studio {
+    pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
+        let target = Framebuffer::new(&renderer.gl, [size.width, size.height], Storage::Bytes)?;
+        Ok(Self { renderer, target, backdrop: Backdrop::Scene, size })
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn resize(&mut self, size: Size) -> Result<()> {
+        if size != self.size {
+            self.target = Framebuffer::new(&self.renderer.gl, [size.width, size.height], Storage::Bytes)?;
+            self.size = size;
+        }
+        Ok(())
+    }
+
+    /// Draws the present moment into [`target`](Self::target), without waiting for the driver.
+    pub fn draw(&mut self, player: &Player, camera: &Camera) -> Result<DrawReport> {
+        self.target.clear(match self.backdrop {
+            Backdrop::Scene => player.background().into(),
+            Backdrop::Transparent => [0.0; 4],
+        });
+        let mut view = View::from_camera(camera, self.size.aspect());
+        if !player.scene().has_solids() {
+            view.depth = Depth::Off;
+        }
+        player.draw(&mut self.renderer, &view)
+    }
+
+    /// What was drawn last, with straight alpha.
+    pub fn picture(&self) -> RgbaImage {
+        let mut picture = self.target.read();
+        match self.backdrop {
+            Backdrop::Scene => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
+            Backdrop::Transparent => {
+                picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
+                // Clear pixels take their neighbours' colour, so that an engine's filtering draws no dark rim.
+                picture = crate::render::mipmap::chain(picture).swap_remove(0);
+            }
+        }
+        picture
+    }
+}
+
+/// Added light covers nothing, so it gets the least opacity that can carry it. Over black, nothing changes.
+fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
+    let [r, g, b, coverage] = premultiplied.map(u32::from);
+    let alpha = coverage.max(r).max(g).max(b);
+    let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
+    [straight(r), straight(g), straight(b), alpha as u8]
+}

@@ -1,0 +1,266 @@
+//! Changes one key in a scene's text. It splices bytes, so comments, order and every other line stay as they are.
+
+use super::text::to_toml;
+use super::tree::{self, Content, Entry, Node};
+use crate::settings::check::Step;
+use std::ops::Range;
+
+/// A change to the key or the list item at `path`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Edit {
+    pub path: Vec<Step>,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    /// To this value, written in TOML.
+    Set(String),
+    /// Nothing happens if it is not there.
+    Remove,
+    /// Adds a table with these `key = value` entries to a list.
+    Append(Vec<String>),
+}
+
+/// The bytes to take out, and what to put there.
+struct Splice(Range<usize>, String);
+
+/// `None` if the text is not TOML, or lacks a list item on the path.
+pub(crate) fn apply(text: &str, edit: &Edit) -> Option<String> {
+    let toml = to_toml(text);
+    let source = Source { text: &toml, root: &tree::parse(&toml).ok()? };
+    let old = source.find(&edit.path);
+    let mut splices = match (&edit.action, old) {
+        (Action::Remove, None) => Vec::new(),
+        (Action::Remove, Some(_)) => source.removal(&edit.path)?,
+        (Action::Set(value), Some(old)) if source.is_value(old) => vec![Splice(old.span.clone(), value.clone())],
+        (Action::Set(_), Some(_)) => {
+            return apply(&apply(text, &Edit { path: edit.path.clone(), action: Action::Remove })?, edit);
+        }
+        (Action::Set(value), None) => vec![source.insertion(&edit.path, value)?],
+        (Action::Append(entries), _) => source.appendage(&edit.path, entries)?,
+    };
+    // `to_toml` trades characters one for one, but not bytes.
+    let place = |at: usize| text.char_indices().nth(toml[..at].chars().count()).map_or(text.len(), |(at, _)| at);
+    splices.sort_by_key(|splice| std::cmp::Reverse(splice.0.start));
+    let (mut result, mut untouched) = (text.to_owned(), toml.len());
+    for Splice(range, with) in splices {
+        result.replace_range(place(range.start)..place(range.end.min(untouched)), &with);
+        untouched = range.start;
+    }
+    Some(result)
+}
+
+/// Whether the text itself gives the key at `path`, rather than leaving it to a default or to another system.
+pub(crate) fn is_given(text: &str, path: &[Step]) -> bool {
+    look_up(text, path, |_| Some(())).is_some()
+}
+
+/// The word that the text gives at `path`.
+pub(crate) fn word_at(text: &str, path: &[Step]) -> Option<String> {
+    look_up(text, path, |node| if let Content::Text(word) = &node.content { Some(word.clone()) } else { None })
+}
+
+fn look_up<T>(text: &str, path: &[Step], read: impl FnOnce(&Node) -> Option<T>) -> Option<T> {
+    let text = &to_toml(text);
+    Source { text, root: &tree::parse(text).ok()? }.find(path).and_then(read)
+}
+
+struct Source<'a> {
+    text: &'a str,
+    root: &'a Node,
+}
+
+fn entries(node: &Node) -> &[Entry] {
+    if let Content::Table(entries) = &node.content { entries } else { &[] }
+}
+
+fn dotted(path: &[Step]) -> String {
+    let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(*key) } else { None });
+    keys.collect::<Vec<_>>().join(".")
+}
+
+impl<'a> Source<'a> {
+    fn find(&self, path: &[Step]) -> Option<&'a Node> {
+        path.iter().try_fold(self.root, |node, step| match *step {
+            Step::Key(key) => node.get(key),
+            Step::Index(index) => node.items().get(index),
+        })
+    }
+
+    fn has_heading(&self, node: &Node) -> bool {
+        matches!(node.content, Content::Table(_)) && self.text[node.span.start..].starts_with('[')
+    }
+
+    /// Whether it stands after an equals sign or in brackets, rather than under a heading or in dotted keys.
+    fn is_value(&self, node: &Node) -> bool {
+        match &node.content {
+            Content::Table(_) => self.text[node.span.start..].starts_with('{'),
+            Content::List(items) => !items.first().is_some_and(|first| self.has_heading(first)),
+            _ => true,
+        }
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+    }
+
+    fn line_end(&self, at: usize) -> usize {
+        self.text[at..].find('\n').map_or(self.text.len(), |newline| at + newline)
+    }
+
+    /// The bytes of each heading and each `key = value` that make up `node`, whose key is at `key`.
+    fn pieces(&self, key: usize, node: &Node) -> Vec<Range<usize>> {
+        let heading = self.has_heading(node).then_some(node.span.start..node.span.start);
+        match &node.content {
+            _ if self.is_value(node) => std::iter::once(key..node.span.end).collect(),
+            Content::List(items) => items.iter().flat_map(|item| self.pieces(key, item)).collect(),
+            _ => heading.into_iter().chain(entries(node).iter().flat_map(|it| self.pieces(it.at, &it.node))).collect(),
+        }
+    }
+
+    /// The end of the last value in `table` that is not under a heading further in.
+    fn last_value(&self, table: &Node) -> Option<usize> {
+        let end = |Entry { node, .. }: &Entry| match node {
+            _ if self.is_value(node) => Some(node.span.end),
+            _ if self.has_heading(node) => None,
+            _ => self.last_value(node),
+        };
+        entries(table).iter().filter_map(end).max()
+    }
+
+    /// Writes the key, dotted as far as it needs to be, in the innermost table that has a heading or braces.
+    fn insertion(&self, path: &[Step], value: &str) -> Option<Splice> {
+        let can_hold = |node: &Node| self.has_heading(node) || self.is_value(node);
+        let depth = (1..path.len()).rfind(|&depth| self.find(&path[..depth]).is_some_and(can_hold)).unwrap_or(0);
+        let table = self.find(&path[..depth]).filter(|node| matches!(node.content, Content::Table(_)))?;
+        if path[depth..].iter().any(|step| matches!(step, Step::Index(_))) {
+            return None;
+        }
+        let entry = format!("{} = {value}", dotted(&path[depth..]));
+        Some(match self.last_value(table) {
+            Some(end) if self.is_value(table) => Splice(end..end, format!(", {entry}")),
+            None if self.is_value(table) => Splice(table.span.clone(), format!("{{ {entry} }}")),
+            last => {
+                let end = self.line_end(last.unwrap_or(table.span.start));
+                Splice(end..end, format!("\n{entry}"))
+            }
+        })
+    }
+
+    fn removal(&self, path: &[Step]) -> Option<Vec<Splice>> {
+        let (last, above) = path.split_last()?;
+        let (node, parent) = (self.find(path)?, self.find(above)?);
+        let key = match last {
+            Step::Key(key) => entries(parent).iter().find(|entry| entry.key == *key)?.at,
+            Step::Index(_) if std::ptr::eq(node, parent) => return self.removal(above),
+            Step::Index(_) => node.span.start,
+        };
+        let is_enclosed = (1..path.len()).any(|depth| self.find(&path[..depth]).is_some_and(|it| self.is_value(it)));
+        let cut = |piece: Range<usize>| {
+            let range = if is_enclosed { self.with_comma(piece) } else { self.whole_lines(piece) };
+            Splice(range, String::new())
+        };
+        Some(self.pieces(key, node).into_iter().map(cut).collect())
+    }
+
+    /// With the blank line before a heading.
+    fn whole_lines(&self, piece: Range<usize>) -> Range<usize> {
+        let start = self.line_start(piece.start);
+        let has_gap = piece.is_empty() && self.text[..start].ends_with("\n\n");
+        start - usize::from(has_gap)..(self.line_end(piece.end) + 1).min(self.text.len())
+    }
+
+    /// An entry between braces or brackets, with one of the commas beside it.
+    fn with_comma(&self, piece: Range<usize>) -> Range<usize> {
+        let opening = self.text[..piece.start].rfind([',', '{', '[', '\n']).unwrap_or(0);
+        let rest = self.text[piece.end..].trim_start();
+        match &self.text[opening..=opening] {
+            "\n" if rest.starts_with(',') => opening..self.text.len() - rest.len() + 1,
+            _ if rest.starts_with(',') => opening + 1..self.text.len() - rest.len() + 1,
+            "," => opening..piece.end,
+            _ => opening + 1..piece.end,
+        }
+    }
+
+    fn appendage(&self, path: &[Step], entries: &[String]) -> Option<Vec<Splice>> {
+        let insert = |at: usize, text: String| Splice(at..at, text);
+        let inline = format!("{{ {} }}", entries.join(", ")).replace("{  }", "{}");
+        let lines: String = entries.iter().map(|entry| format!("\n{entry}")).collect();
+        let block = |after: usize| insert(self.line_end(after), format!("\n\n[[{}]]{lines}", dotted(path)));
+        let end_of = |node: &Node| self.pieces(0, node).iter().map(|piece| piece.end).max().unwrap_or(0);
+        Some(match self.find(path) {
+            None if path.len() == 1 => vec![block(self.text.trim_end().len())],
+            None => vec![self.insertion(path, &format!("[{inline}]"))?],
+            Some(list @ Node { content: Content::List(items), .. }) => vec![match items.last() {
+                _ if !self.is_value(list) => block(end_of(list)),
+                Some(last) => insert(last.span.end, format!(", {inline}")),
+                None => Splice(list.span.clone(), format!("[{inline}]")),
+            }],
+            // One table stands for a list of one, and now becomes a list.
+            Some(one) if self.is_value(one) => {
+                vec![insert(one.span.start, "[".into()), insert(one.span.end, format!(", {inline}]"))]
+            }
+            Some(one) if self.has_heading(one) => {
+                let close = one.span.start + self.text[one.span.start..].find(']')?;
+                vec![insert(one.span.start, "[".into()), insert(close, "]".into()), block(end_of(one))]
+            }
+            Some(_) => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn path(text: &'static str) -> Vec<Step> {
+        text.split('.').map(|step| step.parse().map_or(Step::Key(step), Step::Index)).collect()
+    }
+
+    #[track_caller]
+    fn check(before: &str, at: &'static str, action: Action, after: &str) {
+        assert_eq!(apply(before, &Edit { path: path(at), action }).as_deref(), Some(after));
+    }
+
+    #[test]
+    fn a_new_value_changes_only_its_own_bytes() {
+        let text = "[[System]] # é\nlook.texture = \"art\\new.png\"\nemitter.Life =  1 # s\nlook.billboards = False\n";
+        check(text, "system.0.emitter.life", Action::Set("2.5".into()), &text.replace(" 1 ", " 2.5 "));
+    }
+
+    #[test]
+    fn a_new_key_goes_into_the_innermost_table_that_is_there() {
+        let set = || Action::Set("2".into());
+        let text = "a = 1\n[[s]]\n[s.e] # c\nx = { k = 1 }\ny = {}\n\n[[s]]\nn = 1";
+        check(text, "b", set(), &text.replace("a = 1", "a = 1\nb = 2"));
+        check(text, "s.0.f.g", set(), &text.replace("[[s]]\n[", "[[s]]\nf.g = 2\n["));
+        check(text, "s.0.e.z", set(), &text.replace("{}", "{}\nz = 2"));
+        check(text, "s.0.e.x.r", set(), &text.replace("k = 1", "k = 1, r = 2"));
+        check(text, "s.0.e.y.r", set(), &text.replace("{}", "{ r = 2 }"));
+        check(text, "s.1.m", set(), &format!("{text}\nm = 2"));
+        assert_eq!(apply(text, &Edit { path: path("s.2.m"), action: set() }), None);
+    }
+
+    #[test]
+    fn a_removal_takes_its_comma_or_its_lines_along() {
+        let text = "x = { a = 1, b.c = 2, d = [{}, { e = 3 }] }\n\n[[s]]\nn = 1\n\n[s.e]\nv = [\n1]\n\n[[s]]\nn = 2\n";
+        check(text, "x.a", Action::Remove, &text.replace(" a = 1,", ""));
+        check(text, "x.b", Action::Remove, &text.replace(" b.c = 2,", ""));
+        check(text, "x.d.1", Action::Remove, &text.replace(", { e = 3 }", ""));
+        check(text, "s.0.e.v", Action::Remove, &text.replace("v = [\n1]\n", ""));
+        check(text, "s.0", Action::Remove, &text.replace("\n[[s]]\nn = 1\n\n[s.e]\nv = [\n1]\n", ""));
+        check(text, "s.1.absent", Action::Remove, text);
+    }
+
+    #[test]
+    fn a_list_grows_in_the_form_that_it_has() {
+        let add = || Action::Append(vec!["n = 9".into()]);
+        check("a = 1\n", "s", add(), "a = 1\n\n[[s]]\nn = 9\n");
+        check("[[s]]\n[s.e]\nv = 1\n[c]\n", "s", add(), "[[s]]\n[s.e]\nv = 1\n\n[[s]]\nn = 9\n[c]\n");
+        check("[[s]]\n", "s.0.c", add(), "[[s]]\nc = [{ n = 9 }]\n");
+        check("s = [{}]", "s", add(), "s = [{}, { n = 9 }]");
+        check("s = {}", "s", add(), "s = [{}, { n = 9 }]");
+        check("a = 1\n[s]\nn = 1", "s", add(), "a = 1\n[[s]]\nn = 1\n\n[[s]]\nn = 9");
+    }
+}
