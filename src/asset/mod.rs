@@ -8,7 +8,6 @@ mod texture;
 pub use mesh::Mesh;
 pub(crate) use mesh::{Corner, MeshData};
 pub use texture::Texture;
-pub(crate) use texture::TextureData;
 
 use crate::error::suggest;
 use crate::{Error, Result};

@@ -64,10 +64,6 @@ impl Gl {
         Ok(Self { context, driver: Arc::new(driver) })
     }
 
-    pub fn context(&self) -> &Arc<glow::Context> {
-        &self.context
-    }
-
     /// An error that names `what`, if the driver has no compute shaders.
     pub fn require_compute(&self, what: &str) -> Result<()> {
         let Driver { has_compute, renderer, version, .. } = &*self.driver;

@@ -145,10 +145,6 @@ impl Family {
         }
         Ok(())
     }
-
-    pub fn has_children(&self, index: usize) -> bool {
-        self.parents.iter().any(|parents| parents.contains(&index))
-    }
 }
 
 /// What is allowed in a system, but has no effect.

@@ -78,10 +78,6 @@ impl Mask {
         self.0[lane / 64] |= 1 << (lane % 64);
     }
 
-    pub fn contains(&self, lane: usize) -> bool {
-        self.0[lane / 64] >> (lane % 64) & 1 == 1
-    }
-
     pub fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }

@@ -6,7 +6,7 @@ pub(super) mod debug;
 mod device;
 mod surface;
 
-pub(super) use surface::Surface;
+pub(super) use surface::{Events, Surface};
 
 use crate::Renderer;
 use crate::gl::legacy::Legacy;
@@ -83,7 +83,7 @@ impl Headless {
 
     fn hidden() -> Result<Self> {
         let events = EventLoop::new().ok().context("there is no display")?;
-        let surface = Surface::open(&events, Window::default_attributes().with_visible(false))?;
+        let surface = Surface::open(Events::Idle(&events), Window::default_attributes().with_visible(false))?;
         Ok(Self::Hidden { surface: Box::new(surface), _events: Box::new(events) })
     }
 

@@ -6,11 +6,18 @@ use glutin::config::{Api, Config, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SwapInterval, WindowSurface};
-use glutin_winit::{DisplayBuilder, GlWindow, GlutinEventLoop};
+use glutin_winit::{DisplayBuilder, GlWindow};
 use raw_window_handle::HasWindowHandle;
 use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowAttributes};
+
+/// What a window is made by: an event loop that runs, or one that never will.
+pub(in crate::app) enum Events<'a> {
+    Running(&'a ActiveEventLoop),
+    Idle(&'a EventLoop<()>),
+}
 
 pub(in crate::app) struct Surface {
     pub current: Current,
@@ -19,21 +26,28 @@ pub(in crate::app) struct Surface {
 }
 
 impl Surface {
-    pub fn open(events: &impl GlutinEventLoop, attributes: WindowAttributes) -> Result<Self> {
+    pub fn open(events: Events<'_>, attributes: WindowAttributes) -> Result<Self> {
         Self::try_open(events, attributes)
             .map_err(|error| anyhow!("cannot open an OpenGL window: {error:#}. {GET_A_DRIVER}"))
     }
 
-    fn try_open(events: &impl GlutinEventLoop, attributes: WindowAttributes) -> Result<Self> {
+    fn try_open(events: Events<'_>, attributes: WindowAttributes) -> Result<Self> {
         // The scene is drawn into a framebuffer of our own, so the plainest configuration is the best.
-        let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_alpha_size(0).with_depth_size(0);
+        let template = ConfigTemplateBuilder::new()
+            .with_api(Api::OPENGL)
+            .with_alpha_size(0)
+            .with_depth_size(0)
+            .with_stencil_size(0);
         let cost = |config: &Config| (!config.hardware_accelerated(), config.num_samples(), config.alpha_size());
         // The builder has no way to be told that nothing fits, other than unwinding.
         let pick = |configs: Box<dyn Iterator<Item = Config> + '_>| {
             configs.min_by_key(cost).unwrap_or_else(|| resume_unwind(Box::new(())))
         };
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-        let built = catch_unwind(AssertUnwindSafe(|| builder.build(events, template.with_stencil_size(0), pick)));
+        let built = catch_unwind(AssertUnwindSafe(|| match events {
+            Events::Running(events) => builder.build(events, template, pick),
+            Events::Idle(events) => builder.build(events, template, pick),
+        }));
         let (window, config) = built.ok().context("the display has no OpenGL")?.map_err(|error| anyhow!("{error}"))?;
         let window = window.context("the display gave no window")?;
 

@@ -37,7 +37,7 @@ impl<'a> Form<'a> {
     fn within(&mut self, ui: &mut Ui, step: Step, show: impl FnOnce(&mut Self, &mut Ui)) {
         self.path.push(step);
         // Ids follow the path, so a control keeps its state when rows come and go above it.
-        ui.scope_builder(egui::UiBuilder::new().id(egui::Id::new(&self.path)), |ui| show(self, ui));
+        ui.scope_builder(egui::UiBuilder::new().scope_id(egui::Id::unique(&self.path)), |ui| show(self, ui));
         self.path.pop();
     }
 
@@ -80,9 +80,9 @@ impl<'a> Form<'a> {
             }
     }
 
-    fn section(&self, ui: &mut Ui, title: &str) -> CollapsingHeader {
+    fn section(&self, ui: &Ui, title: &str) -> CollapsingHeader<'static> {
         let is_main = self.path.len() == 3 && matches!(title, "emitter" | "forces" | "look");
-        let header = CollapsingHeader::new(title).id_salt((ui.id(), self.filter.is_empty()));
+        let header = CollapsingHeader::new(title.to_owned()).id_salt((ui.scope_id(), self.filter.is_empty()));
         header.default_open(is_main || !self.filter.is_empty())
     }
 

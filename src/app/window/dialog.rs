@@ -31,7 +31,7 @@ enum Answer {
 pub fn show(ui: &Ui, viewer: &mut Viewer) {
     let Some(mut question) = viewer.question.take() else { return };
     let name = viewer.document.name();
-    let modal = Modal::new(egui::Id::new("question")).show(ui.ctx(), |ui| match &mut question {
+    let modal = Modal::new(egui::Id::unique("question")).show(ui.ctx(), |ui| match &mut question {
         Question::Unsaved(_) => ask(ui, &format!("Save the changes to {name}?"), "Save", Some("Discard")),
         Question::Replace { path, .. } => ask(ui, &format!("{} exists. Replace it?", path.display()), "Replace", None),
         Question::Conflict => {

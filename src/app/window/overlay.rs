@@ -45,7 +45,7 @@ pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
 
 fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) {
     let area =
-        Area::new(Id::new(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false);
+        Area::new(Id::unique(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false);
     let frame = Frame::new().fill(Color32::from_black_alpha(170)).corner_radius(5.0).inner_margin(MARGIN);
     area.show(ui.ctx(), |ui| frame.show(ui, fill));
 }
@@ -117,7 +117,7 @@ fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
     label("left", x - MARGIN, Align2::RIGHT_BOTTOM, format!("{own}   (M, F)"));
     label("right", x + MARGIN, Align2::LEFT_BOTTOM, format!("{rival}   (X another, D the difference)"));
     let grip = Rect::from_center_size(pos2(x, view.center().y), vec2(16.0, view.height()));
-    let grip = ui.interact(grip, Id::new("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
+    let grip = ui.interact(grip, Id::unique("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
     if let Some(pointer) = grip.interact_pointer_pos() {
         split.divider = ((pointer.x - view.left()) / view.width()).clamp(0.01, 0.99);
     }

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::viewer::Viewer;
 use super::{Request, dialog, orbit, overlay, sidebar};
-use crate::app::context::Surface;
+use crate::app::context::{Events, Surface};
 use crate::app::setup::DEFAULT_SIZE;
 use crate::gl::Rect;
 use anyhow::Result;
@@ -40,7 +40,10 @@ impl Screen {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
             None => LogicalSize::new(DEFAULT_SIZE.width, DEFAULT_SIZE.height).into(),
         };
-        let surface = Surface::open(events, Window::default_attributes().with_title("gnist").with_inner_size(size))?;
+        let surface = Surface::open(
+            Events::Running(events),
+            Window::default_attributes().with_title("gnist").with_inner_size(size),
+        )?;
         let viewer = Viewer::new(surface.current.renderer()?, request)?;
         let egui = EguiGlow::new(events, surface.current.gl.clone(), None, None, false);
         egui.egui_ctx.set_theme(egui::Theme::Dark);
@@ -165,7 +168,7 @@ fn interface(ui: &mut Ui, viewer: &mut Viewer) -> egui::Rect {
         sidebar::show(ui, viewer);
     }
     let view = ui.available_rect_before_wrap();
-    let response = ui.interact(view, egui::Id::new("view"), Sense::DRAG);
+    let response = ui.interact(view, egui::Id::unique("view"), Sense::DRAG);
     orbit::follow_mouse(&mut viewer.stage.camera, &response, ui);
     overlay::show(ui, view, viewer);
     dialog::show(ui, viewer);
