@@ -93,7 +93,7 @@ impl DrawReport {
 
 /// Draws particles into whatever framebuffer and viewport are bound, and leaves the OpenGL state as it found it.
 ///
-/// The context must be current whenever the renderer is used or dropped. `examples/embed.rs` is a whole program.
+/// The context must be current whenever the renderer is used or dropped. `examples/embed` is a whole program.
 pub struct Renderer {
     pub(crate) gl: Gl,
     pub(crate) style: Style,

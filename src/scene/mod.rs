@@ -4,6 +4,9 @@ pub(crate) mod assets;
 pub(crate) mod builtin;
 mod camera;
 pub(crate) mod family;
+pub(crate) mod literal;
+#[cfg(test)]
+mod manual;
 pub(crate) mod read;
 pub(crate) mod rewrite;
 pub(crate) mod text;

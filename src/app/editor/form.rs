@@ -2,8 +2,9 @@
 //!
 //! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
 
-use super::{curves, literal, widgets};
+use super::{curves, widgets};
 use crate::Scene;
+use crate::scene::literal;
 use crate::scene::rewrite::{self, Action, Edit};
 use crate::settings::check::Step;
 use crate::settings::keys::{Key, List, Optional, Slot, Table};

@@ -6,7 +6,6 @@
 mod curves;
 mod document;
 mod form;
-mod literal;
 mod panel;
 mod widgets;
 

@@ -1,7 +1,8 @@
 //! The part of the side panel that edits a document: its systems, and the form of the chosen one.
 
 use super::form::{Form, unused_name};
-use super::{Document, literal, widgets};
+use super::{Document, widgets};
+use crate::scene::literal;
 use crate::scene::rewrite::{self, Action, Edit};
 use crate::scene::tree::normal;
 use crate::settings::check::Step::{self, Index, Key};

@@ -1,0 +1,62 @@
+//! Holds the tables of docs/scene-format.md to the keys that the settings declare.
+
+use super::{Scene, literal};
+use crate::settings::keys::{Slot, Table};
+
+const MANUAL: &str = include_str!("../../docs/scene-format.md");
+
+/// Every table under `table`, with the rows that describe it. A table that occurs twice is described once.
+fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static str, String)>) {
+    let (place, mut rows) = (out.len(), String::new());
+    if out.iter().any(|(known, _)| *known == name) {
+        return;
+    }
+    out.push((name, String::new()));
+    for (index, key) in table.keys().iter().enumerate() {
+        let (slot, is_off) = match table.get(index) {
+            Slot::Optional(optional) => (optional.switch_on(), true),
+            slot => (slot, false),
+        };
+        let mut help = key.help.trim().to_owned();
+        let default = match slot {
+            Slot::Table(inner) => {
+                describe(key.name, inner, out);
+                format!("[table](#{}){}", key.name, if is_off { ", off" } else { "" })
+            }
+            Slot::List(list) => {
+                describe(key.name, list.add(), out);
+                format!("[list](#{}), empty", key.name)
+            }
+            Slot::Choice(choice) => {
+                help += &format!(" One of `{}`.", choice.words().join("`, `"));
+                format!("`\"{}\"`", choice.word())
+            }
+            _ if is_off => "off".into(),
+            slot => format!("`{}`", literal::of(slot)),
+        };
+        rows += &format!("| `{}` | {} | {default} | {help} |\n", key.name, key.unit.name);
+    }
+    out[place].1 = rows;
+}
+
+#[test]
+fn the_manual_gives_every_key_with_its_unit_and_default() {
+    let mut tables = Vec::new();
+    describe("scene", &mut Scene::default(), &mut tables);
+    let missing: Vec<_> = tables.iter().filter(|(_, rows)| !MANUAL.contains(rows)).collect();
+    let text: String = missing.iter().map(|(name, rows)| format!("### {name}\n{rows}\n")).collect();
+    assert!(missing.is_empty(), "docs/scene-format.md must hold these rows:\n{text}");
+}
+
+#[test]
+fn the_manuals_examples_run_and_show_something() {
+    let examples: Vec<_> = MANUAL.split("```toml\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    assert!(examples.len() >= 5);
+    for example in examples {
+        let scene = Scene::parse(example, "example.toml").unwrap_or_else(|error| panic!("{error}\n{example}"));
+        assert_eq!(scene.warnings(), [], "{example}");
+        let mut player = crate::Player::new(scene).unwrap();
+        player.seek(player.scene().preview).unwrap();
+        assert!(player.active_count() > 0, "{example}");
+    }
+}

@@ -1,0 +1,116 @@
+//! Particles that are born of others, and the events that a host hears.
+
+use crate::support::*;
+use gnist::EventKind;
+
+fn family(parent: &str, child: &str) -> String {
+    format!("name = 'p'\n{parent}\n[[system]]\nemitter = {{ from = 'p', life = 9, {child} }}")
+}
+
+#[test]
+fn one_child_is_born_where_and_when_its_parent_dies() {
+    for fps in [0.0, 30.0, 60.0, 240.0] {
+        let children = after(&family("emitter.speed = 100", "on = 'death', position = [1, 0, 0]"), 1.51, fps);
+        assert_eq!(children.len(), 1);
+        assert_near(children[0].age, 0.51, 1e-5);
+        assert_at(children[0].position, [1.0, 100.0, 0.0], 1e-3);
+    }
+}
+
+#[test]
+fn a_parent_that_lives_within_one_step_has_its_children() {
+    for on in ["birth", "death"] {
+        let scene =
+            family("emitter = { rate = 1000, life = 0.001, duration = 0.5 }", &format!("on = '{on}', release = 3"));
+        assert_eq!(after(&scene, 1.0, 10.0).len(), 1500);
+    }
+}
+
+#[test]
+fn the_apex_is_at_v_over_g() {
+    for fps in [7.0, 60.0] {
+        let children =
+            after(&family("emitter = { speed = 9, life = 9 }\nforces.gravity = [0, -2, 0]", "on = 'apex'"), 6.0, fps);
+        assert_eq!(children.len(), 1);
+        assert_near(children[0].age, 1.5, 1e-3);
+        assert_at(children[0].position, [0.0, 20.25, 0.0], 1e-3);
+    }
+}
+
+#[test]
+fn a_trail_is_laid_evenly_along_the_parents_way() {
+    for fps in [3.0, 60.0] {
+        let children = after(&family("emitter = { speed = 10, start = 0.013 }", "on = 'trail', rate = 50"), 2.0, fps);
+        assert_eq!(children.len(), 50);
+        children.iter().for_each(|child| assert_at(child.position, [0.0, 0.2 * child.id as f64, 0.0], 1e-3));
+    }
+}
+
+#[test]
+fn each_bounce_has_children() {
+    let parent = "emitter = { position = [0, 5, 0], velocity = [1, 0, 0], life = 2.6 }\nforces.gravity = [0, -10, 0]\ncollider = [{}]";
+    let children = after(&family(parent, "on = 'collision'"), 3.0, 30.0);
+    assert_eq!(children.len(), 3);
+    for (child, time) in children.iter().zip([1.0, 2.0, 2.5]) {
+        assert_near(child.age, 3.0 - time, 2e-3);
+        assert_at(child.position, [time, 0.0, 0.0], 2e-3);
+    }
+}
+
+#[test]
+fn children_are_numbered_by_time_at_any_frame_rate() {
+    let scene =
+        family("emitter = { rate = 300, life = 0.5, life_noise = 0.4, spread = 180, speed = 2 }", "velocity_noise = 1");
+    let [slow, fast] = [9.0, 240.0].map(|fps| after(&scene, 2.0, fps));
+    assert!(slow.len() > 400 && slow.len() == fast.len() && slow.is_sorted_by(|a, b| a.age >= b.age));
+    slow.iter().zip(&fast).for_each(|(slow, fast)| assert_at(slow.position, vector(fast.position).into(), 1e-3));
+}
+
+#[test]
+fn a_child_can_have_its_parents_colour_and_velocity() {
+    let parent = "emitter.speed = 4\nlook.color = [[1, 0, 0], [0.2, 0.4, 0.8]]";
+    let child = &after(&(family(parent, "inherit_velocity = 0.25") + "\nlook.inherit_color = true"), 1.5, 60.0)[0];
+    assert_at([child.color.r, child.color.g, child.color.b], [0.2, 0.4, 0.8], 0.005);
+    assert_at(child.velocity, [0.0, 1.0, 0.0], 1e-5);
+}
+
+#[test]
+fn a_host_hears_bursts_and_collisions_once() {
+    let mut player =
+        player("emitter = { position = [2, 1, 0], start = 0.25, release = 2, speed = -2 }\ncollider = [{}]");
+    player.listen(EventKind::Burst).listen(EventKind::Collision);
+    let mut heard = Vec::new();
+    for _ in 0..60 {
+        player.update(1.0 / 30.0).unwrap();
+        heard.extend_from_slice(player.events());
+    }
+    assert!(heard.iter().map(|event| event.kind).eq([EventKind::Burst, EventKind::Collision, EventKind::Collision]));
+    assert_near(heard[0].time, 0.25, 1e-9);
+    assert_near(heard[2].time, 0.75, 1e-4);
+    assert_at(heard[2].position, [2.0, 0.0, 0.0], 1e-4);
+}
+
+#[test]
+fn a_burst_brightens_the_sky_for_a_while() {
+    let mut player = player("emitter.start = 1\nflash = { color = [0.4, 0, 0], duration = 1 }");
+    for (time, red) in [(0.9, 0.0), (1.5, 0.1), (2.1, 0.0)] {
+        player.seek(time).unwrap();
+        assert_near(player.background().r, red, 1e-4);
+    }
+}
+
+#[test]
+fn the_five_rings_end_interlocked() {
+    let mut player = gnist::Player::new(gnist::Scene::builtin("five-rings").unwrap()).unwrap();
+    player.seek(6.75).unwrap();
+    let circle = |number: u32| {
+        let system = player.scene().systems.iter().position(|system| system.name == format!("ring-{number}")).unwrap();
+        let places: Vec<_> = player.particles(system).map(|particle| vector(particle.position)).collect();
+        let centre = places.iter().sum::<nalgebra::Vector3<f64>>() / places.len() as f64;
+        places.iter().for_each(|place| assert_near((place - centre).xz().norm(), 8.0 * 1.2, 0.01));
+        centre
+    };
+    let centres = [1, 2, 3, 4, 5].map(circle);
+    assert!(centres.array_windows().all(|[a, b]| (9.6..19.2).contains(&(a - b).norm())), "neighbours cross");
+    assert!(centres.array_windows().all(|[a, _, c]| (a - c).norm() > 19.2), "those in one row do not");
+}

@@ -1,0 +1,199 @@
+//! What `render` writes, checked by decoding it.
+
+use crate::looks::VIEW;
+use crate::pictures::{assert_upright, with_quarters};
+use crate::support::display::{Process, eventually};
+use crate::support::*;
+use image::codecs::{gif::GifDecoder, png::PngDecoder};
+use image::{AnimationDecoder, Frame, RgbaImage};
+use std::process::{Command, Stdio};
+
+fn frames(folder: &Folder, name: &str) -> Vec<Frame> {
+    let file = std::io::BufReader::new(std::fs::File::open(folder.path(name)).unwrap());
+    let frames = match name.ends_with(".gif") {
+        true => GifDecoder::new(file).unwrap().into_frames(),
+        false => PngDecoder::new(file).unwrap().apng().unwrap().into_frames(),
+    };
+    frames.collect_frames().unwrap()
+}
+
+fn seconds(frame: &Frame) -> f64 {
+    std::time::Duration::from(frame.delay()).as_secs_f64()
+}
+
+/// Has ffmpeg decode a file to the raw `format`.
+pub fn decoded(folder: &Folder, name: &str, format: &str) -> Vec<u8> {
+    let mut command = Command::new("ffmpeg");
+    let output =
+        command.args(["-v", "error", "-i"]).arg(folder.path(name)).args(format.split(' ')).arg("-").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+fn distance(first: &RgbaImage, second: &RgbaImage) -> f64 {
+    first.iter().zip(second.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum()
+}
+
+#[test]
+fn white_at_half_opacity_has_no_dark_rim() {
+    for blend in ["add", "alpha"] {
+        let folder = Folder::with(&format!(
+            "look = {{ texture = 'square.png', size = 2, color = '#ffffff80', blend = '{blend}' }}"
+        ));
+        let picture = folder.render(&format!("s.toml --time 0 {VIEW} --transparent"));
+        assert_eq!([picture[(100, 100)].0, picture[(79, 100)].0], [[255, 255, 255, 128], [255, 255, 255, 0]]);
+    }
+}
+
+#[test]
+fn a_transparent_picture_over_black_is_the_picture_on_black() {
+    let folder = Folder::new();
+    for scene in ["fire-small", "rocket", "galaxy --time 0"] {
+        let (name, flags) = scene.split_once(' ').unwrap_or((scene, ""));
+        folder.write("s.toml", folder.run(&format!("show {name}")).replace("\nbackground", "\n#"));
+        let [clear, black] =
+            ["--transparent", ""].map(|flag| folder.render(&format!("s.toml {flags} --size 240x160 {flag}")));
+        assert!(clear.pixels().any(|pixel| (1..255).contains(&pixel[3])));
+        for (clear, black) in clear.pixels().zip(black.pixels()) {
+            (0..3).for_each(|i| assert_near(f64::from(clear[i]) * f64::from(clear[3]) / 255.0, black[i].into(), 2.0));
+        }
+    }
+}
+
+#[test]
+fn a_gifs_delays_add_up_and_none_is_too_short() {
+    let folder = Folder::new();
+    for (fps, count) in [(30, 30), (60, 50), (100, 50)] {
+        folder.run(&format!("render figure-4 -o a.gif --duration 1 --fps {fps} --size 48x48"));
+        let delays: Vec<f64> = frames(&folder, "a.gif").iter().map(seconds).collect();
+        assert!(delays.len() == count && delays.iter().all(|&delay| delay >= 0.02));
+        assert_near(delays.iter().sum::<f64>(), 1.0, 1e-6);
+    }
+    folder.run("render fire-small -o a.gif --size 160x160");
+    assert!(psnr(frames(&folder, "a.gif")[0].buffer(), &folder.render("fire-small --size 160x160")) > 35.0);
+}
+
+#[test]
+fn numbered_frames_and_an_apng_show_the_moments_that_single_pictures_do() {
+    let folder = Folder::new();
+    ["f-%04d.png", "a.apng"].iter().for_each(|name| {
+        drop(folder.run(&format!("render smoke -o {name} --time 1 --duration 0.3 --fps 10 --size 64x64")))
+    });
+    assert_eq!(folder.names(), ["a.apng", "f-0000.png", "f-0001.png", "f-0002.png", "square.png"]);
+    assert_eq!(frames(&folder, "a.apng").len(), 3);
+    for (index, frame) in frames(&folder, "a.apng").iter().enumerate() {
+        assert_near(seconds(frame), 0.1, 1e-6);
+        assert_eq!(*frame.buffer(), folder.picture(&format!("f-000{index}.png")));
+        assert_eq!(*frame.buffer(), folder.render(&format!("smoke --time 1.{index} --fps 10 --size 64x64")));
+    }
+}
+
+#[test]
+fn every_format_is_the_right_way_up() {
+    let folder = with_quarters(5.0);
+    for name in ["a.png", "a.JPG", "a.bmp", "a.tga", "a.tiff", "a.webp", "a.gif"] {
+        folder.run(&format!("render s.toml -o {name} {VIEW}"));
+        assert_upright(&folder.picture(name), 40, name);
+    }
+    // To ffmpeg, these would be an option and a protocol.
+    for name in ["-y.mp4", "concat:a|b.webm"] {
+        folder.run(&format!("render s.toml --output={name} --duration 0.5 --fps 10 {VIEW}"));
+        let pixels = decoded(&folder, name, "-f rawvideo -pix_fmt rgba");
+        assert_eq!(pixels.len(), 5 * 200 * 200 * 4);
+        assert_upright(&RgbaImage::from_raw(200, 200, pixels[..160_000].to_vec()).unwrap(), 40, name);
+    }
+}
+
+#[test]
+fn a_loop_of_30_frames_with_a_life_of_45_has_no_seam() {
+    for forces in ["", "forces.turbulence.strength = 2"] {
+        let folder = Folder::with(&format!(
+            "emitter = {{ rate = 77.7, life = 1.5, spread = 180, speed = 1 }}\nlook = {{ size = 0.5, color = ['#000000', '#808080', '#000000'] }}\n{forces}"
+        ));
+        let seam = |flag: &str| {
+            folder.run(&format!("render s.toml -o a.apng --duration 1 --fps 30 --size 160x160 {flag}"));
+            let frames = frames(&folder, "a.apng");
+            let usual = frames.array_windows().map(|[a, b]| distance(a.buffer(), b.buffer())).fold(0.0, f64::max);
+            distance(frames[29].buffer(), frames[0].buffer()) / usual
+        };
+        assert!(seam("--loop") < 1.1 && seam("") > 2.0);
+    }
+}
+
+#[test]
+fn a_scene_that_cannot_loop_says_why() {
+    let error = Folder::new().fail("render cigar -o a.gif --time 1 --duration 1 --loop", 1);
+    assert_mentions(&error, &["cannot repeat", "\"smoke\"", "timed change"]);
+}
+
+#[test]
+fn a_sheet_used_as_a_flipbook_plays_the_effect() {
+    let folder = Folder::with(
+        "emitter.life = 0.6\nlook = { texture = 'fire.png', blend = 'alpha', size = 10, flipbook = { columns = 3, rows = 2 } }",
+    );
+    folder.run("render fire-small -o fire.png --sheet 3x2 --duration 0.6 --size 64x64 --transparent");
+    let description: serde_json::Value = serde_json::from_str(&folder.read("fire.json")).unwrap();
+    assert_eq!(description["frames"]["fire-0004"]["frame"], serde_json::json!({ "x": 64, "y": 64, "w": 64, "h": 64 }));
+    assert_eq!(description["meta"]["size"], serde_json::json!({ "w": 192, "h": 128 }));
+    for frame in [0, 2, 4] {
+        let played = folder.render(&format!("s.toml --time 0.{frame}5 --size 64x64 --fov 90"));
+        assert!(psnr(&played, &folder.render(&format!("fire-small --time 3.{frame} --size 64x64"))) > 45.0);
+    }
+}
+
+#[test]
+fn an_export_that_fails_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.write("a.mp4", "old");
+    let (_, error) =
+        folder::finish(folder.command("render smoke -o a.mp4 --duration 1").env("PATH", folder.path("")), 1);
+    assert_mentions(&error, &["ffmpeg", "install"]);
+    assert_mentions(&folder.fail("render smoke -o nowhere/a.png", 1), &["nowhere", "does not exist"]);
+    assert_mentions(&folder.fail("render smoke -o a.mp4 --duration 1 --transparent", 1), &["no transparency"]);
+    assert_eq!((folder.read("a.mp4").as_str(), folder.names().len()), ("old", 2));
+}
+
+#[test]
+fn a_full_disk_is_named_and_leaves_the_old_file() {
+    let folder = Folder::new();
+    for (name, flags) in
+        [("a.png", ""), ("a.gif", "--duration 1"), ("a.apng", "--duration 1"), ("a.mp4", "--duration 0.2")]
+    {
+        folder.write(name, "old");
+        // No file may grow past 1 KiB, which fails a write as a full disk does.
+        let line = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" render snow --size 320x240 -o {name} {flags}");
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &line, env!("CARGO_BIN_EXE_gnist")])
+            .current_dir(folder.path(""))
+            .env("MESA_SHADER_CACHE_DISABLE", "true");
+        assert_mentions(&folder::finish(&mut shell, 1).1, &["cannot write", name]);
+        assert_eq!(folder.read(name), "old");
+    }
+    std::os::unix::fs::symlink("/dev/full", folder.path("full.png")).unwrap();
+    assert_mentions(&folder.fail("render smoke -o full.png --size 64x64", 1), &["full.png", "No space left"]);
+    assert_eq!(folder.names().len(), 6);
+}
+
+#[test]
+fn an_interrupted_export_shows_progress_and_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.write("a.gif", "old");
+    let log = std::fs::File::create(folder.path("log")).unwrap();
+    let mut export = Process(
+        folder
+            .command("render smoke -o a.gif --duration 9999 --size 64x64")
+            .stdin(Stdio::null())
+            .stderr(log)
+            .spawn()
+            .unwrap(),
+    );
+    eventually("progress is shown", || folder.read("log").contains("/499950").then_some(()));
+    Command::new("sh").args(["-c", &format!("kill -TERM {}", export.0.id())]).status().unwrap();
+    assert_eq!(export.0.wait().unwrap().code(), Some(1));
+    assert_mentions(&folder.read("log"), &["interrupted"]);
+    assert_eq!(
+        (folder.read("a.gif"), folder.names()),
+        ("old".into(), ["a.gif", "log", "square.png"].map(String::from).into())
+    );
+}

@@ -1,0 +1,184 @@
+//! The real window, driven by keys and the mouse, and judged by what is on the screen.
+
+use crate::support::display::{SCREEN, Window, eventually};
+use crate::support::*;
+use image::RgbaImage;
+
+const SIZE: &str = "--size 900x600";
+
+#[test]
+fn the_keys_switch_scenes_modes_and_pipelines_and_leave_no_state_behind() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "--paused --time 3");
+    window.await_title("smoke · sprite · gnist");
+    let bare = folder.render(&format!("smoke {SIZE}"));
+    let overlaid = window.await_screen("the overlay shows", |screen| light(screen) > 1.02 * light(&bare));
+    assert_eq!(overlaid[(450, 400)], bare[(450, 400)]);
+    window.keys("h");
+
+    let (fixed, fixed_quad, splat) = ("--pipeline fixed", "--pipeline fixed --mode quad", "--mode splat");
+    let all = [
+        ("m", "quad", "--mode quad"),
+        ("m", "sprite", ""),
+        ("f", "sprite · fixed", fixed),
+        ("m", "quad · fixed", fixed_quad),
+        ("shift+m", "splat", splat),
+        ("f", "sprite · fixed", fixed),
+        ("f", "sprite", ""),
+        ("m f", "quad · fixed", fixed_quad),
+        ("f", "quad", "--mode quad"),
+        ("m", "sprite", ""),
+    ];
+    for (keys, title, flags) in all.into_iter().take(if is_held_to_3_3() { 2 } else { 10 }) {
+        window.keys(keys);
+        window.await_title(&format!("smoke · {title} · gnist"));
+        let expected = folder.render(&format!("smoke {SIZE} {flags}"));
+        window.await_screen(title, |screen| *screen == expected);
+    }
+
+    assert!(light(&window.change("key o")) > 1.1 * light(&bare), "outlines");
+    window.keys("o period");
+    let next = folder.render(&format!("smoke {SIZE} --time 3.016666667"));
+    window.await_screen("one frame on", |screen| psnr(screen, &next) > 60.0);
+    window.keys("r");
+    window.await_screen("restarted", |screen| light(screen) < 0.05 * light(&bare));
+    window.keys("p");
+    window.await_screen("playing", |screen| light(screen) > 0.5 * light(&bare));
+    for (keys, scene) in [("space", "shadow"), ("shift+space shift+space", "snow")] {
+        window.keys(keys);
+        window.await_title(&format!("{scene} · sprite · gnist"));
+    }
+    window.keys("Escape");
+    window.await_exit();
+}
+
+#[test]
+fn the_view_that_the_mouse_gives_is_printed_as_flags_that_render_it() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "figure-5 --paused --time 3");
+    window.change("key h");
+    window.change("mousemove 400 300 sleep 0.3 mousedown 1 sleep 0.3 mousemove 500 380 sleep 0.3 mouseup 1");
+    window.change("click 4 sleep 1");
+    window.keys("s v");
+    let flags = eventually("the flags are printed", || Some(folder.read("out.txt")).filter(|out| out.ends_with('\n')));
+    assert!(flags.starts_with("--eye -"), "{flags}");
+    assert!(psnr(&folder.picture("figure-5-1.png"), &folder.render(&format!("figure-5 {flags}"))) > 50.0);
+}
+
+#[test]
+fn the_window_survives_any_size_and_keeps_the_right_aspect() {
+    let folder = Folder::with("emitter.life = 999\nlook = { texture = 'square.png', size = 2 }");
+    let window = Window::open(&folder, "s.toml --fov 90");
+    window.keys("h Tab");
+    for [width, height] in [[1, 1], [800, 1], [1, 500]] {
+        window.resize(width, height);
+        std::thread::sleep(std::time::Duration::from_millis(400));
+    }
+    window.minimise_and_restore();
+    window.keys("Tab");
+    window.resize(800, 300);
+    window.await_screen("a square in the middle", |screen| light(screen) > 0.0 && bounds(screen) == [370, 120, 60, 60]);
+    window.keys("Escape");
+    window.await_exit();
+}
+
+#[test]
+fn on_a_dense_display_the_picture_has_every_pixel() {
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("figure-4 --paused --time 3 {SIZE}"));
+    command.env("WINIT_X11_SCALE_FACTOR", "2");
+    let (window, expected) = (Window::open_with(&folder, command), folder.render(&format!("figure-4 {SIZE}")));
+    window.keys("h");
+    window.await_screen("it is as rendered", |screen| *screen == expected);
+}
+
+#[test]
+fn the_compare_view_has_a_divider_a_reference_and_a_difference() {
+    let folder = Folder::with("emitter.life = 9\nlook = { texture = 'square.png', size = 9, color = '#ff0000' }");
+    RgbaImage::from_fn(300, 200, |_, y| image::Rgba([0, if y < 100 { 255 } else { 0 }, 255, 255]))
+        .save(folder.path("r.png"))
+        .unwrap();
+    let window = Window::open(&folder, "s.toml --paused --time 1 --reference r.png");
+    let shows = |colors: [[u8; 3]; 2]| {
+        move |screen: &RgbaImage| [300, 600].into_iter().zip(colors).all(|(x, color)| screen[(x, 100)].0[..3] == color)
+    };
+    let (red, cyan) = ([255, 0, 0], [0, 255, 255]);
+    window.keys("h c");
+    window.await_screen("the reference is on the right", shows([red, cyan]));
+    window.xdotool("mousemove 450 200 sleep 0.5 mousedown 1 sleep 0.5 mousemove 200 200 sleep 0.5 mouseup 1");
+    window.await_screen("the divider has moved", shows([cyan, cyan]));
+    window.keys("x");
+    window.await_screen("quads are on the right", shows([red, red]));
+    window.keys("d");
+    window.await_screen("nothing differs", shows([[0; 3]; 2]));
+}
+
+const EDITED: &str = "# Mine.\r\nformat = 1\r\n\r\n[[system]]\r\nlook.texture = 'square.png'\r\nemitter.life = 99\r\n\
+                      emitter.speed   = 1.0  # slowly\r\nlook.size = 0.5\r\n";
+
+/// Finds `speed` in the panel, and types a new value.
+fn type_speed(window: &Window<'_>, value: &str) {
+    window.change("key ctrl+f");
+    window.change("type --delay 60 speed");
+    window.change("mousemove 292 157 sleep 0.3 click 1");
+    window.xdotool(&format!("type --delay 60 {value}"));
+    window.keys("Return");
+}
+
+#[test]
+fn a_value_changed_in_the_panel_changes_the_effect_and_only_its_line_of_the_file() {
+    let folder = Folder::new();
+    folder.write("s.toml", EDITED);
+    let window = Window::open(&folder, "s.toml --paused --time 1 --fov 90");
+    type_speed(&window, "4.5");
+    window.await_title("s* · sprite · gnist");
+    window.await_screen("the particle is 4.5 units up", |screen| {
+        screen[(630, 300 - 135)][0] == 255 && screen[(630, 270)][0] == 0
+    });
+    window.keys("ctrl+z");
+    window.await_title("s · sprite · gnist");
+    window.keys("ctrl+shift+z");
+    window.await_title("s* · sprite · gnist");
+    window.keys("ctrl+s");
+    window.await_title("s · sprite · gnist");
+    assert_eq!(folder.read("s.toml"), EDITED.replace("1.0", "4.5"));
+}
+
+#[test]
+fn unsaved_changes_get_a_question_and_a_built_in_scene_a_new_name() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "figure-1 --paused --time 1");
+    type_speed(&window, "1.5");
+    window.await_title("figure-1* · sprite · gnist");
+    // Quit, cancel, quit, save, and accept the name.
+    ["Escape", "Escape", "Escape", "Return"].iter().for_each(|key| drop(window.change(&format!("key {key}"))));
+    window.keys("Return");
+    window.await_exit();
+    assert_eq!(folder.read("my-figure-1.toml"), folder.run("show figure-1").replace("speed = 2.5", "speed = 1.5"));
+}
+
+#[test]
+fn another_editors_saves_change_the_running_effect() {
+    let scene = |speed: &str| {
+        text(&format!("emitter = {{ rate = 20, speed = {speed} }}\nlook = {{ texture = 'square.png', size = 0.5 }}"))
+    };
+    let folder = Folder::new();
+    folder.write("s.toml", scene("5"));
+    let window = Window::open(&folder, "s.toml --fov 90");
+    let is_lit = |y: u32, color: [u8; 3]| move |screen: &RgbaImage| screen[(450, y)].0[..3] == color;
+    window.await_screen("it flies up", is_lit(200, [255; 3]));
+
+    folder.write("s.toml.new", scene("-5"));
+    std::fs::rename(folder.path("s.toml.new"), folder.path("s.toml")).unwrap();
+    window.await_screen("it flies down", is_lit(400, [255; 3]));
+    RgbaImage::from_pixel(3, 3, image::Rgba([0, 255, 0, 255])).save(folder.path("square.png")).unwrap();
+    window.await_screen("it is green", is_lit(400, [0, 255, 0]));
+
+    let has_error = |screen: &RgbaImage| (0..300).any(|x| (SCREEN[1] - 50..SCREEN[1]).any(|y| screen[(x, y)][0] > 150));
+    folder.write("s.toml", scene("oops"));
+    window.await_screen("the error shows over the last good scene", |screen| {
+        has_error(screen) && is_lit(400, [0, 255, 0])(screen)
+    });
+    folder.write("s.toml", scene("5"));
+    window.await_screen("it is mended", |screen| !has_error(screen) && is_lit(200, [0, 255, 0])(screen));
+}
