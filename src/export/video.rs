@@ -7,13 +7,13 @@ use super::{Backdrop, Draft, Sink, Size, Timing};
 use anyhow::{Context, Result, anyhow, bail};
 use image::RgbaImage;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 const SILENT: &str = ".silent";
 const WITH_SOUND: &str = ".with-sound";
-const LOG: &str = ".log";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Container {
@@ -46,38 +46,42 @@ impl Container {
 }
 
 /// A running ffmpeg, which does not outlive its handle.
-struct Ffmpeg(Child);
+struct Ffmpeg {
+    process: Child,
+    complaints: Option<JoinHandle<io::Result<String>>>,
+}
 
 impl Ffmpeg {
     fn start(draft: &Draft, arguments: &str, input: Stdio) -> Result<Self> {
-        let log = File::create(draft.folder().join(LOG)).with_context(|| draft.failure())?;
         let mut command = Command::new("ffmpeg");
         command.args(["-loglevel", "error"]).args(arguments.split_whitespace()).current_dir(draft.folder());
-        match command.stdin(input).stdout(Stdio::null()).stderr(log).spawn() {
+        let mut process = match command.stdin(input).stdout(Stdio::null()).stderr(Stdio::piped()).spawn() {
             Err(error) if error.kind() == ErrorKind::NotFound => bail!(
                 "video needs the program ffmpeg, which is not on the PATH; install it, or write a .gif, an .apng or \
                  numbered PNGs"
             ),
-            started => started.map(Self).context("cannot start ffmpeg"),
-        }
+            started => started.context("cannot start ffmpeg")?,
+        };
+        let complaints = process.stderr.take().map(|pipe| std::thread::spawn(|| io::read_to_string(pipe)));
+        Ok(Self { process, complaints })
     }
 
     fn wait(&mut self, draft: &Draft) -> Result<()> {
-        let status = self.0.wait().context("cannot wait for ffmpeg")?;
+        let status = self.process.wait().context("cannot wait for ffmpeg")?;
         super::draft::carry_on()?;
-        let log = draft.folder().join(LOG);
-        if !status.success() {
-            let said = fs::read_to_string(log).unwrap_or_default();
+        let said = self.complaints.take().and_then(|reader| reader.join().ok()?.ok()).unwrap_or_default();
+        // Some versions report a full disk, and still exit with 0.
+        if !status.success() || said.contains("Error ") {
             bail!("{}: ffmpeg failed ({status}): {}", draft.failure(), said.trim());
         }
-        Ok(fs::remove_file(log)?)
+        Ok(())
     }
 }
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 
@@ -103,7 +107,7 @@ impl Video {
 
 impl Sink for Video {
     fn push(&mut self, frame: RgbaImage) -> Result<()> {
-        if self.ffmpeg.0.stdin.as_mut().is_none_or(|pipe| pipe.write_all(&frame).is_err()) {
+        if self.ffmpeg.process.stdin.as_mut().is_none_or(|pipe| pipe.write_all(&frame).is_err()) {
             self.ffmpeg.wait(&self.draft)?;
             return Err(anyhow!("ffmpeg stopped before the last frame").context(self.draft.failure()));
         }

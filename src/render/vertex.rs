@@ -242,8 +242,8 @@ impl Packer<'_> {
         if self.layout.is_detailed {
             for lane in 0..count {
                 let turns = looks.rotation[lane] / 360.0;
-                (detail[0][lane], detail[1][lane]) =
-                    ((turns - turns.floor()) * std::f32::consts::TAU, looks.frame[lane]);
+                let angle = (turns - turns.floor()) * std::f32::consts::TAU;
+                lanes::set(detail, lane, Vec3::new(angle, looks.frame[lane], 0.0));
             }
         }
         if look.stretch > 0.0 || look.mesh.is_some() {

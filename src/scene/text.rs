@@ -77,7 +77,7 @@ pub(super) fn located(text: &str, offset: usize, path: &Path, cause: impl ToStri
 /// hold a tab. It is one character, as the backslash is, so columns stay right.
 pub(crate) const BACKSLASH: char = '\u{f05c}';
 
-/// Makes TOML of what people type: Windows paths in double quotes, `True` and `FALSE`, and no-break spaces.
+/// Makes TOML of what people type: Windows paths in double quotes, capitals outside quotes, and no-break spaces.
 pub(crate) fn to_toml(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let (mut rest, mut key) = (text, String::new());
@@ -106,7 +106,7 @@ pub(crate) fn to_toml(text: &str) -> String {
                 out.push(if is_escape && !out.ends_with(BACKSLASH) { '\\' } else { BACKSLASH });
                 out.push_str(part);
             }
-        } else if is_value && ["true", "false"].iter().any(|word| token.eq_ignore_ascii_case(word)) {
+        } else if is_word(first) {
             out.push_str(&token.to_ascii_lowercase());
         } else {
             out.push_str(if first == '\u{a0}' { " " } else { token });

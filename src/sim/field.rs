@@ -87,10 +87,8 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
 #[inline(always)]
 fn add(places: &Columns, count: usize, out: &mut Columns, field: impl Fn(Vec3) -> Vec3) {
     for lane in 0..count.min(lanes::BLOCK) {
-        let term = field(lanes::get(places, lane));
-        out[0][lane] += term.x;
-        out[1][lane] += term.y;
-        out[2][lane] += term.z;
+        let sum = add_scaled(lanes::get(out, lane), field(lanes::get(places, lane)), 1.0);
+        lanes::set(out, lane, sum);
     }
 }
 

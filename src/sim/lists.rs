@@ -232,7 +232,7 @@ mod tests {
         }
         assert_eq!(lists.ends.older, older);
         let mut all: Vec<_> = lists.strands.iter().flat_map(|strand| lists.follow(strand.first)).collect();
-        assert_eq!(all.len(), lists.strands.iter().map(|strand| strand.length as usize).sum());
+        assert_eq!(all.len(), lists.strands.iter().map(|strand| strand.length as usize).sum::<usize>());
         all.extend(model);
         all.sort();
         assert!(all.iter().map(|slot| slot.index()).eq(0..lists.blocks() * BLOCK), "each slot is on exactly one list");

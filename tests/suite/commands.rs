@@ -71,7 +71,10 @@ fn without_opengl_dump_works_and_render_says_what_to_install() {
 fn under_opengl_3_3_core_what_needs_more_bows_out_and_the_rest_runs() {
     let folder = Folder::new();
     let held = |arguments: &str, status| {
-        folder::finish(folder.command(arguments).env("MESA_GL_VERSION_OVERRIDE", "3.3"), status)
+        folder::finish(
+            folder.command(arguments).envs([("MESA_GL_VERSION_OVERRIDE", "3.3"), ("GNIST_GL_CORE", "1")]),
+            status,
+        )
     };
     assert_mentions(&held("info", 0).0, &["3.3 (Core Profile)", "no: splat mode needs OpenGL 4.3"]);
     for (flag, reason) in [("--mode splat", "4.3"), ("--sim gpu", "4.3"), ("--pipeline fixed", "compatibility")] {

@@ -36,7 +36,10 @@ fn the_keys_switch_scenes_modes_and_pipelines_and_leave_no_state_behind() {
         window.await_screen(title, |screen| *screen == expected);
     }
 
-    assert!(light(&window.change("key o")) > 1.1 * light(&bare), "outlines");
+    window.keys("o");
+    window.await_screen("the grey smoke has coloured outlines", |screen| {
+        screen.pixels().any(|it| it[0].abs_diff(it[2]) > 99)
+    });
     window.keys("o period");
     let next = folder.render(&format!("smoke {SIZE} --time 3.016666667"));
     window.await_screen("one frame on", |screen| psnr(screen, &next) > 60.0);

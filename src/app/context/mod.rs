@@ -47,13 +47,17 @@ impl Current {
     }
 }
 
-/// Drivers answer a request for 3.3 with their newest version. Only the fixed pipeline needs compatibility.
+/// Drivers answer a request for 3.3 with their newest version. Only the fixed pipeline needs compatibility, which
+/// `GNIST_GL_CORE` does without.
 fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
     let with = |profile: GlProfile| {
         let attributes = ContextAttributesBuilder::new().with_profile(profile).with_debug(debug::is_wanted());
         let attributes = attributes.with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
         unsafe { config.display().create_context(config, &attributes.build(window)) }
     };
+    if std::env::var_os("GNIST_GL_CORE").is_some() {
+        return Ok(with(GlProfile::Core)?);
+    }
     Ok(with(GlProfile::Compatibility).or_else(|_| with(GlProfile::Core))?)
 }
 

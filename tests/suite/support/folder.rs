@@ -44,6 +44,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gnist"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("GNIST_GL_DEBUG", "1");
+        command.envs(super::is_held_to_3_3().then_some(("GNIST_GL_CORE", "1")));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
