@@ -40,12 +40,12 @@ void add(uint pixel, vec4 color) {
     uvec3 rgb = uvec3(bytes.rgb * bytes.a * (1.0 / 255.0) + 0.5);
     uint light = rgb.r | rgb.g << 8 | rgb.b << 16;
     uint seen = picture[pixel];
-    uint sum = add_bytes(seen, light);
-    while (sum != seen) {
-        uint found = atomicCompSwap(picture[pixel], seen, sum);
-        sum = found == seen ? found : add_bytes(found, light);
-        seen = found;
-    }
+    uint expected;
+    do {
+        expected = seen;
+        uint sum = add_bytes(expected, light);
+        if (sum != expected) seen = atomicCompSwap(picture[pixel], expected, sum);
+    } while (seen != expected);
 }
 #endif
 
@@ -66,18 +66,24 @@ void splat(vec4 clip, float width, vec4 color, vec3 detail) {
     ivec2 first = ivec2(clamp(ceil(centre - 0.5 * width - 0.5), bounds.xy, bounds.zw));
     ivec2 end = ivec2(clamp(ceil(centre + 0.5 * width - 0.5), bounds.xy, bounds.zw));
     vec2 uv_per_pixel = vec2(1.0, -u_flip) / width;
-    for (int y = first.y; y < end.y; y++) {
-        for (int x = first.x; x < end.x; x++) {
-            vec2 uv = (vec2(x, y) + 0.5 - centre) * uv_per_pixel + 0.5;
+    if (any(greaterThanEqual(first, end))) {
+        return;
+    }
+    // One loop that tests at its end: llvmpipe runs a loop's body once more, masked, if it tests at its start.
+    ivec2 pixel = first;
+    int stride = u_size.x;
+    do {
+        vec2 uv = (vec2(pixel) + 0.5 - centre) * uv_per_pixel + 0.5;
+        bool is_seen = true;
 #ifdef DETAILED
-            uv = turned(uv, turn * growth);
-            if (is_outside(uv)) continue;
+        uv = turned(uv, turn * growth);
+        is_seen = !is_outside(uv);
 #endif
 #ifdef DEPTH
-            float depth = clip.z / clip.w * u_depth_map.x + u_depth_map.y;
-            if ((depth - texelFetch(u_depth, ivec2(x, y), 0).r) * u_nearer > 0.0) continue;
+        float depth = clip.z / clip.w * u_depth_map.x + u_depth_map.y;
+        is_seen = is_seen && (depth - texelFetch(u_depth, pixel, 0).r) * u_nearer <= 0.0;
 #endif
-            add(uint(y * u_size.x + x), color * textureLod(u_texture, TEXEL(uv, detail.y), level));
-        }
-    }
+        if (is_seen) add(uint(pixel.y * stride + pixel.x), color * textureLod(u_texture, TEXEL(uv, detail.y), level));
+        pixel = pixel.x + 1 < end.x ? pixel + ivec2(1, 0) : ivec2(first.x, pixel.y + 1);
+    } while (pixel.y < end.y);
 }

@@ -4,17 +4,35 @@
 #include "vertex.glsl"
 
 uniform vec2 u_guard;   // the picture's size over that of the larger viewport that points are drawn in
+uniform vec2 u_size;    // the picture's, in pixels
 
 flat out vec4 v_color;
 flat out vec4 v_detail; // the turn, the frame, the point's size
+
+// Rasterisers round a quad's corners to 1/256 pixel, but a point's centre and width. This moves a point by that much,
+// so that it covers the same pixels. Where its height cannot match too, the edge nearer a pixel's centre wins.
+void snap_like_a_quad(inout vec4 clip, inout float width) {
+    vec2 centre = (clip.xy / clip.w * 0.5 + 0.5) * u_size;
+    vec2 low = floor((centre - 0.5 * width) * 256.0 + 0.5);
+    vec2 high = floor((centre + 0.5 * width) * 256.0 + 0.5);
+    float side = high.x - low.x;
+    vec2 clearance = abs(fract(vec2(low.y, high.y) / 256.0) - 0.5);
+    low.y = clearance.x < clearance.y ? low.y : high.y - side;
+    clip.xy = ((low + floor(0.5 * side)) / (128.0 * u_size) - 1.0) * clip.w;
+    width = side / 256.0;
+}
 
 void main() {
     vec4 clip = u_view_projection * vec4(a_place.xyz, 1.0);
     float width = width_in_pixels(a_place.xyz, a_place.w, clip.w);
     vec2 turn = vec2(cos(a_detail.x), sin(a_detail.x));
     float growth = abs(turn.x) + abs(turn.y);
+    float point = max(width, 1.0) * growth;
+#ifndef DETAILED
+    snap_like_a_quad(clip, point);
+#endif
 
-    gl_PointSize = max(width, 1.0) * growth;
+    gl_PointSize = point;
     gl_Position = width > 0.0 ? vec4(clip.xy * u_guard, clip.zw) : NOWHERE;
     v_color = vec4(a_color.rgb, a_opacity * coverage(vec2(width)));
     v_detail = vec4(turn * growth, a_detail.y, gl_PointSize);

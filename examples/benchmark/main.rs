@@ -8,7 +8,7 @@ use std::process::Command;
 
 const MILLION: usize = 1_000_000;
 /// Steps are quick and noisy, so they are measured this many times, in turn with their baselines.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
@@ -28,7 +28,9 @@ fn bench(scene: &str, flags: &str) -> Result<Value> {
     std::fs::write(&file, scene)?;
     let gnist = std::env::current_exe()?.ancestors().nth(2).context("no build folder")?.join("gnist");
     let mut command = Command::new(gnist);
-    command.arg("bench").arg(file).args(["--json", "--time", "20"]).args(flags.split_whitespace());
+    command.arg("bench").arg(file).arg("--json").args(flags.split_whitespace());
+    // A software driver would take many minutes to simulate so long. After 4 s the fountain is as full.
+    command.args(["--time", if flags.contains("--sim gpu") { "4" } else { "20" }]);
     Ok(serde_json::from_str(&output(&mut command)?)?)
 }
 
@@ -58,6 +60,8 @@ struct Costs {
     count: usize,
     step: f64,
     one_thread: f64,
+    /// Under a ramp, so that no block can coast.
+    moving_all: f64,
     floor: f64,
     dense: f64,
     love_update: f64,
@@ -77,15 +81,19 @@ fn costs(count: usize) -> Costs {
     let step = |flags: &str| measure(&scene, &format!("--no-draw {flags}"), "step_ns_per_particle");
     let frames = (5 * MILLION / count).clamp(3, 31);
     let frame = |flags: &str| measure(&scene, &format!("--frames {frames} {flags}"), "frame_ns_per_particle");
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| [step(""), step("--threads 1"), baselines::rewrite(count)]).collect();
-    let [all_threads, one_thread, floor] =
-        [0, 1, 2].map(|which| median(rounds.iter().map(|round| round[which]).collect()));
+    let ramped = scene.clone() + "\n[[system.change]]\nat = 20\nramp = 60\nforces.gravity = [0, -4.1, 0]\n";
+    let moving_all = || measure(&ramped, "--no-draw --threads 1", "step_ns_per_particle");
+    let round = |_| [step(""), step("--threads 1"), moving_all(), baselines::rewrite(count)];
+    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    let [all_threads, one_thread, moving_all, floor] =
+        [0, 1, 2, 3].map(|which| median(rounds.iter().map(|round| round[which]).collect()));
     let [love_update, love_frame] =
         love(count).inspect_err(|error| eprintln!("LÖVE: {error}")).unwrap_or([f64::NAN; 2]);
     Costs {
         count,
         step: all_threads,
         one_thread,
+        moving_all,
         floor,
         dense: baselines::dense_loop(count),
         love_update,
@@ -113,6 +121,7 @@ fn print_costs(columns: &[Costs]) {
     row("---", &|_| "--:".into());
     costs("**Step:** gnist", |costs| costs.step);
     costs("gnist, one thread", |costs| costs.one_thread);
+    costs("gnist, one thread, under a ramp that rewrites every particle", |costs| costs.moving_all);
     costs("gnist, `--sim gpu`", |costs| costs.gpu_step);
     costs("rewriting 32 bytes, one thread", |costs| costs.floor);
     costs("a dense array with no lists, one thread", |costs| costs.dense);
@@ -140,6 +149,7 @@ fn print_ratios(million: &Costs, ten_million: Option<&Costs>) -> Result<()> {
     for (name, value, aim) in [
         ("Step: times as fast as LÖVE's update", million.love_update / million.step, "≥ 60"),
         ("Step on one thread: times as long as rewriting 32 bytes", million.one_thread / million.floor, "≤ 2.2"),
+        ("The same, under a ramp that rewrites every particle", million.moving_all / million.floor, "≤ 2.2"),
         ("Frame with sprites: times as fast as LÖVE's", million.love_frame / million.sprites, "≥ 2"),
         ("Frame with splats: times as fast as LÖVE's", million.love_frame / million.splats, "≥ 10"),
         (

@@ -139,7 +139,7 @@ impl Player {
     }
 
     /// Takes the object called `name` off its script, and has it reach `pose` by the end of the next update. Births
-    /// are spread along the way.
+    /// are spread along the way. The first time, it is put there at once.
     ///
     /// # Errors
     /// If there is no such object, or the pose is not finite.

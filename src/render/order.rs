@@ -38,7 +38,7 @@ impl Sorted {
                         packer.dress(block, &mut dressed).for_each(
                             #[inline(always)]
                             |lane| {
-                                let vertex = dressed.vertex(&pool.motions[block].position, lane);
+                                let vertex = dressed.vertex(lane);
                                 out[lane] = Routed { vertex, route: packer.routes.of(dressed.width[lane]) };
                             },
                         );

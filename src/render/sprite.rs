@@ -13,7 +13,10 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>)
     let guarded = picture.grown(canvas.margin());
     let guard = [picture.width as f32 / guarded.width as f32, picture.height as f32 / guarded.height as f32];
     let is_flipped = canvas.has_flipped_points != canvas.lens.is_flipped();
-    canvas.activate(PROGRAM.with("FLIPPED", is_flipped), brush)?.set("u_guard", guard);
+    canvas
+        .activate(PROGRAM.with("FLIPPED", is_flipped), brush)?
+        .set("u_guard", guard)
+        .set("u_size", picture.size().map(|side| side as f32));
 
     canvas.apply(brush.look.blend, false);
     canvas.gl.shade_points(true);

@@ -8,6 +8,7 @@ use crate::settings::Look;
 use crate::sim::Vec3;
 use crate::sim::appearance::{Looks, Wearers};
 use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
+use crate::sim::pool::Motions;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -138,6 +139,7 @@ pub(super) struct Packer<'a> {
 
 /// One block, as it appears.
 pub(super) struct Dressed {
+    motions: Motions,
     looks: Looks<BLOCK>,
     color: Column<u32>,
     detail: Columns,
@@ -147,14 +149,26 @@ pub(super) struct Dressed {
 impl Dressed {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { looks: Looks::new(), color: [0; BLOCK], detail: [[0.0; BLOCK]; 3], width: [0.0; BLOCK] }
+        Self {
+            motions: bytemuck::Zeroable::zeroed(),
+            looks: Looks::new(),
+            color: [0; BLOCK],
+            detail: [[0.0; BLOCK]; 3],
+            width: [0.0; BLOCK],
+        }
     }
 
     #[inline(always)]
-    pub fn vertex(&self, positions: &Columns, lane: usize) -> Vertex {
+    pub fn vertex(&self, lane: usize) -> Vertex {
         let triple = |columns: &Columns| [columns[0][lane], columns[1][lane], columns[2][lane]];
         let (size, opacity) = (self.looks.size[lane], self.looks.color[3][lane]);
-        Vertex { position: triple(positions), size, opacity, color: self.color[lane], detail: triple(&self.detail) }
+        Vertex {
+            position: triple(&self.motions.position),
+            size,
+            opacity,
+            color: self.color[lane],
+            detail: triple(&self.detail),
+        }
     }
 }
 
@@ -197,12 +211,12 @@ impl Packer<'_> {
     fn pack_share<const WORDS: usize>(&self, blocks: Range<usize>, out: &mut [u32]) -> Spill {
         let (mut spill, mut dressed, mut out) =
             (Spill::default(), Dressed::new(), out.as_chunks_mut::<WORDS>().0.iter_mut());
-        let (pool, widths) = (&self.system.pool, self.routes.main_widths());
+        let widths = self.routes.main_widths();
         for block in blocks {
-            let (alive, positions) = (self.dress(block, &mut dressed), &pool.motions[block].position);
+            let alive = self.dress(block, &mut dressed);
             let strays = Mask::of(&dressed.width, |width| width < widths.start || width > widths.end).and(alive);
             strays.for_each(|lane| {
-                let words = &dressed.vertex(positions, lane).words()[..WORDS].to_owned();
+                let words = &dressed.vertex(lane).words()[..WORDS].to_owned();
                 match self.routes.of(dressed.width[lane]) {
                     Route::LeftOut => spill.left_out += 1,
                     Route::Splat | Route::Sprite => spill.sprites.extend(words),
@@ -214,7 +228,7 @@ impl Packer<'_> {
                 #[inline(always)]
                 |lane| {
                     if let Some(out) = out.next() {
-                        out.copy_from_slice(&dressed.vertex(positions, lane).words()[..WORDS]);
+                        out.copy_from_slice(&dressed.vertex(lane).words()[..WORDS]);
                     }
                 },
             );
@@ -226,9 +240,10 @@ impl Packer<'_> {
     #[inline(always)]
     pub fn dress(&self, block: usize, dressed: &mut Dressed) -> Mask {
         let ParticleSystem { source, pool, .. } = self.system;
-        let (alive, lives, motions, look) =
-            (pool.census[block].alive, &pool.lives[block], &pool.motions[block], &source.settings.look);
-        let (Dressed { looks, color, detail, width }, count) = (dressed, padded(alive.end()));
+        let (alive, lives, look) = (pool.census[block].alive, &pool.lives[block], &source.settings.look);
+        let (Dressed { motions, looks, color, detail, width }, count) = (dressed, padded(alive.end()));
+        *motions = pool.motions[block];
+        pool.coast.carry(motions, &pool.census[block]);
         looks.fill(
             source,
             source.now(),

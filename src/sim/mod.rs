@@ -2,10 +2,11 @@
 //!
 //! A [`ParticleSystem`] is a [`source::Source`], which says when and where particles are born, and a [`pool::Pool`],
 //! which holds them. Time passes in stages, within each of which the settings are constant. A stage moves the pool
-//! ([`sweep`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
+//! ([`sweep`], [`coast`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
 
 pub(crate) mod appearance;
 mod children;
+mod coast;
 mod collide;
 pub(crate) mod drift;
 pub(crate) mod events;

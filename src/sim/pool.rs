@@ -1,11 +1,12 @@
 //! The particles' fields, in columns, a block at a time: 52 bytes a slot with its links, or 58 with a tint.
 
+use super::coast::Coast;
 use super::lanes::{BLOCK, Column, Columns, Mask};
 use super::lists::{Lists, Slot};
 use super::time::{NEVER, Nanos};
 use bytemuck::{Pod, Zeroable};
 
-/// What every step rewrites. It lies apart from the rest, so that the sweep is one unbroken stream.
+/// What moves. It lies apart from the rest, so that the sweep is one unbroken stream.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Motions {
@@ -35,11 +36,13 @@ pub(crate) struct Census {
     pub doomed: Mask,
     /// None dies of age before this, so until then the sweep leaves the deaths unread.
     pub first_death: Nanos,
+    /// The block's motions are as they were this long ago. See [`Coast`].
+    pub lag: Nanos,
 }
 
 impl Default for Census {
     fn default() -> Self {
-        Self { alive: Mask::default(), doomed: Mask::default(), first_death: NEVER }
+        Self { alive: Mask::default(), doomed: Mask::default(), first_death: NEVER, lag: 0 }
     }
 }
 
@@ -49,6 +52,7 @@ pub(crate) struct Pool {
     pub motions: Vec<Motions>,
     pub lives: Vec<Lives>,
     pub census: Vec<Census>,
+    pub coast: Coast,
     /// Empty until a particle is born with a tint.
     pub tints: Vec<Column<Tint>>,
 }
@@ -111,6 +115,7 @@ impl Pool {
             };
         }
         let (motions, lives, census) = (&mut self.motions[block], &mut self.lives[block], &mut self.census[block]);
+        self.coast.catch_up(motions, census);
         for axis in 0..3 {
             copy!(motions.position[axis], newborn.motions.position[axis]);
             copy!(motions.velocity[axis], newborn.motions.velocity[axis]);
@@ -147,6 +152,8 @@ impl Pool {
     /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
     fn compact(&mut self) {
         let span = self.lists.span();
+        let blocks = self.motions.iter_mut().zip(&mut self.census).take(span);
+        blocks.for_each(|(motions, census)| self.coast.catch_up(motions, census));
         self.lists.narrow();
         for block in self.lists.span()..span {
             std::mem::take(&mut self.census[block]).alive.for_each(|from| {

@@ -1,5 +1,6 @@
 //! Moves whole blocks through a stage with vector instructions, and marks who died.
 
+use super::coast::Coast;
 use super::drift::{Drift, Leg, SERIES_LIMIT};
 use super::events::{EventKind, Identity, Incident, Interest, Journal, Track};
 use super::field::{self, add_scaled, dot, scale};
@@ -15,7 +16,7 @@ const SHARE: usize = 128;
 
 /// Advances every particle to the end of `stage`. Those that die on the way are marked for [`Pool::retire`].
 pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
-    let span = pool.lists.span();
+    let (span, coast) = (pool.lists.span(), std::mem::replace(&mut pool.coast, Coast::under(stage.forces)));
     let (motions, census, lives, tints) =
         (&mut pool.motions[..span], &mut pool.census[..span], &pool.lives, &pool.tints);
     let share = |first: usize, motions: &mut [Motions], census: &mut [Census], journal: &mut Journal| {
@@ -23,12 +24,12 @@ pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
         if stage.is_plain() {
             vectorised(
                 #[inline(always)]
-                || sweep_plainly(motions, census, &lives[first..], stage),
+                || sweep_plainly(motions, census, &lives[first..], coast, stage),
             );
         } else {
             vectorised(
                 #[inline(always)]
-                || sweep_fully(motions, census, &lives[first..], tints, stage, journal),
+                || sweep_fully(motions, census, &lives[first..], tints, coast, stage, journal),
             );
         }
     };
@@ -40,18 +41,15 @@ pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
     }
 }
 
-/// Gravity, wind and drag only: the same three coefficients serve every particle. Free slots are moved too, which is
-/// cheaper than telling them apart.
+/// Gravity, wind and drag only: the blocks coast on, unless those forces have changed.
 #[inline(always)]
-fn sweep_plainly(motions: &mut [Motions], census: &mut [Census], lives: &[Lives], stage: &Stage<'_>) {
-    let (drift, push) = (Drift::new(stage.forces.drag, stage.seconds()), stage.forces.push());
+fn sweep_plainly(motions: &mut [Motions], census: &mut [Census], lives: &[Lives], coast: Coast, stage: &Stage<'_>) {
+    let has_changed = coast != Coast::under(stage.forces);
     for ((motions, census), lives) in motions.iter_mut().zip(census).zip(lives) {
-        let count = padded(census.alive.end());
-        for ((positions, velocities), push) in motions.position.iter_mut().zip(&mut motions.velocity).zip(push) {
-            for (position, velocity) in positions[..count].iter_mut().zip(&mut velocities[..count]) {
-                drift.apply(position, velocity, push);
-            }
+        if has_changed {
+            coast.catch_up(motions, census);
         }
+        census.lag += stage.to - stage.from;
         census.doomed = due(census, lives, stage.to);
     }
 }
@@ -62,12 +60,14 @@ fn sweep_fully(
     census: &mut [Census],
     lives: &[Lives],
     tints: &[Column<Tint>],
+    coast: Coast,
     stage: &Stage<'_>,
     journal: &mut Journal,
 ) {
     let mut mover = Mover::new();
     mover.time_alike(stage);
     for (block, ((motions, census), lives)) in motions.iter_mut().zip(census).zip(lives).enumerate() {
+        coast.catch_up(motions, census);
         if !census.alive.is_empty() {
             let travellers = Travellers { lives, tints: tints.get(block), present: census.alive, births: None };
             let killed = mover.advance(motions, &travellers, stage, journal);

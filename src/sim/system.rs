@@ -270,7 +270,8 @@ impl ParticleSystem {
             life: lives.life[lane],
             tint: self.pool.tint(slot),
         };
-        let (position, velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
+        let (mut position, mut velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
+        self.pool.coast.carry_one(&mut position, &mut velocity, &self.pool.census[slot.block()]);
         Particle::new(&self.source, who, self.source.now(), position, velocity)
     }
 

@@ -36,7 +36,7 @@ fn and_so_it_is_from_an_oblique_camera() {
 #[test]
 fn the_fountain_is_the_same_in_every_way() {
     let folder = Folder::new();
-    let pairs = &folder.json("compare fountain --size 1280x722")["pairs"];
+    let pairs = &folder.json("compare fountain --size 1280x800")["pairs"];
     assert!(pairs[0]["wide"]["psnr"].as_f64().unwrap() >= 45.0, "{pairs}");
     if !folder.bows_out("--mode splat") {
         assert!(pairs[1]["wide"]["psnr"].as_f64().unwrap() >= 50.0, "{pairs}");

@@ -72,6 +72,25 @@ fn an_edit_keeps_the_living_and_shapes_the_next() {
 }
 
 #[test]
+fn a_coasting_particle_keeps_its_way_when_forces_change_and_the_pool_drains() {
+    // The crowd dies early, so the pool is compacted under the few that live long.
+    let mut player = player("emitter = { release = 9000, velocity = [1, 0, 0], life = 0.5 }");
+    play(&mut player, 0.1, 60.0);
+    let emit = |scene: &mut gnist::Scene| {
+        let emitter = &mut scene.systems[0].emitter;
+        (emitter.release, emitter.interval, emitter.start, emitter.life) = (1, Some(0.1), 0.2, 9.0);
+    };
+    play(player.edit(emit).unwrap(), 0.95, 60.0);
+    play(player.edit(|scene| scene.systems[0].forces.gravity = [0.0, 2.0, 0.0]).unwrap(), 0.5, 60.0);
+    play(player.edit(|scene| scene.systems[0].forces.max_speed = Some(99.0)).unwrap(), 0.5, 60.0);
+    assert!(player.active_count() >= 19);
+    for particle in last(&player) {
+        let age = f64::from(particle.age);
+        assert_at(particle.position, [age, age.min(1.0).powi(2), 0.0], 1e-4);
+    }
+}
+
+#[test]
 fn a_scene_behaves_after_a_week_as_after_a_minute() {
     let folder = Folder::with("emitter = { rate = 10000, speed = 3, life = 0.05 }\nforces.gravity = [1, 0, 0]");
     let [minute, week] = ["60.00005", "604800.00005"].map(|time| folder.dump(&format!("s.toml --time {time}")));

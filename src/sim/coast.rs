@@ -1,0 +1,53 @@
+//! Particles under gravity, wind and drag alone are not rewritten in each step: their block only notes how far it lags.
+//!
+//! The closed form is exact over any length of time, so whoever reads a block gets the present from three coefficients,
+//! for no more arithmetic than a step would have done. That spares the step its trip through memory, and no rounding
+//! adds up from step to step. A block catches up for good when the forces change or a newborn moves in.
+
+use super::drift::Drift;
+use super::lanes::padded;
+use super::pool::{Census, Motions};
+use super::time::seconds_f32;
+use crate::settings::Forces;
+
+/// The forces under which a pool's blocks have lagged.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Coast {
+    drag: f32,
+    push: [f32; 3],
+}
+
+impl Coast {
+    pub fn under(forces: &Forces) -> Self {
+        Self { drag: forces.drag, push: forces.push() }
+    }
+
+    /// Takes `motions` over their block's lag. Free slots are moved too, which is cheaper than telling them apart.
+    #[inline(always)]
+    pub fn carry(&self, motions: &mut Motions, census: &Census) {
+        if census.lag == 0 {
+            return;
+        }
+        let (drift, count) = (Drift::new(self.drag, seconds_f32(census.lag)), padded(census.alive.end()));
+        for ((positions, velocities), push) in motions.position.iter_mut().zip(&mut motions.velocity).zip(self.push) {
+            for (position, velocity) in positions[..count].iter_mut().zip(&mut velocities[..count]) {
+                drift.apply(position, velocity, push);
+            }
+        }
+    }
+
+    /// The same for one particle.
+    pub fn carry_one(&self, position: &mut super::Vec3, velocity: &mut super::Vec3, census: &Census) {
+        if census.lag != 0 {
+            let drift = Drift::new(self.drag, seconds_f32(census.lag));
+            (0..3).for_each(|axis| drift.apply(&mut position[axis], &mut velocity[axis], self.push[axis]));
+        }
+    }
+
+    /// Ends a block's lag.
+    #[inline(always)]
+    pub fn catch_up(&self, motions: &mut Motions, census: &mut Census) {
+        self.carry(motions, census);
+        census.lag = 0;
+    }
+}
