@@ -12,6 +12,7 @@ mod files;
 mod forces;
 mod gpu;
 mod looks;
+mod manual;
 mod pictures;
 mod shapes;
 mod sound;
