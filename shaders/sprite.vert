@@ -29,7 +29,7 @@ void main() {
     float growth = abs(turn.x) + abs(turn.y);
     float point = max(width, 1.0) * growth;
 #ifndef DETAILED
-    snap_like_a_quad(clip, point);
+    if (point < 16.0) snap_like_a_quad(clip, point);   // in a wider point, one row of pixels hardly shows
 #endif
 
     gl_PointSize = point;

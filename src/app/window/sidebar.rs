@@ -22,8 +22,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 
 fn file_row(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
     let document = &viewer.document;
-    ui.allocate_ui(egui::vec2(125.0, ui.spacing().interact_size.y), |ui| {
-        ComboBox::from_id_salt("scene").selected_text(document.name()).width(125.0).height(640.0).truncate().show_ui(
+    ui.allocate_ui(egui::vec2(112.0, ui.spacing().interact_size.y), |ui| {
+        ComboBox::from_id_salt("scene").selected_text(document.name()).width(112.0).height(640.0).truncate().show_ui(
             ui,
             |ui| {
                 for origin in &viewer.playlist {
