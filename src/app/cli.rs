@@ -6,7 +6,8 @@ use crate::render::{Mode, Pipeline};
 use crate::settings::keys::{Choice, choice};
 use crate::settings::units;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -40,6 +41,23 @@ pub(super) struct Cli {
     pub window: Window,
     #[command(flatten)]
     pub flags: Flags,
+}
+
+impl Cli {
+    /// Ends the process if the command line is wrong. A misspelt command is named, though it could be a scene.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let (mut command, word) = (Self::command(), std::env::args_os().nth(1).unwrap_or_default());
+            let word = word.to_string_lossy();
+            let names = command.get_subcommands().map(|command| command.get_name().to_owned());
+            let meant = names.filter(|name| (1..=2).contains(&strsim::damerau_levenshtein(name, &word))).last();
+            match meant.filter(|_| error.kind() == ErrorKind::UnknownArgument) {
+                Some(name) => command.error(error.kind(), format!("unknown command '{word}'; did you mean '{name}'?")),
+                None => error,
+            }
+            .exit()
+        })
+    }
 }
 
 #[derive(Debug, Subcommand)]

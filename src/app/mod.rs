@@ -8,14 +8,14 @@ mod setup;
 mod window;
 
 use anyhow::{Result, ensure};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use cli::{Cli, Command};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::read();
     let mut out = BufWriter::new(std::io::stdout().lock());
     let result = run(cli, &mut out).and_then(|()| Ok(out.flush()?));
     let reader_left = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;

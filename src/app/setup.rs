@@ -5,11 +5,24 @@ use super::context::Headless;
 use super::tell;
 use crate::export::{Size, Studio, progress};
 use crate::render::Style;
-use crate::{Camera, Player, Renderer, Scene, asset};
+use crate::scene::builtin::{self, Builtin};
+use crate::{Camera, Error, Player, Renderer, Scene, asset};
 use anyhow::Result;
 use std::path::Path;
 
 pub(super) const DEFAULT_SIZE: Size = Size { width: 1280, height: 720 };
+
+/// The built-in scene called `name`. If there is none, but a file is called so, the message says that.
+pub(super) fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
+    builtin::find(name).map_err(|error| {
+        match [format!("{name}.toml"), format!("./{name}")].iter().find(|file| Path::new(file).is_file()) {
+            Some(file) => {
+                Error::file(name, format!("no built-in scene has this name; did you mean the file `{file}`?"))
+            }
+            None => error,
+        }
+    })
+}
 
 /// The name of the built-in scene that `word` asks for, unless it is a path.
 pub(super) fn builtin_name(word: &Path) -> Option<&str> {
@@ -18,7 +31,8 @@ pub(super) fn builtin_name(word: &Path) -> Option<&str> {
 
 /// Reads a scene, and tells of its warnings.
 pub(super) fn load(word: &Path) -> crate::Result<Scene> {
-    let scene = builtin_name(word).map_or_else(|| Scene::open(word), Scene::builtin)?;
+    let scene =
+        builtin_name(word).map_or_else(|| Scene::open(word), |name| Scene::builtin(find_builtin(name)?.name))?;
     scene.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     Ok(scene)
 }
@@ -68,9 +82,7 @@ impl Flags {
     }
 
     pub fn play_to_moment(&self, player: &mut Player) -> Result<()> {
-        progress::play_to(player, self.moment(player), self.fps)?;
-        player.settle();
-        Ok(())
+        progress::play_to(player, self.moment(player), self.fps)
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod files;
 mod mesh;
 pub(crate) mod picture;
 mod texture;
+mod tiff;
 
 pub use mesh::Mesh;
 pub(crate) use mesh::{Corner, MeshData};

@@ -28,11 +28,19 @@ pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     // TGA alone has no signature; a colour-mapped or an uncompressed one starts like an icon or a cursor.
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.or(looks_like_tga(bytes).then_some(ImageFormat::Tga)).ok_or(UNKNOWN)?;
-    let damaged = |error: ImageError| format!("is a {format:?} picture that is damaged or cut short: {error}");
+    let damaged = |error: ImageError| match error {
+        ImageError::Unsupported(what) => {
+            format!("is a kind of {format:?} that gnist cannot read; save it as a PNG ({what})")
+        }
+        _ => format!("is a {format:?} picture that is damaged or cut short: {error}"),
+    };
     if format == ImageFormat::Jpeg && !is_whole_jpeg(bytes) {
         return Err("is a JPEG picture that is cut short".into());
     }
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let mut decoder = match ImageReader::with_format(Cursor::new(bytes), format).into_decoder() {
+        Err(error) if format == ImageFormat::Tiff => return super::tiff::decode(bytes).ok_or_else(|| damaged(error)),
+        decoder => decoder.map_err(damaged)?,
+    };
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let orientation = decoder.orientation();

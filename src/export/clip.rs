@@ -30,8 +30,8 @@ pub(crate) struct Film<'a> {
 }
 
 impl Clip {
-    /// Writes the pictures, the sound, or both.
-    pub fn export(self, player: &mut Player, film: Option<Film<'_>>, audio: Option<&Path>) -> Result<()> {
+    /// Writes the pictures, the sound, or both. Returns the most particles that were alive in a frame.
+    pub fn export(self, player: &mut Player, film: Option<Film<'_>>, audio: Option<&Path>) -> Result<usize> {
         let timing = self.timing(film.as_ref().map(|film| &film.format))?;
         let has_sound = player.scene().systems.iter().any(|system| system.sound.is_some());
         let video = film.as_ref().filter(|film| has_sound && matches!(film.format, Format::Video(_)));
@@ -41,12 +41,15 @@ impl Clip {
         // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
         let lap = self.duration.filter(|_| self.loops);
         let fps = lap.map_or(self.fps, |lap| (lap * self.fps).round().max(1.0) / lap);
-        let start = lap.map_or(Ok(self.start), |lap| player.enter_loop(self.start, lap, fps))?;
+        let start = lap.map_or(Ok(self.start), |lap| player.enter_loop(self.start, lap))?;
         play_to(player, start, fps)?;
+        player.check_loop()?;
 
         let mut recorder = sound_draft.map(|draft| Recorder::new(draft, start)).transpose()?;
         let mut progress = Progress::new("frame", timing.frames.into());
+        let mut most_alive = 0;
         for frame in 1..=timing.frames {
+            most_alive = most_alive.max(player.active_count());
             if let Some((sink, studio)) = &mut shoot {
                 studio.draw(player, &player.scene().camera)?;
                 sink.push(studio.picture())?;
@@ -61,7 +64,8 @@ impl Clip {
         let sound = recorder.map(Recorder::finish).transpose()?;
         let wav = sound.as_ref().map(Draft::path);
         let pictures = shoot.map_or(Ok(Vec::new()), |(sink, _)| sink.finish(wav.as_deref()))?;
-        Draft::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))
+        Draft::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))?;
+        Ok(most_alive)
     }
 
     fn timing(self, format: Option<&Format>) -> Result<Timing> {

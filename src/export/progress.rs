@@ -47,10 +47,13 @@ impl Drop for Progress {
 
 /// Plays on to `time` by frames, showing progress.
 pub(crate) fn play_to(player: &mut Player, time: f64, fps: f64) -> Result<()> {
-    let mut progress = Progress::new("playing to second", time as u64);
-    for frame in player.frames_to(time, fps)? {
+    let frames = player.frames_to(time, fps)?;
+    let from = player.clock();
+    let mut progress = Progress::new("seconds played", (time - from).ceil() as u64);
+    for frame in frames {
         player.play_to(frame)?;
-        progress.reach(player.time() as u64)?;
+        progress.reach((player.clock() - from) as u64)?;
     }
+    player.settle();
     Ok(())
 }

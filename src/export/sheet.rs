@@ -3,10 +3,10 @@
 //! The description is the "JSON hash" of texture packers, which Phaser, PixiJS and Aseprite importers read.
 
 use super::{Draft, Sink, Size, Timing, stills};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use image::{ImageFormat, RgbaImage, imageops};
 use serde_json::{Map, Value, json};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(super) struct Sheet {
     picture: RgbaImage,
@@ -71,13 +71,16 @@ impl Sheet {
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");
         let whole = cell.times(cells).map_err(too_large)?;
         let text = format!("{:#}\n", layout.describe(path, whole));
-        let description = Draft::holding(&description_of(path), text.as_bytes())?;
+        let beside = path.with_extension("json");
+        let is_foreign = std::fs::read(&beside).is_ok_and(|old| !String::from_utf8_lossy(&old).contains("\"gnist\""));
+        ensure!(
+            !is_foreign,
+            "the sheet's description would replace {}, which is not one; choose another name",
+            beside.display()
+        );
+        let description = Draft::holding(&beside, text.as_bytes())?;
         Ok(Self { picture: RgbaImage::new(whole.width, whole.height), format, layout, filled: 0, draft, description })
     }
-}
-
-fn description_of(sheet: &Path) -> PathBuf {
-    sheet.with_extension("json")
 }
 
 impl Sink for Sheet {

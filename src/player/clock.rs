@@ -4,7 +4,7 @@ use super::Player;
 use crate::settings::{check, units};
 use crate::sim::owner::Owner;
 use crate::sim::source::LONGEST_REPLAY;
-use crate::sim::time::{Carry, Nanos, SECOND, nanos};
+use crate::sim::time::{Carry, Nanos, SECOND, nanos, seconds};
 use crate::{ParticleSystem, Result, limits};
 use rayon::prelude::*;
 
@@ -51,13 +51,19 @@ impl Player {
         self.frames_to(time, fps)?.try_for_each(|instant| self.play_to(instant))
     }
 
+    /// Like [`time`](Self::time), but negative during the prewarm.
+    pub(crate) fn clock(&self) -> f64 {
+        seconds(self.now)
+    }
+
     /// The instants that [`play_frames`](Self::play_frames) plays to.
     pub(crate) fn frames_to(&mut self, time: f64, fps: f64) -> Result<impl Iterator<Item = Nanos> + use<>> {
         check::argument("time", time, &units::TIME)?;
         let until = nanos(time);
         self.skip_the_forgotten(until);
-        let frames = ((self.time() * fps) as u64..).map(move |frame| nanos(frame as f64 / fps));
-        Ok(frames.take_while(move |&instant| instant < until).chain([until]))
+        let frames = ((self.clock() * fps).floor() as i64..).map(move |frame| nanos(frame as f64 / fps));
+        let now = self.now;
+        Ok(frames.skip_while(move |&instant| instant < now).take_while(move |&instant| instant < until).chain([until]))
     }
 
     /// Leaps over the part of a very long step that leaves no trace at `until`.

@@ -5,9 +5,9 @@ use crate::sim::time::nanos;
 use crate::{Error, Result, SystemSettings};
 
 impl Player {
-    /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds, and plays until the
-    /// particles do too. Returns the time, which is `start` and some whole laps.
-    pub(crate) fn enter_loop(&mut self, start: f64, lap: f64, fps: f64) -> Result<f64> {
+    /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds. Returns the time
+    /// from which the particles do too, which is `start` and some whole laps.
+    pub(crate) fn enter_loop(&mut self, start: f64, lap: f64) -> Result<f64> {
         let memory = self.family.memory;
         let roots = || self.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
         let last_release = roots().map(|(_, system)| system.last_release()).fold(0.0, f64::max);
@@ -31,7 +31,11 @@ impl Player {
             self.systems.iter_mut().for_each(|system| system.source.lap = Some(nanos(lap)));
         }
         self.restart();
-        self.play_frames(begin, fps)?;
+        Ok(begin)
+    }
+
+    /// Fails if the loop that has been played into does not repeat after all.
+    pub(crate) fn check_loop(&self) -> Result<()> {
         let is_full = |system: &&crate::ParticleSystem| {
             system.source.lap.is_some()
                 && system.active_count() >= system.source.capacity()
@@ -43,20 +47,22 @@ impl Player {
                 &system.settings().name,
                 "fills its pool, and so drops other births each time; raise its `capacity`",
             )),
-            None => Ok(begin),
+            None => Ok(()),
         }
     }
 
     fn obstacle(&self, index: usize, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
         let (last, memory) = (system.last_release(), self.family.memory);
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
+        let roots = || self.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         if last.is_finite() && last + memory > start {
-            let whole = last + memory;
-            Some(format!(
-                "releases only until {last} s; give it an `interval` and no `duration`, or take all of it with --time 0 --duration {whole:.2}"
-            ))
-        } else if let Some(change) = system.changes.iter().find(|change| change.at + change.ramp > start) {
-            Some(format!("has a timed change at {} s, which does not come again; start later with --time", change.at))
+            let whole = ((roots().map(SystemSettings::last_release).fold(0.0, f64::max) + memory) * 10.0).ceil() / 10.0;
+            let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
+            let or_all = if whole <= 600.0 && roots().all(|it| it.prewarm == 0.0) { or_all.as_str() } else { "" };
+            Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
+        } else if system.changes.iter().any(|change| change.at + change.ramp > start) {
+            let over = roots().flat_map(|it| &it.changes).map(|change| change.at + change.ramp).fold(0.0, f64::max);
+            Some(format!("has a timed change, which does not come again; start after it, with --time {}", over.ceil()))
         } else if system.emitter.per_distance.is_some() && self.family.owners[index].is_some() {
             Some("releases by distance; give it a `rate`".into())
         } else if system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {

@@ -29,8 +29,12 @@ impl<'a> Names<'a> {
     fn new(list: &'static str, all: Vec<&'a str>) -> Result<Self, Fault> {
         let mut index = HashMap::new();
         for (at, &name) in all.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            require(index.insert(name, at).is_none(), "name", format_args!("is {name:?}, as an earlier {list}'s is"))
-                .map_err(|fault| fault.in_item(list, at))?;
+            require(
+                index.insert(name, at).is_none(),
+                "name",
+                format_args!("is {name:?}, which an earlier {list} is called too"),
+            )
+            .map_err(|fault| fault.in_item(list, at))?;
         }
         Ok(Self { list, all, index })
     }
@@ -145,21 +149,4 @@ impl Family {
         }
         Ok(())
     }
-}
-
-/// What is allowed in a system, but has no effect.
-pub(super) fn doubts(system: &SystemSettings) -> impl Iterator<Item = Fault> {
-    let SystemSettings { emitter, forces, look, .. } = system;
-    let has_drag = forces.drag > 0.0 || system.changes.iter().any(|change| change.forces.drag > 0.0);
-    let is_child = emitter.has_parents();
-    [
-        require(forces.wind == [0.0; 3] || has_drag, "wind", "does nothing without `drag`; try drag = 1")
-            .map_err(|fault| fault.under("forces")),
-        require(is_child || emitter.on == Trigger::default(), "on", "does nothing without `from`")
-            .map_err(|fault| fault.under("emitter")),
-        require(is_child || !look.inherit_color, "inherit_color", "does nothing without `emitter.from`")
-            .map_err(|fault| fault.under("look")),
-    ]
-    .into_iter()
-    .filter_map(Result::err)
 }

@@ -4,7 +4,7 @@ use super::assets::Assets;
 use super::text::{located, to_toml};
 use super::tree::{self, Content, Mistake, Node, normal};
 use super::values::Given;
-use super::{FORMAT, Scene, family};
+use super::{FORMAT, Scene, advice};
 use crate::error::suggest;
 use crate::settings::check::{self, Fault};
 use crate::settings::keys::{Slot, Table};
@@ -35,7 +35,7 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene
         .systems
         .iter()
         .enumerate()
-        .flat_map(|(i, system)| family::doubts(system).map(move |it| it.in_item("system", i)));
+        .flat_map(|(i, system)| advice::doubts(system, &scene).map(move |it| it.in_item("system", i)));
     scene.warnings = doubts.take(20).map(fault).collect();
     Ok(scene)
 }
@@ -133,19 +133,21 @@ impl Reader<'_> {
                 return Err(mistake(format!(
                     "unknown key `{}`; {}",
                     entry.written,
-                    advise(&entry.key, table, elsewhere)
+                    advice::about_key(&entry.key, &normal(given.key), table, elsewhere)
                 )));
             };
             self.value(table.get(index), Given { key: &entry.written, node: &entry.node }, &keys[index].unit)?;
         }
         match entries.iter().find(|entry| !table.applies(&entry.key)) {
             Some(entry) => {
+                // A table whose keys depend on each other has its `kind` first.
+                let kind = super::literal::of(table.get(0));
                 let fitting: Vec<_> =
                     table.keys().iter().map(|key| key.name).filter(|key| table.applies(key)).collect();
                 Err(Mistake {
                     at: entry.at,
                     cause: format!(
-                        "`{}` does not go with this `kind`, which takes {}",
+                        "`{}` does not go with kind = {kind}, which takes {}",
                         entry.written,
                         fitting.join(", ")
                     ),
@@ -203,22 +205,5 @@ fn within_limit<'a>(list: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
             Err(excess.mistake(format!("`{key}` has {} items; the limit is {}", list.items().len(), limits::LIST)))
         }
         None => Ok(list.items()),
-    }
-}
-
-/// What was meant by a key that `table` lacks: the same key under another heading, or one that is spelt alike.
-fn advise(key: &str, table: &dyn Table, elsewhere: &[&str]) -> String {
-    let mut known: Vec<&str> = table.keys().iter().map(|key| key.name).collect();
-    known.extend(elsewhere.iter().filter(|key| !table.keys().iter().any(|known| known.name == **key)));
-    let system = SystemSettings::default();
-    let homes: [(&str, &dyn Table); 4] = [
-        ("[system.emitter]", &system.emitter),
-        ("[system.forces]", &system.forces),
-        ("[system.look]", &system.look),
-        ("[[system]]", &system),
-    ];
-    match homes.iter().find(|(_, home)| home.keys().iter().any(|known| known.name == key)) {
-        Some((heading, _)) => format!("a system has it under {heading}, and here {}", suggest(key, &known)),
-        None => suggest(key, &known),
     }
 }

@@ -29,11 +29,11 @@ struct Splice(Range<usize>, String);
 pub(crate) fn apply(text: &str, edit: &Edit) -> Option<String> {
     let toml = to_toml(text);
     let source = Source { text: &toml, root: &tree::parse(&toml).ok()? };
-    let old = source.find(&edit.path);
+    let old = source.root.find(&edit.path);
     let mut splices = match (&edit.action, old) {
         (Action::Remove, None) => Vec::new(),
         (Action::Remove, Some(_)) => source.removal(&edit.path)?,
-        (Action::Set(value), Some(old)) if source.is_value(old) => vec![Splice(old.span.clone(), value.clone())],
+        (Action::Set(value), Some(old)) if source.is_value(old) => source.replacement(old, value)?,
         (Action::Set(_), Some(_)) => {
             return apply(&apply(text, &Edit { path: edit.path.clone(), action: Action::Remove })?, edit);
         }
@@ -51,19 +51,21 @@ pub(crate) fn apply(text: &str, edit: &Edit) -> Option<String> {
     Some(result)
 }
 
-/// Whether the text itself gives the key at `path`, rather than leaving it to a default or to another system.
-pub(crate) fn is_given(text: &str, path: &[Step]) -> bool {
-    look_up(text, path, |_| Some(())).is_some()
-}
+/// What a text itself gives, rather than leaving it to a default or to another system.
+pub(crate) struct Written(Option<Node>);
 
-/// The word that the text gives at `path`.
-pub(crate) fn word_at(text: &str, path: &[Step]) -> Option<String> {
-    look_up(text, path, |node| if let Content::Text(word) = &node.content { Some(word.clone()) } else { None })
-}
+impl Written {
+    pub fn in_text(text: &str) -> Self {
+        Self(tree::parse(&to_toml(text)).ok())
+    }
 
-fn look_up<T>(text: &str, path: &[Step], read: impl FnOnce(&Node) -> Option<T>) -> Option<T> {
-    let text = &to_toml(text);
-    Source { text, root: &tree::parse(text).ok()? }.find(path).and_then(read)
+    pub fn has(&self, path: &[Step]) -> bool {
+        self.0.as_ref().is_some_and(|root| root.find(path).is_some())
+    }
+
+    pub fn word(&self, path: &[Step]) -> Option<&str> {
+        if let Content::Text(word) = &self.0.as_ref()?.find(path)?.content { Some(word) } else { None }
+    }
 }
 
 struct Source<'a> {
@@ -75,19 +77,28 @@ fn entries(node: &Node) -> &[Entry] {
     if let Content::Table(entries) = &node.content { entries } else { &[] }
 }
 
+fn is_same(first: &Node, second: &Node) -> bool {
+    let number = |node: &Node| match node.content {
+        Content::Integer(number) => Some(number as f32),
+        Content::Real(number) => Some(number as f32),
+        _ => None,
+    };
+    match (&first.content, &second.content) {
+        (Content::Text(a), Content::Text(b)) => a == b,
+        (Content::List(a), Content::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Content::Table(a), Content::Table(b)) => {
+            a.len() == b.len() && a.iter().all(|entry| second.get(&entry.key).is_some_and(|b| is_same(&entry.node, b)))
+        }
+        _ => number(first).is_some() && number(first) == number(second),
+    }
+}
+
 fn dotted(path: &[Step]) -> String {
     let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(*key) } else { None });
     keys.collect::<Vec<_>>().join(".")
 }
 
 impl<'a> Source<'a> {
-    fn find(&self, path: &[Step]) -> Option<&'a Node> {
-        path.iter().try_fold(self.root, |node, step| match *step {
-            Step::Key(key) => node.get(key),
-            Step::Index(index) => node.items().get(index),
-        })
-    }
-
     fn has_heading(&self, node: &Node) -> bool {
         matches!(node.content, Content::Table(_)) && self.text[node.span.start..].starts_with('[')
     }
@@ -129,11 +140,29 @@ impl<'a> Source<'a> {
         entries(table).iter().filter_map(end).max()
     }
 
+    /// A list keeps its layout and its comments: only the items that differ are replaced, or each gets a line.
+    fn replacement(&self, old: &Node, value: &str) -> Option<Vec<Splice>> {
+        let text = format!("new = {value}");
+        let parsed = tree::parse(&text).ok()?;
+        let written = |node: &Node| text[node.span.clone()].to_owned();
+        Some(match (&old.content, &parsed.get("new")?.content) {
+            (Content::List(olds), Content::List(news)) if olds.len() == news.len() => {
+                let changed = olds.iter().zip(news).filter(|(old, new)| !is_same(old, new));
+                changed.map(|(old, new)| Splice(old.span.clone(), written(new))).collect()
+            }
+            (Content::List(_), Content::List(news)) if self.text[old.span.clone()].contains('\n') => {
+                let lines: String = news.iter().map(|new| format!("  {},\n", written(new))).collect();
+                vec![Splice(old.span.clone(), format!("[\n{lines}]"))]
+            }
+            _ => vec![Splice(old.span.clone(), value.into())],
+        })
+    }
+
     /// Writes the key, dotted as far as it needs to be, in the innermost table that has a heading or braces.
     fn insertion(&self, path: &[Step], value: &str) -> Option<Splice> {
         let can_hold = |node: &Node| self.has_heading(node) || self.is_value(node);
-        let depth = (1..path.len()).rfind(|&depth| self.find(&path[..depth]).is_some_and(can_hold)).unwrap_or(0);
-        let table = self.find(&path[..depth]).filter(|node| matches!(node.content, Content::Table(_)))?;
+        let depth = (1..path.len()).rfind(|&depth| self.root.find(&path[..depth]).is_some_and(can_hold)).unwrap_or(0);
+        let table = self.root.find(&path[..depth]).filter(|node| matches!(node.content, Content::Table(_)))?;
         if path[depth..].iter().any(|step| matches!(step, Step::Index(_))) {
             return None;
         }
@@ -150,13 +179,14 @@ impl<'a> Source<'a> {
 
     fn removal(&self, path: &[Step]) -> Option<Vec<Splice>> {
         let (last, above) = path.split_last()?;
-        let (node, parent) = (self.find(path)?, self.find(above)?);
+        let (node, parent) = (self.root.find(path)?, self.root.find(above)?);
         let key = match last {
             Step::Key(key) => entries(parent).iter().find(|entry| entry.key == *key)?.at,
             Step::Index(_) if std::ptr::eq(node, parent) => return self.removal(above),
             Step::Index(_) => node.span.start,
         };
-        let is_enclosed = (1..path.len()).any(|depth| self.find(&path[..depth]).is_some_and(|it| self.is_value(it)));
+        let is_enclosed =
+            (1..path.len()).any(|depth| self.root.find(&path[..depth]).is_some_and(|it| self.is_value(it)));
         let cut = |piece: Range<usize>| {
             let range = if is_enclosed { self.with_comma(piece) } else { self.whole_lines(piece) };
             Splice(range, String::new())
@@ -189,7 +219,7 @@ impl<'a> Source<'a> {
         let lines: String = entries.iter().map(|entry| format!("\n{entry}")).collect();
         let block = |after: usize| insert(self.line_end(after), format!("\n\n[[{}]]{lines}", dotted(path)));
         let end_of = |node: &Node| self.pieces(0, node).iter().map(|piece| piece.end).max().unwrap_or(0);
-        Some(match self.find(path) {
+        Some(match self.root.find(path) {
             None if path.len() == 1 => vec![block(self.text.trim_end().len())],
             None => vec![self.insertion(path, &format!("[{inline}]"))?],
             Some(list @ Node { content: Content::List(items), .. }) => vec![match items.last() {
@@ -227,6 +257,14 @@ mod tests {
     fn a_new_value_changes_only_its_own_bytes() {
         let text = "[[System]] # é\nlook.texture = \"art\\new.png\"\nemitter.Life =  1 # s\nlook.billboards = False\n";
         check(text, "system.0.emitter.life", Action::Set("2.5".into()), &text.replace(" 1 ", " 2.5 "));
+    }
+
+    #[test]
+    fn a_list_keeps_its_layout() {
+        let text = "c = [\n  { at = 0, value = 'a' },  # birth\n  { at = 1, value = 'b' },\n]\n";
+        let value = "[{ at = 0.0, value = \"a\" }, { at = 0.5, value = 'b' }]";
+        check(text, "c", Action::Set(value.into()), &text.replace("at = 1", "at = 0.5"));
+        check(text, "c", Action::Set("[1, 2, 3]".into()), "c = [\n  1,\n  2,\n  3,\n]\n");
     }
 
     #[test]

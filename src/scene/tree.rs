@@ -43,29 +43,11 @@ pub(crate) fn normal(word: &str) -> String {
 pub(super) fn parse(text: &str) -> Result<Node, Mistake> {
     let document = toml_edit::Document::parse(text).map_err(|error| {
         let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
-        Mistake { at, cause: format!("{}{}", error.message().trim().replace('\n', "; "), hint(text, at)) }
+        let complaint = error.message().trim().replace('\n', "; ");
+        let advice = super::advice::about_syntax(text, at, &complaint).map(|advice| format!(" ({advice})"));
+        Mistake { at, cause: complaint + &advice.unwrap_or_default() }
     })?;
     Ok(Node::from_item(document.as_item(), 0))
-}
-
-pub(super) const DECIMAL_COMMA: &str = "write decimals with a point, as in 2.5";
-
-/// The likely reason for a syntax error.
-fn hint(text: &str, at: usize) -> String {
-    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[start..].lines().next().unwrap_or_default();
-    let code = line.split('#').next().unwrap_or_default().as_bytes();
-    if line.contains(['“', '”', '„', '‘', '’']) {
-        " (use straight quotes)".into()
-    } else if line.contains(['−', '–']) {
-        " (write a minus as a plain hyphen)".into()
-    } else if code.array_windows().any(|[a, comma, b]| a.is_ascii_digit() && *comma == b',' && b.is_ascii_digit()) {
-        format!(" ({DECIMAL_COMMA}, and no commas between thousands)")
-    } else if text[..at].trim_end_matches(' ').ends_with('=') && text[at..].starts_with('#') {
-        " (put a colour in quotes, or # starts a comment)".into()
-    } else {
-        String::new()
-    }
 }
 
 impl Node {
@@ -110,14 +92,16 @@ impl Node {
         if let Content::List(items) = &self.content { items } else { std::slice::from_ref(self) }
     }
 
+    pub fn find(&self, path: &[Step]) -> Option<&Self> {
+        path.iter().try_fold(self, |node, step| match *step {
+            Step::Key(key) => node.get(key),
+            Step::Index(index) => node.items().get(index),
+        })
+    }
+
     /// The node at `path`, or the last that there is on the way.
     pub fn nearest(&self, path: &[Step]) -> &Self {
-        let next = match path.first() {
-            Some(Step::Key(key)) => self.get(key),
-            Some(Step::Index(index)) => self.items().get(*index),
-            None => None,
-        };
-        next.map_or(self, |next| next.nearest(&path[1..]))
+        (0..=path.len()).rev().find_map(|depth| self.find(&path[..depth])).unwrap_or(self)
     }
 
     pub fn mistake(&self, cause: impl ToString) -> Mistake {

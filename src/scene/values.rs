@@ -1,6 +1,7 @@
 //! Reads one value: a number, a word, a vector, a colour or a curve.
 
-use super::tree::{Content, DECIMAL_COMMA, Mistake, Node};
+use super::advice::DECIMAL_COMMA;
+use super::tree::{Content, Mistake, Node};
 use crate::settings::{Color, Curve, CurveKey};
 
 /// A value, with the key that messages about it name.

@@ -28,6 +28,13 @@ fn a_bad_scene_gets_its_line_and_its_cause() {
         ("look.texture = 'none.png'", &["s.toml:3:", "none.png"]),
         ("emitter.owner = 'nobody'", &["nobody"]),
         ("rate = 5", &["[system.emitter]"]),
+        ("emitter.lifetime = 5", &["did you mean `life`"]),
+        ("[emitter]", &["[system.emitter]"]),
+        ("[camera]\nbackground = '#000000'", &["top of the file"]),
+        ("change = [{ look.size = 1 }]", &["alters only"]),
+        ("look.size = .5", &["write 0.5"]),
+        ("emitter = {}\nemitter.life = 2", &["braces"]),
+        ("emitter.shape.radius = 2", &["kind = \"point\""]),
         ("name = 'a'\n[[system]]\nname = 'a'", &["s.toml:5:", "name"]),
         ("name = 'a'\nemitter.from = 'a'", &["from"]),
         ("name = 'a'\nemitter.from = 'b'\n[[system]]\nname = 'b'\nemitter.from = 'a'", &["from"]),
@@ -43,8 +50,15 @@ fn a_bad_scene_gets_its_line_and_its_cause() {
 }
 
 #[test]
-fn wind_without_drag_gets_a_warning() {
-    assert_mentions(&Folder::with("forces.wind = [1, 0, 0]").fail("check s.toml", 0), &["warning: s.toml:3:", "drag"]);
+fn a_setting_that_cannot_do_what_was_meant_gets_a_warning() {
+    for (system, word) in [
+        ("forces.wind = [1, 0, 0]", "drag"),
+        ("emitter.per_distance = 5", "owner"),
+        ("emitter.rate = 300\nflash = {}", "every release"),
+        ("name = 'a'\n[[system]]\nemitter = { from = 'a', on = 'collision' }", "collider"),
+    ] {
+        assert_mentions(&Folder::with(system).fail("check s.toml", 0), &["warning: s.toml:", word]);
+    }
 }
 
 #[test]

@@ -39,6 +39,7 @@ fn a_wrong_command_line_ends_with_2() {
         assert_mentions(&folder.fail(&format!("render smoke -o a.png {flag}"), 2), &[flag.split(' ').next().unwrap()]);
     }
     folder.fail("render smoke", 2);
+    assert_mentions(&folder.fail("rendr smoke", 2), &["did you mean 'render'"]);
 }
 
 #[test]
@@ -47,6 +48,7 @@ fn any_other_failure_ends_with_1_and_names_the_cause() {
     for (arguments, words) in [
         ("check s.toml smoke", &["s.toml:4:9", "`lfe`", "`life`"][..]),
         ("dump smok", &["did you mean `smoke`"]),
+        ("dump s", &["the file `s.toml`"]),
         ("dump none.toml", &["none.toml"]),
         ("render smoke -o a.xyz", &["a.xyz", ".png"]),
         ("render smoke -o a.png --eye 1,1,1 --target 1,1,1", &["eye", "target"]),

@@ -127,6 +127,29 @@ fn a_scene_that_cannot_loop_says_why() {
 }
 
 #[test]
+fn the_advice_on_how_to_loop_a_scene_works() {
+    let folder = Folder::with("emitter.life = 0.7\n[[system]]\nemitter = { rate = 9, duration = 2.03 }");
+    for scene in ["s.toml --time 0.5", "cigar --time 6"] {
+        let error = folder.fail(&format!("render {scene} -o a.gif --duration 1 --loop"), 1);
+        let advice = error.rsplit_once(" with ").unwrap().1;
+        let duration = if advice.contains("--duration") { "" } else { "--duration 1" };
+        folder.run(&format!(
+            "render {} -o a.gif --loop --size 16x16 --fps 5 {advice} {duration}",
+            scene.split(' ').next().unwrap()
+        ));
+    }
+}
+
+#[test]
+fn an_empty_moment_gets_a_note_and_a_strangers_json_is_kept() {
+    let folder = Folder::with("");
+    assert_mentions(&folder.fail("render s.toml -o a.png --size 8x8", 0), &["no particle is alive at 3 s"]);
+    folder.write("a.json", "{}");
+    assert_mentions(&folder.fail("render s.toml -o a.png --size 8x8 --sheet 2x2 --duration 1", 1), &["a.json"]);
+    assert_eq!(folder.read("a.json"), "{}");
+}
+
+#[test]
 fn a_sheet_used_as_a_flipbook_plays_the_effect() {
     let folder = Folder::with(
         "emitter.life = 0.6\nlook = { texture = 'fire.png', blend = 'alpha', size = 10, flipbook = { columns = 3, rows = 2 } }",

@@ -25,5 +25,8 @@ pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
         Film { path, format, studio }
     });
     let clip = Clip { start: flags.moment(&rig.player), duration: *duration, fps: flags.fps, loops: *loops };
-    clip.export(&mut rig.player, film, audio.as_deref())
+    if clip.export(&mut rig.player, film, audio.as_deref())? == 0 && !rig.player.scene().systems.is_empty() {
+        tell(format_args!("note: no particle is alive at {} s; choose another moment with --time", clip.start));
+    }
+    Ok(())
 }

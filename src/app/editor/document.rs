@@ -1,23 +1,25 @@
 //! A scene's text while it is edited: its history, its file, and the files that it names.
 
-use crate::app::setup::builtin_name;
+use crate::app::setup::{builtin_name, find_builtin};
 use crate::export::draft::Draft;
 use crate::scene::assets::{Assets, Stamp};
-use crate::scene::rewrite::{self, Edit};
+use crate::scene::read;
+use crate::scene::rewrite::{self, Action, Edit};
 use crate::scene::text::{self, Decoded, Form};
-use crate::scene::{builtin, read};
 use crate::settings::check::Step;
 use crate::{Error, Scene};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 
 const LONGEST_HISTORY: usize = 500;
 
-/// A text, with the settings that the panel shows for it even if it has a mistake.
+/// A text, with the settings that the panel shows for it.
 #[derive(Clone)]
 struct Version {
     text: String,
     scene: Scene,
+    /// Whether they are still those of an earlier text, since another program has left a mistake in this one.
+    is_stale: bool,
 }
 
 /// What another program has done to the document's files.
@@ -43,19 +45,34 @@ pub struct Document {
     /// Why the text is not what plays.
     pub error: Option<Error>,
     is_news: bool,
+    /// Whether another program has changed the file under unsaved changes, and the user has yet to choose.
+    pub is_contested: bool,
 }
 
 impl Document {
     pub fn open(origin: &Path) -> Result<Self> {
         let stamp = Stamp::of(origin);
         let Decoded { text, form } = match builtin_name(origin) {
-            Some(name) => Decoded { text: builtin::find(name)?.text.into(), form: Form::default() },
+            Some(name) => Decoded { text: find_builtin(name)?.text.into(), form: Form::default() },
             None => text::open(origin)?,
         };
         let mut assets = Assets::default();
-        let now = Version { scene: read::read(&text, origin, &mut assets)?, text: text.clone() };
-        let (past, future, gesture, error, is_news) = Default::default();
-        Ok(Self { origin: origin.into(), form, stamp, saved: text, now, past, future, gesture, assets, error, is_news })
+        let now = Version { scene: read::read(&text, origin, &mut assets)?, text: text.clone(), is_stale: false };
+        let (past, future, gesture, error, is_news, is_contested) = Default::default();
+        Ok(Self {
+            origin: origin.into(),
+            form,
+            stamp,
+            saved: text,
+            now,
+            past,
+            future,
+            gesture,
+            assets,
+            error,
+            is_news,
+            is_contested,
+        })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -91,16 +108,30 @@ impl Document {
         std::mem::take(&mut self.is_news).then(|| self.now.scene.clone())
     }
 
-    /// Applies all `edits` or none. The panel goes on with `shown` if they leave a mistake: some changes take two steps.
+    /// Whether the panel can edit the text, which it cannot while it shows the settings of another.
+    pub fn is_editable(&self) -> bool {
+        !self.now.is_stale
+    }
+
+    /// Applies all `edits` or none. Some changes take two steps, so a value may leave a mistake for now, and the panel
+    /// goes on with `shown`. To add or remove a table may not, since `shown` would then differ from the text.
     pub fn edit(&mut self, edits: &[Edit], shown: Scene) -> Result<()> {
         let text = edits.iter().try_fold(self.now.text.clone(), |text, edit| rewrite::apply(&text, edit));
-        let text = text.context("the panel cannot make this change: mend or edit the file's text")?;
+        let text =
+            text.filter(|_| self.is_editable()).context("the panel cannot make this change: edit the file's text")?;
+        let reshapes = |edit: &Edit| {
+            matches!((&edit.action, edit.path.last()), (Action::Append(_), _) | (_, Some(Step::Index(_))))
+        };
+        let is_reshaped = edits.iter().any(reshapes);
+        if is_reshaped && let Err(error) = read::read(&text, &self.origin, &mut self.assets) {
+            bail!("not done, since it would leave a mistake: {error}");
+        }
         if text != self.now.text {
-            let gesture = edits.last().map(|edit| edit.path.clone());
-            if gesture != self.gesture {
+            let gesture = edits.last().filter(|_| !is_reshaped).map(|edit| edit.path.clone());
+            if gesture.is_none() || gesture != self.gesture {
                 self.remember();
             }
-            (self.now, self.gesture) = (Version { text, scene: shown }, gesture);
+            (self.now, self.gesture) = (Version { text, scene: shown, is_stale: false }, gesture);
             self.read();
         }
         Ok(())
@@ -133,15 +164,18 @@ impl Document {
 
     fn read(&mut self) {
         match read::read(&self.now.text, &self.origin, &mut self.assets) {
-            Ok(scene) => (self.now.scene, self.error, self.is_news) = (scene, None, true),
+            Ok(scene) => (self.now.scene, self.now.is_stale, self.error, self.is_news) = (scene, false, None, true),
             Err(error) => self.error = Some(error),
         }
     }
 
     /// Writes the text in the encoding and with the line ends that it came with. `path` is its file from then on.
     pub fn save(&mut self, path: &Path) -> Result<()> {
+        if let Some(error @ Error::Scene { .. }) = &self.error {
+            bail!("not saved, since the file would not open; mend this, or undo it: {error}");
+        }
         Draft::publish([Draft::holding(path, &self.form.encode(&self.now.text))?])?;
-        (self.stamp, self.saved) = (Stamp::of(path), self.now.text.clone());
+        (self.stamp, self.saved, self.is_contested) = (Stamp::of(path), self.now.text.clone(), false);
         if self.origin != path {
             self.origin = path.into();
             self.read();
@@ -161,7 +195,7 @@ impl Document {
         match text::open(&self.origin) {
             Ok(file) if file.text == self.saved => self.read(),
             Ok(file) if self.is_modified() => {
-                self.saved = file.text;
+                (self.saved, self.is_contested) = (file.text, true);
                 return Outside::Conflict;
             }
             Ok(file) => {
@@ -177,6 +211,7 @@ impl Document {
     pub fn revert(&mut self) {
         self.remember();
         self.now.text.clone_from(&self.saved);
+        (self.now.is_stale, self.is_contested) = (true, false);
         self.read();
     }
 
@@ -187,5 +222,51 @@ impl Document {
         let near = scene.parent().filter(|_| !self.is_builtin()).and_then(|folder| file.strip_prefix(folder).ok());
         let name = near.unwrap_or(&file).to_string_lossy();
         if crate::asset::is_path(&name) { name.into() } else { format!("./{name}") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edit(document: &mut Document, path: &[Step], action: Action) -> Result<()> {
+        let path = [&[Step::Key("system"), Step::Index(0)], path].concat();
+        document.edit(&[Edit { path, action }], document.scene().clone())
+    }
+
+    const LIFE: [Step; 2] = [Step::Key("emitter"), Step::Key("life")];
+
+    #[test]
+    fn a_system_that_others_name_is_not_removed() {
+        let mut document = Document::open(Path::new("rose")).unwrap();
+        let error = edit(&mut document, &[], Action::Remove).unwrap_err().to_string();
+        assert!(error.contains("shell") && !document.is_modified(), "{error}");
+    }
+
+    #[test]
+    fn a_mistake_is_not_saved_and_another_programs_is_not_edited_blindly() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut document, file) = (Document::open(Path::new("smoke")).unwrap(), folder.path().join("s.toml"));
+        edit(&mut document, &LIFE, Action::Set("-1".into())).unwrap();
+        assert!(document.save(&file).is_err() && !file.exists());
+        document.undo();
+        document.save(&file).unwrap();
+
+        std::fs::write(&file, "format = 1\n[[system]]\nnonsense = 1").unwrap();
+        assert_eq!(document.look_outside(), Outside::Nothing);
+        assert!(edit(&mut document, &LIFE, Action::Set("2".into())).is_err());
+    }
+
+    #[test]
+    fn a_change_from_outside_does_not_replace_unsaved_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut document, file) = (Document::open(Path::new("smoke")).unwrap(), folder.path().join("s.toml"));
+        document.save(&file).unwrap();
+        edit(&mut document, &LIFE, Action::Set("7".into())).unwrap();
+        std::fs::write(&file, "format = 1\n[[system]]").unwrap();
+        assert_eq!(document.look_outside(), Outside::Conflict);
+        assert!(document.is_contested && document.scene().systems[0].emitter.life == 7.0);
+        document.revert();
+        assert!(!document.is_contested && document.scene().systems[0].emitter.life == 1.0);
     }
 }

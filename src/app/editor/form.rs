@@ -5,16 +5,16 @@
 use super::{curves, widgets};
 use crate::Scene;
 use crate::scene::literal;
-use crate::scene::rewrite::{self, Action, Edit};
+use crate::scene::rewrite::{Action, Edit, Written};
 use crate::settings::check::Step;
 use crate::settings::keys::{Key, List, Optional, Slot, Table};
 use crate::settings::units::Unit;
-use egui::{CollapsingHeader, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 
 const LABEL_WIDTH: f32 = 116.0;
 
 pub struct Form<'a> {
-    text: &'a str,
+    written: &'a Written,
     /// Only keys whose names hold this are shown.
     filter: &'a str,
     systems: Vec<String>,
@@ -25,10 +25,10 @@ pub struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(text: &'a str, filter: &'a str, scene: &Scene) -> Self {
+    pub fn new(written: &'a Written, filter: &'a str, scene: &Scene) -> Self {
         let systems = scene.systems.iter().map(|system| system.name.clone()).collect();
         let objects = scene.objects.iter().map(|object| object.name.clone()).collect();
-        Self { text, filter, systems, objects, path: Vec::new(), edits: Vec::new() }
+        Self { written, filter, systems, objects, path: Vec::new(), edits: Vec::new() }
     }
 
     pub fn edit(&mut self, further: &[Step], action: Action) {
@@ -49,7 +49,10 @@ impl<'a> Form<'a> {
                 continue;
             }
             let before = self.edits.len();
-            self.within(ui, Step::Key(key.name), |form, ui| form.key(ui, key, table.get(index)));
+            let is_idle = is_overruled(table, index);
+            self.within(ui, Step::Key(key.name), |form, ui| {
+                ui.add_enabled_ui(!is_idle, |ui| form.key(ui, key, table.get(index)));
+            });
             if self.edits.len() > before {
                 // What contradicts the new value goes first, so that the last edit names the gesture.
                 let own = self.edits.split_off(before);
@@ -94,25 +97,41 @@ impl<'a> Form<'a> {
             Slot::Optional(optional) => self.optional(ui, key, optional),
             slot => {
                 ui.horizontal_top(|ui| {
-                    label(ui, key, |ui| ui.label(key.name));
+                    label(ui, key, |ui| ui.label(self.name(ui, key)));
                     self.value(ui, key, slot);
                 });
             }
         }
     }
 
+    /// A key that the file gives here stands out from those that are left to a default or inherited.
+    fn name(&self, ui: &Ui, key: &Key) -> RichText {
+        let is_written = self.written.has(&self.path);
+        RichText::new(key.name).color(if is_written {
+            ui.visuals().strong_text_color()
+        } else {
+            ui.visuals().text_color()
+        })
+    }
+
     fn optional(&mut self, ui: &mut Ui, key: &Key, optional: &mut dyn Optional) {
-        let mut is_on = optional.value().is_some();
-        ui.horizontal_top(|ui| match (label(ui, key, |ui| ui.checkbox(&mut is_on, key.name)).changed(), is_on) {
-            (true, true) => {
-                let value = self.first_value(optional.switch_on(), &key.unit);
-                self.edit(&[], Action::Set(value));
+        // A key that is switched off and on again gets its value back.
+        let (mut is_on, memory) = (optional.value().is_some(), ui.scope_id().with("last value"));
+        if let Some(slot) = optional.value() {
+            ui.data_mut(|data| data.insert_temp(memory, literal::of(slot)));
+        }
+        ui.horizontal_top(|ui| {
+            match (label(ui, key, |ui| ui.checkbox(&mut is_on, self.name(ui, key))).changed(), is_on) {
+                (true, true) => {
+                    let value = self.first_value(optional.switch_on(), &key.unit);
+                    self.edit(&[], Action::Set(ui.data(|data| data.get_temp(memory)).unwrap_or(value)));
+                }
+                (true, false) => {
+                    optional.switch_off();
+                    self.edit(&[], if self.may_inherit() { off() } else { Action::Remove });
+                }
+                _ => optional.value().into_iter().for_each(|slot| self.value(ui, key, slot)),
             }
-            (true, false) => {
-                optional.switch_off();
-                self.edit(&[], if self.may_inherit() { off() } else { Action::Remove });
-            }
-            _ => optional.value().into_iter().for_each(|slot| self.value(ui, key, slot)),
         });
         if let Some(Slot::Table(table)) = optional.value() {
             ui.indent("keys", |ui| self.table(ui, table, &[]));
@@ -121,7 +140,7 @@ impl<'a> Form<'a> {
 
     /// Gives a key that was just switched on a value that does something.
     fn first_value(&self, mut slot: Slot<'_>, unit: &Unit) -> String {
-        let modest = unit.usual.end() / 10.0;
+        let modest = (unit.usual.end() / 10.0).min(100.0);
         match &mut slot {
             Slot::Table(_) => return "{}".into(),
             Slot::Real(value) => **value = modest as f32,
@@ -137,7 +156,7 @@ impl<'a> Form<'a> {
     /// Whether a key that the text leaves out here may come from another system or an earlier change.
     fn may_inherit(&self) -> bool {
         let like = [&self.path[..self.path.len().min(2)], &[Step::Key("like")]].concat();
-        self.path.contains(&Step::Key("change")) || rewrite::is_given(self.text, &like)
+        self.path.contains(&Step::Key("change")) || self.written.has(&like)
     }
 
     fn list(&mut self, ui: &mut Ui, key: &Key, list: &mut dyn List) {
@@ -160,7 +179,7 @@ impl<'a> Form<'a> {
             };
             self.edit(&[], Action::Append(entries));
         }
-        if self.edits.len() > before && count > 0 && !rewrite::is_given(self.text, &self.path) {
+        if self.edits.len() > before && count > 0 && !self.written.has(&self.path) {
             // An inherited list has no text to edit until it is written out.
             let action = Action::Set(literal::of(Slot::List(list)));
             self.edits.insert(before, Edit { path: self.path.clone(), action });
@@ -206,6 +225,15 @@ impl<'a> Form<'a> {
             self.edit(&[], Action::Set(value));
         }
     }
+}
+
+/// Whether a key that has no switch of its own means nothing, because its rival is switched on.
+fn is_overruled(table: &mut dyn Table, index: usize) -> bool {
+    let (keys, has_switch) = (table.keys(), matches!(table.get(index), Slot::Optional(_)));
+    let rivals = table.rivals_of(keys[index].name);
+    let is_on =
+        |other: usize| if let Slot::Optional(optional) = table.get(other) { optional.value().is_some() } else { false };
+    !has_switch && (0..keys.len()).filter(|&other| rivals.contains(&keys[other].name)).any(is_on)
 }
 
 fn off() -> Action {

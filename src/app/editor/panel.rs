@@ -3,7 +3,7 @@
 use super::form::{Form, unused_name};
 use super::{Document, widgets};
 use crate::scene::literal;
-use crate::scene::rewrite::{self, Action, Edit};
+use crate::scene::rewrite::{Action, Edit, Written};
 use crate::scene::tree::normal;
 use crate::settings::check::Step::{self, Index, Key};
 use crate::settings::keys::Slot;
@@ -34,12 +34,20 @@ impl Panel {
             search.request_focus();
         }
         let (mut scene, filter) = (document.scene().clone(), normal(&self.filter).replace(' ', "_"));
-        let mut form = Form::new(document.text(), &filter, &scene);
+        let written = Written::in_text(document.text());
+        if !document.is_editable() {
+            ui.label("The file has a mistake. Mend it in your editor, or undo.");
+            ui.disable();
+        }
+        let mut form = Form::new(&written, &filter, &scene);
         ui.horizontal(|ui| self.choose_system(ui, &mut form, &scene));
         ui.separator();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if let Some(system) = scene.systems.get_mut(self.system) {
                 form.path = vec![Key("system"), Index(self.system)];
+                if let Some(model) = written.word(&[Key("system"), Index(self.system), Key("like")]) {
+                    ui.label(format!("The dim keys follow the system {model:?}."));
+                }
                 form.table(ui, system, &[]);
                 form.path.clear();
                 ui.separator();
@@ -54,7 +62,7 @@ impl Panel {
             });
         });
 
-        let edits = [renamings(document, &mut scene), form.edits].concat();
+        let edits = [renamings(document.scene(), &mut scene, &written), form.edits].concat();
         let result = if edits.is_empty() { Ok(()) } else { document.edit(&edits, scene) };
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().egui_wants_keyboard_input() {
             document.end_gesture();
@@ -93,8 +101,7 @@ impl Panel {
 }
 
 /// The edits that keep `from`, `like` and `owner` pointing at what has just been given a new name.
-fn renamings(document: &Document, scene: &mut Scene) -> Vec<Edit> {
-    let before = document.scene();
+fn renamings(before: &Scene, scene: &mut Scene, written: &Written) -> Vec<Edit> {
     let renamed = |(old, new): (&String, &String)| (old != new).then(|| [old.clone(), new.clone()]);
     let system = before.systems.iter().zip(&scene.systems).map(|(old, new)| (&old.name, &new.name)).find_map(renamed);
     let object = before.objects.iter().zip(&scene.objects).map(|(old, new)| (&old.name, &new.name)).find_map(renamed);
@@ -102,14 +109,15 @@ fn renamings(document: &Document, scene: &mut Scene) -> Vec<Edit> {
     for (index, settings) in scene.systems.iter_mut().enumerate() {
         let path = |keys: &[Step]| [&[Key("system"), Index(index)], keys].concat();
         for (keys, names) in [(&[Key("like")][..], &system), (&[Key("emitter"), Key("owner")], &object)] {
-            if let Some([_, new]) =
-                names.as_ref().filter(|[old, _]| rewrite::word_at(document.text(), &path(keys)).as_ref() == Some(old))
-            {
+            if let Some([_, new]) = names.as_ref().filter(|[old, _]| written.word(&path(keys)) == Some(old)) {
                 edits.push(Edit { path: path(keys), action: Action::Set(literal::text(new)) });
             }
         }
         let parents = &mut settings.emitter.from;
-        if let Some([old, new]) = system.as_ref().filter(|[old, _]| parents.contains(old)) {
+        if let Some([old, new]) = system
+            .as_ref()
+            .filter(|[old, _]| parents.contains(old) && written.has(&path(&[Key("emitter"), Key("from")])))
+        {
             parents.iter_mut().filter(|parent| *parent == old).for_each(|parent| parent.clone_from(new));
             edits.push(Edit {
                 path: path(&[Key("emitter"), Key("from")]),

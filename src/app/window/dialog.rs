@@ -72,6 +72,7 @@ fn follow(viewer: &mut Viewer, question: Question, answer: Answer) -> Result<()>
     match (question, answer) {
         (Question::Unsaved(action), Answer::Yes) => viewer.save(Some(action))?,
         (Question::Unsaved(action), Answer::No) => viewer.force(action),
+        (Question::Conflict, Answer::Yes) => viewer.document.is_contested = false,
         (Question::Conflict, Answer::No) => viewer.document.revert(),
         (Question::Replace { path, then }, Answer::Yes) => viewer.save_as(&path, then)?,
         (Question::Name { name, then }, Answer::Yes) => {

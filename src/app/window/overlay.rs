@@ -9,7 +9,7 @@ use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
 
 const TEXT: Color32 = Color32::from_gray(225);
-const FAINT: Color32 = Color32::from_gray(150);
+const FAINT: Color32 = Color32::from_gray(175);
 const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
 const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 const MARGIN: f32 = 8.0;
@@ -46,7 +46,7 @@ pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
 fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) {
     let area =
         Area::new(Id::unique(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false);
-    let frame = Frame::new().fill(Color32::from_black_alpha(170)).corner_radius(5.0).inner_margin(MARGIN);
+    let frame = Frame::new().fill(Color32::from_black_alpha(200)).corner_radius(5.0).inner_margin(MARGIN);
     area.show(ui.ctx(), |ui| frame.show(ui, fill));
 }
 
@@ -75,6 +75,10 @@ fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.label(RichText::new(name).size(18.0).color(TEXT));
     ui.label(RichText::new(format!("{mode} · {pipeline} · {}", stage.flags.sim)).size(15.0).color(ACCENT));
+    let state = match stage.goal {
+        Some(goal) => format!(", on the way to {goal:.2}"),
+        None => if stage.is_paused { ", paused" } else { "" }.into(),
+    };
     let kinds =
         [(report.sprites, "points"), (report.quads, "quads"), (report.splats, "splats"), (report.meshes, "meshes")];
     let drawn: Vec<_> =
@@ -82,7 +86,7 @@ fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
     rows(
         ui,
         [
-            ("time", format!("{:.2} s{}", player.time(), if stage.is_paused { ", paused" } else { "" })),
+            ("time", format!("{:.2} s{state}", player.clock())),
             ("active", count(player.active_count())),
             ("free", count(player.free_count())),
             ("drawn as", drawn.join("\n")),

@@ -149,7 +149,7 @@ impl Screen {
             window.set_title(&title);
             self.title = title;
         }
-        if self.egui.egui_ctx.input(|input| input.pointer.any_down()) {
+        if self.egui.egui_ctx.input(|input| input.pointer.any_down()) || self.viewer.stage.goal.is_some() {
             self.wake();
         }
         Ok(())

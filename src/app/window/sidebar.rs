@@ -52,7 +52,7 @@ fn clock_row(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
 
     let releases = scene.systems.iter().map(|system| system.last_release()).filter(|last| last.is_finite());
     let end = (releases.fold(scene.preview, f64::max) + 7.0).ceil().min(600.0);
-    let mut time = stage.player.time();
+    let mut time = stage.time();
     ui.spacing_mut().slider_width = 160.0;
     let slider = Slider::new(&mut time, 0.0..=end).clamping(SliderClamping::Never).update_while_editing(false);
     let slider = slider.custom_formatter(|time, _| format!("{time:.2}")).suffix(" s");

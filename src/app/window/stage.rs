@@ -21,6 +21,8 @@ pub struct Stage {
     pub split: Split,
     pub camera: Camera,
     pub is_paused: bool,
+    /// The time that it is on the way to, faster than it would play.
+    pub goal: Option<f64>,
     pub flags: Flags,
     pub report: DrawReport,
     /// Smoothed over some frames.
@@ -40,6 +42,7 @@ impl Stage {
             studio: Studio::new(renderer, DEFAULT_SIZE)?,
             camera: flags.camera(&scene.camera),
             is_paused: false,
+            goal: None,
             flags,
             report: DrawReport::default(),
             step_milliseconds: 0.0,
@@ -50,7 +53,7 @@ impl Stage {
         };
         crate::settings::check::table(&mut stage.camera)?;
         stage.begin(scene.clone(), stage.flags.sim)?;
-        stage.seek(stage.flags.time.unwrap_or(0.0))?;
+        stage.seek(stage.flags.time.unwrap_or(0.0));
         Ok(stage)
     }
 
@@ -65,7 +68,8 @@ impl Stage {
             player.use_gpu(&self.studio.renderer)?;
         }
         (self.player, self.flags.sim) = (player, simulation);
-        self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 })
+        self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 });
+        Ok(())
     }
 
     /// Goes on with an edited scene.
@@ -74,32 +78,49 @@ impl Stage {
             self.camera = scene.camera.clone();
         }
         self.player.set_scene(self.seeded(scene))?;
-        let time = self.player.time();
+        let time = self.time();
         if self.is_paused && time <= LONGEST_REPLAY {
             self.player.restart();
-            self.seek(time)?;
+            self.seek(time);
         }
         Ok(())
     }
 
-    pub fn seek(&mut self, time: f64) -> Result<()> {
+    /// Sets off for `time`. The ticks play there, so that the window answers while a heavy scene catches up.
+    pub fn seek(&mut self, time: f64) {
         if time < self.player.time() || time == 0.0 {
             self.player.restart();
         }
-        self.player.play_frames(time, self.flags.fps)?;
-        self.player.settle();
-        if time > 0.0 {
-            self.player.cues.sounds.clear();
+        self.goal = Some(time);
+    }
+
+    fn approach(&mut self, goal: f64) -> Result<()> {
+        let start = Instant::now();
+        for frame in self.player.frames_to(goal, self.flags.fps)? {
+            if start.elapsed().as_secs_f64() > LONGEST_STEP {
+                self.goal = Some(goal);
+                break;
+            }
+            self.player.play_to(frame)?;
+            self.player.settle();
         }
+        self.player.cues.sounds.retain(|_| goal == 0.0);
         self.last_tick = Instant::now();
         Ok(())
+    }
+
+    /// The time that it shows, or is on the way to.
+    pub fn time(&self) -> f64 {
+        self.goal.unwrap_or(self.player.time())
     }
 
     /// Lets the time since the last tick pass. A scene that is over starts again.
     pub fn tick(&mut self) -> Result<()> {
         let now = Instant::now();
         let dt = (now - std::mem::replace(&mut self.last_tick, now)).as_secs_f64().min(LONGEST_STEP);
-        if self.is_paused {
+        if let Some(goal) = self.goal.take() {
+            return self.approach(goal);
+        } else if self.is_paused {
             return Ok(());
         }
         if self.player.is_finished() && self.player.time() > 1.0 {

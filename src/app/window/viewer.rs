@@ -130,10 +130,10 @@ impl Viewer {
             Action::TogglePause => stage.is_paused ^= true,
             Action::StepFrame => {
                 stage.is_paused = true;
-                stage.player.update(1.0 / stage.flags.fps)?;
+                stage.seek(stage.time() + 1.0 / stage.flags.fps);
             }
-            Action::Restart => stage.seek(0.0)?,
-            Action::Seek(time) => stage.seek(time)?,
+            Action::Restart => stage.seek(0.0),
+            Action::Seek(time) => stage.seek(time),
             Action::ResetView => stage.camera = stage.player.scene().camera.clone(),
             Action::PrintView => {
                 let flags = format!(
@@ -210,7 +210,7 @@ impl Viewer {
     pub fn save(&mut self, then: Option<Action>) -> Result<()> {
         if self.document.is_builtin() {
             self.ask_for_name(then);
-        } else if self.document.look_outside() == Outside::Conflict {
+        } else if self.document.look_outside() == Outside::Conflict || self.document.is_contested {
             self.question = Some(Question::Conflict);
         } else {
             self.save_as(&self.document.origin.clone(), then)?;
