@@ -243,7 +243,7 @@ fn births_are_spread_along_the_way_that_a_host_moves_an_object() {
 
 /// Mesa hands out names in rising order, so every live object has one below the next.
 fn live_objects(gl: &glow::Context) -> usize {
-    use glow::{NativeBuffer, NativeFramebuffer, NativeProgram, NativeShader, NativeTexture};
+    use glow::{NativeBuffer, NativeFramebuffer, NativeProgram, NativeTexture};
     unsafe {
         let (buffer, texture) = (gl.create_buffer().unwrap(), gl.create_texture().unwrap());
         let names = (1..buffer.0.get().max(texture.0.get()) + 1000).filter_map(std::num::NonZeroU32::new);
@@ -255,7 +255,11 @@ fn live_objects(gl: &glow::Context) -> usize {
                 gl.is_texture(NativeTexture(name)),
                 gl.is_framebuffer(NativeFramebuffer(name)),
             ];
-            drawn.into_iter().chain([gl.is_program(NativeProgram(name)), gl.is_shader(NativeShader(name))])
+            // The driver may keep the name of a program that has been deleted.
+            let program = NativeProgram(name);
+            drawn
+                .into_iter()
+                .chain([gl.is_program(program) && gl.get_program_parameter_i32(program, glow::DELETE_STATUS) == 0])
         };
         names.flat_map(kinds).filter(|&is_live| is_live).count()
     }
