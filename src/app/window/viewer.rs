@@ -230,3 +230,32 @@ impl Viewer {
 fn other<T: PartialEq>(now: T, first: T, second: T) -> T {
     if now == first { second } else { first }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::cli::Cli;
+    use crate::app::context::Headless;
+    use clap::Parser;
+
+    #[test]
+    fn a_dropped_picture_becomes_the_texture_and_a_dropped_scene_opens_after_a_question() {
+        let (folder, context) = (tempfile::tempdir().unwrap(), Headless::new().unwrap());
+        let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
+        image::RgbaImage::new(3, 5).save(&picture).unwrap();
+        std::fs::write(&scene, "format = 1\n[[system]]").unwrap();
+        let (document, flags) = (Document::open(Path::new("smoke")).unwrap(), Cli::parse_from(["gnist"]).flags);
+        let request = Request { document, reference: None, is_paused: true, flags };
+        let mut viewer = Viewer::new(context.renderer().unwrap(), request).unwrap();
+
+        viewer.act(Action::Dropped(picture.clone()));
+        viewer.follow_document();
+        assert_eq!(viewer.stage.player.scene().systems[0].look.texture.size(), [3, 5]);
+        viewer.act(Action::Dropped(scene.clone()));
+        assert!(matches!(viewer.question, Some(Question::Unsaved(_))));
+        viewer.force(Action::Open(scene));
+        viewer.act(Action::Dropped(picture));
+        assert_eq!(viewer.title(), "mine* · sprite · gnist");
+        assert!(viewer.document.text().ends_with("look.texture = \"my art.png\""));
+    }
+}
