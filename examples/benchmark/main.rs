@@ -6,6 +6,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::process::Command;
 
+/// By now the slots are well shuffled.
+const SHUFFLED: &str = "--time 20";
+/// By now the fountain is full. It serves where playing on would take minutes.
+const FULL: &str = "--time 4";
 const MILLION: usize = 1_000_000;
 /// Steps are quick and noisy, so they are measured this many times, in turn with their baselines.
 const ROUNDS: usize = 3;
@@ -21,7 +25,6 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Runs `gnist bench`, 20 s into the scene, when the slots are well shuffled.
 fn bench(scene: &str, flags: &str) -> Result<Value> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("fountain.toml");
@@ -29,8 +32,6 @@ fn bench(scene: &str, flags: &str) -> Result<Value> {
     let gnist = std::env::current_exe()?.ancestors().nth(2).context("no build folder")?.join("gnist");
     let mut command = Command::new(gnist);
     command.arg("bench").arg(file).arg("--json").args(flags.split_whitespace());
-    // A software driver would take many minutes to simulate so long. After 4 s the fountain is as full.
-    command.args(["--time", if flags.contains("--sim gpu") { "4" } else { "20" }]);
     Ok(serde_json::from_str(&output(&mut command)?)?)
 }
 
@@ -78,13 +79,16 @@ struct Costs {
 fn costs(count: usize) -> Costs {
     eprintln!("measuring {count} particles");
     let scene = fountain(count, count + count / 5);
+    let (is_huge, frames) = (count > MILLION, (5 * MILLION / count).clamp(3, 31));
     let step = |flags: &str| measure(&scene, &format!("--no-draw {flags}"), "step_ns_per_particle");
-    let frames = (5 * MILLION / count).clamp(3, 31);
     let frame = |flags: &str| measure(&scene, &format!("--frames {frames} {flags}"), "frame_ns_per_particle");
+    let on_cpu = |flags: &str| frame(&format!("{flags} {}", if is_huge { FULL } else { SHUFFLED }));
+    // On a software driver, these would each take five minutes at ten million.
+    let unless_huge = |measure: &dyn Fn() -> f64| if is_huge { f64::NAN } else { measure() };
     let ramped = scene.clone() + "\n[[system.change]]\nat = 20\nramp = 60\nforces.gravity = [0, -4.1, 0]\n";
-    let moving_all = || measure(&ramped, "--no-draw --threads 1", "step_ns_per_particle");
-    let round = |_| [step(""), step("--threads 1"), moving_all(), baselines::rewrite(count)];
-    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    let moving_all = || measure(&ramped, &format!("--no-draw --threads 1 {SHUFFLED}"), "step_ns_per_particle");
+    let round = |_| [step(SHUFFLED), step(&format!("--threads 1 {SHUFFLED}")), moving_all(), baselines::rewrite(count)];
+    let rounds: Vec<_> = (0..if is_huge { 1 } else { ROUNDS }).map(round).collect();
     let [all_threads, one_thread, moving_all, floor] =
         [0, 1, 2, 3].map(|which| median(rounds.iter().map(|round| round[which]).collect()));
     let [love_update, love_frame] =
@@ -97,13 +101,13 @@ fn costs(count: usize) -> Costs {
         floor,
         dense: baselines::dense_loop(count),
         love_update,
-        gpu_step: step(&format!("--sim gpu --frames {frames}")),
-        sprites: frame("--mode sprite"),
-        quads: frame("--mode quad"),
-        splats: frame("--mode splat"),
-        gpu_splats: frame("--mode splat --sim gpu"),
-        fixed_sprites: frame("--mode sprite --pipeline fixed"),
-        fixed_quads: frame("--mode quad --pipeline fixed"),
+        gpu_step: unless_huge(&|| step(&format!("--sim gpu --frames {frames} {FULL}"))),
+        sprites: on_cpu("--mode sprite"),
+        quads: on_cpu("--mode quad"),
+        splats: on_cpu("--mode splat"),
+        gpu_splats: unless_huge(&|| frame(&format!("--mode splat --sim gpu {FULL}"))),
+        fixed_sprites: on_cpu("--mode sprite --pipeline fixed"),
+        fixed_quads: unless_huge(&|| on_cpu("--mode quad --pipeline fixed")),
         love_frame,
     }
 }
@@ -137,12 +141,12 @@ fn print_costs(columns: &[Costs]) {
 
 /// How much longer a step of 1000 particles takes in `scene` than in a pool that just holds them.
 fn against_a_snug_pool(scene: &str) -> f64 {
-    let step = |scene: &str| measure(scene, "--no-draw --frames 2000", "step_ms");
+    let step = |scene: &str| measure(scene, &format!("--no-draw --frames 2000 {SHUFFLED}"), "step_ms");
     median((0..ROUNDS).map(|_| step(scene) / step(&fountain(1000, 1200))).collect())
 }
 
 fn print_ratios(million: &Costs, ten_million: Option<&Costs>) -> Result<()> {
-    let report = bench(&fountain(MILLION, 1_200_000), "--frames 1")?;
+    let report = bench(&fountain(MILLION, 1_200_000), &format!("--frames 1 {SHUFFLED}"))?;
     let number = |name: &str| report[name].as_f64().unwrap_or(f64::NAN);
     let drained = fountain(12 * MILLION, 10 * MILLION) + "\n[[system.change]]\nat = 3\nemitter.rate = 400\n";
     println!("\n| At a million alive | Measured | Aim |\n|---|--:|--:|");

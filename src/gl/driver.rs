@@ -74,6 +74,11 @@ impl Gl {
         }
     }
 
+    /// Has the driver begin on what it was asked to do.
+    pub fn flush(&self) {
+        unsafe { self.context.flush() };
+    }
+
     /// Waits until the driver has done all that it was asked to.
     pub fn finish(&self) {
         unsafe { self.context.finish() };
@@ -96,6 +101,10 @@ impl std::ops::Deref for Gl {
 }
 
 impl Driver {
+    pub fn is_llvmpipe(&self) -> bool {
+        self.renderer.starts_with("llvmpipe")
+    }
+
     pub fn is_mesa(&self) -> bool {
         self.version.contains("Mesa")
     }

@@ -16,6 +16,9 @@ use nalgebra::Isometry3;
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
 const CHUNK: usize = 1 << 17;
+/// llvmpipe sets points up on the caller's thread, and fills them on others only once it is flushed. With so many at a
+/// time the two overlap, and the points are still in the cache.
+const LLVMPIPE_CHUNK: usize = 1 << 14;
 pub(crate) const COMPOSITE: Recipe = Recipe::drawing(&["screen.vert", "composite.frag"]);
 
 pub(crate) struct Pass<'a> {
@@ -186,8 +189,13 @@ impl<'a> Pass<'a> {
         let (packer, words) = (Packer { system, lens: &lens, layout: brush.layout, routes }, brush.layout.words());
         let (Store { stream, splats, .. }, canvas, span) =
             (&mut *self.store, &mut self.canvas, system.pool.lists.span());
-        for first in (0..span).step_by(CHUNK / BLOCK) {
-            let blocks = first..span.min(first + CHUNK / BLOCK);
+        let is_hurried = routes.main() == Route::Sprite && canvas.gl.driver.is_llvmpipe();
+        let chunk = if is_hurried { LLVMPIPE_CHUNK } else { CHUNK } / BLOCK;
+        for first in (0..span).step_by(chunk) {
+            if is_hurried && first > 0 {
+                canvas.gl.flush();
+            }
+            let blocks = first..span.min(first + chunk);
             let (count, mut spills) = (packer.count(blocks.clone()), Vec::new());
             if count == 0 {
                 continue;
