@@ -189,7 +189,8 @@ choice! {
 #[command(next_help_heading = "Shared flags")]
 pub(super) struct Flags {
     /// The moment, in seconds [default: the scene's `preview`; in the window, 0]
-    #[arg(long, global = true, value_name = "S", allow_negative_numbers = true, value_parser = within(0.0..=limits::TIME))]
+    #[arg(long, global = true, value_name = "S", allow_negative_numbers = true)]
+    #[arg(value_parser = within(0.0..=limits::TIME))]
     pub time: Option<f64>,
     /// Frames a second
     #[arg(long, global = true, value_name = "N", default_value_t = 60.0, value_parser = within(0.01..=limits::FPS))]
@@ -210,7 +211,8 @@ pub(super) struct Flags {
     #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Simulation>())]
     pub sim: Simulation,
     /// How many threads simulate [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::THREADS)))]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::THREADS)))]
     pub threads: Option<u32>,
     /// Where the camera is
     #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = place)]

@@ -33,10 +33,13 @@ macro_rules! entry_points {
             /// # Safety
             /// `address` must return the context's function of the given name, or null.
             pub unsafe fn load(gl: &Gl, address: impl Fn(&CStr) -> *const c_void) -> Option<Self> {
-                let find = |symbol: &CStr| Some(address(symbol)).filter(|address| gl.driver.is_compatibility && !address.is_null());
+                let is_there = |address: &*const c_void| gl.driver.is_compatibility && !address.is_null();
+                let find = |symbol: &CStr| Some(address(symbol)).filter(is_there);
                 Some(Self {
                     gl: gl.clone(),
-                    $($name: unsafe { std::mem::transmute::<*const c_void, unsafe extern "system" fn($($type),*)>(find($symbol)?) },)*
+                    $($name: unsafe {
+                        std::mem::transmute::<*const c_void, unsafe extern "system" fn($($type),*)>(find($symbol)?)
+                    },)*
                 })
             }
 

@@ -1,4 +1,5 @@
-//! Colour, size and angle, worked out from age and birth number whenever they are needed. `shaders/look.glsl` is the twin.
+//! Colour, size and angle, worked out from age and birth number whenever they are needed.
+//! `shaders/look.glsl` is the twin.
 
 use super::Vec3;
 use super::events::Identity;

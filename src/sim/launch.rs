@@ -1,4 +1,5 @@
-//! Tutorial A's emitter: gives a block of newborns their lives, places and velocities. `shaders/birth.comp` is the twin.
+//! Tutorial A's emitter: gives a block of newborns their lives, places and velocities.
+//! `shaders/birth.comp` is the twin.
 
 use super::Vec3;
 use super::field::{add_scaled, scale};

@@ -239,7 +239,9 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config {
+            cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+        })]
 
         #[test]
         fn every_slot_is_on_exactly_one_list_and_the_order_is_the_order_of_birth(

@@ -120,7 +120,8 @@ proptest! {
     ) {
         let original = std::fs::read_to_string(format!("{}/src/scene/builtin/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let mut words: Vec<String> = original.split_inclusive([' ', ',', '[', ']', '\n']).map(String::from).collect();
-        let places: Vec<usize> = (0..words.len()).filter(|&at| words[at].trim_end_matches([' ', ',', ']', '\n']).parse::<f64>().is_ok()).collect();
+        let is_number = |word: &str| word.trim_end_matches([' ', ',', ']', '\n']).parse::<f64>().is_ok();
+        let places: Vec<usize> = (0..words.len()).filter(|&at| is_number(&words[at])).collect();
         for (place, number) in numbers {
             let word = &mut words[*place.get(&places)];
             *word = format!("{number:e}{}", &word[word.len() - 1..]).to_lowercase();
@@ -164,8 +165,14 @@ fn random_calls_never_panic_and_leave_sound_particles() {
                 11 => system.set_drag(a).map(drop),
                 12 => system.link(Pose::at(triple).with_angles([c, a, b])).map(drop),
                 13 => system.link(Pose::at([0.0; 3]).with_quaternion([a, b, c, a])).map(drop),
-                14 => system.edit(|it| (it.forces.turbulence.strength, it.forces.turbulence.scale, it.emitter.inherit_velocity) = (a, b, c)).map(drop),
-                15 => system.edit(|it| it.colliders = vec![{ let mut plane = gnist::Collider::default(); plane.normal = triple; plane }]).map(drop),
+                14 => system.edit(|it| {
+                    (it.forces.turbulence.strength, it.forces.turbulence.scale) = (a, b);
+                    it.emitter.inherit_velocity = c;
+                }).map(drop),
+                15 => system.edit(|it| {
+                    it.colliders = vec![Default::default()];
+                    it.colliders[0].normal = triple;
+                }).map(drop),
                 16 => { system.release(a as u32); Ok(()) }
                 17 => { system.init(); Ok(()) }
                 18 => { system.clear(); Ok(()) }

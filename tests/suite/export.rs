@@ -108,7 +108,8 @@ fn every_format_is_the_right_way_up() {
 fn a_loop_of_30_frames_with_a_life_of_45_has_no_seam() {
     for forces in ["", "forces.turbulence.strength = 2"] {
         let folder = Folder::with(&format!(
-            "emitter = {{ rate = 77.7, life = 1.5, spread = 180, speed = 1 }}\nlook = {{ size = 0.5, color = ['#000000', '#808080', '#000000'] }}\n{forces}"
+            "emitter = {{ rate = 77.7, life = 1.5, spread = 180, speed = 1 }}
+            look = {{ size = 0.5, color = ['#000000', '#808080', '#000000'] }}\n{forces}"
         ));
         let seam = |flag: &str| {
             folder.run(&format!("render s.toml -o a.apng --duration 1 --fps 30 --size 160x160 {flag}"));

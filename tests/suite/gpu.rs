@@ -35,7 +35,8 @@ fn every_shape_agrees() {
     for shape in solids.into_iter().chain(plain).chain(["kind = 'mask', picture = 'smiley'".into()]) {
         let system = |launch: &str, even: bool| {
             format!(
-                "emitter = {{ release = 200, interval = 0.3, speed = 1, spread = 20, swirl = 1, twist_speed = 50, launch = '{launch}', shape = {{ {shape}, even = {even}, rotation = [10, 20, 30] }} }}"
+                "emitter = {{ release = 200, interval = 0.3, speed = 1, spread = 20, swirl = 1, twist_speed = 50,
+                launch = '{launch}', shape = {{ {shape}, even = {even}, rotation = [10, 20, 30] }} }}"
             )
         };
         assert_agrees(&[system("outward", false), system("burst", true)].join("\n[[system]]\n"), 0.7);
@@ -46,7 +47,8 @@ fn every_shape_agrees() {
 fn every_force_agrees() {
     assert_agrees(
         "emitter = { rate = 2000, shape.kind = 'sphere', speed = 1 }
-        forces = { drag = 0.5, max_speed = 2, turbulence = { strength = 3, octaves = 3 }, vortex = [{ strength = 3, pull = 1, lift = 1 }], attractor = [{ position = [1, 1, 0], radius = 0.5 }] }",
+        forces = { drag = 0.5, max_speed = 2, turbulence = { strength = 3, octaves = 3 },
+            vortex = [{ strength = 3, pull = 1, lift = 1 }], attractor = [{ position = [1, 1, 0], radius = 0.5 }] }",
         0.5,
     );
 }

@@ -76,7 +76,8 @@ fn alpha_particles_keep_their_order_while_slots_are_used_again() {
     for order in ["birth", "depth"] {
         let folder = Folder::with(&format!(
             "emitter = {{ rate = 40, life = 0.2, life_noise = 0.15 }}
-            look = {{ texture = 'square.png', size = 1, blend = 'alpha', order = '{order}', color = [1, 1, 1, 0.5], palette = ['#ff0000', '#0000ff'] }}"
+            look = {{ texture = 'square.png', size = 1, blend = 'alpha', order = '{order}',
+                color = [1, 1, 1, 0.5], palette = ['#ff0000', '#0000ff'] }}"
         ));
         for (time, way) in [1.01, 2.51, 4.01, 5.51, 7.01].into_iter().zip(folder.ways(crate::pictures::WAYS)) {
             let over = |below: [f64; 3], row: &Vec<f64>| [0, 1, 2].map(|i| 0.5 * below[i] + 0.5 * 255.0 * row[10 + i]);
@@ -93,7 +94,8 @@ fn depth_order_puts_the_nearest_on_top() {
     for (order, on_top) in [("birth", [255, 0, 0]), ("depth", [0, 0, 255])] {
         let folder = Folder::with(&format!(
             "emitter = {{ interval = 0.5, velocity = [0, 0, 1] }}
-            look = {{ texture = 'square.png', size = 1, blend = 'alpha', order = '{order}', color = ['#ff0000', '#ff0000', '#0000ff', '#0000ff', '#0000ff'] }}"
+            look = {{ texture = 'square.png', size = 1, blend = 'alpha', order = '{order}',
+                color = ['#ff0000', '#ff0000', '#0000ff', '#0000ff', '#0000ff'] }}"
         ));
         assert_eq!(folder.render(&format!("s.toml --time 0.6 {VIEW}"))[(100, 100)].0[..3], on_top);
     }

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 /// A frame that takes longer than this plays slowly instead, so that a heavy scene cannot fall ever further behind.
 const LONGEST_STEP: f64 = 0.25;
-/// A paused scene is played again after an edit, to show what the edit does, if that is no longer than this.
+/// A paused scene is played again after an edit, to show what the edit does, if that is at most this long.
 const LONGEST_REPLAY: f64 = 60.0;
 
 pub struct Stage {
