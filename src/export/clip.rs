@@ -33,7 +33,7 @@ impl Clip {
     /// Writes the pictures, the sound, or both. Returns the most particles that were alive in a frame.
     pub fn export(self, player: &mut Player, film: Option<Film<'_>>, audio: Option<&Path>) -> Result<usize> {
         let timing = self.timing(film.as_ref().map(|film| &film.format))?;
-        let has_sound = player.scene().systems.iter().any(|system| system.sound.is_some());
+        let has_sound = player.scene().has_sound();
         let video = film.as_ref().filter(|film| has_sound && matches!(film.format, Format::Video(_)));
         let sound_draft = audio.or(video.map(|film| film.path)).map(Draft::beside).transpose()?;
         let mut shoot = film.map(|film| self.sink(&film, timing).map(|sink| (sink, film.studio))).transpose()?;
@@ -76,7 +76,7 @@ impl Clip {
             Some(Format::Sheet(cells, _)) => {
                 let frames = cells.width * cells.height;
                 let most = limits::CELLS;
-                ensure!(frames as usize <= most as usize, "a sheet of {cells} has {frames} frames; the most is {most}");
+                ensure!(frames <= most, "a sheet of {cells} has {frames} frames; the most is {most}");
                 spread(frames)
             }
             Some(Format::Gif) => spread(frames.min(gif::most_frames(duration))),

@@ -56,23 +56,22 @@ pub(crate) struct Studio {
     pub renderer: Renderer,
     pub target: Framebuffer,
     pub backdrop: Backdrop,
-    size: Size,
 }
 
 impl Studio {
     pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
         let target = Framebuffer::new(&renderer.gl, [size.width, size.height], Storage::Bytes)?;
-        Ok(Self { renderer, target, backdrop: Backdrop::Scene, size })
+        Ok(Self { renderer, target, backdrop: Backdrop::Scene })
     }
 
     pub fn size(&self) -> Size {
-        self.size
+        let [width, height] = self.target.color.size;
+        Size { width, height }
     }
 
     pub fn resize(&mut self, size: Size) -> Result<()> {
-        if size != self.size {
+        if size != self.size() {
             self.target = Framebuffer::new(&self.renderer.gl, [size.width, size.height], Storage::Bytes)?;
-            self.size = size;
         }
         Ok(())
     }
@@ -83,7 +82,7 @@ impl Studio {
             Backdrop::Scene => player.background().into(),
             Backdrop::Transparent => [0.0; 4],
         });
-        let mut view = View::from_camera(camera, self.size.aspect());
+        let mut view = View::from_camera(camera, self.size().aspect());
         if !player.scene().has_solids() {
             view.depth = Depth::Off;
         }

@@ -109,6 +109,10 @@ impl Scene {
         &self.warnings
     }
 
+    pub(crate) fn has_sound(&self) -> bool {
+        self.systems.iter().any(|system| system.sound.is_some())
+    }
+
     /// Whether anything in it writes depth.
     pub(crate) fn has_solids(&self) -> bool {
         self.objects.iter().any(|object| object.mesh.is_some())

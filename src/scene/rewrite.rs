@@ -2,7 +2,7 @@
 
 use super::text::to_toml;
 use super::tree::{self, Content, Entry, Node};
-use crate::settings::check::Step;
+use crate::settings::check::{Step, dotted};
 use std::ops::Range;
 
 /// A change to the key or the list item at `path`.
@@ -91,11 +91,6 @@ fn is_same(first: &Node, second: &Node) -> bool {
         }
         _ => number(first).is_some() && number(first) == number(second),
     }
-}
-
-fn dotted(path: &[Step]) -> String {
-    let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(*key) } else { None });
-    keys.collect::<Vec<_>>().join(".")
 }
 
 impl<'a> Source<'a> {

@@ -13,6 +13,12 @@ pub(crate) enum Step {
     Index(usize),
 }
 
+/// The keys of `path`, with dots between them.
+pub(crate) fn dotted(path: &[Step]) -> String {
+    let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(*key) } else { None });
+    keys.collect::<Vec<_>>().join(".")
+}
+
 /// A setting that is wrong or doubtful. The scene reader turns the path into a line and a column.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
@@ -45,8 +51,7 @@ impl Fault {
 
     /// The path as a dotted key.
     pub fn key(&self) -> String {
-        let names = self.path.iter().filter_map(|step| if let Step::Key(name) = step { Some(*name) } else { None });
-        names.collect::<Vec<_>>().join(".")
+        dotted(&self.path)
     }
 }
 

@@ -17,7 +17,7 @@ pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
 
     draft::catch_interrupts();
     let mut rig = Rig::new(scene, flags, output.is_some())?;
-    if audio.is_some() && rig.player.scene().systems.iter().all(|system| system.sound.is_none()) {
+    if audio.is_some() && !rig.player.scene().has_sound() {
         tell("note: no system of this scene has a `sound`, so the recording is silent");
     }
     let film = output.as_deref().zip(format).zip(rig.studio.as_mut()).map(|((path, format), studio)| {

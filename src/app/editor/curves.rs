@@ -3,7 +3,6 @@
 //! Drag a key to move it, double-click the strip to add one, and right-click a key to remove it.
 
 use super::widgets;
-use crate::settings::CurveKey;
 use crate::settings::units::Unit;
 use crate::{Color, Curve, limits};
 use egui::{Color32, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, remap_clamp, vec2};
@@ -78,7 +77,7 @@ pub fn sizes(ui: &mut Ui, curve: &mut Curve<f32>, unit: &Unit) -> bool {
 }
 
 /// `height` places a key's handle, `between` gives a new key its value, and `lift` follows a drag up or down.
-fn handles<T>(
+fn handles<T: Clone>(
     ui: &Ui,
     strip: &Response,
     curve: &mut Curve<T>,
@@ -108,7 +107,6 @@ fn handles<T>(
         strip.interact_pointer_pos().filter(|_| strip.double_clicked() && curve.keys.len() < limits::KEYS)
     {
         let at = share(strip.rect, pointer.x);
-        let key = CurveKey { at, value: between(curve, at) };
-        curve.keys.insert(curve.keys.partition_point(|key| key.at <= at), key);
+        *curve = curve.clone().with_key(at, between(curve, at));
     }
 }
