@@ -1,4 +1,5 @@
-//! The library and the program, from outside. Expected values come from mathematics, never from gnist's own output.
+//! The library and the program, from outside. Expected values come from mathematics, never from gnist's own output,
+//! but for those in `released_*`, which pin what a release gave.
 
 mod bad_input;
 mod children;
@@ -14,6 +15,8 @@ mod gpu;
 mod looks;
 mod manual;
 mod pictures;
+mod released_api;
+mod released_scenes;
 mod shapes;
 mod sound;
 mod support;

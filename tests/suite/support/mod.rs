@@ -37,6 +37,18 @@ pub fn after(system: &str, seconds: f64, fps: f64) -> Vec<Particle> {
     last(&player)
 }
 
+/// Like `zip`, but both sides must be equally long, and not empty.
+#[track_caller]
+pub fn pairs<A, B>(
+    first: impl IntoIterator<Item = A>,
+    second: impl IntoIterator<Item = B>,
+) -> impl Iterator<Item = (A, B)> {
+    let first = Vec::from_iter(first);
+    let second = Vec::from_iter(second);
+    assert!(!first.is_empty() && first.len() == second.len(), "{} items against {}", first.len(), second.len());
+    first.into_iter().zip(second)
+}
+
 pub fn vector(numbers: [f32; 3]) -> Vector3<f64> {
     Vector3::from(numbers).cast()
 }

@@ -1,0 +1,158 @@
+//! Scenes that a release opened, held to the particles and the pictures that the release gave.
+//!
+//! `tests/releases/record` wrote the expected values, with the release's own program. They are never written again.
+
+use crate::support::*;
+use gnist::{Mesh, Scene, Texture, TextureMode};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+const SCENES: [&str; 7] = ["emitters", "forces", "family", "looks", "faint", "smoke", "five-rings"];
+
+fn recorded(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases/ff4597b").join(name)
+}
+
+/// A folder with the release's scenes, and the files that they name.
+fn scenes() -> Folder {
+    let folder = Folder::new();
+    for name in SCENES.map(|scene| format!("{scene}.toml")).into_iter().chain(["tiles.png".into(), "wedge.obj".into()])
+    {
+        folder.write(&name, std::fs::read(recorded(&name)).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn a_released_scene_keeps_its_particles() {
+    let folder = scenes();
+    for scene in SCENES {
+        let dump = folder.run(&format!("dump {scene}.toml"));
+        let rows: Vec<&str> = dump.lines().skip(1).collect();
+        let record = std::fs::read_to_string(recorded(&format!("{scene}.csv"))).unwrap();
+        let mut last_row = 0;
+        for (number, expected) in record.lines().map(|line| line.split_once(',').unwrap()) {
+            last_row = number.parse().unwrap();
+            let expected: Vec<&str> = expected.split(',').collect();
+            let found: Vec<&str> = rows[last_row].split(',').collect();
+            assert_eq!(found[..2], expected[..2], "{scene}: the system and the id");
+            for (found, expected) in pairs(&found[2..], &expected[2..]) {
+                let gap = found.parse::<f64>().unwrap() - expected.parse::<f64>().unwrap();
+                assert!(gap.abs() < 2e-4, "{scene}, row {last_row}: {found} was {expected}");
+            }
+        }
+        assert_eq!(rows.len(), last_row + 1, "{scene}");
+    }
+}
+
+#[test]
+fn a_released_scene_keeps_its_picture() {
+    let folder = scenes();
+    for scene in SCENES {
+        let found = folder.render(&format!("{scene}.toml --size 256x144"));
+        let expected = image::open(recorded(&format!("{scene}.png"))).unwrap().into_rgba8();
+        let psnr = psnr(&found, &expected);
+        assert!(psnr >= 50.0, "{scene}: {psnr} dB");
+    }
+}
+
+#[test]
+fn a_released_scene_keeps_its_sound() {
+    let folder = scenes();
+    folder.run("render family.toml --audio a.wav --time 0 --duration 2");
+    let mut reader = hound::WavReader::open(folder.path("a.wav")).unwrap();
+    let samples: Vec<f64> = reader.samples::<i16>().map(|sample| sample.unwrap().into()).collect();
+    let root_mean_square = |part: &[f64]| (part.iter().map(|it| it * it).sum::<f64>() / part.len() as f64).sqrt();
+    let quarter_seconds = samples.chunks(2 * 12_000).map(root_mean_square);
+    let expected = [972.3, 399.2, 941.8, 5609.8, 3892.3, 1992.6, 6290.3, 2942.6];
+    pairs(quarter_seconds, expected).for_each(|(found, expected)| assert_near(found, expected, 0.01 * expected));
+}
+
+fn collect_keys(table: &dyn toml_edit::TableLike, name: &str, keys: &mut BTreeSet<String>) {
+    for (key, item) in table.iter() {
+        keys.insert(format!("{name}.{key}"));
+        let inline = item.as_array().into_iter().flatten().filter_map(|value| value.as_inline_table());
+        inline.for_each(|table| collect_keys(table, key, keys));
+        item.as_array_of_tables().into_iter().flatten().for_each(|table| collect_keys(table, key, keys));
+        item.as_table_like().into_iter().for_each(|table| collect_keys(table, key, keys));
+    }
+}
+
+#[test]
+fn the_released_scenes_use_every_released_key() {
+    let mut used = BTreeSet::new();
+    for scene in SCENES {
+        let text = std::fs::read_to_string(recorded(&format!("{scene}.toml"))).unwrap();
+        collect_keys(text.parse::<toml_edit::DocumentMut>().unwrap().as_table(), "scene", &mut used);
+    }
+    let released = std::fs::read_to_string(recorded("keys.txt")).unwrap();
+    let unused: Vec<&str> = released.split_whitespace().filter(|key| !used.contains(*key)).collect();
+    assert!(released.split_whitespace().count() > 130 && unused.is_empty(), "{unused:?}");
+}
+
+#[test]
+fn built_in_scenes_and_meshes_keep_their_names() {
+    let scenes = "snow smoke shadow figure-1 figure-2 figure-3 figure-4 figure-5 figure-6 figure-7 fire-small \
+                  fire-large rocket five-rings cigar flyby rain sparks fuel-leak tornado bees smiley rose fireworks \
+                  galaxy fountain";
+    scenes.split(' ').for_each(|name| assert!(Scene::builtin(name).is_ok(), "{name}"));
+    ["ball", "bee", "craft", "cigar", "hive"].iter().for_each(|name| assert!(Mesh::builtin(name).is_ok(), "{name}"));
+}
+
+#[test]
+fn built_in_textures_keep_their_pixels() {
+    let fnv_1a = |bytes: Vec<u8>| {
+        bytes.iter().fold(0x811c_9dc5_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    };
+    for (name, hash) in [
+        ("dot", 0x9596_6ed5),
+        ("disc", 0x3427_90b5),
+        ("spark", 0x8a32_ab45),
+        ("star", 0x805a_9655),
+        ("smoke", 0x2695_9df7),
+        ("flame", 0x9e70_7b08),
+        ("snowflake", 0x7a22_55b5),
+        ("ring", 0x53c0_0fa5),
+        ("puffs", 0xe165_6049),
+        ("arrow", 0xc724_a322),
+        ("smiley", 0xe7bf_6e2d),
+    ] {
+        assert_eq!(fnv_1a(Texture::builtin(name).unwrap().to_rgba(TextureMode::Color)), hash, "{name}");
+    }
+}
+
+#[test]
+fn released_command_lines_keep_working() {
+    let folder = Folder::new();
+    let shared = "--time 0.5 --fps 30 --seed 3 --size 64x48 --mode quad --pipeline shader --sim cpu --threads 1 \
+                  --eye 0,1,9 --target 0,0,0 --fov 50";
+    for command in [
+        "list",
+        "show smoke",
+        "check smoke snow",
+        "render smoke -o a.png --transparent",
+        "render smoke --output b.png --duration 1 --sheet 2x2 --loop",
+        "render rose --audio a.wav --duration 0.1",
+        "compare smoke -o c.png --reference a.png",
+        "gallery -o g.png smoke rose",
+        "dump smoke",
+        "bench smoke --frames 1 --no-draw",
+        "info",
+        "completions fish",
+    ] {
+        folder.run(&format!("{command} {shared}"));
+    }
+    assert_mentions(&folder.run("--help"), &["--paused", "--reference"]);
+
+    let has = |value: &serde_json::Value, fields: &str| {
+        fields.split(' ').for_each(|field| assert!(value.get(field).is_some(), "{field} is not in {value}"));
+    };
+    let bench = folder.json(&format!("bench smoke --frames 1 {shared}"));
+    has(&bench, "scene sim threads mode pipeline size renderer frames alive step_ms draw_ms frame_ms pool_bytes");
+    has(&bench, "step_ns_per_particle draw_ns_per_particle frame_ns_per_particle pool_slots");
+    let compare = folder.json(&format!("compare smoke {shared}"));
+    has(&compare, "scene time size renderer alive narrow ways absent pairs");
+    has(&compare["ways"][0], "name draw_ms vertices sprites quads splats meshes promoted notes");
+    has(&compare["pairs"][0], "first second wide all causes");
+    has(&compare["pairs"][0]["all"], "covered_pixels psnr largest_difference light_ratio");
+}
