@@ -106,7 +106,7 @@ fn dumps_numbers_read_back_to_the_same_f32() {
     let scene = "emitter = { release = 50, velocity_noise = 9, life_noise = 0.1 }\nlook = { size_noise = 0.5, color_noise = 1 }";
     let csv = Folder::with(scene).run("dump s.toml --time 0.25 --fps 4");
     assert_eq!(csv.lines().next(), Some("system,id,age,life,x,y,z,vx,vy,vz,size,r,g,b,a"));
-    for (line, it) in csv.lines().skip(1).zip(after(scene, 0.25, 4.0)) {
+    for (line, it) in pairs(csv.lines().skip(1), after(scene, 0.25, 4.0)) {
         let expected =
             [&[it.id as f32, it.age, it.life][..], &it.position, &it.velocity, &[it.size], &<[f32; 4]>::from(it.color)];
         assert_eq!(

@@ -11,7 +11,7 @@ fn smoke_has_1250_particles_on_the_closed_form_path_at_any_frame_rate() {
     for fps in [24, 60, 240] {
         let rows = folder.dump(&format!("smoke --time 4.005 --fps {fps}"));
         assert_eq!(rows.len(), 1250);
-        for ((row, birth), id) in rows.iter().zip(&still).zip(755..) {
+        for ((row, birth), id) in pairs(&rows, &still).zip(755..) {
             let age = 4.005 - f64::from(id / 5) * 0.01;
             assert_eq!(row[0], f64::from(id));
             // vy starts at its terminal value of 1. vx goes from 0 towards the wind's 0.6.

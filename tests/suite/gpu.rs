@@ -21,10 +21,43 @@ fn assert_agrees(system: &str, time: f64) {
 fn a_noisy_fountain_agrees_after_its_slots_have_been_used_many_times() {
     assert_agrees(
         "emitter = { rate = 9000, life = 0.5, life_noise = 0.3, angle_noise = 28, speed = 6, speed_noise = 1, velocity_noise = 1 }
-        forces = { gravity = [0, -4, 0], drag = 0.1, wind = [1, 0, 0] }
-        look = { color = ['#ffff00', '#00ff0000'], color_noise = 0.2, size_noise = 0.5, fade = 0.2 }",
+        forces = { gravity = [0, -4, 0], drag = 0.1, wind = [1, 0, 0] }",
         4.0,
     );
+}
+
+/// `dump` works out colour and size on the CPU wherever the particles are, so only a picture shows `look.glsl`.
+#[test]
+fn every_key_of_the_look_draws_as_on_the_cpu() {
+    let draw = |look: &str, sim: &str| {
+        let folder = Folder::with(&format!(
+            "name = 'plain'\nemitter.release = 0\nlook = {{ texture = 'arrow', size = 0.4 }}
+            [[system]]\nlike = 'plain'\nlook = {{ {look} }}
+            emitter = {{ rate = 30, life = 1.5, life_noise = 0.3, spread = 180, speed = 2.5, tint = '#ffc0e0' }}"
+        ));
+        folder.render(&format!("s.toml --size 320x240 --sim {sim}"))
+    };
+    if Folder::new().bows_out("--sim gpu") {
+        return;
+    }
+    let plain = draw("", "cpu");
+    for look in [
+        "color = [{ at = 0.1, value = '#ffff00' }, { at = 0.4, value = '#00ffff' }, { at = 0.9, value = '#ff000080' }]",
+        "color = '#808080', color_noise = [0.5, 0.3, 0.1]",
+        "palette = ['#ff0000', '#00ff00', '#0000ff80']",
+        "fade = 1",
+        "size = [0.1, 0.7, 0.3]",
+        "size_noise = 0.8",
+        "rotation = 40, rotation_noise = 70",
+        "spin = 90, spin_noise = 200",
+        "stretch = 0.3",
+        "texture = 'puffs', flipbook = { columns = 4, rows = 4 }",
+        "texture = 'puffs', flipbook = { columns = 4, rows = 4, frames = 13, fps = 7, random_start = true }",
+    ] {
+        let on_cpu = draw(look, "cpu");
+        assert!(psnr(&on_cpu, &plain) < 30.0, "{look} changes the picture");
+        assert!(psnr(&draw(look, "gpu"), &on_cpu) > 50.0, "{look}");
+    }
 }
 
 #[test]
