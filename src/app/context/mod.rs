@@ -47,18 +47,30 @@ impl Current {
     }
 }
 
-/// Drivers answer a request for 3.3 with their newest version. Only the fixed pipeline needs compatibility, which
+/// Newest first: many drivers give exactly the version that was asked for, even if they have a later one.
+const VERSIONS: [[u8; 2]; 8] = [[4, 6], [4, 5], [4, 4], [4, 3], [4, 2], [4, 1], [4, 0], [3, 3]];
+
+/// The newest context that the driver has. Only the fixed pipeline needs the compatibility profile, which
 /// `GNIST_GL_CORE` does without.
 fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
-    let with = |profile: GlProfile| {
-        let attributes = ContextAttributesBuilder::new().with_profile(profile).with_debug(debug::is_wanted());
-        let attributes = attributes.with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
-        unsafe { config.display().create_context(config, &attributes.build(window)) }
+    let profiles: &[GlProfile] = match std::env::var_os("GNIST_GL_CORE") {
+        Some(_) => &[GlProfile::Core],
+        None => &[GlProfile::Compatibility, GlProfile::Core],
     };
-    if std::env::var_os("GNIST_GL_CORE").is_some() {
-        return Ok(with(GlProfile::Core)?);
+    let mut failure = anyhow!("no context was asked for");
+    for &profile in profiles {
+        for [major, minor] in VERSIONS {
+            let attributes = ContextAttributesBuilder::new()
+                .with_profile(profile)
+                .with_debug(debug::is_wanted())
+                .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
+            match unsafe { config.display().create_context(config, &attributes.build(window)) } {
+                Ok(context) => return Ok(context),
+                Err(error) => failure = error.into(),
+            }
+        }
     }
-    Ok(with(GlProfile::Compatibility).or_else(|_| with(GlProfile::Core))?)
+    Err(failure)
 }
 
 /// A context for drawing off the screen.
