@@ -8,10 +8,15 @@ use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
 use glutin::display::Display;
 use glutin::prelude::*;
 
-/// On the first device that works. EGL lists graphics cards before its software renderer.
+/// On the first device that works. EGL lists graphics cards before Mesa's software renderer.
 pub(super) fn open() -> Result<Current> {
+    let mut devices: Vec<_> = egl::device::Device::query_devices()?.collect();
+    // Mesa's own switch means nothing to another vendor's driver, so it is heeded here.
+    if std::env::var("LIBGL_ALWAYS_SOFTWARE").is_ok_and(|value| ["1", "true", "yes"].contains(&value.as_str())) {
+        devices.sort_by_key(|device| !device.extensions().contains("EGL_MESA_device_software"));
+    }
     let mut failure = anyhow!("EGL has no device");
-    for device in egl::device::Device::query_devices()? {
+    for device in devices {
         match open_on(&device) {
             Ok(current) => return Ok(current),
             Err(error) => failure = error,

@@ -4,6 +4,9 @@ use image::RgbaImage;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+/// Many tests hold figures that are exact on llvmpipe, so they ask for it even on a machine with a graphics card.
+pub const LLVMPIPE: [(&str, &str); 2] = [("LIBGL_ALWAYS_SOFTWARE", "1"), ("GALLIUM_DRIVER", "llvmpipe")];
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -44,6 +47,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gnist"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("GNIST_GL_DEBUG", "1");
+        command.envs(LLVMPIPE);
         command.envs(super::is_held_to_3_3().then_some(("GNIST_GL_CORE", "1")));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command

@@ -19,8 +19,10 @@ pub struct Host {
 
 impl Host {
     pub fn new() -> Self {
+        let is_llvmpipe = |device: &Device| device.extensions().contains("EGL_MESA_device_software");
         let open = |device: Device| unsafe { Display::with_device(&device, None) }.ok();
-        let display = Device::query_devices().unwrap().find_map(open).expect("no EGL device");
+        let display =
+            Device::query_devices().unwrap().filter(is_llvmpipe).find_map(open).expect("Mesa's EGL is missing");
         let template =
             ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
         let config = unsafe { display.find_configs(template.build()) }.unwrap().next().unwrap();
