@@ -5,18 +5,22 @@
 #![allow(unsafe_code)]
 
 mod buffer;
+mod caller;
 mod draw;
 mod driver;
 pub(crate) mod legacy;
 mod program;
+mod rect;
 mod state;
 mod stream;
 mod texture;
 
 pub(crate) use buffer::{Buffer, Fence, Usage};
+pub(crate) use caller::CallerState;
 pub(crate) use draw::{Attribute, Count, Format, Primitive, VertexArray, Vertices};
 pub(crate) use driver::Gl;
 pub(crate) use program::{Program, Programs, Recipe};
-pub(crate) use state::{Blending, CallerState, DrawState, Rect};
+pub(crate) use rect::Rect;
+pub(crate) use state::{Blending, DrawState};
 pub(crate) use stream::Stream;
 pub(crate) use texture::{Framebuffer, Image, Storage};
