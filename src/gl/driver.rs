@@ -48,11 +48,16 @@ impl Gl {
             unsafe { context.get_parameter_i64(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) }.clamp(1 << 24, i32::MAX.into())
         };
         let groups = || unsafe { context.get_parameter_indexed_i32(glow::MAX_COMPUTE_WORK_GROUP_COUNT, 0) };
+        let is_compatibility = match number(glow::CONTEXT_PROFILE_MASK) {
+            // Some drivers name no profile if the context was made without asking for a version.
+            0 => context.supported_extensions().contains("GL_ARB_compatibility"),
+            mask => mask & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
+        };
         let driver = Driver {
             renderer,
             vendor: text(glow::VENDOR),
             version: text(glow::VERSION),
-            is_compatibility: number(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
+            is_compatibility,
             has_compute,
             largest_point: points[1],
             largest_texture: number(glow::MAX_TEXTURE_SIZE),
@@ -84,7 +89,8 @@ impl Gl {
         unsafe { self.context.finish() };
     }
 
-    /// Makes what compute shaders wrote visible to everything that follows.
+    /// Makes what compute shaders wrote visible to everything that follows, and holds their next writes back until
+    /// what came before has been read.
     pub fn barrier(&self) {
         let readers =
             glow::SHADER_STORAGE_BARRIER_BIT | glow::COMMAND_BARRIER_BIT | glow::VERTEX_ATTRIB_ARRAY_BARRIER_BIT;

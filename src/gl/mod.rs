@@ -14,6 +14,7 @@ mod rect;
 mod state;
 mod stream;
 mod texture;
+mod triangle;
 
 pub(crate) use buffer::{Buffer, Fence, Usage};
 pub(crate) use caller::CallerState;
@@ -24,3 +25,4 @@ pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};
 pub(crate) use stream::Stream;
 pub(crate) use texture::{Framebuffer, Image, Storage};
+pub(crate) use triangle::FullScreenTriangle;

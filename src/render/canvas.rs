@@ -5,7 +5,8 @@ use super::lens::{Depth, Lens};
 use super::vertex::Layout;
 use crate::Result;
 use crate::gl::{
-    Blending, Buffer, Count, DrawState, Gl, Image, Primitive, Program, Programs, Recipe, Rect, VertexArray, Vertices,
+    Blending, Buffer, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Recipe, Rect, VertexArray,
+    Vertices,
 };
 use crate::settings::{Blend, Look};
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub(super) struct Canvas<'a> {
     pub gl: &'a Gl,
     pub programs: &'a mut Programs,
     pub array: &'a VertexArray,
+    pub triangle: &'a FullScreenTriangle,
     pub lens: Lens,
     pub target: Target,
     pub has_flipped_points: bool,
@@ -101,11 +103,5 @@ impl Canvas<'_> {
     pub fn widest_sprite(&self, look: &Look) -> f32 {
         let room = self.gl.driver.largest_point.min(2.0 * self.margin() as f32);
         0.99 * room / if look.turns() || look.billboards { std::f32::consts::SQRT_2 } else { 1.0 }
-    }
-
-    /// Draws one triangle over the viewport, with the program in use.
-    pub fn cover(&self, blending: Blending) {
-        self.gl.apply(DrawState::flat(blending));
-        self.array.feed(None, None).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
     }
 }

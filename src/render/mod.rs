@@ -20,7 +20,7 @@ mod vertex;
 pub use lens::{Depth, View};
 
 use crate::gl::legacy::Legacy;
-use crate::gl::{Framebuffer, Gl, Programs, Stream, VertexArray};
+use crate::gl::{Framebuffer, FullScreenTriangle, Gl, Programs, Stream, VertexArray};
 use crate::settings::keys::choice;
 use crate::{ParticleSystem, Result};
 use pass::Pass;
@@ -98,6 +98,7 @@ pub struct Renderer {
     pub(crate) gl: Gl,
     pub(crate) style: Style,
     pub(crate) programs: Programs,
+    pub(crate) triangle: FullScreenTriangle,
     array: VertexArray,
     store: Store,
 }
@@ -125,7 +126,14 @@ impl Renderer {
         let (textures, meshes, sorted, splats) = Default::default();
         let stream = Stream::new(&gl)?;
         let store = Store { stream, legacy: None, textures, meshes, sorted, splats, lists: None, accumulator: None };
-        Ok(Self { style: Style::default(), programs: Programs::new(&gl), array: VertexArray::new(&gl)?, store, gl })
+        Ok(Self {
+            style: Style::default(),
+            programs: Programs::new(&gl),
+            triangle: FullScreenTriangle::new(&gl)?,
+            array: VertexArray::new(&gl)?,
+            store,
+            gl,
+        })
     }
 
     /// Chooses what particles are drawn as.

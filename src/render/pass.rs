@@ -34,14 +34,15 @@ pub(crate) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub fn begin(renderer: &'a mut Renderer, view: &View) -> Result<Self> {
-        let Renderer { gl, style, programs, array, store } = renderer;
+        let Renderer { gl, style, programs, array, triangle, store } = renderer;
         let caller = CallerState::take(gl);
         let (viewport, lens) = (caller.viewport, Lens::new(view, caller.viewport.height)?);
         let depth = if view.depth != Depth::Off && caller.has_depth() { view.depth } else { Depth::Off };
         let window = viewport.within(caller.scissor.unwrap_or(viewport));
         let target = Target { framebuffer: caller.framebuffer, viewport, window, depth, is_precise: false };
         let (has_flipped_points, report) = (caller.has_flipped_points, DrawReport::default());
-        let canvas = Canvas { gl, programs, array, lens, target, has_flipped_points, is_outlining: false, report };
+        let canvas =
+            Canvas { gl, programs, array, triangle, lens, target, has_flipped_points, is_outlining: false, report };
         canvas.aim();
         store.textures.begin_pass();
         store.meshes.begin_pass();
@@ -87,7 +88,7 @@ impl<'a> Pass<'a> {
             self.canvas.aim();
             self.canvas.programs.activate(COMPOSITE)?.set("u_corner", corner);
             accumulator.color.bind(0);
-            self.canvas.cover(Blending::Premultiplied);
+            self.canvas.triangle.draw(Blending::Premultiplied);
         }
         Ok(self.canvas.report)
     }

@@ -66,6 +66,8 @@ impl Lists {
             };
             sprite::draw(canvas, brush, batch(&self.sprites, 0))?;
             quad::draw(canvas, brush, batch(&self.quads, 16))?;
+            // The next page or system overwrites the lists, which these draws may still be reading.
+            gl.barrier();
         }
         Ok(())
     }

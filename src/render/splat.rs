@@ -88,7 +88,7 @@ impl Splats {
             let program = canvas.programs.activate(RESOLVE.with("PRECISE", canvas.target.is_precise))?;
             program.set("u_corner", [viewport.x, viewport.y]).set("u_size", [viewport.width, viewport.height]);
             canvas.gl.barrier();
-            canvas.cover(Blending::Premultiplied);
+            canvas.triangle.draw(Blending::Premultiplied);
             canvas.gl.barrier();
             self.is_pending = false;
         }

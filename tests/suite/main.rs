@@ -6,6 +6,7 @@ mod children;
 mod collisions;
 mod commands;
 mod compare;
+mod drivers;
 mod embedding;
 mod emission;
 mod export;

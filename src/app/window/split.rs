@@ -2,7 +2,7 @@
 
 use crate::app::commands::compare::difference::GAIN;
 use crate::export::Studio;
-use crate::gl::{Blending, Count, DrawState, Framebuffer, Image, Primitive, Recipe, Rect, Storage, VertexArray};
+use crate::gl::{Blending, Framebuffer, Image, Recipe, Rect, Storage};
 use crate::render::{Mode, Pipeline, Style};
 use crate::{Camera, Player, Renderer, Result};
 use image::RgbaImage;
@@ -40,15 +40,13 @@ pub struct Split {
     pub shows_difference: bool,
     reference: Option<Image>,
     other: Option<Framebuffer>,
-    array: VertexArray,
 }
 
 impl Split {
     pub fn new(renderer: &Renderer, reference: Option<RgbaImage>) -> Result<Self> {
         let reference =
             reference.map(|picture| Image::flat(&renderer.gl, &crate::render::mipmap::chain(picture))).transpose()?;
-        let array = VertexArray::new(&renderer.gl)?;
-        Ok(Self { rival: None, divider: 0.5, shows_difference: false, reference, other: None, array })
+        Ok(Self { rival: None, divider: 0.5, shows_difference: false, reference, other: None })
     }
 
     /// Goes on to the next rival that there is, and that is not what the left side shows.
@@ -91,10 +89,9 @@ impl Split {
             (Some(Rival::Way(..)), _, Some(other)) => (&other.color, [1.0; 2]),
             _ => (own, [1.0; 2]),
         };
-        let Renderer { gl, programs, .. } = &mut studio.renderer;
+        let Renderer { gl, programs, triangle, .. } = &mut studio.renderer;
         gl.aim(None, area);
         gl.clip(None);
-        gl.apply(DrawState::flat(Blending::Replace));
         right.bind(1);
         own.bind(0);
         let program = programs.activate(Recipe::drawing(&["screen.vert", "split.frag"]))?;
@@ -103,7 +100,7 @@ impl Split {
         program.set("u_right_scale", scale);
         program.set("u_divider", self.divider);
         program.set("u_gain", if self.shows_difference && self.rival.is_some() { f32::from(GAIN) } else { 0.0 });
-        self.array.feed(None, None).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
+        triangle.draw(Blending::Replace);
         Ok(())
     }
 }

@@ -7,9 +7,22 @@ use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::prelude::*;
 use image::RgbaImage;
+use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex};
 
 pub const SIDE: i32 = 128;
+
+pub struct Setup {
+    pub profile: GlProfile,
+    /// Is given each of the driver's functions, and returns the one to call instead.
+    pub interpose: fn(&CStr, *const c_void) -> *const c_void,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { profile: GlProfile::Core, interpose: |_, function| function }
+    }
+}
 
 pub struct Host {
     pub gl: Arc<glow::Context>,
@@ -19,6 +32,10 @@ pub struct Host {
 
 impl Host {
     pub fn new() -> Self {
+        Self::with(Setup::default())
+    }
+
+    pub fn with(setup: Setup) -> Self {
         let is_llvmpipe = |device: &Device| device.extensions().contains("EGL_MESA_device_software");
         let open = |device: Device| unsafe { Display::with_device(&device, None) }.ok();
         let display =
@@ -26,11 +43,12 @@ impl Host {
         let template =
             ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
         let config = unsafe { display.find_configs(template.build()) }.unwrap().next().unwrap();
-        let attributes = ContextAttributesBuilder::new().with_profile(GlProfile::Core).with_debug(true);
+        let attributes = ContextAttributesBuilder::new().with_profile(setup.profile).with_debug(true);
         let attributes = attributes.with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).build(None);
         let context =
             unsafe { display.create_context(&config, &attributes) }.unwrap().make_current_surfaceless().unwrap();
-        let mut gl = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
+        let load = |name: &CStr| (setup.interpose)(name, display.get_proc_address(name));
+        let mut gl = unsafe { glow::Context::from_loader_function_cstr(load) };
         let errors = Arc::new(Mutex::new(Vec::new()));
         let log = errors.clone();
         unsafe {

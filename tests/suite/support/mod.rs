@@ -4,6 +4,7 @@ pub mod display;
 pub mod folder;
 pub mod gl;
 pub mod heap;
+pub mod strict;
 
 pub use folder::Folder;
 

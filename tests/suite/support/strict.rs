@@ -1,0 +1,81 @@
+//! Makes llvmpipe as strict as other drivers may be, by standing in for a few of its functions.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_void};
+
+thread_local! {
+    static DRIVER: RefCell<HashMap<CString, *const c_void>> = RefCell::default();
+    static IS_DRAW_PENDING: Cell<bool> = const { Cell::new(false) };
+    /// What the calls on this thread have done that a driver need not put up with.
+    pub static OFFENCES: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
+    /// How many integers have been asked of the driver on this thread.
+    pub static QUERIES: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Calls the driver's own function, each of whose arguments must be of the C type.
+macro_rules! driver {
+    ($name:literal($($argument:expr => $type:ty),*)) => {
+        unsafe {
+            let address = DRIVER.with_borrow(|functions| functions[$name]);
+            std::mem::transmute::<*const c_void, unsafe extern "system" fn($($type),*)>(address)($($argument),*)
+        }
+    };
+}
+
+pub fn interpose(name: &CStr, function: *const c_void) -> *const c_void {
+    DRIVER.with_borrow_mut(|functions| functions.insert(name.into(), function));
+    match name.to_bytes() {
+        b"glGetIntegerv" => get_integer as _,
+        b"glDrawArraysInstanced" => draw_instanced as _,
+        b"glDrawArraysIndirect" => draw_indirect as _,
+        b"glMemoryBarrier" => memory_barrier as _,
+        b"glDispatchComputeIndirect" => dispatch_indirect as _,
+        _ => function,
+    }
+}
+
+fn offend(offence: &'static str) {
+    OFFENCES.with_borrow_mut(|offences| offences.push(offence));
+}
+
+/// Names no profile, as a context does that was made without asking for a version.
+extern "system" fn get_integer(name: u32, values: *mut i32) {
+    QUERIES.set(QUERIES.get() + 1);
+    match name {
+        glow::CONTEXT_PROFILE_MASK => unsafe { values.write(0) },
+        _ => driver!(c"glGetIntegerv"(name => u32, values => *mut i32)),
+    }
+}
+
+fn require_attribute_0() {
+    let mut is_enabled = 0;
+    driver!(c"glGetVertexAttribiv"(0 => u32, glow::VERTEX_ATTRIB_ARRAY_ENABLED => u32, &mut is_enabled => *mut i32));
+    if is_enabled == 0 {
+        offend("a draw with attribute 0 disabled");
+    }
+}
+
+extern "system" fn draw_instanced(mode: u32, first: i32, count: i32, instances: i32) {
+    require_attribute_0();
+    driver!(c"glDrawArraysInstanced"(mode => u32, first => i32, count => i32, instances => i32));
+}
+
+extern "system" fn draw_indirect(mode: u32, offset: usize) {
+    require_attribute_0();
+    IS_DRAW_PENDING.set(true);
+    driver!(c"glDrawArraysIndirect"(mode => u32, offset => usize));
+}
+
+extern "system" fn memory_barrier(bits: u32) {
+    IS_DRAW_PENDING.set(IS_DRAW_PENDING.get() && bits & glow::SHADER_STORAGE_BARRIER_BIT == 0);
+    driver!(c"glMemoryBarrier"(bits => u32));
+}
+
+extern "system" fn dispatch_indirect(offset: isize) {
+    if IS_DRAW_PENDING.get() {
+        offend("a dispatch that may overwrite what a draw still reads");
+    }
+    driver!(c"glDispatchComputeIndirect"(offset => isize));
+}
