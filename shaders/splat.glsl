@@ -10,7 +10,9 @@ layout(std430, binding = 7) coherent buffer Picture { uint picture[]; };
 uniform ivec2 u_size;
 uniform ivec4 u_bounds;         // the pixels that may be drawn: left, bottom, right, top
 uniform float u_texture_side;
-uniform float u_flip;           // -1 if the projection turns the picture upside down
+uniform float u_flip;           // -1 if up in the world is down in the picture
+uniform float u_y_sign;         // -1 if the host's clip origin is the upper left
+uniform float u_lowest_z;       // where the host's clip volume begins: -1 or 0
 #ifdef DEPTH
 layout(binding = 1) uniform sampler2D u_depth;
 uniform vec2 u_depth_map;       // from clip z / w to the depth buffer's scale
@@ -50,7 +52,7 @@ void add(uint pixel, vec4 color) {
 #endif
 
 void splat(vec4 clip, float width, vec4 color, vec3 detail) {
-    if (!(width > 0.0 && abs(clip.z) <= clip.w)) {
+    if (!(width > 0.0 && u_lowest_z * clip.w <= clip.z && clip.z <= clip.w)) {
         return;
     }
     color.a *= coverage(vec2(width));
@@ -61,7 +63,7 @@ void splat(vec4 clip, float width, vec4 color, vec3 detail) {
     float growth = abs(turn.x) + abs(turn.y);
     width *= growth;
 #endif
-    vec2 centre = (clip.xy / clip.w * 0.5 + 0.5) * vec2(u_size);
+    vec2 centre = (clip.xy / clip.w * vec2(0.5, 0.5 * u_y_sign) + 0.5) * vec2(u_size);
     vec4 bounds = vec4(u_bounds);
     ivec2 first = ivec2(clamp(ceil(centre - 0.5 * width - 0.5), bounds.xy, bounds.zw));
     ivec2 end = ivec2(clamp(ceil(centre + 0.5 * width - 0.5), bounds.xy, bounds.zw));

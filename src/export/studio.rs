@@ -1,7 +1,7 @@
 //! Draws a scene into a picture of its own, off the screen.
 
 use crate::asset::picture::check_size;
-use crate::gl::{Framebuffer, Storage};
+use crate::gl::{Destination, Framebuffer, Storage};
 use crate::{Camera, Depth, DrawReport, Player, Renderer, Result, View};
 use image::RgbaImage;
 
@@ -86,7 +86,7 @@ impl Studio {
         if !player.scene().has_solids() {
             view.depth = Depth::Off;
         }
-        player.draw(&mut self.renderer, &view)
+        player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))
     }
 
     /// What was drawn last, with straight alpha.

@@ -1,7 +1,7 @@
-//! A guard that gives the caller's OpenGL state back.
+//! A guard that gives a host its OpenGL state back. Each kind of work saves only the state that it touches.
 
 use super::state::POINT_SPRITE;
-use super::{Gl, Rect};
+use super::{ContextOwner, Gl, Rect};
 use glow::HasContext;
 use std::num::NonZeroU32;
 
@@ -11,8 +11,7 @@ const POINT_SMOOTH: u32 = 0x0b10;
 const POLYGON_STIPPLE: u32 = 0x0b42;
 
 /// Switched off while gnist draws, unless a path switches one on.
-const CAPABILITIES: [u32; 17] = [
-    glow::BLEND,
+const CAPABILITIES: [u32; 16] = [
     glow::DEPTH_TEST,
     glow::SCISSOR_TEST,
     glow::STENCIL_TEST,
@@ -45,83 +44,108 @@ const PIXEL_STORE: [u32; 10] = [
     glow::PACK_SKIP_PIXELS,
 ];
 
-/// Targets with the names of their bindings. Those from `FIRST_COMPUTE_TARGET` on came with OpenGL 4.
-const BUFFER_TARGETS: [[u32; 2]; 8] = [
-    [glow::ARRAY_BUFFER, glow::ARRAY_BUFFER_BINDING],
-    [glow::COPY_READ_BUFFER, glow::COPY_READ_BUFFER_BINDING],
-    [glow::COPY_WRITE_BUFFER, glow::COPY_WRITE_BUFFER_BINDING],
-    [glow::PIXEL_PACK_BUFFER, glow::PIXEL_PACK_BUFFER_BINDING],
-    [glow::PIXEL_UNPACK_BUFFER, glow::PIXEL_UNPACK_BUFFER_BINDING],
-    [glow::DRAW_INDIRECT_BUFFER, glow::DRAW_INDIRECT_BUFFER_BINDING],
-    [glow::DISPATCH_INDIRECT_BUFFER, glow::DISPATCH_INDIRECT_BUFFER_BINDING],
-    [glow::SHADER_STORAGE_BUFFER, glow::SHADER_STORAGE_BUFFER_BINDING],
+/// A buffer target, with the name under which its binding is asked for.
+struct BufferTarget {
+    target: u32,
+    binding: u32,
+}
+
+const VERTEX_BUFFERS: [BufferTarget; 1] =
+    [BufferTarget { target: glow::ARRAY_BUFFER, binding: glow::ARRAY_BUFFER_BINDING }];
+const COPY_BUFFERS: [BufferTarget; 2] = [
+    BufferTarget { target: glow::COPY_READ_BUFFER, binding: glow::COPY_READ_BUFFER_BINDING },
+    BufferTarget { target: glow::COPY_WRITE_BUFFER, binding: glow::COPY_WRITE_BUFFER_BINDING },
 ];
-const FIRST_COMPUTE_TARGET: usize = 5;
+const PIXEL_BUFFERS: [BufferTarget; 2] = [
+    BufferTarget { target: glow::PIXEL_PACK_BUFFER, binding: glow::PIXEL_PACK_BUFFER_BINDING },
+    BufferTarget { target: glow::PIXEL_UNPACK_BUFFER, binding: glow::PIXEL_UNPACK_BUFFER_BINDING },
+];
+const COMPUTE_BUFFERS: [BufferTarget; 3] = [
+    BufferTarget { target: glow::DRAW_INDIRECT_BUFFER, binding: glow::DRAW_INDIRECT_BUFFER_BINDING },
+    BufferTarget { target: glow::DISPATCH_INDIRECT_BUFFER, binding: glow::DISPATCH_INDIRECT_BUFFER_BINDING },
+    BufferTarget { target: glow::SHADER_STORAGE_BUFFER, binding: glow::SHADER_STORAGE_BUFFER_BINDING },
+];
 /// The texture units and the storage bindings that gnist's shaders use.
 const UNITS: u32 = 2;
 const STORAGE_BINDINGS: u32 = 8;
 
 type Restore = Box<dyn FnOnce(&Gl)>;
 
-/// The caller's OpenGL state. Taking it puts the context in a neutral state; dropping it restores the caller's.
+/// A host's OpenGL state. Saving it puts the context in a neutral state, and dropping it restores the host's.
+/// On the program's own context it does nothing.
 pub(crate) struct CallerState {
     gl: Gl,
-    pub framebuffer: Option<glow::Framebuffer>,
-    pub viewport: Rect,
-    pub scissor: Option<Rect>,
-    /// Whether `gl_PointCoord` starts at the bottom, rather than at the top as it does by default.
-    pub has_flipped_points: bool,
+    has_storage: bool,
     /// Run last to first.
     restores: Vec<Restore>,
 }
 
 impl CallerState {
-    pub fn take(gl: &Gl) -> Self {
-        let mut state = Self {
-            gl: gl.clone(),
-            framebuffer: gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer),
-            viewport: gl.rect(glow::VIEWPORT),
-            scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) }.then(|| gl.rect(glow::SCISSOR_BOX)),
-            has_flipped_points: gl.integer(glow::POINT_SPRITE_COORD_ORIGIN) as u32 == glow::LOWER_LEFT,
-            restores: Vec::with_capacity(8),
-        };
-        state.take_capabilities();
-        state.take_raster();
-        state.take_objects();
-        state.take_buffers();
-        state.take_textures();
-        state
+    /// For making, writing and reading buffers.
+    pub fn for_buffers(gl: &Gl) -> Self {
+        Self::saving(gl, |state| state.save_buffers(&COPY_BUFFERS))
     }
 
-    /// Whether the caller's framebuffer has a depth buffer. It must be bound.
-    pub fn has_depth(&self) -> bool {
-        let attachment = if self.framebuffer.is_some() { glow::DEPTH_ATTACHMENT } else { glow::DEPTH };
-        let kind = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE;
-        unsafe { self.gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, kind) != 0 }
+    /// For sending pixels to a texture, or reading them from a framebuffer.
+    pub fn for_pixel_transfer(gl: &Gl) -> Self {
+        Self::saving(gl, Self::save_pixel_transfer)
     }
 
-    /// The factor and the offset that take clip z / w to the depth buffer's scale.
-    pub fn depth_map(&self) -> [f32; 2] {
-        let (mut range, version) = ([0.0; 2], self.gl.version());
-        unsafe { self.gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut range) };
-        let has_control = (version.major, version.minor) >= (4, 5);
-        let [near, far] = range;
-        if has_control && self.gl.integer(glow::CLIP_DEPTH_MODE) as u32 == glow::ZERO_TO_ONE {
-            [far - near, near]
-        } else {
-            [0.5 * (far - near), near.midpoint(far)]
+    pub fn for_compute(gl: &Gl) -> Self {
+        Self::saving(gl, |state| {
+            state.save_program();
+            state.save_buffers(&COPY_BUFFERS);
+            state.save_storage();
+        })
+    }
+
+    /// For drawing into the bound framebuffer. Call [`Self::save_storage`] too before any compute shader runs.
+    pub fn for_drawing(gl: &Gl) -> Self {
+        Self::saving(gl, |state| {
+            state.save_capabilities();
+            state.save_blending();
+            state.save_raster();
+            state.save_draw_buffers();
+            state.save_framebuffers_and_vertex_array();
+            state.save_program();
+            state.save_buffers(&VERTEX_BUFFERS);
+            state.save_buffers(&COPY_BUFFERS);
+            state.save_textures();
+        })
+    }
+
+    fn saving(gl: &Gl, save: impl FnOnce(&mut Self)) -> Self {
+        let mut state = Self { gl: gl.clone(), has_storage: false, restores: Vec::new() };
+        if gl.owner == ContextOwner::Host {
+            save(&mut state);
         }
-    }
-
-    pub fn is_multisampled(&self) -> bool {
-        self.gl.integer(glow::SAMPLE_BUFFERS) > 0
+        state
     }
 
     fn later(&mut self, restore: impl FnOnce(&Gl) + 'static) {
         self.restores.push(Box::new(restore));
     }
 
-    fn take_capabilities(&mut self) {
+    /// Saves the storage blocks and the indirect buffers, unless that has been done.
+    pub fn save_storage(&mut self) {
+        if self.gl.owner != ContextOwner::Host || std::mem::replace(&mut self.has_storage, true) {
+            return;
+        }
+        self.save_buffers(&COMPUTE_BUFFERS);
+        for index in 0..STORAGE_BINDINGS {
+            let ask = |name: u32| unsafe { self.gl.get_parameter_indexed_i32(name, index) };
+            let buffer = NonZeroU32::new(ask(glow::SHADER_STORAGE_BUFFER_BINDING) as u32).map(glow::NativeBuffer);
+            let range = buffer.map(|_| [glow::SHADER_STORAGE_BUFFER_START, glow::SHADER_STORAGE_BUFFER_SIZE].map(ask));
+            self.later(move |gl| match range {
+                Some([start, size]) if size > 0 => unsafe {
+                    gl.bind_buffer_range(glow::SHADER_STORAGE_BUFFER, index, buffer, start, size);
+                },
+                _ => unsafe { gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, index, buffer) },
+            });
+        }
+    }
+
+    fn save_capabilities(&mut self) {
         let gl = &self.gl;
         let legacy = [POINT_SPRITE, ALPHA_TEST, POINT_SMOOTH, POLYGON_STIPPLE]
             .into_iter()
@@ -131,93 +155,103 @@ impl CallerState {
             .into_iter()
             .chain(legacy)
             .chain(clip_planes)
-            .chain(gl.driver.has_compute.then_some(glow::SAMPLE_SHADING));
+            .chain((gl.version().major >= 4).then_some(glow::SAMPLE_SHADING));
         let were: Vec<(u32, bool)> = all.map(|capability| (capability, unsafe { gl.is_enabled(capability) })).collect();
         were.iter().filter(|(_, on)| *on).for_each(|&(capability, _)| gl.switch(capability, false));
         self.later(move |gl| were.into_iter().for_each(|(capability, on)| gl.switch(capability, on)));
     }
 
-    fn take_raster(&mut self) {
-        use glow::{
-            BLEND_DST_ALPHA, BLEND_DST_RGB, BLEND_EQUATION_ALPHA, BLEND_EQUATION_RGB, BLEND_SRC_ALPHA, BLEND_SRC_RGB,
-        };
+    /// A query without an index answers for draw buffer 0, which is the only one that is changed.
+    fn save_blending(&mut self) {
         let gl = &self.gl;
-        let word = |name| gl.integer(name) as u32;
-        let [a, b, c, d, color, alpha] =
-            [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA]
-                .map(word);
-        let (comparison, writes_depth) = (word(glow::DEPTH_FUNC), word(glow::DEPTH_WRITEMASK) != 0);
-        let [red, green, blue, opacity] = gl.integers(glow::COLOR_WRITEMASK).map(|mask| mask != 0);
+        let word = |name: u32| gl.integer(name) as u32;
+        let is_on = unsafe { gl.is_enabled(glow::BLEND) };
+        let factors =
+            [glow::BLEND_SRC_RGB, glow::BLEND_DST_RGB, glow::BLEND_SRC_ALPHA, glow::BLEND_DST_ALPHA].map(word);
+        let equations = [glow::BLEND_EQUATION_RGB, glow::BLEND_EQUATION_ALPHA].map(word);
+        let [red, green, blue, alpha] = gl.integers(glow::COLOR_WRITEMASK).map(|mask| mask != 0);
+        gl.set_blend_equations([glow::FUNC_ADD; 2]);
+        unsafe { gl.color_mask_draw_buffer(0, true, true, true, true) };
+        self.later(move |gl| {
+            gl.set_blend_factors(is_on, factors);
+            gl.set_blend_equations(equations);
+            unsafe { gl.color_mask_draw_buffer(0, red, green, blue, alpha) };
+        });
+    }
+
+    fn save_raster(&mut self) {
+        let gl = &self.gl;
+        let comparison = gl.integer(glow::DEPTH_FUNC) as u32;
+        let writes_depth = gl.integer(glow::DEPTH_WRITEMASK) != 0;
         let [front, back] = gl.integers(glow::POLYGON_MODE).map(|mode| mode as u32);
-        let (viewport, scissor, stores) =
-            (self.viewport, gl.rect(glow::SCISSOR_BOX), PIXEL_STORE.map(|name| gl.integer(name)));
-        unsafe {
-            gl.blend_equation(glow::FUNC_ADD);
-            gl.color_mask(true, true, true, true);
-            (0..).zip(PIXEL_STORE).for_each(|(index, name)| gl.pixel_store_i32(name, if index < 2 { 4 } else { 0 }));
-        }
+        let viewport = gl.rect(glow::VIEWPORT);
+        let scissor = gl.rect(glow::SCISSOR_BOX);
         self.later(move |gl| unsafe {
-            gl.blend_func_separate(a, b, c, d);
-            gl.blend_equation_separate(color, alpha);
             gl.depth_func(comparison);
             gl.depth_mask(writes_depth);
-            gl.color_mask(red, green, blue, opacity);
             gl.polygon_mode(glow::FRONT_AND_BACK, front);
             if gl.driver.is_compatibility {
                 gl.polygon_mode(glow::BACK, back);
             }
             gl.set_viewport(viewport);
             gl.scissor(scissor.x, scissor.y, scissor.width, scissor.height);
-            PIXEL_STORE.into_iter().zip(stores).for_each(|(name, value)| gl.pixel_store_i32(name, value));
         });
     }
 
-    fn take_objects(&mut self) {
+    /// Our shaders have one output, and OpenGL leaves what any further draw buffer gets undefined. So the others are
+    /// switched off. This is the framebuffer's own state, which must be bound again before it is restored.
+    fn save_draw_buffers(&mut self) {
         let gl = &self.gl;
-        let (draw, read) = (self.framebuffer, gl.object(glow::READ_FRAMEBUFFER_BINDING, glow::NativeFramebuffer));
-        let program = gl.object(glow::CURRENT_PROGRAM, glow::NativeProgram);
-        let array = gl.object(glow::VERTEX_ARRAY_BINDING, glow::NativeVertexArray);
+        if gl.integer(glow::DRAW_FRAMEBUFFER_BINDING) == 0 {
+            return;
+        }
+        let buffers: Vec<u32> = (0..gl.driver.most_draw_buffers.min(16))
+            .map(|index| gl.integer(glow::DRAW_BUFFER0 + index) as u32)
+            .collect();
+        if buffers.iter().skip(1).any(|&buffer| buffer != glow::NONE) {
+            unsafe { gl.draw_buffers(&buffers[..1]) };
+            self.later(move |gl| unsafe { gl.draw_buffers(&buffers) });
+        }
+    }
+
+    fn save_framebuffers_and_vertex_array(&mut self) {
+        let draw = self.gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
+        let read = self.gl.object(glow::READ_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
+        let array = self.gl.object(glow::VERTEX_ARRAY_BINDING, glow::NativeVertexArray);
         self.later(move |gl| unsafe {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, draw);
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, read);
-            // One that was deleted while in use is gone by now.
-            gl.use_program(program.filter(|&program| gl.is_program(program)));
             gl.bind_vertex_array(array);
         });
     }
 
-    fn take_buffers(&mut self) {
+    fn save_program(&mut self) {
+        let program = self.gl.object(glow::CURRENT_PROGRAM, glow::NativeProgram);
+        // One that was deleted while in use is gone by then.
+        self.later(move |gl| unsafe { gl.use_program(program.filter(|&program| gl.is_program(program))) });
+    }
+
+    fn save_buffers(&mut self, targets: &[BufferTarget]) {
+        for &BufferTarget { target, binding } in targets {
+            let buffer = self.gl.object(binding, glow::NativeBuffer);
+            self.later(move |gl| unsafe { gl.bind_buffer(target, buffer) });
+        }
+    }
+
+    fn save_pixel_transfer(&mut self) {
+        self.save_buffers(&PIXEL_BUFFERS);
         let gl = &self.gl;
-        let targets =
-            &BUFFER_TARGETS[..if gl.driver.has_compute { BUFFER_TARGETS.len() } else { FIRST_COMPUTE_TARGET }];
-        let bound: Vec<_> =
-            targets.iter().map(|&[target, binding]| (target, gl.object(binding, glow::NativeBuffer))).collect();
-        let block = |index: u32| {
-            let names = [
-                glow::SHADER_STORAGE_BUFFER_BINDING,
-                glow::SHADER_STORAGE_BUFFER_START,
-                glow::SHADER_STORAGE_BUFFER_SIZE,
-            ];
-            names.map(|name| unsafe { gl.get_parameter_indexed_i32(name, index) })
-        };
-        let blocks: Vec<[i32; 3]> = (0..if gl.driver.has_compute { STORAGE_BINDINGS } else { 0 }).map(block).collect();
-        [glow::PIXEL_PACK_BUFFER, glow::PIXEL_UNPACK_BUFFER]
-            .into_iter()
-            .for_each(|target| unsafe { gl.bind_buffer(target, None) });
-        self.later(move |gl| unsafe {
-            for (index, [buffer, start, size]) in (0..).zip(blocks) {
-                match NonZeroU32::new(buffer as u32).map(glow::NativeBuffer) {
-                    Some(buffer) if size > 0 => {
-                        gl.bind_buffer_range(glow::SHADER_STORAGE_BUFFER, index, Some(buffer), start, size)
-                    }
-                    buffer => gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, index, buffer),
-                }
-            }
-            bound.into_iter().for_each(|(target, buffer)| gl.bind_buffer(target, buffer));
+        let stores = PIXEL_STORE.map(|name| gl.integer(name));
+        unsafe {
+            PIXEL_BUFFERS.iter().for_each(|buffer| gl.bind_buffer(buffer.target, None));
+            (0..).zip(PIXEL_STORE).for_each(|(index, name)| gl.pixel_store_i32(name, if index < 2 { 4 } else { 0 }));
+        }
+        self.later(move |gl| {
+            PIXEL_STORE.into_iter().zip(stores).for_each(|(name, value)| unsafe { gl.pixel_store_i32(name, value) });
         });
     }
 
-    fn take_textures(&mut self) {
+    fn save_textures(&mut self) {
         let gl = &self.gl;
         let active = gl.integer(glow::ACTIVE_TEXTURE) as u32;
         let units: [_; UNITS as usize] = std::array::from_fn(|unit| {
@@ -248,7 +282,7 @@ impl Drop for CallerState {
 }
 
 impl Gl {
-    fn integer(&self, name: u32) -> i32 {
+    pub(super) fn integer(&self, name: u32) -> i32 {
         unsafe { self.get_parameter_i32(name) }
     }
 
@@ -258,12 +292,12 @@ impl Gl {
         values
     }
 
-    fn rect(&self, name: u32) -> Rect {
+    pub(super) fn rect(&self, name: u32) -> Rect {
         let [x, y, width, height] = self.integers(name);
         Rect { x, y, width, height }
     }
 
-    fn object<T>(&self, binding: u32, wrap: fn(NonZeroU32) -> T) -> Option<T> {
+    pub(super) fn object<T>(&self, binding: u32, wrap: fn(NonZeroU32) -> T) -> Option<T> {
         NonZeroU32::new(self.integer(binding) as u32).map(wrap)
     }
 }

@@ -9,6 +9,16 @@ use std::sync::Arc;
 pub(crate) struct Gl {
     context: Arc<glow::Context>,
     pub driver: Arc<Driver>,
+    pub owner: ContextOwner,
+}
+
+/// Whose context it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ContextOwner {
+    /// A program that uses the library. Its state is saved and restored around each call.
+    Host,
+    /// gnist's own program, which has no state to keep. A query can stall a driver's thread, so none is made.
+    Program,
 }
 
 #[derive(Debug)]
@@ -20,6 +30,10 @@ pub(crate) struct Driver {
     pub is_compatibility: bool,
     /// Whether it has OpenGL 4.3.
     pub has_compute: bool,
+    pub has_clip_control: bool,
+    /// Whether each draw buffer has a blend function of its own, as it has from OpenGL 4.0.
+    pub has_indexed_blending: bool,
+    pub most_draw_buffers: u32,
     pub largest_point: f32,
     pub largest_texture: u32,
     pub largest_viewport: u32,
@@ -30,7 +44,7 @@ pub(crate) struct Driver {
 }
 
 impl Gl {
-    pub fn new(context: Arc<glow::Context>) -> Result<Self> {
+    pub fn new(context: Arc<glow::Context>, owner: ContextOwner) -> Result<Self> {
         let text = |name| unsafe { context.get_parameter_string(name) };
         let number = |name| unsafe { context.get_parameter_i32(name) }.max(0) as u32;
         let (version, renderer) = (context.version(), text(glow::RENDERER));
@@ -59,6 +73,9 @@ impl Gl {
             version: text(glow::VERSION),
             is_compatibility,
             has_compute,
+            has_clip_control: has_clip_control(&context),
+            has_indexed_blending: version.major >= 4,
+            most_draw_buffers: number(glow::MAX_DRAW_BUFFERS),
             largest_point: points[1],
             largest_texture: number(glow::MAX_TEXTURE_SIZE),
             largest_viewport: viewport[0].min(viewport[1]) as u32,
@@ -66,7 +83,7 @@ impl Gl {
             largest_block: if has_compute { block() as usize } else { 0 },
             most_groups: if has_compute { groups() as usize } else { 0 },
         };
-        Ok(Self { context, driver: Arc::new(driver) })
+        Ok(Self { context, driver: Arc::new(driver), owner })
     }
 
     /// An error that names `what`, if the driver has no compute shaders.
@@ -96,6 +113,11 @@ impl Gl {
             glow::SHADER_STORAGE_BARRIER_BIT | glow::COMMAND_BARRIER_BIT | glow::VERTEX_ATTRIB_ARRAY_BARRIER_BIT;
         unsafe { self.context.memory_barrier(readers | glow::BUFFER_UPDATE_BARRIER_BIT) };
     }
+}
+
+pub(crate) fn has_clip_control(context: &glow::Context) -> bool {
+    let version = context.version();
+    (version.major, version.minor) >= (4, 5) || context.supported_extensions().contains("GL_ARB_clip_control")
 }
 
 impl std::ops::Deref for Gl {

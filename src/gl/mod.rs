@@ -6,6 +6,7 @@
 
 mod buffer;
 mod caller;
+mod destination;
 mod draw;
 mod driver;
 pub(crate) mod legacy;
@@ -18,8 +19,9 @@ mod triangle;
 
 pub(crate) use buffer::{Buffer, Fence, Usage};
 pub(crate) use caller::CallerState;
+pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Format, Primitive, VertexArray, Vertices};
-pub(crate) use driver::Gl;
+pub(crate) use driver::{ContextOwner, Gl, has_clip_control};
 pub(crate) use program::{Program, Programs, Recipe};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};

@@ -34,19 +34,43 @@ impl DrawState {
 impl Gl {
     pub fn apply(&self, state: DrawState) {
         use glow::{ONE, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
-        let [a, b, c, d] = match state.blending {
+        let factors = match state.blending {
             Blending::Replace => [ONE, ZERO, ONE, ZERO],
             Blending::Add => [SRC_ALPHA, ONE, ZERO, ONE],
             Blending::Alpha => [SRC_ALPHA, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
             Blending::Premultiplied => [ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
         };
-        self.switch(glow::BLEND, state.blending != Blending::Replace);
+        self.set_blend_factors(state.blending != Blending::Replace, factors);
         self.switch(glow::DEPTH_TEST, state.depth_test.is_some());
         unsafe {
-            self.blend_func_separate(a, b, c, d);
             self.depth_func(state.depth_test.unwrap_or(glow::ALWAYS));
             self.depth_mask(state.writes_depth);
             self.polygon_mode(glow::FRONT_AND_BACK, if state.draws_lines { glow::LINE } else { glow::FILL });
+        }
+    }
+
+    /// Of draw buffer 0 alone, since a host may blend each of its draw buffers in another way.
+    pub(super) fn set_blend_factors(&self, is_on: bool, [source, target, source_alpha, target_alpha]: [u32; 4]) {
+        unsafe {
+            if is_on {
+                self.enable_draw_buffer(glow::BLEND, 0);
+            } else {
+                self.disable_draw_buffer(glow::BLEND, 0);
+            }
+            if self.driver.has_indexed_blending {
+                self.blend_func_separate_draw_buffer(0, source, target, source_alpha, target_alpha);
+            } else {
+                self.blend_func_separate(source, target, source_alpha, target_alpha);
+            }
+        }
+    }
+
+    /// Of draw buffer 0 alone.
+    pub(super) fn set_blend_equations(&self, [color, alpha]: [u32; 2]) {
+        if self.driver.has_indexed_blending {
+            unsafe { self.blend_equation_separate_draw_buffer(0, color, alpha) };
+        } else {
+            unsafe { self.blend_equation_separate(color, alpha) };
         }
     }
 

@@ -1,6 +1,6 @@
 //! Textures and framebuffers.
 
-use super::{Gl, Rect};
+use super::{CallerState, Gl, Rect};
 use crate::{Error, Result};
 use glow::{HasContext, PixelPackData, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
 use image::RgbaImage;
@@ -45,6 +45,7 @@ impl Image {
     }
 
     pub fn blank(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
+        let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D, size, 1)?;
         let (internal, format) = match storage {
             Storage::Bytes => (glow::RGBA8, glow::RGBA),
@@ -58,6 +59,7 @@ impl Image {
 
     /// A texture from its mipmaps, largest first. The top row is at t = 0.
     pub fn flat(gl: &Gl, levels: &[RgbaImage]) -> Result<Self> {
+        let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D, levels[0].dimensions().into(), levels.len())?;
         for (level, picture) in (0..).zip(levels) {
             let (width, height, pixels) =
@@ -87,6 +89,7 @@ impl Image {
                 "a flipbook of {count} frames is more than this driver's limit of {most}"
             )));
         }
+        let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D_ARRAY, layers[0][0].dimensions().into(), layers[0].len())?;
         for (level, first) in layers[0].iter().enumerate() {
             let bytes = layers.iter().map(|levels| &levels[level].as_raw()[..]).collect::<Vec<_>>().concat();
@@ -187,6 +190,7 @@ impl Framebuffer {
     /// Its pixels, top row first.
     pub fn read(&self) -> RgbaImage {
         let (Rect { width, height, .. }, gl) = (self.area(), &self.gl);
+        let _caller = CallerState::for_pixel_transfer(gl);
         let mut picture = RgbaImage::new(width as u32, height as u32);
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));

@@ -1,6 +1,7 @@
 //! Draws a scene: its objects, and then its systems in the order of the file.
 
 use super::Player;
+use crate::gl::Destination;
 use crate::render::pass::Pass;
 use crate::{DrawReport, Precision, Renderer, Result, View};
 
@@ -10,7 +11,12 @@ impl Player {
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, or the driver runs out of room.
     pub fn draw(&self, renderer: &mut Renderer, view: &View) -> Result<DrawReport> {
-        let mut pass = Pass::begin(renderer, view)?;
+        let destination = Destination::query(&renderer.gl);
+        self.draw_to(renderer, view, destination)
+    }
+
+    pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
+        let mut pass = Pass::begin(renderer, view, destination)?;
         for (object, owner) in self.scene.objects.iter().zip(&self.owners) {
             pass.object(object, owner.placement(self.now.max(0)).cast())?;
         }

@@ -30,7 +30,7 @@ impl Player {
     /// # Errors
     /// Without OpenGL 4.3. The player then goes on as it was.
     pub fn use_gpu(&mut self, renderer: &Renderer) -> Result<&mut Self> {
-        let _caller = CallerState::take(&renderer.gl);
+        let _caller = CallerState::for_buffers(&renderer.gl);
         self.gpu =
             Some(Gpu { compute: Compute::new(&renderer.gl)?, pools: self.systems.iter().map(|_| None).collect() });
         self.restart();
@@ -45,7 +45,7 @@ impl Player {
 
     pub(super) fn advance_on_gpu(&mut self, until: Nanos) -> Result<()> {
         let Some(Gpu { compute, pools }) = &mut self.gpu else { return Ok(()) };
-        let _caller = CallerState::take(&compute.gl);
+        let _caller = CallerState::for_compute(&compute.gl);
         for (system, pool) in self.systems.iter_mut().zip(pools) {
             if compute::obstacle(system, system.needed.has_particles()).is_some() {
                 // An edit may have brought it back.
@@ -73,14 +73,15 @@ impl Player {
     /// Waits for the GPU, after which the counts are exact.
     pub(crate) fn settle(&mut self) {
         if let Some(gpu) = &mut self.gpu {
-            let _caller = CallerState::take(&gpu.compute.gl);
+            let _caller = CallerState::for_buffers(&gpu.compute.gl);
             gpu.pools.iter_mut().flatten().for_each(GpuPool::settle_count);
         }
     }
 
     /// A copy on the CPU of a system that is on the GPU.
     pub(super) fn fetch(&self, system: usize) -> Option<ParticleSystem> {
-        let (pool, _caller) = (self.gpu_pool(system)?, CallerState::take(&self.gpu.as_ref()?.compute.gl));
+        let pool = self.gpu_pool(system)?;
+        let _caller = CallerState::for_buffers(&self.gpu.as_ref()?.compute.gl);
         let mut copy = self.systems[system].clone();
         copy.pool = pool.fetch();
         Some(copy)

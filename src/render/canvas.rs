@@ -5,8 +5,8 @@ use super::lens::{Depth, Lens};
 use super::vertex::Layout;
 use crate::Result;
 use crate::gl::{
-    Blending, Buffer, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Recipe, Rect, VertexArray,
-    Vertices,
+    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Recipe, Rect,
+    VertexArray, Vertices,
 };
 use crate::settings::{Blend, Look};
 use std::sync::Arc;
@@ -33,7 +33,7 @@ pub(super) struct Canvas<'a> {
     pub triangle: &'a FullScreenTriangle,
     pub lens: Lens,
     pub target: Target,
-    pub has_flipped_points: bool,
+    pub conventions: Conventions,
     /// Whether the paths draw the edges of their primitives instead of the particles.
     pub is_outlining: bool,
     pub report: DrawReport,
@@ -90,6 +90,11 @@ impl Canvas<'_> {
         brush.image.bind(0);
         self.lens.set_uniforms(program, brush.look);
         Ok(program)
+    }
+
+    /// Whether up in the world is down in the framebuffer.
+    pub fn is_upside_down(&self) -> bool {
+        self.lens.is_flipped() != self.conventions.is_upper_left
     }
 
     /// How far past each edge of the picture a sprite's centre may be.

@@ -106,7 +106,9 @@ pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Me
             (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI,
         );
         let camera = Camera { eye: [around.sin() * up.cos(), up.sin(), around.cos() * up.cos()], ..Camera::default() };
-        let projection = Matrix4::new_orthographic(-1.0, 1.0, -1.0, 1.0, -1.0, 3.0).into();
+        // The picture comes out upright and whole, whatever the host's clip origin and clip volume.
+        let top = canvas.conventions.y_sign();
+        let projection = Matrix4::new_orthographic(-1.0, 1.0, -top, top, -3.0, 3.0).into();
         let lens = Lens::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
         let (programs, report) = (&mut *canvas.programs, Default::default());
         let mut studio = Canvas { programs, lens, target, is_outlining: false, report, ..*canvas };

@@ -20,7 +20,9 @@ mod vertex;
 pub use lens::{Depth, View};
 
 use crate::gl::legacy::Legacy;
-use crate::gl::{Framebuffer, FullScreenTriangle, Gl, Programs, Stream, VertexArray};
+use crate::gl::{
+    CallerState, ContextOwner, Destination, Framebuffer, FullScreenTriangle, Gl, Programs, Stream, VertexArray,
+};
 use crate::settings::keys::choice;
 use crate::{ParticleSystem, Result};
 use pass::Pass;
@@ -121,8 +123,11 @@ impl Renderer {
     /// # Errors
     /// If the context is not desktop OpenGL 3.3 or later.
     pub fn new(context: Arc<glow::Context>) -> Result<Self> {
-        let gl = Gl::new(context)?;
-        let _caller = crate::gl::CallerState::take(&gl);
+        Self::on(Gl::new(context, ContextOwner::Host)?)
+    }
+
+    pub(crate) fn on(gl: Gl) -> Result<Self> {
+        let _caller = CallerState::for_buffers(&gl);
         let (textures, meshes, sorted, splats) = Default::default();
         let stream = Stream::new(&gl)?;
         let store = Store { stream, legacy: None, textures, meshes, sorted, splats, lists: None, accumulator: None };
@@ -155,7 +160,8 @@ impl Renderer {
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, or the driver runs out of room.
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
-        let mut pass = Pass::begin(self, view)?;
+        let destination = Destination::query(&self.gl);
+        let mut pass = Pass::begin(self, view, destination)?;
         pass.system(system)?;
         pass.end()
     }

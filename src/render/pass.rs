@@ -8,7 +8,7 @@ use super::splat::{self, Splats};
 use super::vertex::{Layout, Packer, Route, Routes, Vertex, pack_color};
 use super::{DrawReport, Mode, Pipeline, Renderer, Store, Style, View, mesh, quad, sprite};
 use crate::compute::GpuPool;
-use crate::gl::{Blending, CallerState, Framebuffer, Recipe, Storage};
+use crate::gl::{Blending, CallerState, Destination, Framebuffer, Recipe, Storage};
 use crate::settings::{Blend, Look, Object};
 use crate::sim::lanes::BLOCK;
 use crate::{ParticleSystem, Result};
@@ -29,27 +29,29 @@ pub(crate) struct Pass<'a> {
     destination: Target,
     /// Whether the target's depth can be copied, or is not needed.
     can_copy_depth: bool,
-    _caller: CallerState,
+    caller: CallerState,
 }
 
 impl<'a> Pass<'a> {
-    pub fn begin(renderer: &'a mut Renderer, view: &View) -> Result<Self> {
+    pub fn begin(renderer: &'a mut Renderer, view: &View, destination: Destination) -> Result<Self> {
         let Renderer { gl, style, programs, array, triangle, store } = renderer;
-        let caller = CallerState::take(gl);
-        let (viewport, lens) = (caller.viewport, Lens::new(view, caller.viewport.height)?);
-        let depth = if view.depth != Depth::Off && caller.has_depth() { view.depth } else { Depth::Off };
-        let window = viewport.within(caller.scissor.unwrap_or(viewport));
-        let target = Target { framebuffer: caller.framebuffer, viewport, window, depth, is_precise: false };
-        let (has_flipped_points, report) = (caller.has_flipped_points, DrawReport::default());
-        let canvas =
-            Canvas { gl, programs, array, triangle, lens, target, has_flipped_points, is_outlining: false, report };
+        let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, conventions } = destination;
+        let lens = Lens::new(view, viewport.height)?;
+        let mut caller = CallerState::for_drawing(gl);
+        if style.mode == Mode::Splat {
+            caller.save_storage();
+        }
+        let depth = if has_depth { view.depth } else { Depth::Off };
+        let window = viewport.within(scissor.unwrap_or(viewport));
+        let target = Target { framebuffer, viewport, window, depth, is_precise: false };
+        let report = DrawReport::default();
+        let canvas = Canvas { gl, programs, array, triangle, lens, target, conventions, is_outlining: false, report };
         canvas.aim();
         store.textures.begin_pass();
         store.meshes.begin_pass();
         store.splats.reset();
-        store.splats.depth_map = caller.depth_map();
-        let can_copy_depth = depth == Depth::Off || !caller.is_multisampled();
-        Ok(Self { canvas, store, style: *style, destination: target, can_copy_depth, _caller: caller })
+        let can_copy_depth = depth == Depth::Off || !is_multisampled;
+        Ok(Self { canvas, store, style: *style, destination: target, can_copy_depth, caller })
     }
 
     /// Whether a pool on the GPU can be drawn from there, without being fetched.
@@ -126,6 +128,7 @@ impl<'a> Pass<'a> {
 
     /// Draws the particles of `pool`, whose settings and clock `system` has.
     pub fn resident(&mut self, system: &ParticleSystem, pool: &GpuPool) -> Result<()> {
+        self.caller.save_storage();
         self.in_coats(|pass| {
             let look = &system.settings().look;
             let (routes, brush) = (pass.routes(look), pass.brush(look)?);

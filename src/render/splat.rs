@@ -17,8 +17,6 @@ pub(super) struct Splats {
     /// All zeros between passes.
     picture: Option<Buffer>,
     depth: Option<Image>,
-    /// From clip z / w to the depth buffer's scale.
-    pub depth_map: [f32; 2],
     /// Whether the picture holds light that the target has yet to get.
     is_pending: bool,
 }
@@ -69,7 +67,8 @@ impl Splats {
         self.is_pending = true;
 
         let (left, bottom) = (window.x - viewport.x, window.y - viewport.y);
-        let flip: f32 = if canvas.lens.is_flipped() { -1.0 } else { 1.0 };
+        let flip: f32 = if canvas.is_upside_down() { -1.0 } else { 1.0 };
+        let conventions = canvas.conventions;
         let recipe = recipe.with("PRECISE", target.is_precise).with("DEPTH", target.depth != Depth::Off);
         Ok(canvas
             .activate(recipe, brush)?
@@ -77,7 +76,9 @@ impl Splats {
             .set("u_bounds", [left, bottom, left + window.width, bottom + window.height])
             .set("u_texture_side", brush.image.size[0].max(brush.image.size[1]) as f32)
             .set("u_flip", flip)
-            .set("u_depth_map", self.depth_map)
+            .set("u_y_sign", conventions.y_sign())
+            .set("u_lowest_z", conventions.lowest_z)
+            .set("u_depth_map", conventions.depth_map())
             .set("u_nearer", if target.depth == Depth::Greater { -1.0_f32 } else { 1.0 }))
     }
 

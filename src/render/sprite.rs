@@ -12,7 +12,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>)
     let picture = canvas.target.viewport;
     let guarded = picture.grown(canvas.margin());
     let guard = [picture.width as f32 / guarded.width as f32, picture.height as f32 / guarded.height as f32];
-    let is_flipped = canvas.has_flipped_points != canvas.lens.is_flipped();
+    let is_flipped = canvas.conventions.has_flipped_points != canvas.is_upside_down();
     canvas
         .activate(PROGRAM.with("FLIPPED", is_flipped), brush)?
         .set("u_guard", guard)

@@ -10,6 +10,7 @@ pub(super) use surface::{Events, Surface};
 
 use crate::Renderer;
 use crate::gl::legacy::Legacy;
+use crate::gl::{ContextOwner, Gl, has_clip_control};
 use anyhow::{Context, Result, anyhow};
 use glutin::config::Config;
 use glutin::context::{
@@ -18,12 +19,16 @@ use glutin::context::{
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use raw_window_handle::RawWindowHandle;
+use std::ffi::c_void;
 use std::sync::Arc;
 use winit::event_loop::EventLoop;
 use winit::window::Window;
 
 const GET_A_DRIVER: &str = "gnist needs a driver with OpenGL 3.3. Any graphics card's will do, and so will Mesa's \
                             software one: on Debian and Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri";
+
+/// `glClipControl`, which glow leaves out.
+type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 
 /// A context that is current on this thread. Whatever was made on it must be dropped first.
 pub(super) struct Current {
@@ -36,12 +41,19 @@ impl Current {
         let display = context.display();
         let mut gl = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
         debug::listen(&mut gl);
+        // The program never asks for these, so it sets them, in case a layer between it and the driver has.
+        let clip_control = display.get_proc_address(c"glClipControl");
+        if has_clip_control(&gl) && !clip_control.is_null() {
+            let clip_control = unsafe { std::mem::transmute::<*const c_void, ClipControl>(clip_control) };
+            unsafe { clip_control(glow::LOWER_LEFT, glow::NEGATIVE_ONE_TO_ONE) };
+        }
         Self { gl: Arc::new(gl), context }
     }
 
     /// A renderer, with the fixed pipeline if the context has one.
     pub fn renderer(&self) -> Result<Renderer> {
-        let (mut renderer, display) = (Renderer::new(self.gl.clone())?, self.context.display());
+        let mut renderer = Renderer::on(Gl::new(self.gl.clone(), ContextOwner::Program)?)?;
+        let display = self.context.display();
         renderer.set_legacy(unsafe { Legacy::load(&renderer.gl, |name| display.get_proc_address(name)) });
         Ok(renderer)
     }

@@ -5,6 +5,7 @@ use glow::HasContext;
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
+use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use image::RgbaImage;
 use std::ffi::{CStr, c_void};
@@ -27,7 +28,7 @@ impl Default for Setup {
 pub struct Host {
     pub gl: Arc<glow::Context>,
     errors: Arc<Mutex<Vec<String>>>,
-    _context: PossiblyCurrentContext,
+    context: PossiblyCurrentContext,
 }
 
 impl Host {
@@ -67,9 +68,13 @@ impl Host {
             }
             gl.viewport(0, 0, SIDE, SIDE);
         }
-        let host = Self { gl: Arc::new(gl), errors, _context: context };
+        let host = Self { gl: Arc::new(gl), errors, context };
         host.clear(1.0);
         host
+    }
+
+    pub fn function(&self, name: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(name)
     }
 
     pub fn clear(&self, depth: f64) {

@@ -1,6 +1,7 @@
 //! Makes llvmpipe as strict as other drivers may be, by standing in for a few of its functions.
 #![allow(unsafe_code)]
 
+use super::gl::Host;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_void};
@@ -10,8 +11,8 @@ thread_local! {
     static IS_DRAW_PENDING: Cell<bool> = const { Cell::new(false) };
     /// What the calls on this thread have done that a driver need not put up with.
     pub static OFFENCES: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
-    /// How many integers have been asked of the driver on this thread.
-    pub static QUERIES: Cell<usize> = const { Cell::new(0) };
+    /// The integers that have been asked of the driver on this thread.
+    pub static QUERIES: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Calls the driver's own function, each of whose arguments must be of the C type.
@@ -36,13 +37,26 @@ pub fn interpose(name: &CStr, function: *const c_void) -> *const c_void {
     }
 }
 
+/// glow has no `glClipControl`.
+pub fn clip_control(host: &Host, origin: u32, depth: u32) {
+    interpose(c"glClipControl", host.function(c"glClipControl"));
+    driver!(c"glClipControl"(origin => u32, depth => u32));
+}
+
+/// Whether each channel of one draw buffer is written. glow cannot ask.
+pub fn color_mask(draw_buffer: u32) -> [u8; 4] {
+    let mut mask = [0; 4];
+    driver!(c"glGetBooleani_v"(glow::COLOR_WRITEMASK => u32, draw_buffer => u32, mask.as_mut_ptr() => *mut u8));
+    mask
+}
+
 fn offend(offence: &'static str) {
     OFFENCES.with_borrow_mut(|offences| offences.push(offence));
 }
 
 /// Names no profile, as a context does that was made without asking for a version.
 extern "system" fn get_integer(name: u32, values: *mut i32) {
-    QUERIES.set(QUERIES.get() + 1);
+    QUERIES.with_borrow_mut(|queries| queries.push(name));
     match name {
         glow::CONTEXT_PROFILE_MASK => unsafe { values.write(0) },
         _ => driver!(c"glGetIntegerv"(name => u32, values => *mut i32)),

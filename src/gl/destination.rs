@@ -1,0 +1,88 @@
+//! Where a draw goes, and by which conventions: asked of a host's context, and known without asking for our own.
+
+use super::{Framebuffer, Gl, Rect};
+use glow::HasContext;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Destination {
+    /// None for the window.
+    pub framebuffer: Option<glow::Framebuffer>,
+    pub viewport: Rect,
+    pub scissor: Option<Rect>,
+    pub has_depth: bool,
+    pub is_multisampled: bool,
+    pub conventions: Conventions,
+}
+
+/// What a host may have chosen with `glClipControl`, `glDepthRange` and `glPointParameter`. gnist leaves these as they
+/// are, and draws to suit them.
+#[derive(Clone, Copy)]
+pub(crate) struct Conventions {
+    /// Whether clip space's +y points down the framebuffer.
+    pub is_upper_left: bool,
+    /// Whether `gl_PointCoord` starts at the bottom, rather than at the top as it does by default.
+    pub has_flipped_points: bool,
+    /// Clip z / w at the near end of the clip volume: −1 or 0.
+    pub lowest_z: f32,
+    pub depth_range: [f32; 2],
+}
+
+impl Conventions {
+    const DEFAULT: Self =
+        Self { is_upper_left: false, has_flipped_points: false, lowest_z: -1.0, depth_range: [0.0, 1.0] };
+
+    fn query(gl: &Gl) -> Self {
+        let is = |name: u32, value: u32| gl.integer(name) as u32 == value;
+        let has_control = gl.driver.has_clip_control;
+        let mut depth_range = [0.0; 2];
+        unsafe { gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut depth_range) };
+        Self {
+            is_upper_left: has_control && is(glow::CLIP_ORIGIN, glow::UPPER_LEFT),
+            has_flipped_points: is(glow::POINT_SPRITE_COORD_ORIGIN, glow::LOWER_LEFT),
+            lowest_z: if has_control && is(glow::CLIP_DEPTH_MODE, glow::ZERO_TO_ONE) { 0.0 } else { -1.0 },
+            depth_range,
+        }
+    }
+
+    /// The factor that takes clip y to the framebuffer's y.
+    pub fn y_sign(self) -> f32 {
+        if self.is_upper_left { -1.0 } else { 1.0 }
+    }
+
+    /// The factor and the offset that take clip z / w to the depth buffer's scale.
+    pub fn depth_map(self) -> [f32; 2] {
+        let [near, far] = self.depth_range;
+        let factor = (far - near) / (1.0 - self.lowest_z);
+        [factor, far - factor]
+    }
+}
+
+impl Destination {
+    /// The framebuffer, viewport and scissor that the host has bound.
+    pub fn query(gl: &Gl) -> Self {
+        let framebuffer = gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
+        let attachment = if framebuffer.is_some() { glow::DEPTH_ATTACHMENT } else { glow::DEPTH };
+        let kind = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE;
+        Self {
+            framebuffer,
+            viewport: gl.rect(glow::VIEWPORT),
+            scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) }.then(|| gl.rect(glow::SCISSOR_BOX)),
+            has_depth: unsafe { gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, kind) }
+                != 0,
+            is_multisampled: gl.integer(glow::SAMPLE_BUFFERS) > 0,
+            conventions: Conventions::query(gl),
+        }
+    }
+
+    /// The whole of one of our framebuffers, on the program's own context.
+    pub fn whole(framebuffer: &Framebuffer) -> Self {
+        Self {
+            framebuffer: Some(framebuffer.name),
+            viewport: framebuffer.area(),
+            scissor: None,
+            has_depth: true,
+            is_multisampled: false,
+            conventions: Conventions::DEFAULT,
+        }
+    }
+}
