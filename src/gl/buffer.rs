@@ -59,11 +59,18 @@ impl Buffer {
         unsafe { self.gl.get_buffer_sub_data(COPY_READ_BUFFER, offset as i32, bytemuck::cast_slice_mut(out)) };
     }
 
-    /// Fills this buffer from the start of `source`.
+    /// Fills this buffer from the start of `source`, which is repeated if it is shorter.
     pub fn copy_from(&self, source: &Self) {
+        for offset in (0..self.bytes).step_by(source.bytes) {
+            self.copy(source, 0..source.bytes.min(self.bytes - offset), offset);
+        }
+    }
+
+    fn copy(&self, source: &Self, bytes: Range<usize>, offset: usize) {
         source.bind(COPY_READ_BUFFER);
         self.bind(COPY_WRITE_BUFFER);
-        unsafe { self.gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, self.bytes as i32) };
+        let [from, to, length] = [bytes.start, offset, bytes.len()].map(|number| number as i32);
+        unsafe { self.gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, from, to, length) };
     }
 
     /// Lets `fill` write straight into `bytes`, which nothing may still be reading, without waiting for the driver.

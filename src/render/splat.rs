@@ -3,7 +3,7 @@
 use super::canvas::{Batch, Brush, Canvas};
 use super::lens::Depth;
 use crate::Result;
-use crate::gl::{Blending, Buffer, Image, Program, Recipe, Storage, Usage};
+use crate::gl::{Blending, Buffer, Gl, Image, Program, Recipe, Storage, Usage};
 
 /// In pixels. A wider particle is cheaper as a sprite.
 pub(super) const WIDEST: f32 = 6.0;
@@ -11,11 +11,14 @@ pub(super) const GROUP: usize = 256;
 const PROGRAM: Recipe = Recipe::computing(&["splat.comp"]);
 const RESOLVE: Recipe = Recipe::computing(&["screen.vert", "resolve.frag"]);
 const PICTURE_BINDING: u32 = 7;
+const ZERO_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Splats {
     /// All zeros between passes.
     picture: Option<Buffer>,
+    /// What the picture is cleared from.
+    zeros: Option<Buffer>,
     depth: Option<Image>,
     /// Whether the picture holds light that the target has yet to get.
     is_pending: bool,
@@ -91,8 +94,18 @@ impl Splats {
             canvas.gl.barrier();
             canvas.triangle.draw(Blending::Premultiplied);
             canvas.gl.barrier();
-            self.is_pending = false;
+            self.clear(canvas.gl)?;
         }
+        Ok(())
+    }
+
+    fn clear(&mut self, gl: &Gl) -> Result<()> {
+        let zeros = match &self.zeros {
+            Some(zeros) => zeros,
+            None => self.zeros.insert(Buffer::holding(gl, &vec![0_u8; ZERO_BYTES], Usage::UploadedOnce)?),
+        };
+        self.picture.iter().for_each(|picture| picture.copy_from(zeros));
+        self.is_pending = false;
         Ok(())
     }
 }
