@@ -82,7 +82,8 @@ impl GpuPool {
     /// Waits for the GPU, so that [`Self::count`] is exact.
     pub fn settle_count(&mut self) {
         let mut alive = [0_u32];
-        self.ledger.read(0, &mut alive);
+        self.counter.copy_from(&self.ledger);
+        self.counter.read(0, &mut alive);
         (self.count, self.counting) = (alive[0] as usize, None);
     }
 
@@ -167,9 +168,9 @@ impl GpuPool {
         let mut particles = Vec::new();
         for (index, page) in self.pages.iter().enumerate() {
             let (mut line, start) = ([layout::Page::zeroed()], particles.len());
-            self.ledger.read(layout::Page::offset(index), &mut line);
+            self.ledger.read_staged(layout::Page::offset(index), &mut line);
             particles.resize(start + line[0].top as usize, Particle::zeroed());
-            page.particles.read(0, &mut particles[start..]);
+            page.particles.read_staged(0, &mut particles[start..]);
         }
         particles.retain(|particle| particle.life >= 0.0);
         particles.sort_unstable_by_key(|particle| ((particle.death - life_span(particle.life)) as Nanos, particle.id));

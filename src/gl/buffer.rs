@@ -59,6 +59,17 @@ impl Buffer {
         unsafe { self.gl.get_buffer_sub_data(COPY_READ_BUFFER, offset as i32, bytemuck::cast_slice_mut(out)) };
     }
 
+    /// The same, by way of a staging buffer. A driver may move a buffer that is read directly out of the card's memory.
+    pub fn read_staged<T: Pod>(&self, offset: usize, out: &mut [T]) {
+        match Self::new(&self.gl, size_of_val(out), Usage::ReadBack) {
+            Ok(staging) => {
+                staging.copy(self, offset..offset + staging.bytes, 0);
+                staging.read(0, out);
+            }
+            Err(_no_room) => self.read(offset, out),
+        }
+    }
+
     /// Fills this buffer from the start of `source`, which is repeated if it is shorter.
     pub fn copy_from(&self, source: &Self) {
         for offset in (0..self.bytes).step_by(source.bytes) {
