@@ -15,6 +15,7 @@ mod rect;
 mod state;
 mod stream;
 mod texture;
+mod timer;
 mod triangle;
 
 pub(crate) use buffer::{Buffer, Fence, Usage};
@@ -27,4 +28,5 @@ pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};
 pub(crate) use stream::Stream;
 pub(crate) use texture::{Framebuffer, Image, Storage};
+pub(crate) use timer::GpuTimer;
 pub(crate) use triangle::FullScreenTriangle;

@@ -3,16 +3,19 @@
 use crate::app::cli::{Bench, Flags, Simulation};
 use crate::app::setup::Rig;
 use crate::export::progress::Progress;
+use crate::gl::GpuTimer;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::io::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// One frame, with its times in seconds.
 struct Sample {
     alive: usize,
     step: f64,
     draw: f64,
+    /// What the driver says that the GPU spent on both.
+    gpu: f64,
 }
 
 pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()> {
@@ -20,16 +23,13 @@ pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()>
     flags.play_to_moment(&mut rig.player)?;
     // The first frame compiles shaders and makes buffers.
     draw(&mut rig)?;
+    finish(&rig);
     let mut progress = Progress::new("frame", arguments.frames.into());
+    let mut timer = rig.studio.as_ref().map(|studio| GpuTimer::new(&studio.renderer.gl));
     let frame = |done: u32| -> Result<Sample> {
-        let start = Instant::now();
-        rig.player.update(1.0 / flags.fps)?;
-        rig.player.settle();
-        let stepped = Instant::now();
-        draw(&mut rig)?;
-        let (step, draw) = ((stepped - start).as_secs_f64(), stepped.elapsed().as_secs_f64());
+        let sample = time_frame(&mut rig, flags, timer.as_mut())?;
         progress.reach(done.into())?;
-        Ok(Sample { alive: rig.player.active_count(), step, draw })
+        Ok(sample)
     };
     let samples: Vec<Sample> = (1..=arguments.frames).map(frame).collect::<Result<_>>()?;
     drop(progress);
@@ -51,12 +51,36 @@ pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()>
     Ok(())
 }
 
+/// It waits for the GPU after the step and after the drawing, so that each time is that part's own.
+fn time_frame(rig: &mut Rig, flags: &Flags, mut timer: Option<&mut GpuTimer>) -> Result<Sample> {
+    let mut gpu = Duration::ZERO;
+    let mut time_part = |work: &dyn Fn(&mut Rig) -> Result<()>, uses_gpu: bool| -> Result<f64> {
+        let start = Instant::now();
+        match timer.as_mut().filter(|_| uses_gpu) {
+            Some(timer) => {
+                timer.time(|| work(rig))?;
+                finish(rig);
+                gpu += timer.poll().unwrap_or_default();
+            }
+            None => work(rig)?,
+        }
+        rig.player.settle();
+        Ok(start.elapsed().as_secs_f64())
+    };
+    let step = time_part(&|rig| Ok(rig.player.update(1.0 / flags.fps)?), flags.sim == Simulation::Gpu)?;
+    let draw = time_part(&draw, true)?;
+    Ok(Sample { alive: rig.player.active_count(), step, draw, gpu: gpu.as_secs_f64() })
+}
+
 fn draw(rig: &mut Rig) -> Result<()> {
     if let Some(studio) = &mut rig.studio {
         studio.draw(&rig.player, &rig.player.scene().camera)?;
-        studio.renderer.gl.finish();
     }
     Ok(())
+}
+
+fn finish(rig: &Rig) {
+    rig.studio.iter().for_each(|studio| studio.renderer.gl.finish());
 }
 
 /// Every time is the median over the frames.
@@ -82,6 +106,7 @@ fn report(arguments: &Bench, flags: &Flags, rig: &Rig, samples: &[Sample]) -> Va
         "step_ms": step * 1e3,
         "draw_ms": studio.map(|_| draw * 1e3),
         "frame_ms": frame * 1e3,
+        "gpu_ms": studio.map(|_| median(|sample| sample.gpu) * 1e3),
         "step_ns_per_particle": step * 1e9 / alive,
         "draw_ns_per_particle": studio.map(|_| draw * 1e9 / alive),
         "frame_ns_per_particle": frame * 1e9 / alive,

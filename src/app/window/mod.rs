@@ -2,6 +2,7 @@
 
 mod action;
 mod dialog;
+mod meter;
 mod orbit;
 mod overlay;
 mod screen;

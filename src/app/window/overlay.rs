@@ -1,9 +1,11 @@
 //! What is written over the picture: the figures, the keys, the divider, and messages.
 
 use super::action::LEGEND;
+use super::meter::Meter;
 use super::split::{Rival, Split};
 use super::stage::Stage;
 use super::viewer::Viewer;
+use crate::app::cli::Simulation;
 use crate::app::commands::compare::difference::GAIN;
 use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
@@ -69,6 +71,11 @@ fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{}\u{2009}{:03}", grouped(number / 1000), number % 1000) }
 }
 
+fn times(meter: &Meter, uses_gpu: bool) -> String {
+    let gpu = if uses_gpu { format!(", GPU {:.2} ms", meter.gpu_milliseconds) } else { String::new() };
+    format!("{:.2} ms{gpu}", meter.cpu_milliseconds)
+}
+
 fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
     let Stage { player, report, .. } = stage;
     let Style { mode, pipeline, .. } = stage.studio.renderer.style;
@@ -91,8 +98,8 @@ fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
             ("free", count(player.free_count())),
             ("drawn as", drawn.join("\n")),
             ("vertices", count(report.vertices)),
-            ("step", format!("{:.2} ms", stage.step_milliseconds)),
-            ("draw", format!("{:.2} ms", stage.draw_milliseconds)),
+            ("step", times(&stage.step_meter, stage.flags.sim == Simulation::Gpu)),
+            ("draw", times(&stage.draw_meter, true)),
         ],
     );
     let promoted =

@@ -1,5 +1,6 @@
 //! The scene as it plays in the window: its clock, its camera, and the way that it is drawn.
 
+use super::meter::Meter;
 use super::split::Split;
 use crate::app::cli::{Flags, Simulation};
 use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
@@ -25,9 +26,8 @@ pub struct Stage {
     pub goal: Option<f64>,
     pub flags: Flags,
     pub report: DrawReport,
-    /// Smoothed over some frames.
-    pub step_milliseconds: f64,
-    pub draw_milliseconds: f64,
+    pub step_meter: Meter,
+    pub draw_meter: Meter,
     last_tick: Instant,
     #[cfg(feature = "sound")]
     speaker: super::speaker::Speaker,
@@ -39,14 +39,14 @@ impl Stage {
         let mut stage = Self {
             player: Player::new(Scene::default())?,
             split: Split::new(&renderer, reference)?,
+            step_meter: Meter::new(&renderer.gl),
+            draw_meter: Meter::new(&renderer.gl),
             studio: Studio::new(renderer, DEFAULT_SIZE)?,
             camera: flags.camera(&scene.camera),
             is_paused: false,
             goal: None,
             flags,
             report: DrawReport::default(),
-            step_milliseconds: 0.0,
-            draw_milliseconds: 0.0,
             last_tick: Instant::now(),
             #[cfg(feature = "sound")]
             speaker: super::speaker::Speaker::new(),
@@ -126,8 +126,7 @@ impl Stage {
         if self.player.is_finished() && self.player.time() > 1.0 {
             self.player.restart();
         }
-        self.player.update(dt).inspect_err(|_| self.is_paused = true)?;
-        smooth(&mut self.step_milliseconds, now);
+        self.step_meter.measure(|| self.player.update(dt)).inspect_err(|_| self.is_paused = true)?;
         #[cfg(feature = "sound")]
         for cue in std::mem::take(&mut self.player.cues.sounds) {
             self.speaker.play(&cue, &self.camera, self.player.time() - dt);
@@ -144,10 +143,8 @@ impl Stage {
     /// Draws into `area` of the window.
     pub fn draw(&mut self, area: Rect) -> Result<()> {
         self.studio.resize(Size { width: area.width as u32, height: area.height as u32 })?;
-        let start = Instant::now();
-        let drawn = self.studio.draw(&self.player, &self.camera).map(|report| self.report = report);
-        self.studio.renderer.gl.finish();
-        smooth(&mut self.draw_milliseconds, start);
+        let drawn = self.draw_meter.measure(|| self.studio.draw(&self.player, &self.camera));
+        let drawn = drawn.map(|report| self.report = report);
         let rival = self.split.draw_rival(&mut self.studio, &self.player, &self.camera);
         self.split.present(&mut self.studio, area).and(drawn).and(rival)
     }
@@ -157,10 +154,4 @@ impl Stage {
         let on_cpu = cpu_notes(&self.player).filter(|_| self.flags.sim == Simulation::Gpu).take(4);
         self.report.notes.iter().map(|&note| note.to_owned()).chain(on_cpu)
     }
-}
-
-fn smooth(milliseconds: &mut f64, since: Instant) {
-    let latest = since.elapsed().as_secs_f64() * 1e3;
-    let is_alike = (0.5..2.0).contains(&(latest / *milliseconds));
-    *milliseconds += (latest - *milliseconds) * if is_alike { 0.1 } else { 0.7 };
 }
