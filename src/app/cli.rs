@@ -192,9 +192,9 @@ pub(super) struct Flags {
     #[arg(long, global = true, value_name = "S", allow_negative_numbers = true)]
     #[arg(value_parser = within(0.0..=limits::TIME))]
     pub time: Option<f64>,
-    /// Frames a second
-    #[arg(long, global = true, value_name = "N", default_value_t = 60.0, value_parser = within(0.01..=limits::FPS))]
-    pub fps: f64,
+    /// Frames a second [default: 60; in the window, the display's own rate]
+    #[arg(long, global = true, value_name = "N", value_parser = within(0.01..=limits::FPS))]
+    pub fps: Option<f64>,
     /// Other random numbers than the scene's own
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,

@@ -11,6 +11,7 @@ use anyhow::Result;
 use std::path::Path;
 
 pub(super) const DEFAULT_SIZE: Size = Size { width: 1280, height: 720 };
+pub(super) const DEFAULT_FPS: f64 = 60.0;
 
 /// The built-in scene called `name`. If there is none, but a file is called so, the message says that.
 pub(super) fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
@@ -49,6 +50,10 @@ impl Flags {
         Style { mode: self.mode, pipeline: self.pipeline, ..Style::default() }
     }
 
+    pub fn fps(&self) -> f64 {
+        self.fps.unwrap_or(DEFAULT_FPS)
+    }
+
     pub fn camera(&self, own: &Camera) -> Camera {
         let fov = self.fov.map_or(own.fov, |fov| fov as f32);
         Camera { eye: self.eye.unwrap_or(own.eye), target: self.target.unwrap_or(own.target), fov }
@@ -82,7 +87,7 @@ impl Flags {
     }
 
     pub fn play_to_moment(&self, player: &mut Player) -> Result<()> {
-        progress::play_to(player, self.moment(player), self.fps)
+        progress::play_to(player, self.moment(player), self.fps())
     }
 }
 

@@ -67,7 +67,7 @@ fn time_frame(rig: &mut Rig, flags: &Flags, mut timer: Option<&mut GpuTimer>) ->
         rig.player.settle();
         Ok(start.elapsed().as_secs_f64())
     };
-    let step = time_part(&|rig| Ok(rig.player.update(1.0 / flags.fps)?), flags.sim == Simulation::Gpu)?;
+    let step = time_part(&|rig| Ok(rig.player.update(1.0 / flags.fps())?), flags.sim == Simulation::Gpu)?;
     let draw = time_part(&draw, true)?;
     Ok(Sample { alive: rig.player.active_count(), step, draw, gpu: gpu.as_secs_f64() })
 }

@@ -24,7 +24,7 @@ pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
         studio.backdrop = backdrop;
         Film { path, format, studio }
     });
-    let clip = Clip { start: flags.moment(&rig.player), duration: *duration, fps: flags.fps, loops: *loops };
+    let clip = Clip { start: flags.moment(&rig.player), duration: *duration, fps: flags.fps(), loops: *loops };
     if clip.export(&mut rig.player, film, audio.as_deref())? == 0 && !rig.player.scene().systems.is_empty() {
         tell(format_args!("note: no particle is alive at {} s; choose another moment with --time", clip.start));
     }

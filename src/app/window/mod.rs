@@ -5,6 +5,7 @@ mod dialog;
 mod meter;
 mod orbit;
 mod overlay;
+mod pace;
 mod screen;
 mod sidebar;
 #[cfg(feature = "sound")]

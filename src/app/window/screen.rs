@@ -1,6 +1,7 @@
 //! Joins the window, egui and the viewer: events in, frames out.
 
 use super::action::Action;
+use super::pace::Pace;
 use super::viewer::Viewer;
 use super::{Request, dialog, orbit, overlay, sidebar};
 use crate::app::context::{Events, Surface};
@@ -16,7 +17,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
-/// How often the files are looked at.
+/// How often the files and the display are looked at.
 const WATCH: Duration = Duration::from_millis(150);
 /// egui takes a few frames to settle after an event.
 const SETTLING: Duration = Duration::from_millis(700);
@@ -28,7 +29,7 @@ pub struct Screen {
     surface: Surface,
     modifiers: ModifiersState,
     title: String,
-    next_frame: Instant,
+    pace: Pace,
     next_look: Instant,
     /// A paused window draws no frames once it has drawn one after this.
     awake_until: Option<Instant>,
@@ -47,14 +48,15 @@ impl Screen {
         let viewer = Viewer::new(surface.current.renderer()?, request)?;
         let egui = EguiGlow::new(events, surface.current.gl.clone(), None, None, false);
         egui.egui_ctx.set_theme(egui::Theme::Dark);
-        let (modifiers, title, now) = (ModifiersState::empty(), String::new(), Instant::now());
+        let now = Instant::now();
+        let pace = Pace::new(viewer.stage.flags.fps, now);
         Ok(Self {
             viewer,
             egui,
             surface,
-            modifiers,
-            title,
-            next_frame: now,
+            modifiers: ModifiersState::empty(),
+            title: String::new(),
+            pace,
             next_look: now,
             awake_until: Some(now + SETTLING),
         })
@@ -73,17 +75,20 @@ impl Screen {
         let now = Instant::now();
         if now >= self.next_look {
             self.next_look = now + WATCH;
+            // No event tells of every change of display, or of its rate.
+            let display = self.surface.window.current_monitor();
+            self.pace.follow_display(display.and_then(|display| display.refresh_rate_millihertz()));
             if self.viewer.look_outside() {
                 self.wake();
             }
         }
         if self.viewer.stage.is_paused && self.awake_until.is_none() {
             self.next_look
-        } else if now >= self.next_frame {
+        } else if now >= self.pace.next_frame {
             self.surface.window.request_redraw();
             self.next_look
         } else {
-            self.next_frame.min(self.next_look)
+            self.pace.next_frame.min(self.next_look)
         }
     }
 
@@ -126,8 +131,7 @@ impl Screen {
 
     fn frame(&mut self) -> Result<()> {
         let (viewer, window, now) = (&mut self.viewer, &self.surface.window, Instant::now());
-        // A little early, so that the display sets the pace where it can.
-        self.next_frame = now + Duration::from_secs_f64(0.9 / viewer.stage.flags.fps.max(1.0));
+        self.pace.begin_frame(now);
         self.awake_until.take_if(|until| *until < now && !self.egui.egui_ctx.egui_wants_keyboard_input());
         let PhysicalSize { width, height } = window.inner_size();
         if width == 0 || height == 0 {

@@ -96,7 +96,7 @@ impl Stage {
 
     fn approach(&mut self, goal: f64) -> Result<()> {
         let start = Instant::now();
-        for frame in self.player.frames_to(goal, self.flags.fps)? {
+        for frame in self.player.frames_to(goal, self.flags.fps())? {
             if start.elapsed().as_secs_f64() > LONGEST_STEP {
                 self.goal = Some(goal);
                 break;

@@ -130,7 +130,7 @@ impl Viewer {
             Action::TogglePause => stage.is_paused ^= true,
             Action::StepFrame => {
                 stage.is_paused = true;
-                stage.seek(stage.time() + 1.0 / stage.flags.fps);
+                stage.seek(stage.time() + 1.0 / stage.flags.fps());
             }
             Action::Restart => stage.seek(0.0),
             Action::Seek(time) => stage.seek(time),
