@@ -22,4 +22,5 @@ mod shapes;
 mod sound;
 mod support;
 mod time;
+mod wayland;
 mod window;

@@ -50,7 +50,7 @@ impl Screen {
         egui.egui_ctx.set_theme(egui::Theme::Dark);
         let now = Instant::now();
         let pace = Pace::new(viewer.stage.flags.fps, now);
-        Ok(Self {
+        let mut screen = Self {
             viewer,
             egui,
             surface,
@@ -59,11 +59,21 @@ impl Screen {
             pace,
             next_look: now,
             awake_until: Some(now + SETTLING),
-        })
+        };
+        screen.update_title();
+        Ok(screen)
     }
 
     pub fn is_closed(&self) -> bool {
         self.viewer.is_closed
+    }
+
+    fn update_title(&mut self) {
+        let title = self.viewer.title();
+        if title != self.title {
+            self.surface.window.set_title(&title);
+            self.title = title;
+        }
     }
 
     fn wake(&mut self) {
@@ -147,12 +157,7 @@ impl Screen {
         viewer.report(stepped.and(drawn));
         self.egui.paint(window);
         self.surface.present()?;
-
-        let title = viewer.title();
-        if title != self.title {
-            window.set_title(&title);
-            self.title = title;
-        }
+        self.update_title();
         if self.egui.egui_ctx.input(|input| input.pointer.any_down()) || self.viewer.stage.goal.is_some() {
             self.wake();
         }
