@@ -154,7 +154,7 @@ fn unsaved_changes_get_a_question_and_a_built_in_scene_a_new_name() {
     type_speed(&window, "1.5");
     window.await_title("figure-1* · sprite · gnist");
     // Quit, cancel, quit, save, and accept the name.
-    ["Escape", "Escape", "Escape", "Return"].iter().for_each(|key| drop(window.change(&format!("key {key}"))));
+    ["Escape", "Escape", "ctrl+q", "Return"].iter().for_each(|key| drop(window.change(&format!("key {key}"))));
     window.keys("Return");
     window.await_exit();
     assert_eq!(folder.read("my-figure-1.toml"), folder.run("show figure-1").replace("speed = 2.5", "speed = 1.5"));

@@ -21,6 +21,7 @@ use glutin::prelude::*;
 use raw_window_handle::RawWindowHandle;
 use std::ffi::c_void;
 use std::sync::Arc;
+use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 use winit::window::Window;
 
@@ -85,6 +86,15 @@ fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrent
     Err(failure)
 }
 
+/// The default menu on macOS has a Quit that ends the program without a word to the window, so it is left out. The
+/// window takes Cmd+Q itself, and can then ask about unsaved changes.
+pub(super) fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build()
+}
+
 /// A context for drawing off the screen.
 pub(super) enum Headless {
     #[cfg(all(unix, not(target_vendor = "apple")))]
@@ -110,7 +120,7 @@ impl Headless {
     }
 
     fn hidden() -> Result<Self> {
-        let events = EventLoop::new().ok().context("there is no display")?;
+        let events = event_loop().ok().context("there is no display")?;
         let surface = Surface::open(Events::Idle(&events), Window::default_attributes().with_visible(false))?;
         Ok(Self::Hidden { surface: Box::new(surface), _events: Box::new(events) })
     }

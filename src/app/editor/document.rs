@@ -174,13 +174,18 @@ impl Document {
         if let Some(error @ Error::Scene { .. }) = &self.error {
             bail!("not saved, since the file would not open; mend this, or undo it: {error}");
         }
-        Draft::publish([Draft::holding(path, &self.form.encode(&self.now.text))?])?;
+        self.save_copy(path)?;
         (self.stamp, self.saved, self.is_contested) = (Stamp::of(path), self.now.text.clone(), false);
         if self.origin != path {
             self.origin = path.into();
             self.read();
         }
         Ok(())
+    }
+
+    /// Writes the text as it is, even with a mistake in it.
+    pub fn save_copy(&self, path: &Path) -> Result<()> {
+        Draft::publish([Draft::holding(path, &self.form.encode(&self.now.text))?])
     }
 
     /// Follows changes to the files. It looks at names, not at open files, so saving by renaming is seen too.

@@ -57,12 +57,13 @@ pub const LEGEND: [[&str; 2]; 16] = [
 ];
 
 impl Action {
-    /// While the user `is_typing`, only saving is a key of ours.
+    /// While the user `is_typing`, only saving and quitting are keys of ours.
     pub fn of_key(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -> Option<Self> {
         let (shift, command) = (modifiers.shift_key(), modifiers.control_key() || modifiers.super_key());
         let action = match (letter(event), &event.logical_key) {
             (Some('s'), _) if command && shift => Self::SaveAs,
             (Some('s'), _) if command => Self::Save,
+            (Some('q' | 'w'), _) if command && !modifiers.alt_key() => Self::Quit,
             _ if is_typing || modifiers.alt_key() => return None,
             (Some('z'), _) if command && shift => Self::Redo,
             (Some('z'), _) if command => Self::Undo,

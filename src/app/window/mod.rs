@@ -16,13 +16,14 @@ mod viewer;
 
 use super::cli::{self, Flags};
 use super::editor::Document;
+use super::{context, tell};
 use anyhow::{Result, anyhow};
 use image::RgbaImage;
 use screen::Screen;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 /// What the command line asked for, read before any window is opened.
@@ -45,7 +46,7 @@ pub(super) fn open(arguments: &cli::Window, flags: &Flags) -> Result<()> {
             arguments.scene.display()
         )
     };
-    let events = EventLoop::new().map_err(no_display)?;
+    let events = context::event_loop().map_err(no_display)?;
     let request = Request { document, reference, is_paused: arguments.paused, flags: flags.clone() };
     let mut shell = Shell { request: Some(request), screen: None, outcome: Ok(()) };
     events.run_app(&mut shell)?;
@@ -82,6 +83,10 @@ impl ApplicationHandler for Shell {
     }
 
     fn exiting(&mut self, _events: &ActiveEventLoop) {
-        self.screen = None;
+        match self.screen.take().and_then(|screen| screen.rescue().transpose()) {
+            Some(Ok(path)) => tell(format_args!("note: the unsaved changes are in {}", path.display())),
+            Some(Err(error)) => self.outcome = Err(error),
+            None => {}
+        }
     }
 }

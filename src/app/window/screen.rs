@@ -10,6 +10,7 @@ use crate::gl::Rect;
 use anyhow::Result;
 use egui::{Sense, Ui};
 use egui_glow::EguiGlow;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
@@ -29,6 +30,7 @@ pub struct Screen {
     surface: Surface,
     modifiers: ModifiersState,
     title: String,
+    is_destroyed: bool,
     pace: Pace,
     next_look: Instant,
     /// A paused window draws no frames once it has drawn one after this.
@@ -56,6 +58,7 @@ impl Screen {
             surface,
             modifiers: ModifiersState::empty(),
             title: String::new(),
+            is_destroyed: false,
             pace,
             next_look: now,
             awake_until: Some(now + SETTLING),
@@ -65,7 +68,12 @@ impl Screen {
     }
 
     pub fn is_closed(&self) -> bool {
-        self.viewer.is_closed
+        self.viewer.has_quit || self.is_destroyed
+    }
+
+    /// See [`Viewer::rescue`].
+    pub fn rescue(&self) -> Result<Option<PathBuf>> {
+        self.viewer.rescue()
     }
 
     fn update_title(&mut self) {
@@ -126,7 +134,7 @@ impl Screen {
                 None
             }
             WindowEvent::Destroyed => {
-                self.viewer.is_closed = true;
+                self.is_destroyed = true;
                 None
             }
             _ => None,

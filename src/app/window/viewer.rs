@@ -34,7 +34,8 @@ pub struct Viewer {
     pub message: Option<Message>,
     pub shows_overlay: bool,
     pub shows_panel: bool,
-    pub is_closed: bool,
+    /// Whether the user has chosen to leave, and has been asked about any unsaved changes.
+    pub has_quit: bool,
 }
 
 impl Viewer {
@@ -43,9 +44,17 @@ impl Viewer {
         let mut stage = Stage::new(renderer, document.scene(), reference, flags)?;
         stage.is_paused = is_paused;
         let playlist = Scene::builtin_names().map(PathBuf::from).collect();
-        let (panel, question, message, shows_panel, is_closed) = Default::default();
-        let mut viewer =
-            Self { stage, document, panel, playlist, question, message, shows_overlay: true, shows_panel, is_closed };
+        let mut viewer = Self {
+            stage,
+            document,
+            panel: Panel::default(),
+            playlist,
+            question: None,
+            message: None,
+            shows_overlay: true,
+            shows_panel: false,
+            has_quit: false,
+        };
         viewer.place_in_playlist();
         Ok(viewer)
     }
@@ -111,7 +120,7 @@ impl Viewer {
             Action::PreviousScene => self.open_along(self.playlist.len() - 1)?,
             Action::Open(origin) => self.open(&origin)?,
             Action::Dropped(file) => self.use_dropped(file)?,
-            Action::Quit => self.is_closed = true,
+            Action::Quit => self.has_quit = true,
             Action::ToggleMode => stage.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
             Action::ToggleSplat => stage.restyle(|style| {
                 (style.mode, style.pipeline) = (other(style.mode, Mode::Splat, Mode::Sprite), Pipeline::Shader);
@@ -200,6 +209,20 @@ impl Viewer {
         Ok(())
     }
 
+    /// If the program ends with no question asked, as at a logout, this writes unsaved changes to a new file: beside
+    /// the scene's own, or in the current folder.
+    pub fn rescue(&self) -> Result<Option<PathBuf>> {
+        if self.has_quit || !self.document.is_modified() {
+            return Ok(None);
+        }
+        let origin = &self.document.origin;
+        let stem = origin.file_stem().unwrap_or_default().to_string_lossy();
+        let mut paths = (1..).map(|number| origin.with_file_name(format!("{stem}-unsaved-{number}.toml")));
+        let path = paths.find(|path| !path.exists()).context("every name is taken")?;
+        self.document.save_copy(&path).context("the unsaved changes could not be kept")?;
+        Ok(Some(path))
+    }
+
     fn ask_for_name(&mut self, then: Option<Action>) {
         let origin = self.document.origin.display();
         let name = if self.document.is_builtin() { format!("my-{origin}.toml") } else { origin.to_string() };
@@ -239,7 +262,7 @@ mod tests {
     use clap::Parser;
 
     #[test]
-    fn a_dropped_picture_becomes_the_texture_and_a_dropped_scene_opens_after_a_question() {
+    fn dropped_files_are_used_and_unsaved_changes_are_not_lost_without_a_question() {
         let (folder, context) = (tempfile::tempdir().unwrap(), Headless::new().unwrap());
         let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
         image::RgbaImage::new(3, 5).save(&picture).unwrap();
@@ -257,5 +280,11 @@ mod tests {
         viewer.act(Action::Dropped(picture));
         assert_eq!(viewer.title(), "mine* · sprite · gnist");
         assert!(viewer.document.text().ends_with("look.texture = \"my art.png\""));
+
+        let rescued = viewer.rescue().unwrap().unwrap();
+        assert_eq!(rescued, folder.path().join("mine-unsaved-1.toml"));
+        assert_eq!(std::fs::read_to_string(rescued).unwrap(), viewer.document.text());
+        viewer.force(Action::Quit);
+        assert_eq!(viewer.rescue().unwrap(), None, "what the user has discarded is not kept");
     }
 }
