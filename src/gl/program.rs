@@ -216,3 +216,52 @@ uniforms! {
     u64 => |value| uniform_2_u32(value as u32, (value >> 32) as u32);
     f64 => |value| uniform_2_u32(value.to_bits() as u32, (value.to_bits() >> 32) as u32);
 }
+
+#[cfg(all(test, feature = "app"))]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+    use std::process::Command;
+
+    /// Every file with a `main` is in one of these.
+    const PROGRAMS: &[&[&str]] = &[
+        &["sprite.vert", "sprite.frag"],
+        &["quad.vert", "quad.frag"],
+        &["mesh.vert", "mesh.frag"],
+        &["screen.vert", "composite.frag"],
+        &["screen.vert", "resolve.frag"],
+        &["screen.vert", "split.frag"],
+        &["splat.comp"],
+        &["dress.comp"],
+        &["step.comp"],
+        &["plan.comp"],
+        &["birth.comp"],
+    ];
+
+    /// One for each combination of the macros that the files test.
+    fn variants(files: &'static [&'static str]) -> Vec<Recipe> {
+        let source: String = files.iter().map(|file| Recipe::drawing(files).source(file)).collect();
+        let tests = source.leak().lines().filter(|line| line.starts_with("#if") || line.starts_with("#elif"));
+        let words = tests.flat_map(|line| line.split(|letter: char| !letter.is_ascii_uppercase() && letter != '_'));
+        let macros: BTreeSet<&str> = words.filter(|word| !word.is_empty()).collect();
+        let has_storage = files.iter().any(|file| Recipe::drawing(files).source(file).contains("std430"));
+        let plain = if has_storage { Recipe::computing(files) } else { Recipe::drawing(files) };
+        let variant =
+            |bits: u32| (0..).zip(&macros).fold(plain, |recipe, (bit, name)| recipe.with(name, bits >> bit & 1 == 1));
+        (0..1 << macros.len()).map(variant).collect()
+    }
+
+    #[test]
+    fn the_reference_compiler_links_every_variant_of_every_shader() {
+        let mut stages = FILES.iter().map(|(name, _)| name).filter(|name| !name.ends_with(".glsl"));
+        assert!(stages.all(|name| PROGRAMS.concat().contains(name)));
+        let folder = tempfile::tempdir().unwrap();
+        for recipe in PROGRAMS.iter().flat_map(|files| variants(files)) {
+            recipe.files.iter().for_each(|file| std::fs::write(folder.path().join(file), recipe.source(file)).unwrap());
+            let output = Command::new("glslangValidator").arg("-l").args(recipe.files).current_dir(&folder).output();
+            let output = output.expect("glslangValidator is not installed; ./run test installs it");
+            let log = String::from_utf8_lossy(&output.stdout);
+            assert!(output.status.success() && !log.contains("WARNING"), "{recipe:?}\n{log}");
+        }
+    }
+}
