@@ -10,9 +10,6 @@ use crate::settings::Look;
 use crate::sim::Vec3;
 use std::sync::Arc;
 
-/// A size in world units is sent as a point size this many times as large, which keeps it in the drivers' range.
-const WORLD_TO_POINT: f32 = 100.0;
-
 pub(super) struct Fixed<'a> {
     pub legacy: &'a Legacy,
     pub lens: &'a Lens,
@@ -28,10 +25,13 @@ impl Fixed<'_> {
         vertices: impl Iterator<Item = &'v Vertex>,
     ) {
         let (gl, lens) = (self.legacy, self.lens);
-        // Plain perspective is the attenuation (0, 0, c), but that it goes by distance where it should go by depth.
-        let (scale, attenuation, widest) = match look.point_size {
-            Some(_) => (lens.point_scale, look.attenuation, look.max_point_size.map(|size| size * lens.point_scale)),
-            None => (WORLD_TO_POINT, [0.0, 0.0, (WORLD_TO_POINT / (2.0 * lens.focal)).powi(2)], None),
+        // Attenuation goes by distance and perspective by depth, so a size in world units is made into pixels here.
+        let is_in_pixels = look.point_size.is_some();
+        let attenuation = if is_in_pixels { look.attenuation } else { [1.0, 0.0, 0.0] };
+        let widest = look.max_point_size.filter(|_| is_in_pixels).map(|size| size * lens.point_scale);
+        let point_size = |vertex: &Vertex| match is_in_pixels {
+            true => vertex.size * lens.point_scale,
+            false => lens.width(look, vertex.position.into(), vertex.size).min(largest_point),
         };
         gl.scope(&lens.view, &lens.projection, || {
             gl.point_parameter(POINT_SIZE_MIN, 1.0);
@@ -41,12 +41,16 @@ impl Fixed<'_> {
             texture.bind(0);
             let mut size = 0.0;
             gl.begin(glow::POINTS);
-            for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
+            for vertex in vertices {
+                let wanted = point_size(vertex);
+                if wanted <= 0.0 {
+                    continue;
+                }
                 // The size cannot change between glBegin and glEnd.
-                if vertex.size != size {
-                    size = vertex.size;
+                if wanted != size {
+                    size = wanted;
                     gl.end();
-                    gl.point_size(size * scale);
+                    gl.point_size(size);
                     gl.begin(glow::POINTS);
                 }
                 let ([r, g, b], [x, y, z]) = (vertex.rgb(), vertex.position);
