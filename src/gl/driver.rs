@@ -132,8 +132,4 @@ impl Driver {
     pub fn is_llvmpipe(&self) -> bool {
         self.renderer.starts_with("llvmpipe")
     }
-
-    pub fn is_mesa(&self) -> bool {
-        self.version.contains("Mesa")
-    }
 }

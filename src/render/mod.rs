@@ -86,6 +86,14 @@ pub struct DrawReport {
 }
 
 impl DrawReport {
+    pub(crate) fn drawn_as(&self, mode: Mode) -> usize {
+        match mode {
+            Mode::Sprite => self.sprites,
+            Mode::Quad => self.quads,
+            Mode::Splat => self.splats,
+        }
+    }
+
     fn note(&mut self, note: &'static str) {
         if !self.notes.contains(&note) {
             self.notes.push(note);

@@ -169,7 +169,7 @@ impl<'a> Pass<'a> {
             routes.narrowest = 0.0;
         } else if mode != Mode::Quad && look.stretch > 0.0 {
             canvas.report.note("stretched particles are drawn as quads in every mode");
-        } else if mode != Mode::Quad && self.style.pipeline == Pipeline::Fixed && Layout::of(look).is_detailed {
+        } else if mode != Mode::Quad && self.style.pipeline == Pipeline::Fixed && !look.is_plain() {
             canvas.report.note("the fixed pipeline's points cannot turn or change frame, so such particles are quads");
         } else if mode != Mode::Quad {
             routes.widest_sprite = canvas.widest_sprite(look);

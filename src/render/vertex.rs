@@ -54,7 +54,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn of(look: &Look) -> Self {
-        Self { is_detailed: look.turns() || look.has_frames() || look.stretch > 0.0 || look.mesh.is_some() }
+        Self { is_detailed: !look.is_plain() }
     }
 
     pub fn words(self) -> usize {

@@ -119,6 +119,11 @@ impl Look {
         self.flipbook.is_some() || self.billboards
     }
 
+    /// Whether each particle is the one picture, upright and square, as a point of the fixed pipeline must be.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.turns() && !self.has_frames() && self.stretch == 0.0 && self.mesh.is_none()
+    }
+
     /// Whether each particle is a solid, rather than a flat picture.
     pub(crate) fn is_solid(&self) -> bool {
         self.mesh.is_some() && !self.billboards

@@ -11,6 +11,11 @@ fn hold_every_scene(flags: impl Fn(&Scene) -> String) {
         assert_eq!(pairs.len(), if is_held_to_3_3() { 1 } else { 4 });
         for (pair, (second, least)) in pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]) {
             assert_eq!(pair["second"], second);
+            // All that shows of the sparks is stretched.
+            if name == "sparks" && second == "shader quad" {
+                assert_eq!(pair["no_verdict"], "shader sprite drew no sprites");
+                continue;
+            }
             // Only the fountain is all under 2 pixels, and has a test of its own.
             let psnr = pair[if name == "fountain" && least < 50.0 { "all" } else { "wide" }]["psnr"].as_f64();
             assert!(psnr.map_or(name == "fountain", |psnr| psnr >= least), "{name}: {pair}");
@@ -60,8 +65,40 @@ fn compare_measures_what_render_draws_and_names_the_cause() {
     let pair = &report["pairs"][2];
     assert_near(pair["all"]["psnr"].as_f64().unwrap(), psnr(&fixed, &shader), 1e-6);
     assert_near(pair["all"]["light_ratio"].as_f64().unwrap(), light(&fixed) / light(&shader), 1e-6);
-    if report["renderer"].to_string().contains("llvmpipe") {
-        assert_mentions(&pair["causes"].to_string(), &["Mesa", "depth"]);
+    assert_mentions(&pair["causes"].to_string(), &["attenuates by depth"]);
+}
+
+#[test]
+fn a_path_that_drew_nothing_gets_no_verdict() {
+    let folder = Folder::new();
+    for flags in folder.ways(&["--sim cpu --mode splat", "--sim gpu"]) {
+        let splats = &folder.json(&format!("compare smoke --size 640x480 {flags}"))["pairs"][3];
+        assert!(splats["all"].is_null() && splats["wide"].is_null(), "{splats}");
+        assert_eq!(splats["no_verdict"], "shader splat drew no splats");
+    }
+    let text = Folder::with("look.stretch = 0.1\nemitter = { life = 9, speed = 1 }").run("compare s.toml --size 64x64");
+    assert_mentions(&text, &["no verdict: shader sprite drew no sprites"]);
+}
+
+#[test]
+fn a_cause_is_named_only_if_a_particle_meets_it() {
+    // The camera sees 10 units to each side, and a unit is 16 pixels.
+    let cases = [
+        ("position = [0, 0, 0]", "point_size = 90", None),
+        ("position = [9.9, 0, 0]", "size = 1", None),
+        ("position = [40, 0, 0]", "size = 0.01", None),
+        ("position = [7, 0, 0]", "point_size = 90", Some("by depth")),
+        ("position = [10.3, 0, 0]", "size = 1", Some("vanishes")),
+        ("position = [0.03, 0.03, 0]", "size = 0.01", Some("narrower than a pixel")),
+        ("position = [0, 0, 0]", "size = 9", Some("stop growing")),
+    ];
+    for (emitter, look, cause) in cases.into_iter().filter(|_| !is_held_to_3_3()) {
+        let folder =
+            Folder::with(&format!("emitter = {{ life = 9, {emitter} }}\nlook = {{ texture = 'square.png', {look} }}"));
+        let report = folder.json("compare s.toml --size 320x320 --fov 90");
+        let causes = report["pairs"][2]["causes"].as_array().unwrap();
+        assert_eq!(causes.len(), usize::from(cause.is_some()), "{emitter}, {look}: {causes:?}");
+        causes.iter().for_each(|found| assert_mentions(found.as_str().unwrap(), cause.as_slice()));
     }
 }
 

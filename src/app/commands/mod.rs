@@ -1,9 +1,11 @@
-//! The commands that need no window, one to a file.
+//! The commands that need no window, one to a file, and what `compare` and `selftest` share.
 
 pub(super) mod bench;
 pub(super) mod compare;
 pub(super) mod dump;
+mod footprint;
 pub(super) mod gallery;
 pub(super) mod info;
+mod probe;
 pub(super) mod render;
 pub(super) mod scenes;

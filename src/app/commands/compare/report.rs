@@ -32,7 +32,11 @@ pub fn text(name: &str, study: &Study, out: &mut impl Write) -> std::io::Result<
     writeln!(out, "\n{:<32}{:-^30}  {:-^30}", "", format!(" {NARROWEST} pixels and wider "), " all particles ")?;
     let heading = format!("{:>11}{:>10}{:>9}", "PSNR", "largest", "light");
     writeln!(out, "{:<32}{heading}  {heading}", "pair")?;
-    for Pair { ways: [first, second], wide, all, causes } in &study.pairs {
+    for Pair { ways: [first, second], wide, all, causes, no_verdict } in &study.pairs {
+        if let Some(reason) = no_verdict {
+            writeln!(out, "{:<32}  no verdict: {reason}", format!("{first} / {second}"))?;
+            continue;
+        }
         let [wide, all] = [*wide, *all].map(|difference| {
             let largest = difference.map_or("-".into(), |difference| format!("{}/255", difference.largest));
             let light = difference.map_or("-".into(), |difference| format!("{:.3}", difference.light));
@@ -63,9 +67,16 @@ pub fn json(name: &str, study: &Study) -> Value {
             "notes": report.notes,
         })
     };
-    let pair = |Pair { ways: [first, second], wide, all, causes }: &Pair| {
+    let pair = |Pair { ways: [first, second], wide, all, causes, no_verdict }: &Pair| {
         let (first, second) = (first.to_string(), second.to_string());
-        json!({ "first": first, "second": second, "wide": measures(*wide), "all": measures(*all), "causes": causes })
+        json!({
+            "first": first,
+            "second": second,
+            "wide": measures(*wide),
+            "all": measures(*all),
+            "causes": causes,
+            "no_verdict": no_verdict,
+        })
     };
     json!({
         "scene": name,
@@ -91,9 +102,14 @@ pub fn sheet(study: &Study, reference: Option<&RgbaImage>) -> Result<RgbaImage> 
     let beside_ours = reference.zip(study.drawings.first()).map(|(reference, ours)| {
         column([(fitted(reference, study.size), "reference".into()), tile(ours)], String::new())
     });
-    let pairs = study.pairs.iter().filter_map(|pair| {
+    // Pairs with no verdict are left off, unless there are no others.
+    let has_verdicts = study.pairs.iter().any(|pair| pair.no_verdict.is_none());
+    let pairs = study.pairs.iter().filter(|pair| pair.no_verdict.is_none() || !has_verdicts).filter_map(|pair| {
         let [first, second] = pair.ways.map(|way| study.drawing(way));
-        Some(column([tile(first?), tile(second?)], format!(", {}", decibels(pair.all))))
+        Some(column(
+            [tile(first?), tile(second?)],
+            format!(", {}", pair.all.map_or("no verdict".into(), |_| decibels(pair.all))),
+        ))
     });
     let columns: Vec<_> = beside_ours.into_iter().chain(pairs).collect();
     let mut sheet = ContactSheet::new(study.size, 3 * columns.len() as u32, columns.len() as u32)?;

@@ -1,6 +1,8 @@
 //! Draws the ways, measures the pairs, and finds the known causes of what differs.
 
+use super::causes::Causes;
 use super::difference::Difference;
+use crate::app::cli::Simulation;
 use crate::export::{Size, Studio, draft};
 use crate::render::{Mode, Pipeline, Style};
 use crate::{DrawReport, Player, Precision};
@@ -24,6 +26,7 @@ const FIXED_SPRITE: Way = Way { pipeline: Pipeline::Fixed, mode: Mode::Sprite };
 const FIXED_QUAD: Way = Way { pipeline: Pipeline::Fixed, mode: Mode::Quad };
 
 const WAYS: [Way; 5] = [SHADER_SPRITE, SHADER_QUAD, FIXED_SPRITE, FIXED_QUAD, SHADER_SPLAT];
+/// The first of each is put to the test, and the second is what it is held to.
 const PAIRS: [[Way; 2]; 4] = [
     [SHADER_SPRITE, SHADER_QUAD],
     [SHADER_QUAD, FIXED_QUAD],
@@ -34,6 +37,11 @@ const PAIRS: [[Way; 2]; 4] = [
 impl Way {
     fn style(self) -> Style {
         Style { mode: self.mode, pipeline: self.pipeline, ..Style::default() }
+    }
+
+    /// Whether any particle was drawn as this way's own kind, and did not fall back to another.
+    fn took_part(self, report: &DrawReport) -> bool {
+        report.drawn_as(self.mode) > 0
     }
 }
 
@@ -56,6 +64,8 @@ pub struct Pair {
     pub wide: Option<Difference>,
     pub all: Option<Difference>,
     pub causes: Vec<String>,
+    /// Why the two were not measured, if they were not.
+    pub no_verdict: Option<String>,
 }
 
 pub struct Study {
@@ -72,72 +82,64 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn of(player: &Player, studio: &mut Studio) -> Result<Self> {
-        let (size, driver) = (studio.size(), studio.renderer.gl.driver.clone());
-        let (time, alive, renderer) = (player.time(), player.active_count(), driver.renderer.clone());
-        let (drawings, absences, pairs) = Default::default();
-        let mut study = Self { time, size, renderer, alive, narrow: 0, drawings, absences, pairs };
+    pub fn of(player: &Player, studio: &mut Studio, simulation: Simulation) -> Result<Self> {
+        let causes = Causes::find(player, studio)?;
+        let mut study = Self {
+            time: player.time(),
+            size: studio.size(),
+            renderer: studio.renderer.gl.driver.renderer.clone(),
+            alive: player.active_count(),
+            narrow: 0,
+            drawings: Vec::new(),
+            absences: Vec::new(),
+            pairs: Vec::new(),
+        };
         let mut easel = Easel { player, studio, drawn: Vec::new() };
-
-        let empty = easel.picture(Style { narrowest: f32::MAX, ..Style::default() })?;
+        let empty = easel.snapshot(Style { narrowest: f32::MAX, ..Style::default() })?.picture;
         study.narrow = easel.draw(Style { narrowest: NARROWEST, ..Style::default() })?.left_out;
         for way in WAYS {
             match easel.studio.renderer.check_style(way.style()) {
-                Ok(()) => study.drawings.push(easel.time(way)?),
+                Ok(()) => study.drawings.push(easel.time(way, simulation)?),
                 Err(error) => study.absences.push(format!("{way}: {error}")),
             }
         }
         for ways in PAIRS {
-            let [Some(first), Some(second)] = ways.map(|way| study.drawing(way)) else { continue };
-            let all = Difference::between(&first.picture, &second.picture, &empty);
-            let has_fixed = ways.iter().any(|way| way.pipeline == Pipeline::Fixed);
-            let rounds = has_fixed && player.scene().precision == Precision::High;
-            let mut wide = all;
-            if study.narrow > 0 || rounds {
-                let [first, second] =
-                    ways.map(|way| easel.picture(Style { narrowest: NARROWEST, rounds, ..way.style() }));
-                wide = Difference::between(&first?, &second?, &empty);
+            if let [Some(first), Some(second)] = ways.map(|way| study.drawing(way)) {
+                let pair = study.measure([first, second], &mut easel, &empty, &causes)?;
+                study.pairs.push(pair);
             }
-
-            let is_fixed_sprite = first.way == FIXED_SPRITE && all.is_some_and(|all| all.largest > 4);
-            let known = [
-                (
-                    has_fixed && study.narrow > 0,
-                    "the period's: what is narrower than a pixel flickers as a quad, and is a \
-                  whole, bright pixel as a point"
-                        .into(),
-                ),
-                (
-                    rounds,
-                    "the period's: the fixed pipeline rounds each particle to 8 bits, and this scene asks for high \
-                  precision (the first PSNR has both rounding)"
-                        .into(),
-                ),
-                (
-                    is_fixed_sprite && driver.is_mesa(),
-                    "the driver's: Mesa attenuates points by depth, where the \
-                  specification says distance, so off the axis they differ in width"
-                        .into(),
-                ),
-                (
-                    is_fixed_sprite && touches_edge(&second.picture, &empty),
-                    "the period's: a point may vanish whole when \
-                  its centre leaves the view"
-                        .into(),
-                ),
-                (
-                    is_fixed_sprite && second.report.promoted > 0,
-                    format!(
-                        "the driver's: {} points stop growing at its \
-                  limit of {} pixels",
-                        second.report.promoted, driver.largest_point
-                    ),
-                ),
-            ];
-            let causes = known.into_iter().filter_map(|(applies, cause)| applies.then_some(cause)).collect();
-            study.pairs.push(Pair { ways, wide, all, causes });
         }
         Ok(study)
+    }
+
+    fn measure(
+        &self,
+        drawings: [&Drawing; 2],
+        easel: &mut Easel<'_>,
+        empty: &RgbaImage,
+        causes: &Causes,
+    ) -> Result<Pair> {
+        let ways = drawings.map(|drawing| drawing.way);
+        let tested = ways[0];
+        if !tested.took_part(&drawings[0].report) {
+            let no_verdict = Some(format!("{tested} drew no {}s", tested.mode));
+            return Ok(Pair { ways, wide: None, all: None, causes: Vec::new(), no_verdict });
+        }
+        let all = Difference::between(&drawings[0].picture, &drawings[1].picture, empty);
+        let fixed = ways.into_iter().find(|way| way.pipeline == Pipeline::Fixed);
+        let rounds = fixed.is_some() && easel.player.scene().precision == Precision::High;
+        let mut wide = all;
+        if self.narrow > 0 || rounds {
+            let [first, second] = ways.map(|way| easel.snapshot(Style { narrowest: NARROWEST, rounds, ..way.style() }));
+            let [first, second] = [first?, second?];
+            wide =
+                Difference::between(&first.picture, &second.picture, empty).filter(|_| tested.took_part(&first.report));
+        }
+        // Rounding alone explains a difference of one step.
+        let differs = all.is_some_and(|all| all.largest > 1);
+        let causes = fixed.filter(|_| differs).map(|way| causes.in_mode(way.mode)).unwrap_or_default();
+        let no_verdict = all.is_none().then(|| "no particle shows in either picture".into());
+        Ok(Pair { ways, wide, all, causes, no_verdict })
     }
 
     pub fn drawing(&self, way: Way) -> Option<&Drawing> {
@@ -145,16 +147,18 @@ impl Study {
     }
 }
 
-fn touches_edge(picture: &RgbaImage, empty: &RgbaImage) -> bool {
-    let is_edge = |x: u32, y: u32| x == 0 || y == 0 || x + 1 == picture.width() || y + 1 == picture.height();
-    picture.enumerate_pixels().any(|(x, y, pixel)| is_edge(x, y) && *pixel != empty[(x, y)])
+#[derive(Clone)]
+struct Snapshot {
+    style: Style,
+    picture: RgbaImage,
+    report: DrawReport,
 }
 
 /// Draws the one moment in many styles, each only once.
 struct Easel<'a> {
     player: &'a Player,
     studio: &'a mut Studio,
-    drawn: Vec<(Style, RgbaImage)>,
+    drawn: Vec<Snapshot>,
 }
 
 impl Easel<'_> {
@@ -166,22 +170,25 @@ impl Easel<'_> {
         Ok(report)
     }
 
-    fn picture(&mut self, style: Style) -> Result<RgbaImage> {
-        if let Some((_, picture)) = self.drawn.iter().find(|(drawn, _)| *drawn == style) {
-            return Ok(picture.clone());
+    fn snapshot(&mut self, style: Style) -> Result<Snapshot> {
+        if let Some(known) = self.drawn.iter().find(|known| known.style == style) {
+            return Ok(known.clone());
         }
-        self.draw(style)?;
-        let picture = self.studio.picture();
-        self.drawn.push((style, picture.clone()));
-        Ok(picture)
+        let report = self.draw(style)?;
+        Ok(self.drawn.push_mut(Snapshot { style, picture: self.studio.picture(), report }).clone())
     }
 
     /// The first drawing compiles shaders, so the second is timed.
-    fn time(&mut self, way: Way) -> Result<Drawing> {
+    fn time(&mut self, way: Way, simulation: Simulation) -> Result<Drawing> {
         self.draw(way.style())?;
         let start = Instant::now();
-        let report = self.draw(way.style())?;
+        let mut report = self.draw(way.style())?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        Ok(Drawing { way, picture: self.studio.picture(), report, milliseconds })
+        let picture = self.studio.picture();
+        if simulation == Simulation::Gpu {
+            // The GPU does not tell which path each particle took. Any lower limit has them fetched, and counted.
+            report = self.draw(Style { narrowest: f32::MIN_POSITIVE, ..way.style() })?;
+        }
+        Ok(Drawing { way, picture, report, milliseconds })
     }
 }
