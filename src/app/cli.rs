@@ -91,6 +91,8 @@ pub(super) enum Command {
     Bench(Bench),
     /// Describe the OpenGL driver, and say which paths it can run
     Info,
+    /// Check that this driver draws every path right, and print a report
+    Selftest(Selftest),
     /// Print a script that completes gnist's arguments in a shell
     Completions {
         /// The shell
@@ -171,6 +173,13 @@ pub(super) struct Bench {
     #[arg(long)]
     pub no_draw: bool,
     /// Print the measurements as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Selftest {
+    /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
 }

@@ -44,6 +44,7 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::Dump { scene }) => commands::dump::run(scene, flags, out),
         Some(Command::Bench(arguments)) => commands::bench::run(arguments, flags, out),
         Some(Command::Info) => commands::info::run(out),
+        Some(Command::Selftest(arguments)) => commands::selftest::run(arguments, out),
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

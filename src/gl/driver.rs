@@ -35,6 +35,8 @@ pub(crate) struct Driver {
     pub has_indexed_blending: bool,
     pub most_draw_buffers: u32,
     pub largest_point: f32,
+    /// The step between the point sizes that it has.
+    pub point_granularity: f32,
     pub largest_texture: u32,
     pub largest_viewport: u32,
     pub most_layers: u32,
@@ -77,6 +79,7 @@ impl Gl {
             has_indexed_blending: version.major >= 4,
             most_draw_buffers: number(glow::MAX_DRAW_BUFFERS),
             largest_point: points[1],
+            point_granularity: unsafe { context.get_parameter_f32(glow::POINT_SIZE_GRANULARITY) },
             largest_texture: number(glow::MAX_TEXTURE_SIZE),
             largest_viewport: viewport[0].min(viewport[1]) as u32,
             most_layers: number(glow::MAX_ARRAY_TEXTURE_LAYERS),
@@ -84,6 +87,10 @@ impl Gl {
             most_groups: if has_compute { groups() as usize } else { 0 },
         };
         Ok(Self { context, driver: Arc::new(driver), owner })
+    }
+
+    pub fn context(&self) -> Arc<glow::Context> {
+        self.context.clone()
     }
 
     /// An error that names `what`, if the driver has no compute shaders.

@@ -22,7 +22,7 @@ pub(crate) use buffer::{Buffer, Fence, Usage};
 pub(crate) use caller::CallerState;
 pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Format, Primitive, VertexArray, Vertices};
-pub(crate) use driver::{ContextOwner, Gl, has_clip_control};
+pub(crate) use driver::{ContextOwner, Driver, Gl, has_clip_control};
 pub(crate) use program::{Program, Programs, Recipe};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};

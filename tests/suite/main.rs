@@ -18,6 +18,7 @@ mod manual;
 mod pictures;
 mod released_api;
 mod released_scenes;
+mod selftest;
 mod shapes;
 mod sound;
 mod support;

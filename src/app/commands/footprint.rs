@@ -8,8 +8,8 @@ use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 pub struct Projector {
     world_to_eye: Isometry3<f64>,
     /// The pixels that one unit covers at a depth of 1.
-    focal: f64,
-    size: Vector2<f64>,
+    pub focal: f64,
+    pub size: Vector2<f64>,
 }
 
 /// In pixels, from the picture's lower left corner.
@@ -19,6 +19,8 @@ pub struct Footprint {
     pub width: f64,
     /// The width, with any stretch.
     pub length: f64,
+    /// In radians, anticlockwise.
+    pub angle: f64,
     /// In world units: along the line of sight, and straight from the eye.
     pub depth: f64,
     pub distance: f64,
@@ -46,7 +48,7 @@ impl Projector {
         let pixels_per_unit = self.focal / -seen.z;
         let width = 2.0 * f64::from(size) * pixels_per_unit;
         let centre = self.size / 2.0 + seen.coords.xy() * pixels_per_unit;
-        Footprint { centre, width, length: width, depth: -seen.z, distance: seen.coords.norm() }
+        Footprint { centre, width, length: width, angle: 0.0, depth: -seen.z, distance: seen.coords.norm() }
     }
 
     pub fn particle(&self, particle: &Particle, look: &Look) -> Footprint {
@@ -55,7 +57,9 @@ impl Projector {
         // The derivative of the centre, along the motion.
         let motion = self.to_eye(Vector3::from(particle.velocity).cast() * f64::from(look.stretch));
         let stretch = (motion.xy() * self.focal + (square.centre - self.size / 2.0) * motion.z) / square.depth;
-        Footprint { width, length: width + stretch.norm(), ..square }
+        let heading = if stretch.norm() > 0.0 { (-stretch.x).atan2(stretch.y) } else { 0.0 };
+        let angle = f64::from(particle.rotation).to_radians() + heading;
+        Footprint { width, length: width + stretch.norm(), angle, ..square }
     }
 
     /// The width at `distance`, by OpenGL's formula for attenuation, if the look has a `point_size`.

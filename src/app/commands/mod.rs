@@ -9,3 +9,4 @@ pub(super) mod info;
 mod probe;
 pub(super) mod render;
 pub(super) mod scenes;
+pub(super) mod selftest;

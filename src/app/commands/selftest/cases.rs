@@ -1,0 +1,180 @@
+//! The small scenes that each path must draw. Each tries one thing, with particles both narrow enough for splats and
+//! wider.
+
+use super::bounds::Texels;
+use crate::asset::{Corner, MeshData};
+use crate::render::{Mode, Pipeline, Style};
+use crate::{Mesh, Result, Scene, Texture};
+use image::{Rgba, RgbaImage};
+use std::f32::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
+
+/// Any flip or turn of it shows.
+const FOUR_COLORS: Texels = [[255, 30, 0, 255], [0, 255, 30, 255], [30, 0, 255, 255], [255, 255, 255, 160]];
+const OTHER_COLORS: Texels = [[0, 255, 255, 255], [255, 0, 255, 255], [255, 255, 0, 255], [40, 40, 40, 255]];
+pub const WHITE: Texels = [[255; 4]; 4];
+
+/// What a case's particles show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Paint {
+    FourColors,
+    TwoFrames,
+    White,
+    /// Black and white pixels in turn, which are one grey in every mipmap.
+    Chequers,
+    /// A square mesh that faces +z.
+    Plate,
+}
+
+/// The fixed pipeline keeps the period's artefacts, so it is not held to the cases that show them.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    All,
+    NotFixedPoints,
+    NotFixed,
+}
+
+pub struct Case {
+    pub name: &'static str,
+    pub paint: Paint,
+    scope: Scope,
+    /// Keys of the scene, and of its one system.
+    scene: &'static str,
+    system: &'static str,
+}
+
+/// What every case's system starts from.
+const COMMON: &str = "
+[[system]]
+emitter = { release = 60, life = 9, shape = { kind = 'sphere', radius = 3 } }
+look = { size = 0.33, size_noise = 0.5, color = [0.8, 0.8, 0.8, 0.7], color_noise = 0.2 }
+[[system]]
+like = 'system-1'";
+const OBLIQUE: &str = "camera = { eye = [5, 4, 7.7], fov = 50 }";
+/// From so far away, distance and depth are alike. The height is that of one of an impostor's pictures.
+const DISTANT: &str = "camera = { eye = [0, 19.509, 98.079], fov = 4 }";
+
+const fn case(name: &'static str, system: &'static str) -> Case {
+    Case { name, paint: Paint::FourColors, scope: Scope::All, scene: OBLIQUE, system }
+}
+
+pub const CASES: [Case; 16] = [
+    case("plain", ""),
+    Case {
+        scene: DISTANT,
+        ..case(
+            "attenuated",
+            "emitter.shape = { kind = 'box', min = [-3, -3, -40], max = [3, 3, 5], rotation = [-11.25, 0, 0] }
+             look = { point_size = 90, attenuation = [1, 0.01, 0.0003], max_point_size = 50 }",
+        )
+    },
+    case("turned", "look.rotation_noise = 180"),
+    case("stretched", "emitter = { speed = 1.5, spread = 180 }\nlook.stretch = 0.6"),
+    Case { paint: Paint::TwoFrames, ..case("flipbook", "look.flipbook = { columns = 2, random_start = true }") },
+    case("in depth order", "look = { blend = 'alpha', order = 'depth', size = 0.7 }"),
+    Case { paint: Paint::Chequers, ..case("minified", "") },
+    Case { paint: Paint::White, scope: Scope::NotFixed, ..case("under a pixel", "look.size = 0.025") },
+    Case {
+        scope: Scope::NotFixedPoints,
+        ..case("over the edge", "emitter = { release = 300, shape.radius = 7 }\nlook.size = 0.5")
+    },
+    Case {
+        scope: Scope::NotFixedPoints,
+        ..case("very wide", "emitter.release = 8\nlook = { size = 30, size_noise = 0.95, color = '#ffffff24' }")
+    },
+    Case {
+        scope: Scope::NotFixed,
+        scene: "precision = 'high'",
+        ..case(
+            "faint",
+            "emitter = { release = 400, shape.radius = 0 }\nlook = { size = 0.2, color = [1, 1, 1, 0.0015] }",
+        )
+    },
+    Case {
+        scene: "camera.fov = 50\nobject = [{ name = 'wall', mesh = 'ball', size = 2.4, color = '#806040' }]",
+        ..case("behind a solid", "")
+    },
+    Case {
+        paint: Paint::Plate,
+        scene: DISTANT,
+        ..case("meshes", "emitter.velocity = [0.1, 0, 0]\nlook = { mesh = 'ball', size = 0.5, color = '#c0c0c0' }")
+    },
+    Case {
+        paint: Paint::Plate,
+        scene: DISTANT,
+        ..case(
+            "impostors",
+            "emitter = { release = 6, velocity = [0.1, 0, 0] }\nlook = { mesh = 'ball', billboards = true, size = 1 }",
+        )
+    },
+    case(
+        "forces",
+        "emitter = { rate = 150, life = 0.4, speed = 2, spread = 60, shape.radius = 2 }
+         [system.forces]
+         gravity = [0, -4, 0]
+         wind = [2, 0, 0]
+         drag = 1
+         turbulence.strength = 2
+         vortex = [{ strength = 3 }]",
+    ),
+    case(
+        "colliders",
+        "emitter = { velocity = [0, -7, 0], shape.radius = 2 }\ncollider = [{ kind = 'plane', point = [0, -2.2, 0] }]",
+    ),
+];
+
+impl Case {
+    pub fn applies_to(&self, style: Style) -> bool {
+        match self.scope {
+            Scope::All => true,
+            Scope::NotFixedPoints => style.pipeline != Pipeline::Fixed || style.mode != Mode::Sprite,
+            Scope::NotFixed => style.pipeline != Pipeline::Fixed,
+        }
+    }
+
+    pub fn scene(&self) -> Result<Scene> {
+        let text = format!("format = 1\nbackground = '#102030'\n{}\n{COMMON}\n{}", self.scene, self.system);
+        let mut scene = Scene::parse(&text, self.name)?;
+        scene.systems.remove(0);
+        let look = &mut scene.systems[0].look;
+        look.texture = self.paint.texture();
+        look.texture_mode = crate::TextureMode::Color;
+        let meshes = scene.objects.iter_mut().map(|object| &mut object.mesh).chain([&mut look.mesh]);
+        meshes.flatten().for_each(|mesh| *mesh = plate());
+        Ok(scene)
+    }
+}
+
+impl Paint {
+    /// What a particle that shows `frame` must look like.
+    pub fn texels(self, frame: u32) -> Texels {
+        match self {
+            Self::TwoFrames if frame == 1 => OTHER_COLORS,
+            Self::FourColors | Self::TwoFrames => FOUR_COLORS,
+            Self::White | Self::Plate => WHITE,
+            Self::Chequers => [[128, 128, 128, 255]; 4],
+        }
+    }
+
+    fn texture(self) -> Texture {
+        let texel = |x: u32, y: u32| Rgba(self.texels(x / 2)[(2 * y + x % 2) as usize]);
+        let chequer = |x: u32, y: u32| Rgba([[0, 0, 0, 255], [255; 4]][((x + y) % 2) as usize]);
+        let picture = match self {
+            Self::Chequers => RgbaImage::from_fn(128, 128, chequer),
+            Self::TwoFrames => RgbaImage::from_fn(4, 2, texel),
+            _ => RgbaImage::from_fn(2, 2, texel),
+        };
+        Texture::new("", picture)
+    }
+}
+
+/// Its corners are 1 from its middle, as a mesh's farthest always are.
+fn plate() -> Mesh {
+    let corner = |[x, y]: [f32; 2]| Corner {
+        position: [x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2, 0.0],
+        normal: [0.0, 0.0, 1.0],
+        color: [1.0; 3],
+    };
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(corner).into();
+    Mesh { name: "plate".into(), data: Arc::new(MeshData { corners }) }
+}

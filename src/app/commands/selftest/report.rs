@@ -1,0 +1,98 @@
+//! What `selftest` found, as text to paste into a bug report, and as JSON.
+
+use crate::app::commands::probe::FixedPoints;
+use crate::gl::Driver;
+use serde_json::{Value, json};
+use std::env::consts::{ARCH, OS};
+use std::io::Write;
+use std::sync::Arc;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub struct Report {
+    pub driver: Arc<Driver>,
+    pub rows: Vec<Row>,
+    pub fixed_points: FixedPoints,
+}
+
+pub struct Row {
+    pub path: &'static str,
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    /// The driver does not offer the path, which is no fault.
+    Absent {
+        reason: String,
+    },
+    Drawn {
+        scenes: usize,
+        faults: Vec<Fault>,
+    },
+}
+
+pub struct Fault {
+    pub scene: &'static str,
+    pub cause: String,
+}
+
+impl Report {
+    pub fn wrong_paths(&self) -> usize {
+        self.rows
+            .iter()
+            .filter(|row| matches!(&row.outcome, Outcome::Drawn { faults, .. } if !faults.is_empty()))
+            .count()
+    }
+
+    fn notes(&self) -> Vec<&'static str> {
+        let by_depth = "this driver attenuates fixed points by depth, where OpenGL says distance. Only the fixed \
+                        pipeline shows it";
+        self.fixed_points.attenuate_by_depth.then_some(by_depth).into_iter().collect()
+    }
+
+    pub fn write_text(&self, out: &mut impl Write) -> std::io::Result<()> {
+        let Driver { renderer, vendor, version, .. } = &*self.driver;
+        writeln!(out, "gnist {VERSION} on {OS} {ARCH}\n{renderer} by {vendor}\nOpenGL {version}\n")?;
+        for Row { path, outcome } in &self.rows {
+            match outcome {
+                Outcome::Absent { reason } => writeln!(out, "{path:<24}absent  {reason}")?,
+                Outcome::Drawn { scenes, faults } if faults.is_empty() => {
+                    writeln!(out, "{path:<24}right   {scenes} scenes")?
+                }
+                Outcome::Drawn { scenes, faults } => {
+                    writeln!(out, "{path:<24}WRONG   {} of {scenes} scenes", faults.len())?;
+                    faults.iter().try_for_each(|Fault { scene, cause }| writeln!(out, "    {scene}: {cause}"))?;
+                }
+            }
+        }
+        writeln!(out)?;
+        self.notes().iter().try_for_each(|note| writeln!(out, "note: {note}"))?;
+        match self.wrong_paths() {
+            0 => writeln!(out, "Every path that this driver offers draws right."),
+            _ => writeln!(out, "Please put all of this text in a bug report."),
+        }
+    }
+
+    pub fn json(&self) -> Value {
+        let fault = |Fault { scene, cause }: &Fault| json!({ "scene": scene, "cause": cause });
+        let row = |Row { path, outcome }: &Row| match outcome {
+            Outcome::Absent { reason } => json!({ "path": path, "result": "absent", "reason": reason }),
+            Outcome::Drawn { scenes, faults } => json!({
+                "path": path,
+                "result": if faults.is_empty() { "right" } else { "wrong" },
+                "scenes": scenes,
+                "faults": faults.iter().map(fault).collect::<Vec<_>>(),
+            }),
+        };
+        json!({
+            "gnist": VERSION,
+            "platform": format!("{OS} {ARCH}"),
+            "renderer": self.driver.renderer,
+            "vendor": self.driver.vendor,
+            "opengl": self.driver.version,
+            "passed": self.wrong_paths() == 0,
+            "paths": self.rows.iter().map(row).collect::<Vec<_>>(),
+            "notes": self.notes(),
+        })
+    }
+}
