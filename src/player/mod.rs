@@ -182,9 +182,15 @@ impl Player {
             + self.gpu_pools().map(|pool| pool.count()).sum::<usize>()
     }
 
+    /// Does what tutorial B's `init` does. A larger pool grows the rest of the way as it is needed.
+    pub(crate) fn fill_free_lists(&mut self) {
+        self.systems.iter_mut().for_each(|system| system.fill_free_list(1 << 20));
+    }
+
+    /// The lengths of the free lists, in all.
     pub(crate) fn free_count(&self) -> usize {
         let on_gpu: usize = self.gpu_pools().map(|pool| pool.slots().saturating_sub(pool.count())).sum();
-        self.systems.iter().map(ParticleSystem::free_count).sum::<usize>() + on_gpu
+        self.systems.iter().map(|system| system.pool.lists.free()).sum::<usize>() + on_gpu
     }
 
     /// The bytes that the pools hold, and the slots that those make.

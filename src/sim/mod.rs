@@ -12,6 +12,7 @@ pub(crate) mod drift;
 pub(crate) mod events;
 pub(crate) mod field;
 mod flight;
+mod free_list;
 pub(crate) mod lanes;
 pub(crate) mod launch;
 pub(crate) mod lists;

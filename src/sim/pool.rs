@@ -67,11 +67,9 @@ impl Pool {
         }
     }
 
-    /// Makes the free and the active list hold at least `slots` between them.
-    pub fn allocate(&mut self, slots: usize) {
-        while self.lists.blocks() * BLOCK < slots {
-            self.lists.grow();
-        }
+    /// Makes the free and the active list hold at least `slots` between them, if `capacity` allows.
+    pub fn allocate(&mut self, slots: usize, capacity: usize) {
+        self.lists.allocate(slots, capacity);
         self.match_lists(false);
     }
 

@@ -3,7 +3,7 @@
 use super::appearance::Particle;
 use super::children::{self, Brood};
 use super::events::{Event, EventKind, Identity, Interest, Journal};
-use super::lanes::{self, BLOCK};
+use super::lanes;
 use super::lists::Slot;
 use super::owner::{Owner, Pose};
 use super::pool::Pool;
@@ -112,7 +112,12 @@ impl ParticleSystem {
     pub fn init(&mut self) {
         self.restart();
         self.reserve();
-        self.pool.allocate((self.settings().predicted() as usize).min(self.source.capacity()));
+        self.fill_free_list(usize::MAX);
+    }
+
+    /// With as many as are predicted, but no more than `most`.
+    pub(crate) fn fill_free_list(&mut self, most: usize) {
+        self.pool.allocate((self.settings().predicted() as usize).min(most), self.source.capacity());
     }
 
     fn reserve(&mut self) {
@@ -254,7 +259,7 @@ impl ParticleSystem {
 
     /// How many more can be born before the pool is full or has to allocate.
     pub fn free_count(&self) -> usize {
-        (self.pool.lists.blocks() * BLOCK).min(self.source.capacity()).saturating_sub(self.active_count())
+        self.pool.lists.free().min(self.source.capacity().saturating_sub(self.active_count()))
     }
 
     /// The live particles, oldest first.

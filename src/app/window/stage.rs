@@ -64,8 +64,9 @@ impl Stage {
     /// Starts `scene` afresh. A paused one goes to its `preview`, where there is something to see.
     pub fn begin(&mut self, scene: Scene, simulation: Simulation) -> Result<()> {
         let mut player = Player::new(self.seeded(scene))?;
-        if simulation == Simulation::Gpu {
-            player.use_gpu(&self.studio.renderer)?;
+        match simulation {
+            Simulation::Cpu => player.fill_free_lists(),
+            Simulation::Gpu => _ = player.use_gpu(&self.studio.renderer)?,
         }
         (self.player, self.flags.sim) = (player, simulation);
         self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 });
