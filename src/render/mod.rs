@@ -167,6 +167,7 @@ impl Renderer {
     ///
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, or the driver runs out of room.
+    #[doc(alias = "Draw")]
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&self.gl);
         let mut pass = Pass::begin(self, view, destination)?;

@@ -12,6 +12,7 @@ use crate::settings::Color;
 /// A live particle, as it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "C_PARTICLE", alias = "FireWork")]
 pub struct Particle {
     /// Its birth number in its system, from 0.
     pub id: u64,

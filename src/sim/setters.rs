@@ -11,11 +11,13 @@ use crate::settings::{Color, Curve, Shape, ShapeKind};
 /// Each refuses a number that is not finite or is out of range, and then changes nothing.
 impl ParticleSystem {
     /// The most that may be alive. Lowering it removes none.
+    #[doc(alias = "setParticleCount")]
     pub fn set_max_count(&mut self, count: u32) -> Result<&mut Self> {
         self.edit(|system| system.capacity = count)
     }
 
     /// How many are released at a time. With 0, particles are born only through [`release`](Self::release).
+    #[doc(alias = "setReleaseNumber")]
     pub fn set_release_number(&mut self, count: u32) -> Result<&mut Self> {
         self.edit(|system| {
             let emitter = &mut system.emitter;
@@ -25,6 +27,7 @@ impl ParticleSystem {
     }
 
     /// The seconds between releases.
+    #[doc(alias = "setReleaseInterval")]
     pub fn set_release_interval(&mut self, seconds: f64) -> Result<&mut Self> {
         self.edit(|system| {
             let emitter = &mut system.emitter;
@@ -33,16 +36,19 @@ impl ParticleSystem {
     }
 
     /// The seconds that a particle lives.
+    #[doc(alias = "setParticleLife")]
     pub fn set_life(&mut self, seconds: f32) -> Result<&mut Self> {
         self.edit(|system| system.emitter.life = seconds)
     }
 
     /// The seconds over which a particle fades out before it dies.
+    #[doc(alias = "setFade")]
     pub fn set_fade(&mut self, seconds: f32) -> Result<&mut Self> {
         self.edit(|system| system.look.fade = seconds)
     }
 
     /// Tutorial B's size: the width in pixels of a picture 480 high, before attenuation.
+    #[doc(alias = "setParticleSize")]
     pub fn set_point_size(&mut self, pixels: f32) -> Result<&mut Self> {
         self.edit(|system| system.look.point_size = Some(Curve::constant(pixels)))
     }
@@ -63,11 +69,13 @@ impl ParticleSystem {
     }
 
     /// Where particles are born. A box moves along with it.
+    #[doc(alias = "setInitialPosition")]
     pub fn set_position(&mut self, position: [f32; 3]) -> Result<&mut Self> {
         self.edit(|system| system.emitter.position = position)
     }
 
     /// Has particles born in the box from the present position to `corner`.
+    #[doc(alias = "setBoxCorner")]
     pub fn set_box_corner(&mut self, corner: [f32; 3]) -> Result<&mut Self> {
         self.edit(|system| {
             let max = std::array::from_fn(|axis| corner[axis] - system.emitter.position[axis]);
@@ -76,6 +84,7 @@ impl ParticleSystem {
     }
 
     /// The velocity at birth.
+    #[doc(alias = "setInitialVelocity")]
     pub fn set_velocity(&mut self, velocity: [f32; 3]) -> Result<&mut Self> {
         self.edit(|system| system.emitter.velocity = velocity)
     }
@@ -86,11 +95,13 @@ impl ParticleSystem {
     }
 
     /// A constant acceleration.
+    #[doc(alias = "setGravity")]
     pub fn set_gravity(&mut self, gravity: [f32; 3]) -> Result<&mut Self> {
         self.edit(|system| system.forces.gravity = gravity)
     }
 
     /// The velocity of the air. Wind acts through air resistance, so if there is none, this sets it to 1 a second.
+    #[doc(alias = "setWind")]
     pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<&mut Self> {
         self.edit(|system| {
             system.forces.wind = wind;
@@ -101,6 +112,7 @@ impl ParticleSystem {
     }
 
     /// Whether the wind blows. Air resistance acts either way.
+    #[doc(alias = "setWindState")]
     pub fn set_wind_on(&mut self, on: bool) -> Result<&mut Self> {
         self.edit(|system| system.forces.wind_on = on)
     }
@@ -111,6 +123,7 @@ impl ParticleSystem {
     }
 
     /// The picture on each particle.
+    #[doc(alias = "setTexture", alias = "Bind_Texture")]
     pub fn set_texture(&mut self, texture: Texture) -> Result<&mut Self> {
         self.edit(|system| system.look.texture = texture)
     }

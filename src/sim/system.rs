@@ -28,6 +28,7 @@ use crate::settings::{SystemSettings, check, units};
 /// # Ok::<(), gnist::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias = "C_PARTICLE_EMITOR")]
 pub struct ParticleSystem {
     pub(crate) source: Source,
     pub(crate) pool: Pool,
@@ -128,6 +129,7 @@ impl ParticleSystem {
     ///
     /// # Errors
     /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
+    #[doc(alias = "Move")]
     pub fn update(&mut self, dt: f64) -> Result<()> {
         let until = self.carry.add(self.source.now(), dt)?;
         self.journal.clear();
@@ -177,6 +179,7 @@ impl ParticleSystem {
     }
 
     /// Releases `count` particles now, as tutorial A's emitter does on request. Those that do not fit are dropped.
+    #[doc(alias = "New_Particle")]
     pub fn release(&mut self, count: u32) {
         if self.source.span().end < 0 {
             self.play_to(0);
@@ -191,6 +194,7 @@ impl ParticleSystem {
     ///
     /// # Errors
     /// If the pose is not finite.
+    #[doc(alias = "Link_To_Object")]
     pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
         let placement = pose.checked()?;
         self.source.owner.get_or_insert(Owner::standing(placement)).move_to(placement);
