@@ -46,7 +46,7 @@ pub use error::{Error, Result};
 pub use glow;
 pub use player::Player;
 pub use render::{Depth, DrawReport, Mode, Renderer, View};
-pub use scene::{Camera, Precision, Scene};
+pub use scene::{Camera, Caption, Precision, Scene};
 pub use settings::{
     Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, Emitter, Flash, Flipbook, Forces, Launch, Look,
     Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger, Turbulence,

@@ -1,4 +1,4 @@
-//! The scenes that are embedded in the binary. Each file's first line says what it shows.
+//! The scenes that are embedded in the binary.
 
 use crate::Result;
 use crate::asset::find_builtin;
@@ -47,10 +47,4 @@ pub(crate) const ALL: &[Builtin] = embed![
 pub(crate) fn find(name: &str) -> Result<&'static Builtin> {
     let names: Vec<&str> = ALL.iter().map(|builtin| builtin.name).collect();
     Ok(&ALL[find_builtin(name, "scene", &names)?])
-}
-
-impl Builtin {
-    pub fn summary(&self) -> &'static str {
-        self.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
-    }
 }

@@ -4,6 +4,7 @@ mod advice;
 pub(crate) mod assets;
 pub(crate) mod builtin;
 mod camera;
+mod caption;
 pub(crate) mod family;
 pub(crate) mod literal;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub(crate) mod tree;
 mod values;
 
 pub use camera::Camera;
+pub use caption::Caption;
 
 use crate::settings::check::Fault;
 use crate::settings::keys::{Rules, choice, settings};
@@ -47,6 +49,10 @@ settings! {
     pub struct Scene {
         /// What the window calls it.
         title: String = String::new(), NONE;
+        /// One line on what there is to see, for the window and for `list`.
+        description: String = String::new(), NONE;
+        /// Lines that the window shows as time passes.
+        captions as "caption": Vec<Caption> = Vec::new(), NONE;
         /// Chooses the random numbers.
         seed: u64 = 0, NONE;
         /// The moment that is shown unless another is asked for.

@@ -1,5 +1,6 @@
 //! `list`, `show` and `check`.
 
+use crate::Scene;
 use crate::app::{setup, tell};
 use crate::scene::{builtin, text};
 use anyhow::{Result, ensure};
@@ -7,7 +8,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub fn list(out: &mut impl Write) -> Result<()> {
-    Ok(builtin::ALL.iter().try_for_each(|scene| writeln!(out, "{:<11} {}", scene.name, scene.summary()))?)
+    for name in Scene::builtin_names() {
+        writeln!(out, "{name:<11} {}", Scene::builtin(name)?.description)?;
+    }
+    Ok(())
 }
 
 pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
