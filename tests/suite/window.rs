@@ -185,3 +185,20 @@ fn another_editors_saves_change_the_running_effect() {
     folder.write("s.toml", scene("5"));
     window.await_screen("it is mended", |screen| !has_error(screen) && is_lit(200, [0, 255, 0])(screen));
 }
+
+#[test]
+fn a_scene_is_picked_from_the_list_of_its_tutorial() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "--paused");
+    window.await_title("smoke · sprite · gnist");
+    // The smoke is the second of tutorial B's scenes, and tutorial A's are to the left.
+    for keys in ["l", "Left", "Down", "Return"] {
+        window.change(&format!("key {keys}"));
+    }
+    window.await_title("figure-3 · sprite · gnist");
+    // Esc closes the list, and not the window.
+    for keys in ["l", "Escape", "space"] {
+        window.change(&format!("key {keys}"));
+    }
+    window.await_title("figure-4 · sprite · gnist");
+}

@@ -8,6 +8,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 pub enum Action {
     NextScene,
     PreviousScene,
+    TogglePicker,
     /// A built-in scene's name, or a file.
     Open(PathBuf),
     Dropped(PathBuf),
@@ -37,9 +38,10 @@ pub enum Action {
 }
 
 /// The keys as the overlay lists them.
-pub const LEGEND: [[&str; 2]; 16] = [
+pub const LEGEND: [[&str; 2]; 17] = [
     ["Space", "next scene"],
     ["Shift+Space", "the one before"],
+    ["L", "list the scenes"],
     ["M", "sprite / quad"],
     ["Shift+M", "splat"],
     ["F", "shader / fixed"],
@@ -75,6 +77,7 @@ impl Action {
             (_, Key::Named(NamedKey::Escape)) => Self::Quit,
             (_, Key::Named(NamedKey::Tab)) => Self::TogglePanel,
             (_, Key::Named(NamedKey::Home)) => Self::ResetView,
+            (Some('l'), _) => Self::TogglePicker,
             (Some('m'), _) if shift => Self::ToggleSplat,
             (Some('m'), _) => Self::ToggleMode,
             (Some('f'), _) => Self::TogglePipeline,

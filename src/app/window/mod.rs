@@ -6,6 +6,7 @@ mod meter;
 mod orbit;
 mod overlay;
 mod pace;
+mod picker;
 mod screen;
 mod sidebar;
 #[cfg(feature = "sound")]

@@ -10,9 +10,9 @@ use crate::app::commands::compare::difference::GAIN;
 use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
 
-const TEXT: Color32 = Color32::from_gray(225);
-const FAINT: Color32 = Color32::from_gray(175);
-const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
+pub const TEXT: Color32 = Color32::from_gray(225);
+pub const FAINT: Color32 = Color32::from_gray(175);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
 const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 const MARGIN: f32 = 8.0;
 

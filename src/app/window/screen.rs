@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::pace::Pace;
+use super::picker::Choice;
 use super::viewer::Viewer;
 use super::{Request, dialog, orbit, overlay, sidebar};
 use crate::app::context::{Events, Surface};
@@ -15,7 +16,7 @@ use std::time::{Duration, Instant};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::ModifiersState;
+use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::Window;
 
 /// How often the files and the display are looked at.
@@ -118,8 +119,10 @@ impl Screen {
             WindowEvent::CloseRequested => Some(Action::Quit),
             WindowEvent::DroppedFile(file) => Some(Action::Dropped(file.clone())),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
-                let action =
-                    Action::of_key(event, self.modifiers, is_typing).filter(|_| self.viewer.question.is_none());
+                // A question takes every key. The list of scenes takes Esc, and is closed by the window's other keys.
+                let is_taken = self.viewer.question.is_some()
+                    || self.viewer.picker.is_some() && event.logical_key == Key::Named(NamedKey::Escape);
+                let action = Action::of_key(event, self.modifiers, is_typing).filter(|_| !is_taken);
                 if event.repeat && action.as_ref().is_some_and(|action| !action.repeats()) {
                     return Ok(());
                 }
@@ -188,6 +191,10 @@ fn interface(ui: &mut Ui, viewer: &mut Viewer) -> egui::Rect {
     let response = ui.interact(view, egui::Id::unique("view"), Sense::DRAG);
     orbit::follow_mouse(&mut viewer.stage.camera, &response, ui);
     overlay::show(ui, view, viewer);
-    dialog::show(ui, viewer);
+    match viewer.picker.as_mut().and_then(|picker| picker.show(ui)) {
+        Some(Choice::Scene(origin)) => viewer.act(Action::Open(origin)),
+        Some(Choice::Cancel) => viewer.picker = None,
+        None => dialog::show(ui, viewer),
+    }
     view
 }

@@ -4,6 +4,7 @@ use super::Request;
 use super::action::Action;
 use super::dialog::Question;
 use super::orbit;
+use super::picker::Picker;
 use super::stage::Stage;
 use crate::app::cli::Simulation;
 use crate::app::editor::{Document, Outside, Panel};
@@ -30,6 +31,8 @@ pub struct Viewer {
     pub panel: Panel,
     /// The built-in scenes, and then the files that have been opened.
     pub playlist: Vec<PathBuf>,
+    /// The list of scenes, while it is open.
+    pub picker: Option<Picker>,
     pub question: Option<Question>,
     pub message: Option<Message>,
     pub shows_overlay: bool,
@@ -49,6 +52,7 @@ impl Viewer {
             document,
             panel: Panel::default(),
             playlist,
+            picker: None,
             question: None,
             message: None,
             shows_overlay: true,
@@ -100,6 +104,7 @@ impl Viewer {
 
     /// Carries `action` out, but asks first if it would lose unsaved changes.
     pub fn act(&mut self, action: Action) {
+        self.picker.take_if(|_| action != Action::TogglePicker);
         let leaves = matches!(action, Action::NextScene | Action::PreviousScene | Action::Open(_) | Action::Quit);
         if leaves && self.document.is_modified() {
             self.question = Some(Question::Unsaved(action));
@@ -118,6 +123,8 @@ impl Viewer {
         match action {
             Action::NextScene => self.open_along(1)?,
             Action::PreviousScene => self.open_along(self.playlist.len() - 1)?,
+            Action::TogglePicker if self.picker.is_some() => self.picker = None,
+            Action::TogglePicker => self.picker = Some(Picker::new(&self.playlist, &self.document.origin)?),
             Action::Open(origin) => self.open(&origin)?,
             Action::Dropped(file) => self.use_dropped(file)?,
             Action::Quit => self.has_quit = true,
