@@ -202,3 +202,21 @@ fn a_scene_is_picked_from_the_list_of_its_tutorial() {
     }
     window.await_title("figure-4 · sprite · gnist");
 }
+
+#[test]
+fn the_window_shows_the_description_and_each_caption_in_its_time() {
+    let folder = Folder::new();
+    let scene = |keys: &str| format!("format = 1\ncaption = [{{ at = 1, text = 'Now' }}]\n{keys}");
+    folder.write("s.toml", scene(""));
+    let window = Window::open(&folder, "s.toml --paused --time 0.99");
+    let lowest_text = |screen: &RgbaImage| (0..SCREEN[1]).rfind(|&y| (0..200).any(|x| screen[(x, y)][0] > 150));
+    let has_caption = |screen: &RgbaImage| (400..500).any(|x| (550..SCREEN[1]).any(|y| screen[(x, y)][0] > 150));
+    let before = window.await_screen("the figures show", |screen| lowest_text(screen) > Some(150));
+    assert!(!has_caption(&before));
+    window.keys("period");
+    window.await_screen("the caption shows", has_caption);
+    folder.write("s.toml", scene(&format!("description = '{}'", "Five lines of text, or so. ".repeat(6))));
+    window.await_screen("the description pushes the figures down", |screen| {
+        lowest_text(screen) > lowest_text(&before).map(|y| y + 50)
+    });
+}

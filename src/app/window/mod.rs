@@ -2,6 +2,7 @@
 
 mod action;
 mod dialog;
+mod guide;
 mod meter;
 mod orbit;
 mod overlay;

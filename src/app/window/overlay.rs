@@ -1,6 +1,7 @@
-//! What is written over the picture: the figures, the keys, the divider, and messages.
+//! What is written over the picture: the guide, the figures, the keys, the divider, and messages.
 
-use super::action::LEGEND;
+use super::action::{Action, LEGEND};
+use super::guide;
 use super::meter::Meter;
 use super::split::{Rival, Split};
 use super::stage::Stage;
@@ -15,6 +16,8 @@ pub const FAINT: Color32 = Color32::from_gray(175);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
 const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 const MARGIN: f32 = 8.0;
+/// The width of the text in the left card.
+const COLUMN: f32 = 220.0;
 
 pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
     let inside = view.shrink(MARGIN);
@@ -22,34 +25,76 @@ pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
         divider(ui, view, &mut viewer.stage.split, viewer.stage.studio.renderer.style, rival);
     }
     if viewer.shows_overlay {
-        card(ui, "figures", inside.left_top(), Align2::LEFT_TOP, |ui| {
-            figures(ui, viewer.document.name(), &viewer.stage)
+        let top = bar(ui, inside, viewer).bottom() + MARGIN;
+        card(ui, "figures", pos2(inside.left(), top), Align2::LEFT_TOP, |ui| {
+            ui.set_width(COLUMN);
+            let scene = viewer.stage.player.scene();
+            guide::paragraph(ui, &scene.title, 18.0);
+            guide::paragraph(ui, &scene.description, 14.0);
+            ui.separator();
+            figures(ui, &viewer.stage);
         });
         if view.width() > 640.0 {
-            card(ui, "keys", inside.right_top(), Align2::RIGHT_TOP, |ui| {
+            card(ui, "keys", pos2(inside.right(), top), Align2::RIGHT_TOP, |ui| {
                 rows(ui, LEGEND.map(|[key, what]| (key, what.into())))
             });
         }
     }
+    let foot = messages(ui, inside, viewer).map_or(inside.bottom(), |card| card.top() - MARGIN);
+    let player = &viewer.stage.player;
+    if let Some(caption) = player.scene().caption_at(player.time()).filter(|_| viewer.shows_overlay) {
+        card(ui, "caption", pos2(view.center().x, foot), Align2::CENTER_BOTTOM, |ui| {
+            ui.set_max_width(text_width(inside));
+            guide::paragraph(ui, caption, 17.0);
+        });
+    }
+}
 
+/// For a card that is as wide as `inside`.
+fn text_width(inside: Rect) -> f32 {
+    (inside.width() - 2.0 * MARGIN).max(100.0)
+}
+
+/// Across the top: a button for the list of scenes, and the way of drawing.
+fn bar(ui: &Ui, inside: Rect, viewer: &mut Viewer) -> Rect {
+    let area = card_area("bar", inside.left_top(), Align2::LEFT_TOP).interactable(true);
+    let fill = |ui: &mut Ui| {
+        ui.set_width(text_width(inside));
+        ui.horizontal_top(|ui| {
+            if ui.button(RichText::new("Scenes").color(TEXT)).clicked() {
+                viewer.act(Action::TogglePicker);
+            }
+            guide::way_of_drawing(ui, viewer.stage.studio.renderer.style);
+        });
+    };
+    area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
+}
+
+fn messages(ui: &Ui, inside: Rect, viewer: &Viewer) -> Option<Rect> {
     let warnings =
         viewer.document.scene().warnings().iter().take(3).map(|warning| (format!("warning: {warning}"), ACCENT));
     let error = viewer.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
     let message = viewer.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
     let lines: Vec<_> = warnings.filter(|_| viewer.shows_overlay).chain(error).chain(message).collect();
-    if !lines.is_empty() {
+    (!lines.is_empty()).then(|| {
         card(ui, "messages", inside.left_bottom(), Align2::LEFT_BOTTOM, |ui| {
-            ui.set_max_width((inside.width() - 2.0 * MARGIN).max(100.0));
+            ui.set_max_width(text_width(inside));
             lines.into_iter().for_each(|(text, color)| _ = ui.colored_label(color, text));
-        });
-    }
+        })
+    })
 }
 
-fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) {
-    let area =
-        Area::new(Id::unique(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false);
-    let frame = Frame::new().fill(Color32::from_black_alpha(200)).corner_radius(5.0).inner_margin(MARGIN);
-    area.show(ui.ctx(), |ui| frame.show(ui, fill));
+fn card_area(name: &str, place: Pos2, pivot: Align2) -> Area {
+    Area::new(Id::unique(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false)
+}
+
+fn card_frame() -> Frame {
+    Frame::new().fill(Color32::from_black_alpha(200)).corner_radius(5.0).inner_margin(MARGIN)
+}
+
+/// The mouse goes through it, to the picture. Returns where it lies.
+fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) -> Rect {
+    card_area(name, place, pivot).show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
 }
 
 fn rows<const N: usize>(ui: &mut Ui, rows: [(&str, String); N]) {
@@ -76,12 +121,9 @@ fn times(meter: &Meter, uses_gpu: bool) -> String {
     format!("{:.2} ms{gpu}", meter.cpu_milliseconds)
 }
 
-fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
+fn figures(ui: &mut Ui, stage: &Stage) {
     let Stage { player, report, .. } = stage;
-    let Style { mode, pipeline, .. } = stage.studio.renderer.style;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.label(RichText::new(name).size(18.0).color(TEXT));
-    ui.label(RichText::new(format!("{mode} · {pipeline} · {}", stage.flags.sim)).size(15.0).color(ACCENT));
     let state = match stage.goal {
         Some(goal) => format!(", on the way to {goal:.2}"),
         None => if stage.is_paused { ", paused" } else { "" }.into(),
@@ -96,6 +138,7 @@ fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
             ("time", format!("{:.2} s{state}", player.clock())),
             ("active", count(player.active_count())),
             ("free", count(player.free_count())),
+            ("simulated on", format!("the {}", stage.flags.sim.to_string().to_uppercase())),
             ("drawn as", drawn.join("\n")),
             ("vertices", count(report.vertices)),
             ("step", times(&stage.step_meter, stage.flags.sim == Simulation::Gpu)),
@@ -104,7 +147,7 @@ fn figures(ui: &mut Ui, name: &str, stage: &Stage) {
     );
     let promoted =
         format!("{} sprites are too wide for the driver, and drawn as quads ({} runs)", report.promoted, report.runs);
-    ui.set_max_width(220.0);
+    ui.set_max_width(COLUMN);
     for note in stage.notes().chain((report.promoted > 0).then_some(promoted)) {
         ui.add(egui::Label::new(RichText::new(note).color(FAINT)).wrap());
     }

@@ -1,0 +1,37 @@
+//! What the window tells a reader of the tutorials: how the picture is drawn, and what there is to see in it.
+
+use super::overlay::{ACCENT, FAINT, TEXT};
+use crate::render::{Mode, Pipeline, Style};
+use egui::text::LayoutJob;
+use egui::{FontId, Label, RichText, TextFormat, Ui};
+
+/// A description or a caption is cut after so many letters, so that it cannot cover the picture.
+const LONGEST_TEXT: usize = 400;
+
+/// One line on what M and F have chosen, and whose way that is.
+pub fn way_of_drawing(ui: &mut Ui, style: Style) {
+    let [primitive, whose] = match style.mode {
+        Mode::Sprite => ["Point sprites", " (M), tutorial B's way, drawn by "],
+        Mode::Quad => ["Textured quads", " (M), the way of tutorials A and C, drawn by "],
+        Mode::Splat => ["Splats", " (Shift+M), our own way, drawn by "],
+    };
+    let pipeline = match style.pipeline {
+        Pipeline::Shader => "our shaders",
+        Pipeline::Fixed => "the tutorial's own OpenGL calls",
+    };
+    let mut line = LayoutJob::default();
+    let promise = "The picture is meant to stay the same.";
+    for (text, color) in [(primitive, ACCENT), (whose, TEXT), (pipeline, ACCENT), (" (F). ", TEXT), (promise, FAINT)] {
+        line.append(text, 0.0, TextFormat::simple(FontId::proportional(14.0), color));
+    }
+    ui.add(Label::new(line).wrap());
+}
+
+/// A line that a scene file has written.
+pub fn paragraph(ui: &mut Ui, text: &str, size: f32) {
+    let words = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+    let text: String = words.take(LONGEST_TEXT).collect();
+    if !text.is_empty() {
+        ui.add(Label::new(RichText::new(text.trim_end()).size(size).color(TEXT)).wrap());
+    }
+}
