@@ -30,9 +30,7 @@ fn the_window_shows_its_colours_and_keeps_playing_under_wayland() {
     folder.write("s.toml", scene("#ff8040"));
     let mut weston = Command::new("weston");
     weston.args(["--backend=headless-backend.so", "--use-pixman", "--debug", "--no-config", "--idle-time=0"]);
-    weston.args(["--width=900", "--height=600", "--socket", SOCKET]).stdout(Stdio::null()).stderr(Stdio::null());
-    // A kiosk has no title bars. Weston 10 can crash when a client redraws its own.
-    weston.arg("--shell=kiosk-shell.so");
+    weston.args(["--width=1400", "--height=1000", "--socket", SOCKET]).stdout(Stdio::null()).stderr(Stdio::null());
     connect(&mut weston, &folder);
     let _weston = Process(weston.spawn().expect("weston is not installed; ./run test installs it"));
     eventually("the compositor listens", || folder.path(SOCKET).exists().then_some(()));

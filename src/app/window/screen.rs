@@ -17,7 +17,7 @@ use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{Key, ModifiersState, NamedKey};
-use winit::window::Window;
+use winit::window::{Theme, Window};
 
 /// How often the files and the display are looked at.
 const WATCH: Duration = Duration::from_millis(150);
@@ -46,11 +46,13 @@ impl Screen {
         };
         let surface = Surface::open(
             Events::Running(events),
-            Window::default_attributes().with_title("gnist").with_inner_size(size),
+            Window::default_attributes().with_title("gnist").with_inner_size(size).with_theme(Some(Theme::Dark)),
         )?;
         let viewer = Viewer::new(surface.current.renderer()?, request)?;
         let egui = EguiGlow::new(events, surface.current.gl.clone(), None, None, false);
         egui.egui_ctx.set_theme(egui::Theme::Dark);
+        // The window has its theme already, and redrawing a title bar just after the first frame can crash Weston 10.
+        egui.egui_ctx.options_mut(|options| options.sync_window_theme = false);
         let now = Instant::now();
         let pace = Pace::new(viewer.stage.flags.fps, now);
         let mut screen = Self {
