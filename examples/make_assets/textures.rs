@@ -16,6 +16,7 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
         ("puffs", mask(512, puffs)),
         ("arrow", arrow()),
         ("smiley", mask(128, smiley)),
+        ("wisp", mask(128, wisp)),
     ]
 }
 
@@ -74,6 +75,13 @@ fn puffs(x: f32, y: f32) -> f32 {
     let (across, down) = ((x + 1.0) * 2.0, (1.0 - y) * 2.0);
     let frame = down.floor() * 4.0 + across.floor();
     puff(across.fract() * 2.0 - 1.0, 1.0 - down.fract() * 2.0, 11.0, frame / 15.0)
+}
+
+/// A ragged puff that fills its square, with streaks that lean to the right. It is for points, which cannot turn.
+fn wisp(x: f32, y: f32) -> f32 {
+    let r = x.hypot(y);
+    let density = clouds(31.0 - 2.0 * x + 0.5 * (2.5 * y).sin(), 1.7 * y + 12.0);
+    edge(1.05, 0.15, r + (0.5 - density) * 0.9 * r) * edge(1.0, 0.8, r) * (0.3 + 0.7 * edge(0.25, 0.75, density))
 }
 
 fn flame(x: f32, y: f32) -> f32 {

@@ -14,7 +14,7 @@ macro_rules! embed {
     };
 }
 
-embed!("dot", "disc", "spark", "star", "smoke", "flame", "snowflake", "ring", "puffs", "arrow", "smiley");
+embed!("dot", "disc", "spark", "star", "smoke", "flame", "snowflake", "ring", "puffs", "arrow", "smiley", "wisp");
 
 /// A picture for particles or for a mask. It needs no OpenGL, and clones share the pixels.
 ///
@@ -42,7 +42,7 @@ impl Texture {
     pub(crate) const BUILTIN: &[&str] = NAMES;
 
     /// One of the textures that come with gnist: `dot`, `disc`, `spark`, `star`, `smoke`, `flame`, `snowflake`, `ring`,
-    /// `puffs` (a flipbook of 4×4), `arrow` or `smiley`.
+    /// `puffs` (a flipbook of 4×4), `arrow`, `smiley` or `wisp`.
     ///
     /// # Errors
     /// If there is none of that name.
