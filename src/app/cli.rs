@@ -15,20 +15,21 @@ const EXAMPLES: &str = "\
 SCENE is a built-in scene's name, or the path of a scene file (any word with a dot or a slash in it).
 
 Examples:
-  gnist                                    the window: Space for the next scene, M for sprites or quads
+  gnist                                    the window: L lists the scenes, M toggles sprites and quads
   gnist fireworks                          the window, on the show
-  gnist show fire-small > fire.toml        start an effect of your own
+  gnist show fire-large > fire.toml        start an effect of your own
   gnist fire.toml                          watch it while you edit it; Tab opens the panel
   gnist render fire.toml -o fire.png       one picture
-  gnist compare smoke -o smoke.png         our shaders beside the tutorials' OpenGL calls";
+  gnist compare smoke -o smoke.png         our shaders beside the tutorials' OpenGL calls
+  gnist selftest                           does this driver draw every path right?";
 
 const RENDER_EXAMPLES: &str = "\
 Examples:
   gnist render smoke -o smoke.png --time 4 --size 640x480
   gnist render fireworks -o show.mp4 --time 0 --duration 34
-  gnist render fire-small -o fire.gif --duration 2 --fps 25 --loop --size 320x320
+  gnist render fire-large -o fire.gif --duration 2 --fps 25 --loop --size 320x320
   gnist render sparks -o frame-%04d.png --duration 1 --transparent
-  gnist render fire-small -o fire.png --duration 2 --sheet 8x8 --size 128x128 --loop --transparent
+  gnist render fire-large -o fire.png --duration 2 --sheet 8x8 --size 128x128 --loop --transparent
   gnist render fireworks --audio show.wav --time 0 --duration 34";
 
 /// An exact, fast particle system on plain OpenGL. With no command, it opens its window.
