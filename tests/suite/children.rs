@@ -98,19 +98,3 @@ fn a_burst_brightens_the_sky_for_a_while() {
         assert_near(player.background().r, red, 1e-4);
     }
 }
-
-#[test]
-fn the_five_rings_end_interlocked() {
-    let mut player = gnist::Player::new(gnist::Scene::builtin("five-rings").unwrap()).unwrap();
-    player.seek(6.75).unwrap();
-    let circle = |number: u32| {
-        let system = player.scene().systems.iter().position(|system| system.name == format!("ring-{number}")).unwrap();
-        let places: Vec<_> = player.particles(system).map(|particle| vector(particle.position)).collect();
-        let centre = places.iter().sum::<nalgebra::Vector3<f64>>() / places.len() as f64;
-        places.iter().for_each(|place| assert_near((place - centre).xz().norm(), 8.0 * 1.2, 0.01));
-        centre
-    };
-    let centres = [1, 2, 3, 4, 5].map(circle);
-    assert!(centres.array_windows().all(|[a, b]| (9.6..19.2).contains(&(a - b).norm())), "neighbours cross");
-    assert!(centres.array_windows().all(|[a, _, c]| (a - c).norm() > 19.2), "those in one row do not");
-}

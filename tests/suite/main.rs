@@ -23,5 +23,6 @@ mod shapes;
 mod sound;
 mod support;
 mod time;
+mod tutorials;
 mod wayland;
 mod window;
