@@ -78,6 +78,7 @@ impl Dice {
     }
 
     /// The same, uniform in −1..1.
+    #[doc(alias = "Compute_Noise")]
     #[inline(always)]
     pub fn signed(self, draw: Draw, part: usize) -> f32 {
         self.unit(draw, part) * 2.0 - 1.0
