@@ -6,7 +6,7 @@ pub(super) mod dump;
 mod footprint;
 pub(super) mod gallery;
 pub(super) mod info;
-mod probe;
+pub(super) mod probe;
 pub(super) mod render;
 pub(super) mod scenes;
 pub(super) mod selftest;

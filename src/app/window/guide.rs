@@ -12,15 +12,15 @@ const LONGEST_TEXT: usize = 400;
 pub fn way_of_drawing(ui: &mut Ui, style: Style) {
     let [primitive, whose] = match style.mode {
         Mode::Sprite => ["Point sprites", " (M), tutorial B's way, drawn by "],
-        Mode::Quad => ["Textured quads", " (M), the way of tutorials A and C, drawn by "],
+        Mode::Quad => ["Textured quads", " (M), tutorial A's way, drawn by "],
         Mode::Splat => ["Splats", " (Shift+M), our own way, drawn by "],
     };
     let pipeline = match style.pipeline {
         Pipeline::Shader => "our shaders",
-        Pipeline::Fixed => "the tutorial's own OpenGL calls",
+        Pipeline::Fixed => "that tutorial's OpenGL calls",
     };
     let mut line = LayoutJob::default();
-    let promise = "The picture is meant to stay the same.";
+    let promise = "When you press M or F, the picture is meant to stay the same.";
     for (text, color) in [(primitive, ACCENT), (whose, TEXT), (pipeline, ACCENT), (" (F). ", TEXT), (promise, FAINT)] {
         line.append(text, 0.0, TextFormat::simple(FontId::proportional(14.0), color));
     }
@@ -29,8 +29,9 @@ pub fn way_of_drawing(ui: &mut Ui, style: Style) {
 
 /// A line that a scene file has written.
 pub fn paragraph(ui: &mut Ui, text: &str, size: f32) {
-    let words = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
-    let text: String = words.take(LONGEST_TEXT).collect();
+    let mut letters = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+    let mut text: String = letters.by_ref().take(LONGEST_TEXT).collect();
+    text.extend(letters.nth(1).map(|_| '…'));
     if !text.is_empty() {
         ui.add(Label::new(RichText::new(text.trim_end()).size(size).color(TEXT)).wrap());
     }

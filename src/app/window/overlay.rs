@@ -25,6 +25,7 @@ pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
         divider(ui, view, &mut viewer.stage.split, viewer.stage.studio.renderer.style, rival);
     }
     if viewer.shows_overlay {
+        let has_room_for_keys = view.width() > 960.0;
         let top = bar(ui, inside, viewer).bottom() + MARGIN;
         card(ui, "figures", pos2(inside.left(), top), Align2::LEFT_TOP, |ui| {
             ui.set_width(COLUMN);
@@ -33,8 +34,11 @@ pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
             guide::paragraph(ui, &scene.description, 14.0);
             ui.separator();
             figures(ui, &viewer.stage);
+            if !has_room_for_keys {
+                ui.colored_label(FAINT, "Space: next scene. Tab: edit. H: hide.");
+            }
         });
-        if view.width() > 640.0 {
+        if has_room_for_keys {
             card(ui, "keys", pos2(inside.right(), top), Align2::RIGHT_TOP, |ui| {
                 rows(ui, LEGEND.map(|[key, what]| (key, what.into())))
             });

@@ -7,12 +7,12 @@ use egui::{Button, Key, Label, Modal, RichText, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 
 const HEADINGS: [(Option<Tutorial>, &str); 4] = [
-    (Some(Tutorial::A), "A. Emitters"),
-    (Some(Tutorial::B), "B. Lists and sprites"),
-    (Some(Tutorial::C), "C. Fireworks"),
+    (Some(Tutorial::A), "A. Emitters (Czech)"),
+    (Some(Tutorial::B), "B. Lists (Norwegian)"),
+    (Some(Tutorial::C), "C. Fireworks (Chinese)"),
     (None, "Others"),
 ];
-const COLUMN_WIDTH: f32 = 150.0;
+const COLUMN_WIDTH: f32 = 170.0;
 
 struct Entry {
     origin: PathBuf,

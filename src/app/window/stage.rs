@@ -3,10 +3,11 @@
 use super::meter::Meter;
 use super::split::Split;
 use crate::app::cli::{Flags, Simulation};
+use crate::app::commands::probe::FixedPoints;
 use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
 use crate::export::{Size, Studio};
 use crate::gl::Rect;
-use crate::render::Style;
+use crate::render::{Pipeline, Style};
 use crate::{Camera, DrawReport, Player, Renderer, Result, Scene};
 use image::RgbaImage;
 use std::time::Instant;
@@ -28,6 +29,7 @@ pub struct Stage {
     pub report: DrawReport,
     pub step_meter: Meter,
     pub draw_meter: Meter,
+    fixed_points: FixedPoints,
     last_tick: Instant,
     #[cfg(feature = "sound")]
     speaker: super::speaker::Speaker,
@@ -39,6 +41,7 @@ impl Stage {
         let mut stage = Self {
             player: Player::new(Scene::default())?,
             split: Split::new(&renderer, reference)?,
+            fixed_points: FixedPoints::probe(&mut renderer)?,
             step_meter: Meter::new(&renderer.gl),
             draw_meter: Meter::new(&renderer.gl),
             studio: Studio::new(renderer, DEFAULT_SIZE)?,
@@ -153,6 +156,10 @@ impl Stage {
     /// What is not done in the way that was asked for, and why.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let on_cpu = cpu_notes(&self.player).filter(|_| self.flags.sim == Simulation::Gpu).take(4);
-        self.report.notes.iter().map(|&note| note.to_owned()).chain(on_cpu)
+        let has_fixed_points = self.studio.renderer.style.pipeline == Pipeline::Fixed && self.report.sprites > 0;
+        let is_attenuated = self.player.scene().systems.iter().any(|system| system.look.point_size.is_some());
+        let by_depth = (has_fixed_points && is_attenuated && self.fixed_points.attenuate_by_depth)
+            .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());
+        self.report.notes.iter().map(|&note| note.to_owned()).chain(by_depth).chain(on_cpu)
     }
 }
