@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// Blocks for one thread to pack at a time.
-pub(super) const SHARE: usize = 32;
+pub(super) const SHARE: usize = 64;
 
 /// One particle. It is sent without `detail` unless its look needs that.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 use std::sync::LazyLock;
 
 /// Slots in a block. A block is the unit of sweeping, of threading and of growth.
-pub(crate) const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 128;
 
 pub(crate) type Column<T = f32> = [T; BLOCK];
 /// The x, y and z columns of a vector.

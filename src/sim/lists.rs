@@ -84,7 +84,7 @@ impl Lists {
 
     /// Whether so few are alive that sweeping the span would cost far more than they do.
     pub fn is_sparse(&self) -> bool {
-        self.span() > 8 && self.active() < self.span() * BLOCK / 4
+        self.span() > 16 && self.active() < self.span() * BLOCK / 4
     }
 
     /// Narrows the span to the blocks that the living need. Those beyond it must then be given to [`Self::relocate`].

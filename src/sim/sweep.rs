@@ -12,7 +12,7 @@ use super::time::{NEVER, Nanos, nanos, seconds_f32};
 use rayon::prelude::*;
 
 /// Blocks for one thread to take at a time. Below twice this, waking a thread costs more than it saves.
-const SHARE: usize = 128;
+const SHARE: usize = 256;
 
 /// Advances every particle to the end of `stage`. Those that die on the way are marked for [`Pool::retire`].
 pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
