@@ -29,6 +29,7 @@
 pub mod app;
 mod asset;
 mod compute;
+mod effect;
 mod error;
 #[cfg(feature = "app")]
 mod export;

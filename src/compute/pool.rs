@@ -4,13 +4,14 @@ use super::layout::{self, GROUP, Particle};
 use crate::Result;
 use crate::gl::{Buffer, Fence, Gl, Program, Usage};
 use crate::sim::lanes::{self, BLOCK, Mask};
-use crate::sim::outline::Outline;
+use crate::sim::outline::{Outline, Piece};
 use crate::sim::pool::{Lives, Motions, Newborn, Pool, UNTINTED};
 use crate::sim::source::Stage;
 use crate::sim::time::{Nanos, life_span};
 use bytemuck::Zeroable;
 use std::collections::VecDeque;
 use std::mem::offset_of;
+use std::sync::Arc;
 
 const SMALLEST_PAGE: usize = 4096;
 const LARGEST_PAGE: usize = 1 << 21;
@@ -36,7 +37,8 @@ pub(crate) struct GpuPool {
     /// They bound the number alive, so that pages can be added without asking the GPU.
     cohorts: VecDeque<Cohort>,
     outline: Buffer,
-    outline_version: u64,
+    /// What `outline` is a copy of.
+    pieces: Arc<[Piece]>,
     /// A copy of the number alive, which is read once the fence has passed.
     counter: Buffer,
     counting: Option<Fence>,
@@ -51,7 +53,7 @@ impl GpuPool {
             ledger: Buffer::holding(gl, &[0_u8; layout::Page::offset(MOST_PAGES)], Usage::StaysOnGpu)?,
             cohorts: VecDeque::new(),
             outline: Buffer::holding(gl, &[0_u8; 32], Usage::UploadedOnce)?,
-            outline_version: 0,
+            pieces: Arc::default(),
             counter: Buffer::new(gl, 4, Usage::ReadBack)?,
             counting: None,
             count: 0,
@@ -123,7 +125,7 @@ impl GpuPool {
             .min(driver.largest_block / size_of::<Particle>() / GROUP * GROUP)
             .min(driver.most_groups * GROUP);
         while self.slots() < needed && self.pages.len() < MOST_PAGES {
-            let (slots, predicted) = (self.slots(), (stage.source.settings.predicted() * 1.05) as usize);
+            let (slots, predicted) = (self.slots(), (stage.source.settings().predicted() * 1.05) as usize);
             let wanted = needed.max(predicted).max(slots + slots / 4).max(slots + SMALLEST_PAGE).min(capacity);
             let size = (wanted - slots).next_multiple_of(GROUP).min(largest);
             let new = |bytes: usize| Buffer::new(&self.gl, size * bytes, Usage::StaysOnGpu);
@@ -134,9 +136,9 @@ impl GpuPool {
     }
 
     pub(super) fn bind_outline(&mut self, outline: &Outline) -> Result<()> {
-        if self.outline_version != outline.version {
-            (self.outline, self.outline_version) =
-                (Buffer::holding(&self.gl, &outline.pieces, Usage::UploadedOnce)?, outline.version);
+        if !Arc::ptr_eq(&self.pieces, &outline.pieces) && !outline.pieces.is_empty() {
+            self.outline = Buffer::holding(&self.gl, &outline.pieces, Usage::UploadedOnce)?;
+            self.pieces = outline.pieces.clone();
         }
         self.outline.bind_storage(4);
         Ok(())

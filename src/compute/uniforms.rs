@@ -104,7 +104,7 @@ pub(super) fn launch(program: &mut Program, series: &Series, stage: &Stage<'_>) 
 
 /// For `look.glsl`.
 pub(crate) fn look(program: &mut Program, source: &Source) {
-    let look = &source.settings.look;
+    let look = &source.settings().look;
     let (colors, sizes) = (&look.color.keys, &look.sizes().keys);
     let (mut keys, mut values, mut palette) =
         ([[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS]);

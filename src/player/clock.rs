@@ -26,12 +26,14 @@ impl Player {
 
     /// Goes back to time 0, with no particles and the emitters running. The same particles will be born again.
     pub fn restart(&mut self) {
-        self.now = -nanos(self.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
+        self.now = -nanos(self.effect.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
         self.clear();
         self.systems.iter_mut().for_each(|system| system.rewind(self.now));
         self.events.clear();
         self.cues.clear();
-        (self.has_begun, self.carry) = (false, Carry::default());
+        self.has_begun = false;
+        self.is_stopped = false;
+        self.carry = Carry::default();
     }
 
     /// Restarts, and plays to `time` seconds.
@@ -68,7 +70,7 @@ impl Player {
 
     /// Leaps over the part of a very long step that leaves no trace at `until`.
     fn skip_the_forgotten(&mut self, until: Nanos) {
-        let remembered = until - nanos(self.family.memory + 1.0);
+        let remembered = until - nanos(self.effect.family.memory + 1.0);
         if remembered - self.now > LONGEST_REPLAY {
             self.clear();
             self.lend_owners();
@@ -78,7 +80,7 @@ impl Player {
     }
 
     fn lend_owners(&mut self) {
-        for (system, owner) in self.systems.iter_mut().zip(&self.family.owners) {
+        for (system, owner) in self.systems.iter_mut().zip(&self.effect.family.owners) {
             system.source.owner = owner.map(|index| self.owners[index].clone());
         }
     }
@@ -91,7 +93,7 @@ impl Player {
         self.skip_the_forgotten(until);
         self.lend_owners();
         self.advance_on_gpu(until)?;
-        let has_children = self.family.parents.iter().any(|parents| !parents.is_empty());
+        let has_children = self.effect.family.parents.iter().any(|parents| !parents.is_empty());
         while self.now < until || !self.has_begun {
             self.now = if has_children { until.min(self.now + SLICE) } else { until };
             self.has_begun = true;
@@ -119,10 +121,10 @@ impl Player {
         } else {
             self.systems.iter_mut().for_each(advance_root);
         }
-        for &index in self.family.order.iter().filter(|&&index| !self.family.parents[index].is_empty()) {
+        for &index in self.effect.family.order.iter().filter(|&&index| !self.effect.family.parents[index].is_empty()) {
             let (before, [child, after @ ..]) = self.systems.split_at_mut(index) else { continue };
             let parent = |&parent: &usize| before.get(parent).unwrap_or_else(|| &after[parent - index - 1]);
-            child.advance(until, self.family.parents[index].iter().map(parent));
+            child.advance(until, self.effect.family.parents[index].iter().map(parent));
         }
     }
 

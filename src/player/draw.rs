@@ -17,10 +17,10 @@ impl Player {
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination)?;
-        for (object, owner) in self.scene.objects.iter().zip(&self.owners) {
+        for (object, owner) in self.effect.scene.objects.iter().zip(&self.owners) {
             pass.object(object, owner.placement(self.now.max(0)).cast())?;
         }
-        if self.scene.precision == Precision::High {
+        if self.effect.scene.precision == Precision::High {
             pass.use_high_precision()?;
         }
         for (index, system) in self.systems.iter().enumerate() {

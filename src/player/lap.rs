@@ -8,11 +8,11 @@ impl Player {
     /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds. Returns the time
     /// from which the particles do too, which is `start` and some whole laps.
     pub(crate) fn enter_loop(&mut self, start: f64, lap: f64) -> Result<f64> {
-        let memory = self.family.memory;
-        let roots = || self.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
+        let memory = self.effect.family.memory;
+        let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
         let last_release = roots().map(|(_, system)| system.last_release()).fold(0.0, f64::max);
         let is_empty_at_first = roots().all(|(_, system)| system.emitter.start - system.prewarm >= start);
-        let has_objects = self.scene.objects.iter().any(|object| object.mesh.is_some());
+        let has_objects = self.effect.scene.objects.iter().any(|object| object.mesh.is_some());
         // An effect that begins and ends within the lap repeats as it is.
         let mut begin = start;
         if !(is_empty_at_first && last_release + memory <= start + lap + 1e-6 && !has_objects) {
@@ -20,8 +20,8 @@ impl Player {
                 self.obstacle(index, system, start, lap)
                     .map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
             }
-            for (index, object) in self.scene.objects.iter().enumerate() {
-                let matters = object.mesh.is_some() || self.family.owners.contains(&Some(index));
+            for (index, object) in self.effect.scene.objects.iter().enumerate() {
+                let matters = object.mesh.is_some() || self.effect.family.owners.contains(&Some(index));
                 if matters && !self.repeats(index, start, lap) {
                     return Err(refusal("object", &object.name, &format!("is not back where it was after {lap} s")));
                 }
@@ -52,9 +52,9 @@ impl Player {
     }
 
     fn obstacle(&self, index: usize, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
-        let (last, memory) = (system.last_release(), self.family.memory);
+        let (last, memory) = (system.last_release(), self.effect.family.memory);
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
-        let roots = || self.scene.systems.iter().filter(|system| !system.emitter.has_parents());
+        let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         if last.is_finite() && last + memory > start {
             let whole = ((roots().map(SystemSettings::last_release).fold(0.0, f64::max) + memory) * 10.0).ceil() / 10.0;
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
@@ -63,7 +63,7 @@ impl Player {
         } else if system.changes.iter().any(|change| change.at + change.ramp > start) {
             let over = roots().flat_map(|it| &it.changes).map(|change| change.at + change.ramp).fold(0.0, f64::max);
             Some(format!("has a timed change, which does not come again; start after it, with --time {}", over.ceil()))
-        } else if system.emitter.per_distance.is_some() && self.family.owners[index].is_some() {
+        } else if system.emitter.per_distance.is_some() && self.effect.family.owners[index].is_some() {
             Some("releases by distance; give it a `rate`".into())
         } else if system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {
             Some(format!("releases less often than once in {lap} s; make the loop as long as its `interval`"))

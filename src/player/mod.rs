@@ -6,8 +6,9 @@ mod draw;
 mod gpu;
 mod lap;
 
-use crate::scene::family::Family;
-use crate::settings::{Color, check};
+use crate::effect::{CompiledScene, Effect};
+use crate::settings::Color;
+use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::Interest;
 use crate::sim::owner::Owner;
 use crate::sim::time::{Carry, Nanos, seconds};
@@ -26,8 +27,7 @@ use std::sync::Arc;
 /// # Ok::<(), gnist::Error>(())
 /// ```
 pub struct Player {
-    scene: Scene,
-    family: Family,
+    effect: Arc<CompiledScene>,
     systems: Vec<ParticleSystem>,
     /// For each object.
     owners: Vec<Owner>,
@@ -37,6 +37,7 @@ pub struct Player {
     has_begun: bool,
     carry: Carry,
     is_paused: bool,
+    is_stopped: bool,
     listened: Interest,
     events: Vec<Event>,
     pub(crate) cues: Cues,
@@ -48,32 +49,38 @@ impl Player {
     /// # Errors
     /// If a setting is out of range, or names a system or an object that the scene lacks.
     pub fn new(scene: Scene) -> Result<Self> {
-        let (family, systems, owners, carry, listened, events, cues) = Default::default();
-        let (now, has_begun, is_paused) = (0, false, false);
+        Ok(Self::of(&Effect::compile(scene, &[])?))
+    }
+
+    pub(crate) fn of(Effect(effect): &Effect) -> Self {
+        let system =
+            |compiled: &Arc<CompiledSystem>| ParticleSystem::from_compiled(compiled.clone(), effect.scene.seed);
         let mut player = Self {
-            scene: Scene::default(),
-            family,
-            systems,
-            owners,
+            effect: effect.clone(),
+            systems: effect.systems.iter().map(system).collect(),
+            owners: effect.objects.iter().cloned().map(Owner::Scripted).collect(),
             gpu: None,
-            now,
-            has_begun,
-            carry,
-            is_paused,
-            listened,
-            events,
-            cues,
+            now: 0,
+            has_begun: false,
+            carry: Carry::default(),
+            is_paused: false,
+            is_stopped: false,
+            listened: Interest::default(),
+            events: Vec::new(),
+            cues: Cues::default(),
         };
-        player.set_scene(scene)?;
-        Ok(player)
+        player.note_interests();
+        player.restart();
+        player
     }
 
     /// The scene that it runs.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        &self.effect.scene
     }
 
-    /// Changes the scene while it runs. A system that keeps its name keeps its particles.
+    /// Changes the scene while it runs. A system that keeps its name keeps its particles, and a new value
+    /// holds until a later timed change sets it.
     ///
     /// ```
     /// let mut player = gnist::Player::new(gnist::Scene::builtin("smoke")?)?;
@@ -84,43 +91,47 @@ impl Player {
     /// # Errors
     /// If the result is not valid. The player then keeps its scene.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Scene)) -> Result<&mut Self> {
-        let mut scene = self.scene.clone();
+        let mut scene = self.effect.scene.clone();
         edit(&mut scene);
         self.set_scene(scene)?;
         Ok(self)
     }
 
-    pub(crate) fn set_scene(&mut self, mut scene: Scene) -> Result<()> {
-        check::table(&mut scene)?;
-        self.family = Family::of(&scene)?;
-        let owner = |object: &crate::Object| {
-            let before = self.scene.objects.iter().zip(&self.owners).find(|(before, _)| before.name == object.name);
-            let driven = before.map(|(_, owner)| owner).filter(|owner| matches!(owner, Owner::Driven { .. }));
-            driven.cloned().unwrap_or_else(|| Owner::Scripted(Arc::new(object.clone())))
+    pub(crate) fn set_scene(&mut self, scene: Scene) -> Result<()> {
+        let Effect(effect) = Effect::compile(scene, &self.effect.systems)?;
+        let old = std::mem::replace(&mut self.effect, effect.clone());
+        let owner = |object: &Arc<crate::Object>| {
+            let before = old.objects.iter().zip(&self.owners).find(|(before, _)| before.name == object.name);
+            let driven = before.map(|(_, owner)| owner).filter(|owner| !matches!(owner, Owner::Scripted(_)));
+            driven.cloned().unwrap_or_else(|| Owner::Scripted(object.clone()))
         };
-        self.owners = scene.objects.iter().map(owner).collect();
+        self.owners = effect.objects.iter().map(owner).collect();
 
         let mut before: Vec<_> = self.systems.drain(..).map(Some).collect();
-        let kept: Vec<_> =
-            scene.systems.iter().map(|new| self.scene.systems.iter().position(|old| old.name == new.name)).collect();
-        for (settings, kept) in scene.systems.iter().zip(&kept) {
+        let place_before = |new: &crate::SystemSettings| old.scene.systems.iter().position(|old| old.name == new.name);
+        let kept: Vec<_> = effect.scene.systems.iter().map(place_before).collect();
+        for (compiled, kept) in effect.systems.iter().zip(&kept) {
             self.systems.push(match kept.and_then(|index| before[index].take()) {
                 Some(mut system) => {
-                    system.replace_settings(settings.clone(), scene.seed);
+                    system.source.set_seed(effect.scene.seed);
+                    system.source.replace(compiled.clone());
                     system
                 }
                 None => {
-                    let mut system = ParticleSystem::from_checked(settings.clone(), scene.seed);
+                    let mut system = ParticleSystem::from_compiled(compiled.clone(), effect.scene.seed);
                     system.source.leap(self.now);
                     system
                 }
             });
         }
         self.gpu.iter_mut().for_each(|gpu| gpu.rearrange(&kept));
-        self.scene = scene;
         self.note_interests();
+        let is_stopped = self.is_stopped;
         if !self.has_begun {
             self.restart();
+        }
+        if is_stopped {
+            self.stop();
         }
         Ok(())
     }
@@ -133,7 +144,7 @@ impl Player {
                 system.needed.add(EventKind::Burst);
             }
         }
-        for (parents, child) in self.family.parents.iter().zip(&self.scene.systems) {
+        for (parents, child) in self.effect.family.parents.iter().zip(&self.effect.scene.systems) {
             parents.iter().for_each(|&parent| self.systems[parent].needed.add_trigger(child.emitter.on));
         }
     }
@@ -144,7 +155,7 @@ impl Player {
     /// # Errors
     /// If there is no such object, or the pose is not finite.
     pub fn move_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
-        let index = find("object", name, self.scene.objects.iter().map(|object| object.name.as_str()))?;
+        let index = find("object", name, self.effect.scene.objects.iter().map(|object| object.name.as_str()))?;
         self.owners[index].move_to(pose.checked()?);
         Ok(self)
     }
@@ -156,12 +167,14 @@ impl Player {
 
     /// Stops the emitters until [`resume`](Self::resume). The living go on, have their children, and drain away.
     pub fn stop(&mut self) {
+        self.is_stopped = true;
         self.systems.iter_mut().for_each(ParticleSystem::stop);
     }
 
     /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
     pub fn resume(&mut self) {
         self.is_paused = false;
+        self.is_stopped = false;
         self.systems.iter_mut().for_each(ParticleSystem::resume);
     }
 
@@ -211,7 +224,7 @@ impl Player {
         let is_spent = |system: &ParticleSystem| {
             system.source.is_stopped
                 || system.settings().emitter.has_parents()
-                || system.settings().last_release() < self.time()
+                || system.source.compiled.last_release < self.time()
         };
         self.active_count() == 0 && self.systems.iter().all(is_spent)
     }
@@ -238,7 +251,7 @@ impl Player {
 
     /// The scene's background, with the light of its flashes. Clear to it before drawing.
     pub fn background(&self) -> Color {
-        let (sky, [r, g, b]) = (self.scene.background, self.cues.light(self.now));
+        let (sky, [r, g, b]) = (self.effect.scene.background, self.cues.light(self.now));
         Color::rgba((sky.r + r).min(1.0), (sky.g + g).min(1.0), (sky.b + b).min(1.0), sky.a)
     }
 }

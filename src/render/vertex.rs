@@ -240,7 +240,7 @@ impl Packer<'_> {
     #[inline(always)]
     pub fn dress(&self, block: usize, dressed: &mut Dressed) -> Mask {
         let ParticleSystem { source, pool, .. } = self.system;
-        let (alive, lives, look) = (pool.census[block].alive, &pool.lives[block], &source.settings.look);
+        let (alive, lives, look) = (pool.census[block].alive, &pool.lives[block], &source.settings().look);
         let (Dressed { motions, looks, color, detail, width }, count) = (dressed, padded(alive.end()));
         *motions = pool.motions[block];
         pool.coast.carry(motions, &pool.census[block]);

@@ -9,9 +9,10 @@ use crate::error::suggest;
 use crate::settings::check::{self, Fault};
 use crate::settings::keys::{Slot, Table};
 use crate::settings::units::Unit;
-use crate::settings::{Change, SystemSettings};
+use crate::settings::{Change, ChangedKeys, KeySet, Shape, SystemSettings};
 use crate::{Result, limits};
 use std::path::Path;
+use std::sync::Arc;
 
 pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene> {
     let text = &to_toml(text);
@@ -29,7 +30,8 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene
 
     assets.begin();
     let mut scene = Scene { title: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Scene::default() };
-    Reader { folder: path.parent().unwrap_or(Path::new("")), assets }.scene(&mut scene, &root).map_err(error)?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    Reader { folder, assets, copied_points: 0, last_shared: None }.scene(&mut scene, &root).map_err(error)?;
     check::table(&mut scene).map_err(fault)?;
     let doubts = scene
         .systems
@@ -40,9 +42,17 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene
     Ok(scene)
 }
 
+/// An outline with more points than this is long.
+const FEW_POINTS: usize = 16;
+/// Once so many points have been copied, further copies share theirs, and their public `points` is empty.
+const MOST_COPIED_POINTS: usize = 100_000;
+
 struct Reader<'a> {
     folder: &'a Path,
     assets: &'a mut Assets,
+    /// How many points of long outlines `like` and timed changes have copied.
+    copied_points: usize,
+    last_shared: Option<Arc<[[f32; 3]]>>,
 }
 
 impl Reader<'_> {
@@ -75,6 +85,7 @@ impl Reader<'_> {
                 };
                 let model = &scene.systems[names.iter().position(|other| *other == name).ok_or_else(unknown)?];
                 system = SystemSettings { changes: Vec::new(), ..model.clone() };
+                self.spare_points(&mut system.emitter.shape);
             }
             system.name = format!("system-{}", scene.systems.len() + 1);
             self.table(&mut system, Given { key: "system", node }, &["like", "change"])?;
@@ -91,13 +102,29 @@ impl Reader<'_> {
         let mut order: Vec<usize> = (0..nodes.len()).collect();
         order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
         system.changes.resize(nodes.len(), Change::default());
-        let mut next = Change::after(&system.emitter, &system.forces);
+        let mut before = Change::after(&system.emitter, &system.forces);
         for index in order {
-            self.table(&mut next, Given { key: "change", node: &nodes[index] }, &[])?;
-            let after = Change::after(&next.emitter, &next.forces);
-            system.changes[index] = std::mem::replace(&mut next, after);
+            self.spare_points(&mut before.emitter.shape);
+            let mut change = Change::after(&before.emitter, &before.forces);
+            self.table(&mut change, Given { key: "change", node: &nodes[index] }, &[])?;
+            let named = |table: &str| nodes[index].get(table).map(keys_in).unwrap_or_default();
+            change.named = ChangedKeys { emitter: named("emitter"), forces: named("forces") };
+            before = Change::after(&change.emitter, &change.forces);
+            system.changes[index] = change;
         }
         Ok(())
+    }
+
+    /// Has a `shape` that is being copied share its points, if too many have been copied.
+    fn spare_points(&mut self, shape: &mut Shape) {
+        if shape.points.len() > FEW_POINTS {
+            self.copied_points += shape.points.len();
+            if self.copied_points > MOST_COPIED_POINTS {
+                let points = std::mem::take(&mut shape.points);
+                self.last_shared.take_if(|last| **last != *points);
+                shape.shared_points = Some(self.last_shared.get_or_insert_with(|| points.into()).clone());
+            }
+        }
     }
 
     /// Reads the keys that are given over what `table` holds. The caller reads those in `elsewhere`.
@@ -193,6 +220,14 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+fn keys_in(table: &Node) -> KeySet {
+    let mut keys = KeySet::default();
+    if let Content::Table(entries) = &table.content {
+        entries.iter().for_each(|entry| *keys.insert(&entry.key) = keys_in(&entry.node));
+    }
+    keys
 }
 
 fn items<'a>(table: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {

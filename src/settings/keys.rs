@@ -2,7 +2,7 @@
 
 use super::check::Fault;
 use super::units::Unit;
-use super::{Color, Curve};
+use super::{Color, Curve, KeySet};
 use crate::asset::{Mesh, Texture};
 
 /// One key of a table.
@@ -48,12 +48,13 @@ pub(crate) trait Setting: Clone + PartialEq {
         }
     }
 
-    /// Mixes only those parts in which `after` differs from `before`.
-    fn change(&mut self, before: &Self, after: &Self, weight: f64) {
-        if before != after {
-            self.mix(after, weight);
-        }
+    /// Mixes only those of a table's keys that are among `keys`. Any other value is mixed whole.
+    fn mix_keys(&mut self, after: &Self, weight: f64, _keys: &KeySet) {
+        self.mix(after, weight);
     }
+
+    /// Adds to `keys` those of a table's keys in which `other` differs.
+    fn find_differences(&self, _other: &Self, _keys: &mut KeySet) {}
 }
 
 /// What a table's declaration cannot say: how its keys depend on each other.
@@ -136,7 +137,7 @@ macro_rules! settings {
         }
 
         const _: () = {
-            use $crate::settings::{keys::{Key, Setting, Slot, Table}, units};
+            use $crate::settings::{KeySet, keys::{Key, Setting, Slot, Table}, units};
 
             const KEYS: &[Key] =
                 &[$(Key { name: [$($key,)? stringify!($field)][0], help: concat!($($help),+), unit: units::$unit },)*];
@@ -165,8 +166,16 @@ macro_rules! settings {
                     $(self.$field.mix(&after.$field, weight);)*
                 }
 
-                fn change(&mut self, before: &Self, after: &Self, weight: f64) {
-                    $(self.$field.change(&before.$field, &after.$field, weight);)*
+                fn mix_keys(&mut self, after: &Self, weight: f64, keys: &KeySet) {
+                    $(if let Some(inner) = keys.get([$($key,)? stringify!($field)][0]) {
+                        self.$field.mix_keys(&after.$field, weight, inner);
+                    })*
+                }
+
+                fn find_differences(&self, other: &Self, keys: &mut KeySet) {
+                    $(if self.$field != other.$field {
+                        self.$field.find_differences(&other.$field, keys.insert([$($key,)? stringify!($field)][0]));
+                    })*
                 }
             }
         };

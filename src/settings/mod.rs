@@ -3,12 +3,14 @@
 //! A key is declared once, in a [`keys::settings!`] block, with its default, unit and description. The scene reader,
 //! the range check, timed changes, the editor's panel and the test of the manual all walk that declaration.
 
+mod change;
 pub(crate) mod check;
 mod collider;
 mod color;
 mod curve;
 mod emitter;
 mod forces;
+mod key_set;
 pub(crate) mod keys;
 mod look;
 mod object;
@@ -16,13 +18,16 @@ mod shape;
 mod system;
 pub(crate) mod units;
 
+pub use change::Change;
+pub(crate) use change::ChangedKeys;
 pub use collider::{Collider, ColliderKind, Response};
 pub use color::Color;
 pub use curve::Curve;
 pub(crate) use curve::CurveKey;
 pub use emitter::{Emitter, Launch, Trigger};
 pub use forces::{Attractor, Forces, Turbulence, Vortex};
+pub(crate) use key_set::KeySet;
 pub use look::{Blend, Flipbook, Look, Order, TextureMode};
 pub use object::{Object, Waypoint};
 pub use shape::{Shape, ShapeKind};
-pub use system::{Change, Flash, Sound, SoundKind, SystemSettings};
+pub use system::{Flash, Sound, SoundKind, SystemSettings};

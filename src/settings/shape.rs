@@ -3,6 +3,7 @@
 use super::check::{Fault, require};
 use super::keys::{Rules, choice, settings};
 use crate::asset::Texture;
+use std::sync::Arc;
 
 choice! {
     /// The form of a [`Shape`].
@@ -54,12 +55,21 @@ settings! {
         /// Turns the shape about x, then y, then z.
         rotation: [f32; 3] = [0.0; 3], ANGLE;
     }
+    and privately {
+        /// Stands for `points` while that is empty. Thousands of copies of a long outline share their points so.
+        shared_points: Option<Arc<[[f32; 3]]>>,
+    }
 }
 
 impl Shape {
     /// A shape of this kind, with the default measures.
     pub fn new(kind: ShapeKind) -> Self {
         Self { kind, ..Self::default() }
+    }
+
+    /// An outline's corners, whether they are its own or shared.
+    pub(crate) fn corners(&self) -> &[[f32; 3]] {
+        self.shared_points.as_deref().filter(|_| self.points.is_empty()).unwrap_or(&self.points)
     }
 }
 
@@ -78,7 +88,7 @@ impl Rules for Shape {
     }
 
     fn check(&self) -> Result<(), Fault> {
-        let has_length = self.kind != ShapeKind::Outline || self.points.array_windows().any(|[a, b]| a != b);
+        let has_length = self.kind != ShapeKind::Outline || self.corners().array_windows().any(|[a, b]| a != b);
         require(has_length, "points", "needs at least two different points")?;
         let has_ink = self.kind != ShapeKind::Mask || !self.picture.is_blank();
         require(has_ink, "picture", "is all black or transparent, so no particle has a place on it")

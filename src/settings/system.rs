@@ -1,8 +1,8 @@
-//! One system's settings as a whole, and the changes that time brings to them.
+//! One system's settings as a whole.
 
 use super::check::{Fault, at_most, require};
 use super::keys::{Rules, choice, settings};
-use super::{Collider, Color, Emitter, Forces, Look};
+use super::{Change, Collider, Color, Emitter, Forces, Look};
 use crate::limits;
 
 settings! {
@@ -28,25 +28,6 @@ settings! {
         flash: Option<Flash> = None, NONE;
         /// Sounds at each release.
         sound: Option<Sound> = None, NONE;
-    }
-}
-
-settings! {
-    /// A timed change to a system's emitter or forces, made by [`SystemSettings::add_change`].
-    pub struct Change {
-        /// When it begins.
-        at: f64 = 0.0, TIME;
-        /// How long numbers take to reach their new values. Words and lists switch at once.
-        ramp: f64 = 0.0, BRIEF;
-        /// The emitter afterwards.
-        emitter: Emitter = Emitter::default(), NONE;
-        /// The forces afterwards.
-        forces: Forces = Forces::default(), NONE;
-    }
-    and privately {
-        /// A change touches only the keys that differ from these, so ramps of different keys can overlap.
-        emitter_before: Emitter,
-        forces_before: Forces,
     }
 }
 
@@ -132,28 +113,10 @@ impl SystemSettings {
     }
 }
 
-impl Change {
-    /// A change that, so far, leaves this emitter and these forces as they are.
-    pub(crate) fn after(emitter: &Emitter, forces: &Forces) -> Self {
-        let (emitter_before, forces_before) = (emitter.clone(), forces.clone());
-        Self { at: 0.0, ramp: 0.0, emitter: emitter.clone(), forces: forces.clone(), emitter_before, forces_before }
-    }
-}
-
 impl Rules for SystemSettings {
     fn check(&self) -> Result<(), Fault> {
         require(!self.name.is_empty(), "name", "must not be empty")?;
         at_most(self.colliders.len(), limits::PARTS, "collider")
-    }
-}
-
-impl Rules for Change {
-    fn check(&self) -> Result<(), Fault> {
-        let (before, after) = (&self.emitter_before, &self.emitter);
-        let cause = "cannot change over time: use a second system with its own `start`";
-        require(before.from == after.from, "from", cause)
-            .and(require(before.on == after.on, "on", cause))
-            .map_err(|fault| fault.under("emitter"))
     }
 }
 

@@ -100,7 +100,7 @@ impl<const N: usize> Looks<N> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     pub fn fill(&mut self, source: &Source, now: Nanos, who: Wearers<'_, N>, count: usize) {
-        let (look, count) = (&source.settings.look, count.min(N));
+        let (look, count) = (&source.settings().look, count.min(N));
         let Self { age, share, dice, size, color, rotation, frame } = self;
         for lane in 0..count {
             age[lane] = ((life_span(who.life[lane]) - (who.death[lane] - now) as f64) / 1e9) as f32;

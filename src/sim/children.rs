@@ -49,7 +49,7 @@ pub(super) fn gather<'a>(
         let brood = |who: Identity, at: Nanos, position: Vec3, velocity: Vec3| {
             let seen = || Particle::new(&parent.source, who, at, position, velocity).color;
             let color =
-                source.settings.look.inherit_color.then(seen).map_or([1.0; 3], |color| [color.r, color.g, color.b]);
+                source.settings().look.inherit_color.then(seen).map_or([1.0; 3], |color| [color.r, color.g, color.b]);
             Brood { at, parent_id: who.id, family, position, velocity, color }
         };
         if let Some(kind) = emitter.on.event() {

@@ -8,6 +8,7 @@ pub(crate) mod appearance;
 mod children;
 mod coast;
 mod collide;
+pub(crate) mod compiled;
 pub(crate) mod drift;
 pub(crate) mod events;
 pub(crate) mod field;
@@ -28,6 +29,7 @@ pub(crate) mod source;
 mod sweep;
 mod system;
 pub(crate) mod time;
+mod timeline;
 
 pub use appearance::Particle;
 pub use events::{Event, EventKind};

@@ -3,6 +3,7 @@
 use super::Vec3;
 use crate::asset::Texture;
 use crate::settings::{Shape, ShapeKind};
+use std::sync::Arc;
 
 /// A mask is read at no more than this many cells across.
 const MASK_CELLS: u32 = 512;
@@ -18,39 +19,46 @@ pub(crate) struct Piece {
     pub to: f32,
 }
 
+/// Clones share the table.
 #[derive(Clone, Default)]
 pub(crate) struct Outline {
     /// A mask's are for a radius of 1.
-    pub pieces: Vec<Piece>,
-    /// Counts the rebuilds, so that a copy on the GPU knows when it is stale.
-    pub version: u64,
-    made_from: Option<Shape>,
+    pub pieces: Arc<[Piece]>,
+    made_from: Option<Arc<Shape>>,
 }
 
 impl Outline {
+    /// Whether this is the table that `shape` needs, or it needs none.
+    pub fn suits(&self, shape: &Shape) -> bool {
+        let is_same = |old: &Shape| match shape.kind {
+            ShapeKind::Mask => old.picture == shape.picture && old.surface == shape.surface,
+            _ => {
+                old.closed == shape.closed
+                    && (std::ptr::eq(old.corners(), shape.corners()) || old.corners() == shape.corners())
+            }
+        };
+        !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask)
+            || self.made_from.as_ref().is_some_and(|old| old.kind == shape.kind && is_same(old))
+    }
+
     /// Rebuilds the table if `shape` needs another.
     pub fn follow(&mut self, shape: &Shape) {
-        let is_current = |old: &Shape| {
-            (old.kind, &old.points, old.closed, &old.picture, old.surface)
-                == (shape.kind, &shape.points, shape.closed, &shape.picture, shape.surface)
-        };
-        if !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask)
-            || self.made_from.as_ref().is_some_and(is_current)
-        {
+        if self.suits(shape) {
             return;
         }
-        self.pieces = if shape.kind == ShapeKind::Mask { cells(&shape.picture, shape.surface) } else { lines(shape) };
-        if self.pieces.is_empty() {
-            self.pieces.push(weighed([0.0; 3], [0.0; 3], 1.0));
+        let mut pieces =
+            if shape.kind == ShapeKind::Mask { cells(&shape.picture, shape.surface) } else { lines(shape) };
+        if pieces.is_empty() {
+            pieces.push(weighed([0.0; 3], [0.0; 3], 1.0));
         }
-        let total: f64 = self.pieces.iter().map(|piece| f64::from(piece.to)).sum();
+        let total: f64 = pieces.iter().map(|piece| f64::from(piece.to)).sum();
         let mut sum = 0.0;
-        for piece in &mut self.pieces {
+        for piece in &mut pieces {
             piece.from = (sum / total) as f32;
             sum += f64::from(piece.to);
             piece.to = (sum / total) as f32;
         }
-        (self.made_from, self.version) = (Some(shape.clone()), self.version + 1);
+        *self = Self { pieces: pieces.into(), made_from: Some(Arc::new(shape.clone())) };
     }
 
     /// The piece at `share` of the whole, and how far into that piece it is.
@@ -66,12 +74,12 @@ fn weighed(start: [f32; 3], edge: [f32; 3], weight: f32) -> Piece {
 }
 
 fn lines(shape: &Shape) -> Vec<Piece> {
-    let ends = shape.points.iter().skip(1).chain(shape.points.first().filter(|_| shape.closed));
+    let ends = shape.corners().iter().skip(1).chain(shape.corners().first().filter(|_| shape.closed));
     let line = |(&start, &end): (&[f32; 3], &[f32; 3])| {
         let edge = Vec3::from(end) - Vec3::from(start);
         weighed(start, edge.into(), edge.norm())
     };
-    shape.points.iter().zip(ends).map(line).filter(|piece| piece.to > 0.0).collect()
+    shape.corners().iter().zip(ends).map(line).filter(|piece| piece.to > 0.0).collect()
 }
 
 fn cells(mask: &Texture, edge_only: bool) -> Vec<Piece> {

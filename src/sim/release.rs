@@ -147,7 +147,7 @@ impl Nursery {
 
         // An emitter that stands still has one frame for all of its batches.
         let is_alike = matches!(batches, Batches::Series(_)) && !stage.source.is_moving();
-        let is_tinted = stage.emitter.tint != Color::WHITE || stage.source.settings.look.inherit_color;
+        let is_tinted = stage.emitter.tint != Color::WHITE || stage.source.settings().look.inherit_color;
         let (mut batch, mut lane) = (first_batch, 0);
         while lane < count {
             let end = if is_alike { count } else { count.min(lane + (release - self.roll.index[lane]) as usize) };

@@ -3,6 +3,7 @@
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
 use super::Vec3;
+use super::compiled::CompiledSystem;
 use super::events::Interest;
 use super::field::{Wave, make_waves};
 use super::launch::{Frame, aim};
@@ -11,10 +12,12 @@ use super::owner::{Owner, vector};
 use super::random::Salt;
 use super::schedule::{Beat, Cadence, Schedule, Series};
 use super::time::{NEVER, Nanos, SECOND, nanos, seconds, seconds_f32, tick_around};
+use super::timeline::Timeline;
 use crate::settings::keys::Setting;
 use crate::settings::{Collider, ColliderKind, Emitter, Forces, SystemSettings};
 use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A step longer than this is not played through: only its end is, from where it decides who is alive.
 pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
@@ -54,20 +57,19 @@ impl Stage<'_> {
 
 #[derive(Clone)]
 pub(crate) struct Source {
-    pub settings: SystemSettings,
+    pub compiled: Arc<CompiledSystem>,
     pub seed: u64,
     pub salt: Salt,
     pub owner: Option<Owner>,
     pub is_stopped: bool,
     /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
     pub lap: Option<Nanos>,
-    /// The emitter and the forces with the timed changes applied.
-    emitter: Emitter,
+    /// None if there are no timed changes.
+    timeline: Option<Box<Timeline>>,
+    /// As they act now.
     forces: Forces,
-    /// They hold for stages that start before this.
+    /// The emitter and the forces hold for stages that start before this.
     fresh_until: Nanos,
-    /// The timed changes, in order of time.
-    order: Vec<usize>,
     pub outline: Outline,
     waves: Vec<Wave>,
     /// The last stage.
@@ -80,49 +82,66 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// `settings` must have been checked.
-    pub fn new(settings: SystemSettings, seed: u64) -> Self {
-        let mut source = Self {
-            emitter: settings.emitter.clone(),
-            forces: settings.forces.clone(),
-            salt: Salt::new(seed, &settings.name),
-            settings,
+    pub fn new(compiled: Arc<CompiledSystem>, seed: u64) -> Self {
+        let origin = -nanos(compiled.settings.prewarm);
+        Self {
             seed,
+            salt: Salt::new(seed, &compiled.settings.name),
             owner: None,
             is_stopped: false,
             lap: None,
-            fresh_until: 0,
-            order: Vec::new(),
-            outline: Outline::default(),
+            timeline: Timeline::new(&compiled.settings),
+            forces: compiled.settings.forces.clone(),
+            fresh_until: Nanos::MIN,
+            outline: compiled.outline.clone(),
             waves: Vec::new(),
-            span: 0..0,
+            span: origin..origin,
             has_begun: false,
             schedule: Schedule::new(Cadence { start: 0, interval: None }),
             gap: 1.0,
             next_id: 0,
-        };
-        source.note_settings();
-        source
+            compiled,
+        }
     }
 
-    /// To be called after `settings` or `seed` have been written to.
-    pub fn note_settings(&mut self) {
-        let changes = &self.settings.changes;
-        self.order.clear();
-        self.order.extend(0..changes.len());
-        self.order.sort_by(|&a, &b| changes[a].at.total_cmp(&changes[b].at));
-        self.salt = Salt::new(self.seed, &self.settings.name);
+    /// The settings, before any timed change.
+    pub fn settings(&self) -> &SystemSettings {
+        &self.compiled.settings
+    }
+
+    /// Goes on under other settings.
+    pub fn replace(&mut self, compiled: Arc<CompiledSystem>) {
+        let old = std::mem::replace(&mut self.compiled, compiled);
+        let before = std::mem::replace(&mut self.timeline, Timeline::new(&self.compiled.settings));
+        if let Some(timeline) = self.timeline.as_mut().filter(|_| self.has_begun) {
+            timeline.note_edit(before, &old.settings, &self.compiled, self.span.end);
+        }
+        self.outline = self.compiled.outline.clone();
+        self.set_seed(self.seed);
         self.fresh_until = Nanos::MIN;
         if !self.has_begun && self.next_id == 0 {
-            let origin = -nanos(self.settings.prewarm);
+            let origin = -nanos(self.settings().prewarm);
             self.span = origin..origin;
         }
     }
 
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+        self.salt = Salt::new(seed, &self.settings().name);
+    }
+
     /// Starts afresh at `origin`, which is 0, or earlier to prewarm.
     pub fn rewind(&mut self, origin: Nanos) {
-        (self.span, self.has_begun, self.is_stopped, self.gap, self.next_id) = (origin..origin, false, false, 1.0, 0);
+        self.span = origin..origin;
+        self.has_begun = false;
+        self.is_stopped = false;
+        self.gap = 1.0;
+        self.next_id = 0;
         self.fresh_until = Nanos::MIN;
+        if let Some(timeline) = &mut self.timeline {
+            timeline.rewind(&self.compiled.settings);
+            self.outline = self.compiled.outline.clone();
+        }
     }
 
     /// The time as callers see it. A prewarm, which lies before 0, is played by the first update.
@@ -136,11 +155,11 @@ impl Source {
     }
 
     pub fn emitter(&self) -> &Emitter {
-        &self.emitter
+        self.timeline.as_ref().map_or(&self.settings().emitter, |timeline| &timeline.present.emitter)
     }
 
     pub fn capacity(&self) -> usize {
-        self.settings.capacity as usize
+        self.settings().capacity as usize
     }
 
     /// Bounds the work of one stage. The capacity alone would not, since those that die within it take no slot.
@@ -160,13 +179,13 @@ impl Source {
         }
         self.refresh();
         let mut to = until.min(self.fresh_until);
-        let has_spheres = self.settings.colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
-        let has_friction = self.settings.colliders.iter().any(|collider| collider.friction > 0.0);
+        let has_spheres = self.settings().colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
+        let has_friction = self.settings().colliders.iter().any(|collider| collider.friction > 0.0);
         if moves_particles
-            && (self.forces.has_fields() || has_spheres || has_friction || self.emitter.per_distance.is_some())
+            && (self.forces.has_fields() || has_spheres || has_friction || self.emitter().per_distance.is_some())
         {
             to = to.min(tick_around(from + 1).end);
-        } else if moves_particles && !self.settings.colliders.is_empty() {
+        } else if moves_particles && !self.settings().colliders.is_empty() {
             // Exact at any length, but a stage has room for only so many bounces.
             to = to.min(from + SECOND / 20);
         }
@@ -189,8 +208,16 @@ impl Source {
 
     /// The stage that [`Self::next_stage`] entered.
     pub fn stage(&self, interest: Interest) -> Stage<'_> {
-        let (emitter, forces, waves, colliders) = (&self.emitter, &self.forces, &self.waves, &self.settings.colliders);
-        Stage { from: self.span.start, to: self.span.end, source: self, emitter, forces, waves, colliders, interest }
+        Stage {
+            from: self.span.start,
+            to: self.span.end,
+            source: self,
+            emitter: self.emitter(),
+            forces: &self.forces,
+            waves: &self.waves,
+            colliders: &self.settings().colliders,
+            interest,
+        }
     }
 
     /// A stage of no length at the present instant, for a release on demand.
@@ -201,18 +228,19 @@ impl Source {
 
     /// When the emitter may release.
     pub fn window(&self) -> Range<Nanos> {
-        let start = nanos(self.emitter.start);
-        start - nanos(self.settings.prewarm)..self.emitter.duration.map_or(NEVER, |duration| start + nanos(duration))
+        let start = nanos(self.emitter().start);
+        start - nanos(self.settings().prewarm)
+            ..self.emitter().duration.map_or(NEVER, |duration| start + nanos(duration))
     }
 
     /// The emitter's own batches in this stage.
     pub fn take_series(&mut self) -> Option<Series> {
-        let (beat, batches) = match self.emitter.per_distance {
+        let (beat, batches) = match self.emitter().per_distance {
             Some(density) => self.travel(density)?,
             None => self.schedule.take(self.span.end, self.window().end),
         };
-        (!batches.is_empty() && !self.is_stopped && !self.emitter.has_parents())
-            .then(|| self.series(beat, batches, self.emitter.release))
+        (!batches.is_empty() && !self.is_stopped && !self.emitter().has_parents())
+            .then(|| self.series(beat, batches, self.emitter().release))
     }
 
     /// Gives these batches their birth numbers.
@@ -237,63 +265,50 @@ impl Source {
         Some((beat, 0..count))
     }
 
-    /// Applies the timed changes for the stage that starts now. A change holds for births at its own instant, and a
-    /// ramp is level within each sub-step, at its value in the middle.
+    /// Applies the timed changes for the stage that starts now.
     fn refresh(&mut self) {
         let pivot = self.span.end + 1;
         if self.span.end < self.fresh_until && self.has_begun {
             return;
         }
-        self.emitter.mix(&self.settings.emitter, 1.0);
-        self.forces.mix(&self.settings.forces, 1.0);
-        self.fresh_until = NEVER;
-        for change in self.order.iter().map(|&index| &self.settings.changes[index]) {
-            let (start, end) = (nanos(change.at), nanos(change.at + change.ramp));
-            if pivot < start {
-                self.fresh_until = self.fresh_until.min(start - 1);
-                break;
+        match &mut self.timeline {
+            Some(timeline) => {
+                self.fresh_until = timeline.refresh(&self.compiled, pivot);
+                self.forces.mix(&timeline.present.forces, 1.0);
+                self.outline.follow(&timeline.present.emitter.shape);
             }
-            let mut weight = 1.0;
-            if pivot < end {
-                let tick = tick_around(pivot);
-                weight = (tick.start.max(start).midpoint(tick.end.min(end)) - start) as f64 / (end - start) as f64;
-                self.fresh_until = self.fresh_until.min(tick.end.min(end));
+            None => {
+                self.fresh_until = NEVER;
+                self.forces.mix(&self.compiled.settings.forces, 1.0);
             }
-            self.emitter.change(&change.emitter_before, &change.emitter, weight);
-            self.forces.change(&change.forces_before, &change.forces, weight);
         }
-        self.outline.follow(&self.emitter.shape);
-        let cadence = Cadence::new(self.emitter.start - self.settings.prewarm, self.emitter.period(), self.lap);
+        let cadence = Cadence::new(self.emitter().start - self.settings().prewarm, self.emitter().period(), self.lap);
         if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }
     }
 
     /// Whether [`Self::frame`] may differ from one instant of a stage to the next.
     pub fn is_moving(&self) -> bool {
-        let moves = |change: &crate::Change| change.emitter.position != change.emitter_before.position;
-        self.owner.is_some() || self.emitter.twist_speed != 0.0 || self.settings.changes.iter().any(moves)
+        self.owner.is_some()
+            || self.emitter().twist_speed != 0.0
+            || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
     }
 
-    /// Where the emitter is in the world. A ramp of its position is followed exactly, or births would clump.
+    /// Where the emitter is in the world.
     fn origin(&self, at: Nanos) -> Vector3<f64> {
-        let mut position = self.settings.emitter.position;
-        for change in self.order.iter().map(|&index| &self.settings.changes[index]) {
-            // A jump is no travel, so it counts only from the stage in which it holds.
-            if nanos(change.at) <= self.span.start + 1 {
-                let weight = if change.ramp > 0.0 { (seconds(at) - change.at) / change.ramp } else { 1.0 };
-                position.change(&change.emitter_before.position, &change.emitter.position, weight);
-            }
-        }
+        let settings = self.settings();
+        let position =
+            self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at));
         let position = Point3::from(vector(position));
         self.owner.as_ref().map_or(position, |owner| owner.placement(at) * position).coords
     }
 
     /// The third angle, as a rotation.
     pub fn twist(&self, at: Nanos) -> Matrix3<f32> {
-        let degrees = f64::from(self.emitter.twist) + f64::from(self.emitter.twist_speed) * seconds(at);
+        let degrees = f64::from(self.emitter().twist) + f64::from(self.emitter().twist_speed) * seconds(at);
         if degrees == 0.0 {
             return Matrix3::identity();
         }
-        let [alpha, beta] = self.emitter.angles;
+        let [alpha, beta] = self.emitter().angles;
         Rotation3::new(aim(alpha, beta) * (degrees % 360.0).to_radians() as f32).into_inner()
     }
 
@@ -304,9 +319,9 @@ impl Source {
         if let Some(owner) = &self.owner {
             frame.rotation = owner.placement(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
         }
-        if self.emitter.inherit_velocity != 0.0 {
+        if self.emitter().inherit_velocity != 0.0 {
             let velocity = (self.origin(at + MOMENT) - self.origin(at - MOMENT)) / seconds(2 * MOMENT);
-            frame.velocity = (velocity * f64::from(self.emitter.inherit_velocity)).cap_magnitude(1e6).cast();
+            frame.velocity = (velocity * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
         }
         frame
     }

@@ -2,6 +2,7 @@
 
 use super::appearance::Particle;
 use super::children::{self, Brood};
+use super::compiled::CompiledSystem;
 use super::events::{Event, EventKind, Identity, Interest, Journal};
 use super::lanes;
 use super::lists::Slot;
@@ -14,6 +15,7 @@ use super::sweep::sweep;
 use super::time::{Carry, Nanos, nanos, seconds};
 use crate::Result;
 use crate::settings::{SystemSettings, check, units};
+use std::sync::Arc;
 
 /// A pool of particles with its emitter, forces and look. It needs no OpenGL.
 ///
@@ -44,7 +46,7 @@ pub struct ParticleSystem {
 impl ParticleSystem {
     /// A system with the default settings: one white particle at the origin, for one second.
     pub fn new() -> Self {
-        Self::from_checked(SystemSettings::default(), 0)
+        Self::from_checked(SystemSettings::default())
     }
 
     /// A system with these settings.
@@ -53,19 +55,22 @@ impl ParticleSystem {
     /// If one of them is out of range, or contradicts another.
     pub fn with_settings(mut settings: SystemSettings) -> Result<Self> {
         check::table(&mut settings)?;
-        Ok(Self::from_checked(settings, 0))
+        Ok(Self::from_checked(settings))
     }
 
-    pub(crate) fn from_checked(settings: SystemSettings, seed: u64) -> Self {
-        let (listened, needed, journal, broods, carry) = Default::default();
+    fn from_checked(settings: SystemSettings) -> Self {
+        Self::from_compiled(Arc::new(CompiledSystem::new(settings, std::iter::empty())), 0)
+    }
+
+    pub(crate) fn from_compiled(compiled: Arc<CompiledSystem>, seed: u64) -> Self {
         let mut system = Self {
-            source: Source::new(settings, seed),
+            source: Source::new(compiled, seed),
             pool: Pool::default(),
-            journal,
-            listened,
-            needed,
-            broods,
-            carry,
+            journal: Journal::default(),
+            listened: Interest::default(),
+            needed: Interest::default(),
+            broods: Vec::new(),
+            carry: Carry::default(),
             is_paused: false,
         };
         system.reserve();
@@ -74,10 +79,11 @@ impl ParticleSystem {
 
     /// The settings, before any timed change.
     pub fn settings(&self) -> &SystemSettings {
-        &self.source.settings
+        self.source.settings()
     }
 
     /// Changes any of the settings. Those of the emitter apply to later births, and the others to all particles.
+    /// The new values hold until a later timed change sets them.
     ///
     /// ```
     /// let mut sparks = gnist::ParticleSystem::new();
@@ -92,19 +98,14 @@ impl ParticleSystem {
         let mut settings = self.settings().clone();
         edit(&mut settings);
         check::table(&mut settings)?;
-        self.replace_settings(settings, self.source.seed);
+        let compiled = CompiledSystem::new(settings, std::iter::once(&self.source.compiled.outline));
+        self.source.replace(Arc::new(compiled));
         Ok(self)
-    }
-
-    pub(crate) fn replace_settings(&mut self, settings: SystemSettings, seed: u64) {
-        (self.source.settings, self.source.seed) = (settings, seed);
-        self.source.note_settings();
     }
 
     /// Chooses other random numbers. Two systems with the same name and seed draw the same ones.
     pub fn set_seed(&mut self, seed: u64) -> &mut Self {
-        self.source.seed = seed;
-        self.source.note_settings();
+        self.source.set_seed(seed);
         self
     }
 
@@ -169,7 +170,7 @@ impl ParticleSystem {
     fn play_to(&mut self, until: Nanos) {
         let now = self.source.span().end;
         self.source.owner.iter_mut().for_each(|owner| owner.set_off(now, until));
-        let remembered = until - nanos(self.settings().most(crate::Emitter::longest_life) + 1.0);
+        let remembered = until - nanos(self.source.compiled.longest_life + 1.0);
         if remembered - self.source.now() > LONGEST_REPLAY {
             self.pool.clear();
             self.source.leap(remembered);

@@ -1,0 +1,49 @@
+//! What a running system never changes: its checked settings, and what follows from them. All instances share it.
+
+use super::outline::Outline;
+use super::time::{Nanos, nanos};
+use crate::settings::{ChangedKeys, Emitter, SystemSettings};
+
+pub(crate) struct CompiledSystem {
+    pub settings: SystemSettings,
+    /// The timed changes, in order of time.
+    pub timeline: Vec<TimedChange>,
+    /// For the emitter's first shape.
+    pub outline: Outline,
+    /// In seconds, under any of the changes.
+    pub longest_life: f64,
+    /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
+    pub last_release: f64,
+}
+
+/// When one of the settings' changes acts, and on what.
+pub(crate) struct TimedChange {
+    pub index: usize,
+    pub start: Nanos,
+    pub end: Nanos,
+    pub keys: ChangedKeys,
+}
+
+impl CompiledSystem {
+    /// `settings` must have been checked. One of the `known` outlines is shared, if it is the one that is needed.
+    pub fn new<'a>(settings: SystemSettings, mut known: impl Iterator<Item = &'a Outline>) -> Self {
+        let shape = &settings.emitter.shape;
+        let mut outline = Outline::default();
+        if !outline.suits(shape) {
+            outline = known.find(|outline| outline.suits(shape)).cloned().unwrap_or_default();
+            outline.follow(shape);
+        }
+        let changes = settings.changes.iter().enumerate();
+        let mut timeline: Vec<TimedChange> = changes
+            .map(|(index, change)| TimedChange {
+                index,
+                start: nanos(change.at),
+                end: nanos(change.at + change.ramp),
+                keys: change.changed_keys(),
+            })
+            .collect();
+        timeline.sort_by(|a, b| settings.changes[a.index].at.total_cmp(&settings.changes[b.index].at));
+        let longest_life = settings.most(Emitter::longest_life);
+        Self { timeline, outline, longest_life, last_release: settings.last_release(), settings }
+    }
+}

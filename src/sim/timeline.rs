@@ -1,0 +1,151 @@
+//! A system's emitter and forces as its timed changes, and any edits between them, leave them.
+
+use super::compiled::CompiledSystem;
+use super::time::{NEVER, Nanos, seconds, tick_around};
+use crate::settings::keys::Setting;
+use crate::settings::{ChangedKeys, Emitter, Forces, SystemSettings};
+
+/// The settings that time can change.
+#[derive(Clone)]
+pub(super) struct Animated {
+    pub emitter: Emitter,
+    pub forces: Forces,
+}
+
+/// An edit of a running system. It holds against the changes that had begun, until a later one sets the same key.
+#[derive(Clone)]
+struct Edit {
+    at: Nanos,
+    /// How many changes had begun.
+    place: usize,
+    keys: ChangedKeys,
+}
+
+#[derive(Clone)]
+pub(super) struct Timeline {
+    pub present: Animated,
+    /// The result of the first `done` changes, which are over. So each is applied once, however many follow.
+    settled: Animated,
+    done: usize,
+    edits: Vec<Edit>,
+    /// The emitter's position before `moves`, the changes of it that are not settled.
+    position: [f32; 3],
+    moves: Vec<usize>,
+}
+
+impl Animated {
+    fn apply(&mut self, emitter: &Emitter, forces: &Forces, keys: &ChangedKeys, weight: f64) {
+        self.emitter.mix_keys(emitter, weight, &keys.emitter);
+        self.forces.mix_keys(forces, weight, &keys.forces);
+    }
+
+    /// It allocates only where a list has another length.
+    fn assign(&mut self, emitter: &Emitter, forces: &Forces) {
+        self.emitter.mix(emitter, 1.0);
+        self.forces.mix(forces, 1.0);
+    }
+}
+
+fn has_position(keys: &ChangedKeys) -> bool {
+    keys.emitter.get("position").is_some()
+}
+
+impl Timeline {
+    /// None for a system with no timed changes.
+    pub fn new(settings: &SystemSettings) -> Option<Box<Self>> {
+        (!settings.changes.is_empty()).then(|| {
+            let first = Animated { emitter: settings.emitter.clone(), forces: settings.forces.clone() };
+            let position = settings.emitter.position;
+            Box::new(Self {
+                present: first.clone(),
+                settled: first,
+                done: 0,
+                edits: Vec::new(),
+                position,
+                moves: Vec::new(),
+            })
+        })
+    }
+
+    /// Takes over the edits of the timeline before, and adds the one from `old` to `new` at the instant `now`.
+    pub fn note_edit(&mut self, before: Option<Box<Self>>, old: &SystemSettings, new: &CompiledSystem, now: Nanos) {
+        let mut keys = ChangedKeys::default();
+        new.settings.emitter.find_differences(&old.emitter, &mut keys.emitter);
+        new.settings.forces.find_differences(&old.forces, &mut keys.forces);
+        let earlier = before.map(|before| before.edits).unwrap_or_default();
+        for Edit { at, keys, .. } in earlier.into_iter().chain([Edit { at: now, place: 0, keys }]) {
+            let place = new.timeline.partition_point(|change| change.start <= at);
+            match self.edits.last_mut().filter(|last| last.place == place) {
+                Some(last) => {
+                    last.keys.emitter.extend(&keys.emitter);
+                    last.keys.forces.extend(&keys.forces);
+                }
+                None => self.edits.push(Edit { at, place, keys }),
+            }
+        }
+    }
+
+    pub fn rewind(&mut self, settings: &SystemSettings) {
+        self.settled.assign(&settings.emitter, &settings.forces);
+        self.done = 0;
+        self.edits.clear();
+    }
+
+    /// Brings `present` to the sub-step that holds the instant `pivot`, and returns until when it stays right. A change
+    /// holds for births at its own instant, and a ramp is level within each sub-step, at its value in the middle.
+    pub fn refresh(&mut self, system: &CompiledSystem, pivot: Nanos) -> Nanos {
+        let SystemSettings { emitter, forces, changes, .. } = &system.settings;
+        let edit_before = |place: usize| self.edits.iter().find(|edit| edit.place == place);
+        while let Some(timed) = system.timeline.get(self.done).filter(|timed| timed.end <= pivot) {
+            if let Some(edit) = edit_before(self.done) {
+                self.settled.apply(emitter, forces, &edit.keys, 1.0);
+            }
+            let change = &changes[timed.index];
+            self.settled.apply(&change.emitter, &change.forces, &timed.keys, 1.0);
+            self.done += 1;
+        }
+        self.present.assign(&self.settled.emitter, &self.settled.forces);
+        self.position = self.settled.emitter.position;
+        self.moves.clear();
+
+        let mut fresh_until = NEVER;
+        for place in self.done.. {
+            if let Some(edit) = edit_before(place) {
+                self.present.apply(emitter, forces, &edit.keys, 1.0);
+                if has_position(&edit.keys) {
+                    self.position = emitter.position;
+                    self.moves.clear();
+                }
+            }
+            let Some(timed) = system.timeline.get(place) else { break };
+            if pivot < timed.start {
+                return fresh_until.min(timed.start - 1);
+            }
+            let mut weight = 1.0;
+            if pivot < timed.end {
+                let tick = tick_around(pivot);
+                let middle = tick.start.max(timed.start).midpoint(tick.end.min(timed.end));
+                weight = (middle - timed.start) as f64 / (timed.end - timed.start) as f64;
+                fresh_until = fresh_until.min(tick.end.min(timed.end));
+            }
+            let change = &changes[timed.index];
+            self.present.apply(&change.emitter, &change.forces, &timed.keys, weight);
+            self.moves.extend(has_position(&timed.keys).then_some(timed.index));
+        }
+        fresh_until
+    }
+
+    pub fn is_moving(&self) -> bool {
+        !self.moves.is_empty()
+    }
+
+    /// The emitter's position at an instant of this sub-step. A ramp of it is followed exactly, or births would clump.
+    pub fn position(&self, settings: &SystemSettings, at: Nanos) -> [f32; 3] {
+        let mut position = self.position;
+        for change in self.moves.iter().map(|&index| &settings.changes[index]) {
+            let weight = if change.ramp > 0.0 { (seconds(at) - change.at) / change.ramp } else { 1.0 };
+            position.mix(&change.emitter.position, weight);
+        }
+        position
+    }
+}

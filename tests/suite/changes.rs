@@ -1,0 +1,64 @@
+//! Timed changes, and edits of a running scene.
+
+use crate::support::*;
+use gnist::{Player, Scene};
+
+#[test]
+fn a_change_holds_even_if_an_earlier_ramp_ends_on_the_same_value() {
+    let system = "emitter = { rate = 1, life = 99 }
+                  change = [{ at = 0, ramp = 10, emitter.speed = 10 }, { at = 2, emitter.speed = 10 }]";
+    for (particle, speed) in pairs(after(system, 3.1, 60.0), [0.0, 1.0, 10.0, 10.0]) {
+        assert_near(particle.velocity[1], speed, 0.02);
+    }
+}
+
+#[test]
+fn an_edit_holds_until_the_next_change_of_its_key_and_a_restart_forgets_it() {
+    let mut player = player(
+        "emitter = { rate = 10, life = 99 }
+         change = [{ at = 1, emitter.rate = 100 }, { at = 3, emitter.speed = 1 }, { at = 4, emitter.rate = 50 }]",
+    );
+    play(&mut player, 2.0, 60.0);
+    player.edit(|scene| scene.systems[0].emitter.rate = Some(0.0)).unwrap();
+    player.edit(|scene| scene.systems[0].look.fade = 1.0).unwrap();
+    play(&mut player, 1.9, 60.0);
+    assert_near(player.active_count() as f64, 110.0, 1.0);
+    play(&mut player, 1.1, 60.0);
+    assert_near(player.active_count() as f64, 160.0, 1.0);
+    player.seek(3.0).unwrap();
+    assert_near(player.active_count() as f64, 200.0, 1.0);
+}
+
+#[test]
+fn a_stop_outlasts_an_edit_even_before_the_first_update() {
+    let mut player = player("emitter.rate = 10");
+    player.stop();
+    player.edit(|scene| scene.systems[0].emitter.life = 2.0).unwrap();
+    play(&mut player, 1.0, 60.0);
+    assert_eq!(player.active_count(), 0);
+}
+
+#[test]
+fn each_of_thousands_of_changes_takes_its_turn() {
+    let changes: String =
+        (0..4000).map(|index| format!("{{ at = {index}, emitter.position = [{index}, 0, 0] }},")).collect();
+    let system = format!("emitter = {{ rate = 1, life = 9000, start = 0.5 }}\nchange = [{changes}]");
+    for (particle, x) in pairs(after(&system, 4000.0, 0.1), 0..4000) {
+        assert_eq!(particle.position[0], x as f32);
+    }
+}
+
+#[test]
+fn a_thousand_copies_of_a_long_outline_share_its_points() {
+    let points: String = (0..10_000).map(|index| format!("[{}, {}],", index % 2, 7)).collect();
+    let changes = "{ at = 1, emitter.speed = 1 },".repeat(1000);
+    let copies = "[[system]]\nlike = 'system-1'\n".repeat(1000);
+    let text =
+        text(&format!("emitter.shape = {{ kind = 'outline', points = [{points}] }}\nchange = [{changes}]\n{copies}"));
+    let before = heap::held();
+    let mut player = Player::new(Scene::parse(&text, "long.toml").unwrap()).unwrap();
+    player.update(0.5).unwrap();
+    // One copy each would be 120 KB, for 2000 of them.
+    assert!(heap::held() - before < 40_000_000, "{} bytes", heap::held() - before);
+    assert_eq!(last(&player)[0].position[1], 7.0);
+}
