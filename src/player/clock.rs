@@ -3,6 +3,7 @@
 use super::Player;
 use crate::settings::{check, units};
 use crate::sim::owner::Owner;
+use crate::sim::pose::Glide;
 use crate::sim::source::LONGEST_REPLAY;
 use crate::sim::time::{Carry, Nanos, SECOND, nanos, seconds};
 use crate::{ParticleSystem, Result, limits};
@@ -29,6 +30,7 @@ impl Player {
         self.now = -nanos(self.effect.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
         self.clear();
         self.systems.iter_mut().for_each(|system| system.rewind(self.now));
+        self.owners.iter_mut().filter_map(Owner::glide).for_each(Glide::restart);
         self.events.clear();
         self.cues.clear();
         self.has_begun = false;
@@ -89,7 +91,7 @@ impl Player {
         if self.has_begun && until <= self.now {
             return Ok(());
         }
-        self.owners.iter_mut().for_each(|owner| owner.set_off(self.now, until));
+        self.owners.iter_mut().filter_map(Owner::glide).for_each(|glide| glide.set_off(self.now, until));
         self.skip_the_forgotten(until);
         self.lend_owners();
         self.advance_on_gpu(until)?;
@@ -103,7 +105,7 @@ impl Player {
         self.events.sort_unstable_by(|a, b| {
             a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind)))
         });
-        self.owners.iter_mut().for_each(Owner::arrive);
+        self.owners.iter_mut().filter_map(Owner::glide).for_each(Glide::arrive);
         Ok(())
     }
 

@@ -18,7 +18,7 @@ impl Player {
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination)?;
         for (object, owner) in self.effect.scene.objects.iter().zip(&self.owners) {
-            pass.object(object, owner.placement(self.now.max(0)).cast())?;
+            pass.object(object, owner.pose(self.now.max(0)).cast())?;
         }
         if self.effect.scene.precision == Precision::High {
             pass.use_high_precision()?;

@@ -76,7 +76,7 @@ impl Player {
 
     fn repeats(&self, object: usize, start: f64, lap: f64) -> bool {
         (0..64).map(|sample| start + lap * f64::from(sample) / 31.0).all(|time| {
-            let [now, later] = [time, time + lap].map(|time| self.owners[object].placement(nanos(time)));
+            let [now, later] = [time, time + lap].map(|time| self.owners[object].pose(nanos(time)));
             (now.to_matrix() - later.to_matrix()).norm() < 1e-3
         })
     }

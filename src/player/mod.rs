@@ -11,6 +11,7 @@ use crate::settings::Color;
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::Interest;
 use crate::sim::owner::Owner;
+use crate::sim::pose::Glide;
 use crate::sim::time::{Carry, Nanos, seconds};
 use crate::{Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
 use cues::Cues;
@@ -150,14 +151,27 @@ impl Player {
     }
 
     /// Takes the object called `name` off its script, and has it reach `pose` by the end of the next update. Births
-    /// are spread along the way. The first time, it is put there at once.
+    /// are spread along the way. The first time, and after a restart, it is put there at once.
     ///
     /// # Errors
     /// If there is no such object, or the pose is not finite.
     pub fn move_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
-        let index = find("object", name, self.effect.scene.objects.iter().map(|object| object.name.as_str()))?;
-        self.owners[index].move_to(pose.checked()?);
+        self.owner(name)?.move_to(pose.checked()?);
         Ok(self)
+    }
+
+    /// Like [`move_object`](Self::move_object), but puts the object at `pose` at once, and lays no trail on the way.
+    ///
+    /// # Errors
+    /// If there is no such object, or the pose is not finite.
+    pub fn jump_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
+        *self.owner(name)? = Owner::Driven(Glide::standing(pose.checked()?));
+        Ok(self)
+    }
+
+    fn owner(&mut self, name: &str) -> Result<&mut Owner> {
+        let index = find("object", name, self.effect.scene.objects.iter().map(|object| object.name.as_str()))?;
+        Ok(&mut self.owners[index])
     }
 
     /// Freezes the clock: updates do nothing until [`resume`](Self::resume).
@@ -261,11 +275,11 @@ pub(crate) struct Memory {
     pub slots: usize,
 }
 
-fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<usize> {
-    let names: Vec<&str> = names.collect();
-    let unknown =
-        || Error::setting(name, format!("is no {what} of this scene; {}", crate::error::suggest(name, &names)));
-    names.iter().position(|known| *known == name).ok_or_else(unknown)
+fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    names.clone().position(|known| known == name).ok_or_else(|| {
+        let advice = crate::error::suggest(name, &names.collect::<Vec<_>>());
+        Error::setting(name, format!("is no {what} of this scene; {advice}"))
+    })
 }
 
 impl std::fmt::Debug for Player {

@@ -4,8 +4,8 @@
 use super::Vec3;
 use super::field::{add_scaled, scale};
 use super::lanes::{self, BLOCK, Column, padded, sin_cos};
-use super::owner::{turn, vector};
 use super::pool::{Lives, Motions};
+use super::pose::{turn, vector};
 use super::random::{Dice, Draw};
 use super::shape::{self, tilt};
 use super::source::Source;

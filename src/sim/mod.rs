@@ -13,13 +13,16 @@ pub(crate) mod drift;
 pub(crate) mod events;
 pub(crate) mod field;
 mod flight;
+mod frame;
 mod free_list;
 pub(crate) mod lanes;
 pub(crate) mod launch;
 pub(crate) mod lists;
+mod odometer;
 pub(crate) mod outline;
 pub(crate) mod owner;
 pub(crate) mod pool;
+pub(crate) mod pose;
 pub(crate) mod random;
 mod release;
 pub(crate) mod schedule;
@@ -33,7 +36,7 @@ mod timeline;
 
 pub use appearance::Particle;
 pub use events::{Event, EventKind};
-pub use owner::Pose;
+pub use pose::Pose;
 pub use system::ParticleSystem;
 
 pub(crate) type Vec3 = nalgebra::Vector3<f32>;

@@ -1,117 +1,59 @@
 //! Where an emitter's owner is, and how it is turned, at any instant.
 
-use super::time::{Nanos, seconds};
-use crate::Result;
-use crate::settings::{Object, Waypoint, check, units};
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
+use super::pose::{Glide, turn, vector};
+use super::time::{NEVER, Nanos, nanos, seconds};
+use crate::settings::{Object, Waypoint};
+use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use std::sync::Arc;
-
-type Placement = Isometry3<f64>;
-
-/// A place and an orientation.
-///
-/// ```
-/// let banking = gnist::Pose::at([0.0, 5.0, 0.0]).with_angles([30.0, 0.0, 0.0]);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// The place.
-    pub position: [f32; 3],
-    /// The orientation, as the quaternion x, y, z, w.
-    pub rotation: [f32; 4],
-}
-
-impl Pose {
-    /// At `position`, and not turned.
-    pub const fn at(position: [f32; 3]) -> Self {
-        Self { position, rotation: [0.0, 0.0, 0.0, 1.0] }
-    }
-
-    /// Turned by these degrees about x, then y, then z, on fixed axes.
-    #[must_use]
-    pub fn with_angles(self, degrees: [f32; 3]) -> Self {
-        self.with_quaternion(turn(vector(degrees)).coords.cast::<f32>().into())
-    }
-
-    /// Turned by the quaternion x, y, z, w.
-    #[must_use]
-    pub const fn with_quaternion(self, rotation: [f32; 4]) -> Self {
-        Self { rotation, ..self }
-    }
-
-    pub(crate) fn checked(self) -> Result<Placement> {
-        self.position.iter().try_for_each(|&x| check::argument("pose.position", x, &units::PLACE))?;
-        self.rotation.iter().try_for_each(|&x| check::argument("pose.rotation", x, &units::NONE))?;
-        let rotation = UnitQuaternion::try_new(Quaternion::from(self.rotation.map(f64::from)), 1e-12)
-            .ok_or_else(|| crate::Error::setting("pose.rotation", "is a zero quaternion, which is no rotation"))?;
-        Ok(Placement::from_parts(vector(self.position).into(), rotation))
-    }
-}
-
-pub(crate) fn vector(components: [f32; 3]) -> Vector3<f64> {
-    components.map(f64::from).into()
-}
-
-/// The rotation by `degrees` about x, then y, then z.
-pub(crate) fn turn(degrees: Vector3<f64>) -> UnitQuaternion<f64> {
-    UnitQuaternion::from_euler_angles(degrees.x.to_radians(), degrees.y.to_radians(), degrees.z.to_radians())
-}
 
 /// What carries an emitter.
 #[derive(Clone, Debug)]
 pub(crate) enum Owner {
     /// A scene's object, which follows its own settings.
     Scripted(Arc<Object>),
-    /// One that the caller moves. Over each update it glides from where it was to where it has been put.
-    Driven { from: Placement, to: Placement, start: Nanos, end: Nanos },
+    /// One that the caller moves.
+    Driven(Glide),
 }
 
 impl Owner {
-    pub fn standing(placement: Placement) -> Self {
-        Self::Driven { from: placement, to: placement, start: 0, end: 0 }
-    }
-
-    /// Makes this reach `placement` by the end of the next update. One that was not driven is put there at once.
-    pub fn move_to(&mut self, placement: Placement) {
+    /// Makes this reach `pose` by the end of the next update. One that was not driven is put there at once.
+    pub fn move_to(&mut self, pose: Isometry3<f64>) {
         match self {
-            Self::Driven { to, .. } => *to = placement,
-            Self::Scripted(_) => *self = Self::standing(placement),
+            Self::Driven(glide) => glide.move_to(pose),
+            Self::Scripted(_) => *self = Self::Driven(Glide::standing(pose)),
         }
     }
 
-    /// Starts the glide of an update.
-    pub fn set_off(&mut self, now: Nanos, until: Nanos) {
-        if let Self::Driven { start, end, .. } = self {
-            (*start, *end) = (now, until);
-        }
+    pub fn glide(&mut self) -> Option<&mut Glide> {
+        if let Self::Driven(glide) = self { Some(glide) } else { None }
     }
 
-    /// Ends the glide of an update.
-    pub fn arrive(&mut self) {
-        if let Self::Driven { to, .. } = self {
-            *self = Self::standing(*to);
-        }
+    pub fn is_gliding(&self) -> bool {
+        matches!(self, Self::Driven(glide) if glide.is_moving())
     }
 
-    /// A glide is carried on past its ends, so that a velocity can be taken there.
-    pub fn placement(&self, at: Nanos) -> Placement {
+    pub fn pose(&self, at: Nanos) -> Isometry3<f64> {
         match self {
             Self::Scripted(object) => scripted(object, seconds(at)),
-            Self::Driven { from, to, start, end } if start < end && from != to => {
-                let share = (at - start) as f64 / (end - start) as f64;
-                let position = from.translation.vector.lerp(&to.translation.vector, share);
-                Placement::from_parts(
-                    position.into(),
-                    from.rotation.rotation_to(&to.rotation).powf(share) * from.rotation,
-                )
-            }
-            Self::Driven { to, .. } => *to,
+            Self::Driven(glide) => glide.at(at),
         }
+    }
+
+    /// The first instant after `after` at which a path starts again somewhere else than it ended.
+    pub fn next_jump(&self, after: Nanos) -> Nanos {
+        let Self::Scripted(object) = self else { return NEVER };
+        let ([first, .., last], true) = (&object.path[..], object.repeat) else { return NEVER };
+        if first.position == last.position && turn(vector(first.rotation)).angle_to(&turn(vector(last.rotation))) < 1e-6
+        {
+            return NEVER;
+        }
+        let lap = last.at - first.at;
+        let laps = ((seconds(after) - first.at) / lap).floor();
+        (0..3).map(|more| nanos(first.at + (laps + f64::from(more)) * lap)).find(|&at| at > after).unwrap_or(NEVER)
     }
 }
 
-fn scripted(object: &Object, time: f64) -> Placement {
+fn scripted(object: &Object, time: f64) -> Isometry3<f64> {
     let along = |time: f64| along_path(object, time, |waypoint| waypoint.position);
     let position = vector(object.position) + vector(object.velocity) * time + along(time);
     let angles =
@@ -121,13 +63,22 @@ fn scripted(object: &Object, time: f64) -> Placement {
         // Past the ends of a path that does not repeat, it keeps the heading that it had there.
         let ends = object.path.first().zip(object.path.last()).filter(|_| !object.repeat);
         let time = ends.map_or(time, |(first, last)| time.clamp(first.at, last.at));
-        let ahead = vector(object.velocity) + (along(time + 1e-4) - along(time - 1e-4)) / 2e-4;
+        // Next to a jump, the step across it is the longer one, and is no heading.
+        let [behind, before] = [along(time) - along(time - 1e-4), along(time + 1e-4) - along(time)];
+        let is_jump =
+            |step: Vector3<f64>, other: Vector3<f64>| object.repeat && step.norm() > 100.0 * other.norm() + 1e-2;
+        let step = match (is_jump(behind, before), is_jump(before, behind)) {
+            (true, _) => before,
+            (_, true) => behind,
+            _ => (behind + before) / 2.0,
+        };
+        let ahead = vector(object.velocity) + step / 1e-4;
         let (yaw, pitch) = ((-ahead.z).atan2(ahead.x), ahead.y.atan2(ahead.xz().norm()));
         rotation = UnitQuaternion::from_scaled_axis(Vector3::y() * yaw)
             * UnitQuaternion::from_scaled_axis(Vector3::z() * pitch)
             * rotation;
     }
-    Placement::from_parts(position.into(), rotation)
+    Isometry3::from_parts(position.into(), rotation)
 }
 
 /// One `part` of the keyframes at `time`: on straight lines, or on a Catmull-Rom curve.

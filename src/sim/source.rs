@@ -2,20 +2,18 @@
 //!
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
-use super::Vec3;
 use super::compiled::CompiledSystem;
 use super::events::Interest;
 use super::field::{Wave, make_waves};
-use super::launch::{Frame, aim};
+use super::odometer::Odometer;
 use super::outline::Outline;
-use super::owner::{Owner, vector};
+use super::owner::Owner;
 use super::random::Salt;
 use super::schedule::{Beat, Cadence, Schedule, Series};
-use super::time::{NEVER, Nanos, SECOND, nanos, seconds, seconds_f32, tick_around};
+use super::time::{NEVER, Nanos, SECOND, nanos, seconds_f32, tick_around};
 use super::timeline::Timeline;
 use crate::settings::keys::Setting;
 use crate::settings::{Collider, ColliderKind, Emitter, Forces, SystemSettings};
-use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -65,7 +63,7 @@ pub(crate) struct Source {
     /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
     pub lap: Option<Nanos>,
     /// None if there are no timed changes.
-    timeline: Option<Box<Timeline>>,
+    pub(super) timeline: Option<Box<Timeline>>,
     /// As they act now.
     forces: Forces,
     /// The emitter and the forces hold for stages that start before this.
@@ -76,8 +74,7 @@ pub(crate) struct Source {
     span: Range<Nanos>,
     has_begun: bool,
     schedule: Schedule,
-    /// For `per_distance`: the share of the spacing that is left to travel before the next batch.
-    gap: f64,
+    odometer: Odometer,
     next_id: u64,
 }
 
@@ -98,7 +95,7 @@ impl Source {
             span: origin..origin,
             has_begun: false,
             schedule: Schedule::new(Cadence { start: 0, interval: None }),
-            gap: 1.0,
+            odometer: Odometer::default(),
             next_id: 0,
             compiled,
         }
@@ -135,7 +132,7 @@ impl Source {
         self.span = origin..origin;
         self.has_begun = false;
         self.is_stopped = false;
-        self.gap = 1.0;
+        self.odometer = Odometer::default();
         self.next_id = 0;
         self.fresh_until = Nanos::MIN;
         if let Some(timeline) = &mut self.timeline {
@@ -188,6 +185,9 @@ impl Source {
         } else if moves_particles && !self.settings().colliders.is_empty() {
             // Exact at any length, but a stage has room for only so many bounces.
             to = to.min(from + SECOND / 20);
+        }
+        if moves_particles && self.emitter().per_distance.is_some() {
+            to = to.min(self.next_jump(from));
         }
         if let Some(lap) = self.lap {
             let into_lap = (from + 1).rem_euclid(lap);
@@ -255,14 +255,24 @@ impl Source {
         first
     }
 
+    /// A chord spans a whole sub-step wherever the way is known that far, so that frames which cut it change nothing.
     fn travel(&mut self, density: f64) -> Option<(Beat, Range<u64>)> {
         let window = self.window();
-        let (from, to) = (self.span.start.max(window.start), self.span.end.min(window.end));
-        let spacings = (from < to).then(|| (self.origin(to) - self.origin(from)).norm() * density)?;
-        let beat = Beat { anchor: from, phase: self.gap, interval: ((to - from) as f64 / spacings).max(1e-3) };
-        let count = beat.count_through(to);
-        self.gap = (self.gap + count as f64 - spacings).clamp(0.0, 1.0);
-        Some((beat, 0..count))
+        let time = self.span.start.max(window.start)..self.span.end.min(window.end);
+        if time.is_empty() {
+            return None;
+        }
+        let is_gliding = self.is_gliding();
+        if is_gliding {
+            self.odometer.cut(time.start);
+        }
+        if !self.odometer.is_on_chord(time.start) {
+            let known =
+                tick_around(time.start + 1).end.min(self.fresh_until).min(window.end).min(self.next_jump(time.start));
+            let chord = time.start..if is_gliding { time.end } else { known.max(time.end) };
+            self.odometer.begin(chord.clone(), self.distance(chord) * density);
+        }
+        self.odometer.batches(time)
     }
 
     /// Applies the timed changes for the stage that starts now.
@@ -271,6 +281,7 @@ impl Source {
         if self.span.end < self.fresh_until && self.has_begun {
             return;
         }
+        self.odometer.cut(self.span.end);
         match &mut self.timeline {
             Some(timeline) => {
                 self.fresh_until = timeline.refresh(&self.compiled, pivot);
@@ -284,45 +295,5 @@ impl Source {
         }
         let cadence = Cadence::new(self.emitter().start - self.settings().prewarm, self.emitter().period(), self.lap);
         if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }
-    }
-
-    /// Whether [`Self::frame`] may differ from one instant of a stage to the next.
-    pub fn is_moving(&self) -> bool {
-        self.owner.is_some()
-            || self.emitter().twist_speed != 0.0
-            || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
-    }
-
-    /// Where the emitter is in the world.
-    fn origin(&self, at: Nanos) -> Vector3<f64> {
-        let settings = self.settings();
-        let position =
-            self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at));
-        let position = Point3::from(vector(position));
-        self.owner.as_ref().map_or(position, |owner| owner.placement(at) * position).coords
-    }
-
-    /// The third angle, as a rotation.
-    pub fn twist(&self, at: Nanos) -> Matrix3<f32> {
-        let degrees = f64::from(self.emitter().twist) + f64::from(self.emitter().twist_speed) * seconds(at);
-        if degrees == 0.0 {
-            return Matrix3::identity();
-        }
-        let [alpha, beta] = self.emitter().angles;
-        Rotation3::new(aim(alpha, beta) * (degrees % 360.0).to_radians() as f32).into_inner()
-    }
-
-    /// The emitter's place, orientation and motion at an instant.
-    pub fn frame(&self, at: Nanos) -> Frame {
-        const MOMENT: Nanos = 50_000;
-        let mut frame = Frame { origin: self.origin(at).cast(), rotation: self.twist(at), velocity: Vec3::zeros() };
-        if let Some(owner) = &self.owner {
-            frame.rotation = owner.placement(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
-        }
-        if self.emitter().inherit_velocity != 0.0 {
-            let velocity = (self.origin(at + MOMENT) - self.origin(at - MOMENT)) / seconds(2 * MOMENT);
-            frame.velocity = (velocity * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
-        }
-        frame
     }
 }

@@ -6,8 +6,9 @@ use super::compiled::CompiledSystem;
 use super::events::{Event, EventKind, Identity, Interest, Journal};
 use super::lanes;
 use super::lists::Slot;
-use super::owner::{Owner, Pose};
+use super::owner::Owner;
 use super::pool::Pool;
+use super::pose::{Glide, Pose};
 use super::release::{Batches, release};
 use super::schedule::Beat;
 use super::source::{LONGEST_REPLAY, Source};
@@ -169,14 +170,18 @@ impl ParticleSystem {
 
     fn play_to(&mut self, until: Nanos) {
         let now = self.source.span().end;
-        self.source.owner.iter_mut().for_each(|owner| owner.set_off(now, until));
+        self.glide().into_iter().for_each(|glide| glide.set_off(now, until));
         let remembered = until - nanos(self.source.compiled.longest_life + 1.0);
         if remembered - self.source.now() > LONGEST_REPLAY {
             self.pool.clear();
             self.source.leap(remembered);
         }
         self.advance(until, std::iter::empty());
-        self.source.owner.iter_mut().for_each(Owner::arrive);
+        self.glide().into_iter().for_each(Glide::arrive);
+    }
+
+    fn glide(&mut self) -> Option<&mut Glide> {
+        self.source.owner.as_mut()?.glide()
     }
 
     /// Releases `count` particles now, as tutorial A's emitter does on request. Those that do not fit are dropped.
@@ -197,12 +202,21 @@ impl ParticleSystem {
     /// If the pose is not finite.
     #[doc(alias = "Link_To_Object")]
     pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
-        let placement = pose.checked()?;
-        self.source.owner.get_or_insert(Owner::standing(placement)).move_to(placement);
+        let pose = pose.checked()?;
+        self.source.owner.get_or_insert(Owner::Driven(Glide::standing(pose))).move_to(pose);
         Ok(self)
     }
 
-    /// Takes the emitter off its owner. To make an owner jump without leaving a trail, unlink and link again.
+    /// Like [`link`](Self::link), but puts the owner at `pose` at once, and lays no trail on the way there.
+    ///
+    /// # Errors
+    /// If the pose is not finite.
+    pub fn jump(&mut self, pose: Pose) -> Result<&mut Self> {
+        self.source.owner = Some(Owner::Driven(Glide::standing(pose.checked()?)));
+        Ok(self)
+    }
+
+    /// Takes the emitter off its owner.
     pub fn unlink(&mut self) -> &mut Self {
         self.source.owner = None;
         self
@@ -237,6 +251,7 @@ impl ParticleSystem {
         self.pool.clear();
         self.journal.clear();
         self.source.rewind(origin);
+        self.glide().into_iter().for_each(Glide::restart);
         self.carry = Carry::default();
     }
 

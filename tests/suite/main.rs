@@ -16,6 +16,7 @@ mod forces;
 mod gpu;
 mod looks;
 mod manual;
+mod owners;
 mod pictures;
 mod released_api;
 mod released_scenes;

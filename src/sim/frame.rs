@@ -1,0 +1,81 @@
+//! Where an emitter is at any instant of a stage, how it is turned, and how fast it moves.
+
+use super::Vec3;
+use super::launch::{Frame, aim};
+use super::owner::Owner;
+use super::pose::vector;
+use super::source::Source;
+use super::time::{NEVER, Nanos, seconds};
+use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
+use std::ops::Range;
+
+/// A velocity is taken over this long before and after its instant.
+const MOMENT: Nanos = 50_000;
+/// So far from a jump, rounding cannot put an instant on its other side.
+const CLEAR_OF_JUMP: Nanos = 200;
+
+impl Source {
+    /// Whether [`Self::frame`] may differ from one instant of a stage to the next.
+    pub fn is_moving(&self) -> bool {
+        self.owner.is_some()
+            || self.emitter().twist_speed != 0.0
+            || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
+    }
+
+    /// Where the emitter is in the world.
+    fn origin(&self, at: Nanos) -> Vector3<f64> {
+        let settings = self.settings();
+        let position =
+            self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at));
+        let position = Point3::from(vector(position));
+        self.owner.as_ref().map_or(position, |owner| owner.pose(at) * position).coords
+    }
+
+    /// Whether the caller is moving the emitter, so that its way is not known past this update.
+    pub(super) fn is_gliding(&self) -> bool {
+        self.owner.as_ref().is_some_and(Owner::is_gliding)
+    }
+
+    pub(super) fn next_jump(&self, after: Nanos) -> Nanos {
+        self.owner.as_ref().map_or(NEVER, |owner| owner.next_jump(after))
+    }
+
+    /// How far the emitter is at the end of `time` from where it was at its start. A jump at either end is left out.
+    pub(super) fn distance(&self, time: Range<Nanos>) -> f64 {
+        let is_jump = |at: Nanos| self.next_jump(at - 1) == at;
+        let start = time.start + if is_jump(time.start) { CLEAR_OF_JUMP } else { 0 };
+        let end = time.end - if is_jump(time.end) { CLEAR_OF_JUMP } else { 0 };
+        if start < end { (self.origin(end) - self.origin(start)).norm() } else { 0.0 }
+    }
+
+    fn velocity(&self, at: Nanos) -> Vector3<f64> {
+        let [before, after] = match self.next_jump(at - MOMENT) {
+            jump if jump <= at => [jump + CLEAR_OF_JUMP, jump + MOMENT],
+            jump if jump <= at + MOMENT => [jump - MOMENT, jump - CLEAR_OF_JUMP],
+            _ => [at - MOMENT, at + MOMENT],
+        };
+        (self.origin(after) - self.origin(before)) / seconds(after - before)
+    }
+
+    /// The third angle, as a rotation.
+    pub fn twist(&self, at: Nanos) -> Matrix3<f32> {
+        let degrees = f64::from(self.emitter().twist) + f64::from(self.emitter().twist_speed) * seconds(at);
+        if degrees == 0.0 {
+            return Matrix3::identity();
+        }
+        let [alpha, beta] = self.emitter().angles;
+        Rotation3::new(aim(alpha, beta) * (degrees % 360.0).to_radians() as f32).into_inner()
+    }
+
+    /// The emitter's place, orientation and motion at an instant.
+    pub fn frame(&self, at: Nanos) -> Frame {
+        let mut frame = Frame { origin: self.origin(at).cast(), rotation: self.twist(at), velocity: Vec3::zeros() };
+        if let Some(owner) = &self.owner {
+            frame.rotation = owner.pose(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
+        }
+        if self.emitter().inherit_velocity != 0.0 {
+            frame.velocity = (self.velocity(at) * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
+        }
+        frame
+    }
+}
