@@ -5,7 +5,7 @@ use crate::settings::{check, units};
 use crate::sim::owner::Owner;
 use crate::sim::pose::Glide;
 use crate::sim::source::LONGEST_REPLAY;
-use crate::sim::time::{Carry, Nanos, SECOND, nanos, seconds};
+use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos, seconds};
 use crate::{ParticleSystem, Result, limits};
 use rayon::prelude::*;
 
@@ -65,26 +65,35 @@ impl Player {
         check::argument("time", time, &units::TIME)?;
         let until = nanos(time);
         self.skip_the_forgotten(until);
-        let frames = ((self.clock() * fps).floor() as i64..).map(move |frame| nanos(frame as f64 / fps));
+        // Long before the end, whole seconds do as well as frames, and are quicker.
         let now = self.now;
-        Ok(frames.skip_while(move |&instant| instant < now).take_while(move |&instant| instant < until).chain([until]))
+        let framed_from = (until - LONGEST_REPLAY).max(now);
+        let strides = (now + SECOND..framed_from).step_by(SECOND as usize);
+        let frames = ((seconds(framed_from) * fps).floor() as i64..).map(move |frame| nanos(frame as f64 / fps));
+        let frames =
+            frames.skip_while(move |&instant| instant < framed_from).take_while(move |&instant| instant < until);
+        Ok(strides.chain(frames).chain([until]))
     }
 
-    /// Leaps over the part of a very long step that leaves no trace at `until`.
-    fn skip_the_forgotten(&mut self, until: Nanos) {
-        let remembered = until - nanos(self.effect.family.memory + 1.0);
-        if remembered - self.now > LONGEST_REPLAY {
-            self.clear();
-            self.lend_owners();
-            self.systems.iter_mut().for_each(|system| system.source.leap(remembered));
-            self.now = remembered;
+    /// Gives each system the owner that it has in the time that comes next, and returns until when they all keep them.
+    pub(super) fn lend_owners(&mut self) -> Nanos {
+        if self.owners.is_empty() {
+            self.systems.iter_mut().for_each(|system| system.source.owner = None);
+            return NEVER;
         }
-    }
-
-    fn lend_owners(&mut self) {
-        for (system, owner) in self.systems.iter_mut().zip(&self.effect.family.owners) {
-            system.source.owner = owner.map(|index| self.owners[index].clone());
+        let family = &self.effect.family;
+        let mut lend = |system: usize, owner: Option<usize>| {
+            self.systems[system].source.owner = owner.map(|index| self.owners[index].clone());
+        };
+        family.owners.iter().enumerate().for_each(|(system, &owner)| lend(system, owner));
+        // A change holds for births at its own instant.
+        for change in &family.owner_changes {
+            match nanos(change.at) - 1 {
+                last if last > self.now => return last,
+                _ => lend(change.system, change.owner),
+            }
         }
+        NEVER
     }
 
     pub(crate) fn play_to(&mut self, until: Nanos) -> Result<()> {
@@ -93,14 +102,15 @@ impl Player {
         }
         self.owners.iter_mut().filter_map(Owner::glide).for_each(|glide| glide.set_off(self.now, until));
         self.skip_the_forgotten(until);
-        self.lend_owners();
-        self.advance_on_gpu(until)?;
-        let has_children = self.effect.family.parents.iter().any(|parents| !parents.is_empty());
         while self.now < until || !self.has_begun {
-            self.now = if has_children { until.min(self.now + SLICE) } else { until };
-            self.has_begun = true;
-            self.advance_on_cpu();
-            self.collect_events();
+            let end = until.min(self.lend_owners());
+            self.advance_on_gpu(end)?;
+            while self.now < end || !self.has_begun {
+                self.now = if self.effect.family.has_children { end.min(self.now + SLICE) } else { end };
+                self.has_begun = true;
+                self.advance_on_cpu();
+                self.collect_events();
+            }
         }
         self.events.sort_unstable_by(|a, b| {
             a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind)))
@@ -109,7 +119,7 @@ impl Player {
         Ok(())
     }
 
-    /// A system that the GPU has taken past `self.now` stays as it is.
+    /// A system that the GPU or a leap has taken past `self.now` stays as it is.
     fn advance_on_cpu(&mut self) {
         let until = self.now;
         let advance_root = |system: &mut ParticleSystem| {

@@ -18,6 +18,10 @@ impl Gpu {
         self.pools = kept.iter().map(|kept| kept.and_then(|index| self.pools[index].take())).collect();
     }
 
+    pub fn clear_system(&mut self, system: usize) {
+        self.pools[system].iter_mut().for_each(GpuPool::clear);
+    }
+
     pub fn clear(&mut self) {
         self.pools.iter_mut().flatten().for_each(GpuPool::clear);
     }

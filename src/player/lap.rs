@@ -16,12 +16,15 @@ impl Player {
         // An effect that begins and ends within the lap repeats as it is.
         let mut begin = start;
         if !(is_empty_at_first && last_release + memory <= start + lap + 1e-6 && !has_objects) {
-            for (index, system) in roots() {
-                self.obstacle(index, system, start, lap)
-                    .map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
+            for system in &self.effect.scene.systems {
+                let obstacle = self.obstacle(system, start, lap);
+                obstacle.map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
             }
             for (index, object) in self.effect.scene.objects.iter().enumerate() {
-                let matters = object.mesh.is_some() || self.effect.family.owners.contains(&Some(index));
+                let family = &self.effect.family;
+                let mut owners =
+                    family.owners.iter().copied().chain(family.owner_changes.iter().map(|change| change.owner));
+                let matters = object.mesh.is_some() || owners.any(|owner| owner == Some(index));
                 if matters && !self.repeats(index, start, lap) {
                     return Err(refusal("object", &object.name, &format!("is not back where it was after {lap} s")));
                 }
@@ -51,21 +54,29 @@ impl Player {
         }
     }
 
-    fn obstacle(&self, index: usize, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
+    fn obstacle(&self, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
         let (last, memory) = (system.last_release(), self.effect.family.memory);
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
         let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
-        if last.is_finite() && last + memory > start {
+        let is_root = !system.emitter.has_parents();
+        if is_root && last.is_finite() && last + memory > start {
             let whole = ((roots().map(SystemSettings::last_release).fold(0.0, f64::max) + memory) * 10.0).ceil() / 10.0;
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
             let or_all = if whole <= 600.0 && roots().all(|it| it.prewarm == 0.0) { or_all.as_str() } else { "" };
             Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
         } else if system.changes.iter().any(|change| change.at + change.ramp > start) {
-            let over = roots().flat_map(|it| &it.changes).map(|change| change.at + change.ramp).fold(0.0, f64::max);
+            let over = self
+                .effect
+                .scene
+                .systems
+                .iter()
+                .flat_map(|it| &it.changes)
+                .map(|change| change.at + change.ramp)
+                .fold(0.0, f64::max);
             Some(format!("has a timed change, which does not come again; start after it, with --time {}", over.ceil()))
-        } else if system.emitter.per_distance.is_some() && self.effect.family.owners[index].is_some() {
+        } else if system.emitters().any(|emitter| emitter.per_distance.is_some() && emitter.owner.is_some()) {
             Some("releases by distance; give it a `rate`".into())
-        } else if system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {
+        } else if is_root && system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {
             Some(format!("releases less often than once in {lap} s; make the loop as long as its `interval`"))
         } else {
             ((turns - turns.round()).abs() > 1e-4).then(|| {

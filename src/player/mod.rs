@@ -5,6 +5,7 @@ pub(crate) mod cues;
 mod draw;
 mod gpu;
 mod lap;
+mod leap;
 
 use crate::effect::{CompiledScene, Effect};
 use crate::settings::Color;

@@ -72,7 +72,15 @@ pub(super) fn doubts(system: &SystemSettings, scene: &Scene) -> impl Iterator<It
     let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
     let is_stream = emitter.period().is_some_and(|period| period < 0.05);
     let under = |table: &'static str, doubt: Result<(), Fault>| doubt.map_err(|fault| fault.under(table));
+    let is_object =
+        |name: &String| scene.objects.iter().any(|object| object.name.to_lowercase() == name.to_lowercase());
+    let stranger = changes.iter().enumerate().find_map(|(index, change)| {
+        let name = change.emitter.owner.as_ref().filter(|name| !is_object(name))?;
+        let fault = Fault::new("owner", format!("names {name:?}, which is no object, so the emitter keeps its owner"));
+        Some(fault.under("emitter").in_item("change", index))
+    });
     [
+        stranger.map_or(Ok(()), Err),
         under(
             "forces",
             require(forces.wind == [0.0; 3] || has_drag, "wind", "does nothing without `drag`; try drag = 1"),

@@ -12,11 +12,37 @@ use std::collections::HashMap;
 pub(crate) struct Family {
     /// For each system.
     pub parents: Vec<Vec<usize>>,
+    /// For each system, before any of the `owner_changes`.
     pub owners: Vec<Option<usize>>,
+    /// In order of time.
+    pub owner_changes: Vec<OwnerChange>,
+    pub lineages: Vec<Lineage>,
+    pub has_children: bool,
     /// Every system, after its parents.
     pub order: Vec<usize>,
     /// The longest time, in seconds, from a birth to the death of its last descendant.
     pub memory: f64,
+}
+
+/// A timed change that hands an emitter to another object, or to none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OwnerChange {
+    pub at: f64,
+    pub system: usize,
+    pub owner: Option<usize>,
+}
+
+/// Systems that are related as parents and children. No other system depends on them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lineage {
+    /// Each after its parents.
+    pub systems: Vec<usize>,
+    /// As [`Family::memory`], for these alone.
+    pub memory: f64,
+    /// About how many are alive at a time.
+    pub alive: f64,
+    /// Whether its births over any time can be counted without simulating them.
+    pub is_countable: bool,
 }
 
 struct Names<'a> {
@@ -68,9 +94,42 @@ impl Family {
                 .owners
                 .push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
         }
+        for (system, settings) in scene.systems.iter().enumerate() {
+            for change in settings.changes.iter().filter(|change| change.changed_keys().emitter.get("owner").is_some())
+            {
+                // A name that no object has gets a warning, and changes nothing.
+                if let Ok(owner) = change.emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose() {
+                    family.owner_changes.push(OwnerChange { at: change.at, system, owner });
+                }
+            }
+        }
+        family.owner_changes.sort_by(|a, b| a.at.total_cmp(&b.at));
+        family.has_children = family.parents.iter().any(|parents| !parents.is_empty());
         family.sort(scene)?;
         family.weigh(scene)?;
         Ok(family)
+    }
+
+    /// For each system, the number of its lineage. The numbers have no gaps.
+    fn find_lineages(&self) -> Vec<usize> {
+        let mut leaders: Vec<usize> = (0..self.parents.len()).collect();
+        let leader = |leaders: &[usize], system: usize| {
+            std::iter::successors(Some(system), |&at| Some(leaders[at]).filter(|&next| next != at))
+                .last()
+                .unwrap_or(system)
+        };
+        for (child, parents) in self.parents.iter().enumerate() {
+            for &parent in parents {
+                let [first, second] = [child, parent].map(|system| leader(&leaders, system));
+                leaders[first.max(second)] = first.min(second);
+            }
+        }
+        let mut numbers = HashMap::new();
+        let mut number = |system: usize| {
+            let next = numbers.len();
+            *numbers.entry(leader(&leaders, system)).or_insert(next)
+        };
+        (0..self.parents.len()).map(&mut number).collect()
     }
 
     fn sort(&mut self, scene: &Scene) -> Result<(), Fault> {
@@ -109,12 +168,19 @@ impl Family {
         #[derive(Clone, Copy, Default)]
         struct Load {
             alive: f64,
-            lineage: f64,
+            /// From a birth among its ancestors to the death of one of its own.
+            span: f64,
+            may_fill: bool,
             /// Births a second, over time.
             flow: f64,
         }
         let mut loads = vec![Load::default(); self.order.len()];
         let mut total = 0.0;
+        let lineage_of = self.find_lineages();
+        self.lineages = vec![
+            Lineage { is_countable: true, ..Lineage::default() };
+            lineage_of.iter().max().map_or(0, |last| last + 1)
+        ];
         for &index in &self.order {
             let system = &scene.systems[index];
             let (life, parents) =
@@ -136,16 +202,29 @@ impl Family {
             let here = |fault: Fault| fault.in_item("system", index);
             let cause = format_args!("multiplies to {flow:.0} births a second; the limit is {}", limits::BIRTH_RATE);
             require(flow <= limits::BIRTH_RATE * 1.000_001, "emitter", cause).map_err(here)?;
+            let may_fill = alive > f64::from(system.capacity);
             let alive = alive.min(f64::from(system.capacity));
             total += alive;
             let cause =
                 format_args!("lets the scene have {total:.0} particles alive; the limit is {}", limits::PARTICLES);
             require(total <= f64::from(limits::PARTICLES), "capacity", cause).map_err(here)?;
-            let lineage = life + parents.map(|parent| parent.lineage).fold(0.0, f64::max);
-            let flow = flow.min(alive / f64::from(system.emitter.life).max(1e-3));
-            loads[index] = Load { alive, lineage, flow };
-            self.memory =
-                self.memory.max(lineage + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
+            // One child's batch for each parent, whenever that is born or dies.
+            let emitter = &system.emitter;
+            let is_one_for_each = matches!(emitter.on, Trigger::Birth | Trigger::Death)
+                && (emitter.start == 0.0 && emitter.duration.is_none() && system.changes.is_empty())
+                && parents.clone().all(|parent| !parent.may_fill);
+            let is_timed = system.emitters().all(|emitter| emitter.per_distance.is_none());
+            let span = life + parents.map(|parent| parent.span).fold(0.0, f64::max);
+            let flow = flow.min(alive / f64::from(emitter.life).max(1e-3));
+            loads[index] = Load { alive, span, may_fill, flow };
+
+            let lineage = &mut self.lineages[lineage_of[index]];
+            lineage.systems.push(index);
+            lineage.alive += alive;
+            lineage.is_countable &= if emitter.has_parents() { is_one_for_each } else { is_timed };
+            lineage.memory =
+                lineage.memory.max(span + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
+            self.memory = self.memory.max(lineage.memory);
         }
         Ok(())
     }

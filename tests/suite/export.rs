@@ -221,3 +221,10 @@ fn an_interrupted_export_shows_progress_and_leaves_the_old_file() {
         ("old".into(), ["a.gif", "log", "square.png"].map(String::from).into())
     );
 }
+
+#[test]
+fn a_loop_is_refused_if_a_child_twists_out_of_step() {
+    let folder = Folder::with("emitter.rate = 7\n[[system]]\nemitter = { from = 'system-1', twist_speed = 90 }");
+    let error = folder.fail("render s.toml -o a.gif --size 8x8 --duration 2 --loop", 1);
+    assert_mentions(&error, &["system-2", "twist_speed"]);
+}

@@ -103,3 +103,33 @@ fn a_scene_behaves_after_a_week_as_after_a_minute() {
         .filter(|(at, _)| at % 14 != 0)
         .for_each(|(_, (a, b))| assert_near(*a, b, 1e-5));
 }
+
+#[test]
+fn a_long_seek_gives_children_the_numbers_that_playing_gives() {
+    for trigger in ["on = 'death'", "on = 'birth'", "on = 'trail', interval = 0.2"] {
+        let system = format!(
+            "emitter = {{ interval = 1, release = 2, life = 1.5, life_noise = 1 }}
+             [[system]]
+             emitter = {{ from = 'system-1', {trigger}, release = 3, life = 0.9, velocity_noise = 3 }}
+             [[system]]
+             emitter = {{ from = 'system-2', life = 2 }}"
+        );
+        let mut leaping = player(&system);
+        leaping.update(1.25).unwrap();
+        leaping.update(701.0).unwrap();
+        for (leapt, played) in pairs(last(&leaping), after(&system, 702.25, 2.0)) {
+            assert_eq!(leapt.id, played.id, "{trigger}");
+            assert_at(leapt.position, vector(played.position).into(), 1e-4);
+        }
+    }
+}
+
+/// Played through, the second system would bear 10¹³ particles.
+#[test]
+fn one_long_life_does_not_make_the_other_systems_replay() {
+    let folder =
+        Folder::with("emitter = { release = 3, life = 1000000 }\n[[system]]\nemitter = { rate = 1e8, life = 1e-5 }");
+    let rows = folder.dump("s.toml --time 100000 --fps 0.01");
+    assert_eq!(rows.len(), 1003);
+    assert_eq!([rows[0][1], rows[1002][0]], [1e5, 1e13]);
+}

@@ -1,0 +1,63 @@
+//! Leaps over the part of a very long step that leaves no trace at its end.
+
+use super::Player;
+use crate::Trigger;
+use crate::scene::family::Lineage;
+use crate::sim::source::LONGEST_REPLAY;
+use crate::sim::time::{Nanos, nanos, seconds};
+
+/// A lineage whose births cannot be counted is played through instead, if that takes at most so many steps of one
+/// particle: some seconds. Past that it leaps all the same, and its children get other birth numbers.
+const MOST_REPLAY_WORK: f64 = 3e8;
+/// What a system costs in a step, even when it is empty, as a number of particles.
+const SYSTEM_WORK: f64 = 30.0;
+
+/// What a system did not simulate.
+#[derive(Clone, Copy, Default)]
+struct Skipped {
+    births: u64,
+    deaths: u64,
+}
+
+impl Player {
+    /// Each lineage leaps as far as its own lives allow. One that is ahead then waits for the others.
+    pub(super) fn skip_the_forgotten(&mut self, until: Nanos) {
+        if until - self.now <= LONGEST_REPLAY {
+            return;
+        }
+        self.lend_owners();
+        let effect = self.effect.clone();
+        let mut skipped = vec![Skipped::default(); self.systems.len()];
+        for lineage in &effect.family.lineages {
+            let remembered = until - nanos(lineage.memory + 1.0);
+            let length = remembered - self.systems[lineage.systems[0]].source.span().end;
+            let work = (lineage.alive + SYSTEM_WORK * lineage.systems.len() as f64) * 60.0 * seconds(length);
+            if length > LONGEST_REPLAY && (lineage.is_countable || work > MOST_REPLAY_WORK) {
+                self.leap(lineage, remembered, &mut skipped);
+            }
+        }
+        let slowest = self.systems.iter().map(|system| system.source.span().end).min();
+        self.now = self.now.max(slowest.unwrap_or(until));
+    }
+
+    /// Children use up the birth numbers that the skipped parents would have given them.
+    fn leap(&mut self, lineage: &Lineage, to: Nanos, skipped: &mut [Skipped]) {
+        for &index in &lineage.systems {
+            self.gpu.iter_mut().for_each(|gpu| gpu.clear_system(index));
+            let system = &mut self.systems[index];
+            let alive = system.active_count() as u64;
+            let first_id = system.source.take_ids(0);
+            system.clear();
+            system.source.leap(to);
+            let emitter = system.source.emitter();
+            let events = |parent: &usize| match emitter.on {
+                Trigger::Death => skipped[*parent].deaths,
+                _ => skipped[*parent].births,
+            };
+            let events = self.effect.family.parents[index].iter().map(events).fold(0, u64::wrapping_add);
+            let children = events.wrapping_mul(emitter.release.into());
+            let births = system.source.take_ids(children).wrapping_add(children).wrapping_sub(first_id);
+            skipped[index] = Skipped { births, deaths: births.wrapping_add(alive) };
+        }
+    }
+}
