@@ -1,5 +1,6 @@
 //! The structs of `shaders/pool.glsl`, byte for byte.
 
+use crate::sim::pool::Record;
 use bytemuck::{Pod, Zeroable};
 
 /// Threads in a group.
@@ -19,6 +20,20 @@ pub(super) struct Particle {
     pub id: u64,
 }
 
+impl Particle {
+    pub fn of(Record { who, position, velocity }: &Record) -> Self {
+        let [red, green, blue] = who.tint.map(|channel| (u32::from(channel) * 1023 + 32_767) / 65_535);
+        Self {
+            position: (*position).into(),
+            life: who.life,
+            velocity: (*velocity).into(),
+            tint: red | green << 10 | blue << 20,
+            death: who.death as f64,
+            id: who.id,
+        }
+    }
+}
+
 /// A page's line in the ledger.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,8 +49,10 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn empty(size: usize) -> Self {
-        Self { size: size as u32, step_groups: [0, 1, 1], birth_groups: [0, 1, 1], ..Self::zeroed() }
+    /// One whose first `count` slots are in use.
+    pub fn filled(size: usize, count: usize) -> Self {
+        let step_groups = [count.div_ceil(GROUP) as u32, 1, 1];
+        Self { size: size as u32, top: count as u32, step_groups, birth_groups: [0, 1, 1], ..Self::zeroed() }
     }
 
     /// Where the page `index` starts in the ledger, whose first word is the number alive.

@@ -60,10 +60,7 @@ impl Compute {
         while source.next_stage(until) {
             let series = source.take_series();
             let stage = source.stage(Interest::default());
-            let ends = uniforms::parts(&mut self.scratch, &stage);
-            self.parts.write(0, &self.scratch);
-            self.parts.bind_storage(3);
-
+            let ends = self.bind_parts(&stage);
             let step = self.programs.activate(variant(STEP, &stage))?;
             uniforms::motion(step, &stage, ends).set("u_seconds", stage.seconds());
             (0..pool.page_count()).for_each(|page| pool.run_over_page(step, page));
@@ -73,6 +70,23 @@ impl Compute {
             self.plan(pool, &stage, 0, true)?;
         }
         pool.poll_count()
+    }
+
+    /// The twin of [`ParticleSystem::release`].
+    pub fn release_now(&mut self, source: &mut Source, pool: &mut GpuPool, count: u32) -> Result<()> {
+        let series = source.release_now(count);
+        let stage = source.stage(Interest::default());
+        let ends = self.bind_parts(&stage);
+        self.release(pool, series, &stage, ends)?;
+        self.plan(pool, &stage, 0, true)
+    }
+
+    /// Sends the fields and the colliders, and returns where each kind ends.
+    fn bind_parts(&mut self, stage: &Stage<'_>) -> [i32; 4] {
+        let ends = uniforms::parts(&mut self.scratch, stage);
+        self.parts.write(0, &self.scratch);
+        self.parts.bind_storage(3);
+        ends
     }
 
     fn release(&mut self, pool: &mut GpuPool, mut series: Series, stage: &Stage<'_>, ends: [i32; 4]) -> Result<()> {

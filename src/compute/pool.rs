@@ -30,6 +30,12 @@ struct Cohort {
     births: u64,
 }
 
+/// A count that is on its way.
+struct Counting {
+    fence: Fence,
+    releases: u64,
+}
+
 pub(crate) struct GpuPool {
     gl: Gl,
     pages: Vec<Page>,
@@ -41,12 +47,15 @@ pub(crate) struct GpuPool {
     pieces: Arc<[Piece]>,
     /// A copy of the number alive, which is read once the fence has passed.
     counter: Buffer,
-    counting: Option<Fence>,
+    counting: Option<Counting>,
     count: usize,
+    /// How many releases have been sent to the GPU, and how many of them `count` has seen.
+    releases: u64,
+    counted_releases: u64,
 }
 
 impl GpuPool {
-    pub fn new(gl: &Gl) -> Result<Self> {
+    fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
             gl: gl.clone(),
             pages: Vec::new(),
@@ -57,7 +66,42 @@ impl GpuPool {
             counter: Buffer::new(gl, 4, Usage::ReadBack)?,
             counting: None,
             count: 0,
+            releases: 0,
+            counted_releases: 0,
         })
+    }
+
+    /// A pool that holds the particles of one on the CPU.
+    pub fn holding(gl: &Gl, from: &Pool) -> Result<Self> {
+        let mut pool = Self::new(gl)?;
+        let particles: Vec<Particle> = from.lists.walk().map(|slot| Particle::of(&from.record(slot))).collect();
+        for particles in particles.chunks(pool.largest_page_size()) {
+            let size = particles.len().next_multiple_of(GROUP);
+            pool.add_page(layout::Page::filled(size, particles.len()))?.particles.write(0, particles);
+        }
+        pool.count = particles.len();
+        pool.ledger.write(0, &[pool.count as u32]);
+        let dead_by = particles.iter().map(|particle| particle.death as Nanos).max();
+        pool.cohorts.extend(dead_by.map(|dead_by| Cohort { dead_by, births: particles.len() as u64 }));
+        Ok(pool)
+    }
+
+    fn largest_page_size(&self) -> usize {
+        let driver = &self.gl.driver;
+        LARGEST_PAGE.min(driver.largest_block / size_of::<Particle>() / GROUP * GROUP).min(driver.most_groups * GROUP)
+    }
+
+    fn add_page(&mut self, header: layout::Page) -> Result<&Page> {
+        let size = header.size as usize;
+        let new = |bytes: usize| Buffer::new(&self.gl, size * bytes, Usage::StaysOnGpu);
+        let page = Page { particles: new(size_of::<Particle>())?, free_stack: new(4)?, size };
+        self.ledger.write(layout::Page::offset(self.pages.len()), &[header]);
+        Ok(self.pages.push_mut(page))
+    }
+
+    /// Whether none is alive, by a count that has seen every release.
+    pub fn is_surely_empty(&self) -> bool {
+        self.count == 0 && self.counted_releases == self.releases
     }
 
     pub fn page_count(&self) -> usize {
@@ -86,19 +130,20 @@ impl GpuPool {
         let mut alive = [0_u32];
         self.counter.copy_from(&self.ledger);
         self.counter.read(0, &mut alive);
-        (self.count, self.counting) = (alive[0] as usize, None);
+        self.take_count(alive[0] as usize);
     }
 
     /// Reads the count that was last asked for, if it is ready, and asks again. It never waits.
     pub(super) fn poll_count(&mut self) -> Result<()> {
-        if self.counting.take_if(|fence| fence.has_passed()).is_some() {
+        if let Some(counting) = self.counting.take_if(|counting| counting.fence.has_passed()) {
+            self.counted_releases = counting.releases;
             let mut alive = [0_u32];
             self.counter.read(0, &mut alive);
             self.count = alive[0] as usize;
         }
         if self.counting.is_none() {
             self.counter.copy_from(&self.ledger);
-            self.counting = Some(Fence::new(&self.gl)?);
+            self.counting = Some(Counting { fence: Fence::new(&self.gl)?, releases: self.releases });
         }
         Ok(())
     }
@@ -107,11 +152,18 @@ impl GpuPool {
     pub fn clear(&mut self) {
         self.pages.clear();
         self.cohorts.clear();
-        (self.count, self.counting) = (0, None);
+        self.take_count(0);
+    }
+
+    fn take_count(&mut self, exact: usize) {
+        self.count = exact;
+        self.counted_releases = self.releases;
+        self.counting = None;
     }
 
     /// Adds pages until so many more `births` surely fit, or the capacity is reached. Returns whether it may be.
     pub(super) fn make_room(&mut self, births: u64, stage: &Stage<'_>) -> Result<bool> {
+        self.releases += 1;
         let life = stage.to - stage.last_doomed_birth();
         while self.cohorts.pop_front_if(|cohort| cohort.dead_by <= stage.to).is_some() {}
         match self.cohorts.back_mut().filter(|last| last.dead_by >= stage.to + life) {
@@ -120,17 +172,14 @@ impl GpuPool {
         }
         let (most_alive, capacity) =
             (self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>(), stage.source.capacity());
-        let (needed, driver) = (most_alive.min(capacity as u64) as usize, &self.gl.driver);
-        let largest = LARGEST_PAGE
-            .min(driver.largest_block / size_of::<Particle>() / GROUP * GROUP)
-            .min(driver.most_groups * GROUP);
+        let needed = most_alive.min(capacity as u64) as usize;
         while self.slots() < needed && self.pages.len() < MOST_PAGES {
             let (slots, predicted) = (self.slots(), (stage.source.settings().predicted() * 1.05) as usize);
             let wanted = needed.max(predicted).max(slots + slots / 4).max(slots + SMALLEST_PAGE).min(capacity);
-            let size = (wanted - slots).next_multiple_of(GROUP).min(largest);
-            let new = |bytes: usize| Buffer::new(&self.gl, size * bytes, Usage::StaysOnGpu);
-            self.ledger.write(layout::Page::offset(self.pages.len()), &[layout::Page::empty(size)]);
-            self.pages.push(Page { particles: new(size_of::<Particle>())?, free_stack: new(4)?, size });
+            self.add_page(layout::Page::filled(
+                (wanted - slots).next_multiple_of(GROUP).min(self.largest_page_size()),
+                0,
+            ))?;
         }
         Ok(most_alive > capacity as u64)
     }

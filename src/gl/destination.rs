@@ -1,6 +1,7 @@
 //! Where a draw goes, and by which conventions: asked of a host's context, and known without asking for our own.
 
 use super::{Framebuffer, Gl, Rect};
+use crate::Result;
 use glow::HasContext;
 
 #[derive(Clone, Copy)]
@@ -59,11 +60,12 @@ impl Conventions {
 
 impl Destination {
     /// The framebuffer, viewport and scissor that the host has bound.
-    pub fn query(gl: &Gl) -> Self {
+    pub fn query(gl: &Gl) -> Result<Self> {
+        gl.require_current("the renderer")?;
         let framebuffer = gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
         let attachment = if framebuffer.is_some() { glow::DEPTH_ATTACHMENT } else { glow::DEPTH };
         let kind = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE;
-        Self {
+        Ok(Self {
             framebuffer,
             viewport: gl.rect(glow::VIEWPORT),
             scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) }.then(|| gl.rect(glow::SCISSOR_BOX)),
@@ -71,7 +73,7 @@ impl Destination {
                 != 0,
             is_multisampled: gl.integer(glow::SAMPLE_BUFFERS) > 0,
             conventions: Conventions::query(gl),
-        }
+        })
     }
 
     /// The whole of one of our framebuffers, on the program's own context.

@@ -10,6 +10,23 @@ pub(crate) struct Gl {
     context: Arc<glow::Context>,
     pub driver: Arc<Driver>,
     pub owner: ContextOwner,
+    sentinel: Arc<Sentinel>,
+}
+
+/// A sync object, which only its own context and those that share objects with it know.
+struct Sentinel {
+    context: Arc<glow::Context>,
+    sync: glow::Fence,
+}
+
+// SAFETY: a sync object is only a name, which the driver checks, whatever its pointer type suggests.
+unsafe impl Send for Sentinel {}
+unsafe impl Sync for Sentinel {}
+
+impl Drop for Sentinel {
+    fn drop(&mut self) {
+        unsafe { self.context.delete_sync(self.sync) };
+    }
 }
 
 /// Whose context it is.
@@ -47,6 +64,10 @@ pub(crate) struct Driver {
 
 impl Gl {
     pub fn new(context: Arc<glow::Context>, owner: ContextOwner) -> Result<Self> {
+        // With no current context, a query is not answered. Asking for a string would panic.
+        if unsafe { context.get_parameter_i32(glow::MAX_TEXTURE_SIZE) } == 0 {
+            return Err(Error::opengl("no OpenGL context is current on this thread"));
+        }
         let text = |name| unsafe { context.get_parameter_string(name) };
         let number = |name| unsafe { context.get_parameter_i32(name) }.max(0) as u32;
         let (version, renderer) = (context.version(), text(glow::RENDERER));
@@ -86,7 +107,17 @@ impl Gl {
             largest_block: if has_compute { block() as usize } else { 0 },
             most_groups: if has_compute { groups() as usize } else { 0 },
         };
-        Ok(Self { context, driver: Arc::new(driver), owner })
+        let sync = unsafe { context.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::opengl)?;
+        let sentinel = Arc::new(Sentinel { context: context.clone(), sync });
+        Ok(Self { context, driver: Arc::new(driver), owner, sentinel })
+    }
+
+    /// An error that names `what`, if this context is not the current one on this thread.
+    pub fn require_current(&self, what: &str) -> Result<()> {
+        if self.owner == ContextOwner::Program || unsafe { self.context.is_sync(self.sentinel.sync) } {
+            return Ok(());
+        }
+        Err(Error::opengl(format!("{what} belongs to an OpenGL context that is not current on this thread")))
     }
 
     pub fn context(&self) -> Arc<glow::Context> {

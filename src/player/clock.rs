@@ -14,14 +14,38 @@ const SLICE: Nanos = SECOND / 10;
 /// With so many systems, they are shared out among the threads.
 const MANY_SYSTEMS: usize = 64;
 
+/// A system's parents, among the systems before it and after it.
+#[derive(Clone)]
+pub(super) struct Parents<'a> {
+    before: &'a [ParticleSystem],
+    after: &'a [ParticleSystem],
+    numbers: std::slice::Iter<'a, usize>,
+}
+
+impl<'a> Iterator for Parents<'a> {
+    type Item = &'a ParticleSystem;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let number = *self.numbers.next()?;
+        self.before.get(number).or_else(|| self.after.get(number - self.before.len() - 1))
+    }
+}
+
 impl Player {
     /// Lets `dt` seconds pass.
     ///
     /// # Errors
-    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds, or if the GPU runs out of room.
+    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds, or if the GPU runs out of room or
+    /// its context is not current.
     pub fn update(&mut self, dt: f64) -> Result<()> {
+        self.require_gpu_context()?;
         let until = self.carry.add(self.now.max(0), dt)?;
+        self.update_to(until)
+    }
+
+    pub(crate) fn update_to(&mut self, until: Nanos) -> Result<()> {
         self.events.clear();
+        self.events.append(&mut self.next_events);
         if until > self.now.max(0) && !self.is_paused { self.play_to(until) } else { Ok(()) }
     }
 
@@ -32,6 +56,7 @@ impl Player {
         self.systems.iter_mut().for_each(|system| system.rewind(self.now));
         self.owners.iter_mut().filter_map(Owner::glide).for_each(Glide::restart);
         self.events.clear();
+        self.next_events.clear();
         self.cues.clear();
         self.has_begun = false;
         self.is_stopped = false;
@@ -41,9 +66,11 @@ impl Player {
     /// Restarts, and plays to `time` seconds.
     ///
     /// # Errors
-    /// If `time` is negative, not finite, or over 10⁹, or if the GPU runs out of room.
+    /// If `time` is negative, not finite, or over 10⁹, or if the GPU runs out of room or
+    /// its context is not current.
     pub fn seek(&mut self, time: f64) -> Result<()> {
         check::argument("time", time, &units::TIME)?;
+        self.require_gpu_context()?;
         self.restart();
         self.play_to(nanos(time))?;
         self.events.clear();
@@ -133,14 +160,22 @@ impl Player {
         } else {
             self.systems.iter_mut().for_each(advance_root);
         }
-        for &index in self.effect.family.order.iter().filter(|&&index| !self.effect.family.parents[index].is_empty()) {
-            let (before, [child, after @ ..]) = self.systems.split_at_mut(index) else { continue };
-            let parent = |&parent: &usize| before.get(parent).unwrap_or_else(|| &after[parent - index - 1]);
-            child.advance(until, self.effect.family.parents[index].iter().map(parent));
+        if self.effect.family.has_children {
+            for place in 0..self.systems.len() {
+                self.with_parents(self.effect.family.order[place], |child, parents| child.advance(until, parents));
+            }
         }
     }
 
-    fn collect_events(&mut self) {
+    /// Gives `work` the system number `index` and its parents, if it has any.
+    pub(super) fn with_parents(&mut self, index: usize, work: impl FnOnce(&mut ParticleSystem, Parents<'_>)) {
+        let numbers = self.effect.family.parents[index].iter();
+        if let ((before, [child, after @ ..]), 1..) = (self.systems.split_at_mut(index), numbers.len()) {
+            work(child, Parents { before, after, numbers });
+        }
+    }
+
+    pub(super) fn collect_events(&mut self) {
         self.cues.forget(self.now);
         for (index, system) in self.systems.iter().enumerate() {
             self.cues.note(system);

@@ -21,7 +21,7 @@ pub(crate) struct Cue {
     pub dice: Dice,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Cues {
     flashes: Vec<(Nanos, Flash)>,
     /// Whoever plays them takes them out.

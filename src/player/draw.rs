@@ -9,9 +9,11 @@ impl Player {
     /// Draws the scene over what the bound framebuffer holds, and leaves the OpenGL state as it was.
     ///
     /// # Errors
-    /// If the view's matrices are not finite or cannot be inverted, or the driver runs out of room.
+    /// If the view's matrices are not finite or cannot be inverted, if the renderer's context is not current or is not
+    /// the one that [`use_gpu`](Self::use_gpu) had, or if the driver runs out of room.
     pub fn draw(&self, renderer: &mut Renderer, view: &View) -> Result<DrawReport> {
-        let destination = Destination::query(&renderer.gl);
+        let destination = Destination::query(&renderer.gl)?;
+        self.require_gpu_context()?;
         self.draw_to(renderer, view, destination)
     }
 

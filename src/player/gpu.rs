@@ -2,7 +2,7 @@
 
 use super::Player;
 use crate::compute::{self, Compute, GpuPool};
-use crate::gl::CallerState;
+use crate::gl::{CallerState, Gl};
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Renderer, Result};
 
@@ -13,6 +13,17 @@ pub(super) struct Gpu {
 }
 
 impl Gpu {
+    fn new(gl: &Gl, systems: usize) -> Result<Box<Self>> {
+        gl.require_current("the renderer")?;
+        let _caller = CallerState::for_buffers(gl);
+        Ok(Box::new(Self { compute: Compute::new(gl)?, pools: (0..systems).map(|_| None).collect() }))
+    }
+
+    /// One on the same context, with no particles yet.
+    pub fn fresh(&self) -> Result<Box<Self>> {
+        Self::new(&self.compute.gl, self.pools.len())
+    }
+
     /// Gives each new system the pool of the old one that it goes on from.
     pub fn rearrange(&mut self, kept: &[Option<usize>]) {
         self.pools = kept.iter().map(|kept| kept.and_then(|index| self.pools[index].take())).collect();
@@ -32,11 +43,9 @@ impl Player {
     /// whenever the player is used or dropped. See [`cpu_reason`](Self::cpu_reason) for the systems that stay behind.
     ///
     /// # Errors
-    /// Without OpenGL 4.3. The player then goes on as it was.
+    /// Without OpenGL 4.3, or if the context is not current. The player then goes on as it was.
     pub fn use_gpu(&mut self, renderer: &Renderer) -> Result<&mut Self> {
-        let _caller = CallerState::for_buffers(&renderer.gl);
-        self.gpu =
-            Some(Gpu { compute: Compute::new(&renderer.gl)?, pools: self.systems.iter().map(|_| None).collect() });
+        self.gpu = Some(Gpu::new(&renderer.gl, self.systems.len())?);
         self.restart();
         Ok(self)
     }
@@ -47,18 +56,30 @@ impl Player {
         compute::obstacle(candidate, candidate.needed.has_particles())
     }
 
+    pub(super) fn require_gpu_context(&self) -> Result<()> {
+        self.gpu.as_ref().map_or(Ok(()), |gpu| gpu.compute.gl.require_current("the player's GPU simulation"))
+    }
+
+    /// Returns false if the system is not on the GPU.
+    pub(super) fn release_on_gpu(&mut self, system: usize, count: u32) -> Result<bool> {
+        let Some(Gpu { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(false) };
+        let Some(pool) = &mut pools[system] else { return Ok(false) };
+        let _caller = CallerState::for_compute(&compute.gl);
+        compute.release_now(&mut self.systems[system].source, pool, count).map(|()| true)
+    }
+
+    /// It first moves to the GPU, or back from it, the systems that an edit has changed.
     pub(super) fn advance_on_gpu(&mut self, until: Nanos) -> Result<()> {
-        let Some(Gpu { compute, pools }) = &mut self.gpu else { return Ok(()) };
+        let Some(Gpu { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(()) };
         let _caller = CallerState::for_compute(&compute.gl);
         for (system, pool) in self.systems.iter_mut().zip(pools) {
             if compute::obstacle(system, system.needed.has_particles()).is_some() {
-                // An edit may have brought it back.
                 pool.take().into_iter().for_each(|pool| system.pool = pool.fetch());
                 continue;
             }
             let pool = match pool {
                 Some(pool) => pool,
-                None => pool.insert(GpuPool::new(&compute.gl)?),
+                None => pool.insert(GpuPool::holding(&compute.gl, &system.pool)?),
             };
             system.pool = Default::default();
             compute.advance(&mut system.source, pool, until)?;
@@ -82,9 +103,9 @@ impl Player {
         }
     }
 
-    /// A copy on the CPU of a system that is on the GPU.
+    /// A copy on the CPU of a system that is on the GPU, if its context is current.
     pub(super) fn fetch(&self, system: usize) -> Option<ParticleSystem> {
-        let pool = self.gpu_pool(system)?;
+        let pool = self.gpu_pool(system).filter(|_| self.require_gpu_context().is_ok())?;
         let _caller = CallerState::for_buffers(&self.gpu.as_ref()?.compute.gl);
         let mut copy = self.systems[system].clone();
         copy.pool = pool.fetch();

@@ -39,13 +39,14 @@ impl Player {
 
     /// Fails if the loop that has been played into does not repeat after all.
     pub(crate) fn check_loop(&self) -> Result<()> {
-        let is_full = |system: &&crate::ParticleSystem| {
+        let is_full = |(index, system): &(usize, &crate::ParticleSystem)| {
+            let alive = self.gpu_pool(*index).map_or(system.active_count(), |pool| pool.count());
             system.source.lap.is_some()
-                && system.active_count() >= system.source.capacity()
+                && alive >= system.source.capacity()
                 && system.settings().predicted() != system.source.capacity() as f64
         };
-        match self.systems.iter().find(is_full) {
-            Some(system) => Err(refusal(
+        match self.systems.iter().enumerate().find(is_full) {
+            Some((_, system)) => Err(refusal(
                 "system",
                 &system.settings().name,
                 "fills its pool, and so drops other births each time; raise its `capacity`",

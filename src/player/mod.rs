@@ -6,6 +6,7 @@ mod draw;
 mod gpu;
 mod lap;
 mod leap;
+mod release;
 
 use crate::effect::{CompiledScene, Effect};
 use crate::settings::Color;
@@ -33,7 +34,7 @@ pub struct Player {
     systems: Vec<ParticleSystem>,
     /// For each object.
     owners: Vec<Owner>,
-    gpu: Option<Gpu>,
+    gpu: Option<Box<Gpu>>,
     /// Negative until the prewarm has been played.
     now: Nanos,
     has_begun: bool,
@@ -42,6 +43,8 @@ pub struct Player {
     is_stopped: bool,
     listened: Interest,
     events: Vec<Event>,
+    /// Those of releases since the last update.
+    next_events: Vec<Event>,
     pub(crate) cues: Cues,
 }
 
@@ -69,6 +72,7 @@ impl Player {
             is_stopped: false,
             listened: Interest::default(),
             events: Vec::new(),
+            next_events: Vec::new(),
             cues: Cues::default(),
         };
         player.note_interests();
@@ -196,7 +200,7 @@ impl Player {
     /// Removes every particle. The clock and the emitters go on.
     pub fn clear(&mut self) {
         self.systems.iter_mut().for_each(ParticleSystem::clear);
-        self.gpu.iter_mut().for_each(Gpu::clear);
+        self.gpu.iter_mut().for_each(|gpu| gpu.clear());
     }
 
     /// Seconds since the start.
@@ -241,11 +245,13 @@ impl Player {
                 || system.settings().emitter.has_parents()
                 || system.source.compiled.last_release < self.time()
         };
-        self.active_count() == 0 && self.systems.iter().all(is_spent)
+        self.active_count() == 0
+            && self.gpu_pools().all(|pool| pool.is_surely_empty())
+            && self.systems.iter().all(is_spent)
     }
 
     /// The live particles of the scene's system number `system`, oldest first; none if there is no such system.
-    /// Those on the GPU are fetched from there, which waits for it.
+    /// Those on the GPU are fetched from there, which waits for it; there are none unless its context is current.
     pub fn particles(&self, system: usize) -> impl Iterator<Item = Particle> + '_ {
         let fetched: Option<Vec<Particle>> = self.fetch(system).map(|copy| copy.particles().collect());
         self.systems.get(system).into_iter().flat_map(ParticleSystem::particles).chain(fetched.into_iter().flatten())
@@ -281,6 +287,24 @@ fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone
         let advice = crate::error::suggest(name, &names.collect::<Vec<_>>());
         Error::setting(name, format!("is no {what} of this scene; {advice}"))
     })
+}
+
+/// A copy goes on exactly as the original would. Particles on the GPU are copied by way of the CPU, so their context
+/// must be current.
+impl Clone for Player {
+    fn clone(&self) -> Self {
+        let copy = |(index, system): (usize, &ParticleSystem)| self.fetch(index).unwrap_or_else(|| system.clone());
+        Self {
+            effect: self.effect.clone(),
+            systems: self.systems.iter().enumerate().map(copy).collect(),
+            owners: self.owners.clone(),
+            gpu: self.gpu.as_ref().and_then(|gpu| gpu.fresh().ok()),
+            events: self.events.clone(),
+            next_events: self.next_events.clone(),
+            cues: self.cues.clone(),
+            ..*self
+        }
+    }
 }
 
 impl std::fmt::Debug for Player {

@@ -166,10 +166,11 @@ impl Renderer {
     /// Draws one system. A whole scene is drawn by [`Player::draw`](crate::Player::draw).
     ///
     /// # Errors
-    /// If the view's matrices are not finite or cannot be inverted, or the driver runs out of room.
+    /// If the view's matrices are not finite or cannot be inverted, if the context is not current, or if the driver
+    /// runs out of room.
     #[doc(alias = "Draw")]
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
-        let destination = Destination::query(&self.gl);
+        let destination = Destination::query(&self.gl)?;
         let mut pass = Pass::begin(self, view, destination)?;
         pass.system(system)?;
         pass.end()

@@ -1,7 +1,9 @@
 //! The particles' fields, in columns, a block at a time: 52 bytes a slot with its links, or 58 with a tint.
 
+use super::Vec3;
 use super::coast::Coast;
-use super::lanes::{BLOCK, Column, Columns, Mask};
+use super::events::Identity;
+use super::lanes::{self, BLOCK, Column, Columns, Mask};
 use super::lists::{Lists, Slot};
 use super::time::{NEVER, Nanos};
 use bytemuck::{Pod, Zeroable};
@@ -78,8 +80,17 @@ impl Pool {
         self.lists.blocks() * block + size_of_val(&self.tints[..])
     }
 
-    pub fn tint(&self, slot: Slot) -> Tint {
-        self.tints.get(slot.block()).map_or(UNTINTED, |tints| tints[slot.lane()])
+    /// One particle, as it is now.
+    pub fn record(&self, slot: Slot) -> Record {
+        let block = slot.block();
+        let lane = slot.lane();
+        let lives = &self.lives[block];
+        let tint = self.tints.get(block).map_or(UNTINTED, |tints| tints[lane]);
+        let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
+        let mut position = lanes::get(&self.motions[block].position, lane);
+        let mut velocity = lanes::get(&self.motions[block].velocity, lane);
+        self.coast.carry_one(&mut position, &mut velocity, &self.census[block]);
+        Record { who, position, velocity }
     }
 
     /// Gives each of the `chosen` newborns a slot at the young end of the active list.
@@ -186,6 +197,13 @@ impl Pool {
             self.tints.resize(blocks, [UNTINTED; BLOCK]);
         }
     }
+}
+
+/// All that is stored of one particle.
+pub(crate) struct Record {
+    pub who: Identity,
+    pub position: Vec3,
+    pub velocity: Vec3,
 }
 
 /// A block of particles that have no slots yet.

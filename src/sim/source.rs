@@ -226,6 +226,12 @@ impl Source {
         self.span.start = self.span.end;
     }
 
+    /// One batch of `count`, in a stage of no length.
+    pub fn release_now(&mut self, count: u32) -> Series {
+        self.pause_here();
+        self.series(Beat::once(self.now()), 0..1, count)
+    }
+
     /// When the emitter may release.
     pub fn window(&self) -> Range<Nanos> {
         let start = nanos(self.emitter().start);

@@ -3,14 +3,12 @@
 use super::appearance::Particle;
 use super::children::{self, Brood};
 use super::compiled::CompiledSystem;
-use super::events::{Event, EventKind, Identity, Interest, Journal};
-use super::lanes;
+use super::events::{Event, EventKind, Interest, Journal};
 use super::lists::Slot;
 use super::owner::Owner;
-use super::pool::Pool;
+use super::pool::{Pool, Record};
 use super::pose::{Glide, Pose};
 use super::release::{Batches, release};
-use super::schedule::Beat;
 use super::source::{LONGEST_REPLAY, Source};
 use super::sweep::sweep;
 use super::time::{Carry, Nanos, nanos, seconds};
@@ -190,9 +188,22 @@ impl ParticleSystem {
         if self.source.span().end < 0 {
             self.play_to(0);
         }
+        let series = self.source.release_now(count);
+        release(
+            &mut self.pool,
+            Batches::Series(series),
+            &self.source.stage(self.listened.and(self.needed)),
+            &mut self.journal,
+        );
+    }
+
+    /// Bears the children of what `parents` have just released on request.
+    pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self>) {
         self.source.pause_here();
-        let series = self.source.series(Beat::once(self.source.now()), 0..1, count);
-        release(&mut self.pool, Batches::Series(series), &self.source.stage(self.listened), &mut self.journal);
+        children::gather(&mut self.broods, &self.source, parents, Nanos::MIN, self.source.span().end);
+        if let Some(batches) = Batches::broods(&self.broods, &mut self.source) {
+            release(&mut self.pool, batches, &self.source.stage(self.listened.and(self.needed)), &mut self.journal);
+        }
     }
 
     /// Links the emitter to an owner at `pose`, which turns and carries its position and its launch. Called again,
@@ -288,15 +299,7 @@ impl ParticleSystem {
     }
 
     fn particle(&self, slot: Slot) -> Particle {
-        let (motions, lives, lane) = (&self.pool.motions[slot.block()], &self.pool.lives[slot.block()], slot.lane());
-        let who = Identity {
-            id: lives.id[lane],
-            death: lives.death[lane],
-            life: lives.life[lane],
-            tint: self.pool.tint(slot),
-        };
-        let (mut position, mut velocity) = (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
-        self.pool.coast.carry_one(&mut position, &mut velocity, &self.pool.census[slot.block()]);
+        let Record { who, position, velocity } = self.pool.record(slot);
         Particle::new(&self.source, who, self.source.now(), position, velocity)
     }
 

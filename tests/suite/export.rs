@@ -228,3 +228,14 @@ fn a_loop_is_refused_if_a_child_twists_out_of_step() {
     let error = folder.fail("render s.toml -o a.gif --size 8x8 --duration 2 --loop", 1);
     assert_mentions(&error, &["system-2", "twist_speed"]);
 }
+
+#[test]
+fn a_loop_is_refused_if_the_pool_fills_on_the_cpu_or_on_the_gpu() {
+    let folder = Folder::with("capacity = 50\nemitter = { rate = 2000, life = 1, life_noise = 0.5 }");
+    for flags in folder.ways(&["--sim cpu", "--sim gpu"]) {
+        assert_mentions(
+            &folder.fail(&format!("render s.toml -o a.gif --size 8x8 --duration 1 --loop {flags}"), 1),
+            &["capacity"],
+        );
+    }
+}

@@ -18,6 +18,7 @@ mod looks;
 mod manual;
 mod owners;
 mod pictures;
+mod player;
 mod released_api;
 mod released_scenes;
 mod selftest;

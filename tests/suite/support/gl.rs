@@ -73,6 +73,10 @@ impl Host {
         host
     }
 
+    pub fn make_current(&self) {
+        self.context.make_current_surfaceless().unwrap();
+    }
+
     pub fn function(&self, name: &CStr) -> *const c_void {
         self.context.display().get_proc_address(name)
     }

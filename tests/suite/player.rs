@@ -1,0 +1,111 @@
+//! Releases on request, copies of a player, and its moves between the CPU and the GPU.
+
+use crate::support::gl::Host;
+use crate::support::*;
+use gnist::{Blend, EventKind, Player, Renderer, View};
+
+const SPRAY: &str = "emitter = { rate = 300, life = 2, speed = 3, spread = 40, tint = '#ff8000' }\nforces.drag = 1";
+
+fn on_gpu(system: &str, renderer: &Renderer) -> Option<Player> {
+    let mut player = player(system);
+    assert_eq!(player.use_gpu(renderer).is_err(), is_held_to_3_3());
+    (!is_held_to_3_3()).then_some(player)
+}
+
+#[track_caller]
+fn assert_alike(first: &Player, second: &Player) {
+    for (first, second) in pairs(last(first), last(second)) {
+        assert_eq!(first.id, second.id);
+        assert_at(first.position, vector(second.position).into(), 1e-4);
+        assert_near(first.color.g, second.color.g.into(), 2e-3);
+    }
+}
+
+#[test]
+fn a_release_has_children_at_birth_and_at_death_and_its_events_come_with_the_next_update() {
+    let mut player = player(
+        "emitter = { release = 0, life = 0.5 }
+         [[system]]
+         emitter = { from = 'system-1', on = 'birth', release = 2 }
+         [[system]]
+         emitter = { from = 'system-1', release = 3 }",
+    );
+    player.listen(EventKind::Burst).update(1.0).unwrap();
+    player.release("system-1", 4).unwrap();
+    let counts = |player: &Player| [0, 1, 2].map(|system| player.particles(system).count());
+    assert_eq!((counts(&player), player.events().len()), ([4, 8, 0], 0));
+    player.update(0.75).unwrap();
+    assert_eq!(counts(&player), [0, 8, 12]);
+    assert_eq!(player.events().iter().map(|event| event.time).collect::<Vec<_>>(), [&[1.0; 5][..], &[1.5; 4]].concat());
+    assert_mentions(&player.release("system-9", 1).unwrap_err().to_string(), &["system-9", "no system"]);
+}
+
+#[test]
+fn a_copy_goes_on_as_the_original_does_on_the_cpu_and_on_the_gpu() {
+    let host = Host::new();
+    let renderer = Renderer::new(host.gl.clone()).unwrap();
+    for mut original in [player(SPRAY)].into_iter().chain(on_gpu(SPRAY, &renderer)) {
+        let mut expected = player(SPRAY);
+        for player in [&mut original, &mut expected] {
+            play(player, 1.0, 60.0);
+            player.release("system-1", 50).unwrap();
+        }
+        let mut copy = original.clone();
+        original.clear();
+        [&mut copy, &mut expected].into_iter().for_each(|player| play(player, 1.5, 60.0));
+        assert_alike(&copy, &expected);
+    }
+}
+
+#[test]
+fn an_edit_that_moves_a_system_to_the_gpu_and_back_keeps_its_particles() {
+    let host = Host::new();
+    let renderer = Renderer::new(host.gl.clone()).unwrap();
+    let mut expected = player(SPRAY);
+    if let Some(mut moving) = on_gpu(SPRAY, &renderer) {
+        for blend in [Blend::Alpha, Blend::Add, Blend::Alpha] {
+            moving.edit(|scene| scene.systems[0].look.blend = blend).unwrap();
+            assert_eq!(moving.cpu_reason(0).is_none(), blend == Blend::Add);
+            [&mut moving, &mut expected].into_iter().for_each(|player| play(player, 0.5, 60.0));
+            assert_alike(&moving, &expected);
+        }
+    }
+}
+
+#[test]
+fn a_late_burst_on_the_gpu_is_not_finished_before_it_has_been_counted() {
+    let host = Host::new();
+    let renderer = Renderer::new(host.gl.clone()).unwrap();
+    if let Some(mut player) = on_gpu("emitter = { start = 1.2, life = 1 }", &renderer) {
+        while !player.is_finished() {
+            player.update(1.0 / 60.0).unwrap();
+            host.picture();
+        }
+        assert!((2.19..2.3).contains(&player.time()), "{}", player.time());
+    }
+}
+
+#[test]
+fn a_call_on_another_thread_or_another_context_is_an_error() {
+    let first = Host::new();
+    let mut renderer = Renderer::new(first.gl.clone()).unwrap();
+    let mut resident = on_gpu(SPRAY, &renderer);
+    let view = View::from_camera(&gnist::Camera::default(), 1.0);
+    let assert_refused = |error: gnist::Error| assert_mentions(&error.to_string(), &["current on this thread"]);
+    let gl = first.gl.clone();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            assert_refused(Renderer::new(gl).unwrap_err());
+            assert_refused(player(SPRAY).draw(&mut renderer, &view).unwrap_err());
+            resident.iter_mut().for_each(|player| assert_refused(player.update(0.1).unwrap_err()));
+        });
+    });
+    resident.iter_mut().for_each(|player| player.update(0.1).unwrap());
+
+    let second = Host::new();
+    let mut other = Renderer::new(second.gl.clone()).unwrap();
+    assert_refused(player(SPRAY).draw(&mut renderer, &view).unwrap_err());
+    resident.iter().for_each(|player| assert_refused(player.draw(&mut other, &view).unwrap_err()));
+    drop(other);
+    first.make_current();
+}
