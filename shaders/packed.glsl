@@ -1,4 +1,4 @@
-// A vertex in a storage block, as src/render/vertex.rs lays it out.
+// A vertex in a storage block, as src/draw/vertex.rs lays it out.
 
 struct Vertex {
     float x, y, z, size, opacity;

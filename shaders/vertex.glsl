@@ -1,4 +1,4 @@
-// One particle, as src/render/vertex.rs packs it.
+// One particle, as src/draw/vertex.rs packs it.
 
 layout(location = 0) in vec4 a_place;     // position, size
 layout(location = 1) in float a_opacity;

@@ -29,6 +29,7 @@
 pub mod app;
 mod asset;
 mod compute;
+mod draw;
 mod effect;
 mod error;
 #[cfg(feature = "app")]

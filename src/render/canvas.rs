@@ -1,9 +1,9 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
 use super::DrawReport;
-use super::lens::{Depth, Lens};
-use super::vertex::Layout;
 use crate::Result;
+use crate::draw::lens::{Depth, Lens};
+use crate::draw::vertex::Layout;
 use crate::gl::{
     Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Recipe, Rect,
     VertexArray, Vertices,

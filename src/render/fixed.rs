@@ -1,9 +1,9 @@
 //! The tutorials' own OpenGL calls, one particle at a time and with no shader. The period's artefacts are kept.
 
-use super::lens::{Lens, billboard};
 use super::mesh;
-use super::vertex::Vertex;
 use crate::Mesh;
+use crate::draw::lens::{Lens, billboard};
+use crate::draw::vertex::Vertex;
 use crate::gl::Image;
 use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
 use crate::settings::Look;
@@ -99,7 +99,7 @@ impl Fixed<'_> {
         let (gl, light) = (self.legacy, mesh::light(self.lens));
         gl.scope(&self.lens.view, &self.lens.projection, || {
             for vertex in vertices {
-                let (turned, tint) = (mesh::rotation(vertex.detail), Vec3::from(vertex.rgb()));
+                let (turned, tint) = (crate::draw::orient::rotation(vertex.detail), Vec3::from(vertex.rgb()));
                 gl.begin(glow::TRIANGLES);
                 for corner in &mesh.data.corners {
                     let lit = 0.35 + 0.65 * (turned * Vec3::from(corner.normal)).dot(&light).abs();

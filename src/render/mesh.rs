@@ -1,15 +1,16 @@
 //! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
 
 use super::canvas::{Batch, Canvas, Target};
-use super::lens::{Depth, Lens, View};
-use super::vertex::{Layout, Vertex, pack_color};
 use crate::asset::{Corner, MeshData};
+use crate::draw::lens::{Depth, Lens, View};
+use crate::draw::orient::{AROUND, HEIGHTS};
+use crate::draw::vertex::{Layout, Vertex, pack_color};
 use crate::gl::{Attribute, Buffer, Count, Format, Framebuffer, Primitive, Recipe, Storage, Usage, Vertices};
 use crate::settings::Blend;
 use crate::sim::Vec3;
 use crate::{Camera, Mesh, Result};
 use image::RgbaImage;
-use nalgebra::{Matrix4, Rotation3};
+use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, Weak};
 
@@ -20,9 +21,7 @@ const CORNER: [Attribute; 3] = [
     Attribute { location: 5, format: Format::Floats(3), offset: 12 },
     Attribute { location: 6, format: Format::Floats(3), offset: 24 },
 ];
-/// The pictures go round a mesh in so many steps, at so many heights, and have so many pixels on a side.
-const AROUND: usize = 16;
-const HEIGHTS: usize = 8;
+/// The pixels on a side of each of an impostor's pictures.
 const SIDE: u32 = 128;
 
 #[derive(Default)]
@@ -60,33 +59,6 @@ pub(super) fn light(lens: &Lens) -> Vec3 {
     lens.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize()
 }
 
-/// The roll, yaw and pitch that point +x along `ahead`.
-pub(super) fn heading(ahead: Vec3, roll: f32) -> [f32; 3] {
-    [roll, (-ahead.z).atan2(ahead.x + 0.0), ahead.y.atan2(ahead.xz().norm())]
-}
-
-pub(super) fn rotation([roll, yaw, pitch]: [f32; 3]) -> Rotation3<f32> {
-    Rotation3::new(Vec3::y() * yaw) * Rotation3::new(Vec3::z() * pitch) * Rotation3::new(Vec3::x() * roll)
-}
-
-/// The inverse of [`rotation`].
-pub(super) fn attitude(turned: Rotation3<f32>) -> [f32; 3] {
-    let [_, yaw, pitch] = heading(turned * Vec3::x(), 0.0);
-    let up = rotation([0.0, yaw, pitch]).inverse() * turned * Vec3::y();
-    [up.z.atan2(up.y), yaw, pitch]
-}
-
-/// The angle on the screen and the frame of the picture that looks most like a mesh at `place`.
-pub(super) fn nearest_picture(attitude: [f32; 3], place: Vec3, lens: &Lens) -> [f32; 3] {
-    let turned = rotation(attitude);
-    let eye = turned.inverse() * (lens.eye - place);
-    let step = (eye.x.atan2(eye.z) / TAU * AROUND as f32).round().rem_euclid(AROUND as f32);
-    let height = ((eye.y.atan2(eye.xz().norm()) / PI + 0.5) * HEIGHTS as f32).floor().clamp(0.0, HEIGHTS as f32 - 1.0);
-    let (sin, cos) = (step / AROUND as f32 * TAU).sin_cos();
-    let right = lens.billboard.tr_mul(&(turned * Vec3::new(cos, 0.0, -sin)));
-    [right.y.atan2(right.x), height * AROUND as f32 + step, 0.0]
-}
-
 /// Renders `mesh` from all sides.
 pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Mesh) -> Result<Vec<RgbaImage>> {
     let plate = Framebuffer::new(canvas.gl, [SIDE; 2], Storage::Bytes)?;
@@ -119,17 +91,4 @@ pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Me
     let pictures = (0..AROUND * HEIGHTS).map(picture).collect();
     canvas.aim();
     pictures
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rotation_survives_being_written_as_roll_yaw_and_pitch() {
-        for angles in [[0.3, 1.0, -2.0], [3.0, 0.1, 0.2], [0.0, 0.0, PI / 2.0]] {
-            let turned = Rotation3::from_euler_angles(angles[0], angles[1], angles[2]);
-            assert!((rotation(attitude(turned)).matrix() - turned.matrix()).norm() < 1e-5);
-        }
-    }
 }

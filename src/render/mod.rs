@@ -5,19 +5,16 @@
 
 mod canvas;
 mod fixed;
-pub(crate) mod lens;
 mod mesh;
 pub(crate) mod mipmap;
-mod order;
 pub(crate) mod pass;
 mod quad;
 mod resident;
 mod splat;
 mod sprite;
 mod textures;
-mod vertex;
 
-pub use lens::{Depth, View};
+pub use crate::draw::lens::{Depth, View};
 
 use crate::gl::legacy::Legacy;
 use crate::gl::{
@@ -119,7 +116,7 @@ struct Store {
     legacy: Option<Legacy>,
     textures: textures::Textures,
     meshes: mesh::Meshes,
-    sorted: order::Sorted,
+    sorted: crate::draw::order::Sorted,
     splats: splat::Splats,
     lists: Option<resident::Lists>,
     accumulator: Option<Framebuffer>,

@@ -2,12 +2,12 @@
 
 use super::canvas::{Batch, Brush, Canvas, Target};
 use super::fixed::Fixed;
-use super::lens::{Depth, Lens};
 use super::resident::Lists;
 use super::splat::{self, Splats};
-use super::vertex::{Layout, Packer, Route, Routes, Vertex, pack_color};
 use super::{DrawReport, Mode, Pipeline, Renderer, Store, Style, View, mesh, quad, sprite};
 use crate::compute::GpuPool;
+use crate::draw::lens::{Depth, Lens};
+use crate::draw::vertex::{Layout, Packer, Route, Routes, Vertex, pack_color};
 use crate::gl::{Blending, CallerState, Destination, Framebuffer, Recipe, Storage};
 use crate::settings::{Blend, Look, Object};
 use crate::sim::lanes::BLOCK;
@@ -97,7 +97,7 @@ impl<'a> Pass<'a> {
 
     pub fn object(&mut self, object: &Object, placement: Isometry3<f32>) -> Result<()> {
         let Some(mesh) = &object.mesh else { return Ok(()) };
-        let (color, detail) = (object.color, mesh::attitude(placement.rotation.into()));
+        let (color, detail) = (object.color, crate::draw::orient::attitude(placement.rotation.into()));
         let (position, packed) = (placement.translation.into(), pack_color([color.r, color.g, color.b]));
         let vertex = Vertex { position, size: object.size, opacity: color.a, color: packed, detail };
         self.canvas.report.count_meshes(1, mesh);

@@ -2,10 +2,10 @@
 
 use super::canvas::{Batch, Brush, Canvas};
 use super::splat::Splats;
-use super::vertex::{Route, Routes};
 use super::{quad, sprite};
 use crate::Result;
 use crate::compute::{GpuPool, uniforms};
+use crate::draw::vertex::{Route, Routes};
 use crate::gl::{Buffer, Count, Gl, Recipe, Usage};
 use crate::sim::source::Source;
 

@@ -1,8 +1,8 @@
 //! Small additive particles, added up by a compute shader in an integer picture that is then laid over the target.
 
 use super::canvas::{Batch, Brush, Canvas};
-use super::lens::Depth;
 use crate::Result;
+use crate::draw::lens::Depth;
 use crate::gl::{Blending, Buffer, Gl, Image, Program, Recipe, Storage, Usage};
 
 /// In pixels. A wider particle is cheaper as a sprite.

@@ -56,14 +56,14 @@ impl View {
 }
 
 /// Tutorial A's billboard: the modelview matrix without its translation, transposed, which undoes its rotation.
-pub(super) fn billboard(modelview: &Matrix4<f32>) -> Matrix3<f32> {
+pub(crate) fn billboard(modelview: &Matrix4<f32>) -> Matrix3<f32> {
     let rotation = modelview.fixed_view::<3, 3>(0, 0);
     rotation.transpose() / rotation.row(1).norm()
 }
 
 /// A view, on a picture of a known height.
 #[derive(Clone, Debug)]
-pub(super) struct Lens {
+pub(crate) struct Lens {
     pub view: Matrix4<f32>,
     pub projection: Matrix4<f32>,
     pub view_projection: Matrix4<f32>,

@@ -1,7 +1,7 @@
 //! Packs a pool's blocks into vertices. `shaders/vertex.glsl` and `packed.glsl` read them.
 
 use super::lens::Lens;
-use super::mesh;
+use super::orient;
 use crate::ParticleSystem;
 use crate::gl::{Attribute, Format};
 use crate::settings::Look;
@@ -13,12 +13,12 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// Blocks for one thread to pack at a time.
-pub(super) const SHARE: usize = 64;
+pub(crate) const SHARE: usize = 64;
 
 /// One particle. It is sent without `detail` unless its look needs that.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Vertex {
+pub(crate) struct Vertex {
     pub position: [f32; 3],
     /// Nothing is drawn for 0.
     pub size: f32,
@@ -41,14 +41,14 @@ impl Vertex {
 }
 
 #[inline(always)]
-pub(super) fn pack_color([r, g, b]: [f32; 3]) -> u32 {
+pub(crate) fn pack_color([r, g, b]: [f32; 3]) -> u32 {
     // Adding 2²³ rounds to a whole number in the lowest bits, which vectorises better than a cast.
     let bits = |channel: f32| (channel * 1023.0 + 8_388_608.0).to_bits() & 1023;
     bits(r) | bits(g) << 10 | bits(b) << 20
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub is_detailed: bool,
 }
 
@@ -78,7 +78,7 @@ impl Layout {
 
 /// The paths that a particle can take, from the narrowest particles to the widest.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Route {
+pub(crate) enum Route {
     #[default]
     LeftOut,
     Splat,
@@ -88,7 +88,7 @@ pub(super) enum Route {
 
 /// Which widths, in pixels, take which path. A path that is not in use has −∞.
 #[derive(Clone, Copy)]
-pub(super) struct Routes {
+pub(crate) struct Routes {
     pub narrowest: f32,
     pub widest_splat: f32,
     pub widest_sprite: f32,
@@ -123,14 +123,14 @@ impl Routes {
 
 /// The particles that did not take the main path.
 #[derive(Default)]
-pub(super) struct Spill {
+pub(crate) struct Spill {
     pub sprites: Vec<u32>,
     pub quads: Vec<u32>,
     pub count: usize,
     pub left_out: usize,
 }
 
-pub(super) struct Packer<'a> {
+pub(crate) struct Packer<'a> {
     pub system: &'a ParticleSystem,
     pub lens: &'a Lens,
     pub layout: Layout,
@@ -138,7 +138,7 @@ pub(super) struct Packer<'a> {
 }
 
 /// One block, as it appears.
-pub(super) struct Dressed {
+pub(crate) struct Dressed {
     motions: Motions,
     looks: Looks<BLOCK>,
     color: Column<u32>,
@@ -279,7 +279,7 @@ impl Packer<'_> {
             let length = x.hypot(y);
             return if length > 1e-9 { [angle + (-x).atan2(y), frame, length] } else { [angle, frame, 0.0] };
         }
-        let attitude = mesh::heading(velocity, angle);
-        if look.billboards { mesh::nearest_picture(attitude, place, self.lens) } else { attitude }
+        let attitude = orient::heading(velocity, angle);
+        if look.billboards { orient::nearest_picture(attitude, place, self.lens) } else { attitude }
     }
 }

@@ -6,7 +6,7 @@ use crate::sim::lanes::{BLOCK, vectorised};
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Routed {
+pub(crate) struct Routed {
     pub vertex: Vertex,
     pub route: Route,
 }
@@ -18,7 +18,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Sorted {
+pub(crate) struct Sorted {
     by_slot: Vec<Routed>,
     entries: Vec<Entry>,
     spare: Vec<Entry>,

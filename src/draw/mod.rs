@@ -1,0 +1,6 @@
+//! From particles to vertices. It knows nothing of OpenGL.
+
+pub(crate) mod lens;
+pub(crate) mod order;
+pub(crate) mod orient;
+pub(crate) mod vertex;

@@ -1,0 +1,50 @@
+//! How a mesh is turned, as the roll, yaw and pitch that a vertex carries, and which picture of it an impostor shows.
+
+use super::lens::Lens;
+use crate::sim::Vec3;
+use nalgebra::Rotation3;
+use std::f32::consts::{PI, TAU};
+
+/// An impostor's pictures go round its mesh in so many steps, at so many heights.
+pub(crate) const AROUND: usize = 16;
+pub(crate) const HEIGHTS: usize = 8;
+
+/// The roll, yaw and pitch that point +x along `ahead`.
+pub(crate) fn heading(ahead: Vec3, roll: f32) -> [f32; 3] {
+    [roll, (-ahead.z).atan2(ahead.x + 0.0), ahead.y.atan2(ahead.xz().norm())]
+}
+
+pub(crate) fn rotation([roll, yaw, pitch]: [f32; 3]) -> Rotation3<f32> {
+    Rotation3::new(Vec3::y() * yaw) * Rotation3::new(Vec3::z() * pitch) * Rotation3::new(Vec3::x() * roll)
+}
+
+/// The inverse of [`rotation`].
+pub(crate) fn attitude(turned: Rotation3<f32>) -> [f32; 3] {
+    let [_, yaw, pitch] = heading(turned * Vec3::x(), 0.0);
+    let up = rotation([0.0, yaw, pitch]).inverse() * turned * Vec3::y();
+    [up.z.atan2(up.y), yaw, pitch]
+}
+
+/// The angle on the screen and the frame of the picture that looks most like a mesh at `place`.
+pub(crate) fn nearest_picture(attitude: [f32; 3], place: Vec3, lens: &Lens) -> [f32; 3] {
+    let turned = rotation(attitude);
+    let eye = turned.inverse() * (lens.eye - place);
+    let step = (eye.x.atan2(eye.z) / TAU * AROUND as f32).round().rem_euclid(AROUND as f32);
+    let height = ((eye.y.atan2(eye.xz().norm()) / PI + 0.5) * HEIGHTS as f32).floor().clamp(0.0, HEIGHTS as f32 - 1.0);
+    let (sin, cos) = (step / AROUND as f32 * TAU).sin_cos();
+    let right = lens.billboard.tr_mul(&(turned * Vec3::new(cos, 0.0, -sin)));
+    [right.y.atan2(right.x), height * AROUND as f32 + step, 0.0]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rotation_survives_being_written_as_roll_yaw_and_pitch() {
+        for angles in [[0.3, 1.0, -2.0], [3.0, 0.1, 0.2], [0.0, 0.0, PI / 2.0]] {
+            let turned = Rotation3::from_euler_angles(angles[0], angles[1], angles[2]);
+            assert!((rotation(attitude(turned)).matrix() - turned.matrix()).norm() < 1e-5);
+        }
+    }
+}
