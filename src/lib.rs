@@ -43,11 +43,14 @@ mod settings;
 mod sim;
 
 pub use asset::{Mesh, Texture};
+pub use draw::lens::{Depth, View};
+pub use draw::material::{Material, PointSize};
+pub use draw::vertex::Vertex;
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.
 pub use glow;
 pub use player::Player;
-pub use render::{Depth, DrawReport, Mode, Renderer, View};
+pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Precision, Scene};
 pub use settings::{
     Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, Emitter, Flash, Flipbook, Forces, Launch, Look,

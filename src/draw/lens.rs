@@ -1,13 +1,9 @@
 //! The camera's matrices, and how wide they make a particle. `shaders/view.glsl` is the twin.
 
-use crate::gl::Program;
-use crate::settings::Look;
+use super::material::PointSize;
 use crate::sim::Vec3;
 use crate::{Camera, Error, Result};
 use nalgebra::{Matrix3, Matrix4};
-
-/// Point sizes are pixels of a picture this high: the tutorials' window.
-const TUTORIAL_HEIGHT: f32 = 480.0;
 
 /// How particles are tested against the depth buffer. They never write to it; meshes do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,7 +74,8 @@ pub(crate) struct Lens {
 
 impl Lens {
     pub fn new(of: &View, height: i32) -> Result<Self> {
-        let (view, projection) = (Matrix4::from(of.view), Matrix4::from(of.projection));
+        let view = Matrix4::from(of.view);
+        let projection = Matrix4::from(of.projection);
         let is_finite = |matrix: &Matrix4<f32>| matrix.iter().all(|number| number.is_finite());
         let invert = |name: &str, matrix: Matrix4<f32>| {
             let inverse = matrix.try_inverse().filter(|inverse| is_finite(&matrix) && is_finite(inverse));
@@ -88,9 +85,16 @@ impl Lens {
         invert("projection", projection)?;
         let scale = view.fixed_view::<1, 3>(1, 0).norm();
         let clip_per_unit = [projection.m11 * scale, projection.m22 * scale];
-        let (focal, point_scale) = (clip_per_unit[1].abs() * height as f32 / 2.0, height as f32 / TUTORIAL_HEIGHT);
-        let (view_projection, billboard) = (projection * view, billboard(&view));
-        Ok(Self { view, projection, view_projection, billboard, eye, clip_per_unit, focal, point_scale })
+        Ok(Self {
+            view,
+            projection,
+            view_projection: projection * view,
+            billboard: billboard(&view),
+            eye,
+            clip_per_unit,
+            focal: clip_per_unit[1].abs() * height as f32 / 2.0,
+            point_scale: height as f32 / PointSize::PICTURE_HEIGHT,
+        })
     }
 
     /// Whether the projection turns the picture upside down.
@@ -106,29 +110,20 @@ impl Lens {
 
     /// A particle's width in pixels.
     #[inline(always)]
-    pub fn width(&self, look: &Look, place: Vec3, size: f32) -> f32 {
-        if look.point_size.is_none() {
-            return 2.0 * size * self.focal / self.clip_w(place);
-        }
-        let (x, y, z) = (place.x - self.eye.x, place.y - self.eye.y, place.z - self.eye.z);
-        let (square, [a, b, c]) = (x * x + y * y + z * z, look.attenuation);
-        (size / (a + b * square.sqrt() + c * square).sqrt()).min(look.max_point_size.unwrap_or(f32::MAX))
-            * self.point_scale
+    pub fn width(&self, point_size: Option<PointSize>, place: Vec3, size: f32) -> f32 {
+        let Some(point_size) = point_size else { return 2.0 * size * self.focal / self.clip_w(place) };
+        let [x, y, z] = [place.x - self.eye.x, place.y - self.eye.y, place.z - self.eye.z];
+        point_size.attenuate(size, x * x + y * y + z * z) * self.point_scale
+    }
+
+    /// The z of a place as the camera sees it, which is less the farther that is.
+    pub fn view_z(&self, [x, y, z]: [f32; 3]) -> f32 {
+        self.view.m31 * x + self.view.m32 * y + self.view.m33 * z + self.view.m34
     }
 
     /// How far, and which way, a particle at `place` moves across the picture by `motion`, in world units at its depth.
     pub fn across(&self, place: Vec3, motion: Vec3) -> [f32; 2] {
         let (clip, step) = (self.view_projection * place.push(1.0), self.view_projection * motion.push(0.0));
         [0, 1].map(|axis| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis])
-    }
-
-    pub fn set_uniforms(&self, program: &mut Program, look: &Look) {
-        program
-            .set("u_view_projection", self.view_projection)
-            .set("u_eye", <[f32; 3]>::from(self.eye))
-            .set("u_focal", self.focal)
-            .set("u_point_scale", if look.point_size.is_some() { self.point_scale } else { 0.0 })
-            .set("u_attenuation", look.attenuation)
-            .set("u_max_point_size", look.max_point_size.unwrap_or(1e30));
     }
 }

@@ -1,15 +1,10 @@
 //! Particles in the order in which they must be drawn: along the active list, or farthest first by a radix sort.
 
-use super::vertex::{Dressed, Packer, Route, SHARE, Vertex};
-use crate::settings::{Blend, Order};
+use super::evaluate::{Dressed, PoolView, SHARE};
+use super::lens::Lens;
+use super::vertex::Vertex;
 use crate::sim::lanes::{BLOCK, vectorised};
 use rayon::prelude::*;
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Routed {
-    pub vertex: Vertex,
-    pub route: Route,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Entry {
@@ -17,60 +12,62 @@ struct Entry {
     slot: u32,
 }
 
-#[derive(Default)]
-pub(crate) struct Sorted {
-    by_slot: Vec<Routed>,
+/// Room to work in, which is kept from frame to frame.
+#[derive(Clone, Default)]
+pub(crate) struct Sorter {
+    unordered: Vec<Vertex>,
     entries: Vec<Entry>,
     spare: Vec<Entry>,
 }
 
-impl Sorted {
-    pub fn fill(&mut self, packer: &Packer<'_>) {
-        let (pool, look) = (&packer.system.pool, &packer.system.settings().look);
+impl Sorter {
+    /// Appends the pool's vertices to `out`: oldest first if they are `ordered`, and else as they lie in memory.
+    pub fn append(&mut self, particles: PoolView<'_>, lens: &Lens, ordered: bool, out: &mut Vec<Vertex>) {
+        let pool = particles.pool;
         let slots = pool.lists.span() * BLOCK;
-        self.by_slot.resize(slots.max(self.by_slot.len()), Routed::default());
-        let dress = |(share, out): (usize, &mut [Routed])| {
+        self.unordered.resize(slots.max(self.unordered.len()), Vertex::default());
+        let evaluate = |(share, out): (usize, &mut [Vertex])| {
             vectorised(
                 #[inline(always)]
                 || {
                     let mut dressed = Dressed::new();
                     for (block, out) in (share * SHARE..).zip(out.as_chunks_mut::<BLOCK>().0) {
-                        packer.dress(block, &mut dressed).for_each(
+                        particles.dress(block, lens, &mut dressed).for_each(
                             #[inline(always)]
-                            |lane| {
-                                let vertex = dressed.vertex(lane);
-                                out[lane] = Routed { vertex, route: packer.routes.of(dressed.width[lane]) };
-                            },
+                            |lane| out[lane] = dressed.vertex(lane),
                         );
                     }
                 },
             );
         };
-        self.by_slot[..slots].par_chunks_mut(SHARE * BLOCK).enumerate().with_min_len(2).for_each(dress);
-
-        self.entries.clear();
-        let drawn = pool
-            .lists
-            .walk()
-            .filter(|slot| packer.routes.narrowest == 0.0 || self.by_slot[slot.index()].route != Route::LeftOut);
-        self.entries.extend(drawn.map(|slot| Entry { key: 0, slot: slot.index() as u32 }));
-        if look.order == Order::Depth && look.blend == Blend::Alpha {
-            let view = &packer.lens.view;
-            for entry in &mut self.entries {
-                let [x, y, z] = self.by_slot[entry.slot as usize].vertex.position;
-                entry.key = sortable(view.m31 * x + view.m32 * y + view.m33 * z + view.m34);
+        let by_slot = &mut self.unordered[..slots];
+        if slots < 4 * SHARE * BLOCK {
+            evaluate((0, by_slot));
+        } else {
+            by_slot.par_chunks_mut(SHARE * BLOCK).enumerate().for_each(evaluate);
+        }
+        out.reserve(pool.lists.active());
+        if ordered {
+            out.extend(pool.lists.walk().map(|slot| by_slot[slot.index()]));
+        } else {
+            for (census, vertices) in pool.census.iter().zip(by_slot.as_chunks::<BLOCK>().0) {
+                census.alive.for_each(|lane| out.push(vertices[lane]));
             }
-            radix_sort(&mut self.entries, &mut self.spare);
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    /// The particles at these places in the order.
-    pub fn get(&self, places: std::ops::Range<usize>) -> impl Iterator<Item = &Routed> {
-        self.entries[places].iter().map(|entry| &self.by_slot[entry.slot as usize])
+    /// Puts the farthest first. Those at one depth keep their order.
+    pub fn sort_by_depth(&mut self, vertices: &mut [Vertex], lens: &Lens) {
+        self.entries.clear();
+        let entry = |(slot, vertex): (u32, &Vertex)| Entry { key: sortable(lens.view_z(vertex.position)), slot };
+        self.entries.extend((0..).zip(&*vertices).map(entry));
+        radix_sort(&mut self.entries, &mut self.spare);
+        self.unordered.resize(vertices.len().max(self.unordered.len()), Vertex::default());
+        self.unordered[..vertices.len()].copy_from_slice(vertices);
+        vertices
+            .iter_mut()
+            .zip(&self.entries)
+            .for_each(|(vertex, entry)| *vertex = self.unordered[entry.slot as usize]);
     }
 }
 
@@ -89,7 +86,8 @@ fn radix_sort(entries: &mut Vec<Entry>, spare: &mut Vec<Entry>) {
     spare.resize(entries.len(), Entry::default());
     for shift in (0..32).step_by(BITS) {
         let digit = |entry: &Entry| (entry.key >> shift) as usize % (1 << BITS);
-        let (mut starts, mut sum) = ([0_u32; 1 << BITS], 0);
+        let mut starts = [0_u32; 1 << BITS];
+        let mut sum = 0;
         entries.iter().for_each(|entry| starts[digit(entry)] += 1);
         for start in &mut starts {
             (*start, sum) = (sum, sum + *start);

@@ -1,8 +1,10 @@
 //! Draws a scene: its objects, and then its systems in the order of the file.
 
 use super::Player;
+use crate::draw::material::Material;
+use crate::draw::vertex::Vertex;
 use crate::gl::Destination;
-use crate::render::pass::Pass;
+use crate::render::pass::{Particles, Pass};
 use crate::{DrawReport, Precision, Renderer, Result, View};
 
 impl Player {
@@ -20,17 +22,20 @@ impl Player {
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination)?;
         for (object, owner) in self.effect.scene.objects.iter().zip(&self.owners) {
-            pass.object(object, owner.pose(self.now.max(0)).cast())?;
+            if let Some(mesh) = &object.mesh {
+                pass.objects(mesh, &[Vertex::of_object(object, owner.pose(self.now.max(0)).cast())])?;
+            }
         }
         if self.effect.scene.precision == Precision::High {
             pass.use_high_precision()?;
         }
         for (index, system) in self.systems.iter().enumerate() {
+            let material = Material::of(&system.settings().look);
             match self.gpu_pool(index) {
                 Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => {
-                    pass.resident(system, pool)?
+                    pass.draw(&material, Particles::Resident(pool, &system.source))?;
                 }
-                _ => pass.system(self.fetch(index).as_ref().unwrap_or(system))?,
+                _ => pass.draw(&material, Particles::Pool(self.fetch(index).as_ref().unwrap_or(system).view()))?,
             }
         }
         pass.end()

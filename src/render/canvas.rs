@@ -1,14 +1,15 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
 use super::DrawReport;
+use super::layout::Layout;
 use crate::Result;
 use crate::draw::lens::{Depth, Lens};
-use crate::draw::vertex::Layout;
+use crate::draw::material::Material;
 use crate::gl::{
     Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Recipe, Rect,
     VertexArray, Vertices,
 };
-use crate::settings::{Blend, Look};
+use crate::settings::Blend;
 use std::sync::Arc;
 
 /// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
@@ -39,9 +40,9 @@ pub(super) struct Canvas<'a> {
     pub report: DrawReport,
 }
 
-/// A look, with its texture on the GPU.
+/// A material, with its texture on the GPU.
 pub(super) struct Brush<'a> {
-    pub look: &'a Look,
+    pub material: &'a Material,
     pub image: Arc<Image>,
     pub layout: Layout,
 }
@@ -85,10 +86,18 @@ impl Canvas<'_> {
 
     /// Puts in use the variant of `recipe` that suits `brush`, with its texture and the lens.
     pub fn activate(&mut self, recipe: Recipe, brush: &Brush<'_>) -> Result<&mut Program> {
-        let recipe = recipe.with("DETAILED", brush.layout.is_detailed).with("FLIPBOOK", brush.look.has_frames());
+        let recipe = recipe.with("DETAILED", brush.layout.is_detailed).with("FLIPBOOK", brush.material.has_frames());
         let program = self.programs.activate(recipe.with("OUTLINE", self.is_outlining))?;
         brush.image.bind(0);
-        self.lens.set_uniforms(program, brush.look);
+        let point_size = brush.material.point_size;
+        program
+            .set("u_view_projection", self.lens.view_projection)
+            .set("u_eye", <[f32; 3]>::from(self.lens.eye))
+            .set("u_focal", self.lens.focal)
+            .set("u_point_scale", if point_size.is_some() { self.lens.point_scale } else { 0.0 });
+        if let Some(point_size) = point_size {
+            program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
+        }
         Ok(program)
     }
 
@@ -105,8 +114,8 @@ impl Canvas<'_> {
     }
 
     /// The widest particle that is a sprite, in pixels. One that turns needs a point as wide as its diagonal.
-    pub fn widest_sprite(&self, look: &Look) -> f32 {
+    pub fn widest_sprite(&self, material: &Material) -> f32 {
         let room = self.gl.driver.largest_point.min(2.0 * self.margin() as f32);
-        0.99 * room / if look.turns() || look.billboards { std::f32::consts::SQRT_2 } else { 1.0 }
+        0.99 * room / if material.turns || material.is_impostor { std::f32::consts::SQRT_2 } else { 1.0 }
     }
 }

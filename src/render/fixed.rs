@@ -3,10 +3,11 @@
 use super::mesh;
 use crate::Mesh;
 use crate::draw::lens::{Lens, billboard};
+use crate::draw::material::Material;
+use crate::draw::orient;
 use crate::draw::vertex::Vertex;
 use crate::gl::Image;
 use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
-use crate::settings::Look;
 use crate::sim::Vec3;
 use std::sync::Arc;
 
@@ -19,23 +20,22 @@ impl Fixed<'_> {
     /// Tutorial B: point parameters, point sprites, and `glBegin(GL_POINTS)` along the active list.
     pub fn sprites<'v>(
         &self,
-        look: &Look,
+        material: &Material,
         texture: &Image,
         largest_point: f32,
         vertices: impl Iterator<Item = &'v Vertex>,
     ) {
         let (gl, lens) = (self.legacy, self.lens);
         // Attenuation goes by distance and perspective by depth, so a size in world units is made into pixels here.
-        let is_in_pixels = look.point_size.is_some();
-        let attenuation = if is_in_pixels { look.attenuation } else { [1.0, 0.0, 0.0] };
-        let widest = look.max_point_size.filter(|_| is_in_pixels).map(|size| size * lens.point_scale);
-        let point_size = |vertex: &Vertex| match is_in_pixels {
-            true => vertex.size * lens.point_scale,
-            false => lens.width(look, vertex.position.into(), vertex.size).min(largest_point),
+        let attenuation = material.point_size.map_or([1.0, 0.0, 0.0], |size| size.attenuation);
+        let widest = material.point_size.map_or(largest_point, |size| size.max * lens.point_scale);
+        let point_size = |vertex: &Vertex| match material.point_size {
+            Some(_) => vertex.size * lens.point_scale,
+            None => lens.width(None, vertex.position.into(), vertex.size).min(largest_point),
         };
         gl.scope(&lens.view, &lens.projection, || {
             gl.point_parameter(POINT_SIZE_MIN, 1.0);
-            gl.point_parameter(POINT_SIZE_MAX, widest.unwrap_or(largest_point).clamp(1.0, largest_point.max(1.0)));
+            gl.point_parameter(POINT_SIZE_MAX, widest.clamp(1.0, largest_point.max(1.0)));
             gl.point_sprites(attenuation);
             gl.modulate();
             texture.bind(0);
@@ -62,7 +62,7 @@ impl Fixed<'_> {
     }
 
     /// Tutorial A: the transposed modelview matrix, and for each particle push, translate, multiply, one quad, pop.
-    pub fn quads<'v>(&self, look: &Look, frames: &[Arc<Image>], vertices: impl Iterator<Item = &'v Vertex>) {
+    pub fn quads<'v>(&self, material: &Material, frames: &[Arc<Image>], vertices: impl Iterator<Item = &'v Vertex>) {
         let (gl, lens) = (self.legacy, self.lens);
         gl.scope(&lens.view, &lens.projection, || {
             let billboard = billboard(&gl.read_modelview()).to_homogeneous();
@@ -70,8 +70,9 @@ impl Fixed<'_> {
             gl.modulate();
             for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
                 let ([r, g, b], [x, y, z], [angle, frame, stretch]) = (vertex.rgb(), vertex.position, vertex.detail);
-                let from_pixels = |place| lens.width(look, place, vertex.size) * 0.5 * lens.clip_w(place) / lens.focal;
-                let size = if look.point_size.is_some() { from_pixels(Vec3::new(x, y, z)) } else { vertex.size };
+                let from_pixels =
+                    |place| lens.width(material.point_size, place, vertex.size) * 0.5 * lens.clip_w(place) / lens.focal;
+                let size = if material.point_size.is_some() { from_pixels(Vec3::new(x, y, z)) } else { vertex.size };
                 if bound != frame as usize {
                     bound = frame as usize;
                     frames[bound.min(frames.len() - 1)].bind(0);
@@ -99,7 +100,7 @@ impl Fixed<'_> {
         let (gl, light) = (self.legacy, mesh::light(self.lens));
         gl.scope(&self.lens.view, &self.lens.projection, || {
             for vertex in vertices {
-                let (turned, tint) = (crate::draw::orient::rotation(vertex.detail), Vec3::from(vertex.rgb()));
+                let (turned, tint) = (orient::rotation(vertex.detail), Vec3::from(vertex.rgb()));
                 gl.begin(glow::TRIANGLES);
                 for corner in &mesh.data.corners {
                     let lit = 0.35 + 0.65 * (turned * Vec3::from(corner.normal)).dot(&light).abs();

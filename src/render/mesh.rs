@@ -1,10 +1,11 @@
 //! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
 
 use super::canvas::{Batch, Canvas, Target};
+use super::layout::Layout;
 use crate::asset::{Corner, MeshData};
 use crate::draw::lens::{Depth, Lens, View};
 use crate::draw::orient::{AROUND, HEIGHTS};
-use crate::draw::vertex::{Layout, Vertex, pack_color};
+use crate::draw::vertex::{Vertex, pack_color};
 use crate::gl::{Attribute, Buffer, Count, Format, Framebuffer, Primitive, Recipe, Storage, Usage, Vertices};
 use crate::settings::Blend;
 use crate::sim::Vec3;

@@ -1,102 +1,38 @@
-//! From particles to pixels, on the caller's OpenGL context.
+//! From vertices to pixels, on the caller's OpenGL context.
 //!
-//! A [`pass::Pass`] is one drawing of a scene. It has [`vertex`] pack each system, in an [`order`] if it blends by
-//! alpha, and hands the vertices to a path: [`sprite`], [`quad`], [`splat`], [`mesh`] or [`fixed`].
+//! A [`pass::Pass`] is one drawing. It is given materials with their particles, [`submit`] sorts those by [`route`],
+//! and a path draws them: [`sprite`], [`quad`], [`splat`], [`mesh`] or [`fixed`].
 
 mod canvas;
 mod fixed;
+mod layout;
 mod mesh;
 pub(crate) mod mipmap;
+mod pack;
 pub(crate) mod pass;
 mod quad;
+mod report;
 mod resident;
+mod route;
 mod splat;
 mod sprite;
+mod store;
+mod style;
+mod submit;
 mod textures;
 
-pub use crate::draw::lens::{Depth, View};
+pub use report::{DrawReport, Fallback};
+pub use style::Mode;
+pub(crate) use style::{Pipeline, Style};
 
+use crate::draw::lens::View;
+use crate::draw::material::Material;
 use crate::gl::legacy::Legacy;
-use crate::gl::{
-    CallerState, ContextOwner, Destination, Framebuffer, FullScreenTriangle, Gl, Programs, Stream, VertexArray,
-};
-use crate::settings::keys::choice;
+use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::{ParticleSystem, Result};
-use pass::Pass;
+use pass::{Particles, Pass};
 use std::sync::Arc;
-
-choice! {
-    /// What each particle is drawn as. All three give the same picture.
-    pub enum Mode {
-        /// One point, as in tutorial B.
-        Sprite = "sprite",
-        /// Four corners turned to the camera, as in tutorial A.
-        Quad = "quad",
-        /// A compute shader adds up the small additive particles, and the rest are sprites. It needs OpenGL 4.3.
-        Splat = "splat",
-    }
-}
-
-choice! {
-    /// Who does the drawing.
-    pub enum Pipeline {
-        /// Our shaders.
-        Shader = "shader",
-        /// The tutorials' own OpenGL 1.x calls.
-        Fixed = "fixed",
-    }
-}
-
-/// How to draw.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Style {
-    pub mode: Mode,
-    pub pipeline: Pipeline,
-    pub outlines: bool,
-    /// Particles narrower than this many pixels are left out.
-    pub narrowest: f32,
-    /// Whether a scene that asks for high precision is drawn without it.
-    pub rounds: bool,
-}
-
-/// What one draw sent to OpenGL. A system on the GPU counts, a few frames late, wholly as its mode's kind.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct DrawReport {
-    /// Particles drawn as point sprites.
-    pub sprites: usize,
-    /// Particles drawn as quads.
-    pub quads: usize,
-    /// Particles added up by the compute shader.
-    pub splats: usize,
-    /// Particles and objects drawn as solids.
-    pub meshes: usize,
-    /// Those of the quads that were too wide for the driver's sprites.
-    pub promoted: usize,
-    /// The vertices of all of them.
-    pub vertices: usize,
-    /// Runs of particles, each drawn by one call.
-    pub runs: usize,
-    pub(crate) left_out: usize,
-    /// Why something was not drawn as it was asked to be.
-    pub(crate) notes: Vec<&'static str>,
-}
-
-impl DrawReport {
-    pub(crate) fn drawn_as(&self, mode: Mode) -> usize {
-        match mode {
-            Mode::Sprite => self.sprites,
-            Mode::Quad => self.quads,
-            Mode::Splat => self.splats,
-        }
-    }
-
-    fn note(&mut self, note: &'static str) {
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
-    }
-}
+use store::Store;
 
 /// Draws particles into whatever framebuffer and viewport are bound, and leaves the OpenGL state as it found it.
 ///
@@ -110,18 +46,6 @@ pub struct Renderer {
     store: Store,
 }
 
-/// What is kept from one pass to the next.
-struct Store {
-    stream: Stream,
-    legacy: Option<Legacy>,
-    textures: textures::Textures,
-    meshes: mesh::Meshes,
-    sorted: crate::draw::order::Sorted,
-    splats: splat::Splats,
-    lists: Option<resident::Lists>,
-    accumulator: Option<Framebuffer>,
-}
-
 impl Renderer {
     /// A renderer in [`Mode::Sprite`], on a context that is current.
     ///
@@ -133,9 +57,7 @@ impl Renderer {
 
     pub(crate) fn on(gl: Gl) -> Result<Self> {
         let _caller = CallerState::for_buffers(&gl);
-        let (textures, meshes, sorted, splats) = Default::default();
-        let stream = Stream::new(&gl)?;
-        let store = Store { stream, legacy: None, textures, meshes, sorted, splats, lists: None, accumulator: None };
+        let store = Store::new(&gl)?;
         Ok(Self {
             style: Style::default(),
             programs: Programs::new(&gl),
@@ -169,7 +91,7 @@ impl Renderer {
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&self.gl)?;
         let mut pass = Pass::begin(self, view, destination)?;
-        pass.system(system)?;
+        pass.draw(&Material::of(&system.settings().look), Particles::Pool(system.view()))?;
         pass.end()
     }
 

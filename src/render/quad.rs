@@ -10,7 +10,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>)
     let billboard = canvas.lens.billboard;
     canvas.activate(PROGRAM, brush)?.set("u_billboard", billboard);
 
-    canvas.apply(brush.look.blend, false);
+    canvas.apply(brush.material.blend, false);
     let count = batch.command.unwrap_or(Count::Known { vertices: 4, instances: batch.count });
     canvas.array.feed(None, Some(batch.vertices(brush.layout))).draw(Primitive::TriangleStrip, count);
     Ok(())

@@ -1,11 +1,11 @@
 //! Draws a pool that lives on the GPU: `shaders/dress.comp` splats each particle, or lists it as a sprite or a quad.
 
 use super::canvas::{Batch, Brush, Canvas};
+use super::route::{Route, Routes};
 use super::splat::Splats;
 use super::{quad, sprite};
 use crate::Result;
 use crate::compute::{GpuPool, uniforms};
-use crate::draw::vertex::{Route, Routes};
 use crate::gl::{Buffer, Count, Gl, Recipe, Usage};
 use crate::sim::source::Source;
 

@@ -18,7 +18,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>)
         .set("u_guard", guard)
         .set("u_size", picture.size().map(|side| side as f32));
 
-    canvas.apply(brush.look.blend, false);
+    canvas.apply(brush.material.blend, false);
     canvas.gl.shade_points(true);
     canvas.gl.set_viewport(guarded);
     let count = batch.command.unwrap_or(Count::Known { vertices: batch.count, instances: 1 });

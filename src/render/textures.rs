@@ -1,11 +1,12 @@
-//! The textures that looks use, uploaded once and let go when their pictures are gone.
+//! The textures that materials use, uploaded once and let go when their pictures are gone.
 
 use super::canvas::Canvas;
 use super::mesh::{self, Meshes};
 use super::mipmap;
 use crate::Result;
+use crate::draw::material::Material;
 use crate::gl::Image;
-use crate::settings::{Look, TextureMode};
+use crate::settings::TextureMode;
 use image::{RgbaImage, imageops};
 use std::any::Any;
 use std::collections::HashMap;
@@ -42,30 +43,30 @@ impl Textures {
         self.entries.retain(|_, entry| entry.origin.strong_count() > 0 && entry.last_pass + PATIENCE > self.pass);
     }
 
-    /// A look's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
+    /// A material's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
     pub fn get(
         &mut self,
         canvas: &mut Canvas<'_>,
         meshes: &mut Meshes,
-        look: &Look,
+        material: &Material,
         for_shader: bool,
     ) -> Result<&[Arc<Image>]> {
-        let origin: Arc<dyn Any + Send + Sync> = match &look.mesh {
+        let origin: Arc<dyn Any + Send + Sync> = match &material.mesh {
             Some(mesh) => mesh.data.clone(),
-            None => look.texture.data.clone(),
+            None => material.texture.data.clone(),
         };
-        let grid = look.flipbook.as_ref().map_or([1; 3], |book| [book.columns, book.rows, book.frame_count()]);
-        let is_layered = for_shader && look.has_frames();
-        let key = Key { address: Arc::as_ptr(&origin).addr(), mode: look.texture_mode, grid, is_layered };
+        let grid = material.flipbook.as_ref().map_or([1; 3], |book| [book.columns, book.rows, book.frame_count()]);
+        let is_layered = for_shader && material.has_frames();
+        let key = Key { address: Arc::as_ptr(&origin).addr(), mode: material.texture_mode, grid, is_layered };
         let entry = self.entries.entry(key).or_insert_with(|| Entry {
             origin: Arc::downgrade(&origin),
             images: Vec::new(),
             last_pass: 0,
         });
         if entry.images.is_empty() {
-            let frames = match &look.mesh {
+            let frames = match &material.mesh {
                 Some(mesh) => mesh::photograph(canvas, meshes, mesh)?,
-                None => cells(&look.texture.pixels(look.texture_mode), grid),
+                None => cells(&material.texture.pixels(material.texture_mode), grid),
             };
             let (gl, largest) = (canvas.gl, canvas.gl.driver.largest_texture);
             let fitting = |frame| {

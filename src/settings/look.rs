@@ -114,16 +114,6 @@ impl Look {
         [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4]
     }
 
-    /// Whether its texture is several pictures, of which each particle shows one.
-    pub(crate) fn has_frames(&self) -> bool {
-        self.flipbook.is_some() || self.billboards
-    }
-
-    /// Whether each particle is the one picture, upright and square, as a point of the fixed pipeline must be.
-    pub(crate) fn is_plain(&self) -> bool {
-        !self.turns() && !self.has_frames() && self.stretch == 0.0 && self.mesh.is_none()
-    }
-
     /// Whether each particle is a solid, rather than a flat picture.
     pub(crate) fn is_solid(&self) -> bool {
         self.mesh.is_some() && !self.billboards

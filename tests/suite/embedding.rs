@@ -307,3 +307,17 @@ fn a_settled_system_allocates_nothing() {
         assert_eq!(heap::allocations(), before, "{name}");
     }
 }
+
+#[test]
+fn a_report_names_each_fallback_once() {
+    use gnist::Fallback;
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    let mut player = player("look.stretch = 1\n[[system]]\nlook.stretch = 2\n[[system]]\nlook.size = 99");
+    player.update(0.1).unwrap();
+    assert_eq!(
+        player.draw(&mut renderer, &view(&player)).unwrap().fallbacks(),
+        [Fallback::Stretched, Fallback::TooWide]
+    );
+    assert_eq!(player.draw(renderer.set_mode(Mode::Quad).unwrap(), &view(&player)).unwrap().fallbacks(), []);
+}

@@ -149,10 +149,8 @@ fn figures(ui: &mut Ui, stage: &Stage) {
             ("draw", times(&stage.draw_meter, true)),
         ],
     );
-    let promoted =
-        format!("{} sprites are too wide for the driver, and drawn as quads ({} runs)", report.promoted, report.runs);
     ui.set_max_width(COLUMN);
-    for note in stage.notes().chain((report.promoted > 0).then_some(promoted)) {
+    for note in stage.notes() {
         ui.add(egui::Label::new(RichText::new(note).color(FAINT)).wrap());
     }
 }

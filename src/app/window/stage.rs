@@ -160,6 +160,6 @@ impl Stage {
         let is_attenuated = self.player.scene().systems.iter().any(|system| system.look.point_size.is_some());
         let by_depth = (has_fixed_points && is_attenuated && self.fixed_points.attenuate_by_depth)
             .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());
-        self.report.notes.iter().map(|&note| note.to_owned()).chain(by_depth).chain(on_cpu)
+        self.report.fallbacks().iter().map(ToString::to_string).chain(by_depth).chain(on_cpu)
     }
 }

@@ -3,6 +3,7 @@
 
 use crate::app::commands::footprint::Projector;
 use crate::app::commands::probe::FixedPoints;
+use crate::draw::material::Material;
 use crate::export::Studio;
 use crate::{Mode, Player, Precision, Result};
 
@@ -30,13 +31,14 @@ impl Causes {
         let mut causes = Self { loses_precision: scene.precision == Precision::High, largest_point, ..Self::default() };
         let looks = scene.systems.iter().map(|system| &system.look).enumerate().filter(|(_, look)| !look.is_solid());
         for (index, look) in looks {
+            let is_plain = Material::of(look).is_plain();
             for particle in player.particles(index).filter(|particle| particle.color.a > 0.0 && particle.size > 0.0) {
                 let footprint = projector.particle(&particle, look);
                 if footprint.depth <= 0.0 || !projector.reaches(footprint.centre, footprint.length / 2.0) {
                     continue;
                 }
                 let is_tiny = footprint.width < 1.0;
-                if !look.is_plain() {
+                if !is_plain {
                     causes.tiny_quads += usize::from(is_tiny);
                     continue;
                 }

@@ -25,7 +25,7 @@ pub fn text(name: &str, study: &Study, out: &mut impl Write) -> std::io::Result<
     writeln!(out, "{:<16}{:>12}{:>11}", "way", "draw time", "vertices")?;
     for Drawing { way, report, milliseconds, .. } in &study.drawings {
         writeln!(out, "{way:<16}{milliseconds:>9.2} ms{:>11}", report.vertices)?;
-        report.notes.iter().try_for_each(|note| writeln!(out, "    {note}"))?;
+        report.fallbacks().iter().try_for_each(|note| writeln!(out, "    {note}"))?;
     }
     study.absences.iter().try_for_each(|absence| writeln!(out, "{absence}"))?;
 
@@ -64,7 +64,7 @@ pub fn json(name: &str, study: &Study) -> Value {
             "splats": report.splats,
             "meshes": report.meshes,
             "promoted": report.promoted,
-            "notes": report.notes,
+            "notes": report.fallbacks().iter().map(ToString::to_string).collect::<Vec<_>>(),
         })
     };
     let pair = |Pair { ways: [first, second], wide, all, causes, no_verdict }: &Pair| {

@@ -1,0 +1,117 @@
+//! Turns a pool's blocks into vertices, a block at a time and with vector instructions.
+
+use super::lens::Lens;
+use super::orient;
+use super::vertex::{Vertex, pack_color};
+use crate::settings::Look;
+use crate::sim::Vec3;
+use crate::sim::appearance::{Looks, Wearers};
+use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
+use crate::sim::pool::{Motions, Pool};
+use crate::sim::source::Source;
+use std::ops::Range;
+
+/// Blocks for one thread to evaluate at a time.
+pub(crate) const SHARE: usize = 64;
+
+/// The particles of a pool on the CPU, whose vertices have yet to be worked out.
+#[derive(Clone, Copy)]
+pub(crate) struct PoolView<'a> {
+    pub source: &'a Source,
+    pub pool: &'a Pool,
+}
+
+/// One block, as it appears.
+pub(crate) struct Dressed {
+    pub motions: Motions,
+    pub looks: Looks<BLOCK>,
+    color: Column<u32>,
+    detail: Columns,
+}
+
+impl Dressed {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            motions: bytemuck::Zeroable::zeroed(),
+            looks: Looks::new(),
+            color: [0; BLOCK],
+            detail: [[0.0; BLOCK]; 3],
+        }
+    }
+
+    #[inline(always)]
+    pub fn vertex(&self, lane: usize) -> Vertex {
+        let triple = |columns: &Columns| [columns[0][lane], columns[1][lane], columns[2][lane]];
+        Vertex {
+            position: triple(&self.motions.position),
+            size: self.looks.size[lane],
+            opacity: self.looks.color[3][lane],
+            color: self.color[lane],
+            detail: triple(&self.detail),
+        }
+    }
+}
+
+impl PoolView<'_> {
+    /// How many are alive in `blocks`.
+    pub fn count(&self, blocks: Range<usize>) -> usize {
+        vectorised(
+            #[inline(always)]
+            || self.pool.census[blocks].iter().map(|census| census.alive.count()).sum(),
+        )
+    }
+
+    /// Works out how `block` appears, and returns who is alive in it. `dressed` may have served this pool alone.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    pub fn dress(&self, block: usize, lens: &Lens, dressed: &mut Dressed) -> Mask {
+        let Self { source, pool } = *self;
+        let Dressed { motions, looks, color, detail } = dressed;
+        let alive = pool.census[block].alive;
+        let count = padded(alive.end());
+        let lives = &pool.lives[block];
+        let look = &source.settings().look;
+        *motions = pool.motions[block];
+        pool.coast.carry(motions, &pool.census[block]);
+        let inputs = Wearers { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
+        looks.fill(source, source.now(), inputs, count);
+        for lane in 0..count {
+            color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
+        }
+        let points_ahead = look.stretch > 0.0 || look.mesh.is_some();
+        if points_ahead || look.turns() || look.flipbook.is_some() {
+            for lane in 0..count {
+                let turns = looks.rotation[lane] / 360.0;
+                let angle = (turns - turns.floor()) * std::f32::consts::TAU;
+                lanes::set(detail, lane, Vec3::new(angle, looks.frame[lane], 0.0));
+            }
+        }
+        if points_ahead {
+            alive.for_each(|lane| {
+                let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
+                let oriented = point_ahead(look, lens, place, velocity, lanes::get(detail, lane));
+                lanes::set(detail, lane, oriented.into());
+            });
+        }
+        alive
+    }
+}
+
+/// The detail of a particle that points the way it flies.
+fn point_ahead(look: &Look, lens: &Lens, place: Vec3, velocity: Vec3, detail: Vec3) -> [f32; 3] {
+    let [angle, frame, _] = detail.into();
+    if look.mesh.is_none() {
+        let [x, y] = lens.across(place, velocity * look.stretch);
+        let length = x.hypot(y);
+        return if length > 1e-9 { [angle + (-x).atan2(y), frame, length] } else { [angle, frame, 0.0] };
+    }
+    let attitude = orient::heading(velocity, angle);
+    if look.billboards { orient::nearest_picture(attitude, place, lens) } else { attitude }
+}
+
+impl crate::ParticleSystem {
+    pub(crate) fn view(&self) -> PoolView<'_> {
+        PoolView { source: &self.source, pool: &self.pool }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the particles of one draw call have in common.
+
+use crate::asset::{Mesh, Texture};
+use crate::settings::{Blend, Flipbook, Look, Order, TextureMode};
+
+/// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// The picture on each particle, unless there is a `mesh`. [`Texture::to_rgba`] gives its pixels.
+    pub texture: Texture,
+    /// How the texture's pixels are read.
+    pub texture_mode: TextureMode,
+    /// The grid of frames that the texture is, if it is one.
+    pub flipbook: Option<Flipbook>,
+    /// How a particle is combined with what is behind it. A solid always blends by alpha, and writes depth.
+    pub blend: Blend,
+    /// A solid to draw at each vertex.
+    pub mesh: Option<Mesh>,
+    /// Whether each particle is a flat picture of the `mesh`, and no solid. Frame n shows the mesh from n % 16
+    /// sixteenths of a turn about its y axis, counted from +z towards +x, and from (n / 16 − 3.5) × 22.5° above.
+    pub is_impostor: bool,
+    /// If sizes are in pixels, how they fall with distance.
+    pub point_size: Option<PointSize>,
+    pub(crate) order: Order,
+    pub(crate) turns: bool,
+    pub(crate) stretches: bool,
+}
+
+/// Makes a size into a width in pixels of a picture 480 high, as tutorial B's point sprites do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PointSize {
+    /// The size is divided by sqrt(a + b·d + c·d²) at the distance d from the eye.
+    pub attenuation: [f32; 3],
+    /// The most that it then comes to.
+    pub max: f32,
+}
+
+impl PointSize {
+    /// The height of the picture that point sizes are pixels of: the tutorials' window.
+    pub(crate) const PICTURE_HEIGHT: f32 = 480.0;
+
+    #[inline(always)]
+    pub(crate) fn attenuate(self, size: f32, squared_distance: f32) -> f32 {
+        let [a, b, c] = self.attenuation;
+        (size / (a + b * squared_distance.sqrt() + c * squared_distance).sqrt()).min(self.max)
+    }
+
+    pub(crate) fn of(look: &Look) -> Option<Self> {
+        look.point_size
+            .as_ref()
+            .map(|_| Self { attenuation: look.attenuation, max: look.max_point_size.unwrap_or(1e30) })
+    }
+}
+
+impl Material {
+    pub(crate) fn of(look: &Look) -> Self {
+        Self {
+            texture: look.texture.clone(),
+            texture_mode: look.texture_mode,
+            flipbook: look.flipbook.clone(),
+            blend: look.blend,
+            mesh: look.mesh.clone(),
+            is_impostor: look.billboards,
+            point_size: PointSize::of(look),
+            order: look.order,
+            turns: look.turns(),
+            stretches: look.stretch > 0.0,
+        }
+    }
+
+    /// The mesh, if each particle is a solid and not a flat picture.
+    pub fn solid(&self) -> Option<&Mesh> {
+        self.mesh.as_ref().filter(|_| !self.is_impostor)
+    }
+
+    /// Whether a particle hides what was drawn before it, so that the order matters.
+    pub(crate) fn covers(&self) -> bool {
+        self.blend == Blend::Alpha || self.solid().is_some()
+    }
+
+    pub(crate) fn is_depth_sorted(&self) -> bool {
+        self.blend == Blend::Alpha && self.order == Order::Depth
+    }
+
+    /// Whether its texture is several pictures, of which each particle shows one.
+    pub(crate) fn has_frames(&self) -> bool {
+        self.flipbook.is_some() || self.is_impostor
+    }
+
+    /// Whether each particle is the one picture, upright and square, as a point of the fixed pipeline must be.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.turns && !self.has_frames() && !self.stretches && self.mesh.is_none()
+    }
+}

@@ -1,0 +1,105 @@
+//! What a draw did, and where it did something else than it was asked to.
+
+use super::Mode;
+use super::route::Route;
+use crate::Mesh;
+
+/// What one draw sent to OpenGL. A system on the GPU counts, a few frames late, wholly as its mode's kind.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct DrawReport {
+    /// Particles drawn as point sprites.
+    pub sprites: usize,
+    /// Particles drawn as quads.
+    pub quads: usize,
+    /// Particles added up by the compute shader.
+    pub splats: usize,
+    /// Particles and objects drawn as solids.
+    pub meshes: usize,
+    /// Those of the quads that were too wide for the driver's sprites.
+    pub promoted: usize,
+    /// The vertices of all of them.
+    pub vertices: usize,
+    /// Runs of particles, each drawn by one call.
+    pub runs: usize,
+    pub(crate) left_out: usize,
+    fallbacks: Vec<Fallback>,
+}
+
+/// A way in which a draw departed from the mode or the precision that was asked for. It displays as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fallback {
+    /// Mesh particles were drawn as meshes.
+    Meshes,
+    /// Stretched particles were drawn as quads.
+    Stretched,
+    /// Sprites that were too wide for the driver were drawn as quads.
+    TooWide,
+    /// Particles that turn or change frame were quads, in the fixed pipeline.
+    FixedPoints,
+    /// Particles that blend by alpha were sprites, and not splats.
+    AlphaSplats,
+    /// The target is too large for splats or is multisampled, so they were sprites.
+    SplatTarget,
+    /// Light was added up in 8 bits, though high precision was asked for.
+    LowPrecision,
+}
+
+impl std::fmt::Display for Fallback {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Meshes => "meshes are drawn as meshes in every mode",
+            Self::Stretched => "stretched particles are drawn as quads in every mode",
+            Self::TooWide => "sprites that are too wide for the driver are drawn as quads",
+            Self::FixedPoints => "the fixed pipeline's points cannot turn or change frame, so such particles are quads",
+            Self::AlphaSplats => "splats only add light, so alpha particles are sprites",
+            Self::SplatTarget => "the picture is too large for splats or is multisampled, so they are sprites",
+            Self::LowPrecision => "drawn in 8 bits, though the scene asks for high precision",
+        })
+    }
+}
+
+impl DrawReport {
+    /// Each fallback that the draw took, once.
+    pub fn fallbacks(&self) -> &[Fallback] {
+        &self.fallbacks
+    }
+
+    /// How many particles were drawn as the kind that `mode` asks for.
+    pub fn drawn_as(&self, mode: Mode) -> usize {
+        match mode {
+            Mode::Sprite => self.sprites,
+            Mode::Quad => self.quads,
+            Mode::Splat => self.splats,
+        }
+    }
+
+    pub(super) fn note(&mut self, fallback: Fallback) {
+        if !self.fallbacks.contains(&fallback) {
+            self.fallbacks.push(fallback);
+        }
+    }
+
+    /// Counts one run of `particles`, which would have taken the `main` route had they been narrow.
+    pub(super) fn count(&mut self, route: Route, main: Route, particles: usize) {
+        match route {
+            Route::LeftOut => return self.left_out += particles,
+            Route::Splat => self.splats += particles,
+            Route::Sprite => self.sprites += particles,
+            Route::Quad => self.quads += particles,
+        }
+        if route == Route::Quad && main != Route::Quad {
+            self.promoted += particles;
+            self.note(Fallback::TooWide);
+        }
+        self.vertices += particles * if route == Route::Quad { 4 } else { 1 };
+        self.runs += 1;
+    }
+
+    pub(super) fn count_meshes(&mut self, count: usize, mesh: &Mesh) {
+        self.meshes += count;
+        self.vertices += count * mesh.data.corners.len();
+        self.runs += 1;
+    }
+}

@@ -1,0 +1,46 @@
+//! What a renderer keeps from one pass to the next.
+
+use super::mesh::Meshes;
+use super::resident::Lists;
+use super::splat::Splats;
+use super::textures::Textures;
+use crate::Result;
+use crate::draw::order::Sorter;
+use crate::draw::vertex::Vertex;
+use crate::gl::legacy::Legacy;
+use crate::gl::{Framebuffer, Gl, Stream};
+
+pub(super) struct Store {
+    pub stream: Stream,
+    pub legacy: Option<Legacy>,
+    pub textures: Textures,
+    pub meshes: Meshes,
+    pub sorter: Sorter,
+    /// One system's vertices, in the order in which they are drawn.
+    pub ordered: Vec<Vertex>,
+    pub splats: Splats,
+    pub lists: Option<Lists>,
+    pub accumulator: Option<Framebuffer>,
+}
+
+impl Store {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        Ok(Self {
+            stream: Stream::new(gl)?,
+            legacy: None,
+            textures: Textures::default(),
+            meshes: Meshes::default(),
+            sorter: Sorter::default(),
+            ordered: Vec::new(),
+            splats: Splats::default(),
+            lists: None,
+            accumulator: None,
+        })
+    }
+
+    pub fn begin_pass(&mut self) {
+        self.textures.begin_pass();
+        self.meshes.begin_pass();
+        self.splats.reset();
+    }
+}

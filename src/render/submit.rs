@@ -1,0 +1,243 @@
+//! Sends one material's particles down the paths that their widths call for, and keeps the blend order across those.
+
+use super::canvas::{Batch, Brush, Canvas};
+use super::fixed::Fixed;
+use super::layout::Layout;
+use super::pack::{Packer, Spill};
+use super::resident::Lists;
+use super::route::{Route, Routes};
+use super::splat::{self, Splats};
+use super::store::Store;
+use super::{Fallback, Mode, Pipeline, Style, mesh, quad, sprite};
+use crate::compute::GpuPool;
+use crate::draw::evaluate::PoolView;
+use crate::draw::material::Material;
+use crate::draw::vertex::Vertex;
+use crate::gl::Stream;
+use crate::settings::Blend;
+use crate::sim::lanes::BLOCK;
+use crate::sim::source::Source;
+use crate::{Mesh, Result};
+
+/// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
+const CHUNK: usize = 1 << 17;
+/// llvmpipe sets points up on the caller's thread, and fills them on others only once it is flushed. With so many at a
+/// time the two overlap, and the points are still in the cache.
+const LLVMPIPE_CHUNK: usize = 1 << 14;
+
+pub(super) struct Submitter<'s, 'a> {
+    pub canvas: &'s mut Canvas<'a>,
+    pub store: &'s mut Store,
+    pub style: Style,
+    pub can_copy_depth: bool,
+}
+
+impl Submitter<'_, '_> {
+    pub fn pool(&mut self, material: &Material, particles: PoolView<'_>) -> Result<()> {
+        if particles.pool.lists.active() == 0 {
+            return Ok(());
+        } else if material.covers() || self.is_fixed() {
+            let mut ordered = std::mem::take(&mut self.store.ordered);
+            ordered.clear();
+            self.store.sorter.append(particles, &self.canvas.lens, true, &mut ordered);
+            if material.is_depth_sorted() {
+                self.store.sorter.sort_by_depth(&mut ordered, &self.canvas.lens);
+            }
+            let drawn = self.vertices(material, &ordered);
+            self.store.ordered = ordered;
+            return drawn;
+        }
+        let (packer, brush) = (self.packer(material), self.brush(material)?);
+        let span = particles.pool.lists.span();
+        let chunk = self.chunk(&packer) / BLOCK;
+        for first in (0..span).step_by(chunk) {
+            let blocks = first..span.min(first + chunk);
+            let count = particles.count(blocks.clone());
+            self.unordered(&packer, &brush, first > 0, count, |out| packer.pack_blocks(particles, blocks, out))?;
+        }
+        Ok(())
+    }
+
+    /// They are drawn in the order in which they are given, if that matters.
+    pub fn vertices(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
+        if material.covers() || self.is_fixed() {
+            // The light that they may cover is laid down first.
+            self.store.splats.resolve(self.canvas)?;
+        }
+        if let Some(mesh) = material.solid() {
+            self.canvas.report.note(Fallback::Meshes);
+            return self.solids(mesh, vertices);
+        }
+        let packer = self.packer(material);
+        if self.is_fixed() {
+            return self.fixed(material, &packer, vertices);
+        }
+        let brush = self.brush(material)?;
+        if material.covers() {
+            return vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &brush, chunk));
+        }
+        for (number, chunk) in vertices.chunks(self.chunk(&packer)).enumerate() {
+            self.unordered(&packer, &brush, number > 0, chunk.len(), |out| vec![packer.pack_vertices(chunk, out)])?;
+        }
+        Ok(())
+    }
+
+    pub fn resident(&mut self, material: &Material, pool: &GpuPool, source: &Source) -> Result<()> {
+        let (routes, brush) = (self.routes(material), self.brush(material)?);
+        let lists = Lists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * brush.layout.bytes())?;
+        self.canvas.report.count(routes.main(), routes.main(), pool.count());
+        lists.draw(self.canvas, &mut self.store.splats, &brush, routes, source, pool)
+    }
+
+    pub fn solids(&mut self, mesh: &Mesh, vertices: &[Vertex]) -> Result<()> {
+        if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
+            self.canvas.report.count_meshes(vertices.len(), mesh);
+            self.canvas.apply(Blend::Alpha, true);
+            Fixed { legacy, lens: &self.canvas.lens }.solids(mesh, vertices.iter());
+            return Ok(());
+        }
+        for chunk in vertices.chunks(CHUNK) {
+            self.canvas.report.count_meshes(chunk.len(), mesh);
+            let batch = write(&mut self.store.stream, mesh::LAYOUT, chunk)?;
+            self.store.meshes.draw(self.canvas, mesh, batch)?;
+        }
+        Ok(())
+    }
+
+    /// Outlines are always drawn by shaders.
+    fn is_fixed(&self) -> bool {
+        self.style.pipeline == Pipeline::Fixed && !self.canvas.is_outlining
+    }
+
+    fn flushes_early(&self, packer: &Packer) -> bool {
+        packer.routes.main() == Route::Sprite && self.canvas.gl.driver.is_llvmpipe()
+    }
+
+    fn chunk(&self, packer: &Packer) -> usize {
+        if self.flushes_early(packer) { LLVMPIPE_CHUNK } else { CHUNK }
+    }
+
+    fn brush<'m>(&mut self, material: &'m Material) -> Result<Brush<'m>> {
+        let image = self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?[0].clone();
+        Ok(Brush { material, image, layout: Layout::of(material) })
+    }
+
+    fn packer(&mut self, material: &Material) -> Packer {
+        let routes = self.routes(material);
+        Packer { lens: self.canvas.lens.clone(), point_size: material.point_size, layout: Layout::of(material), routes }
+    }
+
+    fn routes(&mut self, material: &Material) -> Routes {
+        let mut routes = Routes::only_quads(self.style.narrowest);
+        let canvas = &mut *self.canvas;
+        match self.style.mode {
+            Mode::Quad => {}
+            _ if material.stretches => canvas.report.note(Fallback::Stretched),
+            _ if self.style.pipeline == Pipeline::Fixed && !material.is_plain() => {
+                canvas.report.note(Fallback::FixedPoints)
+            }
+            Mode::Sprite => routes.widest_sprite = canvas.widest_sprite(material),
+            Mode::Splat => {
+                routes.widest_sprite = canvas.widest_sprite(material);
+                if material.blend == Blend::Alpha {
+                    canvas.report.note(Fallback::AlphaSplats);
+                } else if !self.can_copy_depth || splat::picture_bytes(canvas) > canvas.gl.driver.largest_block {
+                    canvas.report.note(Fallback::SplatTarget);
+                } else if !canvas.is_outlining {
+                    routes.widest_splat = splat::WIDEST;
+                }
+            }
+        }
+        routes
+    }
+
+    /// Has `pack` write `count` additive particles into the driver's buffer, and draws them, and then those that it
+    /// spilled. If it `follows` another chunk, the driver may be set to work on that one first.
+    fn unordered(
+        &mut self,
+        packer: &Packer,
+        brush: &Brush<'_>,
+        follows: bool,
+        count: usize,
+        pack: impl FnOnce(&mut [u32]) -> Vec<Spill>,
+    ) -> Result<()> {
+        if count == 0 {
+            return Ok(());
+        } else if follows && self.flushes_early(packer) {
+            self.canvas.gl.flush();
+        }
+        let Store { stream, splats, .. } = self.store;
+        let main = packer.routes.main();
+        let mut spills = Vec::new();
+        let written = stream.write(count * brush.layout.words(), |out| spills = pack(out))?;
+        let kept = count - spills.iter().map(Spill::count).sum::<usize>();
+        if kept > 0 {
+            self.canvas.report.count(main, main, kept);
+            send(
+                self.canvas,
+                splats,
+                brush,
+                main,
+                Batch { buffer: written.buffer, offset: written.offset, count, command: None },
+            )?;
+        }
+        for spill in spills {
+            self.canvas.report.count(Route::LeftOut, main, spill.left_out);
+            for (route, vertices) in [(Route::Sprite, spill.sprites), (Route::Quad, spill.quads)] {
+                if !vertices.is_empty() {
+                    self.canvas.report.count(route, main, vertices.len());
+                    send(self.canvas, splats, brush, route, write(stream, brush.layout, &vertices)?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Particles that cover each other. Where one is too wide for a sprite, they go in runs of each kind.
+    fn in_order(&mut self, packer: &Packer, brush: &Brush<'_>, vertices: &[Vertex]) -> Result<()> {
+        let mut batch = write(&mut self.store.stream, brush.layout, vertices)?;
+        let mut routes = vertices.iter().map(|vertex| packer.route(vertex)).peekable();
+        while let Some(route) = routes.next() {
+            batch.count = 1 + std::iter::from_fn(|| routes.next_if_eq(&route)).count();
+            self.canvas.report.count(route, packer.routes.main(), batch.count);
+            send(self.canvas, &mut self.store.splats, brush, route, batch)?;
+            batch.offset += batch.count * brush.layout.bytes();
+        }
+        Ok(())
+    }
+
+    fn fixed(&mut self, material: &Material, packer: &Packer, vertices: &[Vertex]) -> Result<()> {
+        let Store { legacy: Some(legacy), textures, meshes, .. } = self.store else { return Ok(()) };
+        let frames = textures.get(self.canvas, meshes, material, false)?;
+        let is_drawn = |vertex: &&Vertex| packer.routes.narrowest == 0.0 || packer.route(vertex) != Route::LeftOut;
+        let drawn = vertices.iter().filter(is_drawn);
+        let main = packer.routes.main();
+        let count = drawn.clone().count();
+        self.canvas.report.count(main, main, count);
+        self.canvas.report.count(Route::LeftOut, main, vertices.len() - count);
+        self.canvas.apply(material.blend, false);
+        let fixed = Fixed { legacy, lens: &self.canvas.lens };
+        match main {
+            Route::Sprite => fixed.sprites(material, &frames[0], self.canvas.gl.driver.largest_point, drawn),
+            _ => fixed.quads(material, frames, drawn),
+        }
+        Ok(())
+    }
+}
+
+fn write<'a>(stream: &'a mut Stream, layout: Layout, vertices: &[Vertex]) -> Result<Batch<'a>> {
+    let written = stream.write(vertices.len() * layout.words(), |out| {
+        let pairs = out.chunks_exact_mut(layout.words()).zip(vertices);
+        pairs.for_each(|(out, vertex)| out.copy_from_slice(&vertex.words()[..out.len()]));
+    })?;
+    Ok(Batch { buffer: written.buffer, offset: written.offset, count: vertices.len(), command: None })
+}
+
+fn send(canvas: &mut Canvas<'_>, splats: &mut Splats, brush: &Brush<'_>, route: Route, batch: Batch<'_>) -> Result<()> {
+    match route {
+        Route::LeftOut => Ok(()),
+        Route::Splat => splats.draw(canvas, brush, batch),
+        Route::Sprite => sprite::draw(canvas, brush, batch),
+        Route::Quad => quad::draw(canvas, brush, batch),
+    }
+}
