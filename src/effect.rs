@@ -4,13 +4,17 @@ use crate::scene::family::Family;
 use crate::settings::check;
 use crate::sim::compiled::CompiledSystem;
 use crate::{Object, Result, Scene};
+use std::path::Path;
 use std::sync::Arc;
 
 /// How many of the systems before it a system looks among, for an outline that it can share.
 const OUTLINE_SEARCH: usize = 16;
 
+/// A checked [`Scene`] with its textures and meshes, for a [`World`](crate::World) to spawn instances of.
+///
+/// It never changes, and clones share it. To vary it, edit a copy of its [`scene`](Self::scene) and make a new one.
 #[derive(Clone)]
-pub(crate) struct Effect(pub(crate) Arc<CompiledScene>);
+pub struct Effect(pub(crate) Arc<CompiledScene>);
 
 pub(crate) struct CompiledScene {
     pub scene: Scene,
@@ -20,6 +24,35 @@ pub(crate) struct CompiledScene {
 }
 
 impl Effect {
+    /// An effect of a scene that was read or built.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or names a system or an object that the scene lacks.
+    pub fn new(scene: Scene) -> Result<Self> {
+        Self::compile(scene, &[])
+    }
+
+    /// Reads a scene file, and the textures and meshes that it names.
+    ///
+    /// # Errors
+    /// As [`Scene::open`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(Scene::open(path)?)
+    }
+
+    /// One of the scenes that come with gnist.
+    ///
+    /// # Errors
+    /// As [`Scene::builtin`].
+    pub fn builtin(name: &str) -> Result<Self> {
+        Self::new(Scene::builtin(name)?)
+    }
+
+    /// Its settings.
+    pub fn scene(&self) -> &Scene {
+        &self.0.scene
+    }
+
     /// It shares what it can with the `earlier` systems of the scene that it replaces.
     pub(crate) fn compile(mut scene: Scene, earlier: &[Arc<CompiledSystem>]) -> Result<Self> {
         check::table(&mut scene)?;
@@ -31,5 +64,18 @@ impl Effect {
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
         Ok(Self(Arc::new(CompiledScene { scene, family, systems, objects })))
+    }
+}
+
+/// Two effects are equal if one is a clone of the other.
+impl PartialEq for Effect {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Effect {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("Effect").field(&self.scene().title).finish()
     }
 }

@@ -47,6 +47,9 @@ pub enum Error {
         /// What it lacks, or what it said.
         cause: String,
     },
+    /// A handle whose instance has ended or been removed, or that is another world's.
+    #[error("this world has no such instance: it has ended, or was never here")]
+    NoInstance,
 }
 
 impl Error {

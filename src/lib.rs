@@ -41,11 +41,14 @@ mod render;
 mod scene;
 mod settings;
 mod sim;
+mod world;
 
 pub use asset::{Mesh, Texture};
 pub use draw::lens::{Depth, View};
+pub use draw::list::{DrawBatch, DrawList};
 pub use draw::material::{Material, PointSize};
 pub use draw::vertex::Vertex;
+pub use effect::Effect;
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.
 pub use glow;
@@ -57,4 +60,6 @@ pub use settings::{
     Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger, Turbulence,
     Vortex, Waypoint,
 };
+pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};
+pub use world::{Handle, Instance, Spawn, World, WorldEvent};

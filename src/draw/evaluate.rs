@@ -76,6 +76,7 @@ impl PoolView<'_> {
         pool.coast.carry(motions, &pool.census[block]);
         let inputs = Wearers { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         looks.fill(source, source.now(), inputs, count);
+        looks.modulate(source, count);
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
         }

@@ -1,8 +1,11 @@
-//! From particles to vertices. It knows nothing of OpenGL.
+//! From particles to vertices, and from those to a draw list. It knows nothing of OpenGL or of players.
 
+pub(crate) mod batcher;
 pub(crate) mod evaluate;
 pub(crate) mod lens;
+pub(crate) mod list;
 pub(crate) mod material;
 pub(crate) mod order;
 pub(crate) mod orient;
+mod screen;
 pub(crate) mod vertex;

@@ -27,8 +27,9 @@ impl Recorder {
     /// Records up to the player's present.
     pub fn catch_up(&mut self, player: &mut Player) -> Result<()> {
         let camera = player.scene().camera.clone();
-        player.cues.sounds.sort_by_key(|cue| cue.at);
-        for cue in player.cues.sounds.drain(..) {
+        let mut sounds = player.take_sounds();
+        sounds.sort_by_key(|cue| cue.at);
+        for cue in sounds {
             if self.mixer.wants(&cue, &camera) {
                 self.mixer.add(Voice::new(&cue, &camera, RATE));
             }

@@ -1,6 +1,7 @@
 //! Lets time pass in a scene: parents before their children, in slices short enough for their events to stay few.
 
 use super::Player;
+use super::cues::Cues;
 use crate::settings::{check, units};
 use crate::sim::owner::Owner;
 use crate::sim::pose::Glide;
@@ -57,7 +58,7 @@ impl Player {
         self.owners.iter_mut().filter_map(Owner::glide).for_each(Glide::restart);
         self.events.clear();
         self.next_events.clear();
-        self.cues.clear();
+        self.cues.iter_mut().for_each(Cues::clear);
         self.has_begun = false;
         self.is_stopped = false;
         self.carry = Carry::default();
@@ -176,9 +177,11 @@ impl Player {
     }
 
     pub(super) fn collect_events(&mut self) {
-        self.cues.forget(self.now);
+        if let Some(cues) = &mut self.cues {
+            cues.forget(self.now);
+            self.systems.iter().for_each(|system| cues.note(system));
+        }
         for (index, system) in self.systems.iter().enumerate() {
-            self.cues.note(system);
             let heard = system.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind));
             let room = limits::EVENTS.saturating_sub(self.events.len());
             self.events.extend(heard.take(room).map(|incident| incident.to_event(index)));

@@ -24,8 +24,7 @@ pub(crate) struct Cue {
 #[derive(Clone, Default)]
 pub(crate) struct Cues {
     flashes: Vec<(Nanos, Flash)>,
-    /// Whoever plays them takes them out.
-    pub sounds: Vec<Cue>,
+    sounds: Vec<Cue>,
 }
 
 impl Cues {
@@ -64,5 +63,13 @@ impl Cues {
             Vec3::new(color.r, color.g, color.b) * color.a * (1.0 - seconds_f32(now - at) / duration).max(0.0).powi(2)
         };
         self.flashes.iter().map(light).sum::<Vec3>().into()
+    }
+}
+
+#[cfg(feature = "app")]
+impl super::Player {
+    /// The sounds that have been set off since the last call.
+    pub(crate) fn take_sounds(&mut self) -> Vec<Cue> {
+        self.cues.as_mut().map(|cues| std::mem::take(&mut cues.sounds)).unwrap_or_default()
     }
 }

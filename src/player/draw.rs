@@ -1,11 +1,13 @@
 //! Draws a scene: its objects, and then its systems in the order of the file.
 
 use super::Player;
+use crate::draw::batcher::{Batcher, Part};
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
 use crate::gl::Destination;
 use crate::render::pass::{Particles, Pass};
-use crate::{DrawReport, Precision, Renderer, Result, View};
+use crate::{DrawList, DrawReport, Mesh, Precision, Renderer, Result, View};
+use nalgebra::Isometry3;
 
 impl Player {
     /// Draws the scene over what the bound framebuffer holds, and leaves the OpenGL state as it was.
@@ -21,10 +23,8 @@ impl Player {
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination)?;
-        for (object, owner) in self.effect.scene.objects.iter().zip(&self.owners) {
-            if let Some(mesh) = &object.mesh {
-                pass.objects(mesh, &[Vertex::of_object(object, owner.pose(self.now.max(0)).cast())])?;
-            }
+        for (mesh, vertex) in self.objects() {
+            pass.objects(mesh, &[vertex])?;
         }
         if self.effect.scene.precision == Precision::High {
             pass.use_high_precision()?;
@@ -39,5 +39,36 @@ impl Player {
             }
         }
         pass.end()
+    }
+
+    /// Replaces what `list` holds with the scene as `view` sees it. Particles on the GPU are fetched from there.
+    ///
+    /// # Errors
+    /// If the view's matrices are not finite or cannot be inverted, or if the GPU simulation's context is not current.
+    pub fn fill(&self, list: &mut DrawList, view: &View) -> Result<()> {
+        self.require_gpu_context()?;
+        let fetched: Vec<_> = (0..self.systems.len()).map(|index| self.fetch(index)).collect();
+        let systems = fetched.iter().zip(&self.systems).map(|(fetched, own)| fetched.as_ref().unwrap_or(own));
+        let objects = self.objects().map(|(mesh, vertex)| Part::Object(mesh, vertex));
+        let mut batcher = Batcher::new(view)?;
+        let parts = objects.chain(systems.map(|system| Part::Particles(system.view())));
+        batcher.add(parts, self.scene().precision == Precision::High);
+        batcher.finish(list);
+        Ok(())
+    }
+
+    /// The objects that have meshes, where they are now.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = (&Mesh, Vertex)> {
+        self.objects_at(Isometry3::identity(), 1.0)
+    }
+
+    /// The same, for a scene that lies at `pose` and is scaled.
+    pub(crate) fn objects_at(&self, pose: Isometry3<f64>, scale: f32) -> impl Iterator<Item = (&Mesh, Vertex)> {
+        self.scene().objects.iter().zip(&self.owners).filter_map(move |(object, owner)| {
+            let mesh = object.mesh.as_ref()?;
+            let mut own = owner.pose(self.now.max(0));
+            own.translation.vector *= f64::from(scale);
+            Some((mesh, Vertex { size: object.size * scale, ..Vertex::of_object(object, (pose * own).cast()) }))
+        })
     }
 }

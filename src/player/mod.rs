@@ -31,12 +31,12 @@ use std::sync::Arc;
 /// ```
 pub struct Player {
     effect: Arc<CompiledScene>,
-    systems: Vec<ParticleSystem>,
+    pub(crate) systems: Vec<ParticleSystem>,
     /// For each object.
     owners: Vec<Owner>,
     gpu: Option<Box<Gpu>>,
     /// Negative until the prewarm has been played.
-    now: Nanos,
+    pub(crate) now: Nanos,
     has_begun: bool,
     carry: Carry,
     is_paused: bool,
@@ -45,7 +45,8 @@ pub struct Player {
     events: Vec<Event>,
     /// Those of releases since the last update.
     next_events: Vec<Event>,
-    pub(crate) cues: Cues,
+    /// None for an instance in a world, which has no sky to flash and no camera to hear.
+    pub(crate) cues: Option<Cues>,
 }
 
 impl Player {
@@ -54,10 +55,10 @@ impl Player {
     /// # Errors
     /// If a setting is out of range, or names a system or an object that the scene lacks.
     pub fn new(scene: Scene) -> Result<Self> {
-        Ok(Self::of(&Effect::compile(scene, &[])?))
+        Ok(Self::from(&Effect::new(scene)?))
     }
 
-    pub(crate) fn of(Effect(effect): &Effect) -> Self {
+    pub(crate) fn of(Effect(effect): &Effect, cues: Option<Cues>) -> Self {
         let system =
             |compiled: &Arc<CompiledSystem>| ParticleSystem::from_compiled(compiled.clone(), effect.scene.seed);
         let mut player = Self {
@@ -73,11 +74,32 @@ impl Player {
             listened: Interest::default(),
             events: Vec::new(),
             next_events: Vec::new(),
-            cues: Cues::default(),
+            cues,
         };
         player.note_interests();
         player.restart();
         player
+    }
+
+    /// Makes it as new, with another seed. It keeps its memory, and allocates nothing.
+    pub(crate) fn reset(&mut self, seed: u64, listened: Interest) {
+        self.owners
+            .iter_mut()
+            .zip(&self.effect.objects)
+            .for_each(|(owner, object)| *owner = Owner::Scripted(object.clone()));
+        self.systems.iter_mut().for_each(|system| system.source.set_seed(seed));
+        self.is_paused = false;
+        self.listen_to(listened);
+        self.restart();
+    }
+
+    pub(crate) fn listen_to(&mut self, listened: Interest) {
+        self.listened = listened;
+        self.note_interests();
+    }
+
+    pub(crate) fn effect(&self) -> Effect {
+        Effect(self.effect.clone())
     }
 
     /// The scene that it runs.
@@ -146,7 +168,7 @@ impl Player {
     fn note_interests(&mut self) {
         for system in &mut self.systems {
             (system.listened, system.needed) = (self.listened, Interest::default());
-            if system.settings().flash.is_some() || system.settings().sound.is_some() {
+            if self.cues.is_some() && (system.settings().flash.is_some() || system.settings().sound.is_some()) {
                 system.needed.add(EventKind::Burst);
             }
         }
@@ -272,7 +294,8 @@ impl Player {
 
     /// The scene's background, with the light of its flashes. Clear to it before drawing.
     pub fn background(&self) -> Color {
-        let (sky, [r, g, b]) = (self.effect.scene.background, self.cues.light(self.now));
+        let sky = self.scene().background;
+        let [r, g, b] = self.cues.as_ref().map_or([0.0; 3], |cues| cues.light(self.now));
         Color::rgba((sky.r + r).min(1.0), (sky.g + g).min(1.0), (sky.b + b).min(1.0), sky.a)
     }
 }
@@ -287,6 +310,13 @@ fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone
         let advice = crate::error::suggest(name, &names.collect::<Vec<_>>());
         Error::setting(name, format!("is no {what} of this scene; {advice}"))
     })
+}
+
+/// A player at time 0, which shares the effect's settings and assets.
+impl From<&Effect> for Player {
+    fn from(effect: &Effect) -> Self {
+        Self::of(effect, Some(Cues::default()))
+    }
 }
 
 /// A copy goes on exactly as the original would. Particles on the GPU are copied by way of the CPU, so their context

@@ -26,6 +26,7 @@ pub use style::Mode;
 pub(crate) use style::{Pipeline, Style};
 
 use crate::draw::lens::View;
+use crate::draw::list::DrawList;
 use crate::draw::material::Material;
 use crate::gl::legacy::Legacy;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
@@ -44,6 +45,8 @@ pub struct Renderer {
     pub(crate) triangle: FullScreenTriangle,
     array: VertexArray,
     store: Store,
+    /// For worlds that are drawn without a list of the caller's.
+    pub(crate) list: DrawList,
 }
 
 impl Renderer {
@@ -64,6 +67,7 @@ impl Renderer {
             triangle: FullScreenTriangle::new(&gl)?,
             array: VertexArray::new(&gl)?,
             store,
+            list: DrawList::new(),
             gl,
         })
     }
@@ -93,6 +97,33 @@ impl Renderer {
         let mut pass = Pass::begin(self, view, destination)?;
         pass.draw(&Material::of(&system.settings().look), Particles::Pool(system.view()))?;
         pass.end()
+    }
+
+    /// Draws a list, from the view that it was filled for.
+    ///
+    /// # Errors
+    /// If the context is not current, or the driver runs out of room.
+    pub fn draw_list(&mut self, list: &DrawList) -> Result<DrawReport> {
+        self.draw_list_to(list, Destination::query(&self.gl)?)
+    }
+
+    pub(crate) fn draw_list_to(&mut self, list: &DrawList, destination: Destination) -> Result<DrawReport> {
+        let Some(view) = list.view() else { return Ok(DrawReport::default()) };
+        let mut pass = Pass::begin(self, view, destination)?;
+        let mut batches = list.batches().iter().map(|batch| (&batch.material, &list.vertices()[batch.range.clone()]));
+        for (material, vertices) in batches.clone() {
+            material.solid().map_or(Ok(()), |mesh| pass.objects(mesh, vertices))?;
+        }
+        if list.wants_high_precision() {
+            pass.use_high_precision()?;
+        }
+        batches.try_for_each(|(material, vertices)| match material.solid() {
+            Some(_) => Ok(()),
+            None => pass.draw(material, Particles::Vertices(vertices)),
+        })?;
+        let mut report = pass.end()?;
+        report.culled = list.culled();
+        Ok(report)
     }
 
     /// Whether this context can draw in `style`, and if not, why.

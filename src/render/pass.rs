@@ -19,6 +19,8 @@ const COMPOSITE: Recipe = Recipe::drawing(&["screen.vert", "composite.frag"]);
 /// Particles of one material, wherever they are.
 #[derive(Clone, Copy)]
 pub(crate) enum Particles<'a> {
+    /// From a draw list, in order.
+    Vertices(&'a [Vertex]),
     /// On the CPU. If their order does not matter, they go from the pool straight into the driver's buffer.
     Pool(PoolView<'a>),
     /// On the GPU, with what their look is worked out from.
@@ -38,7 +40,7 @@ pub(crate) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub fn begin(renderer: &'a mut Renderer, view: &View, destination: Destination) -> Result<Self> {
-        let Renderer { gl, style, programs, array, triangle, store } = renderer;
+        let Renderer { gl, style, programs, array, triangle, store, .. } = renderer;
         let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, conventions } = destination;
         let lens = Lens::new(view, viewport.height)?;
         let mut caller = CallerState::for_drawing(gl);
@@ -121,6 +123,7 @@ impl<'a> Pass<'a> {
 
     fn submit(&mut self, material: &Material, particles: Particles<'_>) -> Result<()> {
         match particles {
+            Particles::Vertices(vertices) => self.submitter().vertices(material, vertices),
             Particles::Pool(pool) => self.submitter().pool(material, pool),
             Particles::Resident(pool, source) => {
                 self.caller.save_storage();

@@ -22,6 +22,8 @@ pub struct DrawReport {
     pub vertices: usize,
     /// Runs of particles, each drawn by one call.
     pub runs: usize,
+    /// Particles of a world that were outside the view, and not sent.
+    pub culled: usize,
     pub(crate) left_out: usize,
     fallbacks: Vec<Fallback>,
 }

@@ -36,13 +36,8 @@ pub struct Particle {
 
 impl Particle {
     pub(crate) fn new(source: &Source, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
-        let mut looks = Looks::<1>::new();
-        looks.fill(
-            source,
-            now,
-            Wearers { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) },
-            1,
-        );
+        let mut looks = Looks::of_one(source, who, now);
+        looks.modulate(source, 1);
         // Adding 0 turns −0 into 0.
         let plain = |vector: Vec3| vector.map(|component| component + 0.0).into();
         Self {
@@ -57,6 +52,12 @@ impl Particle {
             frame: looks.frame[0] as u32,
         }
     }
+}
+
+/// A particle's red, green and blue without its instance's tint, which a child that inherits them gets anyway.
+pub(super) fn own_color(source: &Source, who: Identity, now: Nanos) -> [f32; 3] {
+    let [[red], [green], [blue], _] = Looks::of_one(source, who, now).color;
+    [red, green, blue]
 }
 
 /// The columns that a look is worked out from.
@@ -81,7 +82,30 @@ pub(crate) struct Looks<const N: usize> {
     pub frame: [f32; N],
 }
 
+impl Looks<1> {
+    fn of_one(source: &Source, who: Identity, now: Nanos) -> Self {
+        let mut looks = Self::new();
+        let inputs = Wearers { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) };
+        looks.fill(source, now, inputs, 1);
+        looks
+    }
+}
+
 impl<const N: usize> Looks<N> {
+    /// Applies an instance's scale, size, tint and opacity to the first `count`.
+    #[inline(always)]
+    pub fn modulate(&mut self, source: &Source, count: usize) {
+        let colors = self.color.iter_mut().zip(<[f32; 4]>::from(source.modulation.color));
+        for (values, factor) in colors.chain([(&mut self.size, source.size_factor())]) {
+            if factor != 1.0 {
+                values[..count.min(N)].iter_mut().for_each(
+                    #[inline(always)]
+                    |value| *value *= factor,
+                );
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn new() -> Self {
         let zeros = [0.0; N];

@@ -1,6 +1,6 @@
 //! Turns what parents reported into the batches of their children.
 
-use super::appearance::Particle;
+use super::appearance;
 use super::events::Identity;
 use super::launch::Frame;
 use super::schedule::Beat;
@@ -23,12 +23,14 @@ pub(super) struct Brood {
 
 impl Brood {
     pub fn frame(&self, stage: &Stage<'_>) -> Frame {
-        let origin = self.position + Vec3::from(stage.emitter.position);
-        Frame {
-            origin,
-            rotation: stage.source.twist(self.at),
-            velocity: self.velocity * stage.emitter.inherit_velocity,
+        let mut offset = Vec3::from(stage.emitter.position);
+        let mut rotation = stage.source.twist(self.at);
+        if let Some(basis) = stage.source.basis(self.at) {
+            offset = basis * offset;
+            rotation = basis * rotation;
         }
+        let velocity = self.velocity * stage.emitter.inherit_velocity;
+        Frame { origin: self.position + offset, rotation, speed: 1.0, velocity }
     }
 }
 
@@ -47,9 +49,8 @@ pub(super) fn gather<'a>(
     let until = until.min(window.end - 1);
     for (family, parent) in parents.enumerate() {
         let brood = |who: Identity, at: Nanos, position: Vec3, velocity: Vec3| {
-            let seen = || Particle::new(&parent.source, who, at, position, velocity).color;
-            let color =
-                source.settings().look.inherit_color.then(seen).map_or([1.0; 3], |color| [color.r, color.g, color.b]);
+            let inherits = source.settings().look.inherit_color;
+            let color = if inherits { appearance::own_color(&parent.source, who, at) } else { [1.0; 3] };
             Brood { at, parent_id: who.id, family, position, velocity, color }
         };
         if let Some(kind) = emitter.on.event() {

@@ -18,6 +18,7 @@ impl Source {
     /// Whether [`Self::frame`] may differ from one instant of a stage to the next.
     pub fn is_moving(&self) -> bool {
         self.owner.is_some()
+            || self.is_gliding()
             || self.emitter().twist_speed != 0.0
             || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
     }
@@ -28,12 +29,13 @@ impl Source {
         let position =
             self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at));
         let position = Point3::from(vector(position));
-        self.owner.as_ref().map_or(position, |owner| owner.pose(at) * position).coords
+        let position = self.owner.as_ref().map_or(position, |owner| owner.pose(at) * position);
+        self.anchor.map_or(position, |anchor| anchor.at(at) * position).coords
     }
 
     /// Whether the caller is moving the emitter, so that its way is not known past this update.
     pub(super) fn is_gliding(&self) -> bool {
-        self.owner.as_ref().is_some_and(Owner::is_gliding)
+        self.owner.as_ref().is_some_and(Owner::is_gliding) || self.anchor.is_some_and(|anchor| anchor.glide.is_moving())
     }
 
     pub(super) fn next_jump(&self, after: Nanos) -> Nanos {
@@ -67,11 +69,25 @@ impl Source {
         Rotation3::new(aim(alpha, beta) * (degrees % 360.0).to_radians() as f32).into_inner()
     }
 
+    /// What turns and scales the effect's own space, if it is an instance in a world.
+    pub(super) fn basis(&self, at: Nanos) -> Option<Matrix3<f32>> {
+        let anchor = self.anchor.as_ref()?;
+        Some(anchor.glide.at(at).rotation.cast::<f32>().to_rotation_matrix().into_inner() * anchor.scale)
+    }
+
     /// The emitter's place, orientation and motion at an instant.
     pub fn frame(&self, at: Nanos) -> Frame {
-        let mut frame = Frame { origin: self.origin(at).cast(), rotation: self.twist(at), velocity: Vec3::zeros() };
+        let mut frame = Frame {
+            origin: self.origin(at).cast(),
+            rotation: self.twist(at),
+            speed: self.modulation.speed,
+            velocity: Vec3::zeros(),
+        };
         if let Some(owner) = &self.owner {
             frame.rotation = owner.pose(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
+        }
+        if let Some(basis) = self.basis(at) {
+            frame.rotation = basis * frame.rotation;
         }
         if self.emitter().inherit_velocity != 0.0 {
             frame.velocity = (self.velocity(at) * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();

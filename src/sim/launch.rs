@@ -33,8 +33,10 @@ pub(crate) fn shape_rotation(shape: &Shape) -> Matrix3<f32> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub origin: Vec3,
-    /// Turns both the place on the shape and the launch.
+    /// Turns and scales both the place on the shape and the launch.
     pub rotation: Matrix3<f32>,
+    /// A factor on the launch alone.
+    pub speed: f32,
     /// What particles inherit.
     pub velocity: Vec3,
 }
@@ -43,8 +45,10 @@ impl Frame {
     /// Takes `lanes` of `motions` from the emitter's own space into the world.
     #[inline(always)]
     pub(super) fn carry(&self, motions: &mut Motions, lanes: std::ops::Range<usize>) {
-        let [x, y, z]: [Vec3; 3] = std::array::from_fn(|axis| self.rotation.column(axis).into_owned());
-        for (columns, offset) in [(&mut motions.position, self.origin), (&mut motions.velocity, self.velocity)] {
+        let parts = [(&mut motions.position, self.origin, 1.0), (&mut motions.velocity, self.velocity, self.speed)];
+        for (columns, offset, factor) in parts {
+            let [x, y, z]: [Vec3; 3] =
+                std::array::from_fn(|axis| scale(self.rotation.column(axis).into_owned(), factor));
             for lane in lanes.start..lanes.end.min(BLOCK) {
                 let local = lanes::get(columns, lane);
                 lanes::set(

@@ -4,7 +4,9 @@
 //! which holds them. Time passes in stages, within each of which the settings are constant. A stage moves the pool
 //! ([`sweep`], [`coast`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
 
+pub(crate) mod anchor;
 pub(crate) mod appearance;
+pub(crate) mod bounds;
 mod children;
 mod coast;
 mod collide;

@@ -2,6 +2,7 @@
 //!
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
+use super::anchor::{Anchor, Modulation, Placer};
 use super::compiled::CompiledSystem;
 use super::events::Interest;
 use super::field::{Wave, make_waves};
@@ -64,8 +65,16 @@ pub(crate) struct Source {
     pub lap: Option<Nanos>,
     /// None if there are no timed changes.
     pub(super) timeline: Option<Box<Timeline>>,
-    /// As they act now.
+    /// None but for an instance in a world.
+    pub(super) anchor: Option<Anchor>,
+    pub(super) modulation: Modulation,
+    /// Those of the world, which are not moved with the instance.
+    outer_colliders: Option<Arc<[Collider]>>,
+    /// As they act now, in the world.
     forces: Forces,
+    colliders: Vec<Collider>,
+    /// Whether those two must be worked out again.
+    is_misplaced: bool,
     /// The emitter and the forces hold for stages that start before this.
     fresh_until: Nanos,
     pub outline: Outline,
@@ -88,7 +97,12 @@ impl Source {
             is_stopped: false,
             lap: None,
             timeline: Timeline::new(&compiled.settings),
+            anchor: None,
+            modulation: Modulation::NONE,
+            outer_colliders: None,
             forces: compiled.settings.forces.clone(),
+            colliders: compiled.settings.colliders.clone(),
+            is_misplaced: true,
             fresh_until: Nanos::MIN,
             outline: compiled.outline.clone(),
             waves: Vec::new(),
@@ -175,14 +189,17 @@ impl Source {
             return false;
         }
         self.refresh();
+        if self.is_misplaced {
+            self.place(from);
+        }
         let mut to = until.min(self.fresh_until);
-        let has_spheres = self.settings().colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
-        let has_friction = self.settings().colliders.iter().any(|collider| collider.friction > 0.0);
+        let has_spheres = self.colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
+        let has_friction = self.colliders.iter().any(|collider| collider.friction > 0.0);
         if moves_particles
             && (self.forces.has_fields() || has_spheres || has_friction || self.emitter().per_distance.is_some())
         {
             to = to.min(tick_around(from + 1).end);
-        } else if moves_particles && !self.settings().colliders.is_empty() {
+        } else if moves_particles && !self.colliders.is_empty() {
             // Exact at any length, but a stage has room for only so many bounces.
             to = to.min(from + SECOND / 20);
         }
@@ -196,6 +213,12 @@ impl Source {
         }
         (self.span, self.has_begun) = (from..to, true);
         make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.lap);
+        if self.anchor.is_some_and(|anchor| anchor.glide.is_moving()) {
+            self.place(to);
+        }
+        if let Some(placer) = (!self.waves.is_empty()).then(|| self.placer(to)).flatten() {
+            self.waves.iter_mut().for_each(|wave| placer.wave(wave));
+        }
         true
     }
 
@@ -215,7 +238,7 @@ impl Source {
             emitter: self.emitter(),
             forces: &self.forces,
             waves: &self.waves,
-            colliders: &self.settings().colliders,
+            colliders: &self.colliders,
             interest,
         }
     }
@@ -223,6 +246,7 @@ impl Source {
     /// A stage of no length at the present instant, for a release on demand.
     pub fn pause_here(&mut self) {
         self.refresh();
+        self.place(self.span.end);
         self.span.start = self.span.end;
     }
 
@@ -242,11 +266,11 @@ impl Source {
     /// The emitter's own batches in this stage.
     pub fn take_series(&mut self) -> Option<Series> {
         let (beat, batches) = match self.emitter().per_distance {
-            Some(density) => self.travel(density)?,
+            Some(density) => self.travel(density * f64::from(self.modulation.rate / self.scale()))?,
             None => self.schedule.take(self.span.end, self.window().end),
         };
         (!batches.is_empty() && !self.is_stopped && !self.emitter().has_parents())
-            .then(|| self.series(beat, batches, self.emitter().release))
+            .then(|| self.series(beat, batches, self.batch_size()))
     }
 
     /// Gives these batches their birth numbers.
@@ -281,6 +305,63 @@ impl Source {
         self.odometer.batches(time)
     }
 
+    /// Works out the forces and the colliders as they are in the world at an instant.
+    fn place(&mut self, at: Nanos) {
+        let settings = &self.compiled.settings;
+        self.forces.mix(self.timeline.as_ref().map_or(&settings.forces, |timeline| &timeline.present.forces), 1.0);
+        self.colliders.clone_from(&settings.colliders);
+        if let Some(placer) = self.placer(at) {
+            placer.forces(&mut self.forces);
+            self.colliders.iter_mut().for_each(|collider| placer.collider(collider));
+        }
+        self.colliders.extend_from_slice(self.outer_colliders.as_deref().unwrap_or_default());
+        self.is_misplaced = false;
+    }
+
+    fn placer(&self, at: Nanos) -> Option<Placer> {
+        self.anchor.map(|anchor| Placer(anchor.at(at).cast()))
+    }
+
+    pub fn set_anchor(&mut self, anchor: Anchor) {
+        if self.anchor.is_some_and(|before| before.scale != anchor.scale) {
+            self.odometer.cut(self.span.end);
+        }
+        self.anchor = Some(anchor);
+        self.is_misplaced = true;
+    }
+
+    pub fn set_modulation(&mut self, modulation: Modulation) {
+        if modulation.rate != self.modulation.rate {
+            self.fresh_until = Nanos::MIN;
+        }
+        self.modulation = modulation;
+    }
+
+    pub fn set_outer_colliders(&mut self, colliders: Option<Arc<[Collider]>>) {
+        self.outer_colliders = colliders;
+        self.is_misplaced = true;
+    }
+
+    pub fn scale(&self) -> f32 {
+        self.anchor.map_or(1.0, |anchor| anchor.scale)
+    }
+
+    /// What every size is multiplied by.
+    pub fn size_factor(&self) -> f32 {
+        self.scale() * self.modulation.size
+    }
+
+    /// The particles in one batch. The rate acts on how often batches come, or if there is only one, on its size.
+    pub fn batch_size(&self) -> u32 {
+        let emitter = self.emitter();
+        let is_repeated = emitter.period().is_some() || emitter.per_distance.is_some();
+        if is_repeated {
+            emitter.release
+        } else {
+            (f64::from(emitter.release) * f64::from(self.modulation.rate)).round() as u32
+        }
+    }
+
     /// Applies the timed changes for the stage that starts now.
     fn refresh(&mut self) {
         let pivot = self.span.end + 1;
@@ -291,15 +372,13 @@ impl Source {
         match &mut self.timeline {
             Some(timeline) => {
                 self.fresh_until = timeline.refresh(&self.compiled, pivot);
-                self.forces.mix(&timeline.present.forces, 1.0);
                 self.outline.follow(&timeline.present.emitter.shape);
             }
-            None => {
-                self.fresh_until = NEVER;
-                self.forces.mix(&self.compiled.settings.forces, 1.0);
-            }
+            None => self.fresh_until = NEVER,
         }
-        let cadence = Cadence::new(self.emitter().start - self.settings().prewarm, self.emitter().period(), self.lap);
+        self.is_misplaced = true;
+        let period = self.emitter().period().map(|period| period / f64::from(self.modulation.rate));
+        let cadence = Cadence::new(self.emitter().start - self.settings().prewarm, period, self.lap);
         if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }
     }
 }

@@ -29,3 +29,5 @@ mod time;
 mod tutorials;
 mod wayland;
 mod window;
+mod world;
+mod world_drawing;

@@ -108,7 +108,9 @@ impl Stage {
             self.player.play_to(frame)?;
             self.player.settle();
         }
-        self.player.cues.sounds.retain(|_| goal == 0.0);
+        if goal > 0.0 {
+            self.player.take_sounds();
+        }
         self.last_tick = Instant::now();
         Ok(())
     }
@@ -132,7 +134,7 @@ impl Stage {
         }
         self.step_meter.measure(|| self.player.update(dt)).inspect_err(|_| self.is_paused = true)?;
         #[cfg(feature = "sound")]
-        for cue in std::mem::take(&mut self.player.cues.sounds) {
+        for cue in self.player.take_sounds() {
             self.speaker.play(&cue, &self.camera, self.player.time() - dt);
         }
         Ok(())

@@ -21,6 +21,10 @@ pub fn player(system: &str) -> Player {
     Player::new(Scene::parse(&text(system), "test.toml").unwrap()).unwrap()
 }
 
+pub fn effect(system: &str) -> gnist::Effect {
+    gnist::Effect::new(Scene::parse(&text(system), "test.toml").unwrap()).unwrap()
+}
+
 /// Plays on for `seconds`, in equal steps of about 1/`fps`.
 pub fn play(player: &mut Player, seconds: f64, fps: f64) {
     let steps = (seconds * fps).round().max(1.0);

@@ -1,0 +1,157 @@
+//! Fills a draw list: culls, orders instances from far to near, and joins draws of one material wherever the picture
+//! stays the same.
+
+use super::evaluate::PoolView;
+use super::lens::{Lens, View};
+use super::list::{DrawBatch, DrawList};
+use super::material::Material;
+use super::screen::{Overdraw, TileRect};
+use super::vertex::Vertex;
+use crate::sim::bounds::Bounds;
+use crate::sim::compiled::CompiledSystem;
+use crate::{Look, Mesh, Result};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Something to draw.
+#[derive(Clone, Copy)]
+pub(crate) enum Part<'a> {
+    Particles(PoolView<'a>),
+    Object(&'a Mesh, Vertex),
+}
+
+impl Part<'_> {
+    pub fn bounds(&self) -> Option<Bounds> {
+        match self {
+            Self::Particles(particles) => Bounds::of(particles.pool, particles.source),
+            Self::Object(_, vertex) => Some(Bounds::around(vertex.position, vertex.size)),
+        }
+    }
+}
+
+/// A part that is in view.
+struct Item<'a> {
+    part: Part<'a>,
+    material: usize,
+    tiles: TileRect,
+    /// Of its whole instance, so that an effect's systems keep the order of their file.
+    view_z: f32,
+    batch: usize,
+}
+
+pub(crate) struct Batcher<'a> {
+    view: View,
+    lens: Lens,
+    materials: Vec<Material>,
+    /// Indices into `materials`, by the address of the system or the mesh that each was made for.
+    known: HashMap<usize, usize>,
+    items: Vec<Item<'a>>,
+    wants_high_precision: bool,
+    culled: usize,
+}
+
+impl<'a> Batcher<'a> {
+    pub fn new(view: &View) -> Result<Self> {
+        Ok(Self {
+            view: *view,
+            // Nothing here depends on the picture's height.
+            lens: Lens::new(view, 1)?,
+            materials: Vec::new(),
+            known: HashMap::new(),
+            items: Vec::new(),
+            wants_high_precision: false,
+            culled: 0,
+        })
+    }
+
+    /// Adds the parts of one instance, in the order in which they are drawn.
+    pub fn add(&mut self, parts: impl Iterator<Item = Part<'a>>, wants_high_precision: bool) {
+        let first = self.items.len();
+        let mut whole: Option<Bounds> = None;
+        for part in parts {
+            let Some(bounds) = part.bounds() else { continue };
+            whole = Some(whole.map_or(bounds, |whole| whole.union(bounds)));
+            let material = self.material_of(part);
+            let (largest, count) = match part {
+                Part::Particles(particles) => (particles.source.largest_size(), particles.pool.lists.active()),
+                Part::Object(..) => (0.0, 0),
+            };
+            match TileRect::of(bounds, &self.lens, self.materials[material].point_size, largest) {
+                Some(tiles) => self.items.push(Item { part, material, tiles, view_z: 0.0, batch: 0 }),
+                None => self.culled += count,
+            }
+        }
+        let view_z = whole.map_or(0.0, |whole| self.lens.view_z(whole.centre()));
+        self.items[first..].iter_mut().for_each(|item| item.view_z = view_z);
+        self.wants_high_precision |= wants_high_precision && self.items.len() > first;
+    }
+
+    fn material_of(&mut self, part: Part<'_>) -> usize {
+        let address = match part {
+            Part::Particles(particles) => Arc::<CompiledSystem>::as_ptr(&particles.source.compiled).addr(),
+            Part::Object(mesh, _) => Arc::as_ptr(&mesh.data).addr(),
+        };
+        *self.known.entry(address).or_insert_with(|| {
+            let material = match part {
+                Part::Particles(particles) => Material::of(&particles.source.settings().look),
+                Part::Object(mesh, _) => Material::of(&Look { mesh: Some(mesh.clone()), ..Look::default() }),
+            };
+            self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {
+                self.materials.push(material);
+                self.materials.len() - 1
+            })
+        })
+    }
+
+    pub fn finish(mut self, list: &mut DrawList) {
+        let is_flat = |item: &Item<'_>| self.materials[item.material].solid().is_none();
+        self.items.sort_by(|a, b| is_flat(a).cmp(&is_flat(b)).then(a.view_z.total_cmp(&b.view_z)));
+        self.assign_batches();
+        self.items.sort_by_key(|item| item.batch);
+
+        list.view = Some(self.view);
+        list.wants_high_precision = self.wants_high_precision;
+        list.culled = self.culled;
+        list.vertices.clear();
+        list.batches.clear();
+        for items in self.items.chunk_by(|a, b| a.batch == b.batch) {
+            let material = self.materials[items[0].material].clone();
+            let first = list.vertices.len();
+            for item in items {
+                match item.part {
+                    Part::Particles(pool) => {
+                        list.sorter.append(pool, &self.lens, material.covers(), &mut list.vertices)
+                    }
+                    Part::Object(_, vertex) => list.vertices.push(vertex),
+                }
+            }
+            if material.is_depth_sorted() {
+                list.sorter.sort_by_depth(&mut list.vertices[first..], &self.lens);
+            }
+            list.batches.push(DrawBatch { material, range: first..list.vertices.len() });
+        }
+    }
+
+    /// Each item joins the first batch of its material that comes no sooner than what it must be drawn over. Solids
+    /// have the depth buffer instead.
+    fn assign_batches(&mut self) {
+        let mut overdraw = Overdraw::new();
+        let mut batches_of: Vec<Vec<usize>> = vec![Vec::new(); self.materials.len()];
+        let mut batches = 0;
+        let has_order = self.materials.iter().any(|material| material.covers() && material.solid().is_none());
+        for item in &mut self.items {
+            let material = &self.materials[item.material];
+            let is_ordered = has_order && material.solid().is_none();
+            let earliest = if is_ordered { overdraw.earliest(&item.tiles, material.covers()) } else { 0 };
+            let own = &mut batches_of[item.material];
+            item.batch = own.get(own.partition_point(|&batch| batch < earliest)).copied().unwrap_or(batches);
+            if item.batch == batches {
+                own.push(batches);
+                batches += 1;
+            }
+            if is_ordered {
+                overdraw.note(&item.tiles, material.covers(), item.batch);
+            }
+        }
+    }
+}

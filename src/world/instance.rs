@@ -1,0 +1,230 @@
+//! One playing of an effect, at a place in a world.
+
+use super::spawn::Spawn;
+use crate::draw::batcher::Part;
+use crate::draw::vertex::{Vertex, pack_color};
+use crate::settings::{check, units};
+use crate::sim::anchor::{Anchor, Modulation};
+use crate::sim::events::Interest;
+use crate::sim::pose::Glide;
+use crate::sim::time::Nanos;
+use crate::{Bounds, Collider, Color, Effect, Particle, Player, Pose, Result};
+use nalgebra::Isometry3;
+use std::sync::Arc;
+
+/// One playing of an [`Effect`], with its own clock, seed, pose and particles. [`World::get_mut`](crate::World::get_mut)
+/// lends it out.
+///
+/// No method allocates, unless it releases more particles than the instance has held before.
+///
+/// # Errors
+/// Each method that takes a number refuses one that is not finite or is out of range, and then changes nothing.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub(super) player: Player,
+    anchor: Anchor,
+    /// Its colour is `tint`, times `opacity`.
+    modulation: Modulation,
+    tint: Color,
+    opacity: f32,
+    pub(super) is_kept: bool,
+    meets_world: bool,
+    world_colliders: Arc<[Collider]>,
+}
+
+impl Instance {
+    pub(super) fn new(effect: &Effect) -> Self {
+        Self {
+            player: Player::of(effect, None),
+            anchor: Anchor { glide: Glide::standing(Isometry3::identity()), scale: 1.0 },
+            modulation: Modulation::NONE,
+            tint: Color::WHITE,
+            opacity: 1.0,
+            is_kept: false,
+            meets_world: true,
+            world_colliders: Arc::default(),
+        }
+    }
+
+    /// Makes it as new. `spawn` must have been checked, which gave `pose`.
+    pub(super) fn reset(&mut self, spawn: &Spawn, pose: Isometry3<f64>, seed: u64, listened: Interest) {
+        self.player.reset(seed, listened);
+        self.anchor = Anchor { glide: Glide::standing(pose), scale: spawn.scale };
+        self.modulation = Modulation::NONE;
+        self.tint = spawn.tint;
+        self.opacity = 1.0;
+        self.is_kept = spawn.is_kept;
+        self.meets_world = true;
+        self.share_anchor().share_modulation();
+    }
+
+    /// Has it reach `pose` by the end of the next update. Births are spread along the way, and its forces and colliders
+    /// go with it. Particles that are already born stay behind.
+    pub fn move_to(&mut self, pose: Pose) -> Result<&mut Self> {
+        self.anchor.glide.move_to(pose.checked()?);
+        Ok(self.share_anchor())
+    }
+
+    /// Puts it at `pose` at once, and lays no trail on the way there.
+    pub fn jump_to(&mut self, pose: Pose) -> Result<&mut Self> {
+        self.anchor.glide = Glide::standing(pose.checked()?);
+        Ok(self.share_anchor())
+    }
+
+    /// Multiplies every length, speed and acceleration, so that the effect is the same but for its size.
+    pub fn set_scale(&mut self, scale: f32) -> Result<&mut Self> {
+        check::argument("scale", scale, &units::SCALE)?;
+        self.anchor.scale = scale;
+        Ok(self.share_anchor())
+    }
+
+    /// Multiplies the colour and the opacity of its particles and objects.
+    pub fn set_tint(&mut self, tint: Color) -> Result<&mut Self> {
+        check_tint(tint)?;
+        self.tint = tint;
+        Ok(self.share_modulation())
+    }
+
+    /// Multiplies the opacity of its particles and objects, by 0 to 1.
+    pub fn set_opacity(&mut self, factor: f32) -> Result<&mut Self> {
+        check::argument("opacity", factor, &units::FRACTION)?;
+        self.opacity = factor;
+        Ok(self.share_modulation())
+    }
+
+    /// Multiplies the size of its particles, and nothing else.
+    pub fn set_size(&mut self, factor: f32) -> Result<&mut Self> {
+        check::argument("size", factor, &units::GAIN)?;
+        self.modulation.size = factor;
+        Ok(self.share_modulation())
+    }
+
+    /// Multiplies how many are born: how often an emitter releases by time or by distance, or how large its one burst
+    /// is. Each parent has as many children as before, and each system keeps its `capacity`.
+    pub fn set_rate(&mut self, factor: f32) -> Result<&mut Self> {
+        check::argument("rate", factor, &units::GAIN)?;
+        self.modulation.rate = factor;
+        Ok(self.share_modulation())
+    }
+
+    /// Multiplies the launch of the particles that are born from now on, other than children.
+    pub fn set_speed(&mut self, factor: f32) -> Result<&mut Self> {
+        check::argument("speed", factor, &units::GAIN)?;
+        self.modulation.speed = factor;
+        Ok(self.share_modulation())
+    }
+
+    /// Whether its particles hit the [world's colliders](crate::World::set_colliders), as they do at first.
+    pub fn set_world_collision(&mut self, on: bool) -> &mut Self {
+        self.meets_world = on;
+        self.set_world_colliders(&self.world_colliders.clone());
+        self
+    }
+
+    /// Has each emitter that has no parents release one batch now, even if it is stopped. Children follow as usual.
+    pub fn burst(&mut self) -> Result<&mut Self> {
+        let batch = |system: &crate::ParticleSystem| system.source.batch_size();
+        self.player.release_each(|_, system| (!system.settings().emitter.has_parents()).then(|| batch(system)))?;
+        Ok(self)
+    }
+
+    /// Releases `count` particles now from the system called `system`, which it must have.
+    pub fn release(&mut self, system: &str, count: u32) -> Result<&mut Self> {
+        self.player.release(system, count)?;
+        Ok(self)
+    }
+
+    /// Freezes its clock until [`resume`](Self::resume). It is still drawn.
+    pub fn pause(&mut self) -> &mut Self {
+        self.player.pause();
+        self
+    }
+
+    /// Stops its emitters. The living go on and have their children. Then it ends, unless it is [kept](Spawn::keep).
+    pub fn stop(&mut self) -> &mut Self {
+        self.player.stop();
+        self
+    }
+
+    /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
+    pub fn resume(&mut self) -> &mut Self {
+        self.player.resume();
+        self
+    }
+
+    /// Goes back to time 0, with no particles and the emitters running. Its next move is a jump.
+    pub fn restart(&mut self) -> &mut Self {
+        self.player.restart();
+        self.anchor.glide.restart();
+        self.share_anchor()
+    }
+
+    /// Seconds since it was spawned or restarted, not counting pauses.
+    pub fn time(&self) -> f64 {
+        self.player.time()
+    }
+
+    /// How many of its particles are alive.
+    pub fn active_count(&self) -> usize {
+        self.player.active_count()
+    }
+
+    /// Whether no particle is alive, and no emitter will release another.
+    pub fn is_finished(&self) -> bool {
+        self.player.is_finished()
+    }
+
+    /// The live particles of the effect's system number `system`, oldest first, in the world's space.
+    pub fn particles(&self, system: usize) -> impl Iterator<Item = Particle> + '_ {
+        self.player.particles(system)
+    }
+
+    /// A box around all that it draws, if it draws anything. Of particles with a `point_size` it holds only the middles.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.parts().filter_map(|part| part.bounds()).reduce(Bounds::union)
+    }
+
+    pub(super) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let Color { r, g, b, a } = self.modulation.color;
+        let objects = self.player.objects_at(self.anchor.glide.at(0), self.anchor.scale).map(move |(mesh, vertex)| {
+            let [red, green, blue] = vertex.rgb();
+            let color = pack_color([red * r, green * g, blue * b]);
+            Part::Object(mesh, Vertex { color, opacity: vertex.opacity * a, ..vertex })
+        });
+        objects.chain(self.player.systems.iter().map(|system| Part::Particles(system.view())))
+    }
+
+    pub(super) fn set_world_colliders(&mut self, colliders: &Arc<[Collider]>) {
+        self.world_colliders = colliders.clone();
+        let met = (self.meets_world && !colliders.is_empty()).then_some(colliders);
+        self.player.systems.iter_mut().for_each(|system| system.source.set_outer_colliders(met.cloned()));
+    }
+
+    pub(super) fn update(&mut self, step: Nanos) -> Result<()> {
+        let until = self.player.now.max(0) + step;
+        if !self.anchor.glide.is_moving() {
+            self.anchor.glide.arrive();
+            return self.player.update_to(until);
+        }
+        self.anchor.glide.set_off(self.player.now, until);
+        let played = self.share_anchor().player.update_to(until);
+        self.anchor.glide.arrive();
+        self.share_anchor();
+        played
+    }
+
+    fn share_anchor(&mut self) -> &mut Self {
+        self.player.systems.iter_mut().for_each(|system| system.source.set_anchor(self.anchor));
+        self
+    }
+
+    fn share_modulation(&mut self) -> &mut Self {
+        self.modulation.color = Color { a: self.tint.a * self.opacity, ..self.tint };
+        self.player.systems.iter_mut().for_each(|system| system.source.set_modulation(self.modulation));
+        self
+    }
+}
+
+pub(super) fn check_tint(tint: Color) -> Result<()> {
+    Ok(<[f32; 4]>::from(tint).into_iter().try_for_each(|channel| check::argument("tint", channel, &units::FRACTION))?)
+}

@@ -1,0 +1,312 @@
+//! Many instances of many effects, updated and drawn together.
+
+mod instance;
+mod spawn;
+
+pub use instance::Instance;
+pub use spawn::Spawn;
+
+use crate::draw::batcher::Batcher;
+use crate::gl::Destination;
+use crate::settings::{check, units};
+use crate::sim::events::Interest;
+use crate::sim::time::{Carry, Nanos, seconds};
+use crate::{
+    Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Precision, Renderer, Result, View, limits,
+};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// An instance's update costs as much as moving about so many particles, even if it has none.
+const INSTANCE_WORK: usize = 100;
+/// With less work than this, counted in particles, waking other threads costs more than it saves.
+const PARALLEL_WORK: usize = 20_000;
+
+/// Names one instance for good. Once that has ended, the handle names nothing, in any world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle {
+    slot: u32,
+    serial: u64,
+}
+
+/// An [`Event`], with the instance that it came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldEvent {
+    /// It may have ended in the same update.
+    pub instance: Handle,
+    /// What happened. Its `time` is on the world's clock.
+    pub event: Event,
+}
+
+#[derive(Clone)]
+struct Occupant {
+    handle: Handle,
+    instance: Instance,
+}
+
+/// Instances that have ended, with their blocks, which the next ones of the same effect take over.
+#[derive(Clone)]
+struct Spares {
+    effect: Effect,
+    instances: Vec<Instance>,
+}
+
+/// All the effects that are playing in a game. It needs no OpenGL until it is drawn, and can be sent to any thread.
+///
+/// ```
+/// use gnist::{Effect, Pose, World};
+///
+/// let fire = Effect::builtin("fire-small")?;
+/// let mut world = World::new();
+/// let torch = world.spawn(&fire, Pose::at([2.0, 1.0, 0.0]))?;
+/// world.get_mut(torch)?.set_scale(0.5)?.set_rate(2.0)?;
+/// world.update(1.0 / 60.0)?;
+/// assert!(world.active_count() > 0);
+/// # Ok::<(), gnist::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct World {
+    slots: Vec<Option<Occupant>>,
+    vacant: Vec<u32>,
+    spares: Vec<Spares>,
+    colliders: Arc<[Collider]>,
+    listened: Interest,
+    events: Vec<WorldEvent>,
+    now: Nanos,
+    carry: Carry,
+    spawned: u64,
+    /// What the last update left to do in the next, counted in particles.
+    work: usize,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts an instance of `effect`. It ends by itself once it has finished, so the handle need not be kept.
+    ///
+    /// It allocates nothing if an earlier instance of the effect has ended, or room was [reserved](Self::reserve).
+    ///
+    /// # Errors
+    /// If the pose, the scale or the tint is not finite or is out of range.
+    pub fn spawn(&mut self, effect: &Effect, spawn: impl Into<Spawn>) -> Result<Handle> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let spawn = spawn.into();
+        let pose = spawn.pose.checked()?;
+        check::argument("scale", spawn.scale, &units::SCALE)?;
+        instance::check_tint(spawn.tint)?;
+
+        let spare =
+            self.spares.iter_mut().find(|spares| spares.effect == *effect).and_then(|spares| spares.instances.pop());
+        let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
+        let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
+        instance.reset(&spawn, pose, seed, self.listened);
+        instance.set_world_colliders(&self.colliders);
+        self.spawned += 1;
+        self.work += INSTANCE_WORK;
+
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        let handle = Handle { slot, serial: SERIAL.fetch_add(1, Ordering::Relaxed) };
+        self.slots[slot as usize] = Some(Occupant { handle, instance });
+        Ok(handle)
+    }
+
+    /// Makes room for `count` more instances of `effect`, so that even the first ones allocate nothing as they spawn.
+    pub fn reserve(&mut self, effect: &Effect, count: usize) -> &mut Self {
+        let spares = self.spares_of(effect);
+        spares.resize_with(count.max(spares.len()), || Instance::new(effect));
+        let all_spares: usize = self.spares.iter().map(|spares| spares.instances.len()).sum();
+        self.slots.reserve(all_spares.saturating_sub(self.vacant.len()));
+        self.vacant.reserve(self.slots.capacity() - self.vacant.len());
+        self
+    }
+
+    fn spares_of(&mut self, effect: &Effect) -> &mut Vec<Instance> {
+        match self.spares.iter().position(|spares| spares.effect == *effect) {
+            Some(index) => &mut self.spares[index].instances,
+            None => &mut self.spares.push_mut(Spares { effect: effect.clone(), instances: Vec::new() }).instances,
+        }
+    }
+
+    /// Whether the instance is still in this world.
+    pub fn contains(&self, handle: Handle) -> bool {
+        self.get(handle).is_ok()
+    }
+
+    /// An instance, to read.
+    ///
+    /// # Errors
+    /// [`Error::NoInstance`], if it has ended.
+    pub fn get(&self, handle: Handle) -> Result<&Instance> {
+        let occupant = self.slots.get(handle.slot as usize).and_then(Option::as_ref);
+        occupant.filter(|it| it.handle == handle).map(|it| &it.instance).ok_or(Error::NoInstance)
+    }
+
+    /// An instance, to move or to drive.
+    ///
+    /// # Errors
+    /// [`Error::NoInstance`], if it has ended.
+    pub fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance> {
+        let occupant = self.slots.get_mut(handle.slot as usize).and_then(Option::as_mut);
+        occupant.filter(|it| it.handle == handle).map(|it| &mut it.instance).ok_or(Error::NoInstance)
+    }
+
+    /// Every instance, with its handle.
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, &Instance)> {
+        self.slots.iter().flatten().map(|occupant| (occupant.handle, &occupant.instance))
+    }
+
+    /// Ends an instance at once, with its particles. Returns whether it was there.
+    pub fn remove(&mut self, handle: Handle) -> bool {
+        let slot = self.slots.get_mut(handle.slot as usize);
+        let Some(Occupant { instance, .. }) = slot.and_then(|slot| slot.take_if(|it| it.handle == handle)) else {
+            return false;
+        };
+        self.vacant.push(handle.slot);
+        self.spares_of(&instance.player.effect()).push(instance);
+        true
+    }
+
+    /// Ends every instance at once.
+    pub fn clear(&mut self) {
+        (0..self.slots.len()).for_each(|slot| self.remove_if(slot, |_| true));
+    }
+
+    /// Frees what instances that have ended still hold. It also happens by itself once their effect is dropped.
+    pub fn shrink_to_fit(&mut self) {
+        self.spares.clear();
+    }
+
+    fn remove_if(&mut self, slot: usize, test: impl Fn(&Instance) -> bool) {
+        if let Some(occupant) = self.slots[slot].as_ref().filter(|it| test(&it.instance)) {
+            self.remove(occupant.handle);
+        }
+    }
+
+    /// Gives the world colliders of its own, such as its ground, in place of those that it had. Every instance's
+    /// particles hit them as well as their effect's own.
+    ///
+    /// # Errors
+    /// If there are more than 16, or a setting of one is out of range.
+    pub fn set_colliders(&mut self, colliders: impl IntoIterator<Item = Collider>) -> Result<&mut Self> {
+        let mut colliders: Vec<Collider> = colliders.into_iter().collect();
+        check::at_most(colliders.len(), limits::PARTS, "collider")?;
+        for (index, collider) in colliders.iter_mut().enumerate() {
+            check::table(collider).map_err(|fault| fault.in_item("collider", index))?;
+        }
+        self.colliders = colliders.into();
+        self.slots.iter_mut().flatten().for_each(|it| it.instance.set_world_colliders(&self.colliders));
+        Ok(self)
+    }
+
+    /// Asks for events of this kind, from every instance.
+    pub fn listen(&mut self, kind: EventKind) -> &mut Self {
+        self.listened.add(kind);
+        self.slots.iter_mut().flatten().for_each(|it| it.instance.player.listen_to(self.listened));
+        self
+    }
+
+    /// The events of the last update that are listened to, in order of time.
+    pub fn events(&self) -> &[WorldEvent] {
+        &self.events
+    }
+
+    /// Lets `dt` seconds pass for every instance, on all cores if there is enough to do. The result is the same on any
+    /// number of threads.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
+    pub fn update(&mut self, dt: f64) -> Result<()> {
+        let until = self.carry.add(self.now, dt)?;
+        let step = until - std::mem::replace(&mut self.now, until);
+        let is_parallel = self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1;
+        if is_parallel {
+            self.slots
+                .par_iter_mut()
+                .try_for_each(|slot| slot.iter_mut().try_for_each(|it| it.instance.update(step)))?;
+        }
+        self.events.clear();
+        self.work = 0;
+        for slot in 0..self.slots.len() {
+            let Some(Occupant { handle, instance }) = &mut self.slots[slot] else { continue };
+            if !is_parallel {
+                instance.update(step)?;
+            }
+            let lag = seconds(self.now) - instance.time();
+            let heard =
+                |event: &Event| WorldEvent { instance: *handle, event: Event { time: event.time + lag, ..*event } };
+            self.events.extend(instance.player.events().iter().map(heard));
+            let alive = instance.active_count();
+            self.work += INSTANCE_WORK + alive;
+            if alive == 0 {
+                self.remove_if(slot, |instance| !instance.is_kept && instance.is_finished());
+            }
+        }
+        let order = |it: &WorldEvent| (it.instance.serial, it.event.system, it.event.id, it.event.kind);
+        self.events
+            .sort_unstable_by(|a, b| a.event.time.total_cmp(&b.event.time).then_with(|| order(a).cmp(&order(b))));
+        // Each spare holds its effect, and so does their list. If nothing else does, it cannot be spawned again.
+        self.spares.retain(|spares| Arc::strong_count(&spares.effect.0) > spares.instances.len() + 1);
+        Ok(())
+    }
+
+    /// Seconds since the world began.
+    pub fn time(&self) -> f64 {
+        seconds(self.now)
+    }
+
+    /// How many instances there are.
+    pub fn instance_count(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    /// How many particles are alive, in all instances.
+    pub fn active_count(&self) -> usize {
+        self.iter().map(|(_, instance)| instance.active_count()).sum()
+    }
+
+    /// Replaces what `list` holds with the world as `view` sees it: systems outside the view are left out, instances
+    /// blend from far to near, and those that share a material share a batch wherever that order allows.
+    ///
+    /// # Errors
+    /// If the view's matrices are not finite or cannot be inverted.
+    pub fn fill(&self, list: &mut DrawList, view: &View) -> Result<()> {
+        let mut batcher = Batcher::new(view)?;
+        for (_, instance) in self.iter() {
+            batcher.add(instance.parts(), instance.player.scene().precision == Precision::High);
+        }
+        batcher.finish(list);
+        Ok(())
+    }
+
+    /// Draws every instance over what the bound framebuffer holds, and leaves the OpenGL state as it was. It is
+    /// [`fill`](Self::fill) and [`Renderer::draw_list`] in one.
+    ///
+    /// # Errors
+    /// If the view's matrices are not finite or cannot be inverted, if the renderer's context is not current, or if the
+    /// driver runs out of room.
+    pub fn draw(&self, renderer: &mut Renderer, view: &View) -> Result<DrawReport> {
+        self.draw_to(renderer, view, Destination::query(&renderer.gl)?)
+    }
+
+    pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
+        let mut list = std::mem::take(&mut renderer.list);
+        let report = self.fill(&mut list, view).and_then(|()| renderer.draw_list_to(&list, destination));
+        renderer.list = list;
+        report
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields.field("time", &self.time()).field("instances", &self.instance_count()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,152 @@
+//! A world's draw list: batches, order and culling, and the pictures that they give.
+
+use crate::support::gl::{Host, modes};
+use crate::support::*;
+use gnist::{Camera, Color, DrawList, Effect, Player, Pose, Renderer, Spawn, View, World};
+use image::RgbaImage;
+
+/// The default camera, which is at z = 10, and sees 4.1 units to each side at z = 0.
+fn view() -> View {
+    View::from_camera(&Camera::default(), 1.0)
+}
+
+fn picture(host: &Host, draw: impl FnOnce()) -> RgbaImage {
+    host.clear(1.0);
+    draw();
+    host.picture()
+}
+
+#[test]
+fn one_instance_is_drawn_as_a_player_draws_its_scene() {
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    for name in ["smoke", "rocket", "bees", "sparks", "snow", "rose"] {
+        let effect = Effect::builtin(name).unwrap();
+        let view = View::from_camera(&effect.scene().camera, 1.0);
+        let mut player = Player::from(&effect);
+        let mut world = World::new();
+        let mut list = DrawList::new();
+        world.spawn(&effect, Pose::at([0.0; 3])).unwrap();
+        world.update(effect.scene().preview).unwrap();
+        player.update(effect.scene().preview).unwrap();
+        player.fill(&mut list, &view).unwrap();
+        for mode in modes() {
+            renderer.set_mode(mode).unwrap();
+            let expected = picture(&host, || drop(player.draw(&mut renderer, &view).unwrap()));
+            assert!(
+                psnr(&picture(&host, || drop(world.draw(&mut renderer, &view).unwrap())), &expected) > 50.0,
+                "{name} {mode}"
+            );
+            assert!(
+                psnr(&picture(&host, || drop(renderer.draw_list(&list).unwrap())), &expected) > 50.0,
+                "{name} {mode}"
+            );
+        }
+    }
+}
+
+#[test]
+fn instances_blend_from_far_to_near_whatever_their_order_of_spawning() {
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    let cover = effect("look = { texture = 'disc', size = 2, blend = 'alpha', color = [1, 1, 1, 0.5] }");
+    let glow = effect("look = { texture = 'disc', size = 2 }");
+    let mut world = World::new();
+    let layers = [
+        (&cover, 1.0, [0.0, 0.0, 1.0]),
+        (&cover, -1.0, [1.0, 0.0, 0.0]),
+        (&glow, 2.0, [0.2, 0.0, 0.0]),
+        (&glow, 0.0, [0.0, 1.0, 0.0]),
+    ];
+    for (effect, z, [r, g, b]) in layers {
+        world.spawn(effect, Spawn::at(Pose::at([0.0, 0.0, z])).tint(Color::rgb(r, g, b))).unwrap();
+    }
+    world.update(0.1).unwrap();
+    let middle = picture(&host, || drop(world.draw(&mut renderer, &view()).unwrap()))[(64, 64)];
+    for (found, expected) in pairs(&middle.0[..3], [0.25 + 0.2, 0.5, 0.5]) {
+        assert_near(*found, 255.0 * expected, 2.0);
+    }
+}
+
+#[test]
+fn instances_share_a_batch_for_each_material_unless_they_overlap() {
+    let impact = effect("look.blend = 'alpha'\n[[system]]\nlook.texture = 'spark'");
+    let alike = effect("look.texture = 'spark'\nemitter.release = 3");
+    let mut world = World::new();
+    for place in 0..25 {
+        let pose = Pose::at([(place % 5) as f32 * 1.5 - 3.0, (place / 5) as f32 * 1.5 - 3.0, place as f32 * 0.01]);
+        world.spawn(if place == 7 { &alike } else { &impact }, pose).unwrap();
+    }
+    world.update(0.1).unwrap();
+    let mut list = DrawList::new();
+    world.fill(&mut list, &view()).unwrap();
+    assert_eq!(list.batches().iter().map(|batch| batch.range.clone()).collect::<Vec<_>>(), [0..24, 24..51]);
+
+    world.spawn(&impact, Pose::at([0.0, 0.0, 1.0])).unwrap();
+    world.update(0.1).unwrap();
+    world.fill(&mut list, &view()).unwrap();
+    assert_eq!(list.batches().len(), 4);
+}
+
+#[test]
+fn culling_leaves_out_much_and_never_what_would_show() {
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    let square = gnist::Texture::from_rgba(1, 1, vec![255; 4]).unwrap();
+    let looks = [
+        "size = 1, size_noise = 1, rotation = 45",
+        "point_size = 200",
+        "stretch = 0.6",
+        "mesh = 'ball', size = 1",
+        "size = 0.001",
+    ];
+    for look in looks {
+        let mut scene = effect(&format!("emitter = {{ release = 2, speed = 4, spread = 180 }}\nlook = {{ {look} }}"))
+            .scene()
+            .clone();
+        scene.systems[0].look.texture = square.clone();
+        let mut culled = 0;
+        for seed in 0..120 {
+            scene.seed = seed;
+            scene.systems[0].emitter.position = [[1.0, 0.0, 0.0], [0.0, -1.0, 0.0], [0.1, 0.0, 1.5]][seed as usize % 3]
+                .map(|it| it * (3.0 + seed as f32 / 10.0));
+            let mut player = Player::new(scene.clone()).unwrap();
+            player.update(0.05).unwrap();
+            let mut list = DrawList::new();
+            player.fill(&mut list, &view()).unwrap();
+            if list.culled() > 0 {
+                culled += 1;
+                assert_eq!(
+                    light(&picture(&host, || drop(player.draw(&mut renderer, &view()).unwrap()))),
+                    0.0,
+                    "{look}, {seed}"
+                );
+            }
+        }
+        assert!(culled > 20, "{look}: {culled}");
+    }
+}
+
+#[test]
+fn a_list_is_drawn_while_another_thread_simulates_and_holds_what_another_renderer_needs() {
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    let mut world = World::new();
+    let effect = effect("emitter.speed = 2\nlook = { size = 0.5, color = '#ff000080', rotation = 90 }");
+    let handle = world.spawn(&effect, Spawn::at(Pose::at([1.0, 0.0, 0.0])).scale(2.0)).unwrap();
+    world.update(0.5).unwrap();
+    let mut list = DrawList::new();
+    world.fill(&mut list, &view()).unwrap();
+    let bounds = world.get(handle).unwrap().bounds().unwrap();
+    assert_at(bounds.max, [1.0 + 2_f64.sqrt(), 2.0 + 2_f64.sqrt(), 2_f64.sqrt()], 1e-5);
+    let expected = picture(&host, || drop(world.draw(&mut renderer, &view()).unwrap()));
+    std::thread::scope(|scope| {
+        scope.spawn(|| world.update(9.0).unwrap());
+        assert!(light(&expected) > 0.0 && picture(&host, || drop(renderer.draw_list(&list).unwrap())) == expected);
+    });
+
+    let floats: Vec<f32> = list.bytes().as_chunks().0.iter().map(|&bytes| f32::from_ne_bytes(bytes)).collect();
+    assert_eq!(floats[..5], [1.0, 2.0, 0.0, 1.0, 128.0 / 255.0]);
+    assert_eq!((floats[5].to_bits(), floats[6]), (1023, std::f32::consts::FRAC_PI_2));
+    assert_eq!(list.batches()[0].material.texture, gnist::Texture::default());
+}
