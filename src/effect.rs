@@ -3,7 +3,7 @@
 use crate::scene::family::Family;
 use crate::settings::check;
 use crate::sim::compiled::CompiledSystem;
-use crate::{Object, Result, Scene};
+use crate::{Loader, Object, Result, Scene};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -38,6 +38,35 @@ impl Effect {
     /// As [`Scene::open`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::new(Scene::open(path)?)
+    }
+
+    /// Reads the scene called `name`, and the textures and meshes that it names, through `loader`. It opens no file.
+    ///
+    /// ```
+    /// let pack = |name: &str| match name {
+    ///     "fx/hit.toml" => Ok(b"format = 1\n[[system]]\nemitter.release = 40".to_vec()),
+    ///     _ => Err(std::io::ErrorKind::NotFound.into()),
+    /// };
+    /// let hit = gnist::Effect::load("fx/hit.toml", &pack)?;
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Scene::load`].
+    pub fn load(name: &str, loader: &impl Loader) -> Result<Self> {
+        Self::new(Scene::load(name, loader)?)
+    }
+
+    /// Reads a scene file's bytes, as `include_bytes!` gives them. It can name only built-in textures and meshes.
+    ///
+    /// # Errors
+    /// With the line and column of the first mistake, or of a file that it names.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        const NAME: &str = "effect";
+        Self::load(NAME, &|name: &str| match name {
+            NAME => Ok(bytes.to_vec()),
+            _ => Err(std::io::Error::other("an effect that names files needs a loader, through `Effect::load`")),
+        })
     }
 
     /// One of the scenes that come with gnist.

@@ -43,7 +43,7 @@ mod settings;
 mod sim;
 mod world;
 
-pub use asset::{Mesh, Texture};
+pub use asset::{Mesh, MeshVertex, Texture};
 pub use draw::lens::{Depth, View};
 pub use draw::list::{DrawBatch, DrawList};
 pub use draw::material::{Material, PointSize};
@@ -54,11 +54,11 @@ pub use error::{Error, Result};
 pub use glow;
 pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
-pub use scene::{Camera, Caption, Precision, Scene};
+pub use scene::{Camera, Caption, Loader, Precision, Scene};
 pub use settings::{
-    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, Emitter, Flash, Flipbook, Forces, Launch, Look,
-    Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger, Turbulence,
-    Vortex, Waypoint,
+    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, CurveKey, Emitter, Flash, Flipbook, Forces, Launch,
+    Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger,
+    Turbulence, Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

@@ -28,6 +28,8 @@ pub const PICTURE_SIDE: u32 = 16_384;
 pub const PICTURE_PIXELS: u64 = 8192 * 8192;
 /// A mesh's file, in bytes.
 pub const MESH_BYTES: u64 = 32 << 20;
+/// A mesh's file of materials, in bytes.
+pub const MATERIAL_BYTES: u64 = 1 << 20;
 /// An exported animation, in seconds.
 pub const DURATION: f64 = 4.0 * 3600.0;
 /// Frames a second.

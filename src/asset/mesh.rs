@@ -25,16 +25,24 @@ pub struct Mesh {
 
 pub(crate) struct MeshData {
     /// Three to a triangle.
-    pub corners: Vec<Corner>,
+    pub corners: Vec<MeshVertex>,
 }
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+/// One corner of a mesh's triangle: 36 bytes, with no padding.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Corner {
+#[non_exhaustive]
+pub struct MeshVertex {
+    /// At most 1 from the origin.
     pub position: [f32; 3],
+    /// Of length 1.
     pub normal: [f32; 3],
+    /// Red, green and blue, which multiply the particle's.
     pub color: [f32; 3],
 }
+
+/// Gives the bytes of a file of materials that a mesh names, if it is there.
+type MaterialSource<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
 
 impl Mesh {
     pub(crate) const BUILTIN: &[&str] = NAMES;
@@ -54,13 +62,32 @@ impl Mesh {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let data = parse(&files::read(path, limits::MESH_BYTES)?, folder).map_err(|cause| Error::file(path, cause))?;
+        let materials =
+            |name: &str| files::locate(folder, name).and_then(|it| files::read(&it, limits::MATERIAL_BYTES)).ok();
+        Self::decode(path, &files::read(path, limits::MESH_BYTES)?, &materials)
+    }
+
+    /// Reads the bytes of an OBJ file. Colours come from its vertices alone.
+    ///
+    /// # Errors
+    /// If it is damaged, or has no faces.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self { name: "".into(), ..Self::decode(Path::new("the mesh"), bytes, &|_| None)? })
+    }
+
+    /// Its triangles, three vertices to each, for another renderer.
+    pub fn vertices(&self) -> &[MeshVertex] {
+        &self.data.corners
+    }
+
+    pub(crate) fn decode(path: &Path, bytes: &[u8], materials: MaterialSource<'_>) -> Result<Self> {
+        let data = parse(bytes, materials).map_err(|cause| Error::file(path, cause))?;
         Ok(Self { name: path.to_string_lossy().into(), data: Arc::new(data) })
     }
 
     fn embedded(index: usize) -> Self {
         static PARSED: [OnceLock<Mesh>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let data = || Arc::new(parse(FILES[index], Path::new("")).expect("built-in meshes are OBJ files"));
+        let data = || Arc::new(parse(FILES[index], &|_| None).expect("built-in meshes are OBJ files"));
         PARSED[index].get_or_init(|| Self { name: NAMES[index].into(), data: data() }).clone()
     }
 }
@@ -69,11 +96,11 @@ fn as_text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
 }
 
-fn parse(bytes: &[u8], folder: &Path) -> Result<MeshData, String> {
+fn parse(bytes: &[u8], materials: MaterialSource<'_>) -> Result<MeshData, String> {
     let options = tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, single_index: true };
     let read_materials = |name: &Path| {
-        let bytes = files::locate(folder, &name.to_string_lossy()).and_then(|path| files::read(&path, 1 << 20));
-        tobj::load_mtl_buf(&mut as_text(&bytes.map_err(|_| tobj::LoadError::OpenFileFailed)?).as_bytes())
+        let bytes = materials(&name.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
+        tobj::load_mtl_buf(&mut as_text(&bytes).as_bytes())
     };
     let (models, materials) = tobj::load_obj_buf(&mut as_text(bytes).as_bytes(), &options, read_materials)
         .map_err(|error| format!("is an OBJ mesh that is damaged or cut short: {error}"))?;
@@ -91,7 +118,7 @@ fn parse(bytes: &[u8], folder: &Path) -> Result<MeshData, String> {
                 let normal = triple(&mesh.normals, index).map_or(flat, Vector3::from);
                 let normal = normal.try_normalize(1e-30).filter(|normal| normal.sum().is_finite());
                 let color = triple(&mesh.vertex_color, index).unwrap_or(paint);
-                corners.push(Corner {
+                corners.push(MeshVertex {
                     position: position.into(),
                     normal: normal.unwrap_or(Vector3::y()).into(),
                     color,
@@ -121,6 +148,15 @@ impl Default for Mesh {
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.data, &other.data)
+    }
+}
+
+impl Eq for Mesh {}
+
+/// So another renderer can keep its own copies in a map.
+impl std::hash::Hash for Mesh {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.data).hash(state);
     }
 }
 

@@ -6,8 +6,8 @@ pub(crate) mod picture;
 mod texture;
 mod tiff;
 
-pub use mesh::Mesh;
-pub(crate) use mesh::{Corner, MeshData};
+pub(crate) use mesh::MeshData;
+pub use mesh::{Mesh, MeshVertex};
 pub use texture::Texture;
 
 use crate::error::suggest;

@@ -58,6 +58,18 @@ impl Texture {
         Ok(Self::new(&path.as_ref().to_string_lossy(), picture::open(path.as_ref())?))
     }
 
+    /// Decodes the bytes of such a file.
+    ///
+    /// # Errors
+    /// If it is damaged, or is over the limit.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self { name: "".into(), ..Self::decode(Path::new("the texture"), bytes)? })
+    }
+
+    pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Ok(Self::new(&path.to_string_lossy(), picture::decode(bytes).map_err(|cause| Error::file(path, cause))?))
+    }
+
     /// A texture from four bytes a pixel, with straight alpha, top row first.
     ///
     /// # Errors
@@ -133,6 +145,15 @@ impl Default for Texture {
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.data, &other.data)
+    }
+}
+
+impl Eq for Texture {}
+
+/// So another renderer can keep its own copies in a map.
+impl std::hash::Hash for Texture {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.data).hash(state);
     }
 }
 

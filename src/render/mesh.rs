@@ -2,7 +2,7 @@
 
 use super::canvas::{Batch, Canvas, Target};
 use super::layout::Layout;
-use crate::asset::{Corner, MeshData};
+use crate::asset::{MeshData, MeshVertex};
 use crate::draw::lens::{Depth, Lens, View};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};
@@ -48,7 +48,7 @@ impl Meshes {
             .set("u_light", <[f32; 3]>::from(light(&canvas.lens)));
         canvas.apply(Blend::Alpha, true);
         let corners =
-            Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<Corner>(), attributes: &CORNER };
+            Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshVertex>(), attributes: &CORNER };
         let count = Count::Known { vertices: mesh.data.corners.len(), instances: batch.count };
         canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
         Ok(())

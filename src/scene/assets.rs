@@ -25,31 +25,46 @@ pub(crate) struct Assets {
     pub wanted: HashMap<PathBuf, Stamp>,
 }
 
-impl Assets {
-    /// Starts a new reading, and lets go of what the last one did not use.
-    pub(super) fn begin(&mut self) {
+/// Where the files that a scene names come from.
+pub(crate) trait AssetSource {
+    /// Is called as a reading starts.
+    fn begin(&mut self) {}
+    fn texture(&mut self, folder: &Path, name: &str) -> Result<Texture>;
+    fn mesh(&mut self, folder: &Path, name: &str) -> Result<Mesh>;
+}
+
+/// A built-in texture, or one from `source` that keeps the name as the scene spells it.
+pub(super) fn texture(source: &mut dyn AssetSource, folder: &Path, name: &str) -> Result<Texture> {
+    let name = name.replace(BACKSLASH, "/");
+    if !is_path(&name) {
+        return Texture::builtin(&name);
+    }
+    Ok(Texture { data: source.texture(folder, &name)?.data, name: name.into() })
+}
+
+/// The same for a mesh.
+pub(super) fn mesh(source: &mut dyn AssetSource, folder: &Path, name: &str) -> Result<Mesh> {
+    let name = name.replace(BACKSLASH, "/");
+    if !is_path(&name) {
+        return Mesh::builtin(&name);
+    }
+    Ok(Mesh { data: source.mesh(folder, &name)?.data, name: name.into() })
+}
+
+impl AssetSource for Assets {
+    /// Lets go of what the last reading did not use.
+    fn begin(&mut self) {
         self.textures.retain(|path, _| self.wanted.contains_key(path));
         self.meshes.retain(|path, _| self.wanted.contains_key(path));
         self.wanted.clear();
     }
 
-    pub(super) fn texture(&mut self, folder: &Path, name: &str) -> Result<Texture> {
-        let name = name.replace(BACKSLASH, "/");
-        if !is_path(&name) {
-            return Texture::builtin(&name);
-        }
-        let texture =
-            load(&mut self.textures, &mut self.wanted, files::locate(folder, &name)?, |path| Texture::open(path))?;
-        Ok(Texture { name: name.into(), ..texture })
+    fn texture(&mut self, folder: &Path, name: &str) -> Result<Texture> {
+        load(&mut self.textures, &mut self.wanted, files::locate(folder, name)?, |path| Texture::open(path))
     }
 
-    pub(super) fn mesh(&mut self, folder: &Path, name: &str) -> Result<Mesh> {
-        let name = name.replace(BACKSLASH, "/");
-        if !is_path(&name) {
-            return Mesh::builtin(&name);
-        }
-        let mesh = load(&mut self.meshes, &mut self.wanted, files::locate(folder, &name)?, |path| Mesh::open(path))?;
-        Ok(Mesh { name: name.into(), ..mesh })
+    fn mesh(&mut self, folder: &Path, name: &str) -> Result<Mesh> {
+        load(&mut self.meshes, &mut self.wanted, files::locate(folder, name)?, |path| Mesh::open(path))
     }
 }
 

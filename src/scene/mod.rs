@@ -7,6 +7,7 @@ mod camera;
 mod caption;
 pub(crate) mod family;
 pub(crate) mod literal;
+mod loader;
 #[cfg(test)]
 mod manual;
 pub(crate) mod read;
@@ -14,9 +15,11 @@ pub(crate) mod rewrite;
 pub(crate) mod text;
 pub(crate) mod tree;
 mod values;
+mod write;
 
 pub use camera::Camera;
 pub use caption::Caption;
+pub use loader::Loader;
 
 use crate::settings::check::Fault;
 use crate::settings::keys::{Rules, choice, settings};
@@ -94,6 +97,16 @@ impl Scene {
     /// With the line and column of the first mistake.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
         read::read(text.trim_start_matches('\u{feff}'), path.as_ref(), &mut Assets::default())
+    }
+
+    /// Reads the scene called `name`, and the textures and meshes that it names, through `loader`. It opens no file.
+    ///
+    /// # Errors
+    /// If the loader fails, or with the line and column of the first mistake.
+    pub fn load(name: &str, loader: &impl Loader) -> Result<Self> {
+        let path = Path::new(name);
+        let text = text::decode(loader::load(loader, path, crate::limits::SCENE_BYTES)?, path)?.text;
+        read::read(&text, path, &mut loader::LoadedAssets::new(loader))
     }
 
     /// One of the scenes that come with gnist.

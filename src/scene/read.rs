@@ -1,6 +1,6 @@
 //! Fills in settings from a scene's text, key by key. A key that no table declares is an error.
 
-use super::assets::Assets;
+use super::assets::{self, AssetSource};
 use super::text::{located, to_toml};
 use super::tree::{self, Content, Mistake, Node, normal};
 use super::values::Given;
@@ -14,7 +14,7 @@ use crate::{Result, limits};
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) fn read(text: &str, path: &Path, assets: &mut Assets) -> Result<Scene> {
+pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Result<Scene> {
     let text = &to_toml(text);
     let error = |mistake: Mistake| located(text, mistake.at, path, mistake.cause);
     let root = tree::parse(text).map_err(error)?;
@@ -49,7 +49,7 @@ const MOST_COPIED_POINTS: usize = 100_000;
 
 struct Reader<'a> {
     folder: &'a Path,
-    assets: &'a mut Assets,
+    assets: &'a mut dyn AssetSource,
     /// How many points of long outlines `like` and timed changes have copied.
     copied_points: usize,
     last_shared: Option<Arc<[[f32; 3]]>>,
@@ -200,8 +200,10 @@ impl Reader<'_> {
             Slot::Palette(value) => *value = given.palette()?,
             Slot::Gradient(value) => *value = given.gradient()?,
             Slot::Curve(value) => *value = given.curve(Given::real)?,
-            Slot::Texture(value) => *value = self.assets.texture(self.folder, given.text()?).map_err(unusable)?,
-            Slot::Mesh(value) => *value = self.assets.mesh(self.folder, given.text()?).map_err(unusable)?,
+            Slot::Texture(value) => {
+                *value = assets::texture(self.assets, self.folder, given.text()?).map_err(unusable)?
+            }
+            Slot::Mesh(value) => *value = assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?,
             Slot::Choice(choice) => {
                 let (word, words) = (given.text()?, choice.words());
                 let unknown =

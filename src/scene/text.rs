@@ -27,7 +27,10 @@ pub(crate) struct Decoded {
 }
 
 pub(crate) fn open(path: &Path) -> Result<Decoded> {
-    let bytes = files::read(path, limits::SCENE_BYTES)?;
+    decode(files::read(path, limits::SCENE_BYTES)?, path)
+}
+
+pub(super) fn decode(bytes: Vec<u8>, path: &Path) -> Result<Decoded> {
     let encoding = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => Encoding::Utf16Le,
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => Encoding::Utf16Be,

@@ -13,10 +13,13 @@ pub struct Curve<T> {
     pub(crate) keys: Vec<CurveKey<T>>,
 }
 
+/// One key of a [`Curve`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct CurveKey<T> {
+#[non_exhaustive]
+pub struct CurveKey<T> {
     /// Age divided by life.
     pub at: f32,
+    /// The value there.
     pub value: T,
 }
 
@@ -38,6 +41,11 @@ impl<T> Curve<T> {
     pub fn with_key(mut self, at: f32, value: T) -> Self {
         self.keys.insert(self.keys.partition_point(|key| key.at <= at), CurveKey { at, value });
         self
+    }
+
+    /// Its keys, from birth to death.
+    pub fn keys(&self) -> &[CurveKey<T>] {
+        &self.keys
     }
 
     pub(crate) fn is_even(&self) -> bool {

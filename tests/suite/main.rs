@@ -14,6 +14,7 @@ mod export;
 mod files;
 mod forces;
 mod gpu;
+mod loading;
 mod looks;
 mod manual;
 mod owners;

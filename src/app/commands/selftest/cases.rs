@@ -2,7 +2,7 @@
 //! wider.
 
 use super::bounds::Texels;
-use crate::asset::{Corner, MeshData};
+use crate::asset::{MeshData, MeshVertex};
 use crate::render::{Mode, Pipeline, Style};
 use crate::{Mesh, Result, Scene, Texture};
 use image::{Rgba, RgbaImage};
@@ -170,7 +170,7 @@ impl Paint {
 
 /// Its corners are 1 from its middle, as a mesh's farthest always are.
 fn plate() -> Mesh {
-    let corner = |[x, y]: [f32; 2]| Corner {
+    let corner = |[x, y]: [f32; 2]| MeshVertex {
         position: [x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2, 0.0],
         normal: [0.0, 0.0, 1.0],
         color: [1.0; 3],
