@@ -170,6 +170,9 @@ pub(super) struct Bench {
     /// How many frames to time
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub frames: u32,
+    /// Time so many instances of the scene in one world, each with its own seed and place
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub instances: Option<u32>,
     /// Time the step alone
     #[arg(long)]
     pub no_draw: bool,

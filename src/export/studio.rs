@@ -2,7 +2,7 @@
 
 use crate::asset::picture::check_size;
 use crate::gl::{Destination, Framebuffer, Storage};
-use crate::{Camera, Depth, DrawReport, Player, Renderer, Result, View};
+use crate::{Camera, Depth, DrawReport, Player, Renderer, Result, View, World};
 use image::RgbaImage;
 
 /// A width and a height, of pixels or of a sheet's cells.
@@ -78,6 +78,17 @@ impl Studio {
 
     /// Draws the present moment into [`target`](Self::target), without waiting for the driver.
     pub fn draw(&mut self, player: &Player, camera: &Camera) -> Result<DrawReport> {
+        let view = self.prepare(player, camera);
+        player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))
+    }
+
+    /// The same for a `world` of instances of the `model`'s scene.
+    pub fn draw_world(&mut self, world: &World, model: &Player) -> Result<DrawReport> {
+        let view = self.prepare(model, &model.scene().camera);
+        world.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))
+    }
+
+    fn prepare(&self, player: &Player, camera: &Camera) -> View {
         self.target.clear(match self.backdrop {
             Backdrop::Scene => player.background().into(),
             Backdrop::Transparent => [0.0; 4],
@@ -86,7 +97,7 @@ impl Studio {
         if !player.scene().has_solids() {
             view.depth = Depth::Off;
         }
-        player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))
+        view
     }
 
     /// What was drawn last, with straight alpha.

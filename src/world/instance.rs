@@ -21,7 +21,7 @@ use std::sync::Arc;
 /// Each method that takes a number refuses one that is not finite or is out of range, and then changes nothing.
 #[derive(Clone, Debug)]
 pub struct Instance {
-    pub(super) player: Player,
+    pub(crate) player: Player,
     anchor: Anchor,
     /// Its colour is `tint`, times `opacity`.
     modulation: Modulation,

@@ -147,3 +147,11 @@ fn help_has_examples_and_completions_know_the_commands() {
         .iter()
         .for_each(|shell| assert_mentions(&folder.run(&format!("completions {shell}")), &["gallery", "transparent"]));
 }
+
+#[test]
+fn bench_counts_the_particles_of_all_instances() {
+    let folder = Folder::with("emitter = { release = 7, life = 9 }");
+    let report = folder.json("bench s.toml --instances 30 --frames 2 --size 64x64");
+    assert!(report["alive"] == 210 && report["instances"] == 30 && report["draw_ms"].as_f64() > Some(0.0), "{report}");
+    assert!(report["gpu_ms"].as_f64() > Some(0.0), "{report}");
+}
