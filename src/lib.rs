@@ -21,9 +21,6 @@
 //! With `default-features = false` the crate is only this library. The feature `app` adds the program, and `sound`
 //! lets its window play sound.
 
-// The program uses more of the crate's inner workings than the library does.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod app;

@@ -30,9 +30,3 @@ pub const PICTURE_PIXELS: u64 = 8192 * 8192;
 pub const MESH_BYTES: u64 = 32 << 20;
 /// A mesh's file of materials, in bytes.
 pub const MATERIAL_BYTES: u64 = 1 << 20;
-/// An exported animation, in seconds.
-pub const DURATION: f64 = 4.0 * 3600.0;
-/// Frames a second.
-pub const FPS: f64 = 10_000.0;
-/// Threads that the program may be told to use.
-pub const THREADS: u32 = 1024;

@@ -11,6 +11,11 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+/// The longest animation that is exported, in seconds.
+const LONGEST_EXPORT: f64 = 4.0 * 3600.0;
+const MOST_FPS: f64 = 10_000.0;
+const MOST_THREADS: u32 = 1024;
+
 const EXAMPLES: &str = "\
 SCENE is a built-in scene's name, or the path of a scene file (any word with a dot or a slash in it).
 
@@ -122,7 +127,7 @@ pub(super) struct Render {
     #[arg(short, long, value_name = "FILE", required_unless_present = "audio")]
     pub output: Option<PathBuf>,
     /// Write an animation of so many seconds, which starts at --time
-    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.001..=limits::DURATION))]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.001..=LONGEST_EXPORT))]
     pub duration: Option<f64>,
     /// Leave the background out, and give the picture straight alpha
     #[arg(long)]
@@ -206,7 +211,7 @@ pub(super) struct Flags {
     #[arg(value_parser = within(0.0..=limits::TIME))]
     pub time: Option<f64>,
     /// Frames a second [default: 60; in the window, the display's own rate]
-    #[arg(long, global = true, value_name = "N", value_parser = within(0.01..=limits::FPS))]
+    #[arg(long, global = true, value_name = "N", value_parser = within(0.01..=MOST_FPS))]
     pub fps: Option<f64>,
     /// Other random numbers than the scene's own
     #[arg(long, global = true, value_name = "N")]
@@ -225,7 +230,7 @@ pub(super) struct Flags {
     pub sim: Simulation,
     /// How many threads simulate [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::THREADS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_THREADS)))]
     pub threads: Option<u32>,
     /// Where the camera is
     #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = place)]

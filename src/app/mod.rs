@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod context;
 mod editor;
+mod pools;
 mod setup;
 mod window;
 

@@ -45,7 +45,10 @@ pub struct MeshVertex {
 type MaterialSource<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
 
 impl Mesh {
-    pub(crate) const BUILTIN: &[&str] = NAMES;
+    /// The names of those that come with gnist.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        NAMES.iter().copied()
+    }
 
     /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar` or `hive`.
     ///

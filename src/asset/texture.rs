@@ -39,7 +39,10 @@ pub(crate) struct TextureData {
 }
 
 impl Texture {
-    pub(crate) const BUILTIN: &[&str] = NAMES;
+    /// The names of those that come with gnist.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        NAMES.iter().copied()
+    }
 
     /// One of the textures that come with gnist: `dot`, `disc`, `spark`, `star`, `smoke`, `flame`, `snowflake`, `ring`,
     /// `puffs` (a flipbook of 4×4), `arrow`, `smiley` or `wisp`.

@@ -116,6 +116,7 @@ impl GpuPool {
         self.pages.iter().map(|page| page.size).sum()
     }
 
+    #[cfg(feature = "app")]
     pub fn bytes(&self) -> usize {
         self.pages.iter().map(|page| page.particles.bytes() + page.free_stack.bytes()).sum()
     }
@@ -126,6 +127,7 @@ impl GpuPool {
     }
 
     /// Waits for the GPU, so that [`Self::count`] is exact.
+    #[cfg(feature = "app")]
     pub fn settle_count(&mut self) {
         let mut alive = [0_u32];
         self.counter.copy_from(&self.ledger);

@@ -2,7 +2,7 @@
 
 use super::synth;
 use crate::Camera;
-use crate::player::cues::Cue;
+use crate::export::sounds::Cue;
 use crate::sim::Vec3;
 use crate::sim::time::seconds;
 

@@ -122,3 +122,18 @@ fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
     let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
     [straight(r), straight(g), straight(b), alpha as u8]
 }
+
+impl crate::Scene {
+    /// Whether anything in it writes depth.
+    pub(crate) fn has_solids(&self) -> bool {
+        self.objects.iter().any(|object| object.mesh.is_some())
+            || self.systems.iter().any(|system| system.look.is_solid())
+    }
+}
+
+impl crate::Look {
+    /// Whether each particle is a solid, rather than a flat picture.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.mesh.is_some() && !self.billboards
+    }
+}

@@ -49,3 +49,9 @@ impl Recorder {
         Ok(self.draft)
     }
 }
+
+impl crate::Scene {
+    pub(crate) fn has_sound(&self) -> bool {
+        self.systems.iter().any(|system| system.sound.is_some())
+    }
+}

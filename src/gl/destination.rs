@@ -1,6 +1,6 @@
 //! Where a draw goes, and by which conventions: asked of a host's context, and known without asking for our own.
 
-use super::{Framebuffer, Gl, Rect};
+use super::{Gl, Rect};
 use crate::Result;
 use glow::HasContext;
 
@@ -29,9 +29,6 @@ pub(crate) struct Conventions {
 }
 
 impl Conventions {
-    const DEFAULT: Self =
-        Self { is_upper_left: false, has_flipped_points: false, lowest_z: -1.0, depth_range: [0.0, 1.0] };
-
     fn query(gl: &Gl) -> Self {
         let is = |name: u32, value: u32| gl.integer(name) as u32 == value;
         let has_control = gl.driver.has_clip_control;
@@ -74,17 +71,5 @@ impl Destination {
             is_multisampled: gl.integer(glow::SAMPLE_BUFFERS) > 0,
             conventions: Conventions::query(gl),
         })
-    }
-
-    /// The whole of one of our framebuffers, on the program's own context.
-    pub fn whole(framebuffer: &Framebuffer) -> Self {
-        Self {
-            framebuffer: Some(framebuffer.name),
-            viewport: framebuffer.area(),
-            scissor: None,
-            has_depth: true,
-            is_multisampled: false,
-            conventions: Conventions::DEFAULT,
-        }
     }
 }

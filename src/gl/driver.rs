@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// A context with its limits. Every object keeps a clone, with which to free itself.
 #[derive(Clone)]
 pub(crate) struct Gl {
-    context: Arc<glow::Context>,
+    pub(super) context: Arc<glow::Context>,
     pub driver: Arc<Driver>,
     pub owner: ContextOwner,
     sentinel: Arc<Sentinel>,
@@ -41,7 +41,6 @@ pub(crate) enum ContextOwner {
 #[derive(Debug)]
 pub(crate) struct Driver {
     pub renderer: String,
-    pub vendor: String,
     pub version: String,
     /// Whether it has the fixed pipeline.
     pub is_compatibility: bool,
@@ -52,8 +51,6 @@ pub(crate) struct Driver {
     pub has_indexed_blending: bool,
     pub most_draw_buffers: u32,
     pub largest_point: f32,
-    /// The step between the point sizes that it has.
-    pub point_granularity: f32,
     pub largest_texture: u32,
     pub largest_viewport: u32,
     pub most_layers: u32,
@@ -92,7 +89,6 @@ impl Gl {
         };
         let driver = Driver {
             renderer,
-            vendor: text(glow::VENDOR),
             version: text(glow::VERSION),
             is_compatibility,
             has_compute,
@@ -100,7 +96,6 @@ impl Gl {
             has_indexed_blending: version.major >= 4,
             most_draw_buffers: number(glow::MAX_DRAW_BUFFERS),
             largest_point: points[1],
-            point_granularity: unsafe { context.get_parameter_f32(glow::POINT_SIZE_GRANULARITY) },
             largest_texture: number(glow::MAX_TEXTURE_SIZE),
             largest_viewport: viewport[0].min(viewport[1]) as u32,
             most_layers: number(glow::MAX_ARRAY_TEXTURE_LAYERS),
@@ -120,10 +115,6 @@ impl Gl {
         Err(Error::opengl(format!("{what} belongs to an OpenGL context that is not current on this thread")))
     }
 
-    pub fn context(&self) -> Arc<glow::Context> {
-        self.context.clone()
-    }
-
     /// An error that names `what`, if the driver has no compute shaders.
     pub fn require_compute(&self, what: &str) -> Result<()> {
         let Driver { has_compute, renderer, version, .. } = &*self.driver;
@@ -137,11 +128,6 @@ impl Gl {
     /// Has the driver begin on what it was asked to do.
     pub fn flush(&self) {
         unsafe { self.context.flush() };
-    }
-
-    /// Waits until the driver has done all that it was asked to.
-    pub fn finish(&self) {
-        unsafe { self.context.finish() };
     }
 
     /// Makes what compute shaders wrote visible to everything that follows, and holds their next writes back until

@@ -4,6 +4,7 @@ use super::Gl;
 use super::state::POINT_SPRITE;
 use glow::HasContext;
 use nalgebra::Matrix4;
+#[cfg(feature = "app")]
 use std::ffi::{CStr, c_void};
 
 pub(crate) const MODELVIEW: u32 = 0x1700;
@@ -32,6 +33,7 @@ macro_rules! entry_points {
             ///
             /// # Safety
             /// `address` must return the context's function of the given name, or null.
+            #[cfg(feature = "app")]
             pub unsafe fn load(gl: &Gl, address: impl Fn(&CStr) -> *const c_void) -> Option<Self> {
                 let is_there = |address: &*const c_void| gl.driver.is_compatibility && !address.is_null();
                 let find = |symbol: &CStr| Some(address(symbol)).filter(is_there);

@@ -10,11 +10,14 @@ mod destination;
 mod draw;
 mod driver;
 pub(crate) mod legacy;
+#[cfg(feature = "app")]
+mod owned;
 mod program;
 mod rect;
 mod state;
 mod stream;
 mod texture;
+#[cfg(feature = "app")]
 mod timer;
 mod triangle;
 
@@ -22,11 +25,12 @@ pub(crate) use buffer::{Buffer, Fence, Usage};
 pub(crate) use caller::CallerState;
 pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Format, Primitive, VertexArray, Vertices};
-pub(crate) use driver::{ContextOwner, Driver, Gl, has_clip_control};
+pub(crate) use driver::{ContextOwner, Gl};
 pub(crate) use program::{Program, Programs, Recipe};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};
 pub(crate) use stream::Stream;
 pub(crate) use texture::{Framebuffer, Image, Storage};
-pub(crate) use timer::GpuTimer;
 pub(crate) use triangle::FullScreenTriangle;
+#[cfg(feature = "app")]
+pub(crate) use {driver::has_clip_control, timer::GpuTimer};

@@ -5,8 +5,7 @@ use super::cues::Cues;
 use crate::settings::{check, units};
 use crate::sim::owner::Owner;
 use crate::sim::pose::Glide;
-use crate::sim::source::LONGEST_REPLAY;
-use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos, seconds};
+use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos};
 use crate::{ParticleSystem, Result, limits};
 use rayon::prelude::*;
 
@@ -76,31 +75,6 @@ impl Player {
         self.play_to(nanos(time))?;
         self.events.clear();
         Ok(())
-    }
-
-    /// Plays on to `time` as a window would: by whole frames counted from time 0, and one last, shorter step.
-    pub(crate) fn play_frames(&mut self, time: f64, fps: f64) -> Result<()> {
-        self.frames_to(time, fps)?.try_for_each(|instant| self.play_to(instant))
-    }
-
-    /// Like [`time`](Self::time), but negative during the prewarm.
-    pub(crate) fn clock(&self) -> f64 {
-        seconds(self.now)
-    }
-
-    /// The instants that [`play_frames`](Self::play_frames) plays to.
-    pub(crate) fn frames_to(&mut self, time: f64, fps: f64) -> Result<impl Iterator<Item = Nanos> + use<>> {
-        check::argument("time", time, &units::TIME)?;
-        let until = nanos(time);
-        self.skip_the_forgotten(until);
-        // Long before the end, whole seconds do as well as frames, and are quicker.
-        let now = self.now;
-        let framed_from = (until - LONGEST_REPLAY).max(now);
-        let strides = (now + SECOND..framed_from).step_by(SECOND as usize);
-        let frames = ((seconds(framed_from) * fps).floor() as i64..).map(move |frame| nanos(frame as f64 / fps));
-        let frames =
-            frames.skip_while(move |&instant| instant < framed_from).take_while(move |&instant| instant < until);
-        Ok(strides.chain(frames).chain([until]))
     }
 
     /// Gives each system the owner that it has in the time that comes next, and returns until when they all keep them.

@@ -6,10 +6,10 @@ use crate::gl::{CallerState, Gl};
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Renderer, Result};
 
-pub(super) struct Gpu {
-    compute: Compute,
+pub(crate) struct Gpu {
+    pub compute: Compute,
     /// For each system. The [`ParticleSystem`] of one that has a pool here keeps only its settings and its clock.
-    pools: Vec<Option<GpuPool>>,
+    pub pools: Vec<Option<GpuPool>>,
 }
 
 impl Gpu {
@@ -87,20 +87,12 @@ impl Player {
         Ok(())
     }
 
-    pub(super) fn gpu_pool(&self, system: usize) -> Option<&GpuPool> {
+    pub(crate) fn gpu_pool(&self, system: usize) -> Option<&GpuPool> {
         self.gpu.as_ref()?.pools.get(system)?.as_ref()
     }
 
-    pub(super) fn gpu_pools(&self) -> impl Iterator<Item = &GpuPool> {
+    pub(crate) fn gpu_pools(&self) -> impl Iterator<Item = &GpuPool> {
         self.gpu.iter().flat_map(|gpu| gpu.pools.iter().flatten())
-    }
-
-    /// Waits for the GPU, after which the counts are exact.
-    pub(crate) fn settle(&mut self) {
-        if let Some(gpu) = &mut self.gpu {
-            let _caller = CallerState::for_buffers(&gpu.compute.gl);
-            gpu.pools.iter_mut().flatten().for_each(GpuPool::settle_count);
-        }
     }
 
     /// A copy on the CPU of a system that is on the GPU, if its context is current.

@@ -21,7 +21,7 @@ struct Skipped {
 
 impl Player {
     /// Each lineage leaps as far as its own lives allow. One that is ahead then waits for the others.
-    pub(super) fn skip_the_forgotten(&mut self, until: Nanos) {
+    pub(crate) fn skip_the_forgotten(&mut self, until: Nanos) {
         if until - self.now <= LONGEST_REPLAY {
             return;
         }

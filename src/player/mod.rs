@@ -4,7 +4,6 @@ mod clock;
 pub(crate) mod cues;
 mod draw;
 mod gpu;
-mod lap;
 mod leap;
 mod release;
 
@@ -30,11 +29,11 @@ use std::sync::Arc;
 /// # Ok::<(), gnist::Error>(())
 /// ```
 pub struct Player {
-    effect: Arc<CompiledScene>,
+    pub(crate) effect: Arc<CompiledScene>,
     pub(crate) systems: Vec<ParticleSystem>,
     /// For each object.
-    owners: Vec<Owner>,
-    gpu: Option<Box<Gpu>>,
+    pub(crate) owners: Vec<Owner>,
+    pub(crate) gpu: Option<Box<Gpu>>,
     /// Negative until the prewarm has been played.
     pub(crate) now: Nanos,
     has_begun: bool,
@@ -236,30 +235,6 @@ impl Player {
             + self.gpu_pools().map(|pool| pool.count()).sum::<usize>()
     }
 
-    /// Does what tutorial B's `init` does. A larger pool grows the rest of the way as it is needed.
-    pub(crate) fn fill_free_lists(&mut self) {
-        self.systems.iter_mut().for_each(|system| system.fill_free_list(1 << 20));
-    }
-
-    /// The lengths of the free lists, in all.
-    pub(crate) fn free_count(&self) -> usize {
-        let on_gpu: usize = self.gpu_pools().map(|pool| pool.slots().saturating_sub(pool.count())).sum();
-        self.systems.iter().map(|system| system.pool.lists.free()).sum::<usize>() + on_gpu
-    }
-
-    /// The bytes that the pools hold, and the slots that those make.
-    pub(crate) fn memory(&self) -> Memory {
-        let on_cpu = self
-            .systems
-            .iter()
-            .map(|system| [system.pool.bytes(), system.pool.lists.blocks() * crate::sim::lanes::BLOCK]);
-        let all = on_cpu.chain(self.gpu_pools().map(|pool| [pool.bytes(), pool.slots()]));
-        all.fold(Memory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| Memory {
-            bytes: sum.bytes + bytes,
-            slots: sum.slots + slots,
-        })
-    }
-
     /// Whether no particle is alive, and no emitter will release another.
     pub fn is_finished(&self) -> bool {
         let is_spent = |system: &ParticleSystem| {
@@ -298,11 +273,6 @@ impl Player {
         let [r, g, b] = self.cues.as_ref().map_or([0.0; 3], |cues| cues.light(self.now));
         Color::rgba((sky.r + r).min(1.0), (sky.g + g).min(1.0), (sky.b + b).min(1.0), sky.a)
     }
-}
-
-pub(crate) struct Memory {
-    pub bytes: usize,
-    pub slots: usize,
 }
 
 fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {

@@ -28,7 +28,6 @@ pub(crate) use style::{Pipeline, Style};
 use crate::draw::lens::View;
 use crate::draw::list::DrawList;
 use crate::draw::material::Material;
-use crate::gl::legacy::Legacy;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::{ParticleSystem, Result};
 use pass::{Particles, Pass};
@@ -148,7 +147,8 @@ impl Renderer {
         Ok(())
     }
 
-    pub(crate) fn set_legacy(&mut self, legacy: Option<Legacy>) {
+    #[cfg(feature = "app")]
+    pub(crate) fn set_legacy(&mut self, legacy: Option<crate::gl::legacy::Legacy>) {
         self.store.legacy = legacy;
     }
 }

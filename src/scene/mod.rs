@@ -11,7 +11,6 @@ mod loader;
 #[cfg(test)]
 mod manual;
 pub(crate) mod read;
-pub(crate) mod rewrite;
 pub(crate) mod text;
 pub(crate) mod tree;
 mod values;
@@ -83,7 +82,7 @@ impl Scene {
     /// If a file cannot be read, or with the line and column of the first mistake.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read::read(&text::open(path)?.text, path, &mut Assets::default())
+        read::read(&text::plain(&text::decode(text::read(path)?, path)?), path, &mut Assets::default())
     }
 
     /// Reads a scene from its text. Messages call it `path`, and the files that it names are looked for beside that.
@@ -105,7 +104,7 @@ impl Scene {
     /// If the loader fails, or with the line and column of the first mistake.
     pub fn load(name: &str, loader: &impl Loader) -> Result<Self> {
         let path = Path::new(name);
-        let text = text::decode(loader::load(loader, path, crate::limits::SCENE_BYTES)?, path)?.text;
+        let text = text::plain(&text::decode(loader::load(loader, path, crate::limits::SCENE_BYTES)?, path)?);
         read::read(&text, path, &mut loader::LoadedAssets::new(loader))
     }
 
@@ -126,16 +125,6 @@ impl Scene {
     /// What the file says that is allowed, but unlikely to be meant.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
-    }
-
-    pub(crate) fn has_sound(&self) -> bool {
-        self.systems.iter().any(|system| system.sound.is_some())
-    }
-
-    /// Whether anything in it writes depth.
-    pub(crate) fn has_solids(&self) -> bool {
-        self.objects.iter().any(|object| object.mesh.is_some())
-            || self.systems.iter().any(|system| system.look.is_solid())
     }
 }
 

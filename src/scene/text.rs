@@ -1,41 +1,39 @@
-//! A scene's text as editors save it, and back again.
+//! A scene's text as editors save it.
 
 use crate::asset::files;
 use crate::{Error, Result, limits};
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Encoding {
+pub(crate) enum Encoding {
     #[default]
     Utf8,
     Utf16Le,
     Utf16Be,
 }
 
-/// How a file was saved, so that it can be saved that way again.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Form {
-    encoding: Encoding,
-    has_mark: bool,
-    newline: Option<&'static str>,
+impl Encoding {
+    pub fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Utf16Le,
+            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Utf16Be,
+            _ => Self::Utf8,
+        }
+    }
 }
 
-/// A file's text, with plain newlines and no byte-order mark.
-pub(crate) struct Decoded {
-    pub text: String,
-    pub form: Form,
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    files::read(path, limits::SCENE_BYTES)
 }
 
-pub(crate) fn open(path: &Path) -> Result<Decoded> {
-    decode(files::read(path, limits::SCENE_BYTES)?, path)
+/// With plain newlines and no byte-order mark.
+pub(crate) fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-pub(super) fn decode(bytes: Vec<u8>, path: &Path) -> Result<Decoded> {
-    let encoding = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Encoding::Utf16Le,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Encoding::Utf16Be,
-        _ => Encoding::Utf8,
-    };
+/// The text just as it was saved.
+pub(crate) fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    let encoding = Encoding::of(&bytes);
     let text = if encoding == Encoding::Utf8 {
         String::from_utf8(bytes).map_err(|error| {
             let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
@@ -48,24 +46,7 @@ pub(super) fn decode(bytes: Vec<u8>, path: &Path) -> Result<Decoded> {
         text.filter(|_| rest.is_empty())
             .ok_or_else(|| Error::file(path, "is not whole UTF-16 text: save it as UTF-8"))?
     };
-    let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline));
-    let form = Form { encoding, has_mark: text.starts_with('\u{feff}'), newline };
-    Ok(Decoded { text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"), form })
-}
-
-impl Form {
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = format!(
-            "{}{}",
-            if self.has_mark { "\u{feff}" } else { "" },
-            text.replace('\n', self.newline.unwrap_or("\n"))
-        );
-        match self.encoding {
-            Encoding::Utf8 => text.into_bytes(),
-            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
+    Ok(text)
 }
 
 /// An error at the byte `offset` of `text`.

@@ -6,17 +6,17 @@ use toml_edit::{Item, TableLike, Value};
 
 /// A mistake, at a byte of the text.
 #[derive(Debug)]
-pub(super) struct Mistake {
+pub(crate) struct Mistake {
     pub at: usize,
     pub cause: String,
 }
 
-pub(super) struct Node {
+pub(crate) struct Node {
     pub span: Range<usize>,
     pub content: Content,
 }
 
-pub(super) enum Content {
+pub(crate) enum Content {
     Integer(i64),
     Real(f64),
     Flag(bool),
@@ -26,7 +26,7 @@ pub(super) enum Content {
     Table(Vec<Entry>),
 }
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// As the format spells it.
     pub key: String,
     /// As the file spells it.
@@ -40,7 +40,7 @@ pub(crate) fn normal(word: &str) -> String {
     word.trim().to_lowercase().replace("colour", "color").replace('-', "_")
 }
 
-pub(super) fn parse(text: &str) -> Result<Node, Mistake> {
+pub(crate) fn parse(text: &str) -> Result<Node, Mistake> {
     let document = toml_edit::Document::parse(text).map_err(|error| {
         let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
         let complaint = error.message().trim().replace('\n', "; ");

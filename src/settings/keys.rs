@@ -9,6 +9,8 @@ use crate::asset::{Mesh, Texture};
 #[derive(Clone, Debug)]
 pub(crate) struct Key {
     pub name: &'static str,
+    /// For the panel and the manual.
+    #[cfg(any(test, feature = "app"))]
     pub help: &'static str,
     pub unit: Unit,
 }
@@ -140,7 +142,12 @@ macro_rules! settings {
             use $crate::settings::{KeySet, keys::{Key, Setting, Slot, Table}, units};
 
             const KEYS: &[Key] =
-                &[$(Key { name: [$($key,)? stringify!($field)][0], help: concat!($($help),+), unit: units::$unit },)*];
+                &[$(Key {
+                    name: [$($key,)? stringify!($field)][0],
+                    #[cfg(any(test, feature = "app"))]
+                    help: concat!($($help),+),
+                    unit: units::$unit,
+                },)*];
 
             impl Table for $name {
                 fn keys(&self) -> &'static [Key] {

@@ -113,11 +113,6 @@ impl Look {
     pub(crate) fn turns(&self) -> bool {
         [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4]
     }
-
-    /// Whether each particle is a solid, rather than a flat picture.
-    pub(crate) fn is_solid(&self) -> bool {
-        self.mesh.is_some() && !self.billboards
-    }
 }
 
 impl Flipbook {

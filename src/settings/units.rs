@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 /// What a key's numbers mean.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "the name and the usual range are for the panel"))]
 pub(crate) struct Unit {
     /// As the manual and the panel print it.
     pub name: &'static str,

@@ -75,11 +75,6 @@ impl Pool {
         self.match_lists(false);
     }
 
-    pub fn bytes(&self) -> usize {
-        let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<Census>() + 8 * BLOCK + 12;
-        self.lists.blocks() * block + size_of_val(&self.tints[..])
-    }
-
     /// One particle, as it is now.
     pub fn record(&self, slot: Slot) -> Record {
         let block = slot.block();

@@ -14,7 +14,7 @@ pub fn run(out: &mut impl Write) -> Result<()> {
     let lines = [
         ("gnist", env!("CARGO_PKG_VERSION").to_owned()),
         ("renderer", driver.renderer.clone()),
-        ("vendor", driver.vendor.clone()),
+        ("vendor", renderer.gl.vendor()),
         ("OpenGL", driver.version.clone()),
         ("largest point", format!("{} pixels", driver.largest_point)),
         ("largest texture", format!("{} pixels", driver.largest_texture)),

@@ -17,7 +17,7 @@ pub fn list(out: &mut impl Write) -> Result<()> {
 pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
     let text = match setup::builtin_name(scene) {
         Some(name) => builtin::find(name)?.text.to_owned(),
-        None => text::open(scene)?.text,
+        None => text::plain(&text::decode(text::read(scene)?, scene)?),
     };
     Ok(out.write_all(text.as_bytes())?)
 }

@@ -1,11 +1,11 @@
 //! A scene's text while it is edited: its history, its file, and the files that it names.
 
+use super::rewrite::{self, Action, Edit};
+use super::text_form::{self, Decoded, TextForm};
 use crate::app::setup::{builtin_name, find_builtin};
 use crate::export::draft::Draft;
 use crate::scene::assets::{Assets, Stamp};
 use crate::scene::read;
-use crate::scene::rewrite::{self, Action, Edit};
-use crate::scene::text::{self, Decoded, Form};
 use crate::settings::check::Step;
 use crate::{Error, Scene};
 use anyhow::{Context, Result, bail};
@@ -33,7 +33,7 @@ pub enum Outside {
 pub struct Document {
     /// The built-in scene's name, or the file's path.
     pub origin: PathBuf,
-    form: Form,
+    form: TextForm,
     stamp: Stamp,
     saved: String,
     now: Version,
@@ -53,8 +53,8 @@ impl Document {
     pub fn open(origin: &Path) -> Result<Self> {
         let stamp = Stamp::of(origin);
         let Decoded { text, form } = match builtin_name(origin) {
-            Some(name) => Decoded { text: find_builtin(name)?.text.into(), form: Form::default() },
-            None => text::open(origin)?,
+            Some(name) => Decoded { text: find_builtin(name)?.text.into(), form: TextForm::default() },
+            None => text_form::open(origin)?,
         };
         let mut assets = Assets::default();
         let now = Version { scene: read::read(&text, origin, &mut assets)?, text: text.clone(), is_stale: false };
@@ -197,7 +197,7 @@ impl Document {
             return Outside::Nothing;
         }
         self.stamp = Stamp::of(&self.origin);
-        match text::open(&self.origin) {
+        match text_form::open(&self.origin) {
             Ok(file) if file.text == self.saved => self.read(),
             Ok(file) if self.is_modified() => {
                 (self.saved, self.is_contested) = (file.text, true);

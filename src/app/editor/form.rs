@@ -2,10 +2,10 @@
 //!
 //! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
 
+use super::rewrite::{Action, Edit, Written};
 use super::{curves, widgets};
 use crate::Scene;
 use crate::scene::literal;
-use crate::scene::rewrite::{Action, Edit, Written};
 use crate::settings::check::Step;
 use crate::settings::keys::{Key, List, Optional, Slot, Table};
 use crate::settings::units::Unit;

@@ -7,6 +7,8 @@ mod curves;
 mod document;
 mod form;
 mod panel;
+mod rewrite;
+mod text_form;
 mod widgets;
 
 pub(super) use document::{Document, Outside};

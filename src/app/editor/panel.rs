@@ -1,9 +1,9 @@
 //! The part of the side panel that edits a document: its systems, and the form of the chosen one.
 
 use super::form::{Form, unused_name};
+use super::rewrite::{Action, Edit, Written};
 use super::{Document, widgets};
 use crate::scene::literal;
-use crate::scene::rewrite::{Action, Edit, Written};
 use crate::scene::tree::normal;
 use crate::settings::check::Step::{self, Index, Key};
 use crate::settings::keys::Slot;

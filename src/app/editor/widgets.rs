@@ -116,8 +116,8 @@ pub fn names(ui: &mut Ui, chosen: &mut Vec<String>, known: &[String]) -> bool {
 pub fn mesh(ui: &mut Ui, name: &str) -> Option<String> {
     let mut name = name.to_owned();
     let is_typed = text(ui, &mut name);
-    let picked = ui.menu_button("…", |ui| Mesh::BUILTIN.iter().filter(|mesh| ui.button(**mesh).clicked()).last());
-    picked.inner.flatten().map(|&mesh| mesh.into()).or(is_typed.then_some(name))
+    let picked = ui.menu_button("…", |ui| Mesh::builtin_names().filter(|mesh| ui.button(*mesh).clicked()).last());
+    picked.inner.flatten().map(String::from).or(is_typed.then_some(name))
 }
 
 /// The new name, of a built-in texture or a file.
@@ -129,7 +129,7 @@ pub fn texture(ui: &mut Ui, name: &str) -> Option<String> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(1.0, 1.0);
             ui.spacing_mut().button_padding = vec2(1.0, 1.0);
-            for &builtin in Texture::BUILTIN {
+            for builtin in Texture::builtin_names() {
                 let Some(thumbnail) = thumbnail(ui, builtin) else { continue };
                 let picture = egui::Image::new(&thumbnail).fit_to_exact_size(vec2(30.0, 30.0));
                 if ui.add(egui::Button::image(picture).selected(name == builtin)).on_hover_text(builtin).clicked() {

@@ -1,6 +1,7 @@
 //! What the window tells a reader of the tutorials: how the picture is drawn, and what there is to see in it.
 
 use super::overlay::{ACCENT, FAINT, TEXT};
+use crate::Scene;
 use crate::render::{Mode, Pipeline, Style};
 use egui::text::LayoutJob;
 use egui::{FontId, Label, RichText, TextFormat, Ui};
@@ -34,5 +35,26 @@ pub fn paragraph(ui: &mut Ui, text: &str, size: f32) {
     text.extend(letters.nth(1).map(|_| '…'));
     if !text.is_empty() {
         ui.add(Label::new(RichText::new(text.trim_end()).size(size).color(TEXT)).wrap());
+    }
+}
+
+impl Scene {
+    pub(crate) fn caption_at(&self, time: f64) -> Option<&str> {
+        let begun = self.captions.iter().filter(|caption| caption.at <= time);
+        let latest = begun.max_by(|first, second| first.at.total_cmp(&second.at))?;
+        Some(latest.text.trim()).filter(|text| !text.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caption_lasts_until_the_next_in_time_whatever_their_order_in_the_file() {
+        let text = "format = 1\ncaption = [{ at = 2, text = 'two' }, { at = 1, text = 'one' }, { at = 3 }]";
+        let scene = Scene::parse(text, "test.toml").unwrap();
+        let shown = [0.9, 1.0, 1.9, 2.0, 3.5].map(|time| scene.caption_at(time));
+        assert_eq!(shown, [None, Some("one"), Some("one"), Some("two"), None]);
     }
 }

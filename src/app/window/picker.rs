@@ -1,16 +1,22 @@
 //! The list of scenes, grouped by tutorial, to pick from with the mouse or the arrow keys.
 
 use super::overlay::{ACCENT, FAINT, TEXT};
-use crate::scene::builtin::{self, Tutorial};
+use crate::scene::builtin;
 use crate::{Result, Scene};
 use egui::{Button, Key, Label, Modal, RichText, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 
-const HEADINGS: [(Option<Tutorial>, &str); 4] = [
-    (Some(Tutorial::A), "A. Emitters (Czech)"),
-    (Some(Tutorial::B), "B. Lists (Norwegian)"),
-    (Some(Tutorial::C), "C. Fireworks (Chinese)"),
-    (None, "Others"),
+/// A column takes the scenes whose description begins in a certain way. The last takes all others.
+struct Group {
+    heading: &'static str,
+    beginning: &'static str,
+}
+
+const GROUPS: [Group; 4] = [
+    Group { heading: "A. Emitters (Czech)", beginning: "Tutorial A" },
+    Group { heading: "B. Lists (Norwegian)", beginning: "Tutorial B" },
+    Group { heading: "C. Fireworks (Chinese)", beginning: "Tutorial C" },
+    Group { heading: "Others", beginning: "" },
 ];
 const COLUMN_WIDTH: f32 = 170.0;
 
@@ -21,8 +27,8 @@ struct Entry {
 }
 
 pub struct Picker {
-    /// One for each of the headings. None is empty.
-    columns: [Vec<Entry>; HEADINGS.len()],
+    /// One for each of the groups. None is empty.
+    columns: [Vec<Entry>; GROUPS.len()],
     /// Where the highlight is.
     column: usize,
     row: usize,
@@ -47,8 +53,8 @@ impl Picker {
                     description: origin.display().to_string(),
                 },
             };
-            let tutorial = builtin.and_then(|builtin| builtin.tutorial);
-            let column = HEADINGS.iter().position(|(group, _)| *group == tutorial).unwrap_or_default();
+            let column =
+                GROUPS.iter().position(|group| entry.description.starts_with(group.beginning)).unwrap_or_default();
             if origin == current {
                 picker.column = column;
                 picker.row = picker.columns[column].len();
@@ -62,7 +68,7 @@ impl Picker {
         let room = ui.ctx().content_rect().size() - vec2(40.0, 40.0);
         let has_moved = self.follow_arrows(ui);
         let modal = Modal::new(egui::Id::unique("scenes")).show(ui.ctx(), |ui| {
-            let width = (HEADINGS.len() as f32 * COLUMN_WIDTH).min(room.x).max(100.0);
+            let width = (GROUPS.len() as f32 * COLUMN_WIDTH).min(room.x).max(100.0);
             ui.set_width(width);
             let list = ScrollArea::vertical().min_scrolled_height(room.y - 90.0).max_height(room.y - 90.0);
             let is_clicked = list.show(ui, |ui| self.show_columns(ui, has_moved)).inner;
@@ -98,9 +104,9 @@ impl Picker {
     fn show_columns(&mut self, ui: &mut Ui, scrolls_to_highlight: bool) -> bool {
         let is_pointing = ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
         let mut is_clicked = false;
-        ui.columns(HEADINGS.len(), |uis| {
+        ui.columns(GROUPS.len(), |uis| {
             for (column, (ui, entries)) in uis.iter_mut().zip(&self.columns).enumerate() {
-                ui.label(RichText::new(HEADINGS[column].1).size(15.0).color(ACCENT));
+                ui.label(RichText::new(GROUPS[column].heading).size(15.0).color(ACCENT));
                 for (row, entry) in entries.iter().enumerate() {
                     let is_highlighted = (column, row) == (self.column, self.row);
                     let button =

@@ -2,7 +2,7 @@
 
 use crate::Camera;
 use crate::export::mixer::{Mixer, Voice};
-use crate::player::cues::Cue;
+use crate::export::sounds::Cue;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 use std::cell::LazyCell;

@@ -49,8 +49,8 @@ const PATHS: [Path; 9] = [
 pub fn run(arguments: &Selftest, out: &mut impl Write) -> Result<()> {
     let context = Headless::new()?;
     let mut studio = Studio::new(context.renderer()?, SIZE)?;
-    let driver = studio.renderer.gl.driver.clone();
-    let granularity = f64::from(driver.point_granularity);
+    let gl = studio.renderer.gl.clone();
+    let granularity = f64::from(gl.point_granularity());
     let answer = |case: &Case| Ok(answer::bounds(&play(case, None)?, case.paint, SIZE, granularity));
     let answers: Vec<Bounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
 
@@ -60,7 +60,7 @@ pub fn run(arguments: &Selftest, out: &mut impl Write) -> Result<()> {
         Row { path: path.name, outcome: path.test(studio, &answers) }
     };
     let rows = PATHS.iter().map(row).collect();
-    let report = Report { driver, rows, fixed_points: FixedPoints::probe(&mut studio.renderer)? };
+    let report = Report { gl, rows, fixed_points: FixedPoints::probe(&mut studio.renderer)? };
     if arguments.json {
         writeln!(out, "{:#}", report.json())?;
     } else {

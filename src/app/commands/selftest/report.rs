@@ -1,16 +1,15 @@
 //! What `selftest` found, as text to paste into a bug report, and as JSON.
 
 use crate::app::commands::probe::FixedPoints;
-use crate::gl::Driver;
+use crate::gl::Gl;
 use serde_json::{Value, json};
 use std::env::consts::{ARCH, OS};
 use std::io::Write;
-use std::sync::Arc;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Report {
-    pub driver: Arc<Driver>,
+    pub gl: Gl,
     pub rows: Vec<Row>,
     pub fixed_points: FixedPoints,
 }
@@ -51,7 +50,7 @@ impl Report {
     }
 
     pub fn write_text(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let Driver { renderer, vendor, version, .. } = &*self.driver;
+        let [renderer, vendor, version] = [&self.gl.driver.renderer, &self.gl.vendor(), &self.gl.driver.version];
         writeln!(out, "gnist {VERSION} on {OS} {ARCH}\n{renderer} by {vendor}\nOpenGL {version}\n")?;
         for Row { path, outcome } in &self.rows {
             match outcome {
@@ -87,9 +86,9 @@ impl Report {
         json!({
             "gnist": VERSION,
             "platform": format!("{OS} {ARCH}"),
-            "renderer": self.driver.renderer,
-            "vendor": self.driver.vendor,
-            "opengl": self.driver.version,
+            "renderer": self.gl.driver.renderer,
+            "vendor": self.gl.vendor(),
+            "opengl": self.gl.driver.version,
             "passed": self.wrong_paths() == 0,
             "paths": self.rows.iter().map(row).collect::<Vec<_>>(),
             "notes": self.notes(),

@@ -1,8 +1,7 @@
 //! Makes a scene repeat exactly, for an animation that loops with no seam.
 
-use super::Player;
 use crate::sim::time::nanos;
-use crate::{Error, Result, SystemSettings};
+use crate::{Error, Player, Result, SystemSettings};
 
 impl Player {
     /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds. Returns the time

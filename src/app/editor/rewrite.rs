@@ -1,7 +1,7 @@
 //! Changes one key in a scene's text. It splices bytes, so comments, order and every other line stay as they are.
 
-use super::text::to_toml;
-use super::tree::{self, Content, Entry, Node};
+use crate::scene::text::to_toml;
+use crate::scene::tree::{self, Content, Entry, Node};
 use crate::settings::check::{Step, dotted};
 use std::ops::Range;
 

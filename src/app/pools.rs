@@ -1,0 +1,40 @@
+//! What the overlay and `bench` tell of a player's pools.
+
+use crate::Player;
+use crate::sim::lanes::BLOCK;
+use crate::sim::pool::{Census, Lives, Motions, Pool};
+
+pub(crate) struct Memory {
+    pub bytes: usize,
+    pub slots: usize,
+}
+
+impl Player {
+    /// Does what tutorial B's `init` does. A larger pool grows the rest of the way as it is needed.
+    pub(crate) fn fill_free_lists(&mut self) {
+        self.systems.iter_mut().for_each(|system| system.fill_free_list(1 << 20));
+    }
+
+    /// The lengths of the free lists, in all.
+    pub(crate) fn free_count(&self) -> usize {
+        let on_gpu: usize = self.gpu_pools().map(|pool| pool.slots().saturating_sub(pool.count())).sum();
+        self.systems.iter().map(|system| system.pool.lists.free()).sum::<usize>() + on_gpu
+    }
+
+    /// The bytes that the pools hold, and the slots that those make.
+    pub(crate) fn memory(&self) -> Memory {
+        let on_cpu = self.systems.iter().map(|system| [system.pool.bytes(), system.pool.lists.blocks() * BLOCK]);
+        let all = on_cpu.chain(self.gpu_pools().map(|pool| [pool.bytes(), pool.slots()]));
+        all.fold(Memory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| Memory {
+            bytes: sum.bytes + bytes,
+            slots: sum.slots + slots,
+        })
+    }
+}
+
+impl Pool {
+    fn bytes(&self) -> usize {
+        let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<Census>() + 8 * BLOCK + 12;
+        self.lists.blocks() * block + size_of_val(&self.tints[..])
+    }
+}
