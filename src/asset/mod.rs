@@ -9,6 +9,7 @@ mod tiff;
 pub(crate) use mesh::MeshData;
 pub use mesh::{Mesh, MeshVertex};
 pub use texture::Texture;
+pub(crate) use texture::brightness;
 
 use crate::error::suggest;
 use crate::{Error, Result};

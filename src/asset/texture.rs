@@ -1,7 +1,6 @@
 //! A decoded picture that systems share.
 
 use super::{find_builtin, picture};
-use crate::settings::TextureMode;
 use crate::{Error, Result};
 use image::{Rgba, RgbaImage};
 use std::path::Path;
@@ -33,8 +32,8 @@ pub struct Texture {
 
 pub(crate) struct TextureData {
     pub picture: RgbaImage,
-    is_grey: bool,
-    is_opaque: bool,
+    pub is_grey: bool,
+    pub is_opaque: bool,
     is_blank: bool,
 }
 
@@ -90,20 +89,6 @@ impl Texture {
         self.data.picture.dimensions().into()
     }
 
-    /// The pixels as they are drawn in `mode`, for another renderer: straight RGBA, top row first.
-    pub fn to_rgba(&self, mode: TextureMode) -> Vec<u8> {
-        self.pixels(mode).into_raw()
-    }
-
-    pub(crate) fn pixels(&self, mode: TextureMode) -> RgbaImage {
-        let data = &self.data;
-        let mut picture = data.picture.clone();
-        if mode == TextureMode::Mask || (mode == TextureMode::Auto && data.is_grey && data.is_opaque) {
-            picture.pixels_mut().for_each(|pixel| *pixel = Rgba([255, 255, 255, brightness(pixel)]));
-        }
-        picture
-    }
-
     /// How much of a mask shape lies on this pixel: its opacity if the picture has any, and else its brightness.
     pub(crate) fn ink(&self, pixel: &Rgba<u8>) -> u8 {
         if self.data.is_opaque { brightness(pixel) } else { pixel[3] }
@@ -132,7 +117,7 @@ impl Texture {
 }
 
 /// Rec. 709 luma, times the opacity. A grey pixel keeps its value.
-fn brightness(&Rgba([r, g, b, a]): &Rgba<u8>) -> u8 {
+pub(crate) fn brightness(&Rgba([r, g, b, a]): &Rgba<u8>) -> u8 {
     let luma = (54 * u32::from(r) + 183 * u32::from(g) + 19 * u32::from(b) + 128) >> 8;
     ((luma * u32::from(a) + 127) / 255) as u8
 }

@@ -2,7 +2,7 @@
 
 use super::check::{Fault, require};
 use super::keys::{Rules, choice, settings};
-use super::{Color, Curve};
+use super::{Color, Curve, TextureMode};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -13,18 +13,6 @@ choice! {
         Add = "add",
         /// It covers: (SRC_ALPHA, ONE_MINUS_SRC_ALPHA).
         Alpha = "alpha",
-    }
-}
-
-choice! {
-    /// How a texture's pixels are read.
-    pub enum TextureMode {
-        /// As a mask if it is grey and has no transparency, and otherwise in colour.
-        Auto = "auto",
-        /// As white, with its brightness as opacity.
-        Mask = "mask",
-        /// As they are.
-        Color = "color",
     }
 }
 

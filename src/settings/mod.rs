@@ -16,6 +16,7 @@ mod look;
 mod object;
 mod shape;
 mod system;
+mod texture_mode;
 pub(crate) mod units;
 
 pub use change::Change;
@@ -26,7 +27,8 @@ pub use curve::{Curve, CurveKey};
 pub use emitter::{Emitter, Launch, Trigger};
 pub use forces::{Attractor, Forces, Turbulence, Vortex};
 pub(crate) use key_set::KeySet;
-pub use look::{Blend, Flipbook, Look, Order, TextureMode};
+pub use look::{Blend, Flipbook, Look, Order};
 pub use object::{Object, Waypoint};
 pub use shape::{Shape, ShapeKind};
 pub use system::{Flash, Sound, SoundKind, SystemSettings};
+pub use texture_mode::TextureMode;

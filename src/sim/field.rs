@@ -4,6 +4,7 @@ use super::Vec3;
 use super::lanes::{self, Columns, sin_cos};
 use super::random::{Salt, fraction};
 use super::time::{Nanos, seconds};
+use super::vector::{add_scaled, dot, scale};
 use crate::settings::{Attractor, Forces, Turbulence, Vortex};
 use rand::Rng;
 
@@ -90,22 +91,6 @@ fn add(places: &Columns, count: usize, out: &mut Columns, field: impl Fn(Vec3) -
         let sum = add_scaled(lanes::get(out, lane), field(lanes::get(places, lane)), 1.0);
         lanes::set(out, lane, sum);
     }
-}
-
-// Spelled out, since nalgebra's operators are not always inlined, and a call would stop the loop from vectorising.
-#[inline(always)]
-pub(super) fn dot(a: Vec3, b: Vec3) -> f32 {
-    a.x * b.x + a.y * b.y + a.z * b.z
-}
-
-#[inline(always)]
-pub(super) fn scale(vector: Vec3, factor: f32) -> Vec3 {
-    Vec3::new(vector.x * factor, vector.y * factor, vector.z * factor)
-}
-
-#[inline(always)]
-pub(super) fn add_scaled(a: Vec3, b: Vec3, factor: f32) -> Vec3 {
-    Vec3::new(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor)
 }
 
 #[inline(always)]

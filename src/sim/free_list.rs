@@ -4,7 +4,7 @@
 //! on the active list stay neighbours in memory, and births, deaths and a walk along the list seldom miss the cache.
 
 use super::lanes::BLOCK;
-use super::lists::{Link, Slot};
+use super::link::{Link, Slot};
 
 /// One block's part of the list.
 #[derive(Clone, Copy)]

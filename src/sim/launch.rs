@@ -2,7 +2,6 @@
 //! `shaders/birth.comp` is the twin.
 
 use super::Vec3;
-use super::field::{add_scaled, scale};
 use super::lanes::{self, BLOCK, Column, padded, sin_cos};
 use super::pool::{Lives, Motions};
 use super::pose::{turn, vector};
@@ -10,6 +9,7 @@ use super::random::{Dice, Draw};
 use super::shape::{self, tilt};
 use super::source::Source;
 use super::time::{Nanos, life_span};
+use super::vector::{add_scaled, scale};
 use crate::settings::{Emitter, Launch, Shape, ShapeKind};
 use nalgebra::Matrix3;
 

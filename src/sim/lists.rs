@@ -5,6 +5,7 @@
 
 use super::free_list::FreeList;
 use super::lanes::BLOCK;
+use super::link::{Link, Slot};
 
 #[derive(Clone, Default)]
 pub(crate) struct Lists {
@@ -144,42 +145,6 @@ impl ActiveList {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    /// Only the active list uses it.
-    older: Slot,
-    /// The next younger particle, or the next free one.
-    pub next: Slot,
-}
-
-impl Link {
-    pub const NONE: Self = Self { older: Slot::NONE, next: Slot::NONE };
-}
-
-/// A place in the pool: a block's number times [`BLOCK`], plus a lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Slot(u32);
-
-impl Slot {
-    pub(super) const NONE: Self = Self(u32::MAX);
-
-    pub fn new(block: usize, lane: usize) -> Self {
-        Self((block * BLOCK + lane) as u32)
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    pub fn block(self) -> usize {
-        self.index() / BLOCK
-    }
-
-    pub fn lane(self) -> usize {
-        self.index() % BLOCK
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -226,7 +191,7 @@ mod tests {
                     lists.clear();
                     model.clear();
                 }
-                let dies = |slot: &mut Slot| ((slot.0 ^ salt).wrapping_mul(0x9e37_79b9) >> 16) % 100 < mortality;
+                let dies = |slot: &mut Slot| ((slot.index() as u32 ^ salt).wrapping_mul(0x9e37_79b9) >> 16) % 100 < mortality;
                 model.extract_if(.., dies).for_each(|slot| lists.retire(slot));
                 if lists.is_sparse() {
                     lists.narrow();

@@ -19,6 +19,7 @@ mod frame;
 mod free_list;
 pub(crate) mod lanes;
 pub(crate) mod launch;
+mod link;
 pub(crate) mod lists;
 mod odometer;
 pub(crate) mod outline;
@@ -35,6 +36,7 @@ mod sweep;
 mod system;
 pub(crate) mod time;
 mod timeline;
+mod vector;
 
 pub use appearance::Particle;
 pub use events::{Event, EventKind};

@@ -4,7 +4,8 @@ use super::Vec3;
 use super::coast::Coast;
 use super::events::Identity;
 use super::lanes::{self, BLOCK, Column, Columns, Mask};
-use super::lists::{Lists, Slot};
+use super::link::Slot;
+use super::lists::Lists;
 use super::time::{NEVER, Nanos};
 use bytemuck::{Pod, Zeroable};
 

@@ -4,6 +4,7 @@ use super::Vec3;
 use super::lanes::sin_cos;
 use super::outline::Outline;
 use super::random::{Dice, Draw, fraction};
+use super::vector::{add_scaled, dot};
 use crate::settings::{Shape, ShapeKind};
 
 /// A place on a shape, and the way out from there.
@@ -97,5 +98,5 @@ pub(super) fn tilt(axis: Vec3, cos: f32, turns: f32) -> Vec3 {
     let side = if axis.y > -0.123 { -1.0 } else { 1.0 };
     let local = on_sphere(cos * side, turns);
     let mirror = Vec3::new(axis.x, axis.y - side, axis.z);
-    super::field::add_scaled(local, mirror, -super::field::dot(mirror, local) / (1.0 - axis.y * side))
+    add_scaled(local, mirror, -dot(mirror, local) / (1.0 - axis.y * side))
 }

@@ -3,12 +3,13 @@
 use super::coast::Coast;
 use super::drift::{Drift, Leg, SERIES_LIMIT};
 use super::events::{EventKind, Identity, Incident, Interest, Journal, Track};
-use super::field::{self, add_scaled, dot, scale};
+use super::field;
 use super::flight::{Witness, fly};
 use super::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
 use super::pool::{Census, Lives, Motions, Pool, Tint, UNTINTED};
 use super::source::Stage;
 use super::time::{NEVER, Nanos, nanos, seconds_f32};
+use super::vector::{add_scaled, dot, scale};
 use rayon::prelude::*;
 
 /// Blocks for one thread to take at a time. Below twice this, waking a thread costs more than it saves.

@@ -4,7 +4,7 @@ use super::appearance::Particle;
 use super::children::{self, Brood};
 use super::compiled::CompiledSystem;
 use super::events::{Event, EventKind, Interest, Journal};
-use super::lists::Slot;
+use super::link::Slot;
 use super::owner::Owner;
 use super::pool::{Pool, Record};
 use super::pose::{Glide, Pose};

@@ -1,25 +1,10 @@
-//! The questions that are asked before work could be lost.
+//! Shows a question, and follows its answer.
 
-use super::action::Action;
+use super::question::Question;
 use super::viewer::Viewer;
 use anyhow::Result;
 use egui::{Key, Modal, TextEdit, Ui};
 use std::path::PathBuf;
-
-/// Each holds what the user was about to do.
-pub enum Question {
-    Unsaved(Action),
-    Name {
-        name: String,
-        then: Option<Action>,
-    },
-    Replace {
-        path: PathBuf,
-        then: Option<Action>,
-    },
-    /// The file has changed under unsaved changes.
-    Conflict,
-}
 
 #[derive(Clone, Copy)]
 enum Answer {

@@ -1,6 +1,6 @@
 //! What the window tells a reader of the tutorials: how the picture is drawn, and what there is to see in it.
 
-use super::overlay::{ACCENT, FAINT, TEXT};
+use super::theme::{ACCENT, FAINT, TEXT};
 use crate::Scene;
 use crate::render::{Mode, Pipeline, Style};
 use egui::text::LayoutJob;

@@ -8,12 +8,14 @@ mod orbit;
 mod overlay;
 mod pace;
 mod picker;
+mod question;
 mod screen;
 mod sidebar;
 #[cfg(feature = "sound")]
 mod speaker;
 mod split;
 mod stage;
+mod theme;
 mod viewer;
 
 use super::cli::{self, Flags};

@@ -5,16 +5,13 @@ use super::guide;
 use super::meter::Meter;
 use super::split::{Rival, Split};
 use super::stage::Stage;
+use super::theme::{ACCENT, ERROR, FAINT, TEXT};
 use super::viewer::Viewer;
 use crate::app::cli::Simulation;
 use crate::app::commands::compare::difference::GAIN;
 use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
 
-pub const TEXT: Color32 = Color32::from_gray(225);
-pub const FAINT: Color32 = Color32::from_gray(175);
-pub const ACCENT: Color32 = Color32::from_rgb(255, 200, 90);
-const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 const MARGIN: f32 = 8.0;
 /// The width of the text in the left card.
 const COLUMN: f32 = 220.0;

@@ -1,6 +1,6 @@
 //! The list of scenes, grouped by tutorial, to pick from with the mouse or the arrow keys.
 
-use super::overlay::{ACCENT, FAINT, TEXT};
+use super::theme::{ACCENT, FAINT, TEXT};
 use crate::scene::builtin;
 use crate::{Result, Scene};
 use egui::{Button, Key, Label, Modal, RichText, ScrollArea, Ui, vec2};

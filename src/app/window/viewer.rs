@@ -2,9 +2,9 @@
 
 use super::Request;
 use super::action::Action;
-use super::dialog::Question;
 use super::orbit;
 use super::picker::Picker;
+use super::question::Question;
 use super::stage::Stage;
 use crate::app::cli::Simulation;
 use crate::app::editor::{Document, Outside, Panel};
