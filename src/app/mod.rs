@@ -6,6 +6,7 @@ mod context;
 mod editor;
 mod pools;
 mod setup;
+mod way;
 mod window;
 
 use anyhow::{Result, ensure};

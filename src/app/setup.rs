@@ -72,9 +72,13 @@ impl Flags {
     }
 
     pub fn studio(&self, context: &Headless, default_size: Size) -> Result<Studio> {
+        Ok(Studio::new(self.renderer(context)?, self.size.unwrap_or(default_size))?)
+    }
+
+    fn renderer(&self, context: &Headless) -> Result<Renderer> {
         let mut renderer = context.renderer()?;
         renderer.set_style(self.style())?;
-        Ok(Studio::new(renderer, self.size.unwrap_or(default_size))?)
+        Ok(renderer)
     }
 
     /// Moves the simulation to the GPU, if that was asked for.
@@ -104,9 +108,9 @@ impl Rig {
         let mut rig = Self { player: flags.player(word)?, studio: None, _context: None };
         if draws || flags.sim == Simulation::Gpu {
             let context = rig._context.insert(Headless::new()?);
-            let studio = flags.studio(context, DEFAULT_SIZE)?;
-            flags.place(&mut rig.player, &studio.renderer)?;
-            rig.studio = draws.then_some(studio);
+            let renderer = flags.renderer(context)?;
+            flags.place(&mut rig.player, &renderer)?;
+            rig.studio = draws.then(|| Studio::new(renderer, flags.size.unwrap_or(DEFAULT_SIZE))).transpose()?;
         }
         Ok(rig)
     }

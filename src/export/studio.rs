@@ -108,14 +108,34 @@ impl Studio {
             Backdrop::Transparent => {
                 picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
                 // Clear pixels take their neighbours' colour, so that an engine's filtering draws no dark rim.
-                picture = crate::render::mipmap::chain(picture).swap_remove(0);
+                bleed(&mut picture);
             }
         }
         picture
     }
 }
 
-/// Added light covers nothing, so it gets the least opacity that can carry it. Over black, nothing changes.
+/// Gives each clear pixel the colour of the nearest one that is not.
+fn bleed(picture: &mut RgbaImage) {
+    let [width, height] = [picture.width(), picture.height()].map(|side| side as usize);
+    let pixels = picture.as_chunks_mut::<4>().0;
+    let mut distances: Vec<u32> = pixels.iter().map(|pixel| if pixel[3] > 0 { 0 } else { u32::MAX }).collect();
+    let mut take = |to: usize, from: usize| {
+        if distances[from].saturating_add(1) < distances[to] {
+            distances[to] = distances[from] + 1;
+            pixels[to] = [pixels[from][0], pixels[from][1], pixels[from][2], 0];
+        }
+    };
+    for row in (0..height).map(|y| y * width) {
+        (row + 1..row + width).for_each(|at| take(at, at - 1));
+        (row..row + width - 1).rev().for_each(|at| take(at, at + 1));
+    }
+    (width..width * height).for_each(|at| take(at, at - width));
+    (0..width * (height - 1)).rev().for_each(|at| take(at, at + width));
+}
+
+/// Alpha is the largest of the coverage, red, green and blue, since added light covers nothing. Over black, nothing
+/// changes.
 fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
     let [r, g, b, coverage] = premultiplied.map(u32::from);
     let alpha = coverage.max(r).max(g).max(b);

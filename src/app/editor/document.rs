@@ -22,14 +22,6 @@ struct Version {
     is_stale: bool,
 }
 
-/// What another program has done to the document's files.
-#[derive(Debug, PartialEq)]
-pub enum Outside {
-    Nothing,
-    /// It changed the scene's file, and there are unsaved changes here.
-    Conflict,
-}
-
 pub struct Document {
     /// The built-in scene's name, or the file's path.
     pub origin: PathBuf,
@@ -58,20 +50,19 @@ impl Document {
         };
         let mut assets = Assets::default();
         let now = Version { scene: read::read(&text, origin, &mut assets)?, text: text.clone(), is_stale: false };
-        let (past, future, gesture, error, is_news, is_contested) = Default::default();
         Ok(Self {
             origin: origin.into(),
             form,
             stamp,
             saved: text,
             now,
-            past,
-            future,
-            gesture,
+            past: Vec::new(),
+            future: Vec::new(),
+            gesture: None,
             assets,
-            error,
-            is_news,
-            is_contested,
+            error: None,
+            is_news: false,
+            is_contested: false,
         })
     }
 
@@ -189,19 +180,18 @@ impl Document {
     }
 
     /// Follows changes to the files. It looks at names, not at open files, so saving by renaming is seen too.
-    pub fn look_outside(&mut self) -> Outside {
+    pub fn look_outside(&mut self) {
         if self.assets.wanted.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
             self.read();
         }
         if self.is_builtin() || self.stamp == Stamp::of(&self.origin) {
-            return Outside::Nothing;
+            return;
         }
         self.stamp = Stamp::of(&self.origin);
         match text_form::open(&self.origin) {
             Ok(file) if file.text == self.saved => self.read(),
             Ok(file) if self.is_modified() => {
                 (self.saved, self.is_contested) = (file.text, true);
-                return Outside::Conflict;
             }
             Ok(file) => {
                 (self.saved, self.form) = (file.text, file.form);
@@ -209,7 +199,6 @@ impl Document {
             }
             Err(error) => self.error = Some(error),
         }
-        Outside::Nothing
     }
 
     /// Takes the file's text. That can be undone.
@@ -258,7 +247,8 @@ mod tests {
         document.save(&file).unwrap();
 
         std::fs::write(&file, "format = 1\n[[system]]\nnonsense = 1").unwrap();
-        assert_eq!(document.look_outside(), Outside::Nothing);
+        document.look_outside();
+        assert!(!document.is_contested);
         assert!(edit(&mut document, &LIFE, Action::Set("2".into())).is_err());
     }
 
@@ -269,7 +259,8 @@ mod tests {
         document.save(&file).unwrap();
         edit(&mut document, &LIFE, Action::Set("7".into())).unwrap();
         std::fs::write(&file, "format = 1\n[[system]]").unwrap();
-        assert_eq!(document.look_outside(), Outside::Conflict);
+        document.look_outside();
+        assert!(document.is_contested);
         assert!(document.is_contested && document.scene().systems[0].emitter.life == 7.0);
         document.revert();
         assert!(!document.is_contested && document.scene().systems[0].emitter.life == 1.0);

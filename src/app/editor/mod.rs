@@ -11,5 +11,5 @@ mod rewrite;
 mod text_form;
 mod widgets;
 
-pub(super) use document::{Document, Outside};
+pub(super) use document::Document;
 pub(super) use panel::Panel;

@@ -11,6 +11,7 @@ use crate::{Camera, Scene};
 use anyhow::{Result, ensure};
 use egui::{CollapsingHeader, ScrollArea, TextEdit, Ui};
 use std::path::Path;
+use std::rc::Rc;
 
 /// A new system shows something at once.
 const NEW_SYSTEM: [&str; 5] =
@@ -21,6 +22,8 @@ pub struct Panel {
     /// The index of the system that is shown.
     system: usize,
     filter: String,
+    /// The text that was last parsed, and what it gives.
+    parsed: Option<(String, Rc<Written>)>,
     /// Whether the search field is to take the keyboard.
     pub wants_search: bool,
 }
@@ -34,7 +37,7 @@ impl Panel {
             search.request_focus();
         }
         let (mut scene, filter) = (document.scene().clone(), normal(&self.filter).replace(' ', "_"));
-        let written = Written::in_text(document.text());
+        let written = self.written_in(document.text());
         if !document.is_editable() {
             ui.label("The file has a mistake. Mend it in your editor, or undo.");
             ui.disable();
@@ -68,6 +71,11 @@ impl Panel {
             document.end_gesture();
         }
         result
+    }
+
+    fn written_in(&mut self, text: &str) -> Rc<Written> {
+        self.parsed.take_if(|(parsed, _)| parsed != text);
+        self.parsed.get_or_insert_with(|| (text.into(), Rc::new(Written::in_text(text)))).1.clone()
     }
 
     fn choose_system(&mut self, ui: &mut Ui, form: &mut Form<'_>, scene: &Scene) {

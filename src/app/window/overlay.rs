@@ -9,6 +9,7 @@ use super::theme::{ACCENT, ERROR, FAINT, TEXT};
 use super::viewer::Viewer;
 use crate::app::cli::Simulation;
 use crate::app::commands::compare::difference::GAIN;
+use crate::app::way::Way;
 use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
 
@@ -153,7 +154,7 @@ fn figures(ui: &mut Ui, stage: &Stage) {
 }
 
 fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
-    let own = Rival::Way(style.pipeline, style.mode);
+    let own = Way::of(style);
     let x = view.left() + split.divider * view.width();
     let label = |name: &str, x: f32, pivot: Align2, text: String| {
         let label = egui::Label::new(RichText::new(text).color(TEXT)).extend();

@@ -1,32 +1,32 @@
 //! Puts the picture on the window: alone, or beside another way of drawing the same particles.
 
 use crate::app::commands::compare::difference::GAIN;
+use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
 use crate::export::Studio;
 use crate::gl::{Blending, Framebuffer, Image, Recipe, Rect, Storage};
-use crate::render::{Mode, Pipeline, Style};
 use crate::{Camera, Player, Renderer, Result};
 use image::RgbaImage;
 
 /// What is to the right of the divider.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rival {
-    Way(Pipeline, Mode),
+    Way(Way),
     Reference,
 }
 
 const RIVALS: [Rival; 6] = [
     Rival::Reference,
-    Rival::Way(Pipeline::Shader, Mode::Quad),
-    Rival::Way(Pipeline::Fixed, Mode::Sprite),
-    Rival::Way(Pipeline::Fixed, Mode::Quad),
-    Rival::Way(Pipeline::Shader, Mode::Splat),
-    Rival::Way(Pipeline::Shader, Mode::Sprite),
+    Rival::Way(SHADER_QUAD),
+    Rival::Way(FIXED_SPRITE),
+    Rival::Way(FIXED_QUAD),
+    Rival::Way(SHADER_SPLAT),
+    Rival::Way(SHADER_SPRITE),
 ];
 
 impl std::fmt::Display for Rival {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Way(pipeline, mode) => write!(formatter, "{pipeline} {mode}"),
+            Self::Way(way) => way.fmt(formatter),
             Self::Reference => write!(formatter, "reference"),
         }
     }
@@ -53,8 +53,8 @@ impl Split {
     pub fn next_rival(&mut self, renderer: &Renderer) {
         let is_there = |rival: &Rival| match *rival {
             Rival::Reference => self.reference.is_some(),
-            Rival::Way(pipeline, mode) => {
-                let style = Style { pipeline, mode, ..renderer.style };
+            Rival::Way(way) => {
+                let style = way.applied_to(renderer.style);
                 style != renderer.style && renderer.check_style(style).is_ok()
             }
         };
@@ -64,13 +64,13 @@ impl Split {
 
     /// Draws the right side, if it is a way of drawing.
     pub fn draw_rival(&mut self, studio: &mut Studio, player: &Player, camera: &Camera) -> Result<()> {
-        let Some(Rival::Way(pipeline, mode)) = self.rival else { return Ok(()) };
+        let Some(Rival::Way(way)) = self.rival else { return Ok(()) };
         let (own, size) = (studio.renderer.style, studio.target.color.size);
         let mut other = match self.other.take().filter(|other| other.color.size == size) {
             Some(other) => other,
             None => Framebuffer::new(&studio.renderer.gl, size, Storage::Bytes)?,
         };
-        studio.renderer.set_style(Style { pipeline, mode, ..own })?;
+        studio.renderer.set_style(way.applied_to(own))?;
         std::mem::swap(&mut studio.target, &mut other);
         let drawn = studio.draw(player, camera);
         self.other = Some(std::mem::replace(&mut studio.target, other));

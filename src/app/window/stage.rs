@@ -130,7 +130,8 @@ impl Stage {
             return Ok(());
         }
         if self.player.is_finished() && self.player.time() > 1.0 {
-            self.player.restart();
+            self.seek(0.0);
+            return Ok(());
         }
         self.step_meter.measure(|| self.player.update(dt)).inspect_err(|_| self.is_paused = true)?;
         #[cfg(feature = "sound")]

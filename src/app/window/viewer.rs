@@ -7,7 +7,7 @@ use super::picker::Picker;
 use super::question::Question;
 use super::stage::Stage;
 use crate::app::cli::Simulation;
-use crate::app::editor::{Document, Outside, Panel};
+use crate::app::editor::{Document, Panel};
 use crate::export::stills;
 use crate::render::{Mode, Pipeline};
 use crate::{Mesh, Renderer, Scene, Texture};
@@ -85,7 +85,11 @@ impl Viewer {
     /// Follows the files. Returns whether there is anything new to show.
     pub fn look_outside(&mut self) -> bool {
         let error = self.document.error.clone();
-        if self.question.is_none() && self.document.look_outside() == Outside::Conflict {
+        let was_contested = self.document.is_contested;
+        if self.question.is_none() {
+            self.document.look_outside();
+        }
+        if self.document.is_contested && !was_contested {
             self.question = Some(Question::Conflict);
             return true;
         }
@@ -238,9 +242,10 @@ impl Viewer {
 
     /// Saves, under a new name if the scene is built in, and `then` goes on.
     pub fn save(&mut self, then: Option<Action>) -> Result<()> {
+        self.document.look_outside();
         if self.document.is_builtin() {
             self.ask_for_name(then);
-        } else if self.document.look_outside() == Outside::Conflict || self.document.is_contested {
+        } else if self.document.is_contested {
             self.question = Some(Question::Conflict);
         } else {
             self.save_as(&self.document.origin.clone(), then)?;

@@ -3,8 +3,9 @@
 use super::causes::Causes;
 use super::difference::Difference;
 use crate::app::cli::Simulation;
+use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
 use crate::export::{Size, Studio, draft};
-use crate::render::{Mode, Pipeline, Style};
+use crate::render::{Pipeline, Style};
 use crate::{DrawReport, Player, Precision};
 use anyhow::Result;
 use image::RgbaImage;
@@ -12,18 +13,6 @@ use std::time::Instant;
 
 /// Under this many pixels, OpenGL leaves too much to the driver for pictures to be held to each other.
 pub const NARROWEST: f32 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Way {
-    pub pipeline: Pipeline,
-    pub mode: Mode,
-}
-
-const SHADER_SPRITE: Way = Way { pipeline: Pipeline::Shader, mode: Mode::Sprite };
-const SHADER_QUAD: Way = Way { pipeline: Pipeline::Shader, mode: Mode::Quad };
-const SHADER_SPLAT: Way = Way { pipeline: Pipeline::Shader, mode: Mode::Splat };
-const FIXED_SPRITE: Way = Way { pipeline: Pipeline::Fixed, mode: Mode::Sprite };
-const FIXED_QUAD: Way = Way { pipeline: Pipeline::Fixed, mode: Mode::Quad };
 
 const WAYS: [Way; 5] = [SHADER_SPRITE, SHADER_QUAD, FIXED_SPRITE, FIXED_QUAD, SHADER_SPLAT];
 /// The first of each is put to the test, and the second is what it is held to.
@@ -33,23 +22,6 @@ const PAIRS: [[Way; 2]; 4] = [
     [FIXED_SPRITE, SHADER_SPRITE],
     [SHADER_SPLAT, SHADER_SPRITE],
 ];
-
-impl Way {
-    fn style(self) -> Style {
-        Style { mode: self.mode, pipeline: self.pipeline, ..Style::default() }
-    }
-
-    /// Whether any particle was drawn as this way's own kind, and did not fall back to another.
-    fn took_part(self, report: &DrawReport) -> bool {
-        report.drawn_as(self.mode) > 0
-    }
-}
-
-impl std::fmt::Display for Way {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.pad(&format!("{} {}", self.pipeline, self.mode))
-    }
-}
 
 pub struct Drawing {
     pub way: Way,
