@@ -1,4 +1,4 @@
-// Bears one page's share of a stage's births. Twins: src/sim/launch.rs and release.rs.
+// Bears one page's share of a sub-step's births. Twins: src/sim/launch.rs and release.rs.
 
 #include "pool.glsl"
 #include "shape.glsl"
@@ -28,19 +28,19 @@ vec3 frame_part(uint batch, uint index) {
     return mix(frames[5u * left + index].xyz, frames[5u * right + index].xyz, at - float(left));
 }
 
-void launch(uint dice, uint id, uint index, out vec3 place, out vec3 velocity) {
-    vec2 angles = u_angles + u_angle_noise * vec2(draw_signed(dice, DRAW_ANGLES), draw_signed(dice, DRAW_ANGLES + 1u));
+void launch(uint rng, uint id, uint index, out vec3 place, out vec3 velocity) {
+    vec2 angles = u_angles + u_angle_noise * vec2(draw_signed(rng, DRAW_ANGLES), draw_signed(rng, DRAW_ANGLES + 1u));
     vec2 alpha = sin_cos(angles.x / 360.0), beta = sin_cos(angles.y / 360.0);
     vec3 direction = vec3(alpha.x * beta.y, -alpha.y * beta.y, beta.x), outward;
-    place = spot(shape_numbers(dice, id, index, u_release), outward);
+    place = spot(shape_numbers(rng, id, index, u_release), outward);
     if (u_launch != ANGLES) direction = u_shape_rotation * (u_launch == BURST ? direction_or(place, 1e-12, outward) : outward);
     place = u_shape_rotation * place;
     if (u_spread_depth != 0.0) {
-        direction = tilt(direction, 1.0 - u_spread_depth * draw_unit(dice, DRAW_SPREAD), draw_unit(dice, DRAW_SPREAD + 1u));
+        direction = tilt(direction, 1.0 - u_spread_depth * draw_unit(rng, DRAW_SPREAD), draw_unit(rng, DRAW_SPREAD + 1u));
     }
-    velocity = direction * (u_speed.x + u_speed.y * draw_signed(dice, DRAW_SPEED)) * (u_launch == BURST ? length(place) : 1.0);
+    velocity = direction * (u_speed.x + u_speed.y * draw_signed(rng, DRAW_SPEED)) * (u_launch == BURST ? length(place) : 1.0);
     velocity += direction_or(cross(u_shape_rotation[1], place), 1e-6, vec3(0.0)) * u_swirl;
-    velocity += u_velocity + u_velocity_noise * draw_signed3(dice, DRAW_VELOCITY);
+    velocity += u_velocity + u_velocity_noise * draw_signed3(rng, DRAW_VELOCITY);
     if (u_launch == BURST) place = vec3(0.0);
 }
 
@@ -52,14 +52,14 @@ void main() {
     p.id.x = uaddCarry(u_first_id.x, number, carry);
     p.id.y = u_first_id.y + carry;
     p.tint = u_tint;
-    uint dice = dice_of(p.id);
-    // `precise`, so that a death falls in the same stage as on the CPU.
-    precise float life = u_life.x + u_life.y * draw_signed(dice, DRAW_LIFE);
+    uint rng = rng_of(p.id);
+    // `precise`, so that a death falls in the same sub-step as on the CPU.
+    precise float life = u_life.x + u_life.y * draw_signed(rng, DRAW_LIFE);
     precise double birth = packDouble2x32(u_anchor) + roundEven((packDouble2x32(u_first_batch) + double(batch)) * packDouble2x32(u_interval));
     p.life = max(life, 0.0);
     p.death = birth + life_span(p.life);
 
-    launch(dice, p.id.x, number - batch * u_release, p.position, p.velocity);
+    launch(rng, p.id.x, number - batch * u_release, p.position, p.velocity);
     mat3 rotation = mat3(frame_part(batch, 2u), frame_part(batch, 3u), frame_part(batch, 4u));
     p.position = frame_part(batch, 0u) + rotation * p.position;
     p.velocity = frame_part(batch, 1u) + rotation * p.velocity;

@@ -1,4 +1,4 @@
-// One particle's motion through a stage. Twins: src/sim/drift.rs and sweep.rs.
+// One particle's motion through a sub-step. Twins: src/sim/drift.rs and sweep.rs.
 
 #include "field.glsl"
 

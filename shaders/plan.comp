@@ -7,7 +7,7 @@ layout(local_size_x = 1) in;
 
 uniform uint u_pages;
 uniform uint u_capacity;
-uniform uint u_births;      // in this stage; 0 only to settle
+uniform uint u_births;      // in this sub-step; 0 only to settle
 uniform bool u_is_first_round;
 
 void main() {

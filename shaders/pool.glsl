@@ -14,7 +14,7 @@ struct Page {       // 48 bytes
     uint top;       // no slot from here on is in use
     uint free;      // slots on the stack
     uint claimed;   // slots that this round's births have taken
-    uint first;     // which of the stage's births this page bears in this round,
+    uint first;     // which of the sub-step's births this page bears in this round,
     uint count;     // and how many
     uint step_groups[3];
     uint birth_groups[3];
@@ -25,7 +25,7 @@ layout(std430, binding = 1) buffer Stack { uint stack[]; };
 layout(std430, binding = 2) buffer Ledger { uint alive; uint born; uint padding[2]; Page pages[]; };
 
 uniform uint u_page;
-uniform uvec2 u_now;    // a double: the end of the stage
+uniform uvec2 u_now;    // a double: the end of the sub-step
 
 double life_span(float life) {
     return roundEven(double(life) * 1.0e6lf) * 1.0e3lf;

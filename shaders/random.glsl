@@ -15,20 +15,20 @@ float fraction(uint bits) {
     return float(bits >> 8) * (1.0 / 16777216.0);
 }
 
-uint dice_of(uvec2 id) {
+uint rng_of(uvec2 id) {
     return mix_bits(mix_bits(id.x ^ u_salt.x) + mix_bits(id.y ^ u_salt.y));
 }
 
-float draw_unit(uint dice, uint draw) {
-    return fraction(mix_bits(dice + draw * 0x9e3779b9u));
+float draw_unit(uint rng, uint draw) {
+    return fraction(mix_bits(rng + draw * 0x9e3779b9u));
 }
 
-float draw_signed(uint dice, uint draw) {
-    return draw_unit(dice, draw) * 2.0 - 1.0;
+float draw_signed(uint rng, uint draw) {
+    return draw_unit(rng, draw) * 2.0 - 1.0;
 }
 
-vec3 draw_signed3(uint dice, uint draw) {
-    return vec3(draw_signed(dice, draw), draw_signed(dice, draw + 1u), draw_signed(dice, draw + 2u));
+vec3 draw_signed3(uint rng, uint draw) {
+    return vec3(draw_signed(rng, draw), draw_signed(rng, draw + 1u), draw_signed(rng, draw + 2u));
 }
 
 // The sine and the cosine of an angle in whole turns.

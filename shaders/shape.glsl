@@ -34,9 +34,9 @@ float cube_root(float x) {
     return x > 0.0 ? pow(x, 1.0 / 3.0) : 0.0;
 }
 
-vec3 shape_numbers(uint dice, uint id, uint index, uint count) {
+vec3 shape_numbers(uint rng, uint id, uint index, uint count) {
     const uvec3 STEPS = uvec3(0x9e3779b9u, 0x6a09e667u, 0xbb67ae85u);
-    if (!u_even) return vec3(draw_unit(dice, DRAW_SHAPE), draw_unit(dice, DRAW_SHAPE + 1u), draw_unit(dice, DRAW_SHAPE + 2u));
+    if (!u_even) return vec3(draw_unit(rng, DRAW_SHAPE), draw_unit(rng, DRAW_SHAPE + 1u), draw_unit(rng, DRAW_SHAPE + 2u));
     if (count == 1u) return vec3(fraction(id * STEPS.x), fraction(id * STEPS.y), fraction(id * STEPS.z));
     bool has_ends = u_kind == LINE || (u_kind == OUTLINE && !u_closed);
     bool is_loop = u_kind == OUTLINE || u_kind == RING || (u_kind == DISC && u_surface);

@@ -1,4 +1,4 @@
-// Moves one page through a stage, and pushes the slots of the dead on its free stack.
+// Moves one page through a sub-step, and pushes the slots of the dead on its free stack.
 
 #include "pool.glsl"
 #include "motion.glsl"

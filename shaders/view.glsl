@@ -1,4 +1,4 @@
-// How wide a particle is on the screen. Sprites, quads and splats all ask here. Twin: src/draw/lens.rs.
+// How wide a particle is on the screen. Sprites, quads and splats all ask here. Twin: src/draw/view.rs.
 
 uniform mat4 u_view_projection;
 uniform vec3 u_eye;

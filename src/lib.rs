@@ -41,10 +41,10 @@ mod sim;
 mod world;
 
 pub use asset::{Mesh, MeshVertex, Texture};
-pub use draw::lens::{Depth, View};
 pub use draw::list::{DrawBatch, DrawList};
 pub use draw::material::{Material, PointSize};
 pub use draw::vertex::Vertex;
+pub use draw::view::{Depth, View};
 pub use effect::Effect;
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.

@@ -2,7 +2,7 @@
 
 use crate::Player;
 use crate::sim::lanes::BLOCK;
-use crate::sim::pool::{Census, Lives, Motions, Pool};
+use crate::sim::pool::{BlockHeader, Lives, Motions, Pool};
 
 pub(crate) struct Memory {
     pub bytes: usize,
@@ -34,7 +34,7 @@ impl Player {
 
 impl Pool {
     fn bytes(&self) -> usize {
-        let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<Census>() + 8 * BLOCK + 12;
+        let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<BlockHeader>() + 8 * BLOCK + 12;
         self.lists.blocks() * block + size_of_val(&self.tints[..])
     }
 }

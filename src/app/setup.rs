@@ -1,9 +1,9 @@
-//! Turns a scene's name and the shared flags into a player and a studio.
+//! Turns a scene's name and the shared flags into a player and a offscreen.
 
 use super::cli::{Flags, Simulation};
 use super::context::Headless;
 use super::tell;
-use crate::export::{Size, Studio, progress};
+use crate::export::{OffscreenTarget, Size, progress};
 use crate::render::Style;
 use crate::scene::builtin::{self, Builtin};
 use crate::{Camera, Error, Player, Renderer, Scene, asset};
@@ -71,8 +71,8 @@ impl Flags {
         Ok(Player::new(scene)?)
     }
 
-    pub fn studio(&self, context: &Headless, default_size: Size) -> Result<Studio> {
-        Ok(Studio::new(self.renderer(context)?, self.size.unwrap_or(default_size))?)
+    pub fn offscreen(&self, context: &Headless, default_size: Size) -> Result<OffscreenTarget> {
+        Ok(OffscreenTarget::new(self.renderer(context)?, self.size.unwrap_or(default_size))?)
     }
 
     fn renderer(&self, context: &Headless) -> Result<Renderer> {
@@ -98,19 +98,20 @@ impl Flags {
 /// A player, with OpenGL if the work needs it. The fields are dropped in this order: the context last.
 pub(super) struct Rig {
     pub player: Player,
-    pub studio: Option<Studio>,
+    pub offscreen: Option<OffscreenTarget>,
     _context: Option<Headless>,
 }
 
 impl Rig {
-    /// The studio is there if it `draws`.
+    /// The offscreen is there if it `draws`.
     pub fn new(word: &Path, flags: &Flags, draws: bool) -> Result<Self> {
-        let mut rig = Self { player: flags.player(word)?, studio: None, _context: None };
+        let mut rig = Self { player: flags.player(word)?, offscreen: None, _context: None };
         if draws || flags.sim == Simulation::Gpu {
             let context = rig._context.insert(Headless::new()?);
             let renderer = flags.renderer(context)?;
             flags.place(&mut rig.player, &renderer)?;
-            rig.studio = draws.then(|| Studio::new(renderer, flags.size.unwrap_or(DEFAULT_SIZE))).transpose()?;
+            rig.offscreen =
+                draws.then(|| OffscreenTarget::new(renderer, flags.size.unwrap_or(DEFAULT_SIZE))).transpose()?;
         }
         Ok(rig)
     }

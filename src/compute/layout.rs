@@ -8,7 +8,7 @@ pub(super) const GROUP: usize = 256;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Particle {
+pub(super) struct GpuParticle {
     pub position: [f32; 3],
     /// Negative in a free slot.
     pub life: f32,
@@ -20,7 +20,7 @@ pub(super) struct Particle {
     pub id: u64,
 }
 
-impl Particle {
+impl GpuParticle {
     pub fn of(Record { who, position, velocity }: &Record) -> Self {
         let [red, green, blue] = who.tint.map(|channel| (u32::from(channel) * 1023 + 32_767) / 65_535);
         Self {
@@ -37,7 +37,7 @@ impl Particle {
 /// A page's line in the ledger.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Page {
+pub(super) struct PageHeader {
     pub size: u32,
     pub top: u32,
     free: u32,
@@ -48,7 +48,7 @@ pub(super) struct Page {
     pub birth_groups: [u32; 3],
 }
 
-impl Page {
+impl PageHeader {
     /// One whose first `count` slots are in use.
     pub fn filled(size: usize, count: usize) -> Self {
         let step_groups = [count.div_ceil(GROUP) as u32, 1, 1];

@@ -1,6 +1,6 @@
 //! The same step on the GPU. Particles are born, move and die in compute shaders, and their slots are recycled there.
 //!
-//! A system's [`Source`] stays on the CPU and says, stage by stage, what is born. A stage is `step.comp` over each
+//! A system's [`EmitterState`] stays on the CPU and says, sub-step by sub-step, what is born. A sub-step is `step.comp` over each
 //! page, then `plan.comp` to share the births out among the pages, `birth.comp`, and `plan.comp` again to settle.
 
 mod layout;
@@ -9,18 +9,18 @@ pub(crate) mod uniforms;
 
 pub(crate) use pool::GpuPool;
 
-use crate::gl::{Buffer, Gl, Programs, Recipe, Usage};
+use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
 use crate::settings::Blend;
-use crate::sim::events::Interest;
+use crate::sim::emitter_state::{EmitterState, Substep};
+use crate::sim::events::EventMask;
 use crate::sim::schedule::Series;
-use crate::sim::source::{Source, Stage};
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Result};
 
-const STEP: Recipe = Recipe::computing(&["step.comp"]);
-const PLAN: Recipe = Recipe::computing(&["plan.comp"]);
-const BIRTH: Recipe = Recipe::computing(&["birth.comp"]);
-/// A newborn that dies within its first stage takes no slot. So when the pool may fill, births go in several rounds.
+const STEP: ShaderVariant = ShaderVariant::computing(&["step.comp"]);
+const PLAN: ShaderVariant = ShaderVariant::computing(&["plan.comp"]);
+const BIRTH: ShaderVariant = ShaderVariant::computing(&["birth.comp"]);
+/// A newborn that dies within its first sub-step takes no slot. So when the pool may fill, births go in several rounds.
 const ROUNDS_WHEN_FULL: usize = 8;
 
 /// Why `system` must run on the CPU, if it must.
@@ -32,7 +32,10 @@ pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'
         (settings.look.mesh.is_some(), "its particles are meshes"),
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
-        (system.needed.and(system.listened) != Interest::default(), "a flash, a sound or a listener needs its events"),
+        (
+            system.needed.union(system.listened) != EventMask::default(),
+            "a flash, a sound or a listener needs its events",
+        ),
     ]
     .into_iter()
     .find_map(|(applies, reason)| applies.then_some(reason))
@@ -56,63 +59,63 @@ impl Compute {
     }
 
     /// Plays to `until`. The twin of [`ParticleSystem::advance`].
-    pub fn advance(&mut self, source: &mut Source, pool: &mut GpuPool, until: Nanos) -> Result<()> {
-        while source.next_stage(until) {
-            let series = source.take_series();
-            let stage = source.stage(Interest::default());
-            let ends = self.bind_parts(&stage);
-            let step = self.programs.activate(variant(STEP, &stage))?;
-            uniforms::motion(step, &stage, ends).set("u_seconds", stage.seconds());
+    pub fn advance(&mut self, state: &mut EmitterState, pool: &mut GpuPool, until: Nanos) -> Result<()> {
+        while state.next_substep(until) {
+            let series = state.take_series();
+            let substep = state.substep(EventMask::default());
+            let ends = self.bind_parts(&substep);
+            let step = self.programs.activate(variant_for(STEP, &substep))?;
+            uniforms::motion(step, &substep, ends).set("u_seconds", substep.seconds());
             (0..pool.page_count()).for_each(|page| pool.run_over_page(step, page));
             if let Some(series) = series {
-                self.release(pool, series, &stage, ends)?;
+                self.release(pool, series, &substep, ends)?;
             }
-            self.plan(pool, &stage, 0, true)?;
+            self.plan(pool, &substep, 0, true)?;
         }
         pool.poll_count()
     }
 
     /// The twin of [`ParticleSystem::release`].
-    pub fn release_now(&mut self, source: &mut Source, pool: &mut GpuPool, count: u32) -> Result<()> {
-        let series = source.release_now(count);
-        let stage = source.stage(Interest::default());
-        let ends = self.bind_parts(&stage);
-        self.release(pool, series, &stage, ends)?;
-        self.plan(pool, &stage, 0, true)
+    pub fn release_now(&mut self, state: &mut EmitterState, pool: &mut GpuPool, count: u32) -> Result<()> {
+        let series = state.release_now(count);
+        let substep = state.substep(EventMask::default());
+        let ends = self.bind_parts(&substep);
+        self.release(pool, series, &substep, ends)?;
+        self.plan(pool, &substep, 0, true)
     }
 
     /// Sends the fields and the colliders, and returns where each kind ends.
-    fn bind_parts(&mut self, stage: &Stage<'_>) -> [i32; 4] {
-        let ends = uniforms::parts(&mut self.scratch, stage);
+    fn bind_parts(&mut self, substep: &Substep<'_>) -> [i32; 4] {
+        let ends = uniforms::parts(&mut self.scratch, substep);
         self.parts.write(0, &self.scratch);
         self.parts.bind_storage(3);
         ends
     }
 
-    fn release(&mut self, pool: &mut GpuPool, mut series: Series, stage: &Stage<'_>, ends: [i32; 4]) -> Result<()> {
-        series.skip_through(stage.last_doomed_birth());
-        let births = series.births().min(stage.source.most_births());
+    fn release(&mut self, pool: &mut GpuPool, mut series: Series, substep: &Substep<'_>, ends: [i32; 4]) -> Result<()> {
+        series.skip_through(substep.last_doomed_birth());
+        let births = series.births().min(substep.state.most_births());
         if births == 0 {
             return Ok(());
         }
-        let may_fill = pool.make_room(births, stage)?;
-        pool.bind_outline(&stage.source.outline)?;
-        let frames_per_batch = uniforms::frames(&mut self.scratch, &series, births, stage);
+        let may_fill = pool.make_room(births, substep)?;
+        pool.bind_outline(&substep.state.outline)?;
+        let frames_per_batch = uniforms::frames(&mut self.scratch, &series, births, substep);
         self.frames.write(0, &self.scratch);
         self.frames.bind_storage(5);
         for round in 0..if may_fill { ROUNDS_WHEN_FULL } else { 1 } {
-            self.plan(pool, stage, births as u32, round == 0)?;
-            let birth = self.programs.activate(variant(BIRTH, stage))?;
-            uniforms::launch(uniforms::motion(birth, stage, ends), &series, stage);
+            self.plan(pool, substep, births as u32, round == 0)?;
+            let birth = self.programs.activate(variant_for(BIRTH, substep))?;
+            uniforms::launch(uniforms::motion(birth, substep, ends), &series, substep);
             birth.set("u_last_frame", self.scratch.len() as u32 / 5 - 1).set("u_frames_per_batch", frames_per_batch);
             (0..pool.page_count()).for_each(|page| pool.run_over_births(birth, page));
         }
         Ok(())
     }
 
-    fn plan(&mut self, pool: &GpuPool, stage: &Stage<'_>, births: u32, is_first_round: bool) -> Result<()> {
+    fn plan(&mut self, pool: &GpuPool, substep: &Substep<'_>, births: u32, is_first_round: bool) -> Result<()> {
         let plan = self.programs.activate(PLAN)?;
-        plan.set("u_pages", pool.page_count() as u32).set("u_capacity", stage.source.capacity() as u32);
+        plan.set("u_pages", pool.page_count() as u32).set("u_capacity", substep.state.capacity() as u32);
         pool.bind_ledger();
         self.gl.barrier();
         plan.set("u_births", births).set("u_is_first_round", is_first_round).dispatch(1);
@@ -121,6 +124,6 @@ impl Compute {
     }
 }
 
-fn variant(recipe: Recipe, stage: &Stage<'_>) -> Recipe {
-    recipe.with("FIELDS", stage.forces.has_fields()).with("COLLIDERS", !stage.colliders.is_empty())
+fn variant_for(variant: ShaderVariant, substep: &Substep<'_>) -> ShaderVariant {
+    variant.with("FIELDS", substep.forces.has_fields()).with("COLLIDERS", !substep.colliders.is_empty())
 }

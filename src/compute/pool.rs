@@ -1,12 +1,12 @@
 //! One system's particles on the GPU, in pages that each fit one storage block and one dispatch.
 
-use super::layout::{self, GROUP, Particle};
+use super::layout::{self, GROUP, GpuParticle};
 use crate::Result;
 use crate::gl::{Buffer, Fence, Gl, Program, Usage};
+use crate::sim::emitter_state::Substep;
 use crate::sim::lanes::{self, BLOCK, Mask};
 use crate::sim::outline::{Outline, Piece};
 use crate::sim::pool::{Lives, Motions, Newborn, Pool, UNTINTED};
-use crate::sim::source::Stage;
 use crate::sim::time::{Nanos, life_span};
 use bytemuck::Zeroable;
 use std::collections::VecDeque;
@@ -59,7 +59,7 @@ impl GpuPool {
         Ok(Self {
             gl: gl.clone(),
             pages: Vec::new(),
-            ledger: Buffer::holding(gl, &[0_u8; layout::Page::offset(MOST_PAGES)], Usage::StaysOnGpu)?,
+            ledger: Buffer::holding(gl, &[0_u8; layout::PageHeader::offset(MOST_PAGES)], Usage::StaysOnGpu)?,
             cohorts: VecDeque::new(),
             outline: Buffer::holding(gl, &[0_u8; 32], Usage::UploadedOnce)?,
             pieces: Arc::default(),
@@ -74,10 +74,10 @@ impl GpuPool {
     /// A pool that holds the particles of one on the CPU.
     pub fn holding(gl: &Gl, from: &Pool) -> Result<Self> {
         let mut pool = Self::new(gl)?;
-        let particles: Vec<Particle> = from.lists.walk().map(|slot| Particle::of(&from.record(slot))).collect();
+        let particles: Vec<GpuParticle> = from.lists.walk().map(|slot| GpuParticle::of(&from.record(slot))).collect();
         for particles in particles.chunks(pool.largest_page_size()) {
             let size = particles.len().next_multiple_of(GROUP);
-            pool.add_page(layout::Page::filled(size, particles.len()))?.particles.write(0, particles);
+            pool.add_page(layout::PageHeader::filled(size, particles.len()))?.particles.write(0, particles);
         }
         pool.count = particles.len();
         pool.ledger.write(0, &[pool.count as u32]);
@@ -88,14 +88,16 @@ impl GpuPool {
 
     fn largest_page_size(&self) -> usize {
         let driver = &self.gl.driver;
-        LARGEST_PAGE.min(driver.largest_block / size_of::<Particle>() / GROUP * GROUP).min(driver.most_groups * GROUP)
+        LARGEST_PAGE
+            .min(driver.largest_block / size_of::<GpuParticle>() / GROUP * GROUP)
+            .min(driver.most_groups * GROUP)
     }
 
-    fn add_page(&mut self, header: layout::Page) -> Result<&Page> {
+    fn add_page(&mut self, header: layout::PageHeader) -> Result<&Page> {
         let size = header.size as usize;
         let new = |bytes: usize| Buffer::new(&self.gl, size * bytes, Usage::StaysOnGpu);
-        let page = Page { particles: new(size_of::<Particle>())?, free_stack: new(4)?, size };
-        self.ledger.write(layout::Page::offset(self.pages.len()), &[header]);
+        let page = Page { particles: new(size_of::<GpuParticle>())?, free_stack: new(4)?, size };
+        self.ledger.write(layout::PageHeader::offset(self.pages.len()), &[header]);
         Ok(self.pages.push_mut(page))
     }
 
@@ -164,21 +166,21 @@ impl GpuPool {
     }
 
     /// Adds pages until so many more `births` surely fit, or the capacity is reached. Returns whether it may be.
-    pub(super) fn make_room(&mut self, births: u64, stage: &Stage<'_>) -> Result<bool> {
+    pub(super) fn make_room(&mut self, births: u64, substep: &Substep<'_>) -> Result<bool> {
         self.releases += 1;
-        let life = stage.to - stage.last_doomed_birth();
-        while self.cohorts.pop_front_if(|cohort| cohort.dead_by <= stage.to).is_some() {}
-        match self.cohorts.back_mut().filter(|last| last.dead_by >= stage.to + life) {
+        let life = substep.to - substep.last_doomed_birth();
+        while self.cohorts.pop_front_if(|cohort| cohort.dead_by <= substep.to).is_some() {}
+        match self.cohorts.back_mut().filter(|last| last.dead_by >= substep.to + life) {
             Some(last) => last.births += births,
-            None => self.cohorts.push_back(Cohort { dead_by: stage.to + life + life / 64, births }),
+            None => self.cohorts.push_back(Cohort { dead_by: substep.to + life + life / 64, births }),
         }
         let (most_alive, capacity) =
-            (self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>(), stage.source.capacity());
+            (self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>(), substep.state.capacity());
         let needed = most_alive.min(capacity as u64) as usize;
         while self.slots() < needed && self.pages.len() < MOST_PAGES {
-            let (slots, predicted) = (self.slots(), (stage.source.settings().predicted() * 1.05) as usize);
+            let (slots, predicted) = (self.slots(), (substep.state.settings().predicted() * 1.05) as usize);
             let wanted = needed.max(predicted).max(slots + slots / 4).max(slots + SMALLEST_PAGE).min(capacity);
-            self.add_page(layout::Page::filled(
+            self.add_page(layout::PageHeader::filled(
                 (wanted - slots).next_multiple_of(GROUP).min(self.largest_page_size()),
                 0,
             ))?;
@@ -201,28 +203,28 @@ impl GpuPool {
 
     /// Runs `program` with a thread for each slot of a page that may be in use.
     pub fn run_over_page(&self, program: &mut Program, page: usize) {
-        self.run(program, page, offset_of!(layout::Page, step_groups));
+        self.run(program, page, offset_of!(layout::PageHeader, step_groups));
     }
 
     /// Runs `program` with a thread for each birth that the plan gave to a page.
     pub(super) fn run_over_births(&self, program: &mut Program, page: usize) {
-        self.run(program, page, offset_of!(layout::Page, birth_groups));
+        self.run(program, page, offset_of!(layout::PageHeader, birth_groups));
     }
 
     fn run(&self, program: &mut Program, page: usize, groups: usize) {
         self.pages[page].particles.bind_storage(0);
         self.pages[page].free_stack.bind_storage(1);
         self.bind_ledger();
-        program.set("u_page", page as u32).dispatch_indirect(&self.ledger, layout::Page::offset(page) + groups);
+        program.set("u_page", page as u32).dispatch_indirect(&self.ledger, layout::PageHeader::offset(page) + groups);
     }
 
     /// Copies the particles to the CPU, oldest first.
     pub fn fetch(&self) -> Pool {
         let mut particles = Vec::new();
         for (index, page) in self.pages.iter().enumerate() {
-            let (mut line, start) = ([layout::Page::zeroed()], particles.len());
-            self.ledger.read_staged(layout::Page::offset(index), &mut line);
-            particles.resize(start + line[0].top as usize, Particle::zeroed());
+            let (mut line, start) = ([layout::PageHeader::zeroed()], particles.len());
+            self.ledger.read_staged(layout::PageHeader::offset(index), &mut line);
+            particles.resize(start + line[0].top as usize, GpuParticle::zeroed());
             page.particles.read_staged(0, &mut particles[start..]);
         }
         particles.retain(|particle| particle.life >= 0.0);

@@ -4,13 +4,13 @@ use crate::gl::Program;
 use crate::limits;
 use crate::settings::{ColliderKind, Color};
 use crate::sim::Vec3;
+use crate::sim::emitter_state::{EmitterState, Substep};
 use crate::sim::launch::{shape_rotation, spread_depth};
 use crate::sim::schedule::{Beat, Series};
-use crate::sim::source::{Source, Stage};
 
 /// Vectors for the waves of four octaves, and for as many vortices, attractors and colliders as there may be.
 pub(super) const MOST_PARTS: usize = 2 * 24 + 8 * limits::PARTS;
-/// A moving emitter's frame is sent for at most so many of a stage's batches, and interpolated for those between.
+/// A moving emitter's frame is sent for at most so many of a sub-step's batches, and interpolated for those between.
 pub(super) const MOST_FRAMES: usize = 1024;
 
 fn with(vector: impl Into<Vec3>, w: f32) -> [f32; 4] {
@@ -18,12 +18,12 @@ fn with(vector: impl Into<Vec3>, w: f32) -> [f32; 4] {
 }
 
 /// Packs the fields and the colliders for `field.glsl` and `collide.glsl`, and returns where each kind ends.
-pub(super) fn parts(out: &mut Vec<[f32; 4]>, stage: &Stage<'_>) -> [i32; 4] {
+pub(super) fn parts(out: &mut Vec<[f32; 4]>, substep: &Substep<'_>) -> [i32; 4] {
     let unit = |vector: [f32; 3]| Vec3::from(vector).normalize();
     out.clear();
-    out.extend(stage.waves.iter().flat_map(|wave| [with(wave.number, wave.phase), with(wave.amplitude, 0.0)]));
+    out.extend(substep.waves.iter().flat_map(|wave| [with(wave.number, wave.phase), with(wave.amplitude, 0.0)]));
     let waves = out.len();
-    for vortex in &stage.forces.vortices {
+    for vortex in &substep.forces.vortices {
         out.extend([
             with(vortex.position, vortex.radius),
             with(unit(vortex.axis), 0.0),
@@ -32,10 +32,10 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, stage: &Stage<'_>) -> [i32; 4] {
     }
     let vortices = out.len();
     out.extend(
-        stage.forces.attractors.iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]),
+        substep.forces.attractors.iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]),
     );
     let attractors = out.len();
-    for collider in stage.colliders {
+    for collider in substep.colliders {
         let side = match collider.kind {
             ColliderKind::Plane => 0.0,
             ColliderKind::Sphere if collider.inside => -1.0,
@@ -48,14 +48,14 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, stage: &Stage<'_>) -> [i32; 4] {
 }
 
 /// Packs where the emitter is for the first `births` of `series`, and returns how many frames there are to a batch.
-pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &Series, births: u64, stage: &Stage<'_>) -> f32 {
+pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &Series, births: u64, substep: &Substep<'_>) -> f32 {
     let batches = births.div_ceil(series.release.into());
-    let count = if stage.source.is_moving() { batches.min(MOST_FRAMES as u64) } else { 1 };
+    let count = if substep.state.is_moving() { batches.min(MOST_FRAMES as u64) } else { 1 };
     let batches_per_frame = (batches - 1).max(1) as f64 / (count - 1).max(1) as f64;
     out.clear();
     for index in 0..count {
         let beat = Beat { phase: series.beat.phase + index as f64 * batches_per_frame, ..series.beat };
-        let frame = stage.source.frame(beat.instant(series.batches.start));
+        let frame = substep.state.frame(beat.instant(series.batches.start));
         out.extend([with(frame.origin, 0.0), with(frame.velocity, 0.0)]);
         out.extend(frame.rotation.column_iter().map(|column| with(column, 0.0)));
     }
@@ -63,18 +63,18 @@ pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &Series, births: u64, stag
 }
 
 /// For `motion.glsl`.
-pub(super) fn motion<'a>(program: &'a mut Program, stage: &Stage<'_>, ends: [i32; 4]) -> &'a mut Program {
-    let forces = stage.forces;
-    program.set("u_now", stage.to as f64).set("u_push", forces.push()).set("u_ends", ends);
+pub(super) fn motion<'a>(program: &'a mut Program, substep: &Substep<'_>, ends: [i32; 4]) -> &'a mut Program {
+    let forces = substep.forces;
+    program.set("u_now", substep.to as f64).set("u_push", forces.push()).set("u_ends", ends);
     program.set("u_drag", forces.drag).set("u_max_speed", forces.max_speed.unwrap_or(-1.0))
 }
 
 /// For `birth.comp` and `shape.glsl`.
-pub(super) fn launch(program: &mut Program, series: &Series, stage: &Stage<'_>) {
-    let (emitter, shape, Color { r, g, b, .. }) = (stage.emitter, &stage.emitter.shape, stage.emitter.tint);
+pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'_>) {
+    let (emitter, shape, Color { r, g, b, .. }) = (substep.emitter, &substep.emitter.shape, substep.emitter.tint);
     let tint = [b, g, r].into_iter().fold(0, |bits, channel| bits << 10 | (channel * 1023.0).round() as u32);
     program
-        .set("u_salt", stage.source.salt.0)
+        .set("u_salt", substep.state.salt.0)
         .set("u_anchor", series.beat.anchor as f64)
         .set("u_first_batch", series.batches.start as f64 + series.beat.phase)
         .set("u_interval", series.beat.interval)
@@ -92,7 +92,7 @@ pub(super) fn launch(program: &mut Program, series: &Series, stage: &Stage<'_>) 
         .set("u_swirl", emitter.swirl)
         .set("u_shape_rotation", shape_rotation(shape))
         .set("u_kind", shape.kind as u32)
-        .set("u_pieces", stage.source.outline.pieces.len().max(1) as u32)
+        .set("u_pieces", substep.state.outline.pieces.len().max(1) as u32)
         .set("u_min", shape.min)
         .set("u_max", shape.max)
         .set("u_radius", shape.radius)
@@ -103,8 +103,8 @@ pub(super) fn launch(program: &mut Program, series: &Series, stage: &Stage<'_>) 
 }
 
 /// For `look.glsl`.
-pub(crate) fn look(program: &mut Program, source: &Source) {
-    let look = &source.settings().look;
+pub(crate) fn look(program: &mut Program, state: &EmitterState) {
+    let look = &state.settings().look;
     let (colors, sizes) = (&look.color.keys, &look.sizes().keys);
     let (mut keys, mut values, mut palette) =
         ([[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS]);
@@ -116,8 +116,8 @@ pub(crate) fn look(program: &mut Program, source: &Source) {
         .as_ref()
         .map(|book| [book.frame_count() as f32, book.fps.unwrap_or(-1.0), book.random_start.into()]);
     program
-        .set("u_salt", source.salt.0)
-        .set("u_now", source.now() as f64)
+        .set("u_salt", state.salt.0)
+        .set("u_now", state.now() as f64)
         .set("u_keys", &keys[..])
         .set("u_colors", &values[..])
         .set("u_palette", &palette[..])

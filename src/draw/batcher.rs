@@ -2,11 +2,11 @@
 //! stays the same.
 
 use super::evaluate::PoolView;
-use super::lens::{Lens, View};
 use super::list::{DrawBatch, DrawList};
 use super::material::Material;
 use super::screen::{Overdraw, TileRect};
 use super::vertex::Vertex;
+use super::view::{View, ViewConstants};
 use crate::sim::bounds::Bounds;
 use crate::sim::compiled::CompiledSystem;
 use crate::{Look, Mesh, Result};
@@ -23,7 +23,7 @@ pub(crate) enum Part<'a> {
 impl Part<'_> {
     pub fn bounds(&self) -> Option<Bounds> {
         match self {
-            Self::Particles(particles) => Bounds::of(particles.pool, particles.source),
+            Self::Particles(particles) => Bounds::of(particles.pool, particles.state),
             Self::Object(_, vertex) => Some(Bounds::around(vertex.position, vertex.size)),
         }
     }
@@ -41,7 +41,7 @@ struct Item<'a> {
 
 pub(crate) struct Batcher<'a> {
     view: View,
-    lens: Lens,
+    camera: ViewConstants,
     materials: Vec<Material>,
     /// Indices into `materials`, by the address of the system or the mesh that each was made for.
     known: HashMap<usize, usize>,
@@ -55,7 +55,7 @@ impl<'a> Batcher<'a> {
         Ok(Self {
             view: *view,
             // Nothing here depends on the picture's height.
-            lens: Lens::new(view, 1)?,
+            camera: ViewConstants::new(view, 1)?,
             materials: Vec::new(),
             known: HashMap::new(),
             items: Vec::new(),
@@ -73,27 +73,27 @@ impl<'a> Batcher<'a> {
             whole = Some(whole.map_or(bounds, |whole| whole.union(bounds)));
             let material = self.material_of(part);
             let (largest, count) = match part {
-                Part::Particles(particles) => (particles.source.largest_size(), particles.pool.lists.active()),
+                Part::Particles(particles) => (particles.state.largest_size(), particles.pool.lists.active()),
                 Part::Object(..) => (0.0, 0),
             };
-            match TileRect::of(bounds, &self.lens, self.materials[material].point_size, largest) {
+            match TileRect::of(bounds, &self.camera, self.materials[material].point_size, largest) {
                 Some(tiles) => self.items.push(Item { part, material, tiles, view_z: 0.0, batch: 0 }),
                 None => self.culled += count,
             }
         }
-        let view_z = whole.map_or(0.0, |whole| self.lens.view_z(whole.centre()));
+        let view_z = whole.map_or(0.0, |whole| self.camera.view_z(whole.centre()));
         self.items[first..].iter_mut().for_each(|item| item.view_z = view_z);
         self.wants_high_precision |= wants_high_precision && self.items.len() > first;
     }
 
     fn material_of(&mut self, part: Part<'_>) -> usize {
         let address = match part {
-            Part::Particles(particles) => Arc::<CompiledSystem>::as_ptr(&particles.source.compiled).addr(),
+            Part::Particles(particles) => Arc::<CompiledSystem>::as_ptr(&particles.state.compiled).addr(),
             Part::Object(mesh, _) => Arc::as_ptr(&mesh.data).addr(),
         };
         *self.known.entry(address).or_insert_with(|| {
             let material = match part {
-                Part::Particles(particles) => Material::of(&particles.source.settings().look),
+                Part::Particles(particles) => Material::of(&particles.state.settings().look),
                 Part::Object(mesh, _) => Material::of(&Look { mesh: Some(mesh.clone()), ..Look::default() }),
             };
             self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {
@@ -120,13 +120,13 @@ impl<'a> Batcher<'a> {
             for item in items {
                 match item.part {
                     Part::Particles(pool) => {
-                        list.sorter.append(pool, &self.lens, material.covers(), &mut list.vertices)
+                        list.sorter.append(pool, &self.camera, material.covers(), &mut list.vertices)
                     }
                     Part::Object(_, vertex) => list.vertices.push(vertex),
                 }
             }
             if material.is_depth_sorted() {
-                list.sorter.sort_by_depth(&mut list.vertices[first..], &self.lens);
+                list.sorter.sort_by_depth(&mut list.vertices[first..], &self.camera);
             }
             list.batches.push(DrawBatch { material, range: first..list.vertices.len() });
         }

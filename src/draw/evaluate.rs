@@ -1,14 +1,14 @@
 //! Turns a pool's blocks into vertices, a block at a time and with vector instructions.
 
-use super::lens::Lens;
 use super::orient;
 use super::vertex::{Vertex, pack_color};
+use super::view::ViewConstants;
 use crate::settings::Look;
 use crate::sim::Vec3;
-use crate::sim::appearance::{Looks, Wearers};
+use crate::sim::appearance::{Appearances, LookInputs};
+use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
 use crate::sim::pool::{Motions, Pool};
-use crate::sim::source::Source;
 use std::ops::Range;
 
 /// Blocks for one thread to evaluate at a time.
@@ -17,24 +17,24 @@ pub(crate) const SHARE: usize = 64;
 /// The particles of a pool on the CPU, whose vertices have yet to be worked out.
 #[derive(Clone, Copy)]
 pub(crate) struct PoolView<'a> {
-    pub source: &'a Source,
+    pub state: &'a EmitterState,
     pub pool: &'a Pool,
 }
 
 /// One block, as it appears.
-pub(crate) struct Dressed {
+pub(crate) struct EvaluatedBlock {
     pub motions: Motions,
-    pub looks: Looks<BLOCK>,
+    pub looks: Appearances<BLOCK>,
     color: Column<u32>,
     detail: Columns,
 }
 
-impl Dressed {
+impl EvaluatedBlock {
     #[inline(always)]
     pub fn new() -> Self {
         Self {
             motions: bytemuck::Zeroable::zeroed(),
-            looks: Looks::new(),
+            looks: Appearances::new(),
             color: [0; BLOCK],
             detail: [[0.0; BLOCK]; 3],
         }
@@ -58,25 +58,25 @@ impl PoolView<'_> {
     pub fn count(&self, blocks: Range<usize>) -> usize {
         vectorised(
             #[inline(always)]
-            || self.pool.census[blocks].iter().map(|census| census.alive.count()).sum(),
+            || self.pool.headers[blocks].iter().map(|header| header.alive.count()).sum(),
         )
     }
 
-    /// Works out how `block` appears, and returns who is alive in it. `dressed` may have served this pool alone.
+    /// Works out how `block` appears, and returns who is alive in it. `evaluated` may have served this pool alone.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    pub fn dress(&self, block: usize, lens: &Lens, dressed: &mut Dressed) -> Mask {
-        let Self { source, pool } = *self;
-        let Dressed { motions, looks, color, detail } = dressed;
-        let alive = pool.census[block].alive;
+    pub fn evaluate(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
+        let Self { state, pool } = *self;
+        let EvaluatedBlock { motions, looks, color, detail } = evaluated;
+        let alive = pool.headers[block].alive;
         let count = padded(alive.end());
         let lives = &pool.lives[block];
-        let look = &source.settings().look;
+        let look = &state.settings().look;
         *motions = pool.motions[block];
-        pool.coast.carry(motions, &pool.census[block]);
-        let inputs = Wearers { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
-        looks.fill(source, source.now(), inputs, count);
-        looks.modulate(source, count);
+        pool.coast.carry(motions, &pool.headers[block]);
+        let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
+        looks.fill(state, state.now(), inputs, count);
+        looks.modulate(state, count);
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
         }
@@ -91,7 +91,7 @@ impl PoolView<'_> {
         if points_ahead {
             alive.for_each(|lane| {
                 let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
-                let oriented = point_ahead(look, lens, place, velocity, lanes::get(detail, lane));
+                let oriented = point_ahead(look, camera, place, velocity, lanes::get(detail, lane));
                 lanes::set(detail, lane, oriented.into());
             });
         }
@@ -100,19 +100,19 @@ impl PoolView<'_> {
 }
 
 /// The detail of a particle that points the way it flies.
-fn point_ahead(look: &Look, lens: &Lens, place: Vec3, velocity: Vec3, detail: Vec3) -> [f32; 3] {
+fn point_ahead(look: &Look, camera: &ViewConstants, place: Vec3, velocity: Vec3, detail: Vec3) -> [f32; 3] {
     let [angle, frame, _] = detail.into();
     if look.mesh.is_none() {
-        let [x, y] = lens.across(place, velocity * look.stretch);
+        let [x, y] = camera.across(place, velocity * look.stretch);
         let length = x.hypot(y);
         return if length > 1e-9 { [angle + (-x).atan2(y), frame, length] } else { [angle, frame, 0.0] };
     }
     let attitude = orient::heading(velocity, angle);
-    if look.billboards { orient::nearest_picture(attitude, place, lens) } else { attitude }
+    if look.billboards { orient::nearest_picture(attitude, place, camera) } else { attitude }
 }
 
 impl crate::ParticleSystem {
     pub(crate) fn view(&self) -> PoolView<'_> {
-        PoolView { source: &self.source, pool: &self.pool }
+        PoolView { state: &self.state, pool: &self.pool }
     }
 }

@@ -1,9 +1,9 @@
 //! What to draw, as plain data that any thread and any renderer can take.
 
-use super::lens::View;
 use super::material::Material;
 use super::order::Sorter;
 use super::vertex::Vertex;
+use super::view::View;
 use std::ops::Range;
 
 /// One frame's particles, culled, ordered and batched for one view.

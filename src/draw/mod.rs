@@ -2,10 +2,10 @@
 
 pub(crate) mod batcher;
 pub(crate) mod evaluate;
-pub(crate) mod lens;
 pub(crate) mod list;
 pub(crate) mod material;
 pub(crate) mod order;
 pub(crate) mod orient;
 mod screen;
 pub(crate) mod vertex;
+pub(crate) mod view;

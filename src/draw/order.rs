@@ -1,13 +1,13 @@
 //! Particles in the order in which they must be drawn: along the active list, or farthest first by a radix sort.
 
-use super::evaluate::{Dressed, PoolView, SHARE};
-use super::lens::Lens;
+use super::evaluate::{EvaluatedBlock, PoolView, SHARE};
 use super::vertex::Vertex;
+use super::view::ViewConstants;
 use crate::sim::lanes::{BLOCK, vectorised};
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Entry {
+struct SortKey {
     key: u32,
     slot: u32,
 }
@@ -16,13 +16,13 @@ struct Entry {
 #[derive(Clone, Default)]
 pub(crate) struct Sorter {
     unordered: Vec<Vertex>,
-    entries: Vec<Entry>,
-    spare: Vec<Entry>,
+    entries: Vec<SortKey>,
+    spare: Vec<SortKey>,
 }
 
 impl Sorter {
     /// Appends the pool's vertices to `out`: oldest first if they are `ordered`, and else as they lie in memory.
-    pub fn append(&mut self, particles: PoolView<'_>, lens: &Lens, ordered: bool, out: &mut Vec<Vertex>) {
+    pub fn append(&mut self, particles: PoolView<'_>, camera: &ViewConstants, ordered: bool, out: &mut Vec<Vertex>) {
         let pool = particles.pool;
         let slots = pool.lists.span() * BLOCK;
         self.unordered.resize(slots.max(self.unordered.len()), Vertex::default());
@@ -30,11 +30,11 @@ impl Sorter {
             vectorised(
                 #[inline(always)]
                 || {
-                    let mut dressed = Dressed::new();
+                    let mut evaluated = EvaluatedBlock::new();
                     for (block, out) in (share * SHARE..).zip(out.as_chunks_mut::<BLOCK>().0) {
-                        particles.dress(block, lens, &mut dressed).for_each(
+                        particles.evaluate(block, camera, &mut evaluated).for_each(
                             #[inline(always)]
-                            |lane| out[lane] = dressed.vertex(lane),
+                            |lane| out[lane] = evaluated.vertex(lane),
                         );
                     }
                 },
@@ -50,16 +50,16 @@ impl Sorter {
         if ordered {
             out.extend(pool.lists.walk().map(|slot| by_slot[slot.index()]));
         } else {
-            for (census, vertices) in pool.census.iter().zip(by_slot.as_chunks::<BLOCK>().0) {
-                census.alive.for_each(|lane| out.push(vertices[lane]));
+            for (header, vertices) in pool.headers.iter().zip(by_slot.as_chunks::<BLOCK>().0) {
+                header.alive.for_each(|lane| out.push(vertices[lane]));
             }
         }
     }
 
     /// Puts the farthest first. Those at one depth keep their order.
-    pub fn sort_by_depth(&mut self, vertices: &mut [Vertex], lens: &Lens) {
+    pub fn sort_by_depth(&mut self, vertices: &mut [Vertex], camera: &ViewConstants) {
         self.entries.clear();
-        let entry = |(slot, vertex): (u32, &Vertex)| Entry { key: sortable(lens.view_z(vertex.position)), slot };
+        let entry = |(slot, vertex): (u32, &Vertex)| SortKey { key: sortable(camera.view_z(vertex.position)), slot };
         self.entries.extend((0..).zip(&*vertices).map(entry));
         radix_sort(&mut self.entries, &mut self.spare);
         self.unordered.resize(vertices.len().max(self.unordered.len()), Vertex::default());
@@ -78,14 +78,14 @@ fn sortable(number: f32) -> u32 {
 }
 
 /// Stable, so that particles at one depth stay oldest first.
-fn radix_sort(entries: &mut Vec<Entry>, spare: &mut Vec<Entry>) {
+fn radix_sort(entries: &mut Vec<SortKey>, spare: &mut Vec<SortKey>) {
     const BITS: usize = 11;
     if entries.len() < 1 << (BITS - 2) {
         return entries.sort_by_key(|entry| entry.key);
     }
-    spare.resize(entries.len(), Entry::default());
+    spare.resize(entries.len(), SortKey::default());
     for shift in (0..32).step_by(BITS) {
-        let digit = |entry: &Entry| (entry.key >> shift) as usize % (1 << BITS);
+        let digit = |entry: &SortKey| (entry.key >> shift) as usize % (1 << BITS);
         let mut starts = [0_u32; 1 << BITS];
         let mut sum = 0;
         entries.iter().for_each(|entry| starts[digit(entry)] += 1);
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn the_radix_sort_agrees_with_the_standard_librarys_stable_sort() {
         let depth = |slot: u32| (slot.wrapping_mul(0x9e37_79b9) >> 22) as f32 * 0.37 - 200.0;
-        let mut entries: Vec<_> = (0..5000).map(|slot| Entry { key: sortable(depth(slot)), slot }).collect();
+        let mut entries: Vec<_> = (0..5000).map(|slot| SortKey { key: sortable(depth(slot)), slot }).collect();
         let mut expected = entries.clone();
         expected.sort_by(|a, b| depth(a.slot).total_cmp(&depth(b.slot)));
         radix_sort(&mut entries, &mut Vec::new());

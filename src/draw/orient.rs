@@ -1,6 +1,6 @@
 //! How a mesh is turned, as the roll, yaw and pitch that a vertex carries, and which picture of it an impostor shows.
 
-use super::lens::Lens;
+use super::view::ViewConstants;
 use crate::sim::Vec3;
 use nalgebra::Rotation3;
 use std::f32::consts::{PI, TAU};
@@ -26,13 +26,13 @@ pub(crate) fn attitude(turned: Rotation3<f32>) -> [f32; 3] {
 }
 
 /// The angle on the screen and the frame of the picture that looks most like a mesh at `place`.
-pub(crate) fn nearest_picture(attitude: [f32; 3], place: Vec3, lens: &Lens) -> [f32; 3] {
+pub(crate) fn nearest_picture(attitude: [f32; 3], place: Vec3, camera: &ViewConstants) -> [f32; 3] {
     let turned = rotation(attitude);
-    let eye = turned.inverse() * (lens.eye - place);
+    let eye = turned.inverse() * (camera.eye - place);
     let step = (eye.x.atan2(eye.z) / TAU * AROUND as f32).round().rem_euclid(AROUND as f32);
     let height = ((eye.y.atan2(eye.xz().norm()) / PI + 0.5) * HEIGHTS as f32).floor().clamp(0.0, HEIGHTS as f32 - 1.0);
     let (sin, cos) = (step / AROUND as f32 * TAU).sin_cos();
-    let right = lens.billboard.tr_mul(&(turned * Vec3::new(cos, 0.0, -sin)));
+    let right = camera.billboard.tr_mul(&(turned * Vec3::new(cos, 0.0, -sin)));
     [right.y.atan2(right.x), height * AROUND as f32 + step, 0.0]
 }
 

@@ -1,7 +1,7 @@
 //! Where bounds lie on the screen: for culling, and for telling which draws may change places.
 
-use super::lens::Lens;
 use super::material::PointSize;
+use super::view::ViewConstants;
 use crate::sim::Vec3;
 use crate::sim::bounds::Bounds;
 use std::ops::Range;
@@ -20,17 +20,17 @@ pub(super) struct TileRect {
 
 impl TileRect {
     /// The tiles that `bounds` may cover, if any. If it has particles of a size in pixels, that is the `largest`.
-    pub fn of(bounds: Bounds, lens: &Lens, point_size: Option<PointSize>, largest: f32) -> Option<Self> {
+    pub fn of(bounds: Bounds, camera: &ViewConstants, point_size: Option<PointSize>, largest: f32) -> Option<Self> {
         let whole = Self { columns: 0..TILES, rows: 0..TILES };
         let corners: [_; 8] = std::array::from_fn(|corner| {
             let place =
                 Vec3::from_fn(|axis, _| if corner >> axis & 1 == 0 { bounds.min[axis] } else { bounds.max[axis] });
-            lens.view_projection * place.push(1.0)
+            camera.view_projection * place.push(1.0)
         });
-        let nearest = lens.eye.sup(&bounds.min.into()).inf(&bounds.max.into());
-        let pixels = point_size.map_or(0.0, |size| size.attenuate(largest, (nearest - lens.eye).norm_squared()));
+        let nearest = camera.eye.sup(&bounds.min.into()).inf(&bounds.max.into());
+        let pixels = point_size.map_or(0.0, |size| size.attenuate(largest, (nearest - camera.eye).norm_squared()));
         let margin = LEAST_MARGIN + std::f32::consts::SQRT_2 * pixels / PointSize::PICTURE_HEIGHT;
-        let margins = [margin * (lens.clip_per_unit[0] / lens.clip_per_unit[1]).abs().max(1.0), margin];
+        let margins = [margin * (camera.clip_per_unit[0] / camera.clip_per_unit[1]).abs().max(1.0), margin];
         let is_beyond =
             |axis: usize, side: f32| corners.iter().all(|clip| side * clip[axis] > clip.w * (1.0 + margins[axis]));
         let is_behind = corners.iter().all(|clip| clip.w <= 0.0);

@@ -3,11 +3,11 @@
 use super::apng::Apng;
 use super::gif::{self, Gif};
 use super::progress::{Progress, play_to};
-use super::sheet::{Layout, Sheet};
+use super::sheet::{Sheet, SheetLayout};
 use super::stills::Stills;
 use super::video::Video;
 use super::wav::Recorder;
-use super::{Draft, Format, Sink, Studio, Timing};
+use super::{Draft, Format, OffscreenTarget, Sink, Timing};
 use crate::{Player, limits};
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -26,7 +26,7 @@ pub(crate) struct Clip {
 pub(crate) struct Film<'a> {
     pub path: &'a Path,
     pub format: Format,
-    pub studio: &'a mut Studio,
+    pub offscreen: &'a mut OffscreenTarget,
 }
 
 impl Clip {
@@ -36,7 +36,7 @@ impl Clip {
         let has_sound = player.scene().has_sound();
         let video = film.as_ref().filter(|film| has_sound && matches!(film.format, Format::Video(_)));
         let sound_draft = audio.or(video.map(|film| film.path)).map(Draft::beside).transpose()?;
-        let mut shoot = film.map(|film| self.sink(&film, timing).map(|sink| (sink, film.studio))).transpose()?;
+        let mut shoot = film.map(|film| self.sink(&film, timing).map(|sink| (sink, film.offscreen))).transpose()?;
 
         // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
         let lap = self.duration.filter(|_| self.loops);
@@ -50,9 +50,9 @@ impl Clip {
         let mut most_alive = 0;
         for frame in 1..=timing.frames {
             most_alive = most_alive.max(player.active_count());
-            if let Some((sink, studio)) = &mut shoot {
-                studio.draw(player, &player.scene().camera)?;
-                sink.push(studio.picture())?;
+            if let Some((sink, offscreen)) = &mut shoot {
+                offscreen.draw(player, &player.scene().camera)?;
+                sink.push(offscreen.picture())?;
             }
             if frame < timing.frames || recorder.is_some() {
                 player.play_frames(start + f64::from(frame) * timing.step, fps)?;
@@ -86,16 +86,19 @@ impl Clip {
     }
 
     fn sink(self, film: &Film<'_>, timing: Timing) -> Result<Box<dyn Sink>> {
-        let (draft, size) = (Draft::beside(film.path)?, film.studio.size());
+        let (draft, size) = (Draft::beside(film.path)?, film.offscreen.size());
         Ok(match film.format.clone() {
             Format::Still(format) => Box::new(Stills::new(draft, format, None)),
             Format::Numbered(pattern, format) => Box::new(Stills::new(draft, format, Some(pattern))),
-            Format::Sheet(cells, format) => {
-                Box::new(Sheet::new(draft, film.path, format, Layout { cells, cell: size, timing, loops: self.loops })?)
-            }
+            Format::Sheet(cells, format) => Box::new(Sheet::new(
+                draft,
+                film.path,
+                format,
+                SheetLayout { cells, cell: size, timing, loops: self.loops },
+            )?),
             Format::Gif => Box::new(Gif::new(draft, size, timing)?),
             Format::Apng => Box::new(Apng::new(draft, size, timing)?),
-            Format::Video(container) => Box::new(Video::new(draft, container, size, timing, film.studio.backdrop)?),
+            Format::Video(container) => Box::new(Video::new(draft, container, size, timing, film.offscreen.backdrop)?),
         })
     }
 }

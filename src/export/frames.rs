@@ -3,7 +3,7 @@
 use crate::compute::GpuPool;
 use crate::gl::CallerState;
 use crate::settings::{check, units};
-use crate::sim::source::LONGEST_REPLAY;
+use crate::sim::emitter_state::LONGEST_REPLAY;
 use crate::sim::time::{Nanos, SECOND, nanos, seconds};
 use crate::{Player, Result};
 

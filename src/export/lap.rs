@@ -30,7 +30,7 @@ impl Player {
             }
             let settled = roots().map(|(_, system)| system.emitter.start).fold(start, f64::max) + memory + lap;
             begin += ((settled - start) / lap).ceil() * lap;
-            self.systems.iter_mut().for_each(|system| system.source.lap = Some(nanos(lap)));
+            self.systems.iter_mut().for_each(|system| system.state.lap = Some(nanos(lap)));
         }
         self.restart();
         Ok(begin)
@@ -40,9 +40,9 @@ impl Player {
     pub(crate) fn check_loop(&self) -> Result<()> {
         let is_full = |(index, system): &(usize, &crate::ParticleSystem)| {
             let alive = self.gpu_pool(*index).map_or(system.active_count(), |pool| pool.count());
-            system.source.lap.is_some()
-                && alive >= system.source.capacity()
-                && system.settings().predicted() != system.source.capacity() as f64
+            system.state.lap.is_some()
+                && alive >= system.state.capacity()
+                && system.settings().predicted() != system.state.capacity() as f64
         };
         match self.systems.iter().enumerate().find(is_full) {
             Some((_, system)) => Err(refusal(

@@ -28,7 +28,7 @@ impl Voice {
         let gain = 0.6 * cue.sound.volume * (camera.distance() / offset.norm().max(1e-6)).min(2.0);
         Self {
             start: (arrival(cue, camera) * f64::from(rate)).round() as i64,
-            samples: synth::synthesise(cue.sound.kind, rate, cue.dice.stream()),
+            samples: synth::synthesise(cue.sound.kind, rate, cue.rng.stream()),
             gains: [1.0 - side, 1.0 + side].map(|share| gain * share.sqrt()),
         }
     }

@@ -1,6 +1,6 @@
 //! Takes an effect out of gnist: pictures, animations, flipbooks and sound.
 //!
-//! A [`Studio`] makes pictures. A [`Clip`] plays a scene and hands them, one at a time, to the [`Sink`] of a
+//! A [`OffscreenTarget`] makes pictures. A [`Clip`] plays a scene and hands them, one at a time, to the [`Sink`] of a
 //! [`Format`]. Every sink writes into a [`Draft`], so no file is touched before all of the work has succeeded.
 
 mod apng;
@@ -12,18 +12,18 @@ mod frames;
 mod gif;
 mod lap;
 pub(crate) mod mixer;
+mod offscreen;
 pub(crate) mod progress;
 mod sheet;
 pub(crate) mod sounds;
 pub(crate) mod stills;
-mod studio;
 mod synth;
 mod video;
 mod wav;
 
 pub(crate) use clip::{Clip, Film};
 pub(crate) use format::Format;
-pub(crate) use studio::{Backdrop, Size, Studio};
+pub(crate) use offscreen::{Backdrop, OffscreenTarget, Size};
 
 use anyhow::Result;
 use draft::Draft;

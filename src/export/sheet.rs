@@ -11,21 +11,21 @@ use std::path::Path;
 pub(super) struct Sheet {
     picture: RgbaImage,
     format: ImageFormat,
-    layout: Layout,
+    layout: SheetLayout,
     filled: u32,
     draft: Draft,
     description: Draft,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct SheetLayout {
     pub cells: Size,
     pub cell: Size,
     pub timing: Timing,
     pub loops: bool,
 }
 
-impl Layout {
+impl SheetLayout {
     fn corner(&self, frame: u32) -> [u32; 2] {
         [frame % self.cells.width * self.cell.width, frame / self.cells.width * self.cell.height]
     }
@@ -66,8 +66,8 @@ impl Layout {
 }
 
 impl Sheet {
-    pub fn new(draft: Draft, path: &Path, format: ImageFormat, layout: Layout) -> Result<Self> {
-        let Layout { cell, cells, .. } = layout;
+    pub fn new(draft: Draft, path: &Path, format: ImageFormat, layout: SheetLayout) -> Result<Self> {
+        let SheetLayout { cell, cells, .. } = layout;
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");
         let whole = cell.times(cells).map_err(too_large)?;
         let text = format!("{:#}\n", layout.describe(path, whole));

@@ -2,8 +2,8 @@
 
 use crate::player::cues::MOST;
 use crate::sim::Vec3;
-use crate::sim::events::Incident;
-use crate::sim::random::Dice;
+use crate::sim::events::RawEvent;
+use crate::sim::random::ParticleRng;
 use crate::sim::time::{Nanos, SECOND};
 use crate::{ParticleSystem, Player, Sound};
 
@@ -17,7 +17,7 @@ pub(crate) struct Cue {
     pub position: Vec3,
     pub sound: Sound,
     /// No two bangs are alike.
-    pub dice: Dice,
+    pub rng: ParticleRng,
 }
 
 #[derive(Clone, Default)]
@@ -32,10 +32,10 @@ impl Sounds {
         self.0.retain(|cue| now - cue.at < SOUND_MEMORY);
     }
 
-    pub fn note(&mut self, system: &ParticleSystem, burst: &Incident) {
+    pub fn note(&mut self, system: &ParticleSystem, burst: &RawEvent) {
         if let Some(sound) = system.settings().sound.clone().filter(|_| self.0.len() < MOST) {
-            let dice = system.source.salt.dice(burst.who.id);
-            self.0.push(Cue { at: burst.at, position: burst.position, sound, dice });
+            let rng = system.state.salt.rng(burst.who.id);
+            self.0.push(Cue { at: burst.at, position: burst.position, sound, rng });
         }
     }
 }

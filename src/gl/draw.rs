@@ -5,7 +5,7 @@ use crate::{Error, Result};
 use glow::HasContext;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Format {
+pub(crate) enum VertexFormat {
     Floats(i32),
     /// Three channels of ten bits, in 0..1.
     PackedColor,
@@ -14,7 +14,7 @@ pub(crate) enum Format {
 #[derive(Clone, Copy)]
 pub(crate) struct Attribute {
     pub location: u32,
-    pub format: Format,
+    pub format: VertexFormat,
     pub offset: usize,
 }
 
@@ -71,8 +71,8 @@ impl VertexArray {
             buffer.bind(glow::ARRAY_BUFFER);
             for attribute in attributes {
                 let (size, kind, normalised) = match attribute.format {
-                    Format::Floats(count) => (count, glow::FLOAT, false),
-                    Format::PackedColor => (4, glow::UNSIGNED_INT_2_10_10_10_REV, true),
+                    VertexFormat::Floats(count) => (count, glow::FLOAT, false),
+                    VertexFormat::PackedColor => (4, glow::UNSIGNED_INT_2_10_10_10_REV, true),
                 };
                 let start = (offset + attribute.offset) as i32;
                 unsafe {

@@ -15,7 +15,7 @@ const FILES: &[(&str, &str)] = embed![
     "birth.comp",
     "collide.glsl",
     "composite.frag",
-    "dress.comp",
+    "build_vertices.comp",
     "field.glsl",
     "look.glsl",
     "mesh.frag",
@@ -43,14 +43,14 @@ const FILES: &[(&str, &str)] = embed![
 
 /// Which program to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Recipe {
+pub(crate) struct ShaderVariant {
     /// Their extensions give their stages.
     files: &'static [&'static str],
     needs_compute: bool,
     defines: [Option<&'static str>; 6],
 }
 
-impl Recipe {
+impl ShaderVariant {
     /// A program in GLSL 3.30.
     pub const fn drawing(files: &'static [&'static str]) -> Self {
         Self { files, needs_compute: false, defines: [None; 6] }
@@ -95,7 +95,7 @@ fn include(name: &str, source: &mut String, seen: &mut Vec<&str>) {
 /// The programs that have been needed so far.
 pub(crate) struct Programs {
     gl: Gl,
-    compiled: HashMap<Recipe, Program>,
+    compiled: HashMap<ShaderVariant, Program>,
 }
 
 impl Programs {
@@ -104,10 +104,10 @@ impl Programs {
     }
 
     /// Puts a program in use.
-    pub fn activate(&mut self, recipe: Recipe) -> Result<&mut Program> {
-        let program = match self.compiled.entry(recipe) {
+    pub fn activate(&mut self, variant: ShaderVariant) -> Result<&mut Program> {
+        let program = match self.compiled.entry(variant) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Program::new(&self.gl, recipe)?),
+            Entry::Vacant(entry) => entry.insert(Program::new(&self.gl, variant)?),
         };
         unsafe { self.gl.use_program(Some(program.name)) };
         Ok(program)
@@ -121,14 +121,14 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    fn new(gl: &Gl, recipe: Recipe) -> Result<Self> {
+    fn new(gl: &Gl, variant: ShaderVariant) -> Result<Self> {
         let program = Self {
             gl: gl.clone(),
             name: unsafe { gl.create_program() }.map_err(Error::opengl)?,
             locations: HashMap::new(),
         };
         let mut log = String::new();
-        for file in recipe.files {
+        for file in variant.files {
             let stage = match file.rsplit('.').next() {
                 Some("vert") => glow::VERTEX_SHADER,
                 Some("frag") => glow::FRAGMENT_SHADER,
@@ -136,7 +136,7 @@ impl Program {
             };
             unsafe {
                 let shader = gl.create_shader(stage).map_err(Error::opengl)?;
-                gl.shader_source(shader, &recipe.source(file));
+                gl.shader_source(shader, &variant.source(file));
                 gl.compile_shader(shader);
                 log += &gl.get_shader_info_log(shader);
                 gl.attach_shader(program.name, shader);
@@ -150,7 +150,7 @@ impl Program {
             return Err(Error::opengl(format!(
                 "{} refused the shader {}: {log}",
                 gl.driver.renderer,
-                recipe.files.join(" + ")
+                variant.files.join(" + ")
             )));
         }
         Ok(program)
@@ -232,23 +232,23 @@ mod tests {
         &["screen.vert", "resolve.frag"],
         &["screen.vert", "split.frag"],
         &["splat.comp"],
-        &["dress.comp"],
+        &["build_vertices.comp"],
         &["step.comp"],
         &["plan.comp"],
         &["birth.comp"],
     ];
 
     /// One for each combination of the macros that the files test.
-    fn variants(files: &'static [&'static str]) -> Vec<Recipe> {
-        let source: String = files.iter().map(|file| Recipe::drawing(files).source(file)).collect();
+    fn variants(files: &'static [&'static str]) -> Vec<ShaderVariant> {
+        let source: String = files.iter().map(|file| ShaderVariant::drawing(files).source(file)).collect();
         let tests = source.leak().lines().filter(|line| line.starts_with("#if") || line.starts_with("#elif"));
         let words = tests.flat_map(|line| line.split(|letter: char| !letter.is_ascii_uppercase() && letter != '_'));
         let macros: BTreeSet<&str> = words.filter(|word| !word.is_empty()).collect();
-        let has_storage = files.iter().any(|file| Recipe::drawing(files).source(file).contains("std430"));
-        let plain = if has_storage { Recipe::computing(files) } else { Recipe::drawing(files) };
-        let variant =
-            |bits: u32| (0..).zip(&macros).fold(plain, |recipe, (bit, name)| recipe.with(name, bits >> bit & 1 == 1));
-        (0..1 << macros.len()).map(variant).collect()
+        let has_storage = files.iter().any(|file| ShaderVariant::drawing(files).source(file).contains("std430"));
+        let plain = if has_storage { ShaderVariant::computing(files) } else { ShaderVariant::drawing(files) };
+        let of_bits =
+            |bits: u32| (0..).zip(&macros).fold(plain, |variant, (bit, name)| variant.with(name, bits >> bit & 1 == 1));
+        (0..1 << macros.len()).map(of_bits).collect()
     }
 
     #[test]
@@ -256,12 +256,15 @@ mod tests {
         let mut stages = FILES.iter().map(|(name, _)| name).filter(|name| !name.ends_with(".glsl"));
         assert!(stages.all(|name| PROGRAMS.concat().contains(name)));
         let folder = tempfile::tempdir().unwrap();
-        for recipe in PROGRAMS.iter().flat_map(|files| variants(files)) {
-            recipe.files.iter().for_each(|file| std::fs::write(folder.path().join(file), recipe.source(file)).unwrap());
-            let output = Command::new("glslangValidator").arg("-l").args(recipe.files).current_dir(&folder).output();
+        for variant in PROGRAMS.iter().flat_map(|files| variants(files)) {
+            variant
+                .files
+                .iter()
+                .for_each(|file| std::fs::write(folder.path().join(file), variant.source(file)).unwrap());
+            let output = Command::new("glslangValidator").arg("-l").args(variant.files).current_dir(&folder).output();
             let output = output.expect("glslangValidator is not installed; ./run test installs it");
             let log = String::from_utf8_lossy(&output.stdout);
-            assert!(output.status.success() && !log.contains("WARNING"), "{recipe:?}\n{log}");
+            assert!(output.status.success() && !log.contains("WARNING"), "{variant:?}\n{log}");
         }
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Stream {
 }
 
 /// Where a write went. It must be drawn before the next write.
-pub(crate) struct Written<'a> {
+pub(crate) struct StreamRange<'a> {
     pub buffer: &'a Buffer,
     pub offset: usize,
 }
@@ -36,7 +36,7 @@ impl Stream {
     }
 
     /// Has `fill` write all of so many `words`, which must be more than none.
-    pub fn write(&mut self, words: usize, fill: impl FnOnce(&mut [u32])) -> Result<Written<'_>> {
+    pub fn write(&mut self, words: usize, fill: impl FnOnce(&mut [u32])) -> Result<StreamRange<'_>> {
         let bytes = 4 * words;
         if self.used + bytes > self.current.bytes() {
             let is_crowded = self.in_flight.len() >= MOST_IN_FLIGHT;
@@ -51,6 +51,6 @@ impl Stream {
         let offset = self.used;
         self.current.fill(offset..offset + bytes, fill)?;
         self.used = (offset + bytes).next_multiple_of(ALIGNMENT);
-        Ok(Written { buffer: &self.current, offset })
+        Ok(StreamRange { buffer: &self.current, offset })
     }
 }

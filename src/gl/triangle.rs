@@ -1,10 +1,10 @@
 //! The full-screen triangle, which `shaders/screen.vert` draws.
 
-use super::{Attribute, Blending, Buffer, Count, DrawState, Format, Gl, Primitive, Usage, VertexArray, Vertices};
+use super::{Attribute, Blending, Buffer, Count, DrawState, Gl, Primitive, Usage, VertexArray, VertexFormat, Vertices};
 use crate::Result;
 
 const CORNERS: [[f32; 2]; 3] = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]];
-const POSITION: [Attribute; 1] = [Attribute { location: 0, format: Format::Floats(2), offset: 0 }];
+const POSITION: [Attribute; 1] = [Attribute { location: 0, format: VertexFormat::Floats(2), offset: 0 }];
 
 /// Its corners come from a buffer and not from `gl_VertexID`: in a compatibility context, a draw with attribute 0
 /// disabled may draw nothing.

@@ -80,12 +80,12 @@ impl Player {
     /// Gives each system the owner that it has in the time that comes next, and returns until when they all keep them.
     pub(super) fn lend_owners(&mut self) -> Nanos {
         if self.owners.is_empty() {
-            self.systems.iter_mut().for_each(|system| system.source.owner = None);
+            self.systems.iter_mut().for_each(|system| system.state.owner = None);
             return NEVER;
         }
         let family = &self.effect.family;
         let mut lend = |system: usize, owner: Option<usize>| {
-            self.systems[system].source.owner = owner.map(|index| self.owners[index].clone());
+            self.systems[system].state.owner = owner.map(|index| self.owners[index].clone());
         };
         family.owners.iter().enumerate().for_each(|(system, &owner)| lend(system, owner));
         // A change holds for births at its own instant.
@@ -125,7 +125,7 @@ impl Player {
     fn advance_on_cpu(&mut self) {
         let until = self.now;
         let advance_root = |system: &mut ParticleSystem| {
-            system.journal.clear();
+            system.log.clear();
             if !system.settings().emitter.has_parents() {
                 system.advance(until, std::iter::empty());
             }
@@ -156,9 +156,9 @@ impl Player {
             self.systems.iter().for_each(|system| cues.note(system));
         }
         for (index, system) in self.systems.iter().enumerate() {
-            let heard = system.journal.incidents.iter().filter(|incident| self.listened.has(incident.kind));
+            let heard = system.log.events.iter().filter(|event| self.listened.has(event.kind));
             let room = limits::EVENTS.saturating_sub(self.events.len());
-            self.events.extend(heard.take(room).map(|incident| incident.to_event(index)));
+            self.events.extend(heard.take(room).map(|event| event.to_event(index)));
         }
     }
 }

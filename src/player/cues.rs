@@ -30,9 +30,7 @@ impl Cues {
 
     pub(super) fn note(&mut self, system: &ParticleSystem) {
         let settings = system.settings();
-        for burst in
-            system.journal.incidents.iter().rev().filter(|incident| incident.kind == EventKind::Burst).take(MOST)
-        {
+        for burst in system.log.events.iter().rev().filter(|event| event.kind == EventKind::Burst).take(MOST) {
             if let Some(flash) = settings.flash.clone().filter(|_| self.flashes.len() < MOST) {
                 self.flashes.push((burst.at, flash));
             }

@@ -65,7 +65,7 @@ impl Player {
         let Some(Gpu { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(false) };
         let Some(pool) = &mut pools[system] else { return Ok(false) };
         let _caller = CallerState::for_compute(&compute.gl);
-        compute.release_now(&mut self.systems[system].source, pool, count).map(|()| true)
+        compute.release_now(&mut self.systems[system].state, pool, count).map(|()| true)
     }
 
     /// It first moves to the GPU, or back from it, the systems that an edit has changed.
@@ -82,7 +82,7 @@ impl Player {
                 None => pool.insert(GpuPool::holding(&compute.gl, &system.pool)?),
             };
             system.pool = Default::default();
-            compute.advance(&mut system.source, pool, until)?;
+            compute.advance(&mut system.state, pool, until)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::Player;
 use crate::Trigger;
 use crate::scene::family::Lineage;
-use crate::sim::source::LONGEST_REPLAY;
+use crate::sim::emitter_state::LONGEST_REPLAY;
 use crate::sim::time::{Nanos, nanos, seconds};
 
 /// A lineage whose births cannot be counted is played through instead, if that takes at most so many steps of one
@@ -30,13 +30,13 @@ impl Player {
         let mut skipped = vec![Skipped::default(); self.systems.len()];
         for lineage in &effect.family.lineages {
             let remembered = until - nanos(lineage.memory + 1.0);
-            let length = remembered - self.systems[lineage.systems[0]].source.span().end;
+            let length = remembered - self.systems[lineage.systems[0]].state.span().end;
             let work = (lineage.alive + SYSTEM_WORK * lineage.systems.len() as f64) * 60.0 * seconds(length);
             if length > LONGEST_REPLAY && (lineage.is_countable || work > MOST_REPLAY_WORK) {
                 self.leap(lineage, remembered, &mut skipped);
             }
         }
-        let slowest = self.systems.iter().map(|system| system.source.span().end).min();
+        let slowest = self.systems.iter().map(|system| system.state.span().end).min();
         self.now = self.now.max(slowest.unwrap_or(until));
     }
 
@@ -46,17 +46,17 @@ impl Player {
             self.gpu.iter_mut().for_each(|gpu| gpu.clear_system(index));
             let system = &mut self.systems[index];
             let alive = system.active_count() as u64;
-            let first_id = system.source.take_ids(0);
+            let first_id = system.state.take_ids(0);
             system.clear();
-            system.source.leap(to);
-            let emitter = system.source.emitter();
+            system.state.leap(to);
+            let emitter = system.state.emitter();
             let events = |parent: &usize| match emitter.on {
                 Trigger::Death => skipped[*parent].deaths,
                 _ => skipped[*parent].births,
             };
             let events = self.effect.family.parents[index].iter().map(events).fold(0, u64::wrapping_add);
             let children = events.wrapping_mul(emitter.release.into());
-            let births = system.source.take_ids(children).wrapping_add(children).wrapping_sub(first_id);
+            let births = system.state.take_ids(children).wrapping_add(children).wrapping_sub(first_id);
             skipped[index] = Skipped { births, deaths: births.wrapping_add(alive) };
         }
     }

@@ -10,7 +10,7 @@ mod release;
 use crate::effect::{CompiledScene, Effect};
 use crate::settings::Color;
 use crate::sim::compiled::CompiledSystem;
-use crate::sim::events::Interest;
+use crate::sim::events::EventMask;
 use crate::sim::owner::Owner;
 use crate::sim::pose::Glide;
 use crate::sim::time::{Carry, Nanos, seconds};
@@ -40,7 +40,7 @@ pub struct Player {
     carry: Carry,
     is_paused: bool,
     is_stopped: bool,
-    listened: Interest,
+    listened: EventMask,
     events: Vec<Event>,
     /// Those of releases since the last update.
     next_events: Vec<Event>,
@@ -70,7 +70,7 @@ impl Player {
             carry: Carry::default(),
             is_paused: false,
             is_stopped: false,
-            listened: Interest::default(),
+            listened: EventMask::default(),
             events: Vec::new(),
             next_events: Vec::new(),
             cues,
@@ -81,18 +81,18 @@ impl Player {
     }
 
     /// Makes it as new, with another seed. It keeps its memory, and allocates nothing.
-    pub(crate) fn reset(&mut self, seed: u64, listened: Interest) {
+    pub(crate) fn reset(&mut self, seed: u64, listened: EventMask) {
         self.owners
             .iter_mut()
             .zip(&self.effect.objects)
             .for_each(|(owner, object)| *owner = Owner::Scripted(object.clone()));
-        self.systems.iter_mut().for_each(|system| system.source.set_seed(seed));
+        self.systems.iter_mut().for_each(|system| system.state.set_seed(seed));
         self.is_paused = false;
         self.listen_to(listened);
         self.restart();
     }
 
-    pub(crate) fn listen_to(&mut self, listened: Interest) {
+    pub(crate) fn listen_to(&mut self, listened: EventMask) {
         self.listened = listened;
         self.note_interests();
     }
@@ -140,13 +140,13 @@ impl Player {
         for (compiled, kept) in effect.systems.iter().zip(&kept) {
             self.systems.push(match kept.and_then(|index| before[index].take()) {
                 Some(mut system) => {
-                    system.source.set_seed(effect.scene.seed);
-                    system.source.replace(compiled.clone());
+                    system.state.set_seed(effect.scene.seed);
+                    system.state.replace(compiled.clone());
                     system
                 }
                 None => {
                     let mut system = ParticleSystem::from_compiled(compiled.clone(), effect.scene.seed);
-                    system.source.leap(self.now);
+                    system.state.leap(self.now);
                     system
                 }
             });
@@ -166,7 +166,7 @@ impl Player {
     /// Tells each system which of its events are wanted.
     fn note_interests(&mut self) {
         for system in &mut self.systems {
-            (system.listened, system.needed) = (self.listened, Interest::default());
+            (system.listened, system.needed) = (self.listened, EventMask::default());
             if self.cues.is_some() && (system.settings().flash.is_some() || system.settings().sound.is_some()) {
                 system.needed.add(EventKind::Burst);
             }
@@ -238,9 +238,9 @@ impl Player {
     /// Whether no particle is alive, and no emitter will release another.
     pub fn is_finished(&self) -> bool {
         let is_spent = |system: &ParticleSystem| {
-            system.source.is_stopped
+            system.state.is_stopped
                 || system.settings().emitter.has_parents()
-                || system.source.compiled.last_release < self.time()
+                || system.state.compiled.last_release < self.time()
         };
         self.active_count() == 0
             && self.gpu_pools().all(|pool| pool.is_surely_empty())

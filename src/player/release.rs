@@ -36,7 +36,7 @@ impl Player {
         self.play_to(self.now.max(0))?;
         self.lend_owners();
         self.advance_on_gpu(self.now)?;
-        self.systems.iter_mut().for_each(|system| system.journal.clear());
+        self.systems.iter_mut().for_each(|system| system.log.clear());
         for place in 0..self.systems.len() {
             let index = self.effect.family.order[place];
             self.with_parents(index, |child, parents| child.follow_release(parents));

@@ -1,13 +1,13 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
 use super::DrawReport;
-use super::layout::Layout;
+use super::layout::VertexLayout;
 use crate::Result;
-use crate::draw::lens::{Depth, Lens};
 use crate::draw::material::Material;
+use crate::draw::view::{Depth, ViewConstants};
 use crate::gl::{
-    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Recipe, Rect,
-    VertexArray, Vertices,
+    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Rect,
+    ShaderVariant, VertexArray, Vertices,
 };
 use crate::settings::Blend;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ const WIDEST_SPRITE: f32 = 1024.0;
 
 /// Where draws go.
 #[derive(Clone, Copy)]
-pub(super) struct Target {
+pub(super) struct RenderTarget {
     pub framebuffer: Option<glow::Framebuffer>,
     pub viewport: Rect,
     /// The part of the viewport that may be drawn in.
@@ -32,8 +32,8 @@ pub(super) struct Canvas<'a> {
     pub programs: &'a mut Programs,
     pub array: &'a VertexArray,
     pub triangle: &'a FullScreenTriangle,
-    pub lens: Lens,
-    pub target: Target,
+    pub camera: ViewConstants,
+    pub target: RenderTarget,
     pub conventions: Conventions,
     /// Whether the paths draw the edges of their primitives instead of the particles.
     pub is_outlining: bool,
@@ -41,15 +41,15 @@ pub(super) struct Canvas<'a> {
 }
 
 /// A material, with its texture on the GPU.
-pub(super) struct Brush<'a> {
+pub(super) struct BoundMaterial<'a> {
     pub material: &'a Material,
     pub image: Arc<Image>,
-    pub layout: Layout,
+    pub layout: VertexLayout,
 }
 
 /// Packed particles in a buffer.
 #[derive(Clone, Copy)]
-pub(super) struct Batch<'a> {
+pub(super) struct VertexRange<'a> {
     pub buffer: &'a Buffer,
     pub offset: usize,
     pub count: usize,
@@ -57,8 +57,8 @@ pub(super) struct Batch<'a> {
     pub command: Option<Count<'a>>,
 }
 
-impl Batch<'_> {
-    pub fn vertices(&self, layout: Layout) -> Vertices<'_> {
+impl VertexRange<'_> {
+    pub fn vertices(&self, layout: VertexLayout) -> Vertices<'_> {
         Vertices { buffer: self.buffer, offset: self.offset, stride: layout.bytes(), attributes: layout.attributes() }
     }
 }
@@ -84,17 +84,17 @@ impl Canvas<'_> {
         });
     }
 
-    /// Puts in use the variant of `recipe` that suits `brush`, with its texture and the lens.
-    pub fn activate(&mut self, recipe: Recipe, brush: &Brush<'_>) -> Result<&mut Program> {
-        let recipe = recipe.with("DETAILED", brush.layout.is_detailed).with("FLIPBOOK", brush.material.has_frames());
-        let program = self.programs.activate(recipe.with("OUTLINE", self.is_outlining))?;
-        brush.image.bind(0);
-        let point_size = brush.material.point_size;
+    /// Puts in use the variant of `variant` that suits `bound`, with its texture and the camera.
+    pub fn activate(&mut self, variant: ShaderVariant, bound: &BoundMaterial<'_>) -> Result<&mut Program> {
+        let variant = variant.with("DETAILED", bound.layout.is_detailed).with("FLIPBOOK", bound.material.has_frames());
+        let program = self.programs.activate(variant.with("OUTLINE", self.is_outlining))?;
+        bound.image.bind(0);
+        let point_size = bound.material.point_size;
         program
-            .set("u_view_projection", self.lens.view_projection)
-            .set("u_eye", <[f32; 3]>::from(self.lens.eye))
-            .set("u_focal", self.lens.focal)
-            .set("u_point_scale", if point_size.is_some() { self.lens.point_scale } else { 0.0 });
+            .set("u_view_projection", self.camera.view_projection)
+            .set("u_eye", <[f32; 3]>::from(self.camera.eye))
+            .set("u_focal", self.camera.focal)
+            .set("u_point_scale", if point_size.is_some() { self.camera.point_scale } else { 0.0 });
         if let Some(point_size) = point_size {
             program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
         }
@@ -103,7 +103,7 @@ impl Canvas<'_> {
 
     /// Whether up in the world is down in the framebuffer.
     pub fn is_upside_down(&self) -> bool {
-        self.lens.is_flipped() != self.conventions.is_upper_left
+        self.camera.is_flipped() != self.conventions.is_upper_left
     }
 
     /// How far past each edge of the picture a sprite's centre may be.

@@ -2,10 +2,10 @@
 
 use super::mesh;
 use crate::Mesh;
-use crate::draw::lens::{Lens, billboard};
 use crate::draw::material::Material;
 use crate::draw::orient;
 use crate::draw::vertex::Vertex;
+use crate::draw::view::{ViewConstants, billboard};
 use crate::gl::Image;
 use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
 use crate::sim::Vec3;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(super) struct Fixed<'a> {
     pub legacy: &'a Legacy,
-    pub lens: &'a Lens,
+    pub camera: &'a ViewConstants,
 }
 
 impl Fixed<'_> {
@@ -25,15 +25,15 @@ impl Fixed<'_> {
         largest_point: f32,
         vertices: impl Iterator<Item = &'v Vertex>,
     ) {
-        let (gl, lens) = (self.legacy, self.lens);
+        let (gl, camera) = (self.legacy, self.camera);
         // Attenuation goes by distance and perspective by depth, so a size in world units is made into pixels here.
         let attenuation = material.point_size.map_or([1.0, 0.0, 0.0], |size| size.attenuation);
-        let widest = material.point_size.map_or(largest_point, |size| size.max * lens.point_scale);
+        let widest = material.point_size.map_or(largest_point, |size| size.max * camera.point_scale);
         let point_size = |vertex: &Vertex| match material.point_size {
-            Some(_) => vertex.size * lens.point_scale,
-            None => lens.width(None, vertex.position.into(), vertex.size).min(largest_point),
+            Some(_) => vertex.size * camera.point_scale,
+            None => camera.width(None, vertex.position.into(), vertex.size).min(largest_point),
         };
-        gl.scope(&lens.view, &lens.projection, || {
+        gl.scope(&camera.view, &camera.projection, || {
             gl.point_parameter(POINT_SIZE_MIN, 1.0);
             gl.point_parameter(POINT_SIZE_MAX, widest.clamp(1.0, largest_point.max(1.0)));
             gl.point_sprites(attenuation);
@@ -63,15 +63,16 @@ impl Fixed<'_> {
 
     /// Tutorial A: the transposed modelview matrix, and for each particle push, translate, multiply, one quad, pop.
     pub fn quads<'v>(&self, material: &Material, frames: &[Arc<Image>], vertices: impl Iterator<Item = &'v Vertex>) {
-        let (gl, lens) = (self.legacy, self.lens);
-        gl.scope(&lens.view, &lens.projection, || {
+        let (gl, camera) = (self.legacy, self.camera);
+        gl.scope(&camera.view, &camera.projection, || {
             let billboard = billboard(&gl.read_modelview()).to_homogeneous();
             let mut bound = usize::MAX;
             gl.modulate();
             for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
                 let ([r, g, b], [x, y, z], [angle, frame, stretch]) = (vertex.rgb(), vertex.position, vertex.detail);
-                let from_pixels =
-                    |place| lens.width(material.point_size, place, vertex.size) * 0.5 * lens.clip_w(place) / lens.focal;
+                let from_pixels = |place| {
+                    camera.width(material.point_size, place, vertex.size) * 0.5 * camera.clip_w(place) / camera.focal
+                };
                 let size = if material.point_size.is_some() { from_pixels(Vec3::new(x, y, z)) } else { vertex.size };
                 if bound != frame as usize {
                     bound = frame as usize;
@@ -97,8 +98,8 @@ impl Fixed<'_> {
 
     /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
     pub fn solids<'v>(&self, mesh: &Mesh, vertices: impl Iterator<Item = &'v Vertex>) {
-        let (gl, light) = (self.legacy, mesh::light(self.lens));
-        gl.scope(&self.lens.view, &self.lens.projection, || {
+        let (gl, light) = (self.legacy, mesh::light(self.camera));
+        gl.scope(&self.camera.view, &self.camera.projection, || {
             for vertex in vertices {
                 let (turned, tint) = (orient::rotation(vertex.detail), Vec3::from(vertex.rgb()));
                 gl.begin(glow::TRIANGLES);

@@ -1,14 +1,14 @@
 //! How vertices lie in a buffer. A plain material's are sent without their detail.
 
 use crate::draw::material::Material;
-use crate::gl::{Attribute, Format};
+use crate::gl::{Attribute, VertexFormat};
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct VertexLayout {
     pub is_detailed: bool,
 }
 
-impl Layout {
+impl VertexLayout {
     pub fn of(material: &Material) -> Self {
         Self { is_detailed: !material.is_plain() }
     }
@@ -23,10 +23,10 @@ impl Layout {
 
     pub fn attributes(self) -> &'static [Attribute] {
         const ALL: [Attribute; 4] = [
-            Attribute { location: 0, format: Format::Floats(4), offset: 0 },
-            Attribute { location: 1, format: Format::Floats(1), offset: 16 },
-            Attribute { location: 2, format: Format::PackedColor, offset: 20 },
-            Attribute { location: 3, format: Format::Floats(3), offset: 24 },
+            Attribute { location: 0, format: VertexFormat::Floats(4), offset: 0 },
+            Attribute { location: 1, format: VertexFormat::Floats(1), offset: 16 },
+            Attribute { location: 2, format: VertexFormat::PackedColor, offset: 20 },
+            Attribute { location: 3, format: VertexFormat::Floats(3), offset: 24 },
         ];
         &ALL[..3 + usize::from(self.is_detailed)]
     }

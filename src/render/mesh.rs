@@ -1,12 +1,14 @@
 //! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
 
-use super::canvas::{Batch, Canvas, Target};
-use super::layout::Layout;
+use super::canvas::{Canvas, RenderTarget, VertexRange};
+use super::layout::VertexLayout;
 use crate::asset::{MeshData, MeshVertex};
-use crate::draw::lens::{Depth, Lens, View};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};
-use crate::gl::{Attribute, Buffer, Count, Format, Framebuffer, Primitive, Recipe, Storage, Usage, Vertices};
+use crate::draw::view::{Depth, View, ViewConstants};
+use crate::gl::{
+    Attribute, Buffer, Count, Framebuffer, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
+};
 use crate::settings::Blend;
 use crate::sim::Vec3;
 use crate::{Camera, Mesh, Result};
@@ -15,12 +17,12 @@ use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, Weak};
 
-pub(super) const LAYOUT: Layout = Layout { is_detailed: true };
-const PROGRAM: Recipe = Recipe::drawing(&["mesh.vert", "mesh.frag"]);
+pub(super) const LAYOUT: VertexLayout = VertexLayout { is_detailed: true };
+const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["mesh.vert", "mesh.frag"]);
 const CORNER: [Attribute; 3] = [
-    Attribute { location: 4, format: Format::Floats(3), offset: 0 },
-    Attribute { location: 5, format: Format::Floats(3), offset: 12 },
-    Attribute { location: 6, format: Format::Floats(3), offset: 24 },
+    Attribute { location: 4, format: VertexFormat::Floats(3), offset: 0 },
+    Attribute { location: 5, format: VertexFormat::Floats(3), offset: 12 },
+    Attribute { location: 6, format: VertexFormat::Floats(3), offset: 24 },
 ];
 /// The pixels on a side of each of an impostor's pictures.
 const SIDE: u32 = 128;
@@ -33,7 +35,7 @@ impl Meshes {
         self.0.retain(|(data, _)| data.strong_count() > 0);
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas<'_>, mesh: &Mesh, batch: Batch<'_>) -> Result<()> {
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, mesh: &Mesh, batch: VertexRange<'_>) -> Result<()> {
         let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
         let index = known.unwrap_or(self.0.len());
         if known.is_none() {
@@ -44,8 +46,8 @@ impl Meshes {
         }
         let program = canvas.programs.activate(PROGRAM.with("DETAILED", true).with("OUTLINE", canvas.is_outlining))?;
         program
-            .set("u_view_projection", canvas.lens.view_projection)
-            .set("u_light", <[f32; 3]>::from(light(&canvas.lens)));
+            .set("u_view_projection", canvas.camera.view_projection)
+            .set("u_light", <[f32; 3]>::from(light(&canvas.camera)));
         canvas.apply(Blend::Alpha, true);
         let corners =
             Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshVertex>(), attributes: &CORNER };
@@ -56,17 +58,17 @@ impl Meshes {
 }
 
 /// Towards the light, which is over the camera's left shoulder.
-pub(super) fn light(lens: &Lens) -> Vec3 {
-    lens.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize()
+pub(super) fn light(camera: &ViewConstants) -> Vec3 {
+    camera.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize()
 }
 
 /// Renders `mesh` from all sides.
-pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Mesh) -> Result<Vec<RgbaImage>> {
+pub(super) fn bake_impostors(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Mesh) -> Result<Vec<RgbaImage>> {
     let plate = Framebuffer::new(canvas.gl, [SIDE; 2], Storage::Bytes)?;
     // A little smaller than the picture, so that its edge stays clear.
     let model = Vertex { size: 0.97, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
     let buffer = Buffer::holding(canvas.gl, &[model], Usage::UploadedOnce)?;
-    let target = Target {
+    let target = RenderTarget {
         framebuffer: Some(plate.name),
         viewport: plate.area(),
         window: plate.area(),
@@ -82,11 +84,11 @@ pub(super) fn photograph(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Me
         // The picture comes out upright and whole, whatever the host's clip origin and clip volume.
         let top = canvas.conventions.y_sign();
         let projection = Matrix4::new_orthographic(-1.0, 1.0, -top, top, -3.0, 3.0).into();
-        let lens = Lens::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
+        let camera = ViewConstants::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
         let (programs, report) = (&mut *canvas.programs, Default::default());
-        let mut studio = Canvas { programs, lens, target, is_outlining: false, report, ..*canvas };
+        let mut baker = Canvas { programs, camera, target, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
-        meshes.draw(&mut studio, mesh, Batch { buffer: &buffer, offset: 0, count: 1, command: None })?;
+        meshes.draw(&mut baker, mesh, VertexRange { buffer: &buffer, offset: 0, count: 1, command: None })?;
         Ok(plate.read())
     };
     let pictures = (0..AROUND * HEIGHTS).map(picture).collect();

@@ -25,9 +25,9 @@ pub use report::{DrawReport, Fallback};
 pub use style::Mode;
 pub(crate) use style::{Pipeline, Style};
 
-use crate::draw::lens::View;
 use crate::draw::list::DrawList;
 use crate::draw::material::Material;
+use crate::draw::view::View;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::{ParticleSystem, Result};
 use pass::{Particles, Pass};

@@ -1,11 +1,11 @@
 //! Writes particles whose order does not matter straight into the driver's buffer.
 
-use super::layout::Layout;
+use super::layout::VertexLayout;
 use super::route::{Route, Routes};
-use crate::draw::evaluate::{Dressed, PoolView, SHARE};
-use crate::draw::lens::Lens;
+use crate::draw::evaluate::{EvaluatedBlock, PoolView, SHARE};
 use crate::draw::material::PointSize;
 use crate::draw::vertex::Vertex;
+use crate::draw::view::ViewConstants;
 use crate::sim::lanes::{self, BLOCK, Mask, padded, vectorised};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -33,15 +33,15 @@ impl Spill {
 }
 
 pub(super) struct Packer {
-    pub lens: Lens,
+    pub camera: ViewConstants,
     pub point_size: Option<PointSize>,
-    pub layout: Layout,
+    pub layout: VertexLayout,
     pub routes: Routes,
 }
 
 impl Packer {
     pub fn route(&self, vertex: &Vertex) -> Route {
-        self.routes.of(self.lens.width(self.point_size, vertex.position.into(), vertex.size))
+        self.routes.of(self.camera.width(self.point_size, vertex.position.into(), vertex.size))
     }
 
     pub fn pack_vertices(&self, vertices: &[Vertex], out: &mut [u32]) -> Spill {
@@ -87,25 +87,25 @@ impl Packer {
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     fn pack_share<const WORDS: usize>(&self, particles: PoolView<'_>, blocks: Range<usize>, out: &mut [u32]) -> Spill {
         let mut spill = Spill::default();
-        let mut dressed = Dressed::new();
+        let mut evaluated = EvaluatedBlock::new();
         let mut widths = [0.0; BLOCK];
         let mut out = out.as_chunks_mut::<WORDS>().0.iter_mut();
         let main = self.routes.main_widths();
         for block in blocks {
-            let alive = particles.dress(block, &self.lens, &mut dressed);
+            let alive = particles.evaluate(block, &self.camera, &mut evaluated);
             for lane in 0..padded(alive.end()) {
-                let place = lanes::get(&dressed.motions.position, lane);
-                widths[lane] = self.lens.width(self.point_size, place, dressed.looks.size[lane]);
+                let place = lanes::get(&evaluated.motions.position, lane);
+                widths[lane] = self.camera.width(self.point_size, place, evaluated.looks.size[lane]);
             }
             Mask::of(&widths, |width| width < main.start || width > main.end).and(alive).for_each(|lane| {
-                spill.add(dressed.vertex(lane), self.routes.of(widths[lane]));
-                dressed.looks.size[lane] = 0.0;
+                spill.add(evaluated.vertex(lane), self.routes.of(widths[lane]));
+                evaluated.looks.size[lane] = 0.0;
             });
             alive.for_each(
                 #[inline(always)]
                 |lane| {
                     if let Some(out) = out.next() {
-                        out.copy_from_slice(&dressed.vertex(lane).words()[..WORDS]);
+                        out.copy_from_slice(&evaluated.vertex(lane).words()[..WORDS]);
                     }
                 },
             );

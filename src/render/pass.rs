@@ -1,20 +1,20 @@
 //! One drawing. It owns the caller's state, the float target and what comes after the particles, and knows nothing of
 //! systems or players.
 
-use super::canvas::{Canvas, Target};
+use super::canvas::{Canvas, RenderTarget};
 use super::store::Store;
 use super::submit::Submitter;
 use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
 use crate::compute::GpuPool;
 use crate::draw::evaluate::PoolView;
-use crate::draw::lens::{Depth, Lens, View};
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
-use crate::gl::{Blending, CallerState, Destination, Framebuffer, Recipe, Storage};
-use crate::sim::source::Source;
+use crate::draw::view::{Depth, View, ViewConstants};
+use crate::gl::{Blending, CallerState, Destination, Framebuffer, ShaderVariant, Storage};
+use crate::sim::emitter_state::EmitterState;
 use crate::{Mesh, Result};
 
-const COMPOSITE: Recipe = Recipe::drawing(&["screen.vert", "composite.frag"]);
+const COMPOSITE: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "composite.frag"]);
 
 /// Particles of one material, wherever they are.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub(crate) enum Particles<'a> {
     /// On the CPU. If their order does not matter, they go from the pool straight into the driver's buffer.
     Pool(PoolView<'a>),
     /// On the GPU, with what their look is worked out from.
-    Resident(&'a GpuPool, &'a Source),
+    Resident(&'a GpuPool, &'a EmitterState),
 }
 
 pub(crate) struct Pass<'a> {
@@ -32,7 +32,7 @@ pub(crate) struct Pass<'a> {
     store: &'a mut Store,
     style: Style,
     /// The caller's target, which is the canvas's too unless light is being added up in floats.
-    destination: Target,
+    destination: RenderTarget,
     /// Whether the target's depth can be copied, or is not needed.
     can_copy_depth: bool,
     caller: CallerState,
@@ -42,16 +42,16 @@ impl<'a> Pass<'a> {
     pub fn begin(renderer: &'a mut Renderer, view: &View, destination: Destination) -> Result<Self> {
         let Renderer { gl, style, programs, array, triangle, store, .. } = renderer;
         let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, conventions } = destination;
-        let lens = Lens::new(view, viewport.height)?;
+        let camera = ViewConstants::new(view, viewport.height)?;
         let mut caller = CallerState::for_drawing(gl);
         if style.mode == Mode::Splat {
             caller.save_storage();
         }
         let depth = if has_depth { view.depth } else { Depth::Off };
         let window = viewport.within(scissor.unwrap_or(viewport));
-        let target = Target { framebuffer, viewport, window, depth, is_precise: false };
+        let target = RenderTarget { framebuffer, viewport, window, depth, is_precise: false };
         let report = DrawReport::default();
-        let canvas = Canvas { gl, programs, array, triangle, lens, target, conventions, is_outlining: false, report };
+        let canvas = Canvas { gl, programs, array, triangle, camera, target, conventions, is_outlining: false, report };
         canvas.aim();
         store.begin_pass();
         let can_copy_depth = depth == Depth::Off || !is_multisampled;
@@ -65,7 +65,7 @@ impl<'a> Pass<'a> {
 
     /// Has what follows added up in floats, and rounded once at the end.
     pub fn use_high_precision(&mut self) -> Result<()> {
-        let Target { framebuffer, viewport, window, depth, .. } = self.destination;
+        let RenderTarget { framebuffer, viewport, window, depth, .. } = self.destination;
         if self.style.pipeline == Pipeline::Fixed || self.style.rounds || !self.can_copy_depth || window.is_empty() {
             self.canvas.report.note(Fallback::LowPrecision);
             return Ok(());
@@ -80,7 +80,7 @@ impl<'a> Pass<'a> {
         }
         let area = accumulator.area();
         self.canvas.target =
-            Target { framebuffer: Some(accumulator.name), viewport: area, window: area, depth, is_precise: true };
+            RenderTarget { framebuffer: Some(accumulator.name), viewport: area, window: area, depth, is_precise: true };
         self.store.accumulator = Some(accumulator);
         self.canvas.aim();
         Ok(())
@@ -125,9 +125,9 @@ impl<'a> Pass<'a> {
         match particles {
             Particles::Vertices(vertices) => self.submitter().vertices(material, vertices),
             Particles::Pool(pool) => self.submitter().pool(material, pool),
-            Particles::Resident(pool, source) => {
+            Particles::Resident(pool, state) => {
                 self.caller.save_storage();
-                self.submitter().resident(material, pool, source)
+                self.submitter().resident(material, pool, state)
             }
         }
     }

@@ -1,17 +1,17 @@
 //! Tutorial A's way, batched: four corners for each particle, turned to the camera. Compare with `sprite.rs`.
 
-use super::canvas::{Batch, Brush, Canvas};
+use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use crate::Result;
-use crate::gl::{Count, Primitive, Recipe};
+use crate::gl::{Count, Primitive, ShaderVariant};
 
-const PROGRAM: Recipe = Recipe::drawing(&["quad.vert", "quad.frag"]);
+const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["quad.vert", "quad.frag"]);
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>) -> Result<()> {
-    let billboard = canvas.lens.billboard;
-    canvas.activate(PROGRAM, brush)?.set("u_billboard", billboard);
+pub(super) fn draw(canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: VertexRange<'_>) -> Result<()> {
+    let billboard = canvas.camera.billboard;
+    canvas.activate(PROGRAM, bound)?.set("u_billboard", billboard);
 
-    canvas.apply(brush.material.blend, false);
+    canvas.apply(bound.material.blend, false);
     let count = batch.command.unwrap_or(Count::Known { vertices: 4, instances: batch.count });
-    canvas.array.feed(None, Some(batch.vertices(brush.layout))).draw(Primitive::TriangleStrip, count);
+    canvas.array.feed(None, Some(batch.vertices(bound.layout))).draw(Primitive::TriangleStrip, count);
     Ok(())
 }

@@ -1,26 +1,26 @@
-//! Draws a pool that lives on the GPU: `shaders/dress.comp` splats each particle, or lists it as a sprite or a quad.
+//! Draws a pool that lives on the GPU: `shaders/build_vertices.comp` splats each particle, or lists it as a sprite or a quad.
 
-use super::canvas::{Batch, Brush, Canvas};
+use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::route::{Route, Routes};
 use super::splat::Splats;
 use super::{quad, sprite};
 use crate::Result;
 use crate::compute::{GpuPool, uniforms};
-use crate::gl::{Buffer, Count, Gl, Recipe, Usage};
-use crate::sim::source::Source;
+use crate::gl::{Buffer, Count, Gl, ShaderVariant, Usage};
+use crate::sim::emitter_state::EmitterState;
 
-const PROGRAM: Recipe = Recipe::computing(&["dress.comp"]);
+const PROGRAM: ShaderVariant = ShaderVariant::computing(&["build_vertices.comp"]);
 /// Two draw commands before anything is listed: no points, and no instances of four corners.
 const EMPTY_COMMANDS: [u32; 8] = [0, 1, 0, 0, 4, 0, 0, 0];
 
 /// Room for one page's vertices.
-pub(super) struct Lists {
+pub(super) struct VertexLists {
     sprites: Buffer,
     quads: Buffer,
     commands: Buffer,
 }
 
-impl Lists {
+impl VertexLists {
     /// Makes `lists` hold at least so many `bytes` of vertices each.
     pub fn reserve<'a>(lists: &'a mut Option<Self>, gl: &Gl, bytes: usize) -> Result<&'a Self> {
         let new = |bytes| Buffer::new(gl, bytes, Usage::StaysOnGpu);
@@ -35,19 +35,19 @@ impl Lists {
         &self,
         canvas: &mut Canvas<'_>,
         splats: &mut Splats,
-        brush: &Brush<'_>,
+        bound: &BoundMaterial<'_>,
         routes: Routes,
-        source: &Source,
+        state: &EmitterState,
         pool: &GpuPool,
     ) -> Result<()> {
-        let (gl, clip_per_unit) = (canvas.gl, canvas.lens.clip_per_unit);
+        let (gl, clip_per_unit) = (canvas.gl, canvas.camera.clip_per_unit);
         for page in 0..pool.page_count() {
             self.commands.write(0, &EMPTY_COMMANDS);
             let program = match routes.main() {
-                Route::Splat => splats.activate(canvas, PROGRAM.with("SPLAT", true), brush)?,
-                _ => canvas.activate(PROGRAM, brush)?,
+                Route::Splat => splats.activate(canvas, PROGRAM.with("SPLAT", true), bound)?,
+                _ => canvas.activate(PROGRAM, bound)?,
             };
-            uniforms::look(program, source);
+            uniforms::look(program, state);
             program
                 .set("u_widest_splat", routes.widest_splat.max(-1.0))
                 .set("u_widest_sprite", routes.widest_sprite.max(-1.0));
@@ -58,14 +58,14 @@ impl Lists {
             pool.run_over_page(program, page);
             gl.barrier();
 
-            let batch = |buffer, offset| Batch {
+            let batch = |buffer, offset| VertexRange {
                 buffer,
                 offset: 0,
                 count: 0,
                 command: Some(Count::Computed { commands: &self.commands, offset }),
             };
-            sprite::draw(canvas, brush, batch(&self.sprites, 0))?;
-            quad::draw(canvas, brush, batch(&self.quads, 16))?;
+            sprite::draw(canvas, bound, batch(&self.sprites, 0))?;
+            quad::draw(canvas, bound, batch(&self.quads, 16))?;
             // The next page or system overwrites the lists, which these draws may still be reading.
             gl.barrier();
         }

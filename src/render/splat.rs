@@ -1,15 +1,15 @@
 //! Small additive particles, added up by a compute shader in an integer picture that is then laid over the target.
 
-use super::canvas::{Batch, Brush, Canvas};
+use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use crate::Result;
-use crate::draw::lens::Depth;
-use crate::gl::{Blending, Buffer, Gl, Image, Program, Recipe, Storage, Usage};
+use crate::draw::view::Depth;
+use crate::gl::{Blending, Buffer, Gl, Image, Program, ShaderVariant, Storage, Usage};
 
 /// In pixels. A wider particle is cheaper as a sprite.
 pub(super) const WIDEST: f32 = 6.0;
 pub(super) const GROUP: usize = 256;
-const PROGRAM: Recipe = Recipe::computing(&["splat.comp"]);
-const RESOLVE: Recipe = Recipe::computing(&["screen.vert", "resolve.frag"]);
+const PROGRAM: ShaderVariant = ShaderVariant::computing(&["splat.comp"]);
+const RESOLVE: ShaderVariant = ShaderVariant::computing(&["screen.vert", "resolve.frag"]);
 const PICTURE_BINDING: u32 = 7;
 const ZERO_BYTES: usize = 1 << 20;
 
@@ -38,9 +38,9 @@ impl Splats {
         }
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>) -> Result<()> {
-        let program = self.activate(canvas, PROGRAM, brush)?;
-        batch.buffer.bind_storage_range(0, batch.offset..batch.offset + batch.count * brush.layout.bytes());
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: VertexRange<'_>) -> Result<()> {
+        let program = self.activate(canvas, PROGRAM, bound)?;
+        batch.buffer.bind_storage_range(0, batch.offset..batch.offset + batch.count * bound.layout.bytes());
         program.set("u_count", batch.count as u32).dispatch(batch.count.div_ceil(GROUP));
         Ok(())
     }
@@ -49,8 +49,8 @@ impl Splats {
     pub fn activate<'a>(
         &mut self,
         canvas: &'a mut Canvas<'_>,
-        recipe: Recipe,
-        brush: &Brush<'_>,
+        variant: ShaderVariant,
+        bound: &BoundMaterial<'_>,
     ) -> Result<&'a mut Program> {
         let (target, bytes) = (canvas.target, picture_bytes(canvas));
         let (viewport, window) = (target.viewport, target.window);
@@ -72,12 +72,12 @@ impl Splats {
         let (left, bottom) = (window.x - viewport.x, window.y - viewport.y);
         let flip: f32 = if canvas.is_upside_down() { -1.0 } else { 1.0 };
         let conventions = canvas.conventions;
-        let recipe = recipe.with("PRECISE", target.is_precise).with("DEPTH", target.depth != Depth::Off);
+        let variant = variant.with("PRECISE", target.is_precise).with("DEPTH", target.depth != Depth::Off);
         Ok(canvas
-            .activate(recipe, brush)?
+            .activate(variant, bound)?
             .set("u_size", [viewport.width, viewport.height])
             .set("u_bounds", [left, bottom, left + window.width, bottom + window.height])
-            .set("u_texture_side", brush.image.size[0].max(brush.image.size[1]) as f32)
+            .set("u_texture_side", bound.image.size[0].max(bound.image.size[1]) as f32)
             .set("u_flip", flip)
             .set("u_y_sign", conventions.y_sign())
             .set("u_lowest_z", conventions.lowest_z)

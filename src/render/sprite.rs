@@ -1,12 +1,12 @@
 //! Tutorial B's way, batched: one `GL_POINTS` vertex for each particle. Compare with `quad.rs`.
 
-use super::canvas::{Batch, Brush, Canvas};
+use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use crate::Result;
-use crate::gl::{Count, Primitive, Recipe};
+use crate::gl::{Count, Primitive, ShaderVariant};
 
-const PROGRAM: Recipe = Recipe::drawing(&["sprite.vert", "sprite.frag"]);
+const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["sprite.vert", "sprite.frag"]);
 
-pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>) -> Result<()> {
+pub(super) fn draw(canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: VertexRange<'_>) -> Result<()> {
     // Some drivers drop a point whole once its centre leaves the viewport, so the viewport is made larger than the
     // picture, the projection is shrunk to match, and the scissor keeps to the picture.
     let picture = canvas.target.viewport;
@@ -14,15 +14,15 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, brush: &Brush<'_>, batch: Batch<'_>)
     let guard = [picture.width as f32 / guarded.width as f32, picture.height as f32 / guarded.height as f32];
     let is_flipped = canvas.conventions.has_flipped_points != canvas.is_upside_down();
     canvas
-        .activate(PROGRAM.with("FLIPPED", is_flipped), brush)?
+        .activate(PROGRAM.with("FLIPPED", is_flipped), bound)?
         .set("u_guard", guard)
         .set("u_size", picture.size().map(|side| side as f32));
 
-    canvas.apply(brush.material.blend, false);
+    canvas.apply(bound.material.blend, false);
     canvas.gl.shade_points(true);
     canvas.gl.set_viewport(guarded);
     let count = batch.command.unwrap_or(Count::Known { vertices: batch.count, instances: 1 });
-    canvas.array.feed(Some(batch.vertices(brush.layout)), None).draw(Primitive::Points, count);
+    canvas.array.feed(Some(batch.vertices(bound.layout)), None).draw(Primitive::Points, count);
     canvas.gl.set_viewport(picture);
     canvas.gl.shade_points(false);
     Ok(())

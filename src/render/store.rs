@@ -1,7 +1,7 @@
 //! What a renderer keeps from one pass to the next.
 
 use super::mesh::Meshes;
-use super::resident::Lists;
+use super::resident::VertexLists;
 use super::splat::Splats;
 use super::textures::Textures;
 use crate::Result;
@@ -19,7 +19,7 @@ pub(super) struct Store {
     /// One system's vertices, in the order in which they are drawn.
     pub ordered: Vec<Vertex>,
     pub splats: Splats,
-    pub lists: Option<Lists>,
+    pub lists: Option<VertexLists>,
     pub accumulator: Option<Framebuffer>,
 }
 

@@ -1,10 +1,10 @@
 //! Sends one material's particles down the paths that their widths call for, and keeps the blend order across those.
 
-use super::canvas::{Batch, Brush, Canvas};
+use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::fixed::Fixed;
-use super::layout::Layout;
+use super::layout::VertexLayout;
 use super::pack::{Packer, Spill};
-use super::resident::Lists;
+use super::resident::VertexLists;
 use super::route::{Route, Routes};
 use super::splat::{self, Splats};
 use super::store::Store;
@@ -15,8 +15,8 @@ use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
 use crate::gl::Stream;
 use crate::settings::Blend;
+use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::BLOCK;
-use crate::sim::source::Source;
 use crate::{Mesh, Result};
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
@@ -39,21 +39,21 @@ impl Submitter<'_, '_> {
         } else if material.covers() || self.is_fixed() {
             let mut ordered = std::mem::take(&mut self.store.ordered);
             ordered.clear();
-            self.store.sorter.append(particles, &self.canvas.lens, true, &mut ordered);
+            self.store.sorter.append(particles, &self.canvas.camera, true, &mut ordered);
             if material.is_depth_sorted() {
-                self.store.sorter.sort_by_depth(&mut ordered, &self.canvas.lens);
+                self.store.sorter.sort_by_depth(&mut ordered, &self.canvas.camera);
             }
             let drawn = self.vertices(material, &ordered);
             self.store.ordered = ordered;
             return drawn;
         }
-        let (packer, brush) = (self.packer(material), self.brush(material)?);
+        let (packer, bound) = (self.packer(material), self.bound(material)?);
         let span = particles.pool.lists.span();
         let chunk = self.chunk(&packer) / BLOCK;
         for first in (0..span).step_by(chunk) {
             let blocks = first..span.min(first + chunk);
             let count = particles.count(blocks.clone());
-            self.unordered(&packer, &brush, first > 0, count, |out| packer.pack_blocks(particles, blocks, out))?;
+            self.unordered(&packer, &bound, first > 0, count, |out| packer.pack_blocks(particles, blocks, out))?;
         }
         Ok(())
     }
@@ -72,28 +72,29 @@ impl Submitter<'_, '_> {
         if self.is_fixed() {
             return self.fixed(material, &packer, vertices);
         }
-        let brush = self.brush(material)?;
+        let bound = self.bound(material)?;
         if material.covers() {
-            return vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &brush, chunk));
+            return vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &bound, chunk));
         }
         for (number, chunk) in vertices.chunks(self.chunk(&packer)).enumerate() {
-            self.unordered(&packer, &brush, number > 0, chunk.len(), |out| vec![packer.pack_vertices(chunk, out)])?;
+            self.unordered(&packer, &bound, number > 0, chunk.len(), |out| vec![packer.pack_vertices(chunk, out)])?;
         }
         Ok(())
     }
 
-    pub fn resident(&mut self, material: &Material, pool: &GpuPool, source: &Source) -> Result<()> {
-        let (routes, brush) = (self.routes(material), self.brush(material)?);
-        let lists = Lists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * brush.layout.bytes())?;
+    pub fn resident(&mut self, material: &Material, pool: &GpuPool, state: &EmitterState) -> Result<()> {
+        let (routes, bound) = (self.routes(material), self.bound(material)?);
+        let lists =
+            VertexLists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
         self.canvas.report.count(routes.main(), routes.main(), pool.count());
-        lists.draw(self.canvas, &mut self.store.splats, &brush, routes, source, pool)
+        lists.draw(self.canvas, &mut self.store.splats, &bound, routes, state, pool)
     }
 
     pub fn solids(&mut self, mesh: &Mesh, vertices: &[Vertex]) -> Result<()> {
         if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
             self.canvas.report.count_meshes(vertices.len(), mesh);
             self.canvas.apply(Blend::Alpha, true);
-            Fixed { legacy, lens: &self.canvas.lens }.solids(mesh, vertices.iter());
+            Fixed { legacy, camera: &self.canvas.camera }.solids(mesh, vertices.iter());
             return Ok(());
         }
         for chunk in vertices.chunks(CHUNK) {
@@ -117,14 +118,19 @@ impl Submitter<'_, '_> {
         if self.flushes_early(packer) { LLVMPIPE_CHUNK } else { CHUNK }
     }
 
-    fn brush<'m>(&mut self, material: &'m Material) -> Result<Brush<'m>> {
+    fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
         let image = self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?[0].clone();
-        Ok(Brush { material, image, layout: Layout::of(material) })
+        Ok(BoundMaterial { material, image, layout: VertexLayout::of(material) })
     }
 
     fn packer(&mut self, material: &Material) -> Packer {
         let routes = self.routes(material);
-        Packer { lens: self.canvas.lens.clone(), point_size: material.point_size, layout: Layout::of(material), routes }
+        Packer {
+            camera: self.canvas.camera.clone(),
+            point_size: material.point_size,
+            layout: VertexLayout::of(material),
+            routes,
+        }
     }
 
     fn routes(&mut self, material: &Material) -> Routes {
@@ -156,7 +162,7 @@ impl Submitter<'_, '_> {
     fn unordered(
         &mut self,
         packer: &Packer,
-        brush: &Brush<'_>,
+        bound: &BoundMaterial<'_>,
         follows: bool,
         count: usize,
         pack: impl FnOnce(&mut [u32]) -> Vec<Spill>,
@@ -169,16 +175,16 @@ impl Submitter<'_, '_> {
         let Store { stream, splats, .. } = self.store;
         let main = packer.routes.main();
         let mut spills = Vec::new();
-        let written = stream.write(count * brush.layout.words(), |out| spills = pack(out))?;
+        let written = stream.write(count * bound.layout.words(), |out| spills = pack(out))?;
         let kept = count - spills.iter().map(Spill::count).sum::<usize>();
         if kept > 0 {
             self.canvas.report.count(main, main, kept);
             send(
                 self.canvas,
                 splats,
-                brush,
+                bound,
                 main,
-                Batch { buffer: written.buffer, offset: written.offset, count, command: None },
+                VertexRange { buffer: written.buffer, offset: written.offset, count, command: None },
             )?;
         }
         for spill in spills {
@@ -186,7 +192,7 @@ impl Submitter<'_, '_> {
             for (route, vertices) in [(Route::Sprite, spill.sprites), (Route::Quad, spill.quads)] {
                 if !vertices.is_empty() {
                     self.canvas.report.count(route, main, vertices.len());
-                    send(self.canvas, splats, brush, route, write(stream, brush.layout, &vertices)?)?;
+                    send(self.canvas, splats, bound, route, write(stream, bound.layout, &vertices)?)?;
                 }
             }
         }
@@ -194,14 +200,14 @@ impl Submitter<'_, '_> {
     }
 
     /// Particles that cover each other. Where one is too wide for a sprite, they go in runs of each kind.
-    fn in_order(&mut self, packer: &Packer, brush: &Brush<'_>, vertices: &[Vertex]) -> Result<()> {
-        let mut batch = write(&mut self.store.stream, brush.layout, vertices)?;
+    fn in_order(&mut self, packer: &Packer, bound: &BoundMaterial<'_>, vertices: &[Vertex]) -> Result<()> {
+        let mut batch = write(&mut self.store.stream, bound.layout, vertices)?;
         let mut routes = vertices.iter().map(|vertex| packer.route(vertex)).peekable();
         while let Some(route) = routes.next() {
             batch.count = 1 + std::iter::from_fn(|| routes.next_if_eq(&route)).count();
             self.canvas.report.count(route, packer.routes.main(), batch.count);
-            send(self.canvas, &mut self.store.splats, brush, route, batch)?;
-            batch.offset += batch.count * brush.layout.bytes();
+            send(self.canvas, &mut self.store.splats, bound, route, batch)?;
+            batch.offset += batch.count * bound.layout.bytes();
         }
         Ok(())
     }
@@ -216,7 +222,7 @@ impl Submitter<'_, '_> {
         self.canvas.report.count(main, main, count);
         self.canvas.report.count(Route::LeftOut, main, vertices.len() - count);
         self.canvas.apply(material.blend, false);
-        let fixed = Fixed { legacy, lens: &self.canvas.lens };
+        let fixed = Fixed { legacy, camera: &self.canvas.camera };
         match main {
             Route::Sprite => fixed.sprites(material, &frames[0], self.canvas.gl.driver.largest_point, drawn),
             _ => fixed.quads(material, frames, drawn),
@@ -225,19 +231,25 @@ impl Submitter<'_, '_> {
     }
 }
 
-fn write<'a>(stream: &'a mut Stream, layout: Layout, vertices: &[Vertex]) -> Result<Batch<'a>> {
+fn write<'a>(stream: &'a mut Stream, layout: VertexLayout, vertices: &[Vertex]) -> Result<VertexRange<'a>> {
     let written = stream.write(vertices.len() * layout.words(), |out| {
         let pairs = out.chunks_exact_mut(layout.words()).zip(vertices);
         pairs.for_each(|(out, vertex)| out.copy_from_slice(&vertex.words()[..out.len()]));
     })?;
-    Ok(Batch { buffer: written.buffer, offset: written.offset, count: vertices.len(), command: None })
+    Ok(VertexRange { buffer: written.buffer, offset: written.offset, count: vertices.len(), command: None })
 }
 
-fn send(canvas: &mut Canvas<'_>, splats: &mut Splats, brush: &Brush<'_>, route: Route, batch: Batch<'_>) -> Result<()> {
+fn send(
+    canvas: &mut Canvas<'_>,
+    splats: &mut Splats,
+    bound: &BoundMaterial<'_>,
+    route: Route,
+    batch: VertexRange<'_>,
+) -> Result<()> {
     match route {
         Route::LeftOut => Ok(()),
-        Route::Splat => splats.draw(canvas, brush, batch),
-        Route::Sprite => sprite::draw(canvas, brush, batch),
-        Route::Quad => quad::draw(canvas, brush, batch),
+        Route::Splat => splats.draw(canvas, bound, batch),
+        Route::Sprite => sprite::draw(canvas, bound, batch),
+        Route::Quad => quad::draw(canvas, bound, batch),
     }
 }

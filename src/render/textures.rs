@@ -16,7 +16,7 @@ use std::sync::{Arc, Weak};
 const PATIENCE: u64 = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+struct TextureKey {
     /// Of the pixels or the mesh. The entry's `Weak` keeps it from being used again.
     address: usize,
     mode: TextureMode,
@@ -25,7 +25,7 @@ struct Key {
     is_layered: bool,
 }
 
-struct Entry {
+struct CachedTexture {
     origin: Weak<dyn Any + Send + Sync>,
     images: Vec<Arc<Image>>,
     last_pass: u64,
@@ -33,7 +33,7 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct Textures {
-    entries: HashMap<Key, Entry>,
+    entries: HashMap<TextureKey, CachedTexture>,
     pass: u64,
 }
 
@@ -57,15 +57,15 @@ impl Textures {
         };
         let grid = material.flipbook.as_ref().map_or([1; 3], |book| [book.columns, book.rows, book.frame_count()]);
         let is_layered = for_shader && material.has_frames();
-        let key = Key { address: Arc::as_ptr(&origin).addr(), mode: material.texture_mode, grid, is_layered };
-        let entry = self.entries.entry(key).or_insert_with(|| Entry {
+        let key = TextureKey { address: Arc::as_ptr(&origin).addr(), mode: material.texture_mode, grid, is_layered };
+        let entry = self.entries.entry(key).or_insert_with(|| CachedTexture {
             origin: Arc::downgrade(&origin),
             images: Vec::new(),
             last_pass: 0,
         });
         if entry.images.is_empty() {
             let frames = match &material.mesh {
-                Some(mesh) => mesh::photograph(canvas, meshes, mesh)?,
+                Some(mesh) => mesh::bake_impostors(canvas, meshes, mesh)?,
                 None => cells(&material.texture.pixels(material.texture_mode), grid),
             };
             let (gl, largest) = (canvas.gl, canvas.gl.driver.largest_texture);

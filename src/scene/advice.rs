@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::error::suggest;
-use crate::settings::check::{Fault, require};
+use crate::settings::check::{SettingError, require};
 use crate::settings::keys::Table;
 use crate::{SystemSettings, Trigger};
 
@@ -65,18 +65,19 @@ pub(super) fn about_syntax(text: &str, at: usize, complaint: &str) -> Option<&'s
 }
 
 /// What is allowed in a system of `scene`, but unlikely to be meant.
-pub(super) fn doubts(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = Fault> {
+pub(super) fn doubts(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = SettingError> {
     let SystemSettings { emitter, forces, look, changes, .. } = system;
     let has_drag = forces.drag > 0.0 || changes.iter().any(|change| change.forces.drag > 0.0);
     let (is_child, may_move) = (emitter.has_parents(), emitter.owner.is_some() || !changes.is_empty());
     let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
     let is_stream = emitter.period().is_some_and(|period| period < 0.05);
-    let under = |table: &'static str, doubt: Result<(), Fault>| doubt.map_err(|fault| fault.under(table));
+    let under = |table: &'static str, doubt: Result<(), SettingError>| doubt.map_err(|fault| fault.under(table));
     let is_object =
         |name: &String| scene.objects.iter().any(|object| object.name.to_lowercase() == name.to_lowercase());
     let stranger = changes.iter().enumerate().find_map(|(index, change)| {
         let name = change.emitter.owner.as_ref().filter(|name| !is_object(name))?;
-        let fault = Fault::new("owner", format!("names {name:?}, which is no object, so the emitter keeps its owner"));
+        let fault =
+            SettingError::new("owner", format!("names {name:?}, which is no object, so the emitter keeps its owner"));
         Some(fault.under("emitter").in_item("change", index))
     });
     [

@@ -1,6 +1,6 @@
 //! A scene's point of view.
 
-use crate::settings::check::{Fault, require};
+use crate::settings::check::{SettingError, require};
 use crate::settings::keys::{Rules, settings};
 use crate::sim::Vec3;
 
@@ -30,7 +30,7 @@ impl Camera {
 }
 
 impl Rules for Camera {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         require(self.distance() >= 1e-6, "eye", "is on the camera's `target`, so there is no direction to look in")
     }
 }

@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::error::suggest;
 use crate::limits;
-use crate::settings::check::{Fault, require};
+use crate::settings::check::{SettingError, require};
 use crate::settings::{Emitter, SystemSettings, Trigger};
 use std::collections::HashMap;
 
@@ -52,7 +52,7 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn new(list: &'static str, all: Vec<&'a str>) -> Result<Self, Fault> {
+    fn new(list: &'static str, all: Vec<&'a str>) -> Result<Self, SettingError> {
         let mut index = HashMap::new();
         for (at, &name) in all.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
             require(
@@ -66,25 +66,25 @@ impl<'a> Names<'a> {
     }
 
     /// In another letter case too, if only one name fits.
-    fn find(&self, name: &str, key: &'static str) -> Result<usize, Fault> {
+    fn find(&self, name: &str, key: &'static str) -> Result<usize, SettingError> {
         let loosely = || {
             let mut alike = (0..self.all.len()).filter(|&at| self.all[at].to_lowercase() == name.to_lowercase());
             alike.next().filter(|_| alike.next().is_none())
         };
         self.index.get(name).copied().or_else(loosely).ok_or_else(|| {
-            Fault::new(key, format!("names {name:?}, which is no {}; {}", self.list, suggest(name, &self.all)))
+            SettingError::new(key, format!("names {name:?}, which is no {}; {}", self.list, suggest(name, &self.all)))
                 .under("emitter")
         })
     }
 }
 
 impl Family {
-    pub fn of(scene: &Scene) -> Result<Self, Fault> {
+    pub fn of(scene: &Scene) -> Result<Self, SettingError> {
         let systems = Names::new("system", scene.systems.iter().map(|system| system.name.as_str()).collect())?;
         let objects = Names::new("object", scene.objects.iter().map(|object| object.name.as_str()).collect())?;
         let mut family = Self::default();
         for (index, SystemSettings { emitter, .. }) in scene.systems.iter().enumerate() {
-            let here = |fault: Fault| fault.in_item("system", index);
+            let here = |fault: SettingError| fault.in_item("system", index);
             let mut parents: Vec<usize> =
                 emitter.from.iter().map(|name| systems.find(name, "from")).collect::<Result<_, _>>().map_err(here)?;
             parents.sort_unstable();
@@ -132,7 +132,7 @@ impl Family {
         (0..self.parents.len()).map(&mut number).collect()
     }
 
-    fn sort(&mut self, scene: &Scene) -> Result<(), Fault> {
+    fn sort(&mut self, scene: &Scene) -> Result<(), SettingError> {
         let count = self.parents.len();
         let mut is_placed = vec![false; count];
         while self.order.len() < count {
@@ -157,14 +157,14 @@ impl Family {
                     "makes a system its own ancestor, so its children would never end: {}",
                     names.join(" from ")
                 );
-                return Err(Fault::new("from", cause).under("emitter").in_item("system", start));
+                return Err(SettingError::new("from", cause).under("emitter").in_item("system", start));
             }
         }
         Ok(())
     }
 
     /// Follows the generations, for how long they last and how many they may come to.
-    fn weigh(&mut self, scene: &Scene) -> Result<(), Fault> {
+    fn weigh(&mut self, scene: &Scene) -> Result<(), SettingError> {
         #[derive(Clone, Copy, Default)]
         struct Load {
             alive: f64,
@@ -199,7 +199,7 @@ impl Family {
                     ((release * parents.clone().map(|parent| parent.alive).sum::<f64>()).max(flow * life), flow)
                 }
             };
-            let here = |fault: Fault| fault.in_item("system", index);
+            let here = |fault: SettingError| fault.in_item("system", index);
             let cause = format_args!("multiplies to {flow:.0} births a second; the limit is {}", limits::BIRTH_RATE);
             require(flow <= limits::BIRTH_RATE * 1.000_001, "emitter", cause).map_err(here)?;
             let may_fill = alive > f64::from(system.capacity);

@@ -1,29 +1,29 @@
 //! Writes a setting's value in TOML, as a person would.
 
-use crate::settings::keys::{Slot, Table};
+use crate::settings::keys::{Table, ValueMut};
 use crate::{Color, Curve};
 
-pub fn of(slot: Slot<'_>) -> String {
+pub fn of(slot: ValueMut<'_>) -> String {
     match slot {
-        Slot::Real(value) => real(value),
-        Slot::Precise(value) => format!("{value:?}"),
-        Slot::Count(value) => value.to_string(),
-        Slot::Seed(value) => value.to_string(),
-        Slot::Flag(value) => value.to_string(),
-        Slot::Text(value) => text(value),
-        Slot::Names(names) => one_or_list(names, |name| text(name)),
-        Slot::Numbers(values) => list(values, real),
-        Slot::Points(points) => list(points, |point| list(point, real)),
-        Slot::Color(value) => color(value),
-        Slot::Palette(colors) => list(colors, color),
-        Slot::Gradient(gradient) => curve(gradient, color),
-        Slot::Curve(sizes) => curve(sizes, real),
-        Slot::Texture(texture) => path(&texture.name),
-        Slot::Mesh(mesh) => path(&mesh.name),
-        Slot::Choice(choice) => text(choice.word()),
-        Slot::Optional(optional) => optional.value().map_or("false".into(), of),
-        Slot::Table(inner) => table(inner),
-        Slot::List(items) => {
+        ValueMut::Real(value) => real(value),
+        ValueMut::Precise(value) => format!("{value:?}"),
+        ValueMut::Count(value) => value.to_string(),
+        ValueMut::Seed(value) => value.to_string(),
+        ValueMut::Flag(value) => value.to_string(),
+        ValueMut::Text(value) => text(value),
+        ValueMut::Names(names) => one_or_list(names, |name| text(name)),
+        ValueMut::Numbers(values) => list(values, real),
+        ValueMut::Points(points) => list(points, |point| list(point, real)),
+        ValueMut::Color(value) => color(value),
+        ValueMut::Palette(colors) => list(colors, color),
+        ValueMut::Gradient(gradient) => curve(gradient, color),
+        ValueMut::Curve(sizes) => curve(sizes, real),
+        ValueMut::Texture(texture) => path(&texture.name),
+        ValueMut::Mesh(mesh) => path(&mesh.name),
+        ValueMut::Choice(choice) => text(choice.word()),
+        ValueMut::Optional(optional) => optional.value().map_or("false".into(), of),
+        ValueMut::Table(inner) => table(inner),
+        ValueMut::List(items) => {
             let tables: Vec<String> = (0..items.count()).map(|index| table(items.item(index))).collect();
             list(&tables, String::clone)
         }

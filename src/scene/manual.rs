@@ -1,7 +1,7 @@
 //! Holds the tables of docs/scene-format.md to the keys that the settings declare.
 
 use super::{Scene, literal};
-use crate::settings::keys::{Slot, Table};
+use crate::settings::keys::{Table, ValueMut};
 
 const MANUAL: &str = include_str!("../../docs/scene-format.md");
 
@@ -14,20 +14,20 @@ fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static s
     out.push((name, String::new()));
     for (index, key) in table.keys().iter().enumerate() {
         let (slot, is_off) = match table.get(index) {
-            Slot::Optional(optional) => (optional.switch_on(), true),
+            ValueMut::Optional(optional) => (optional.switch_on(), true),
             slot => (slot, false),
         };
         let mut help = key.help.trim().to_owned();
         let default = match slot {
-            Slot::Table(inner) => {
+            ValueMut::Table(inner) => {
                 describe(key.name, inner, out);
                 format!("[table](#{}){}", key.name, if is_off { ", off" } else { "" })
             }
-            Slot::List(list) => {
+            ValueMut::List(list) => {
                 describe(key.name, list.add(), out);
                 format!("[list](#{}), empty", key.name)
             }
-            Slot::Choice(choice) => {
+            ValueMut::Choice(choice) => {
                 help += &format!(" One of `{}`.", choice.words().join("`, `"));
                 format!("`\"{}\"`", choice.word())
             }

@@ -20,7 +20,7 @@ pub use camera::Camera;
 pub use caption::Caption;
 pub use loader::Loader;
 
-use crate::settings::check::Fault;
+use crate::settings::check::SettingError;
 use crate::settings::keys::{Rules, choice, settings};
 use crate::settings::{Color, Object, SystemSettings};
 use crate::{Error, Result};
@@ -129,7 +129,7 @@ impl Scene {
 }
 
 impl Rules for Scene {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         family::Family::of(self).map(drop)
     }
 }

@@ -2,12 +2,12 @@
 
 use super::assets::{self, AssetSource};
 use super::text::{located, to_toml};
-use super::tree::{self, Content, Mistake, Node, normal};
+use super::tree::{self, Content, Node, TextError, normal};
 use super::values::Given;
 use super::{FORMAT, Scene, advice};
 use crate::error::suggest;
-use crate::settings::check::{self, Fault};
-use crate::settings::keys::{Slot, Table};
+use crate::settings::check::{self, SettingError};
+use crate::settings::keys::{Table, ValueMut};
 use crate::settings::units::Unit;
 use crate::settings::{Change, ChangedKeys, KeySet, Shape, SystemSettings};
 use crate::{Result, limits};
@@ -16,9 +16,9 @@ use std::sync::Arc;
 
 pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Result<Scene> {
     let text = &to_toml(text);
-    let error = |mistake: Mistake| located(text, mistake.at, path, mistake.cause);
+    let error = |mistake: TextError| located(text, mistake.at, path, mistake.cause);
     let root = tree::parse(text).map_err(error)?;
-    let fault = |fault: Fault| {
+    let fault = |fault: SettingError| {
         // A key of a system is named as it is under `[[system]]`.
         let key = fault.key();
         error(root.nearest(&fault.path).mistake(format!(
@@ -56,8 +56,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn scene(&mut self, scene: &mut Scene, root: &Node) -> Result<(), Mistake> {
-        let missing = || Mistake {
+    fn scene(&mut self, scene: &mut Scene, root: &Node) -> Result<(), TextError> {
+        let missing = || TextError {
             at: 0,
             cause: format!("`format` is missing: start the scene with the line `format = {FORMAT}`"),
         };
@@ -96,7 +96,7 @@ impl Reader<'_> {
     }
 
     /// Each change is read over what the changes before it in time have left, wherever they stand in the file.
-    fn changes(&mut self, system: &mut SystemSettings, nodes: &[Node]) -> Result<(), Mistake> {
+    fn changes(&mut self, system: &mut SystemSettings, nodes: &[Node]) -> Result<(), TextError> {
         let time = |node: &Node| node.get("at").map_or(Ok(0.0), |node| Given { key: "at", node }.precise());
         let times: Vec<f64> = nodes.iter().map(time).collect::<Result<_, _>>()?;
         let mut order: Vec<usize> = (0..nodes.len()).collect();
@@ -128,7 +128,7 @@ impl Reader<'_> {
     }
 
     /// Reads the keys that are given over what `table` holds. The caller reads those in `elsewhere`.
-    fn table(&mut self, table: &mut dyn Table, given: Given<'_>, elsewhere: &[&str]) -> Result<(), Mistake> {
+    fn table(&mut self, table: &mut dyn Table, given: Given<'_>, elsewhere: &[&str]) -> Result<(), TextError> {
         let Content::Table(entries) = &given.node.content else {
             let example = table.keys()[0].name;
             return Err(given.wrong(format_args!("a table, such as {{ {example} = … }}")));
@@ -141,7 +141,7 @@ impl Reader<'_> {
             .iter()
             .for_each(|rival| table.reset(rival));
         for (position, entry) in entries.iter().enumerate() {
-            let mistake = |cause: String| Mistake { at: entry.at, cause };
+            let mistake = |cause: String| TextError { at: entry.at, cause };
             for earlier in &entries[..position] {
                 if earlier.key == entry.key {
                     return Err(mistake(format!("`{}` is given twice: also as `{}`", entry.written, earlier.written)));
@@ -171,7 +171,7 @@ impl Reader<'_> {
                 let kind = super::literal::of(table.get(0));
                 let fitting: Vec<_> =
                     table.keys().iter().map(|key| key.name).filter(|key| table.applies(key)).collect();
-                Err(Mistake {
+                Err(TextError {
                     at: entry.at,
                     cause: format!(
                         "`{}` does not go with kind = {kind}, which takes {}",
@@ -184,36 +184,38 @@ impl Reader<'_> {
         }
     }
 
-    fn value(&mut self, slot: Slot<'_>, given: Given<'_>, unit: &Unit) -> Result<(), Mistake> {
+    fn value(&mut self, slot: ValueMut<'_>, given: Given<'_>, unit: &Unit) -> Result<(), TextError> {
         let unusable = |error: crate::Error| given.node.mistake(error);
         match slot {
-            Slot::Real(value) => *value = given.real()?,
-            Slot::Precise(value) => *value = given.precise()?,
-            Slot::Count(value) => *value = given.whole()?,
-            Slot::Seed(value) => *value = given.whole()?,
-            Slot::Flag(value) => *value = given.flag()?,
-            Slot::Text(value) => *value = given.text()?.into(),
-            Slot::Names(value) => *value = given.each(|name| name.text().map(String::from))?,
-            Slot::Numbers(values) => given.numbers(values, unit.broadcasts)?,
-            Slot::Points(value) => *value = given.each(Given::point)?,
-            Slot::Color(value) => *value = given.color()?,
-            Slot::Palette(value) => *value = given.palette()?,
-            Slot::Gradient(value) => *value = given.gradient()?,
-            Slot::Curve(value) => *value = given.curve(Given::real)?,
-            Slot::Texture(value) => {
+            ValueMut::Real(value) => *value = given.real()?,
+            ValueMut::Precise(value) => *value = given.precise()?,
+            ValueMut::Count(value) => *value = given.whole()?,
+            ValueMut::Seed(value) => *value = given.whole()?,
+            ValueMut::Flag(value) => *value = given.flag()?,
+            ValueMut::Text(value) => *value = given.text()?.into(),
+            ValueMut::Names(value) => *value = given.each(|name| name.text().map(String::from))?,
+            ValueMut::Numbers(values) => given.numbers(values, unit.broadcasts)?,
+            ValueMut::Points(value) => *value = given.each(Given::point)?,
+            ValueMut::Color(value) => *value = given.color()?,
+            ValueMut::Palette(value) => *value = given.palette()?,
+            ValueMut::Gradient(value) => *value = given.gradient()?,
+            ValueMut::Curve(value) => *value = given.curve(Given::real)?,
+            ValueMut::Texture(value) => {
                 *value = assets::texture(self.assets, self.folder, given.text()?).map_err(unusable)?
             }
-            Slot::Mesh(value) => *value = assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?,
-            Slot::Choice(choice) => {
+            ValueMut::Mesh(value) => {
+                *value = assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?
+            }
+            ValueMut::Choice(choice) => {
                 let (word, words) = (given.text()?, choice.words());
                 let unknown =
                     || given.node.mistake(format!("`{}` cannot be {word:?}; {}", given.key, suggest(word, words)));
                 choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);
             }
-            Slot::Optional(optional) if matches!(given.node.content, Content::Flag(false)) => optional.switch_off(),
-            Slot::Optional(optional) => self.value(optional.switch_on(), given, unit)?,
-            Slot::Table(table) => self.table(table, given, &[])?,
-            Slot::List(list) => {
+            ValueMut::Optional(optional) if matches!(given.node.content, Content::Flag(false)) => optional.switch_off(),
+            ValueMut::Optional(optional) => self.value(optional.switch_on(), given, unit)?,
+            ValueMut::Table(table) => self.table(table, given, &[])?,
+            ValueMut::List(list) => {
                 list.remove_all();
                 for node in within_limit(given.node, given.key)? {
                     self.table(list.add(), Given { node, ..given }, &[])?;
@@ -232,11 +234,11 @@ fn keys_in(table: &Node) -> KeySet {
     keys
 }
 
-fn items<'a>(table: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
+fn items<'a>(table: &'a Node, key: &str) -> Result<&'a [Node], TextError> {
     table.get(key).map_or(Ok(&[]), |list| within_limit(list, key))
 }
 
-fn within_limit<'a>(list: &'a Node, key: &str) -> Result<&'a [Node], Mistake> {
+fn within_limit<'a>(list: &'a Node, key: &str) -> Result<&'a [Node], TextError> {
     match list.items().get(limits::LIST) {
         Some(excess) => {
             Err(excess.mistake(format!("`{key}` has {} items; the limit is {}", list.items().len(), limits::LIST)))

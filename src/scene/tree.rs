@@ -6,7 +6,7 @@ use toml_edit::{Item, TableLike, Value};
 
 /// A mistake, at a byte of the text.
 #[derive(Debug)]
-pub(crate) struct Mistake {
+pub(crate) struct TextError {
     pub at: usize,
     pub cause: String,
 }
@@ -40,12 +40,12 @@ pub(crate) fn normal(word: &str) -> String {
     word.trim().to_lowercase().replace("colour", "color").replace('-', "_")
 }
 
-pub(crate) fn parse(text: &str) -> Result<Node, Mistake> {
+pub(crate) fn parse(text: &str) -> Result<Node, TextError> {
     let document = toml_edit::Document::parse(text).map_err(|error| {
         let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
         let complaint = error.message().trim().replace('\n', "; ");
         let advice = super::advice::about_syntax(text, at, &complaint).map(|advice| format!(" ({advice})"));
-        Mistake { at, cause: complaint + &advice.unwrap_or_default() }
+        TextError { at, cause: complaint + &advice.unwrap_or_default() }
     })?;
     Ok(Node::from_item(document.as_item(), 0))
 }
@@ -104,8 +104,8 @@ impl Node {
         (0..=path.len()).rev().find_map(|depth| self.find(&path[..depth])).unwrap_or(self)
     }
 
-    pub fn mistake(&self, cause: impl ToString) -> Mistake {
-        Mistake { at: self.span.start, cause: cause.to_string() }
+    pub fn mistake(&self, cause: impl ToString) -> TextError {
+        TextError { at: self.span.start, cause: cause.to_string() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads one value: a number, a word, a vector, a colour or a curve.
 
 use super::advice::DECIMAL_COMMA;
-use super::tree::{Content, Mistake, Node};
+use super::tree::{Content, Node, TextError};
 use crate::settings::{Color, Curve, CurveKey};
 
 /// A value, with the key that messages about it name.
@@ -12,7 +12,7 @@ pub(super) struct Given<'a> {
 }
 
 impl<'a> Given<'a> {
-    pub fn wrong(self, wanted: impl std::fmt::Display) -> Mistake {
+    pub fn wrong(self, wanted: impl std::fmt::Display) -> TextError {
         let found = match &self.node.content {
             Content::Integer(number) => number.to_string(),
             Content::Real(number) => format!("{number:?}"),
@@ -29,7 +29,7 @@ impl<'a> Given<'a> {
         Self { node, ..self }
     }
 
-    pub fn precise(self) -> Result<f64, Mistake> {
+    pub fn precise(self) -> Result<f64, TextError> {
         match &self.node.content {
             Content::Integer(number) => Ok(*number as f64),
             Content::Real(number) => Ok(*number),
@@ -38,13 +38,13 @@ impl<'a> Given<'a> {
         }
     }
 
-    pub fn real(self) -> Result<f32, Mistake> {
+    pub fn real(self) -> Result<f32, TextError> {
         let number = self.precise()?;
         // A number too large for an f32 must not be reported as infinite.
         Ok(if number.is_finite() { (number as f32).clamp(f32::MIN, f32::MAX) } else { number as f32 })
     }
 
-    pub fn whole<T: TryFrom<i64>>(self) -> Result<T, Mistake> {
+    pub fn whole<T: TryFrom<i64>>(self) -> Result<T, TextError> {
         let number = match self.node.content {
             Content::Integer(number) => Some(number),
             Content::Real(number) if number.fract() == 0.0 => Some(number as i64),
@@ -54,22 +54,22 @@ impl<'a> Given<'a> {
         T::try_from(number).map_err(|_| self.node.mistake(format!("`{}` is far past its limit, at {number}", self.key)))
     }
 
-    pub fn flag(self) -> Result<bool, Mistake> {
+    pub fn flag(self) -> Result<bool, TextError> {
         if let Content::Flag(flag) = self.node.content { Ok(flag) } else { Err(self.wrong("true or false")) }
     }
 
-    pub fn text(self) -> Result<&'a str, Mistake> {
+    pub fn text(self) -> Result<&'a str, TextError> {
         if let Content::Text(text) = &self.node.content { Ok(text) } else { Err(self.wrong("text in quotes")) }
     }
 
     /// Reads each item of a list. One value alone is a list of one.
-    pub fn each<T>(self, read: impl Fn(Self) -> Result<T, Mistake>) -> Result<Vec<T>, Mistake> {
+    pub fn each<T>(self, read: impl Fn(Self) -> Result<T, TextError>) -> Result<Vec<T>, TextError> {
         self.refuse_decimal_commas()?;
         self.node.items().iter().map(|item| read(self.inner(item))).collect()
     }
 
     /// In `[0,5, 2]` the spacing says that the first comma is not like the second.
-    fn refuse_decimal_commas(self) -> Result<(), Mistake> {
+    fn refuse_decimal_commas(self) -> Result<(), TextError> {
         let pairs = || self.node.items().array_windows::<2>();
         let is_tight = |[a, b]: &[Node; 2]| b.span.start == a.span.end + 1;
         let is_decimal = |pair: &&[Node; 2]| {
@@ -88,7 +88,7 @@ impl<'a> Given<'a> {
         }
     }
 
-    fn numbers_within(self, counts: std::ops::RangeInclusive<usize>, wanted: &str) -> Result<Vec<f32>, Mistake> {
+    fn numbers_within(self, counts: std::ops::RangeInclusive<usize>, wanted: &str) -> Result<Vec<f32>, TextError> {
         self.refuse_decimal_commas()?;
         if !matches!(&self.node.content, Content::List(items) if counts.contains(&items.len())) {
             return Err(self.wrong(wanted));
@@ -96,7 +96,7 @@ impl<'a> Given<'a> {
         self.each(Self::real)
     }
 
-    pub fn numbers(self, out: &mut [f32], broadcasts: bool) -> Result<(), Mistake> {
+    pub fn numbers(self, out: &mut [f32], broadcasts: bool) -> Result<(), TextError> {
         if broadcasts && !matches!(self.node.content, Content::List(_)) {
             out.fill(self.real()?);
         } else {
@@ -107,12 +107,12 @@ impl<'a> Given<'a> {
         Ok(())
     }
 
-    pub fn point(self) -> Result<[f32; 3], Mistake> {
+    pub fn point(self) -> Result<[f32; 3], TextError> {
         let numbers = self.numbers_within(2..=3, "points of 2 or 3 numbers")?;
         Ok([numbers[0], numbers[1], numbers.get(2).copied().unwrap_or(0.0)])
     }
 
-    pub fn color(self) -> Result<Color, Mistake> {
+    pub fn color(self) -> Result<Color, TextError> {
         const WANTED: &str = "a colour: \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 numbers from 0 to 1";
         if let Content::Text(text) = &self.node.content {
             return text.parse().map_err(|_| self.wrong(WANTED));
@@ -126,16 +126,16 @@ impl<'a> Given<'a> {
         matches!(self.node.items().first(), Some(Node { content: Content::Integer(_) | Content::Real(_), .. }))
     }
 
-    pub fn palette(self) -> Result<Vec<Color>, Mistake> {
+    pub fn palette(self) -> Result<Vec<Color>, TextError> {
         if self.is_one_color() { Ok(vec![self.color()?]) } else { self.each(Self::color) }
     }
 
-    pub fn gradient(self) -> Result<Curve<Color>, Mistake> {
+    pub fn gradient(self) -> Result<Curve<Color>, TextError> {
         if self.is_one_color() { self.color().map(Curve::constant) } else { self.curve(Self::color) }
     }
 
     /// Values spread evenly, or keys written `{ at, value }`.
-    pub fn curve<T>(self, read: impl Fn(Self) -> Result<T, Mistake>) -> Result<Curve<T>, Mistake> {
+    pub fn curve<T>(self, read: impl Fn(Self) -> Result<T, TextError>) -> Result<Curve<T>, TextError> {
         if !self.node.items().iter().any(|item| matches!(item.content, Content::Table(_))) {
             return self.each(read).map(Curve::even);
         }

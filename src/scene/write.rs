@@ -2,8 +2,8 @@
 
 use super::{FORMAT, Scene, literal};
 use crate::Result;
-use crate::settings::check::{self, Fault};
-use crate::settings::keys::{Setting, Slot, Table};
+use crate::settings::check::{self, SettingError};
+use crate::settings::keys::{Setting, Table, ValueMut};
 use crate::settings::{KeySet, SystemSettings};
 
 impl Scene {
@@ -36,7 +36,7 @@ impl Scene {
     }
 }
 
-fn system_text(mut system: SystemSettings) -> Result<String, Fault> {
+fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
     let changes = std::mem::take(&mut system.changes);
     system.emitter.shape.points = system.emitter.shape.corners().to_vec();
     let mut text = format!("\n[[system]]\n{}", lines(&mut system, &["name"])?);
@@ -56,7 +56,7 @@ fn system_text(mut system: SystemSettings) -> Result<String, Fault> {
 }
 
 /// A line for each key that is not at its default, or that is `always` written.
-fn lines<T: Table + Setting + Default>(table: &mut T, always: &[&str]) -> Result<String, Fault> {
+fn lines<T: Table + Setting + Default>(table: &mut T, always: &[&str]) -> Result<String, SettingError> {
     let mut keys = KeySet::default();
     table.find_differences(&T::default(), &mut keys);
     always.iter().for_each(|key| _ = keys.insert(key));
@@ -64,26 +64,29 @@ fn lines<T: Table + Setting + Default>(table: &mut T, always: &[&str]) -> Result
 }
 
 /// `key = value` for the chosen `keys`. The keys of inner tables are dotted.
-fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, Fault> {
+fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, SettingError> {
     let mut written = Vec::new();
     for (index, key) in table.keys().iter().enumerate() {
         let Some(inner_keys) = keys.get(key.name) else { continue };
         if !table.applies(key.name) || is_displaced(table, index, keys) {
             continue;
         }
-        let under = |fault: Fault| fault.under(key.name);
+        let under = |fault: SettingError| fault.under(key.name);
         match table.get(index) {
-            Slot::Table(inner) => {
+            ValueMut::Table(inner) => {
                 let inner = entries(inner, inner_keys).map_err(under)?;
                 written.extend(inner.into_iter().map(|entry| format!("{}.{entry}", key.name)));
             }
-            Slot::Seed(&mut seed) if i64::try_from(seed).is_err() => {
-                return Err(Fault::new(key.name, "is 2^63 or more, which TOML cannot hold"));
+            ValueMut::Seed(&mut seed) if i64::try_from(seed).is_err() => {
+                return Err(SettingError::new(key.name, "is 2^63 or more, which TOML cannot hold"));
             }
             slot => {
                 let value = literal::of(slot);
                 if ["texture", "picture", "mesh"].contains(&key.name) && value == "\"\"" {
-                    return Err(Fault::new(key.name, "was made from bytes, and has no name that a file could give"));
+                    return Err(SettingError::new(
+                        key.name,
+                        "was made from bytes, and has no name that a file could give",
+                    ));
                 }
                 written.push(format!("{} = {value}", key.name));
             }
@@ -95,7 +98,7 @@ fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, Fault> {
 /// Whether a rival of this key is written and switched on. The reader refuses the two together.
 fn is_displaced(table: &mut dyn Table, index: usize, keys: &KeySet) -> bool {
     let is_on = |table: &mut dyn Table, index: usize| match table.get(index) {
-        Slot::Optional(optional) => Some(optional.value().is_some()),
+        ValueMut::Optional(optional) => Some(optional.value().is_some()),
         _ => None,
     };
     let own = is_on(table, index);

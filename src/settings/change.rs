@@ -1,6 +1,6 @@
 //! A timed change to a system's emitter or forces.
 
-use super::check::{Fault, require};
+use super::check::{SettingError, require};
 use super::keys::{Rules, Setting, settings};
 use super::{Emitter, Forces, KeySet};
 
@@ -55,7 +55,7 @@ impl Change {
 }
 
 impl Rules for Change {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         let (before, after) = (&self.emitter_before, &self.emitter);
         let cause = "cannot change over time: use a second system with its own `start`";
         require(before.from == after.from, "from", cause)

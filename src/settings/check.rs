@@ -1,6 +1,6 @@
 //! Refuses settings that the simulation could not run soundly, and says which key is at fault.
 
-use super::keys::{Slot, Table};
+use super::keys::{Table, ValueMut};
 use super::units::{self, Unit};
 use super::{Color, Curve};
 use crate::{Error, limits};
@@ -21,13 +21,13 @@ pub(crate) fn dotted(path: &[Step]) -> String {
 
 /// A setting that is wrong or doubtful. The scene reader turns the path into a line and a column.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct SettingError {
     pub path: Vec<Step>,
     /// The rest of a sentence that starts with the key.
     pub cause: String,
 }
 
-impl Fault {
+impl SettingError {
     pub fn new(key: &'static str, cause: impl ToString) -> Self {
         Self::here(cause).within(Step::Key(key))
     }
@@ -55,58 +55,58 @@ impl Fault {
     }
 }
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
+impl From<SettingError> for Error {
+    fn from(fault: SettingError) -> Self {
         Self::setting(fault.key(), fault.cause)
     }
 }
 
 /// `Ok` if `holds`, and otherwise a fault at `key`.
-pub(crate) fn require(holds: bool, key: &'static str, cause: impl fmt::Display) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault::new(key, cause)) }
+pub(crate) fn require(holds: bool, key: &'static str, cause: impl fmt::Display) -> Result<(), SettingError> {
+    if holds { Ok(()) } else { Err(SettingError::new(key, cause)) }
 }
 
 /// Checks that a list holds at most `limit` items.
-pub(crate) fn at_most(count: usize, limit: usize, key: &'static str) -> Result<(), Fault> {
+pub(crate) fn at_most(count: usize, limit: usize, key: &'static str) -> Result<(), SettingError> {
     length(count, limit).map_err(|fault| fault.under(key))
 }
 
 /// Checks a function's argument as if it were a key.
-pub(crate) fn argument(name: &'static str, value: impl Into<f64>, unit: &Unit) -> Result<(), Fault> {
+pub(crate) fn argument(name: &'static str, value: impl Into<f64>, unit: &Unit) -> Result<(), SettingError> {
     number(value.into(), unit).map_err(|fault| fault.under(name))
 }
 
 /// Checks every key of `table` and of the tables in it.
-pub(crate) fn table(table: &mut dyn Table) -> Result<(), Fault> {
+pub(crate) fn table(table: &mut dyn Table) -> Result<(), SettingError> {
     for (index, key) in table.keys().iter().enumerate() {
         slot(table.get(index), &key.unit).map_err(|fault| fault.under(key.name))?;
     }
     table.check()
 }
 
-fn slot(value: Slot<'_>, unit: &Unit) -> Result<(), Fault> {
+fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {
     match value {
-        Slot::Real(value) => numbers(&[*value], unit),
-        Slot::Precise(value) => number(*value, unit),
-        Slot::Count(value) => number(f64::from(*value), unit),
-        Slot::Numbers(values) => numbers(values, unit),
-        Slot::Points(points) => length(points.len(), limits::POINTS).and(numbers(points.as_flattened(), unit)),
-        Slot::Color(value) => color(value),
-        Slot::Palette(colors) => length(colors.len(), limits::KEYS).and(colors.iter().try_for_each(color)),
-        Slot::Gradient(gradient) => curve(gradient, color),
-        Slot::Curve(sizes) => curve(sizes, |size| numbers(&[*size], unit)),
-        Slot::Optional(optional) => optional.value().map_or(Ok(()), |value| slot(value, unit)),
-        Slot::Table(inner) => table(inner),
-        Slot::List(list) => {
+        ValueMut::Real(value) => numbers(&[*value], unit),
+        ValueMut::Precise(value) => number(*value, unit),
+        ValueMut::Count(value) => number(f64::from(*value), unit),
+        ValueMut::Numbers(values) => numbers(values, unit),
+        ValueMut::Points(points) => length(points.len(), limits::POINTS).and(numbers(points.as_flattened(), unit)),
+        ValueMut::Color(value) => color(value),
+        ValueMut::Palette(colors) => length(colors.len(), limits::KEYS).and(colors.iter().try_for_each(color)),
+        ValueMut::Gradient(gradient) => curve(gradient, color),
+        ValueMut::Curve(sizes) => curve(sizes, |size| numbers(&[*size], unit)),
+        ValueMut::Optional(optional) => optional.value().map_or(Ok(()), |value| slot(value, unit)),
+        ValueMut::Table(inner) => table(inner),
+        ValueMut::List(list) => {
             length(list.count(), limits::LIST)?;
             (0..list.count()).try_for_each(|i| table(list.item(i)).map_err(|fault| fault.within(Step::Index(i))))
         }
-        Slot::Seed(_) | Slot::Flag(_) | Slot::Text(_) | Slot::Names(_) => Ok(()),
-        Slot::Texture(_) | Slot::Mesh(_) | Slot::Choice(_) => Ok(()),
+        ValueMut::Seed(_) | ValueMut::Flag(_) | ValueMut::Text(_) | ValueMut::Names(_) => Ok(()),
+        ValueMut::Texture(_) | ValueMut::Mesh(_) | ValueMut::Choice(_) => Ok(()),
     }
 }
 
-fn number(value: f64, unit: &Unit) -> Result<(), Fault> {
+fn number(value: f64, unit: &Unit) -> Result<(), SettingError> {
     let (least, most) = (*unit.allowed.start(), *unit.allowed.end());
     let cause = match value {
         _ if !value.is_finite() => format!("must be a finite number, not {value}"),
@@ -116,14 +116,14 @@ fn number(value: f64, unit: &Unit) -> Result<(), Fault> {
         _ if value > most => format!("must be at most {most}, but is {}", brief(value)),
         _ => return Ok(()),
     };
-    Err(Fault::here(cause))
+    Err(SettingError::here(cause))
 }
 
 fn brief(value: f64) -> String {
     if value == 0.0 || (1e-9..1e12).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
 
-fn numbers(values: &[f32], unit: &Unit) -> Result<(), Fault> {
+fn numbers(values: &[f32], unit: &Unit) -> Result<(), SettingError> {
     let allowed = *unit.allowed.start() as f32..=*unit.allowed.end() as f32;
     let wrong = values.iter().find(|value| !allowed.contains(value));
     wrong.map_or(Ok(()), |value| number(as_typed(*value), unit))
@@ -134,22 +134,22 @@ pub(crate) fn as_typed(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(f64::from(value))
 }
 
-fn color(color: &Color) -> Result<(), Fault> {
-    let hint = |fault: Fault| Fault::here(format!("{} (channels run from 0 to 1)", fault.cause));
+fn color(color: &Color) -> Result<(), SettingError> {
+    let hint = |fault: SettingError| SettingError::here(format!("{} (channels run from 0 to 1)", fault.cause));
     numbers(&<[f32; 4]>::from(*color), &units::FRACTION).map_err(hint)
 }
 
-fn length(count: usize, limit: usize) -> Result<(), Fault> {
-    if count <= limit { Ok(()) } else { Err(Fault::here(format!("has {count} items; the limit is {limit}"))) }
+fn length(count: usize, limit: usize) -> Result<(), SettingError> {
+    if count <= limit { Ok(()) } else { Err(SettingError::here(format!("has {count} items; the limit is {limit}"))) }
 }
 
-fn curve<T>(curve: &Curve<T>, check: impl Fn(&T) -> Result<(), Fault>) -> Result<(), Fault> {
+fn curve<T>(curve: &Curve<T>, check: impl Fn(&T) -> Result<(), SettingError>) -> Result<(), SettingError> {
     length(curve.keys.len(), limits::KEYS)?;
     if curve.keys.is_empty() {
-        return Err(Fault::here("needs at least one value"));
+        return Err(SettingError::here("needs at least one value"));
     }
     if !curve.keys.iter().all(|key| (0.0..=1.0).contains(&key.at)) || !curve.keys.is_sorted_by(|a, b| a.at <= b.at) {
-        return Err(Fault::here("needs keys whose `at` rises within 0..1, as a share of the life"));
+        return Err(SettingError::here("needs keys whose `at` rises within 0..1, as a share of the life"));
     }
     curve.keys.iter().try_for_each(|key| check(&key.value))
 }

@@ -1,6 +1,6 @@
 //! Surfaces that particles cannot pass.
 
-use super::check::Fault;
+use super::check::SettingError;
 use super::forces::direction;
 use super::keys::{Rules, choice, settings};
 
@@ -57,7 +57,7 @@ impl Rules for Collider {
         }
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         direction(self.normal, "normal")
     }
 }

@@ -1,6 +1,6 @@
 //! When particles are born, where, and how they set off.
 
-use super::check::{Fault, require};
+use super::check::{SettingError, require};
 use super::keys::{Rules, choice, settings};
 use super::{Color, Shape};
 use crate::limits;
@@ -118,7 +118,7 @@ impl Rules for Emitter {
         &[["rate", "interval"], ["rate", "release"], ["rate", "per_distance"], ["interval", "per_distance"]]
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         let ways = [self.rate, self.interval, self.per_distance].iter().flatten().count();
         require(ways <= 1, "rate", "and `interval` and `per_distance` each say when to release: give only one")?;
         require(self.rate.is_none() || self.release == 1, "release", "goes with `interval`, not with `rate`")?;

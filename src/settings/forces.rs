@@ -1,6 +1,6 @@
 //! What acts on every particle of a system.
 
-use super::check::{Fault, at_most, require};
+use super::check::{SettingError, at_most, require};
 use super::keys::{Rules, settings};
 use crate::limits;
 
@@ -87,19 +87,19 @@ impl Forces {
 }
 
 /// Checks that a vector has a direction.
-pub(super) fn direction(vector: [f32; 3], key: &'static str) -> Result<(), Fault> {
+pub(super) fn direction(vector: [f32; 3], key: &'static str) -> Result<(), SettingError> {
     require(vector.iter().any(|component| component.abs() > 1e-12), key, "is a zero vector, which has no direction")
 }
 
 impl Rules for Forces {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         at_most(self.vortices.len(), limits::PARTS, "vortex")?;
         at_most(self.attractors.len(), limits::PARTS, "attractor")
     }
 }
 
 impl Rules for Vortex {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         direction(self.axis, "axis")
     }
 }

@@ -1,6 +1,6 @@
 //! Lets other code walk a settings struct key by key, without knowing which struct it is.
 
-use super::check::Fault;
+use super::check::SettingError;
 use super::units::Unit;
 use super::{Color, Curve, KeySet};
 use crate::asset::{Mesh, Texture};
@@ -16,7 +16,7 @@ pub(crate) struct Key {
 }
 
 /// A key's value, by kind.
-pub(crate) enum Slot<'a> {
+pub(crate) enum ValueMut<'a> {
     Real(&'a mut f32),
     /// A time or a rate, from which whole nanoseconds must come out right.
     Precise(&'a mut f64),
@@ -41,7 +41,7 @@ pub(crate) enum Slot<'a> {
 
 /// Anything that can be a key's value.
 pub(crate) trait Setting: Clone + PartialEq {
-    fn slot(&mut self) -> Slot<'_>;
+    fn slot(&mut self) -> ValueMut<'_>;
 
     /// Goes the share `weight` of the way to `after`. What cannot be mixed switches at once.
     fn mix(&mut self, after: &Self, _weight: f64) {
@@ -72,7 +72,7 @@ pub(crate) trait Rules {
     }
 
     /// Checks what single ranges cannot.
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         Ok(())
     }
 }
@@ -80,7 +80,7 @@ pub(crate) trait Rules {
 /// A struct declared with [`settings!`].
 pub(crate) trait Table: Rules {
     fn keys(&self) -> &'static [Key];
-    fn get(&mut self, index: usize) -> Slot<'_>;
+    fn get(&mut self, index: usize) -> ValueMut<'_>;
     fn reset(&mut self, key: &str);
 
     fn rivals_of(&self, key: &str) -> Vec<&'static str> {
@@ -102,8 +102,8 @@ pub(crate) trait Choice {
 
 /// A key that may be switched off.
 pub(crate) trait Optional {
-    fn value(&mut self) -> Option<Slot<'_>>;
-    fn switch_on(&mut self) -> Slot<'_>;
+    fn value(&mut self) -> Option<ValueMut<'_>>;
+    fn switch_on(&mut self) -> ValueMut<'_>;
     fn switch_off(&mut self);
 }
 
@@ -139,7 +139,7 @@ macro_rules! settings {
         }
 
         const _: () = {
-            use $crate::settings::{KeySet, keys::{Key, Setting, Slot, Table}, units};
+            use $crate::settings::{KeySet, keys::{Key, Setting, ValueMut, Table}, units};
 
             const KEYS: &[Key] =
                 &[$(Key {
@@ -154,8 +154,8 @@ macro_rules! settings {
                     KEYS
                 }
 
-                fn get(&mut self, index: usize) -> Slot<'_> {
-                    const GETTERS: &[fn(&mut $name) -> Slot<'_>] = &[$(|table| table.$field.slot(),)*];
+                fn get(&mut self, index: usize) -> ValueMut<'_> {
+                    const GETTERS: &[fn(&mut $name) -> ValueMut<'_>] = &[$(|table| table.$field.slot(),)*];
                     GETTERS[index](self)
                 }
 
@@ -165,8 +165,8 @@ macro_rules! settings {
             }
 
             impl Setting for $name {
-                fn slot(&mut self) -> Slot<'_> {
-                    Slot::Table(self)
+                fn slot(&mut self) -> ValueMut<'_> {
+                    ValueMut::Table(self)
                 }
 
                 fn mix(&mut self, after: &Self, weight: f64) {
@@ -221,8 +221,8 @@ macro_rules! choice {
         }
 
         impl $crate::settings::keys::Setting for $name {
-            fn slot(&mut self) -> $crate::settings::keys::Slot<'_> {
-                $crate::settings::keys::Slot::Choice(self)
+            fn slot(&mut self) -> $crate::settings::keys::ValueMut<'_> {
+                $crate::settings::keys::ValueMut::Choice(self)
             }
         }
 
@@ -239,8 +239,8 @@ pub(crate) use {choice, settings};
 macro_rules! plain_settings {
     ($($type:ty => $slot:ident $(, |$from:ident, $to:ident, $weight:ident| $mixed:expr)?;)*) => {$(
         impl Setting for $type {
-            fn slot(&mut self) -> Slot<'_> {
-                Slot::$slot(self)
+            fn slot(&mut self) -> ValueMut<'_> {
+                ValueMut::$slot(self)
             }
 
             $(fn mix(&mut self, $to: &Self, $weight: f64) {
@@ -280,8 +280,8 @@ plain_settings! {
 }
 
 impl<T: Setting + Default> Setting for Option<T> {
-    fn slot(&mut self) -> Slot<'_> {
-        Slot::Optional(self)
+    fn slot(&mut self) -> ValueMut<'_> {
+        ValueMut::Optional(self)
     }
 
     fn mix(&mut self, after: &Self, weight: f64) {
@@ -293,11 +293,11 @@ impl<T: Setting + Default> Setting for Option<T> {
 }
 
 impl<T: Setting + Default> Optional for Option<T> {
-    fn value(&mut self) -> Option<Slot<'_>> {
+    fn value(&mut self) -> Option<ValueMut<'_>> {
         self.as_mut().map(Setting::slot)
     }
 
-    fn switch_on(&mut self) -> Slot<'_> {
+    fn switch_on(&mut self) -> ValueMut<'_> {
         self.get_or_insert_default().slot()
     }
 
@@ -307,8 +307,8 @@ impl<T: Setting + Default> Optional for Option<T> {
 }
 
 impl<T: Setting + Table + Default> Setting for Vec<T> {
-    fn slot(&mut self) -> Slot<'_> {
-        Slot::List(self)
+    fn slot(&mut self) -> ValueMut<'_> {
+        ValueMut::List(self)
     }
 
     fn mix(&mut self, after: &Self, weight: f64) {

@@ -1,6 +1,6 @@
 //! How particles appear.
 
-use super::check::{Fault, require};
+use super::check::{SettingError, require};
 use super::keys::{Rules, choice, settings};
 use super::{Color, Curve, TextureMode};
 use crate::asset::{Mesh, Texture};
@@ -114,7 +114,7 @@ impl Rules for Look {
         &[["size", "point_size"]]
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         require(self.attenuation.iter().any(|&term| term > 1e-12), "attenuation", "is all zeros, and is divided by")?;
         if self.mesh.is_some() {
             require(self.point_size.is_none(), "point_size", "cannot size a mesh: give `size`")?;
@@ -129,7 +129,7 @@ impl Rules for Look {
 }
 
 impl Rules for Flipbook {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         let cells = self.columns * self.rows;
         require(cells <= limits::CELLS, "rows", format_args!("makes {cells} cells; the limit is {}", limits::CELLS))?;
         require(self.frame_count() <= cells, "frames", format_args!("is more than the {cells} cells"))

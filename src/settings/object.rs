@@ -1,7 +1,7 @@
 //! Things that move through a scene and carry emitters.
 
 use super::Color;
-use super::check::{Fault, require};
+use super::check::{SettingError, require};
 use super::keys::{Rules, settings};
 use crate::asset::Mesh;
 
@@ -48,7 +48,7 @@ settings! {
 }
 
 impl Rules for Object {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         self.path.array_windows().enumerate().try_for_each(|(index, [before, after])| {
             require(after.at - before.at >= 1e-6, "at", "must be later than the keyframe before it")
                 .map_err(|fault| fault.in_item("path", index + 1))

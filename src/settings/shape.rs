@@ -1,6 +1,6 @@
 //! The region in which an emitter's particles are born.
 
-use super::check::{Fault, require};
+use super::check::{SettingError, require};
 use super::keys::{Rules, choice, settings};
 use crate::asset::Texture;
 use std::sync::Arc;
@@ -87,7 +87,7 @@ impl Rules for Shape {
         }
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         let has_length = self.kind != ShapeKind::Outline || self.corners().array_windows().any(|[a, b]| a != b);
         require(has_length, "points", "needs at least two different points")?;
         let has_ink = self.kind != ShapeKind::Mask || !self.picture.is_blank();

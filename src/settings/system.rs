@@ -1,6 +1,6 @@
 //! One system's settings as a whole.
 
-use super::check::{Fault, at_most, require};
+use super::check::{SettingError, at_most, require};
 use super::keys::{Rules, choice, settings};
 use super::{Change, Collider, Color, Emitter, Forces, Look};
 use crate::limits;
@@ -114,7 +114,7 @@ impl SystemSettings {
 }
 
 impl Rules for SystemSettings {
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), SettingError> {
         require(!self.name.is_empty(), "name", "must not be empty")?;
         at_most(self.colliders.len(), limits::PARTS, "collider")
     }

@@ -2,10 +2,10 @@
 //! `shaders/look.glsl` is the twin.
 
 use super::Vec3;
+use super::emitter_state::EmitterState;
 use super::events::Identity;
 use super::pool::Tint;
-use super::random::{Dice, Draw};
-use super::source::Source;
+use super::random::{Draw, ParticleRng};
 use super::time::{Nanos, life_span};
 use crate::settings::Color;
 
@@ -35,9 +35,9 @@ pub struct Particle {
 }
 
 impl Particle {
-    pub(crate) fn new(source: &Source, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
-        let mut looks = Looks::of_one(source, who, now);
-        looks.modulate(source, 1);
+    pub(crate) fn new(state: &EmitterState, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
+        let mut looks = Appearances::of_one(state, who, now);
+        looks.modulate(state, 1);
         // Adding 0 turns −0 into 0.
         let plain = |vector: Vec3| vector.map(|component| component + 0.0).into();
         Self {
@@ -55,13 +55,13 @@ impl Particle {
 }
 
 /// A particle's red, green and blue without its instance's tint, which a child that inherits them gets anyway.
-pub(super) fn own_color(source: &Source, who: Identity, now: Nanos) -> [f32; 3] {
-    let [[red], [green], [blue], _] = Looks::of_one(source, who, now).color;
+pub(super) fn own_color(state: &EmitterState, who: Identity, now: Nanos) -> [f32; 3] {
+    let [[red], [green], [blue], _] = Appearances::of_one(state, who, now).color;
     [red, green, blue]
 }
 
 /// The columns that a look is worked out from.
-pub(crate) struct Wearers<'a, const N: usize> {
+pub(crate) struct LookInputs<'a, const N: usize> {
     pub death: &'a [Nanos; N],
     pub life: &'a [f32; N],
     pub id: &'a [u64; N],
@@ -69,11 +69,11 @@ pub(crate) struct Wearers<'a, const N: usize> {
 }
 
 /// How up to `N` particles appear.
-pub(crate) struct Looks<const N: usize> {
+pub(crate) struct Appearances<const N: usize> {
     age: [f32; N],
     /// Age divided by life.
     share: [f32; N],
-    dice: [Dice; N],
+    rng: [ParticleRng; N],
     pub size: [f32; N],
     pub color: [[f32; N]; 4],
     /// Degrees. Left as it is unless the look turns.
@@ -82,21 +82,21 @@ pub(crate) struct Looks<const N: usize> {
     pub frame: [f32; N],
 }
 
-impl Looks<1> {
-    fn of_one(source: &Source, who: Identity, now: Nanos) -> Self {
+impl Appearances<1> {
+    fn of_one(state: &EmitterState, who: Identity, now: Nanos) -> Self {
         let mut looks = Self::new();
-        let inputs = Wearers { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) };
-        looks.fill(source, now, inputs, 1);
+        let inputs = LookInputs { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) };
+        looks.fill(state, now, inputs, 1);
         looks
     }
 }
 
-impl<const N: usize> Looks<N> {
+impl<const N: usize> Appearances<N> {
     /// Applies an instance's scale, size, tint and opacity to the first `count`.
     #[inline(always)]
-    pub fn modulate(&mut self, source: &Source, count: usize) {
-        let colors = self.color.iter_mut().zip(<[f32; 4]>::from(source.modulation.color));
-        for (values, factor) in colors.chain([(&mut self.size, source.size_factor())]) {
+    pub fn modulate(&mut self, state: &EmitterState, count: usize) {
+        let colors = self.color.iter_mut().zip(<[f32; 4]>::from(state.modulation.color));
+        for (values, factor) in colors.chain([(&mut self.size, state.size_factor())]) {
             if factor != 1.0 {
                 values[..count.min(N)].iter_mut().for_each(
                     #[inline(always)]
@@ -112,7 +112,7 @@ impl<const N: usize> Looks<N> {
         Self {
             age: zeros,
             share: zeros,
-            dice: [Dice::default(); N],
+            rng: [ParticleRng::default(); N],
             size: zeros,
             color: [zeros; 4],
             rotation: zeros,
@@ -123,9 +123,9 @@ impl<const N: usize> Looks<N> {
     /// Works out the first `count`, with one loop for each part of the look that is in use.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    pub fn fill(&mut self, source: &Source, now: Nanos, who: Wearers<'_, N>, count: usize) {
-        let (look, count) = (&source.settings().look, count.min(N));
-        let Self { age, share, dice, size, color, rotation, frame } = self;
+    pub fn fill(&mut self, state: &EmitterState, now: Nanos, who: LookInputs<'_, N>, count: usize) {
+        let (look, count) = (&state.settings().look, count.min(N));
+        let Self { age, share, rng, size, color, rotation, frame } = self;
         for lane in 0..count {
             age[lane] = ((life_span(who.life[lane]) - (who.death[lane] - now) as f64) / 1e9) as f32;
             share[lane] = (age[lane] / who.life[lane].max(1e-9)).min(1.0);
@@ -134,14 +134,14 @@ impl<const N: usize> Looks<N> {
         if has_noise || look.turns() || look.flipbook.is_some() {
             (0..count).for_each(
                 #[inline(always)]
-                |lane| dice[lane] = source.salt.dice(who.id[lane]),
+                |lane| rng[lane] = state.salt.rng(who.id[lane]),
             );
         }
 
         look.sizes().sample(|size| *size, &share[..count], &mut size[..count]);
         if look.size_noise != 0.0 {
             for lane in 0..count {
-                size[lane] *= (1.0 + look.size_noise * dice[lane].signed(Draw::Size, 0)).max(0.0);
+                size[lane] *= (1.0 + look.size_noise * rng[lane].signed(Draw::Size, 0)).max(0.0);
             }
         }
 
@@ -150,7 +150,7 @@ impl<const N: usize> Looks<N> {
             look.color.sample(pick, &share[..count], &mut values[..count]);
             if !look.palette.is_empty() {
                 for lane in 0..count {
-                    let choice = (dice[lane].unit(Draw::Palette, 0) * look.palette.len() as f32) as usize;
+                    let choice = (rng[lane].unit(Draw::Palette, 0) * look.palette.len() as f32) as usize;
                     values[lane] *= pick(&look.palette[choice.min(look.palette.len() - 1)]);
                 }
             }
@@ -163,7 +163,7 @@ impl<const N: usize> Looks<N> {
             if let Some(&noise) = look.color_noise.get(channel).filter(|&&noise| noise != 0.0) {
                 (0..count).for_each(
                     #[inline(always)]
-                    |lane| values[lane] += noise * dice[lane].signed(Draw::Color, channel),
+                    |lane| values[lane] += noise * rng[lane].signed(Draw::Color, channel),
                 );
             }
             if channel == 3 && look.fade > 0.0 {
@@ -180,9 +180,9 @@ impl<const N: usize> Looks<N> {
 
         if look.turns() {
             for lane in 0..count {
-                let spin = look.spin + look.spin_noise * dice[lane].signed(Draw::Spin, 0);
+                let spin = look.spin + look.spin_noise * rng[lane].signed(Draw::Spin, 0);
                 rotation[lane] =
-                    look.rotation + look.rotation_noise * dice[lane].signed(Draw::Rotation, 0) + spin * age[lane];
+                    look.rotation + look.rotation_noise * rng[lane].signed(Draw::Rotation, 0) + spin * age[lane];
             }
         }
         if let Some(book) = &look.flipbook {
@@ -191,7 +191,7 @@ impl<const N: usize> Looks<N> {
                 // The nudge keeps an age of exactly n frames from rounding down to the frame before.
                 let played =
                     book.fps.map_or((share[lane] * frames + 1e-3).min(frames - 1.0), |fps| age[lane] * fps + 1e-3);
-                let first = if book.random_start { (dice[lane].unit(Draw::Frame, 0) * frames).floor() } else { 0.0 };
+                let first = if book.random_start { (rng[lane].unit(Draw::Frame, 0) * frames).floor() } else { 0.0 };
                 frame[lane] = (played.floor() + first) % frames;
             }
         }

@@ -1,8 +1,8 @@
 //! A box that holds all of a system's particles.
 
+use super::emitter_state::EmitterState;
 use super::lanes::vectorised;
 use super::pool::Pool;
-use super::source::Source;
 use std::f32::consts::SQRT_2;
 
 /// A box whose edges lie along the world's axes.
@@ -33,25 +33,25 @@ impl Bounds {
 
     /// None for an empty pool. It reads only places and velocities, and takes every particle to be as large as one can
     /// be. A size in pixels is left to whoever knows the view.
-    pub(crate) fn of(pool: &Pool, source: &Source) -> Option<Self> {
+    pub(crate) fn of(pool: &Pool, state: &EmitterState) -> Option<Self> {
         if pool.lists.active() == 0 {
             return None;
         }
-        let look = &source.settings().look;
+        let look = &state.settings().look;
         let mut bounds = Self { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
         let mut fastest = 0.0_f32;
         vectorised(
             #[inline(always)]
             || {
-                for (motions, census) in pool.motions.iter().zip(&pool.census).take(pool.lists.span()) {
+                for (motions, header) in pool.motions.iter().zip(&pool.headers).take(pool.lists.span()) {
                     let mut motions = *motions;
-                    pool.coast.carry(&mut motions, census);
-                    census.alive.for_each(|lane| {
+                    pool.coast.carry(&mut motions, header);
+                    header.alive.for_each(|lane| {
                         let place = [0, 1, 2].map(|axis| motions.position[axis][lane]);
                         bounds = bounds.union(Self { min: place, max: place });
                     });
                     if look.stretch > 0.0 {
-                        census
+                        header
                             .alive
                             .for_each(|lane| fastest = fastest.max(super::lanes::get(&motions.velocity, lane).norm()));
                     }
@@ -59,13 +59,13 @@ impl Bounds {
             },
         );
         // A square that turns reaches √2 times its size. Perspective can make a streak up to twice as long.
-        let size = if look.point_size.is_some() { 0.0 } else { source.largest_size() };
+        let size = if look.point_size.is_some() { 0.0 } else { state.largest_size() };
         let margin = SQRT_2 * size + look.stretch * fastest;
         Some(Self { min: bounds.min.map(|x| x - margin), max: bounds.max.map(|x| x + margin) })
     }
 }
 
-impl Source {
+impl EmitterState {
     pub fn largest_size(&self) -> f32 {
         let look = &self.settings().look;
         let largest = look.sizes().keys.iter().map(|key| key.value).fold(0.0, f32::max);

@@ -6,7 +6,7 @@
 
 use super::drift::Drift;
 use super::lanes::padded;
-use super::pool::{Census, Motions};
+use super::pool::{BlockHeader, Motions};
 use super::time::seconds_f32;
 use crate::settings::Forces;
 
@@ -24,11 +24,11 @@ impl Coast {
 
     /// Takes `motions` over their block's lag. Free slots are moved too, which is cheaper than telling them apart.
     #[inline(always)]
-    pub fn carry(&self, motions: &mut Motions, census: &Census) {
-        if census.lag == 0 {
+    pub fn carry(&self, motions: &mut Motions, header: &BlockHeader) {
+        if header.lag == 0 {
             return;
         }
-        let (drift, count) = (Drift::new(self.drag, seconds_f32(census.lag)), padded(census.alive.end()));
+        let (drift, count) = (Drift::new(self.drag, seconds_f32(header.lag)), padded(header.alive.end()));
         for ((positions, velocities), push) in motions.position.iter_mut().zip(&mut motions.velocity).zip(self.push) {
             for (position, velocity) in positions[..count].iter_mut().zip(&mut velocities[..count]) {
                 drift.apply(position, velocity, push);
@@ -37,17 +37,17 @@ impl Coast {
     }
 
     /// The same for one particle.
-    pub fn carry_one(&self, position: &mut super::Vec3, velocity: &mut super::Vec3, census: &Census) {
-        if census.lag != 0 {
-            let drift = Drift::new(self.drag, seconds_f32(census.lag));
+    pub fn carry_one(&self, position: &mut super::Vec3, velocity: &mut super::Vec3, header: &BlockHeader) {
+        if header.lag != 0 {
+            let drift = Drift::new(self.drag, seconds_f32(header.lag));
             (0..3).for_each(|axis| drift.apply(&mut position[axis], &mut velocity[axis], self.push[axis]));
         }
     }
 
     /// Ends a block's lag.
     #[inline(always)]
-    pub fn catch_up(&self, motions: &mut Motions, census: &mut Census) {
-        self.carry(motions, census);
-        census.lag = 0;
+    pub fn catch_up(&self, motions: &mut Motions, header: &mut BlockHeader) {
+        self.carry(motions, header);
+        header.lag = 0;
     }
 }

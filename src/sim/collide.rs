@@ -11,7 +11,7 @@ const SHORTEST_RISE: f32 = 1.0 / 240.0;
 
 /// A collider as seen from one place.
 #[derive(Clone, Copy)]
-pub(super) struct Surface {
+pub(super) struct SurfacePoint {
     /// Negative behind it.
     pub distance: f32,
     pub normal: Vec3,
@@ -21,18 +21,18 @@ pub(super) struct Surface {
 
 impl Collider {
     #[inline(always)]
-    pub(super) fn seen_from(&self, place: Vec3) -> Surface {
+    pub(super) fn seen_from(&self, place: Vec3) -> SurfacePoint {
         let point = Vec3::from(self.point);
         let skin = 4e-6 * (1.0 + place.abs().max().max(point.abs().max()));
         match self.kind {
             ColliderKind::Plane => {
                 let normal = Vec3::from(self.normal).normalize();
-                Surface { distance: (place - point).dot(&normal), normal, skin }
+                SurfacePoint { distance: (place - point).dot(&normal), normal, skin }
             }
             ColliderKind::Sphere => {
                 let (out, side) = (place - point, if self.inside { -1.0 } else { 1.0 });
                 let normal = out.try_normalize(1e-15).unwrap_or(Vec3::y()) * side;
-                Surface { distance: (out.norm() - self.radius) * side, normal, skin }
+                SurfacePoint { distance: (out.norm() - self.radius) * side, normal, skin }
             }
         }
     }
@@ -67,14 +67,14 @@ impl Collider {
     }
 
     /// Moves `leg` to the middle of the skin.
-    pub(super) fn settle(&self, leg: &mut Leg) -> Surface {
+    pub(super) fn settle(&self, leg: &mut Leg) -> SurfacePoint {
         let surface = self.seen_from(leg.position);
         leg.position += surface.normal * (0.5 * surface.skin - surface.distance);
         surface
     }
 }
 
-impl Surface {
+impl SurfacePoint {
     pub fn touches(&self) -> bool {
         self.distance < self.skin
     }

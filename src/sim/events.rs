@@ -43,9 +43,9 @@ pub struct Event {
 
 /// The kinds of report that somebody wants. The others cost nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Interest(u8);
+pub(crate) struct EventMask(u8);
 
-impl Interest {
+impl EventMask {
     const TRAILS: u8 = 1 << 7;
 
     pub fn add(&mut self, kind: EventKind) {
@@ -56,7 +56,7 @@ impl Interest {
         self.0 |= trigger.event().map_or(Self::TRAILS, |kind| 1 << kind as u8);
     }
 
-    pub fn and(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
@@ -103,7 +103,7 @@ impl Identity {
 
 /// An [`Event`], with what a child needs of it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Incident {
+pub(crate) struct RawEvent {
     pub kind: EventKind,
     pub at: Nanos,
     pub who: Identity,
@@ -111,7 +111,7 @@ pub(crate) struct Incident {
     pub velocity: Vec3,
 }
 
-impl Incident {
+impl RawEvent {
     pub fn to_event(self, system: usize) -> Event {
         let Self { kind, at, who, position, velocity } = self;
         Event { kind, system, time: seconds(at), id: who.id, position: position.into(), velocity: velocity.into() }
@@ -130,15 +130,15 @@ pub(crate) struct Track {
 
 /// The reports of one step.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Journal {
-    pub incidents: Vec<Incident>,
+pub(crate) struct EventLog {
+    pub events: Vec<RawEvent>,
     pub tracks: Vec<Track>,
 }
 
-impl Journal {
-    pub fn note(&mut self, incident: Incident) {
-        if self.incidents.len() < limits::EVENTS {
-            self.incidents.push(incident);
+impl EventLog {
+    pub fn note(&mut self, event: RawEvent) {
+        if self.events.len() < limits::EVENTS {
+            self.events.push(event);
         }
     }
 
@@ -149,11 +149,11 @@ impl Journal {
     }
 
     pub fn clear(&mut self) {
-        self.incidents.clear();
+        self.events.clear();
         self.tracks.clear();
     }
 
     pub fn sort(&mut self) {
-        self.incidents.sort_unstable_by_key(|incident| (incident.at, incident.who.id, incident.kind));
+        self.events.sort_unstable_by_key(|event| (event.at, event.who.id, event.kind));
     }
 }

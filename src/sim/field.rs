@@ -25,7 +25,7 @@ pub(crate) fn make_waves(waves: &mut Vec<Wave>, of: &Turbulence, salt: Salt, now
     if of.strength == 0.0 {
         return;
     }
-    let mut stream = salt.dice(u64::MAX).stream();
+    let mut stream = salt.rng(u64::MAX).stream();
     let mut random = || fraction(stream.next_u32());
     // The mean square of a sine is a half, and each octave has a quarter of the power of the one before.
     let power: f32 = (0..of.octaves).map(|octave| 0.5 * WAVES_PER_OCTAVE as f32 / (1 << (2 * octave)) as f32).sum();
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn turbulence_has_no_divergence_and_its_strength_is_its_root_mean_square() {
-        let mut stream = Salt::new(0, "places").dice(0).stream();
+        let mut stream = Salt::new(0, "places").rng(0).stream();
         let (mut divergence, mut shear, mut square) = (0.0, 0.0, 0.0);
         for _ in 0..4000 {
             let place = Vec3::from_fn(|_, _| fraction(stream.next_u32()) * 20.0 - 10.0);

@@ -1,15 +1,15 @@
-//! One particle's way through one stage, leg by leg: the careful path, for those near a collider or listened to.
+//! One particle's way through one sub-step, leg by leg: the careful path, for those near a collider or listened to.
 
 use super::collide::{lean, resting_speed};
 use super::drift::Leg;
 use super::events::EventKind;
 use crate::settings::{Collider, Response};
 
-/// After this many legs in one stage, a particle waits where it is for the next. The shader has the same bound.
+/// After this many legs in one sub-step, a particle waits where it is for the next. The shader has the same bound.
 const MOST_LEGS: usize = 12;
 
 /// Hears what happens on the way. Times are seconds from the start of the flight.
-pub(super) trait Witness {
+pub(super) trait FlightObserver {
     fn leg(&mut self, leg: &Leg, from: f32, to: f32);
     fn event(&mut self, kind: EventKind, leg: &Leg, at: f32);
 }
@@ -20,7 +20,7 @@ pub(super) fn fly(
     time: f32,
     colliders: &[Collider],
     ends_at_apex: bool,
-    witness: &mut impl Witness,
+    observer: &mut impl FlightObserver,
 ) -> Option<f32> {
     let free = leg.acceleration;
     let mut now = 0.0;
@@ -40,15 +40,15 @@ pub(super) fn fly(
         let mut end = leg.after(length);
         if contact.colliders == 0 && leg.velocity.y > 0.0 && end.velocity.y <= 0.0 {
             let rise = leg.time_to_apex(length);
-            witness.event(EventKind::Apex, &leg.after(rise), now + rise);
+            observer.event(EventKind::Apex, &leg.after(rise), now + rise);
             if ends_at_apex {
-                witness.leg(leg, now, now + rise);
+                observer.leg(leg, now, now + rise);
                 *leg = leg.after(rise);
                 return Some(now + rise);
             }
         }
         let is_last = hit.is_none() && length >= left;
-        witness.leg(leg, now, if is_last { time } else { now + length });
+        observer.leg(leg, now, if is_last { time } else { now + length });
         now += length;
         if hit.is_none() && !is_last {
             end.velocity = super::Vec3::zeros();
@@ -62,7 +62,7 @@ pub(super) fn fly(
                 collider.response != Response::Bounce || -leg.velocity.dot(&normal) > resting_speed(leg, normal);
             collider.strike(leg);
             if is_blow {
-                witness.event(EventKind::Collision, leg, now);
+                observer.event(EventKind::Collision, leg, now);
             }
             if collider.response == Response::Die {
                 return Some(now);

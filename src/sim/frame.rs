@@ -1,10 +1,10 @@
-//! Where an emitter is at any instant of a stage, how it is turned, and how fast it moves.
+//! Where an emitter is at any instant of a sub-step, how it is turned, and how fast it moves.
 
 use super::Vec3;
-use super::launch::{Frame, aim};
+use super::emitter_state::EmitterState;
+use super::launch::{EmitterFrame, aim};
 use super::owner::Owner;
 use super::pose::vector;
-use super::source::Source;
 use super::time::{NEVER, Nanos, seconds};
 use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 use std::ops::Range;
@@ -14,8 +14,8 @@ const MOMENT: Nanos = 50_000;
 /// So far from a jump, rounding cannot put an instant on its other side.
 const CLEAR_OF_JUMP: Nanos = 200;
 
-impl Source {
-    /// Whether [`Self::frame`] may differ from one instant of a stage to the next.
+impl EmitterState {
+    /// Whether [`Self::frame`] may differ from one instant of a sub-step to the next.
     pub fn is_moving(&self) -> bool {
         self.owner.is_some()
             || self.is_gliding()
@@ -76,8 +76,8 @@ impl Source {
     }
 
     /// The emitter's place, orientation and motion at an instant.
-    pub fn frame(&self, at: Nanos) -> Frame {
-        let mut frame = Frame {
+    pub fn frame(&self, at: Nanos) -> EmitterFrame {
+        let mut frame = EmitterFrame {
             origin: self.origin(at).cast(),
             rotation: self.twist(at),
             speed: self.modulation.speed,

@@ -2,12 +2,12 @@
 //! `shaders/birth.comp` is the twin.
 
 use super::Vec3;
+use super::emitter_state::EmitterState;
 use super::lanes::{self, BLOCK, Column, padded, sin_cos};
 use super::pool::{Lives, Motions};
 use super::pose::{turn, vector};
-use super::random::{Dice, Draw};
+use super::random::{Draw, ParticleRng};
 use super::shape::{self, tilt};
-use super::source::Source;
 use super::time::{Nanos, life_span};
 use super::vector::{add_scaled, scale};
 use crate::settings::{Emitter, Launch, Shape, ShapeKind};
@@ -31,7 +31,7 @@ pub(crate) fn shape_rotation(shape: &Shape) -> Matrix3<f32> {
 
 /// Where an emitter is at one instant.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame {
+pub(crate) struct EmitterFrame {
     pub origin: Vec3,
     /// Turns and scales both the place on the shape and the launch.
     pub rotation: Matrix3<f32>,
@@ -41,7 +41,7 @@ pub(crate) struct Frame {
     pub velocity: Vec3,
 }
 
-impl Frame {
+impl EmitterFrame {
     /// Takes `lanes` of `motions` from the emitter's own space into the world.
     #[inline(always)]
     pub(super) fn carry(&self, motions: &mut Motions, lanes: std::ops::Range<usize>) {
@@ -62,7 +62,7 @@ impl Frame {
 }
 
 /// Who is being born.
-pub(super) struct Roll {
+pub(super) struct SpawnBlock {
     pub count: usize,
     pub births: Column<Nanos>,
     /// Each one's number within its batch.
@@ -75,31 +75,31 @@ pub(super) struct Roll {
 /// that is in use, so that each vectorises and the others cost nothing.
 #[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-pub(super) fn launch(source: &Source, roll: &Roll, lives: &mut Lives, motions: &mut Motions) {
-    let (emitter, count) = (source.emitter(), padded(roll.count));
+pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives, motions: &mut Motions) {
+    let (emitter, count) = (state.emitter(), padded(block.count));
     let Motions { position, velocity } = motions;
-    let mut dice = [Dice::default(); BLOCK];
+    let mut rng = [ParticleRng::default(); BLOCK];
     for lane in 0..count {
-        dice[lane] = source.salt.dice(lives.id[lane]);
-        lives.life[lane] = (emitter.life + emitter.life_noise * dice[lane].signed(Draw::Life, 0)).max(0.0);
+        rng[lane] = state.salt.rng(lives.id[lane]);
+        lives.life[lane] = (emitter.life + emitter.life_noise * rng[lane].signed(Draw::Life, 0)).max(0.0);
     }
-    for lane in 0..roll.count.min(BLOCK) {
-        lives.death[lane] = roll.births[lane] + life_span(lives.life[lane]) as Nanos;
+    for lane in 0..block.count.min(BLOCK) {
+        lives.death[lane] = block.births[lane] + life_span(lives.life[lane]) as Nanos;
     }
 
     // `velocity` holds the direction until the speed is known.
     let ([alpha, beta], [alpha_noise, beta_noise]) = (emitter.angles, emitter.angle_noise);
     for lane in 0..count {
-        let noise = |part| dice[lane].signed(Draw::Angles, part);
+        let noise = |part| rng[lane].signed(Draw::Angles, part);
         lanes::set(velocity, lane, aim(alpha + alpha_noise * noise(0), beta + beta_noise * noise(1)));
         lanes::set(position, lane, Vec3::new(0.0, 0.0, 0.0));
     }
     let (shape, launch) = (&emitter.shape, emitter.launch);
     let rotation = if shape.rotation == [0.0; 3] { Matrix3::identity() } else { shape_rotation(shape) };
     if shape.kind != ShapeKind::Point || launch != Launch::Angles {
-        for lane in 0..roll.count {
-            let numbers = shape::numbers(shape, dice[lane], lives.id[lane], roll.index[lane], roll.release);
-            let spot = shape::spot(shape, &source.outline, numbers);
+        for lane in 0..block.count {
+            let numbers = shape::numbers(shape, rng[lane], lives.id[lane], block.index[lane], block.release);
+            let spot = shape::spot(shape, &state.outline, numbers);
             lanes::set(position, lane, rotation * spot.place);
             if launch != Launch::Angles {
                 let outward = if launch == Launch::Burst { spot.place.try_normalize(1e-12) } else { None };
@@ -110,19 +110,19 @@ pub(super) fn launch(source: &Source, roll: &Roll, lives: &mut Lives, motions: &
     if emitter.spread != 0.0 {
         let depth = spread_depth(emitter);
         for lane in 0..count {
-            let (cos, turns) = (1.0 - depth * dice[lane].unit(Draw::Spread, 0), dice[lane].unit(Draw::Spread, 1));
+            let (cos, turns) = (1.0 - depth * rng[lane].unit(Draw::Spread, 0), rng[lane].unit(Draw::Spread, 1));
             let direction = tilt(lanes::get(velocity, lane), cos, turns);
             lanes::set(velocity, lane, direction);
         }
     }
     for lane in 0..count {
-        let speed = emitter.speed + emitter.speed_noise * dice[lane].signed(Draw::Speed, 0);
+        let speed = emitter.speed + emitter.speed_noise * rng[lane].signed(Draw::Speed, 0);
         let launched = scale(lanes::get(velocity, lane), speed);
         lanes::set(velocity, lane, launched);
     }
     if emitter.swirl != 0.0 || launch == Launch::Burst {
         let axis = rotation * Vec3::y();
-        for lane in 0..roll.count {
+        for lane in 0..block.count {
             let (place, mut launched) = (lanes::get(position, lane), lanes::get(velocity, lane));
             if launch == Launch::Burst {
                 launched *= place.norm();
@@ -136,7 +136,7 @@ pub(super) fn launch(source: &Source, roll: &Roll, lives: &mut Lives, motions: &
         let (constant, noise) = (emitter.velocity[axis], emitter.velocity_noise[axis]);
         if (constant, noise) != (0.0, 0.0) {
             for lane in 0..count {
-                velocity[axis][lane] += constant + noise * dice[lane].signed(Draw::Velocity, axis);
+                velocity[axis][lane] += constant + noise * rng[lane].signed(Draw::Velocity, axis);
             }
         }
     }

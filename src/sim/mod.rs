@@ -1,7 +1,7 @@
 //! The simulation on the CPU. It knows nothing of OpenGL, files or the wall clock.
 //!
-//! A [`ParticleSystem`] is a [`source::Source`], which says when and where particles are born, and a [`pool::Pool`],
-//! which holds them. Time passes in stages, within each of which the settings are constant. A stage moves the pool
+//! A [`ParticleSystem`] is a [`emitter_state::EmitterState`], which says when and where particles are born, and a [`pool::Pool`],
+//! which holds them. Time passes in sub-steps, within each of which the settings are constant. A sub-step moves the pool
 //! ([`sweep`], [`coast`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
 
 pub(crate) mod anchor;
@@ -12,6 +12,7 @@ mod coast;
 mod collide;
 pub(crate) mod compiled;
 pub(crate) mod drift;
+pub(crate) mod emitter_state;
 pub(crate) mod events;
 pub(crate) mod field;
 mod flight;
@@ -31,7 +32,6 @@ mod release;
 pub(crate) mod schedule;
 mod setters;
 mod shape;
-pub(crate) mod source;
 mod sweep;
 mod system;
 pub(crate) mod time;

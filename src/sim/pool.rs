@@ -32,7 +32,7 @@ pub(crate) const UNTINTED: Tint = [u16::MAX; 3];
 
 /// What the sweep needs to know of a block without walking a list.
 #[derive(Clone, Copy)]
-pub(crate) struct Census {
+pub(crate) struct BlockHeader {
     /// The slots that are on the active list.
     pub alive: Mask,
     /// Those of them that the sweep found dead.
@@ -43,7 +43,7 @@ pub(crate) struct Census {
     pub lag: Nanos,
 }
 
-impl Default for Census {
+impl Default for BlockHeader {
     fn default() -> Self {
         Self { alive: Mask::default(), doomed: Mask::default(), first_death: NEVER, lag: 0 }
     }
@@ -54,7 +54,7 @@ pub(crate) struct Pool {
     pub lists: Lists,
     pub motions: Vec<Motions>,
     pub lives: Vec<Lives>,
-    pub census: Vec<Census>,
+    pub headers: Vec<BlockHeader>,
     pub coast: Coast,
     /// Empty until a particle is born with a tint.
     pub tints: Vec<Column<Tint>>,
@@ -85,7 +85,7 @@ impl Pool {
         let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
         let mut position = lanes::get(&self.motions[block].position, lane);
         let mut velocity = lanes::get(&self.motions[block].velocity, lane);
-        self.coast.carry_one(&mut position, &mut velocity, &self.census[block]);
+        self.coast.carry_one(&mut position, &mut velocity, &self.headers[block]);
         Record { who, position, velocity }
     }
 
@@ -119,8 +119,8 @@ impl Pool {
                 }
             };
         }
-        let (motions, lives, census) = (&mut self.motions[block], &mut self.lives[block], &mut self.census[block]);
-        self.coast.catch_up(motions, census);
+        let (motions, lives, header) = (&mut self.motions[block], &mut self.lives[block], &mut self.headers[block]);
+        self.coast.catch_up(motions, header);
         for axis in 0..3 {
             copy!(motions.position[axis], newborn.motions.position[axis]);
             copy!(motions.velocity[axis], newborn.motions.velocity[axis]);
@@ -131,16 +131,16 @@ impl Pool {
         if let Some(tints) = self.tints.get_mut(block) {
             copy!(tints, newborn.tints.unwrap_or(&[UNTINTED; BLOCK]));
         }
-        census.first_death = newborn.lives.death[there].iter().copied().fold(census.first_death, Nanos::min);
-        census.alive = census.alive.or(Mask::first(here.end).without(Mask::first(here.start)));
+        header.first_death = newborn.lives.death[there].iter().copied().fold(header.first_death, Nanos::min);
+        header.alive = header.alive.or(Mask::first(here.end).without(Mask::first(here.start)));
     }
 
     /// Relinks those that the sweep found dead to the free list.
     pub fn retire(&mut self) {
-        for (block, census) in self.census[..self.lists.span()].iter_mut().enumerate() {
-            if !census.doomed.is_empty() {
-                let doomed = std::mem::take(&mut census.doomed);
-                census.alive = census.alive.without(doomed);
+        for (block, header) in self.headers[..self.lists.span()].iter_mut().enumerate() {
+            if !header.doomed.is_empty() {
+                let doomed = std::mem::take(&mut header.doomed);
+                header.alive = header.alive.without(doomed);
                 doomed.for_each(|lane| self.lists.retire(Slot::new(block, lane)));
             }
         }
@@ -150,18 +150,18 @@ impl Pool {
     }
 
     pub fn clear(&mut self) {
-        self.census[..self.lists.span()].fill(Census::default());
+        self.headers[..self.lists.span()].fill(BlockHeader::default());
         self.lists.clear();
     }
 
     /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
     fn compact(&mut self) {
         let span = self.lists.span();
-        let blocks = self.motions.iter_mut().zip(&mut self.census).take(span);
-        blocks.for_each(|(motions, census)| self.coast.catch_up(motions, census));
+        let blocks = self.motions.iter_mut().zip(&mut self.headers).take(span);
+        blocks.for_each(|(motions, header)| self.coast.catch_up(motions, header));
         self.lists.narrow();
         for block in self.lists.span()..span {
-            std::mem::take(&mut self.census[block]).alive.for_each(|from| {
+            std::mem::take(&mut self.headers[block]).alive.for_each(|from| {
                 let slot = self.lists.relocate(Slot::new(block, from));
                 let (home, to) = (slot.block(), slot.lane());
                 for axis in 0..3 {
@@ -174,9 +174,9 @@ impl Pool {
                 if !self.tints.is_empty() {
                     self.tints[home][to] = self.tints[block][from];
                 }
-                let census = &mut self.census[home];
-                census.alive.insert(to);
-                census.first_death = census.first_death.min(self.lives[home].death[to]);
+                let header = &mut self.headers[home];
+                header.alive.insert(to);
+                header.first_death = header.first_death.min(self.lives[home].death[to]);
             });
         }
     }
@@ -187,7 +187,7 @@ impl Pool {
         if self.motions.len() < blocks {
             self.motions.resize(blocks, Motions::zeroed());
             self.lives.resize(blocks, Lives::zeroed());
-            self.census.resize(blocks, Census::default());
+            self.headers.resize(blocks, BlockHeader::default());
         }
         if self.tints.len() < blocks && (tinted || !self.tints.is_empty()) {
             self.tints.resize(blocks, [UNTINTED; BLOCK]);

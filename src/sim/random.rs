@@ -34,8 +34,8 @@ impl Salt {
     }
 
     #[inline(always)]
-    pub fn dice(self, id: u64) -> Dice {
-        Dice(mix(mix(id as u32 ^ self.0[0]).wrapping_add(mix((id >> 32) as u32 ^ self.0[1]))))
+    pub fn rng(self, id: u64) -> ParticleRng {
+        ParticleRng(mix(mix(id as u32 ^ self.0[0]).wrapping_add(mix((id >> 32) as u32 ^ self.0[1]))))
     }
 }
 
@@ -63,9 +63,9 @@ pub(crate) enum Draw {
 
 /// One particle's random numbers.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Dice(u32);
+pub(crate) struct ParticleRng(u32);
 
-impl Dice {
+impl ParticleRng {
     #[inline(always)]
     fn bits(self, counter: u32) -> u32 {
         mix(self.0.wrapping_add(counter.wrapping_mul(GOLDEN)))
@@ -84,24 +84,24 @@ impl Dice {
         self.unit(draw, part) * 2.0 - 1.0
     }
 
-    /// All of these dice's numbers in turn, as a generator.
-    pub fn stream(self) -> Stream {
-        Stream { dice: self, counter: 0 }
+    /// All of this generator's numbers in turn, as a generator.
+    pub fn stream(self) -> RandomStream {
+        RandomStream { rng: self, counter: 0 }
     }
 }
 
 /// A [`rand::Rng`] for things that take many numbers at once: a turbulent field, a sound.
-pub(crate) struct Stream {
-    dice: Dice,
+pub(crate) struct RandomStream {
+    rng: ParticleRng,
     counter: u32,
 }
 
-impl rand::TryRng for Stream {
+impl rand::TryRng for RandomStream {
     type Error = Infallible;
 
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         self.counter = self.counter.wrapping_add(1);
-        Ok(self.dice.bits(self.counter))
+        Ok(self.rng.bits(self.counter))
     }
 
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {

@@ -43,7 +43,7 @@ impl Beat {
     }
 }
 
-/// The batches that an emitter releases in one stage.
+/// The batches that an emitter releases in one sub-step.
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
     pub beat: Beat,

@@ -3,7 +3,7 @@
 use super::Vec3;
 use super::lanes::sin_cos;
 use super::outline::Outline;
-use super::random::{Dice, Draw, fraction};
+use super::random::{Draw, ParticleRng, fraction};
 use super::vector::{add_scaled, dot};
 use crate::settings::{Shape, ShapeKind};
 
@@ -15,11 +15,11 @@ pub(super) struct Spot {
 
 /// The numbers for particle `index` of a batch of `count`: random, or on a lattice.
 #[inline(always)]
-pub(super) fn numbers(shape: &Shape, dice: Dice, id: u64, index: u32, count: u32) -> [f32; 3] {
+pub(super) fn numbers(shape: &Shape, rng: ParticleRng, id: u64, index: u32, count: u32) -> [f32; 3] {
     // 2³² times 1/φ, √2 − 1 and √3 − 1: their multiples never bunch.
     const STEPS: [u32; 3] = [0x9e37_79b9, 0x6a09_e667, 0xbb67_ae85];
     if !shape.even {
-        return [dice.unit(Draw::Shape, 0), dice.unit(Draw::Shape, 1), dice.unit(Draw::Shape, 2)];
+        return [rng.unit(Draw::Shape, 0), rng.unit(Draw::Shape, 1), rng.unit(Draw::Shape, 2)];
     }
     if count == 1 {
         return STEPS.map(|step| fraction((id as u32).wrapping_mul(step)));

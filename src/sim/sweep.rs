@@ -1,13 +1,13 @@
-//! Moves whole blocks through a stage with vector instructions, and marks who died.
+//! Moves whole blocks through a sub-step with vector instructions, and marks who died.
 
 use super::coast::Coast;
 use super::drift::{Drift, Leg, SERIES_LIMIT};
-use super::events::{EventKind, Identity, Incident, Interest, Journal, Track};
+use super::emitter_state::Substep;
+use super::events::{EventKind, EventLog, EventMask, Identity, RawEvent, Track};
 use super::field;
-use super::flight::{Witness, fly};
+use super::flight::{FlightObserver, fly};
 use super::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
-use super::pool::{Census, Lives, Motions, Pool, Tint, UNTINTED};
-use super::source::Stage;
+use super::pool::{BlockHeader, Lives, Motions, Pool, Tint, UNTINTED};
 use super::time::{NEVER, Nanos, nanos, seconds_f32};
 use super::vector::{add_scaled, dot, scale};
 use rayon::prelude::*;
@@ -15,90 +15,96 @@ use rayon::prelude::*;
 /// Blocks for one thread to take at a time. Below twice this, waking a thread costs more than it saves.
 const SHARE: usize = 256;
 
-/// Advances every particle to the end of `stage`. Those that die on the way are marked for [`Pool::retire`].
-pub(super) fn sweep(pool: &mut Pool, stage: &Stage<'_>, journal: &mut Journal) {
-    let (span, coast) = (pool.lists.span(), std::mem::replace(&mut pool.coast, Coast::under(stage.forces)));
-    let (motions, census, lives, tints) =
-        (&mut pool.motions[..span], &mut pool.census[..span], &pool.lives, &pool.tints);
-    let share = |first: usize, motions: &mut [Motions], census: &mut [Census], journal: &mut Journal| {
+/// Advances every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
+pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
+    let (span, coast) = (pool.lists.span(), std::mem::replace(&mut pool.coast, Coast::under(substep.forces)));
+    let (motions, header, lives, tints) =
+        (&mut pool.motions[..span], &mut pool.headers[..span], &pool.lives, &pool.tints);
+    let share = |first: usize, motions: &mut [Motions], header: &mut [BlockHeader], log: &mut EventLog| {
         let tints = tints.get(first..).unwrap_or_default();
-        if stage.is_plain() {
+        if substep.is_plain() {
             vectorised(
                 #[inline(always)]
-                || sweep_plainly(motions, census, &lives[first..], coast, stage),
+                || sweep_plainly(motions, header, &lives[first..], coast, substep),
             );
         } else {
             vectorised(
                 #[inline(always)]
-                || sweep_fully(motions, census, &lives[first..], tints, coast, stage, journal),
+                || sweep_fully(motions, header, &lives[first..], tints, coast, substep, log),
             );
         }
     };
-    if span < 2 * SHARE || stage.interest.has_particles() || rayon::current_num_threads() == 1 {
-        share(0, motions, census, journal);
+    if span < 2 * SHARE || substep.interest.has_particles() || rayon::current_num_threads() == 1 {
+        share(0, motions, header, log);
     } else {
-        let shares = motions.par_chunks_mut(SHARE).zip(census.par_chunks_mut(SHARE)).enumerate();
-        shares.for_each(|(index, (motions, census))| share(index * SHARE, motions, census, &mut Journal::default()));
+        let shares = motions.par_chunks_mut(SHARE).zip(header.par_chunks_mut(SHARE)).enumerate();
+        shares.for_each(|(index, (motions, header))| share(index * SHARE, motions, header, &mut EventLog::default()));
     }
 }
 
 /// Gravity, wind and drag only: the blocks coast on, unless those forces have changed.
 #[inline(always)]
-fn sweep_plainly(motions: &mut [Motions], census: &mut [Census], lives: &[Lives], coast: Coast, stage: &Stage<'_>) {
-    let has_changed = coast != Coast::under(stage.forces);
-    for ((motions, census), lives) in motions.iter_mut().zip(census).zip(lives) {
+fn sweep_plainly(
+    motions: &mut [Motions],
+    header: &mut [BlockHeader],
+    lives: &[Lives],
+    coast: Coast,
+    substep: &Substep<'_>,
+) {
+    let has_changed = coast != Coast::under(substep.forces);
+    for ((motions, header), lives) in motions.iter_mut().zip(header).zip(lives) {
         if has_changed {
-            coast.catch_up(motions, census);
+            coast.catch_up(motions, header);
         }
-        census.lag += stage.to - stage.from;
-        census.doomed = due(census, lives, stage.to);
+        header.lag += substep.to - substep.from;
+        header.doomed = due(header, lives, substep.to);
     }
 }
 
 #[inline(always)]
 fn sweep_fully(
     motions: &mut [Motions],
-    census: &mut [Census],
+    header: &mut [BlockHeader],
     lives: &[Lives],
     tints: &[Column<Tint>],
     coast: Coast,
-    stage: &Stage<'_>,
-    journal: &mut Journal,
+    substep: &Substep<'_>,
+    log: &mut EventLog,
 ) {
-    let mut mover = Mover::new();
-    mover.time_alike(stage);
-    for (block, ((motions, census), lives)) in motions.iter_mut().zip(census).zip(lives).enumerate() {
-        coast.catch_up(motions, census);
-        if !census.alive.is_empty() {
-            let travellers = Travellers { lives, tints: tints.get(block), present: census.alive, births: None };
-            let killed = mover.advance(motions, &travellers, stage, journal);
-            census.doomed = due(census, lives, stage.to).or(killed);
+    let mut integrator = Integrator::new();
+    integrator.time_alike(substep);
+    for (block, ((motions, header), lives)) in motions.iter_mut().zip(header).zip(lives).enumerate() {
+        coast.catch_up(motions, header);
+        if !header.alive.is_empty() {
+            let input = BlockInput { lives, tints: tints.get(block), present: header.alive, births: None };
+            let killed = integrator.advance(motions, &input, substep, log);
+            header.doomed = due(header, lives, substep.to).or(killed);
         }
     }
 }
 
 /// Those whose life is over at `now`.
 #[inline(always)]
-fn due(census: &mut Census, lives: &Lives, now: Nanos) -> Mask {
-    if census.first_death > now {
+fn due(header: &mut BlockHeader, lives: &Lives, now: Nanos) -> Mask {
+    if header.first_death > now {
         return Mask::default();
     }
-    census.first_death =
+    header.first_death =
         lives.death.iter().map(|&death| if death > now { death } else { NEVER }).fold(NEVER, Nanos::min);
-    Mask::of(&lives.death, |death| death <= now).and(census.alive)
+    Mask::of(&lives.death, |death| death <= now).and(header.alive)
 }
 
 /// Who is in a block that is being moved.
-pub(super) struct Travellers<'a> {
+pub(super) struct BlockInput<'a> {
     pub lives: &'a Lives,
     pub tints: Option<&'a Column<Tint>>,
     pub present: Mask,
-    /// For newborns, when each sets off. The others do at the start of the stage.
+    /// For newborns, when each sets off. The others do at the start of the sub-step.
     pub births: Option<&'a Column<Nanos>>,
 }
 
 /// Room to move a block in which each lane may have its own time and its own acceleration.
-pub(super) struct Mover {
+pub(super) struct Integrator {
     time: Column,
     loss: Column,
     e1: Column,
@@ -107,27 +113,28 @@ pub(super) struct Mover {
     acceleration: Columns,
 }
 
-impl Mover {
+impl Integrator {
     pub const fn new() -> Self {
         let zeros = [0.0; BLOCK];
         Self { time: zeros, loss: zeros, e1: zeros, e2: zeros, midpoint: [zeros; 3], acceleration: [zeros; 3] }
     }
 
     #[inline(always)]
-    fn time_alike(&mut self, stage: &Stage<'_>) {
-        let Drift { loss, e1, e2 } = Drift::new(stage.forces.drag, stage.seconds());
-        (self.time, self.loss, self.e1, self.e2) = ([stage.seconds(); BLOCK], [loss; BLOCK], [e1; BLOCK], [e2; BLOCK]);
+    fn time_alike(&mut self, substep: &Substep<'_>) {
+        let Drift { loss, e1, e2 } = Drift::new(substep.forces.drag, substep.seconds());
+        (self.time, self.loss, self.e1, self.e2) =
+            ([substep.seconds(); BLOCK], [loss; BLOCK], [e1; BLOCK], [e2; BLOCK]);
     }
 
-    /// Gives each of `count` lanes the time from its birth to the end of the stage.
+    /// Gives each of `count` lanes the time from its birth to the end of the sub-step.
     #[inline(always)]
-    pub fn time_from(&mut self, births: &Column<Nanos>, count: usize, stage: &Stage<'_>) {
-        let (drag, count) = (stage.forces.drag, padded(count));
+    pub fn time_from(&mut self, births: &Column<Nanos>, count: usize, substep: &Substep<'_>) {
+        let (drag, count) = (substep.forces.drag, padded(count));
         for (lane, &birth) in births[..count].iter().enumerate() {
-            self.time[lane] = seconds_f32(stage.to - birth);
+            self.time[lane] = seconds_f32(substep.to - birth);
             self.set_drift(lane, Drift::series(drag, self.time[lane]));
         }
-        if drag * stage.seconds() >= SERIES_LIMIT {
+        if drag * substep.seconds() >= SERIES_LIMIT {
             (0..count).for_each(|lane| self.set_drift(lane, Drift::new(drag, self.time[lane])));
         }
     }
@@ -137,19 +144,19 @@ impl Mover {
         (self.loss[lane], self.e1[lane], self.e2[lane]) = (drift.loss, drift.e1, drift.e2);
     }
 
-    /// Moves a block to the end of the stage, and returns those that a collider or their apex killed.
+    /// Moves a block to the end of the sub-step, and returns those that a collider or their apex killed.
     #[inline(always)]
     pub fn advance(
         &mut self,
         motions: &mut Motions,
-        who: &Travellers<'_>,
-        stage: &Stage<'_>,
-        journal: &mut Journal,
+        who: &BlockInput<'_>,
+        substep: &Substep<'_>,
+        log: &mut EventLog,
     ) -> Mask {
         let count = padded(who.present.end());
-        self.find_accelerations(motions, count, stage);
+        self.find_accelerations(motions, count, substep);
         let (mut killed, mut is_moved) = (Mask::default(), [false; BLOCK]);
-        if stage.needs_care() {
+        if substep.needs_care() {
             who.present.for_each(
                 #[inline(always)]
                 |lane| {
@@ -159,10 +166,10 @@ impl Mover {
                         position,
                         velocity,
                         acceleration: lanes::get(&self.acceleration, lane),
-                        drag: stage.forces.drag,
+                        drag: substep.forces.drag,
                     };
-                    if self.needs_care(&leg, lane, who, stage) {
-                        if travel(&mut leg, lane, who, stage, journal) {
+                    if self.needs_care(&leg, lane, who, substep) {
+                        if travel(&mut leg, lane, who, substep, log) {
                             killed.insert(lane);
                         }
                         lanes::set(&mut motions.position, lane, leg.position);
@@ -188,16 +195,16 @@ impl Mover {
     /// Fields are taken half way through the step and held constant. Without drag that is the leapfrog method, under
     /// which orbits neither gain nor lose energy.
     #[inline(always)]
-    fn find_accelerations(&mut self, motions: &mut Motions, count: usize, stage: &Stage<'_>) {
+    fn find_accelerations(&mut self, motions: &mut Motions, count: usize, substep: &Substep<'_>) {
         let within =
             |velocity, limit: f32| scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0));
-        if let Some(limit) = stage.forces.max_speed {
+        if let Some(limit) = substep.forces.max_speed {
             for lane in 0..count {
                 let velocity = within(lanes::get(&motions.velocity, lane), limit);
                 lanes::set(&mut motions.velocity, lane, velocity);
             }
         }
-        if stage.forces.has_fields() {
+        if substep.forces.has_fields() {
             for axis in 0..3 {
                 for lane in 0..count {
                     self.midpoint[axis][lane] =
@@ -205,9 +212,9 @@ impl Mover {
                 }
             }
         }
-        field::accelerate(stage.forces, stage.waves, &self.midpoint, count, &mut self.acceleration);
+        field::accelerate(substep.forces, substep.waves, &self.midpoint, count, &mut self.acceleration);
         // The limit acts through the acceleration, so that it holds all along the leg.
-        if let Some(limit) = stage.forces.max_speed {
+        if let Some(limit) = substep.forces.max_speed {
             for lane in 0..count {
                 let (acceleration, e1) = (lanes::get(&self.acceleration, lane), self.e1[lane]);
                 let end =
@@ -219,40 +226,40 @@ impl Mover {
     }
 
     #[inline(always)]
-    fn needs_care(&self, leg: &Leg, lane: usize, who: &Travellers<'_>, stage: &Stage<'_>) -> bool {
-        let (interest, rise) = (stage.interest, leg.velocity.y);
+    fn needs_care(&self, leg: &Leg, lane: usize, who: &BlockInput<'_>, substep: &Substep<'_>) -> bool {
+        let (interest, rise) = (substep.interest, leg.velocity.y);
         let may_peak = rise > 0.0 && rise + (leg.acceleration.y * self.e1[lane] - rise * self.loss[lane]) <= 1e-20;
         interest.has_trails()
-            || (may_peak && (stage.emitter.end_at_apex || interest.has(EventKind::Apex)))
+            || (may_peak && (substep.emitter.end_at_apex || interest.has(EventKind::Apex)))
             || (interest.has(EventKind::Birth) && who.births.is_some())
-            || (interest.has(EventKind::Death) && who.lives.death[lane] <= stage.to)
-            || stage
+            || (interest.has(EventKind::Death) && who.lives.death[lane] <= substep.to)
+            || substep
                 .colliders
                 .iter()
                 .any(|collider| collider.seen_from(leg.position).is_within_reach(leg, self.time[lane]))
     }
 }
 
-/// Flies one particle until the stage or its life ends, and reports on it. Returns whether it died.
-fn travel(leg: &mut Leg, lane: usize, travellers: &Travellers<'_>, stage: &Stage<'_>, journal: &mut Journal) -> bool {
-    let Travellers { lives, tints, births, .. } = travellers;
+/// Flies one particle until the sub-step or its life ends, and reports on it. Returns whether it died.
+fn travel(leg: &mut Leg, lane: usize, input: &BlockInput<'_>, substep: &Substep<'_>, log: &mut EventLog) -> bool {
+    let BlockInput { lives, tints, births, .. } = input;
     let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
     let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
-    let (start, end) = (births.map_or(stage.from, |births| births[lane]), stage.to.min(who.death));
+    let (start, end) = (births.map_or(substep.from, |births| births[lane]), substep.to.min(who.death));
     let (time, told) = (seconds_f32(end - start), start - Nanos::from(births.is_some()));
-    let mut reporter = Reporter { journal, interest: stage.interest, who, start, end, time, told };
+    let mut reporter = Reporter { log, interest: substep.interest, who, start, end, time, told };
     if births.is_some() {
         reporter.event(EventKind::Birth, leg, 0.0);
     }
-    let killed = fly(leg, time, stage.colliders, stage.emitter.end_at_apex, &mut reporter);
-    let death = killed.or((who.death <= stage.to).then_some(time));
+    let killed = fly(leg, time, substep.colliders, substep.emitter.end_at_apex, &mut reporter);
+    let death = killed.or((who.death <= substep.to).then_some(time));
     death.inspect(|&at| reporter.event(EventKind::Death, leg, at)).is_some()
 }
 
-/// Writes one flight into the journal.
+/// Writes one flight into the log.
 struct Reporter<'a> {
-    journal: &'a mut Journal,
-    interest: Interest,
+    log: &'a mut EventLog,
+    interest: EventMask,
     who: Identity,
     start: Nanos,
     end: Nanos,
@@ -268,19 +275,19 @@ impl Reporter<'_> {
     }
 }
 
-impl Witness for Reporter<'_> {
+impl FlightObserver for Reporter<'_> {
     fn leg(&mut self, leg: &Leg, from: f32, to: f32) {
         if self.interest.has_trails() {
             let until = self.instant(to).min(self.who.death - 1);
             let after = std::mem::replace(&mut self.told, until);
-            self.journal.track(Track { who: self.who, leg: *leg, start: self.instant(from), after, until });
+            self.log.track(Track { who: self.who, leg: *leg, start: self.instant(from), after, until });
         }
     }
 
     fn event(&mut self, kind: EventKind, leg: &Leg, at: f32) {
         if self.interest.has(kind) {
             let (position, velocity) = (leg.position, leg.velocity);
-            self.journal.note(Incident { kind, at: self.instant(at), who: self.who, position, velocity });
+            self.log.note(RawEvent { kind, at: self.instant(at), who: self.who, position, velocity });
         }
     }
 }

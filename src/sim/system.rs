@@ -1,15 +1,15 @@
 //! [`ParticleSystem`]: one pool, one emitter, one look.
 
 use super::appearance::Particle;
-use super::children::{self, Brood};
+use super::children::{self, ChildSpawn};
 use super::compiled::CompiledSystem;
-use super::events::{Event, EventKind, Interest, Journal};
+use super::emitter_state::{EmitterState, LONGEST_REPLAY};
+use super::events::{Event, EventKind, EventLog, EventMask};
 use super::link::Slot;
 use super::owner::Owner;
 use super::pool::{Pool, Record};
 use super::pose::{Glide, Pose};
 use super::release::{Batches, release};
-use super::source::{LONGEST_REPLAY, Source};
 use super::sweep::sweep;
 use super::time::{Carry, Nanos, nanos, seconds};
 use crate::Result;
@@ -31,13 +31,13 @@ use std::sync::Arc;
 #[derive(Clone)]
 #[doc(alias = "C_PARTICLE_EMITOR")]
 pub struct ParticleSystem {
-    pub(crate) source: Source,
+    pub(crate) state: EmitterState,
     pub(crate) pool: Pool,
-    pub(crate) journal: Journal,
+    pub(crate) log: EventLog,
     /// What the caller listens to, and what children, flashes and sounds need.
-    pub(crate) listened: Interest,
-    pub(crate) needed: Interest,
-    broods: Vec<Brood>,
+    pub(crate) listened: EventMask,
+    pub(crate) needed: EventMask,
+    child_spawns: Vec<ChildSpawn>,
     carry: Carry,
     is_paused: bool,
 }
@@ -63,12 +63,12 @@ impl ParticleSystem {
 
     pub(crate) fn from_compiled(compiled: Arc<CompiledSystem>, seed: u64) -> Self {
         let mut system = Self {
-            source: Source::new(compiled, seed),
+            state: EmitterState::new(compiled, seed),
             pool: Pool::default(),
-            journal: Journal::default(),
-            listened: Interest::default(),
-            needed: Interest::default(),
-            broods: Vec::new(),
+            log: EventLog::default(),
+            listened: EventMask::default(),
+            needed: EventMask::default(),
+            child_spawns: Vec::new(),
             carry: Carry::default(),
             is_paused: false,
         };
@@ -78,7 +78,7 @@ impl ParticleSystem {
 
     /// The settings, before any timed change.
     pub fn settings(&self) -> &SystemSettings {
-        self.source.settings()
+        self.state.settings()
     }
 
     /// Changes any of the settings. Those of the emitter apply to later births, and the others to all particles.
@@ -97,14 +97,14 @@ impl ParticleSystem {
         let mut settings = self.settings().clone();
         edit(&mut settings);
         check::table(&mut settings)?;
-        let compiled = CompiledSystem::new(settings, std::iter::once(&self.source.compiled.outline));
-        self.source.replace(Arc::new(compiled));
+        let compiled = CompiledSystem::new(settings, std::iter::once(&self.state.compiled.outline));
+        self.state.replace(Arc::new(compiled));
         Ok(self)
     }
 
     /// Chooses other random numbers. Two systems with the same name and seed draw the same ones.
     pub fn set_seed(&mut self, seed: u64) -> &mut Self {
-        self.source.set_seed(seed);
+        self.state.set_seed(seed);
         self
     }
 
@@ -118,11 +118,11 @@ impl ParticleSystem {
 
     /// With as many as are predicted, but no more than `most`.
     pub(crate) fn fill_free_list(&mut self, most: usize) {
-        self.pool.allocate((self.settings().predicted() as usize).min(most), self.source.capacity());
+        self.pool.allocate((self.settings().predicted() as usize).min(most), self.state.capacity());
     }
 
     fn reserve(&mut self) {
-        self.pool.reserve(((self.settings().predicted() * 1.34) as usize).min(self.source.capacity()));
+        self.pool.reserve(((self.settings().predicted() * 1.34) as usize).min(self.state.capacity()));
     }
 
     /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up.
@@ -131,78 +131,78 @@ impl ParticleSystem {
     /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
     #[doc(alias = "Move")]
     pub fn update(&mut self, dt: f64) -> Result<()> {
-        let until = self.carry.add(self.source.now(), dt)?;
-        self.journal.clear();
-        if until > self.source.now() && !self.is_paused {
+        let until = self.carry.add(self.state.now(), dt)?;
+        self.log.clear();
+        if until > self.state.now() && !self.is_paused {
             self.play_to(until);
         }
         Ok(())
     }
 
-    /// Plays to `until`, in stages within which the settings are constant. `parents` have got there already.
+    /// Plays to `until`, in sub-steps within which the settings are constant. `parents` have got there already.
     pub(crate) fn advance<'a>(&mut self, until: Nanos, parents: impl Iterator<Item = &'a Self> + Clone) {
         let mut after = Nanos::MIN;
-        while self.source.next_stage(until) {
-            let batches = self.source.take_series().map(Batches::Series).or_else(|| {
-                let to = self.source.span().end;
+        while self.state.next_substep(until) {
+            let batches = self.state.take_series().map(Batches::Series).or_else(|| {
+                let to = self.state.span().end;
                 children::gather(
-                    &mut self.broods,
-                    &self.source,
+                    &mut self.child_spawns,
+                    &self.state,
                     parents.clone(),
                     std::mem::replace(&mut after, to),
                     to,
                 );
-                Batches::broods(&self.broods, &mut self.source)
+                Batches::child_spawns(&self.child_spawns, &mut self.state)
             });
-            let stage = self.source.stage(self.listened.and(self.needed));
+            let substep = self.state.substep(self.listened.union(self.needed));
 
             // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
-            sweep(&mut self.pool, &stage, &mut self.journal);
+            sweep(&mut self.pool, &substep, &mut self.log);
             self.pool.retire();
             if let Some(batches) = batches {
-                release(&mut self.pool, batches, &stage, &mut self.journal);
+                release(&mut self.pool, batches, &substep, &mut self.log);
             }
         }
-        self.journal.sort();
+        self.log.sort();
     }
 
     fn play_to(&mut self, until: Nanos) {
-        let now = self.source.span().end;
+        let now = self.state.span().end;
         self.glide().into_iter().for_each(|glide| glide.set_off(now, until));
-        let remembered = until - nanos(self.source.compiled.longest_life + 1.0);
-        if remembered - self.source.now() > LONGEST_REPLAY {
+        let remembered = until - nanos(self.state.compiled.longest_life + 1.0);
+        if remembered - self.state.now() > LONGEST_REPLAY {
             self.pool.clear();
-            self.source.leap(remembered);
+            self.state.leap(remembered);
         }
         self.advance(until, std::iter::empty());
         self.glide().into_iter().for_each(Glide::arrive);
     }
 
     fn glide(&mut self) -> Option<&mut Glide> {
-        self.source.owner.as_mut()?.glide()
+        self.state.owner.as_mut()?.glide()
     }
 
     /// Releases `count` particles now, as tutorial A's emitter does on request. Those that do not fit are dropped.
     #[doc(alias = "New_Particle")]
     pub fn release(&mut self, count: u32) {
-        if self.source.span().end < 0 {
+        if self.state.span().end < 0 {
             self.play_to(0);
         }
-        let series = self.source.release_now(count);
+        let series = self.state.release_now(count);
         release(
             &mut self.pool,
             Batches::Series(series),
-            &self.source.stage(self.listened.and(self.needed)),
-            &mut self.journal,
+            &self.state.substep(self.listened.union(self.needed)),
+            &mut self.log,
         );
     }
 
     /// Bears the children of what `parents` have just released on request.
     pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self>) {
-        self.source.pause_here();
-        children::gather(&mut self.broods, &self.source, parents, Nanos::MIN, self.source.span().end);
-        if let Some(batches) = Batches::broods(&self.broods, &mut self.source) {
-            release(&mut self.pool, batches, &self.source.stage(self.listened.and(self.needed)), &mut self.journal);
+        self.state.pause_here();
+        children::gather(&mut self.child_spawns, &self.state, parents, Nanos::MIN, self.state.span().end);
+        if let Some(batches) = Batches::child_spawns(&self.child_spawns, &mut self.state) {
+            release(&mut self.pool, batches, &self.state.substep(self.listened.union(self.needed)), &mut self.log);
         }
     }
 
@@ -214,7 +214,7 @@ impl ParticleSystem {
     #[doc(alias = "Link_To_Object")]
     pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
         let pose = pose.checked()?;
-        self.source.owner.get_or_insert(Owner::Driven(Glide::standing(pose))).move_to(pose);
+        self.state.owner.get_or_insert(Owner::Driven(Glide::standing(pose))).move_to(pose);
         Ok(self)
     }
 
@@ -223,13 +223,13 @@ impl ParticleSystem {
     /// # Errors
     /// If the pose is not finite.
     pub fn jump(&mut self, pose: Pose) -> Result<&mut Self> {
-        self.source.owner = Some(Owner::Driven(Glide::standing(pose.checked()?)));
+        self.state.owner = Some(Owner::Driven(Glide::standing(pose.checked()?)));
         Ok(self)
     }
 
     /// Takes the emitter off its owner.
     pub fn unlink(&mut self) -> &mut Self {
-        self.source.owner = None;
+        self.state.owner = None;
         self
     }
 
@@ -240,12 +240,12 @@ impl ParticleSystem {
 
     /// Stops the emitter's own releases until [`resume`](Self::resume). The living go on, and drain away.
     pub fn stop(&mut self) {
-        self.source.is_stopped = true;
+        self.state.is_stopped = true;
     }
 
     /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
     pub fn resume(&mut self) {
-        (self.is_paused, self.source.is_stopped) = (false, false);
+        (self.is_paused, self.state.is_stopped) = (false, false);
     }
 
     /// Removes every particle. The clock and the emitter go on.
@@ -260,8 +260,8 @@ impl ParticleSystem {
 
     pub(crate) fn rewind(&mut self, origin: Nanos) {
         self.pool.clear();
-        self.journal.clear();
-        self.source.rewind(origin);
+        self.log.clear();
+        self.state.rewind(origin);
         self.glide().into_iter().for_each(Glide::restart);
         self.carry = Carry::default();
     }
@@ -274,13 +274,13 @@ impl ParticleSystem {
         check::argument("time", time, &units::TIME)?;
         self.restart();
         self.play_to(nanos(time));
-        self.journal.clear();
+        self.log.clear();
         Ok(())
     }
 
     /// Seconds since the start.
     pub fn time(&self) -> f64 {
-        seconds(self.source.now())
+        seconds(self.state.now())
     }
 
     /// The length of the active list.
@@ -290,7 +290,7 @@ impl ParticleSystem {
 
     /// How many more can be born before the pool is full or has to allocate.
     pub fn free_count(&self) -> usize {
-        self.pool.lists.free().min(self.source.capacity().saturating_sub(self.active_count()))
+        self.pool.lists.free().min(self.state.capacity().saturating_sub(self.active_count()))
     }
 
     /// The live particles, oldest first.
@@ -300,7 +300,7 @@ impl ParticleSystem {
 
     fn particle(&self, slot: Slot) -> Particle {
         let Record { who, position, velocity } = self.pool.record(slot);
-        Particle::new(&self.source, who, self.source.now(), position, velocity)
+        Particle::new(&self.state, who, self.state.now(), position, velocity)
     }
 
     /// Asks for events of this kind. Only bursts are free: the other kinds keep a system to one thread.
@@ -311,11 +311,7 @@ impl ParticleSystem {
 
     /// The events of the last update that are listened to, in order of time.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.journal
-            .incidents
-            .iter()
-            .filter(|incident| self.listened.has(incident.kind))
-            .map(|incident| incident.to_event(0))
+        self.log.events.iter().filter(|event| self.listened.has(event.kind)).map(|event| event.to_event(0))
     }
 }
 

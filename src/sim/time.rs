@@ -9,7 +9,7 @@ pub(crate) type Nanos = i64;
 pub(crate) const SECOND: Nanos = 1_000_000_000;
 /// Later than any instant, with room to add to it.
 pub(crate) const NEVER: Nanos = Nanos::MAX / 2;
-/// Sub-steps a second, for forces with no closed form and for ramps.
+/// Ticks a second, for forces with no closed form and for ramps.
 const TICKS: i128 = 60;
 
 pub(crate) fn nanos(seconds: f64) -> Nanos {
@@ -31,7 +31,7 @@ pub(crate) fn life_span(life: f32) -> f64 {
     (f64::from(life) * 1e6).round_ties_even() * 1e3
 }
 
-/// The sub-step that `instant` lies in, as `start < instant <= end`. Sub-steps lie on a grid, and not after each
+/// The tick that `instant` lies in, as `start < instant <= end`. Ticks lie on a grid, and not after each
 /// frame, so that they are the same at most frame rates.
 pub(crate) fn tick_around(instant: Nanos) -> std::ops::Range<Nanos> {
     let second = i128::from(SECOND);

@@ -14,7 +14,7 @@ pub(super) struct Animated {
 
 /// An edit of a running system. It holds against the changes that had begun, until a later one sets the same key.
 #[derive(Clone)]
-struct Edit {
+struct LiveEdit {
     at: Nanos,
     /// How many changes had begun.
     place: usize,
@@ -27,7 +27,7 @@ pub(super) struct Timeline {
     /// The result of the first `done` changes, which are over. So each is applied once, however many follow.
     settled: Animated,
     done: usize,
-    edits: Vec<Edit>,
+    edits: Vec<LiveEdit>,
     /// The emitter's position before `moves`, the changes of it that are not settled.
     position: [f32; 3],
     moves: Vec<usize>,
@@ -73,14 +73,14 @@ impl Timeline {
         new.settings.emitter.find_differences(&old.emitter, &mut keys.emitter);
         new.settings.forces.find_differences(&old.forces, &mut keys.forces);
         let earlier = before.map(|before| before.edits).unwrap_or_default();
-        for Edit { at, keys, .. } in earlier.into_iter().chain([Edit { at: now, place: 0, keys }]) {
+        for LiveEdit { at, keys, .. } in earlier.into_iter().chain([LiveEdit { at: now, place: 0, keys }]) {
             let place = new.timeline.partition_point(|change| change.start <= at);
             match self.edits.last_mut().filter(|last| last.place == place) {
                 Some(last) => {
                     last.keys.emitter.extend(&keys.emitter);
                     last.keys.forces.extend(&keys.forces);
                 }
-                None => self.edits.push(Edit { at, place, keys }),
+                None => self.edits.push(LiveEdit { at, place, keys }),
             }
         }
     }
@@ -92,7 +92,7 @@ impl Timeline {
     }
 
     /// Brings `present` to the sub-step that holds the instant `pivot`, and returns until when it stays right. A change
-    /// holds for births at its own instant, and a ramp is level within each sub-step, at its value in the middle.
+    /// holds for births at its own instant, and a ramp is level within each tick, at its value in the middle.
     pub fn refresh(&mut self, system: &CompiledSystem, pivot: Nanos) -> Nanos {
         let SystemSettings { emitter, forces, changes, .. } = &system.settings;
         let edit_before = |place: usize| self.edits.iter().find(|edit| edit.place == place);

@@ -5,7 +5,7 @@ use crate::draw::batcher::Part;
 use crate::draw::vertex::{Vertex, pack_color};
 use crate::settings::{check, units};
 use crate::sim::anchor::{Anchor, Modulation};
-use crate::sim::events::Interest;
+use crate::sim::events::EventMask;
 use crate::sim::pose::Glide;
 use crate::sim::time::Nanos;
 use crate::{Bounds, Collider, Color, Effect, Particle, Player, Pose, Result};
@@ -47,7 +47,7 @@ impl Instance {
     }
 
     /// Makes it as new. `spawn` must have been checked, which gave `pose`.
-    pub(super) fn reset(&mut self, spawn: &Spawn, pose: Isometry3<f64>, seed: u64, listened: Interest) {
+    pub(super) fn reset(&mut self, spawn: &Spawn, pose: Isometry3<f64>, seed: u64, listened: EventMask) {
         self.player.reset(seed, listened);
         self.anchor = Anchor { glide: Glide::standing(pose), scale: spawn.scale };
         self.modulation = Modulation::NONE;
@@ -123,7 +123,7 @@ impl Instance {
 
     /// Has each emitter that has no parents release one batch now, even if it is stopped. Children follow as usual.
     pub fn burst(&mut self) -> Result<&mut Self> {
-        let batch = |system: &crate::ParticleSystem| system.source.batch_size();
+        let batch = |system: &crate::ParticleSystem| system.state.batch_size();
         self.player.release_each(|_, system| (!system.settings().emitter.has_parents()).then(|| batch(system)))?;
         Ok(self)
     }
@@ -197,7 +197,7 @@ impl Instance {
     pub(super) fn set_world_colliders(&mut self, colliders: &Arc<[Collider]>) {
         self.world_colliders = colliders.clone();
         let met = (self.meets_world && !colliders.is_empty()).then_some(colliders);
-        self.player.systems.iter_mut().for_each(|system| system.source.set_outer_colliders(met.cloned()));
+        self.player.systems.iter_mut().for_each(|system| system.state.set_outer_colliders(met.cloned()));
     }
 
     pub(super) fn update(&mut self, step: Nanos) -> Result<()> {
@@ -214,13 +214,13 @@ impl Instance {
     }
 
     fn share_anchor(&mut self) -> &mut Self {
-        self.player.systems.iter_mut().for_each(|system| system.source.set_anchor(self.anchor));
+        self.player.systems.iter_mut().for_each(|system| system.state.set_anchor(self.anchor));
         self
     }
 
     fn share_modulation(&mut self) -> &mut Self {
         self.modulation.color = Color { a: self.tint.a * self.opacity, ..self.tint };
-        self.player.systems.iter_mut().for_each(|system| system.source.set_modulation(self.modulation));
+        self.player.systems.iter_mut().for_each(|system| system.state.set_modulation(self.modulation));
         self
     }
 }

@@ -9,7 +9,7 @@ pub use spawn::Spawn;
 use crate::draw::batcher::Batcher;
 use crate::gl::Destination;
 use crate::settings::{check, units};
-use crate::sim::events::Interest;
+use crate::sim::events::EventMask;
 use crate::sim::time::{Carry, Nanos, seconds};
 use crate::{
     Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Precision, Renderer, Result, View, limits,
@@ -72,7 +72,7 @@ pub struct World {
     vacant: Vec<u32>,
     spares: Vec<Spares>,
     colliders: Arc<[Collider]>,
-    listened: Interest,
+    listened: EventMask,
     events: Vec<WorldEvent>,
     now: Nanos,
     carry: Carry,

@@ -17,16 +17,16 @@ pub fn run(arguments: &Gallery, flags: &Flags) -> Result<()> {
 
     let context = Headless::new()?;
     let players = scenes.iter().map(|scene| flags.player(scene)).collect::<Result<Vec<_>>>()?;
-    let mut studio = flags.studio(&context, Size { width: 384, height: 216 })?;
+    let mut offscreen = flags.offscreen(&context, Size { width: 384, height: 216 })?;
     let count = scenes.len() as u32;
     let columns = if count <= 3 { count } else { f64::from(count).sqrt().round() as u32 };
-    let mut sheet = ContactSheet::new(studio.size(), count, columns)?;
+    let mut sheet = ContactSheet::new(offscreen.size(), count, columns)?;
     let mut progress = Progress::new("scene", count.into());
     for ((mut player, name), done) in players.into_iter().zip(&scenes).zip(1..) {
-        flags.place(&mut player, &studio.renderer)?;
+        flags.place(&mut player, &offscreen.renderer)?;
         flags.play_to_moment(&mut player)?;
-        studio.draw(&player, &player.scene().camera)?;
-        sheet.add(&studio.picture(), &name.file_name().unwrap_or_default().to_string_lossy())?;
+        offscreen.draw(&player, &player.scene().camera)?;
+        sheet.add(&offscreen.picture(), &name.file_name().unwrap_or_default().to_string_lossy())?;
         progress.reach(done)?;
     }
     stills::save(sheet.into_picture(), &arguments.output)

@@ -20,9 +20,9 @@ pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
     if audio.is_some() && !rig.player.scene().has_sound() {
         tell("note: no system of this scene has a `sound`, so the recording is silent");
     }
-    let film = output.as_deref().zip(format).zip(rig.studio.as_mut()).map(|((path, format), studio)| {
-        studio.backdrop = backdrop;
-        Film { path, format, studio }
+    let film = output.as_deref().zip(format).zip(rig.offscreen.as_mut()).map(|((path, format), offscreen)| {
+        offscreen.backdrop = backdrop;
+        Film { path, format, offscreen }
     });
     let clip = Clip { start: flags.moment(&rig.player), duration: *duration, fps: flags.fps(), loops: *loops };
     if clip.export(&mut rig.player, film, audio.as_deref())? == 0 && !rig.player.scene().systems.is_empty() {

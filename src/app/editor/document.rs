@@ -1,6 +1,6 @@
 //! A scene's text while it is edited: its history, its file, and the files that it names.
 
-use super::rewrite::{self, Action, Edit};
+use super::rewrite::{self, KeyAction, KeyEdit};
 use super::text_form::{self, Decoded, TextForm};
 use crate::app::setup::{builtin_name, find_builtin};
 use crate::export::draft::Draft;
@@ -106,12 +106,12 @@ impl Document {
 
     /// Applies all `edits` or none. Some changes take two steps, so a value may leave a mistake for now, and the panel
     /// goes on with `shown`. To add or remove a table may not, since `shown` would then differ from the text.
-    pub fn edit(&mut self, edits: &[Edit], shown: Scene) -> Result<()> {
+    pub fn edit(&mut self, edits: &[KeyEdit], shown: Scene) -> Result<()> {
         let text = edits.iter().try_fold(self.now.text.clone(), |text, edit| rewrite::apply(&text, edit));
         let text =
             text.filter(|_| self.is_editable()).context("the panel cannot make this change: edit the file's text")?;
-        let reshapes = |edit: &Edit| {
-            matches!((&edit.action, edit.path.last()), (Action::Append(_), _) | (_, Some(Step::Index(_))))
+        let reshapes = |edit: &KeyEdit| {
+            matches!((&edit.action, edit.path.last()), (KeyAction::Append(_), _) | (_, Some(Step::Index(_))))
         };
         let is_reshaped = edits.iter().any(reshapes);
         if is_reshaped && let Err(error) = read::read(&text, &self.origin, &mut self.assets) {
@@ -223,9 +223,9 @@ impl Document {
 mod tests {
     use super::*;
 
-    fn edit(document: &mut Document, path: &[Step], action: Action) -> Result<()> {
+    fn edit(document: &mut Document, path: &[Step], action: KeyAction) -> Result<()> {
         let path = [&[Step::Key("system"), Step::Index(0)], path].concat();
-        document.edit(&[Edit { path, action }], document.scene().clone())
+        document.edit(&[KeyEdit { path, action }], document.scene().clone())
     }
 
     const LIFE: [Step; 2] = [Step::Key("emitter"), Step::Key("life")];
@@ -233,7 +233,7 @@ mod tests {
     #[test]
     fn a_system_that_others_name_is_not_removed() {
         let mut document = Document::open(Path::new("rose")).unwrap();
-        let error = edit(&mut document, &[], Action::Remove).unwrap_err().to_string();
+        let error = edit(&mut document, &[], KeyAction::Remove).unwrap_err().to_string();
         assert!(error.contains("shell") && !document.is_modified(), "{error}");
     }
 
@@ -241,7 +241,7 @@ mod tests {
     fn a_mistake_is_not_saved_and_another_programs_is_not_edited_blindly() {
         let folder = tempfile::tempdir().unwrap();
         let (mut document, file) = (Document::open(Path::new("smoke")).unwrap(), folder.path().join("s.toml"));
-        edit(&mut document, &LIFE, Action::Set("-1".into())).unwrap();
+        edit(&mut document, &LIFE, KeyAction::Set("-1".into())).unwrap();
         assert!(document.save(&file).is_err() && !file.exists());
         document.undo();
         document.save(&file).unwrap();
@@ -249,7 +249,7 @@ mod tests {
         std::fs::write(&file, "format = 1\n[[system]]\nnonsense = 1").unwrap();
         document.look_outside();
         assert!(!document.is_contested);
-        assert!(edit(&mut document, &LIFE, Action::Set("2".into())).is_err());
+        assert!(edit(&mut document, &LIFE, KeyAction::Set("2".into())).is_err());
     }
 
     #[test]
@@ -257,7 +257,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (mut document, file) = (Document::open(Path::new("smoke")).unwrap(), folder.path().join("s.toml"));
         document.save(&file).unwrap();
-        edit(&mut document, &LIFE, Action::Set("7".into())).unwrap();
+        edit(&mut document, &LIFE, KeyAction::Set("7".into())).unwrap();
         std::fs::write(&file, "format = 1\n[[system]]").unwrap();
         document.look_outside();
         assert!(document.is_contested);

@@ -2,37 +2,37 @@
 //!
 //! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
 
-use super::rewrite::{Action, Edit, Written};
+use super::rewrite::{KeyAction, KeyEdit, WrittenKeys};
 use super::{curves, widgets};
 use crate::Scene;
 use crate::scene::literal;
 use crate::settings::check::Step;
-use crate::settings::keys::{Key, List, Optional, Slot, Table};
+use crate::settings::keys::{Key, List, Optional, Table, ValueMut};
 use crate::settings::units::Unit;
 use egui::{CollapsingHeader, RichText, Ui};
 
 const LABEL_WIDTH: f32 = 116.0;
 
 pub struct Form<'a> {
-    written: &'a Written,
+    written: &'a WrittenKeys,
     /// Only keys whose names hold this are shown.
     filter: &'a str,
     systems: Vec<String>,
     objects: Vec<String>,
     /// The way to the table or the key that is being shown.
     pub path: Vec<Step>,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<KeyEdit>,
 }
 
 impl<'a> Form<'a> {
-    pub fn new(written: &'a Written, filter: &'a str, scene: &Scene) -> Self {
+    pub fn new(written: &'a WrittenKeys, filter: &'a str, scene: &Scene) -> Self {
         let systems = scene.systems.iter().map(|system| system.name.clone()).collect();
         let objects = scene.objects.iter().map(|object| object.name.clone()).collect();
         Self { written, filter, systems, objects, path: Vec::new(), edits: Vec::new() }
     }
 
-    pub fn edit(&mut self, further: &[Step], action: Action) {
-        self.edits.push(Edit { path: [&self.path, further].concat(), action });
+    pub fn edit(&mut self, further: &[Step], action: KeyAction) {
+        self.edits.push(KeyEdit { path: [&self.path, further].concat(), action });
     }
 
     fn within(&mut self, ui: &mut Ui, step: Step, show: impl FnOnce(&mut Self, &mut Ui)) {
@@ -56,7 +56,7 @@ impl<'a> Form<'a> {
             if self.edits.len() > before {
                 // What contradicts the new value goes first, so that the last edit names the gesture.
                 let own = self.edits.split_off(before);
-                let is_off = own.iter().all(|edit| edit.action == Action::Remove || edit.action == off());
+                let is_off = own.iter().all(|edit| edit.action == KeyAction::Remove || edit.action == off());
                 let rivals = table.rivals_of(key.name);
                 rivals.iter().filter(|_| !is_off).for_each(|rival| table.reset(rival));
                 let is_wrong = |other: &&Key| !table.applies(other.name) || (!is_off && rivals.contains(&other.name));
@@ -64,22 +64,22 @@ impl<'a> Form<'a> {
                     .keys()
                     .iter()
                     .filter(is_wrong)
-                    .for_each(|other| self.edit(&[Step::Key(other.name)], Action::Remove));
+                    .for_each(|other| self.edit(&[Step::Key(other.name)], KeyAction::Remove));
                 self.edits.extend(own);
             }
         }
     }
 
-    fn matches(&self, key: &Key, slot: Slot<'_>) -> bool {
+    fn matches(&self, key: &Key, slot: ValueMut<'_>) -> bool {
         let is_named = |name: &str| name.contains(self.filter);
         let inside =
             |table: &mut dyn Table| table.keys().iter().enumerate().any(|(i, key)| self.matches(key, table.get(i)));
         is_named(key.name)
             || self.path.iter().skip(1).any(|step| matches!(step, Step::Key(name) if is_named(name)))
             || match slot {
-                Slot::Table(table) => inside(table),
-                Slot::List(list) => (0..list.count()).any(|index| inside(list.item(index))),
-                Slot::Optional(optional) => optional.value().is_some_and(|slot| self.matches(key, slot)),
+                ValueMut::Table(table) => inside(table),
+                ValueMut::List(list) => (0..list.count()).any(|index| inside(list.item(index))),
+                ValueMut::Optional(optional) => optional.value().is_some_and(|slot| self.matches(key, slot)),
                 _ => false,
             }
     }
@@ -90,11 +90,11 @@ impl<'a> Form<'a> {
         header.default_open(is_main || !self.filter.is_empty())
     }
 
-    fn key(&mut self, ui: &mut Ui, key: &Key, slot: Slot<'_>) {
+    fn key(&mut self, ui: &mut Ui, key: &Key, slot: ValueMut<'_>) {
         match slot {
-            Slot::Table(table) => _ = self.section(ui, key.name).show(ui, |ui| self.table(ui, table, &[])),
-            Slot::List(list) => _ = self.section(ui, key.name).show(ui, |ui| self.list(ui, key, list)),
-            Slot::Optional(optional) => self.optional(ui, key, optional),
+            ValueMut::Table(table) => _ = self.section(ui, key.name).show(ui, |ui| self.table(ui, table, &[])),
+            ValueMut::List(list) => _ = self.section(ui, key.name).show(ui, |ui| self.list(ui, key, list)),
+            ValueMut::Optional(optional) => self.optional(ui, key, optional),
             slot => {
                 ui.horizontal_top(|ui| {
                     label(ui, key, |ui| ui.label(self.name(ui, key)));
@@ -124,30 +124,30 @@ impl<'a> Form<'a> {
             match (label(ui, key, |ui| ui.checkbox(&mut is_on, self.name(ui, key))).changed(), is_on) {
                 (true, true) => {
                     let value = self.first_value(optional.switch_on(), &key.unit);
-                    self.edit(&[], Action::Set(ui.data(|data| data.get_temp(memory)).unwrap_or(value)));
+                    self.edit(&[], KeyAction::Set(ui.data(|data| data.get_temp(memory)).unwrap_or(value)));
                 }
                 (true, false) => {
                     optional.switch_off();
-                    self.edit(&[], if self.may_inherit() { off() } else { Action::Remove });
+                    self.edit(&[], if self.may_inherit() { off() } else { KeyAction::Remove });
                 }
                 _ => optional.value().into_iter().for_each(|slot| self.value(ui, key, slot)),
             }
         });
-        if let Some(Slot::Table(table)) = optional.value() {
+        if let Some(ValueMut::Table(table)) = optional.value() {
             ui.indent("keys", |ui| self.table(ui, table, &[]));
         }
     }
 
     /// Gives a key that was just switched on a value that does something.
-    fn first_value(&self, mut slot: Slot<'_>, unit: &Unit) -> String {
+    fn first_value(&self, mut slot: ValueMut<'_>, unit: &Unit) -> String {
         let modest = (unit.usual.end() / 10.0).min(100.0);
         match &mut slot {
-            Slot::Table(_) => return "{}".into(),
-            Slot::Real(value) => **value = modest as f32,
-            Slot::Precise(value) => **value = modest,
-            Slot::Count(value) => **value = *unit.allowed.start() as u32,
-            Slot::Curve(curve) => **curve = crate::Curve::constant(modest as f32),
-            Slot::Text(owner) => **owner = self.objects.first().cloned().unwrap_or_default(),
+            ValueMut::Table(_) => return "{}".into(),
+            ValueMut::Real(value) => **value = modest as f32,
+            ValueMut::Precise(value) => **value = modest,
+            ValueMut::Count(value) => **value = *unit.allowed.start() as u32,
+            ValueMut::Curve(curve) => **curve = crate::Curve::constant(modest as f32),
+            ValueMut::Text(owner) => **owner = self.objects.first().cloned().unwrap_or_default(),
             _ => {}
         }
         literal::of(slot)
@@ -166,7 +166,7 @@ impl<'a> Form<'a> {
                 form.section(ui, &format!("{} {}", key.name, index + 1)).show(ui, |ui| {
                     form.table(ui, list.item(index), &[]);
                     if ui.button("Remove").clicked() {
-                        form.edit(&[], Action::Remove);
+                        form.edit(&[], KeyAction::Remove);
                     }
                 });
             });
@@ -177,67 +177,68 @@ impl<'a> Form<'a> {
                 "path" => vec![format!("at = {count}")],
                 _ => Vec::new(),
             };
-            self.edit(&[], Action::Append(entries));
+            self.edit(&[], KeyAction::Append(entries));
         }
         if self.edits.len() > before && count > 0 && !self.written.has(&self.path) {
             // An inherited list has no text to edit until it is written out.
-            let action = Action::Set(literal::of(Slot::List(list)));
-            self.edits.insert(before, Edit { path: self.path.clone(), action });
+            let action = KeyAction::Set(literal::of(ValueMut::List(list)));
+            self.edits.insert(before, KeyEdit { path: self.path.clone(), action });
         }
     }
 
-    fn value(&mut self, ui: &mut Ui, key: &Key, mut slot: Slot<'_>) {
+    fn value(&mut self, ui: &mut Ui, key: &Key, mut slot: ValueMut<'_>) {
         let unit = &key.unit;
         let mut name = None;
         let is_changed = match &mut slot {
-            Slot::Real(value) => widgets::slider(ui, *value, unit),
-            Slot::Precise(value) => widgets::slider(ui, *value, unit),
-            Slot::Count(value) => widgets::slider(ui, *value, unit),
-            Slot::Seed(value) => {
+            ValueMut::Real(value) => widgets::slider(ui, *value, unit),
+            ValueMut::Precise(value) => widgets::slider(ui, *value, unit),
+            ValueMut::Count(value) => widgets::slider(ui, *value, unit),
+            ValueMut::Seed(value) => {
                 ui.add(egui::DragValue::new(*value).range(0..=1_u64 << 53).clamp_existing_to_range(false)).changed()
             }
-            Slot::Flag(value) => ui.checkbox(value, "").changed(),
-            Slot::Text(owner) if key.name == "owner" => {
+            ValueMut::Flag(value) => ui.checkbox(value, "").changed(),
+            ValueMut::Text(owner) if key.name == "owner" => {
                 widgets::pick(ui, owner, &self.objects).map(|index| owner.clone_from(&self.objects[index])).is_some()
             }
-            Slot::Text(value) => widgets::text(ui, value),
-            Slot::Names(names) => widgets::names(ui, names, &self.systems),
-            Slot::Numbers(values) => widgets::numbers(ui, values, unit),
-            Slot::Points(points) => widgets::points(ui, points, unit),
-            Slot::Color(color) => widgets::color(ui, color),
-            Slot::Palette(colors) => widgets::palette(ui, colors),
-            Slot::Gradient(gradient) => curves::gradient(ui, gradient),
-            Slot::Curve(curve) => curves::sizes(ui, curve, unit),
-            Slot::Choice(choice) => {
+            ValueMut::Text(value) => widgets::text(ui, value),
+            ValueMut::Names(names) => widgets::names(ui, names, &self.systems),
+            ValueMut::Numbers(values) => widgets::numbers(ui, values, unit),
+            ValueMut::Points(points) => widgets::points(ui, points, unit),
+            ValueMut::Color(color) => widgets::color(ui, color),
+            ValueMut::Palette(colors) => widgets::palette(ui, colors),
+            ValueMut::Gradient(gradient) => curves::gradient(ui, gradient),
+            ValueMut::Curve(curve) => curves::sizes(ui, curve, unit),
+            ValueMut::Choice(choice) => {
                 widgets::pick(ui, choice.word(), choice.words()).map(|index| choice.choose(index)).is_some()
             }
-            Slot::Texture(texture) => {
+            ValueMut::Texture(texture) => {
                 name = widgets::texture(ui, &texture.name);
                 false
             }
-            Slot::Mesh(mesh) => {
+            ValueMut::Mesh(mesh) => {
                 name = widgets::mesh(ui, &mesh.name);
                 false
             }
-            Slot::Optional(_) | Slot::Table(_) | Slot::List(_) => false,
+            ValueMut::Optional(_) | ValueMut::Table(_) | ValueMut::List(_) => false,
         };
         if let Some(value) = name.map(|name| literal::path(&name)).or(is_changed.then(|| literal::of(slot))) {
-            self.edit(&[], Action::Set(value));
+            self.edit(&[], KeyAction::Set(value));
         }
     }
 }
 
 /// Whether a key that has no switch of its own means nothing, because its rival is switched on.
 fn is_overruled(table: &mut dyn Table, index: usize) -> bool {
-    let (keys, has_switch) = (table.keys(), matches!(table.get(index), Slot::Optional(_)));
+    let (keys, has_switch) = (table.keys(), matches!(table.get(index), ValueMut::Optional(_)));
     let rivals = table.rivals_of(keys[index].name);
-    let is_on =
-        |other: usize| if let Slot::Optional(optional) = table.get(other) { optional.value().is_some() } else { false };
+    let is_on = |other: usize| {
+        if let ValueMut::Optional(optional) = table.get(other) { optional.value().is_some() } else { false }
+    };
     !has_switch && (0..keys.len()).filter(|&other| rivals.contains(&keys[other].name)).any(is_on)
 }
 
-fn off() -> Action {
-    Action::Set("false".into())
+fn off() -> KeyAction {
+    KeyAction::Set("false".into())
 }
 
 /// `stem` and the lowest number that makes a name which is not `taken`.

@@ -1,12 +1,12 @@
 //! The part of the side panel that edits a document: its systems, and the form of the chosen one.
 
 use super::form::{Form, unused_name};
-use super::rewrite::{Action, Edit, Written};
+use super::rewrite::{KeyAction, KeyEdit, WrittenKeys};
 use super::{Document, widgets};
 use crate::scene::literal;
 use crate::scene::tree::normal;
 use crate::settings::check::Step::{self, Index, Key};
-use crate::settings::keys::Slot;
+use crate::settings::keys::ValueMut;
 use crate::{Camera, Scene};
 use anyhow::{Result, ensure};
 use egui::{CollapsingHeader, ScrollArea, TextEdit, Ui};
@@ -23,7 +23,7 @@ pub struct Panel {
     system: usize,
     filter: String,
     /// The text that was last parsed, and what it gives.
-    parsed: Option<(String, Rc<Written>)>,
+    parsed: Option<(String, Rc<WrittenKeys>)>,
     /// Whether the search field is to take the keyboard.
     pub wants_search: bool,
 }
@@ -59,7 +59,10 @@ impl Panel {
                 form.table(ui, &mut scene, &["system"]);
                 if ui.add_enabled(*view != scene.camera, egui::Button::new("Make this view the camera")).clicked() {
                     for (key, mut place) in [("eye", view.eye), ("target", view.target)] {
-                        form.edit(&[Key("camera"), Key(key)], Action::Set(literal::of(Slot::Numbers(&mut place))));
+                        form.edit(
+                            &[Key("camera"), Key(key)],
+                            KeyAction::Set(literal::of(ValueMut::Numbers(&mut place))),
+                        );
                     }
                 }
             });
@@ -73,9 +76,9 @@ impl Panel {
         result
     }
 
-    fn written_in(&mut self, text: &str) -> Rc<Written> {
+    fn written_in(&mut self, text: &str) -> Rc<WrittenKeys> {
         self.parsed.take_if(|(parsed, _)| parsed != text);
-        self.parsed.get_or_insert_with(|| (text.into(), Rc::new(Written::in_text(text)))).1.clone()
+        self.parsed.get_or_insert_with(|| (text.into(), Rc::new(WrittenKeys::in_text(text)))).1.clone()
     }
 
     fn choose_system(&mut self, ui: &mut Ui, form: &mut Form<'_>, scene: &Scene) {
@@ -88,12 +91,12 @@ impl Panel {
         if ui.button("Add").clicked() {
             form.edit(
                 &[Key("system")],
-                Action::Append([name].into_iter().chain(NEW_SYSTEM.map(String::from)).collect()),
+                KeyAction::Append([name].into_iter().chain(NEW_SYSTEM.map(String::from)).collect()),
             );
             self.system = names.len();
         }
         if ui.add_enabled(!names.is_empty(), egui::Button::new("Remove")).clicked() {
-            form.edit(&[Key("system"), Index(self.system)], Action::Remove);
+            form.edit(&[Key("system"), Index(self.system)], KeyAction::Remove);
         }
     }
 
@@ -102,14 +105,14 @@ impl Panel {
         let count = document.scene().systems.len();
         ensure!(count > 0, "the scene has no system to use {} on", file.display());
         let path = vec![Key("system"), Index(self.system.min(count - 1)), Key("look"), Key(key)];
-        let action = Action::Set(literal::path(&document.name_for(file)));
+        let action = KeyAction::Set(literal::path(&document.name_for(file)));
         document.end_gesture();
-        document.edit(&[Edit { path, action }], document.scene().clone())
+        document.edit(&[KeyEdit { path, action }], document.scene().clone())
     }
 }
 
 /// The edits that keep `from`, `like` and `owner` pointing at what has just been given a new name.
-fn renamings(before: &Scene, scene: &mut Scene, written: &Written) -> Vec<Edit> {
+fn renamings(before: &Scene, scene: &mut Scene, written: &WrittenKeys) -> Vec<KeyEdit> {
     let renamed = |(old, new): (&String, &String)| (old != new).then(|| [old.clone(), new.clone()]);
     let system = before.systems.iter().zip(&scene.systems).map(|(old, new)| (&old.name, &new.name)).find_map(renamed);
     let object = before.objects.iter().zip(&scene.objects).map(|(old, new)| (&old.name, &new.name)).find_map(renamed);
@@ -118,7 +121,7 @@ fn renamings(before: &Scene, scene: &mut Scene, written: &Written) -> Vec<Edit> 
         let path = |keys: &[Step]| [&[Key("system"), Index(index)], keys].concat();
         for (keys, names) in [(&[Key("like")][..], &system), (&[Key("emitter"), Key("owner")], &object)] {
             if let Some([_, new]) = names.as_ref().filter(|[old, _]| written.word(&path(keys)) == Some(old)) {
-                edits.push(Edit { path: path(keys), action: Action::Set(literal::text(new)) });
+                edits.push(KeyEdit { path: path(keys), action: KeyAction::Set(literal::text(new)) });
             }
         }
         let parents = &mut settings.emitter.from;
@@ -127,9 +130,9 @@ fn renamings(before: &Scene, scene: &mut Scene, written: &Written) -> Vec<Edit> 
             .filter(|[old, _]| parents.contains(old) && written.has(&path(&[Key("emitter"), Key("from")])))
         {
             parents.iter_mut().filter(|parent| *parent == old).for_each(|parent| parent.clone_from(new));
-            edits.push(Edit {
+            edits.push(KeyEdit {
                 path: path(&[Key("emitter"), Key("from")]),
-                action: Action::Set(literal::of(Slot::Names(parents))),
+                action: KeyAction::Set(literal::of(ValueMut::Names(parents))),
             });
         }
     }

@@ -7,13 +7,13 @@ use std::ops::Range;
 
 /// A change to the key or the list item at `path`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Edit {
+pub(crate) struct KeyEdit {
     pub path: Vec<Step>,
-    pub action: Action,
+    pub action: KeyAction,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Action {
+pub(crate) enum KeyAction {
     /// To this value, written in TOML.
     Set(String),
     /// Nothing happens if it is not there.
@@ -26,19 +26,19 @@ pub(crate) enum Action {
 struct Splice(Range<usize>, String);
 
 /// `None` if the text is not TOML, or lacks a list item on the path.
-pub(crate) fn apply(text: &str, edit: &Edit) -> Option<String> {
+pub(crate) fn apply(text: &str, edit: &KeyEdit) -> Option<String> {
     let toml = to_toml(text);
-    let source = Source { text: &toml, root: &tree::parse(&toml).ok()? };
-    let old = source.root.find(&edit.path);
+    let parsed = Parsed { text: &toml, root: &tree::parse(&toml).ok()? };
+    let old = parsed.root.find(&edit.path);
     let mut splices = match (&edit.action, old) {
-        (Action::Remove, None) => Vec::new(),
-        (Action::Remove, Some(_)) => source.removal(&edit.path)?,
-        (Action::Set(value), Some(old)) if source.is_value(old) => source.replacement(old, value)?,
-        (Action::Set(_), Some(_)) => {
-            return apply(&apply(text, &Edit { path: edit.path.clone(), action: Action::Remove })?, edit);
+        (KeyAction::Remove, None) => Vec::new(),
+        (KeyAction::Remove, Some(_)) => parsed.removal(&edit.path)?,
+        (KeyAction::Set(value), Some(old)) if parsed.is_value(old) => parsed.replacement(old, value)?,
+        (KeyAction::Set(_), Some(_)) => {
+            return apply(&apply(text, &KeyEdit { path: edit.path.clone(), action: KeyAction::Remove })?, edit);
         }
-        (Action::Set(value), None) => vec![source.insertion(&edit.path, value)?],
-        (Action::Append(entries), _) => source.appendage(&edit.path, entries)?,
+        (KeyAction::Set(value), None) => vec![parsed.insertion(&edit.path, value)?],
+        (KeyAction::Append(entries), _) => parsed.appendage(&edit.path, entries)?,
     };
     // `to_toml` trades characters one for one, but not bytes.
     let place = |at: usize| text.char_indices().nth(toml[..at].chars().count()).map_or(text.len(), |(at, _)| at);
@@ -52,9 +52,9 @@ pub(crate) fn apply(text: &str, edit: &Edit) -> Option<String> {
 }
 
 /// What a text itself gives, rather than leaving it to a default or to another system.
-pub(crate) struct Written(Option<Node>);
+pub(crate) struct WrittenKeys(Option<Node>);
 
-impl Written {
+impl WrittenKeys {
     pub fn in_text(text: &str) -> Self {
         Self(tree::parse(&to_toml(text)).ok())
     }
@@ -68,7 +68,7 @@ impl Written {
     }
 }
 
-struct Source<'a> {
+struct Parsed<'a> {
     text: &'a str,
     root: &'a Node,
 }
@@ -93,7 +93,7 @@ fn is_same(first: &Node, second: &Node) -> bool {
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> Parsed<'a> {
     fn has_heading(&self, node: &Node) -> bool {
         matches!(node.content, Content::Table(_)) && self.text[node.span.start..].starts_with('[')
     }
@@ -244,27 +244,27 @@ mod tests {
     }
 
     #[track_caller]
-    fn check(before: &str, at: &'static str, action: Action, after: &str) {
-        assert_eq!(apply(before, &Edit { path: path(at), action }).as_deref(), Some(after));
+    fn check(before: &str, at: &'static str, action: KeyAction, after: &str) {
+        assert_eq!(apply(before, &KeyEdit { path: path(at), action }).as_deref(), Some(after));
     }
 
     #[test]
     fn a_new_value_changes_only_its_own_bytes() {
         let text = "[[System]] # é\nlook.texture = \"art\\new.png\"\nemitter.Life =  1 # s\nlook.billboards = False\n";
-        check(text, "system.0.emitter.life", Action::Set("2.5".into()), &text.replace(" 1 ", " 2.5 "));
+        check(text, "system.0.emitter.life", KeyAction::Set("2.5".into()), &text.replace(" 1 ", " 2.5 "));
     }
 
     #[test]
     fn a_list_keeps_its_layout() {
         let text = "c = [\n  { at = 0, value = 'a' },  # birth\n  { at = 1, value = 'b' },\n]\n";
         let value = "[{ at = 0.0, value = \"a\" }, { at = 0.5, value = 'b' }]";
-        check(text, "c", Action::Set(value.into()), &text.replace("at = 1", "at = 0.5"));
-        check(text, "c", Action::Set("[1, 2, 3]".into()), "c = [\n  1,\n  2,\n  3,\n]\n");
+        check(text, "c", KeyAction::Set(value.into()), &text.replace("at = 1", "at = 0.5"));
+        check(text, "c", KeyAction::Set("[1, 2, 3]".into()), "c = [\n  1,\n  2,\n  3,\n]\n");
     }
 
     #[test]
     fn a_new_key_goes_into_the_innermost_table_that_is_there() {
-        let set = || Action::Set("2".into());
+        let set = || KeyAction::Set("2".into());
         let text = "a = 1\n[[s]]\n[s.e] # c\nx = { k = 1 }\ny = {}\n\n[[s]]\nn = 1";
         check(text, "b", set(), &text.replace("a = 1", "a = 1\nb = 2"));
         check(text, "s.0.f.g", set(), &text.replace("[[s]]\n[", "[[s]]\nf.g = 2\n["));
@@ -272,23 +272,23 @@ mod tests {
         check(text, "s.0.e.x.r", set(), &text.replace("k = 1", "k = 1, r = 2"));
         check(text, "s.0.e.y.r", set(), &text.replace("{}", "{ r = 2 }"));
         check(text, "s.1.m", set(), &format!("{text}\nm = 2"));
-        assert_eq!(apply(text, &Edit { path: path("s.2.m"), action: set() }), None);
+        assert_eq!(apply(text, &KeyEdit { path: path("s.2.m"), action: set() }), None);
     }
 
     #[test]
     fn a_removal_takes_its_comma_or_its_lines_along() {
         let text = "x = { a = 1, b.c = 2, d = [{}, { e = 3 }] }\n\n[[s]]\nn = 1\n\n[s.e]\nv = [\n1]\n\n[[s]]\nn = 2\n";
-        check(text, "x.a", Action::Remove, &text.replace(" a = 1,", ""));
-        check(text, "x.b", Action::Remove, &text.replace(" b.c = 2,", ""));
-        check(text, "x.d.1", Action::Remove, &text.replace(", { e = 3 }", ""));
-        check(text, "s.0.e.v", Action::Remove, &text.replace("v = [\n1]\n", ""));
-        check(text, "s.0", Action::Remove, &text.replace("\n[[s]]\nn = 1\n\n[s.e]\nv = [\n1]\n", ""));
-        check(text, "s.1.absent", Action::Remove, text);
+        check(text, "x.a", KeyAction::Remove, &text.replace(" a = 1,", ""));
+        check(text, "x.b", KeyAction::Remove, &text.replace(" b.c = 2,", ""));
+        check(text, "x.d.1", KeyAction::Remove, &text.replace(", { e = 3 }", ""));
+        check(text, "s.0.e.v", KeyAction::Remove, &text.replace("v = [\n1]\n", ""));
+        check(text, "s.0", KeyAction::Remove, &text.replace("\n[[s]]\nn = 1\n\n[s.e]\nv = [\n1]\n", ""));
+        check(text, "s.1.absent", KeyAction::Remove, text);
     }
 
     #[test]
     fn a_list_grows_in_the_form_that_it_has() {
-        let add = || Action::Append(vec!["n = 9".into()]);
+        let add = || KeyAction::Append(vec!["n = 9".into()]);
         check("a = 1\n", "s", add(), "a = 1\n\n[[s]]\nn = 9\n");
         check("[[s]]\n[s.e]\nv = 1\n[c]\n", "s", add(), "[[s]]\n[s.e]\nv = 1\n\n[[s]]\nn = 9\n[c]\n");
         check("[[s]]\n", "s.0.c", add(), "[[s]]\nc = [{ n = 9 }]\n");

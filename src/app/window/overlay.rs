@@ -20,7 +20,7 @@ const COLUMN: f32 = 220.0;
 pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
     let inside = view.shrink(MARGIN);
     if let Some(rival) = viewer.stage.split.rival {
-        divider(ui, view, &mut viewer.stage.split, viewer.stage.studio.renderer.style, rival);
+        divider(ui, view, &mut viewer.stage.split, viewer.stage.offscreen.renderer.style, rival);
     }
     if viewer.shows_overlay {
         let has_room_for_keys = view.width() > 960.0;
@@ -66,7 +66,7 @@ fn bar(ui: &Ui, inside: Rect, viewer: &mut Viewer) -> Rect {
             if ui.button(RichText::new("Scenes").color(TEXT)).clicked() {
                 viewer.act(Action::TogglePicker);
             }
-            guide::way_of_drawing(ui, viewer.stage.studio.renderer.style);
+            guide::way_of_drawing(ui, viewer.stage.offscreen.renderer.style);
         });
     };
     area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect

@@ -20,7 +20,7 @@ const GROUPS: [Group; 4] = [
 ];
 const COLUMN_WIDTH: f32 = 170.0;
 
-struct Entry {
+struct SceneEntry {
     origin: PathBuf,
     title: String,
     description: String,
@@ -28,13 +28,13 @@ struct Entry {
 
 pub struct Picker {
     /// One for each of the groups. None is empty.
-    columns: [Vec<Entry>; GROUPS.len()],
+    columns: [Vec<SceneEntry>; GROUPS.len()],
     /// Where the highlight is.
     column: usize,
     row: usize,
 }
 
-pub enum Choice {
+pub enum Pick {
     Scene(PathBuf),
     Cancel,
 }
@@ -46,8 +46,8 @@ impl Picker {
         for origin in playlist {
             let builtin = builtin::ALL.iter().find(|builtin| Path::new(builtin.name) == origin);
             let entry = match builtin.map(|builtin| Scene::builtin(builtin.name)).transpose()? {
-                Some(Scene { title, description, .. }) => Entry { origin: origin.clone(), title, description },
-                None => Entry {
+                Some(Scene { title, description, .. }) => SceneEntry { origin: origin.clone(), title, description },
+                None => SceneEntry {
                     origin: origin.clone(),
                     title: origin.file_name().unwrap_or_default().to_string_lossy().into(),
                     description: origin.display().to_string(),
@@ -64,7 +64,7 @@ impl Picker {
         Ok(picker)
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Option<Choice> {
+    pub fn show(&mut self, ui: &Ui) -> Option<Pick> {
         let room = ui.ctx().content_rect().size() - vec2(40.0, 40.0);
         let has_moved = self.follow_arrows(ui);
         let modal = Modal::new(egui::Id::unique("scenes")).show(ui.ctx(), |ui| {
@@ -81,13 +81,13 @@ impl Picker {
             is_clicked || ui.input(|input| input.key_pressed(Key::Enter))
         });
         if modal.inner {
-            Some(Choice::Scene(self.highlighted().origin.clone()))
+            Some(Pick::Scene(self.highlighted().origin.clone()))
         } else {
-            modal.should_close().then_some(Choice::Cancel)
+            modal.should_close().then_some(Pick::Cancel)
         }
     }
 
-    fn highlighted(&self) -> &Entry {
+    fn highlighted(&self) -> &SceneEntry {
         &self.columns[self.column][self.row]
     }
 

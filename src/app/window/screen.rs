@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::pace::Pace;
-use super::picker::Choice;
+use super::picker::Pick;
 use super::viewer::Viewer;
 use super::{Request, dialog, orbit, overlay, sidebar};
 use crate::app::context::{Events, Surface};
@@ -194,8 +194,8 @@ fn interface(ui: &mut Ui, viewer: &mut Viewer) -> egui::Rect {
     orbit::follow_mouse(&mut viewer.stage.camera, &response, ui);
     overlay::show(ui, view, viewer);
     match viewer.picker.as_mut().and_then(|picker| picker.show(ui)) {
-        Some(Choice::Scene(origin)) => viewer.act(Action::Open(origin)),
-        Some(Choice::Cancel) => viewer.picker = None,
+        Some(Pick::Scene(origin)) => viewer.act(Action::Open(origin)),
+        Some(Pick::Cancel) => viewer.picker = None,
         None => dialog::show(ui, viewer),
     }
     view

@@ -2,8 +2,8 @@
 
 use crate::app::commands::compare::difference::GAIN;
 use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
-use crate::export::Studio;
-use crate::gl::{Blending, Framebuffer, Image, Recipe, Rect, Storage};
+use crate::export::OffscreenTarget;
+use crate::gl::{Blending, Framebuffer, Image, Rect, ShaderVariant, Storage};
 use crate::{Camera, Player, Renderer, Result};
 use image::RgbaImage;
 
@@ -63,24 +63,24 @@ impl Split {
     }
 
     /// Draws the right side, if it is a way of drawing.
-    pub fn draw_rival(&mut self, studio: &mut Studio, player: &Player, camera: &Camera) -> Result<()> {
+    pub fn draw_rival(&mut self, offscreen: &mut OffscreenTarget, player: &Player, camera: &Camera) -> Result<()> {
         let Some(Rival::Way(way)) = self.rival else { return Ok(()) };
-        let (own, size) = (studio.renderer.style, studio.target.color.size);
+        let (own, size) = (offscreen.renderer.style, offscreen.target.color.size);
         let mut other = match self.other.take().filter(|other| other.color.size == size) {
             Some(other) => other,
-            None => Framebuffer::new(&studio.renderer.gl, size, Storage::Bytes)?,
+            None => Framebuffer::new(&offscreen.renderer.gl, size, Storage::Bytes)?,
         };
-        studio.renderer.set_style(way.applied_to(own))?;
-        std::mem::swap(&mut studio.target, &mut other);
-        let drawn = studio.draw(player, camera);
-        self.other = Some(std::mem::replace(&mut studio.target, other));
-        studio.renderer.style = own;
+        offscreen.renderer.set_style(way.applied_to(own))?;
+        std::mem::swap(&mut offscreen.target, &mut other);
+        let drawn = offscreen.draw(player, camera);
+        self.other = Some(std::mem::replace(&mut offscreen.target, other));
+        offscreen.renderer.style = own;
         drawn.map(drop)
     }
 
     /// Fills `area` of the window.
-    pub fn present(&mut self, studio: &mut Studio, area: Rect) -> Result<()> {
-        let (own, aspect) = (&studio.target.color, studio.size().aspect());
+    pub fn present(&mut self, offscreen: &mut OffscreenTarget, area: Rect) -> Result<()> {
+        let (own, aspect) = (&offscreen.target.color, offscreen.size().aspect());
         let (right, scale) = match (self.rival, &self.reference, &self.other) {
             (Some(Rival::Reference), Some(picture), _) => {
                 let wider = aspect * picture.size[1] as f32 / picture.size[0] as f32;
@@ -89,12 +89,12 @@ impl Split {
             (Some(Rival::Way(..)), _, Some(other)) => (&other.color, [1.0; 2]),
             _ => (own, [1.0; 2]),
         };
-        let Renderer { gl, programs, triangle, .. } = &mut studio.renderer;
+        let Renderer { gl, programs, triangle, .. } = &mut offscreen.renderer;
         gl.aim(None, area);
         gl.clip(None);
         right.bind(1);
         own.bind(0);
-        let program = programs.activate(Recipe::drawing(&["screen.vert", "split.frag"]))?;
+        let program = programs.activate(ShaderVariant::drawing(&["screen.vert", "split.frag"]))?;
         program.set("u_left", 0);
         program.set("u_right", 1);
         program.set("u_right_scale", scale);

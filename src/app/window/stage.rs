@@ -5,7 +5,7 @@ use super::split::Split;
 use crate::app::cli::{Flags, Simulation};
 use crate::app::commands::probe::FixedPoints;
 use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
-use crate::export::{Size, Studio};
+use crate::export::{OffscreenTarget, Size};
 use crate::gl::Rect;
 use crate::render::{Pipeline, Style};
 use crate::{Camera, DrawReport, Player, Renderer, Result, Scene};
@@ -19,7 +19,7 @@ const LONGEST_REPLAY: f64 = 60.0;
 
 pub struct Stage {
     pub player: Player,
-    pub studio: Studio,
+    pub offscreen: OffscreenTarget,
     pub split: Split,
     pub camera: Camera,
     pub is_paused: bool,
@@ -44,7 +44,7 @@ impl Stage {
             fixed_points: FixedPoints::probe(&mut renderer)?,
             step_meter: Meter::new(&renderer.gl),
             draw_meter: Meter::new(&renderer.gl),
-            studio: Studio::new(renderer, DEFAULT_SIZE)?,
+            offscreen: OffscreenTarget::new(renderer, DEFAULT_SIZE)?,
             camera: flags.camera(&scene.camera),
             is_paused: false,
             goal: None,
@@ -69,7 +69,7 @@ impl Stage {
         let mut player = Player::new(self.seeded(scene))?;
         match simulation {
             Simulation::Cpu => player.fill_free_lists(),
-            Simulation::Gpu => _ = player.use_gpu(&self.studio.renderer)?,
+            Simulation::Gpu => _ = player.use_gpu(&self.offscreen.renderer)?,
         }
         (self.player, self.flags.sim) = (player, simulation);
         self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 });
@@ -142,24 +142,24 @@ impl Stage {
     }
 
     pub fn restyle(&mut self, change: impl FnOnce(&mut Style)) -> Result<()> {
-        let mut style = self.studio.renderer.style;
+        let mut style = self.offscreen.renderer.style;
         change(&mut style);
-        self.studio.renderer.set_style(style)
+        self.offscreen.renderer.set_style(style)
     }
 
     /// Draws into `area` of the window.
     pub fn draw(&mut self, area: Rect) -> Result<()> {
-        self.studio.resize(Size { width: area.width as u32, height: area.height as u32 })?;
-        let drawn = self.draw_meter.measure(|| self.studio.draw(&self.player, &self.camera));
+        self.offscreen.resize(Size { width: area.width as u32, height: area.height as u32 })?;
+        let drawn = self.draw_meter.measure(|| self.offscreen.draw(&self.player, &self.camera));
         let drawn = drawn.map(|report| self.report = report);
-        let rival = self.split.draw_rival(&mut self.studio, &self.player, &self.camera);
-        self.split.present(&mut self.studio, area).and(drawn).and(rival)
+        let rival = self.split.draw_rival(&mut self.offscreen, &self.player, &self.camera);
+        self.split.present(&mut self.offscreen, area).and(drawn).and(rival)
     }
 
     /// What is not done in the way that was asked for, and why.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let on_cpu = cpu_notes(&self.player).filter(|_| self.flags.sim == Simulation::Gpu).take(4);
-        let has_fixed_points = self.studio.renderer.style.pipeline == Pipeline::Fixed && self.report.sprites > 0;
+        let has_fixed_points = self.offscreen.renderer.style.pipeline == Pipeline::Fixed && self.report.sprites > 0;
         let is_attenuated = self.player.scene().systems.iter().any(|system| system.look.point_size.is_some());
         let by_depth = (has_fixed_points && is_attenuated && self.fixed_points.attenuate_by_depth)
             .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());

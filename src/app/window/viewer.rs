@@ -64,7 +64,7 @@ impl Viewer {
     }
 
     pub fn title(&self) -> String {
-        let (style, mark) = (self.stage.studio.renderer.style, if self.document.is_modified() { "*" } else { "" });
+        let (style, mark) = (self.stage.offscreen.renderer.style, if self.document.is_modified() { "*" } else { "" });
         let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
         let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
         format!("{name}{mark} · {}{pipeline} · gnist", style.mode)
@@ -145,7 +145,7 @@ impl Viewer {
                 stage.begin(stage.player.scene().clone(), other(stage.flags.sim, Simulation::Gpu, Simulation::Cpu))?;
             }
             Action::ToggleCompare if stage.split.rival.is_some() => stage.split.rival = None,
-            Action::ToggleCompare | Action::NextRival => stage.split.next_rival(&stage.studio.renderer),
+            Action::ToggleCompare | Action::NextRival => stage.split.next_rival(&stage.offscreen.renderer),
             Action::ToggleDifference => stage.split.shows_difference ^= stage.split.rival.is_some(),
             Action::TogglePause => stage.is_paused ^= true,
             Action::StepFrame => {
@@ -160,7 +160,7 @@ impl Viewer {
                     "{} --time {} --size {}",
                     orbit::as_flags(&stage.camera),
                     stage.player.time(),
-                    stage.studio.size()
+                    stage.offscreen.size()
                 );
                 let _ = writeln!(std::io::stdout(), "{flags}");
                 self.say(flags);
@@ -215,7 +215,7 @@ impl Viewer {
         let stem = self.document.origin.file_stem().unwrap_or_default().to_string_lossy();
         let path = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.png"))).find(|path| !path.exists());
         let path = path.context("every name is taken")?;
-        stills::save(self.stage.studio.picture(), &path)?;
+        stills::save(self.stage.offscreen.picture(), &path)?;
         self.say(format!("Saved {}", path.display()));
         Ok(())
     }

@@ -38,7 +38,7 @@ pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()>
     subject.draw()?;
     subject.finish();
     let mut progress = Progress::new("frame", arguments.frames.into());
-    let mut timer = subject.rig.studio.as_ref().map(|studio| GpuTimer::new(&studio.renderer.gl));
+    let mut timer = subject.rig.offscreen.as_ref().map(|offscreen| GpuTimer::new(&offscreen.renderer.gl));
     let frame = |done: u32| -> Result<Sample> {
         let sample = subject.time_frame(flags, timer.as_mut())?;
         progress.reach(done.into())?;
@@ -95,16 +95,16 @@ impl Subject {
     }
 
     fn draw(&mut self) -> Result<()> {
-        let Rig { player, studio: Some(studio), .. } = &mut self.rig else { return Ok(()) };
+        let Rig { player, offscreen: Some(offscreen), .. } = &mut self.rig else { return Ok(()) };
         match &self.world {
-            Some(world) => studio.draw_world(world, player)?,
-            None => studio.draw(player, &player.scene().camera)?,
+            Some(world) => offscreen.draw_world(world, player)?,
+            None => offscreen.draw(player, &player.scene().camera)?,
         };
         Ok(())
     }
 
     fn finish(&self) {
-        self.rig.studio.iter().for_each(|studio| studio.renderer.gl.finish());
+        self.rig.offscreen.iter().for_each(|offscreen| offscreen.renderer.gl.finish());
     }
 
     fn players(&self) -> Vec<&crate::Player> {
@@ -124,25 +124,25 @@ fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample
     };
     let (alive, step) = (median(|sample| sample.alive as f64), median(|sample| sample.step));
     let (draw, frame) = (median(|sample| sample.draw), median(|sample| sample.step + sample.draw));
-    let studio = subject.rig.studio.as_ref();
+    let offscreen = subject.rig.offscreen.as_ref();
     let memory: Vec<_> = subject.players().into_iter().map(crate::Player::memory).collect();
     json!({
         "scene": arguments.scene.to_string_lossy(),
         "instances": arguments.instances,
         "sim": flags.sim.to_string(),
         "threads": (flags.sim == Simulation::Cpu).then(rayon::current_num_threads),
-        "mode": studio.map(|_| flags.mode.to_string()),
-        "pipeline": studio.map(|_| flags.pipeline.to_string()),
-        "size": studio.map(|studio| studio.size().to_string()),
-        "renderer": studio.map(|studio| &studio.renderer.gl.driver.renderer),
+        "mode": offscreen.map(|_| flags.mode.to_string()),
+        "pipeline": offscreen.map(|_| flags.pipeline.to_string()),
+        "size": offscreen.map(|offscreen| offscreen.size().to_string()),
+        "renderer": offscreen.map(|offscreen| &offscreen.renderer.gl.driver.renderer),
         "frames": samples.len(),
         "alive": alive as u64,
         "step_ms": step * 1e3,
-        "draw_ms": studio.map(|_| draw * 1e3),
+        "draw_ms": offscreen.map(|_| draw * 1e3),
         "frame_ms": frame * 1e3,
-        "gpu_ms": studio.map(|_| median(|sample| sample.gpu) * 1e3),
+        "gpu_ms": offscreen.map(|_| median(|sample| sample.gpu) * 1e3),
         "step_ns_per_particle": step * 1e9 / alive,
-        "draw_ns_per_particle": studio.map(|_| draw * 1e9 / alive),
+        "draw_ns_per_particle": offscreen.map(|_| draw * 1e9 / alive),
         "frame_ns_per_particle": frame * 1e9 / alive,
         "pool_bytes": memory.iter().map(|memory| memory.bytes).sum::<usize>(),
         "pool_slots": memory.iter().map(|memory| memory.slots).sum::<usize>(),

@@ -4,7 +4,7 @@
 use crate::app::commands::footprint::Projector;
 use crate::app::commands::probe::FixedPoints;
 use crate::draw::material::Material;
-use crate::export::Studio;
+use crate::export::OffscreenTarget;
 use crate::{Mode, Player, Precision, Result};
 
 /// A point that is off by less than this many pixels of width is not counted.
@@ -24,10 +24,10 @@ pub struct Causes {
 }
 
 impl Causes {
-    pub fn find(player: &Player, studio: &mut Studio) -> Result<Self> {
-        let (scene, driver) = (player.scene(), FixedPoints::probe(&mut studio.renderer)?);
-        let projector = Projector::new(&scene.camera, studio.size());
-        let largest_point = studio.renderer.gl.driver.largest_point;
+    pub fn find(player: &Player, offscreen: &mut OffscreenTarget) -> Result<Self> {
+        let (scene, driver) = (player.scene(), FixedPoints::probe(&mut offscreen.renderer)?);
+        let projector = Projector::new(&scene.camera, offscreen.size());
+        let largest_point = offscreen.renderer.gl.driver.largest_point;
         let mut causes = Self { loses_precision: scene.precision == Precision::High, largest_point, ..Self::default() };
         let looks = scene.systems.iter().map(|system| &system.look).enumerate().filter(|(_, look)| !look.is_solid());
         for (index, look) in looks {

@@ -23,7 +23,7 @@ pub fn run(arguments: &Compare, flags: &Flags, out: &mut impl Write) -> Result<(
 
     let mut rig = Rig::new(&arguments.scene, flags, true)?;
     flags.play_to_moment(&mut rig.player)?;
-    let study = Study::of(&rig.player, rig.studio.as_mut().context("there is nothing to draw with")?, flags.sim)?;
+    let study = Study::of(&rig.player, rig.offscreen.as_mut().context("there is nothing to draw with")?, flags.sim)?;
     if let Some(path) = &arguments.output {
         stills::save(report::sheet(&study, reference.as_ref())?, path)?;
     }

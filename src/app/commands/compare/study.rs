@@ -4,7 +4,7 @@ use super::causes::Causes;
 use super::difference::Difference;
 use crate::app::cli::Simulation;
 use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
-use crate::export::{Size, Studio, draft};
+use crate::export::{OffscreenTarget, Size, draft};
 use crate::render::{Pipeline, Style};
 use crate::{DrawReport, Player, Precision};
 use anyhow::Result;
@@ -54,23 +54,23 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn of(player: &Player, studio: &mut Studio, simulation: Simulation) -> Result<Self> {
-        let causes = Causes::find(player, studio)?;
+    pub fn of(player: &Player, offscreen: &mut OffscreenTarget, simulation: Simulation) -> Result<Self> {
+        let causes = Causes::find(player, offscreen)?;
         let mut study = Self {
             time: player.time(),
-            size: studio.size(),
-            renderer: studio.renderer.gl.driver.renderer.clone(),
+            size: offscreen.size(),
+            renderer: offscreen.renderer.gl.driver.renderer.clone(),
             alive: player.active_count(),
             narrow: 0,
             drawings: Vec::new(),
             absences: Vec::new(),
             pairs: Vec::new(),
         };
-        let mut easel = Easel { player, studio, drawn: Vec::new() };
+        let mut easel = Easel { player, offscreen, drawn: Vec::new() };
         let empty = easel.snapshot(Style { narrowest: f32::MAX, ..Style::default() })?.picture;
         study.narrow = easel.draw(Style { narrowest: NARROWEST, ..Style::default() })?.left_out;
         for way in WAYS {
-            match easel.studio.renderer.check_style(way.style()) {
+            match easel.offscreen.renderer.check_style(way.style()) {
                 Ok(()) => study.drawings.push(easel.time(way, simulation)?),
                 Err(error) => study.absences.push(format!("{way}: {error}")),
             }
@@ -129,16 +129,16 @@ struct Snapshot {
 /// Draws the one moment in many styles, each only once.
 struct Easel<'a> {
     player: &'a Player,
-    studio: &'a mut Studio,
+    offscreen: &'a mut OffscreenTarget,
     drawn: Vec<Snapshot>,
 }
 
 impl Easel<'_> {
     fn draw(&mut self, style: Style) -> Result<DrawReport> {
         draft::carry_on()?;
-        self.studio.renderer.set_style(style)?;
-        let report = self.studio.draw(self.player, &self.player.scene().camera)?;
-        self.studio.renderer.gl.finish();
+        self.offscreen.renderer.set_style(style)?;
+        let report = self.offscreen.draw(self.player, &self.player.scene().camera)?;
+        self.offscreen.renderer.gl.finish();
         Ok(report)
     }
 
@@ -147,7 +147,7 @@ impl Easel<'_> {
             return Ok(known.clone());
         }
         let report = self.draw(style)?;
-        Ok(self.drawn.push_mut(Snapshot { style, picture: self.studio.picture(), report }).clone())
+        Ok(self.drawn.push_mut(Snapshot { style, picture: self.offscreen.picture(), report }).clone())
     }
 
     /// The first drawing compiles shaders, so the second is timed.
@@ -156,7 +156,7 @@ impl Easel<'_> {
         let start = Instant::now();
         let mut report = self.draw(way.style())?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        let picture = self.studio.picture();
+        let picture = self.offscreen.picture();
         if simulation == Simulation::Gpu {
             // The GPU does not tell which path each particle took. Any lower limit has them fetched, and counted.
             report = self.draw(Style { narrowest: f32::MIN_POSITIVE, ..way.style() })?;

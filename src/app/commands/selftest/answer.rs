@@ -1,6 +1,6 @@
 //! Works out on the CPU what a case must look like, by the rules of the picture in docs/scene-format.md.
 
-use super::bounds::{Bounds, Patch};
+use super::bounds::{Patch, PixelBounds};
 use super::cases::{Paint, WHITE};
 use crate::app::commands::footprint::{Footprint, Projector};
 use crate::export::Size;
@@ -18,13 +18,13 @@ const IMPOSTOR_SCALE: f64 = 0.97;
 const IMPOSTOR_BLUR: f64 = 3.0;
 
 /// `granularity` is the step between the point sizes that the driver has.
-pub fn bounds(player: &Player, paint: Paint, size: Size, granularity: f64) -> Bounds {
+pub fn bounds(player: &Player, paint: Paint, size: Size, granularity: f64) -> PixelBounds {
     let scene = player.scene();
     let projector = Projector::new(&scene.camera, size);
     // A point's edge is its centre and half its width, each rounded. The errors across and up can add, along the axis
     // of a particle that is turned.
     let slack = SQRT_2 * (2.0 * SUBPIXEL + granularity / 2.0);
-    let mut bounds = Bounds::new(size, vector(scene.background).xyz(), scene.precision == Precision::High);
+    let mut bounds = PixelBounds::new(size, vector(scene.background).xyz(), scene.precision == Precision::High);
     for object in &scene.objects {
         bounds.draw(&plate(&projector, projector.square(object.position, object.size), object.color, slack));
     }

@@ -39,7 +39,7 @@ struct Pixel {
     surely_solid: f64,
 }
 
-pub struct Bounds {
+pub struct PixelBounds {
     size: Size,
     /// Bottom row first.
     pixels: Vec<Pixel>,
@@ -65,7 +65,7 @@ impl Patch {
     }
 }
 
-impl Bounds {
+impl PixelBounds {
     /// If it `is_precise`, light is added up in floats and rounded once.
     pub fn new(size: Size, background: Vector3<f64>, is_precise: bool) -> Self {
         let error = STEP + if is_precise { BYTE_BLEND } else { 0.0 };
@@ -132,7 +132,7 @@ mod tests {
     fn an_edge_may_fall_either_way_only_within_the_slack() {
         // From x = 1.45 to 4.2: the second pixel's middle is 0.05 inside, and the fifth's is 0.3 outside.
         let centre = Vector2::new(2.825, 0.5);
-        let mut bounds = Bounds::new(Size { width: 6, height: 1 }, Vector3::zeros(), false);
+        let mut bounds = PixelBounds::new(Size { width: 6, height: 1 }, Vector3::zeros(), false);
         bounds.draw(&Patch {
             footprint: Footprint { centre, width: 2.75, length: 9.0, angle: 0.0, depth: 1.0, distance: 1.0 },
             slack: 1.0 / 16.0,

@@ -9,13 +9,13 @@ mod report;
 use super::probe::FixedPoints;
 use crate::app::cli::{Selftest, Simulation};
 use crate::app::context::Headless;
-use crate::export::{Size, Studio};
+use crate::export::{OffscreenTarget, Size};
 use crate::render::{Mode, Pipeline, Style};
 use crate::{DrawReport, Player, Renderer, View};
 use anyhow::{Result, ensure};
-use bounds::{Bounds, Excess};
+use bounds::{Excess, PixelBounds};
 use cases::{CASES, Case};
-use report::{Fault, Outcome, Report, Row};
+use report::{Failure, Outcome, Report, Row};
 use std::io::Write;
 
 const SIZE: Size = Size { width: 160, height: 120 };
@@ -48,19 +48,19 @@ const PATHS: [Path; 9] = [
 
 pub fn run(arguments: &Selftest, out: &mut impl Write) -> Result<()> {
     let context = Headless::new()?;
-    let mut studio = Studio::new(context.renderer()?, SIZE)?;
-    let gl = studio.renderer.gl.clone();
+    let mut offscreen = OffscreenTarget::new(context.renderer()?, SIZE)?;
+    let gl = offscreen.renderer.gl.clone();
     let granularity = f64::from(gl.point_granularity());
     let answer = |case: &Case| Ok(answer::bounds(&play(case, None)?, case.paint, SIZE, granularity));
-    let answers: Vec<Bounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
+    let answers: Vec<PixelBounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
 
-    let mut embedded = Studio::new(Renderer::new(studio.renderer.gl.context())?, SIZE)?;
+    let mut embedded = OffscreenTarget::new(Renderer::new(offscreen.renderer.gl.context())?, SIZE)?;
     let row = |path: &Path| {
-        let studio = if path.is_embedded { &mut embedded } else { &mut studio };
-        Row { path: path.name, outcome: path.test(studio, &answers) }
+        let offscreen = if path.is_embedded { &mut embedded } else { &mut offscreen };
+        Row { path: path.name, outcome: path.test(offscreen, &answers) }
     };
     let rows = PATHS.iter().map(row).collect();
-    let report = Report { gl, rows, fixed_points: FixedPoints::probe(&mut studio.renderer)? };
+    let report = Report { gl, rows, fixed_points: FixedPoints::probe(&mut offscreen.renderer)? };
     if arguments.json {
         writeln!(out, "{:#}", report.json())?;
     } else {
@@ -84,48 +84,48 @@ fn play(case: &Case, gpu: Option<&Renderer>) -> Result<Player> {
 }
 
 impl Path {
-    fn test(&self, studio: &mut Studio, answers: &[Bounds]) -> Outcome {
+    fn test(&self, offscreen: &mut OffscreenTarget, answers: &[PixelBounds]) -> Outcome {
         let style = Style { pipeline: self.pipeline, mode: self.mode, ..Style::default() };
         let is_on_gpu = self.simulation == Simulation::Gpu;
-        let simulation = if is_on_gpu { studio.renderer.gl.require_compute("the GPU simulation") } else { Ok(()) };
-        if let Err(error) = simulation.and_then(|()| studio.renderer.set_style(style)) {
+        let simulation = if is_on_gpu { offscreen.renderer.gl.require_compute("the GPU simulation") } else { Ok(()) };
+        if let Err(error) = simulation.and_then(|()| offscreen.renderer.set_style(style)) {
             return Outcome::Absent { reason: error.to_string() };
         }
         let mut scenes = 0;
         let mut own_kind = 0;
-        let mut faults = Vec::new();
+        let mut failures = Vec::new();
         for (case, answer) in CASES.iter().zip(answers).filter(|(case, _)| case.applies_to(style)) {
-            let cause = match self.draw(case, studio) {
+            let cause = match self.draw(case, offscreen) {
                 Ok(None) => continue,
                 Ok(Some(report)) => {
                     own_kind += report.drawn_as(self.mode);
-                    answer.excess(&studio.picture()).map(|Excess { pixels, largest }| {
+                    answer.excess(&offscreen.picture()).map(|Excess { pixels, largest }| {
                         format!("{pixels} pixels are out of bounds, by up to {largest}/255")
                     })
                 }
                 Err(error) => Some(format!("{error:#}")),
             };
             scenes += 1;
-            faults.extend(cause.map(|cause| Fault { scene: case.name, cause }));
+            failures.extend(cause.map(|cause| Failure { scene: case.name, cause }));
         }
-        if own_kind == 0 && faults.is_empty() {
-            faults.push(Fault { scene: "all", cause: format!("no particle was drawn as a {}", self.mode) });
+        if own_kind == 0 && failures.is_empty() {
+            failures.push(Failure { scene: "all", cause: format!("no particle was drawn as a {}", self.mode) });
         }
-        Outcome::Drawn { scenes, faults }
+        Outcome::Drawn { scenes, failures }
     }
 
     /// None if the case's system cannot be simulated where this path simulates.
-    fn draw(&self, case: &Case, studio: &mut Studio) -> Result<Option<DrawReport>> {
+    fn draw(&self, case: &Case, offscreen: &mut OffscreenTarget) -> Result<Option<DrawReport>> {
         let is_on_gpu = self.simulation == Simulation::Gpu;
-        let player = play(case, is_on_gpu.then_some(&studio.renderer))?;
+        let player = play(case, is_on_gpu.then_some(&offscreen.renderer))?;
         let camera = &player.scene().camera;
         if is_on_gpu && player.cpu_reason(0).is_some() {
             Ok(None)
         } else if self.is_embedded {
-            studio.target.clear(player.background().into());
-            Ok(Some(player.draw(&mut studio.renderer, &View::from_camera(camera, SIZE.aspect()))?))
+            offscreen.target.clear(player.background().into());
+            Ok(Some(player.draw(&mut offscreen.renderer, &View::from_camera(camera, SIZE.aspect()))?))
         } else {
-            Ok(Some(studio.draw(&player, camera)?))
+            Ok(Some(offscreen.draw(&player, camera)?))
         }
     }
 }

@@ -26,11 +26,11 @@ pub enum Outcome {
     },
     Drawn {
         scenes: usize,
-        faults: Vec<Fault>,
+        failures: Vec<Failure>,
     },
 }
 
-pub struct Fault {
+pub struct Failure {
     pub scene: &'static str,
     pub cause: String,
 }
@@ -39,7 +39,7 @@ impl Report {
     pub fn wrong_paths(&self) -> usize {
         self.rows
             .iter()
-            .filter(|row| matches!(&row.outcome, Outcome::Drawn { faults, .. } if !faults.is_empty()))
+            .filter(|row| matches!(&row.outcome, Outcome::Drawn { failures, .. } if !failures.is_empty()))
             .count()
     }
 
@@ -55,12 +55,12 @@ impl Report {
         for Row { path, outcome } in &self.rows {
             match outcome {
                 Outcome::Absent { reason } => writeln!(out, "{path:<24}absent  {reason}")?,
-                Outcome::Drawn { scenes, faults } if faults.is_empty() => {
+                Outcome::Drawn { scenes, failures } if failures.is_empty() => {
                     writeln!(out, "{path:<24}right   {scenes} scenes")?
                 }
-                Outcome::Drawn { scenes, faults } => {
-                    writeln!(out, "{path:<24}WRONG   {} of {scenes} scenes", faults.len())?;
-                    faults.iter().try_for_each(|Fault { scene, cause }| writeln!(out, "    {scene}: {cause}"))?;
+                Outcome::Drawn { scenes, failures } => {
+                    writeln!(out, "{path:<24}WRONG   {} of {scenes} scenes", failures.len())?;
+                    failures.iter().try_for_each(|Failure { scene, cause }| writeln!(out, "    {scene}: {cause}"))?;
                 }
             }
         }
@@ -73,14 +73,14 @@ impl Report {
     }
 
     pub fn json(&self) -> Value {
-        let fault = |Fault { scene, cause }: &Fault| json!({ "scene": scene, "cause": cause });
+        let failure = |Failure { scene, cause }: &Failure| json!({ "scene": scene, "cause": cause });
         let row = |Row { path, outcome }: &Row| match outcome {
             Outcome::Absent { reason } => json!({ "path": path, "result": "absent", "reason": reason }),
-            Outcome::Drawn { scenes, faults } => json!({
+            Outcome::Drawn { scenes, failures } => json!({
                 "path": path,
-                "result": if faults.is_empty() { "right" } else { "wrong" },
+                "result": if failures.is_empty() { "right" } else { "wrong" },
                 "scenes": scenes,
-                "faults": faults.iter().map(fault).collect::<Vec<_>>(),
+                "failures": failures.iter().map(failure).collect::<Vec<_>>(),
             }),
         };
         json!({

@@ -59,7 +59,7 @@ pub(crate) fn billboard(modelview: &Matrix4<f32>) -> Matrix3<f32> {
 
 /// A view, on a picture of a known height.
 #[derive(Clone, Debug)]
-pub(crate) struct Lens {
+pub(crate) struct ViewConstants {
     pub view: Matrix4<f32>,
     pub projection: Matrix4<f32>,
     pub view_projection: Matrix4<f32>,
@@ -72,7 +72,7 @@ pub(crate) struct Lens {
     pub point_scale: f32,
 }
 
-impl Lens {
+impl ViewConstants {
     pub fn new(of: &View, height: i32) -> Result<Self> {
         let view = Matrix4::from(of.view);
         let projection = Matrix4::from(of.projection);

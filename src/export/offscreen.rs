@@ -52,13 +52,13 @@ pub(crate) enum Backdrop {
     Transparent,
 }
 
-pub(crate) struct Studio {
+pub(crate) struct OffscreenTarget {
     pub renderer: Renderer,
     pub target: Framebuffer,
     pub backdrop: Backdrop,
 }
 
-impl Studio {
+impl OffscreenTarget {
     pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
         let target = Framebuffer::new(&renderer.gl, [size.width, size.height], Storage::Bytes)?;
         Ok(Self { renderer, target, backdrop: Backdrop::Scene })

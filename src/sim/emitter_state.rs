@@ -4,7 +4,7 @@
 
 use super::anchor::{Anchor, Modulation, Placer};
 use super::compiled::CompiledSystem;
-use super::events::Interest;
+use super::events::EventMask;
 use super::field::{Wave, make_waves};
 use super::odometer::Odometer;
 use super::outline::Outline;
@@ -22,23 +22,23 @@ use std::sync::Arc;
 pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
 
 /// A length of time, `from < t <= to`, with the settings that hold throughout it.
-pub(crate) struct Stage<'a> {
+pub(crate) struct Substep<'a> {
     pub from: Nanos,
     pub to: Nanos,
-    pub source: &'a Source,
+    pub state: &'a EmitterState,
     pub emitter: &'a Emitter,
     pub forces: &'a Forces,
     pub waves: &'a [Wave],
     pub colliders: &'a [Collider],
-    pub interest: Interest,
+    pub interest: EventMask,
 }
 
-impl Stage<'_> {
+impl Substep<'_> {
     pub fn seconds(&self) -> f32 {
         seconds_f32(self.to - self.from)
     }
 
-    /// Whoever is born at this instant or before is dead when the stage ends.
+    /// Whoever is born at this instant or before is dead when the sub-step ends.
     pub fn last_doomed_birth(&self) -> Nanos {
         self.to - nanos(self.emitter.longest_life() * 1.000_001 + 1e-6)
     }
@@ -55,7 +55,7 @@ impl Stage<'_> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Source {
+pub(crate) struct EmitterState {
     pub compiled: Arc<CompiledSystem>,
     pub seed: u64,
     pub salt: Salt,
@@ -75,11 +75,11 @@ pub(crate) struct Source {
     colliders: Vec<Collider>,
     /// Whether those two must be worked out again.
     is_misplaced: bool,
-    /// The emitter and the forces hold for stages that start before this.
+    /// The emitter and the forces hold for sub-steps that start before this.
     fresh_until: Nanos,
     pub outline: Outline,
     waves: Vec<Wave>,
-    /// The last stage.
+    /// The last sub-step.
     span: Range<Nanos>,
     has_begun: bool,
     schedule: Schedule,
@@ -87,7 +87,7 @@ pub(crate) struct Source {
     next_id: u64,
 }
 
-impl Source {
+impl EmitterState {
     pub fn new(compiled: Arc<CompiledSystem>, seed: u64) -> Self {
         let origin = -nanos(compiled.settings.prewarm);
         Self {
@@ -160,7 +160,7 @@ impl Source {
         self.span.end.max(0)
     }
 
-    /// The last stage.
+    /// The last sub-step.
     pub fn span(&self) -> Range<Nanos> {
         self.span.clone()
     }
@@ -173,13 +173,13 @@ impl Source {
         self.settings().capacity as usize
     }
 
-    /// Bounds the work of one stage. The capacity alone would not, since those that die within it take no slot.
+    /// Bounds the work of one sub-step. The capacity alone would not, since those that die within it take no slot.
     pub fn most_births(&self) -> u64 {
         (4 * self.capacity() + crate::limits::EVENTS) as u64
     }
 
-    /// Moves the clock on by one stage towards `until`, unless it is there.
-    pub fn next_stage(&mut self, until: Nanos) -> bool {
+    /// Moves the clock on by one sub-step towards `until`, unless it is there.
+    pub fn next_substep(&mut self, until: Nanos) -> bool {
         self.next_span(until, true)
     }
 
@@ -200,7 +200,7 @@ impl Source {
         {
             to = to.min(tick_around(from + 1).end);
         } else if moves_particles && !self.colliders.is_empty() {
-            // Exact at any length, but a stage has room for only so many bounces.
+            // Exact at any length, but a sub-step has room for only so many bounces.
             to = to.min(from + SECOND / 20);
         }
         if moves_particles && self.emitter().per_distance.is_some() {
@@ -229,12 +229,12 @@ impl Source {
         }
     }
 
-    /// The stage that [`Self::next_stage`] entered.
-    pub fn stage(&self, interest: Interest) -> Stage<'_> {
-        Stage {
+    /// The sub-step that [`Self::next_substep`] entered.
+    pub fn substep(&self, interest: EventMask) -> Substep<'_> {
+        Substep {
             from: self.span.start,
             to: self.span.end,
-            source: self,
+            state: self,
             emitter: self.emitter(),
             forces: &self.forces,
             waves: &self.waves,
@@ -243,14 +243,14 @@ impl Source {
         }
     }
 
-    /// A stage of no length at the present instant, for a release on demand.
+    /// A sub-step of no length at the present instant, for a release on demand.
     pub fn pause_here(&mut self) {
         self.refresh();
         self.place(self.span.end);
         self.span.start = self.span.end;
     }
 
-    /// One batch of `count`, in a stage of no length.
+    /// One batch of `count`, in a sub-step of no length.
     pub fn release_now(&mut self, count: u32) -> Series {
         self.pause_here();
         self.series(Beat::once(self.now()), 0..1, count)
@@ -263,7 +263,7 @@ impl Source {
             ..self.emitter().duration.map_or(NEVER, |duration| start + nanos(duration))
     }
 
-    /// The emitter's own batches in this stage.
+    /// The emitter's own batches in this sub-step.
     pub fn take_series(&mut self) -> Option<Series> {
         let (beat, batches) = match self.emitter().per_distance {
             Some(density) => self.travel(density * f64::from(self.modulation.rate / self.scale()))?,
@@ -285,7 +285,7 @@ impl Source {
         first
     }
 
-    /// A chord spans a whole sub-step wherever the way is known that far, so that frames which cut it change nothing.
+    /// A chord spans a whole tick wherever the way is known that far, so that frames which cut it change nothing.
     fn travel(&mut self, density: f64) -> Option<(Beat, Range<u64>)> {
         let window = self.window();
         let time = self.span.start.max(window.start)..self.span.end.min(window.end);
@@ -362,7 +362,7 @@ impl Source {
         }
     }
 
-    /// Applies the timed changes for the stage that starts now.
+    /// Applies the timed changes for the sub-step that starts now.
     fn refresh(&mut self) {
         let pivot = self.span.end + 1;
         if self.span.end < self.fresh_until && self.has_begun {
