@@ -18,7 +18,8 @@ fn main() -> gnist::Result<()> {
     let mut screen = [[' '; 64]; 30];
     for particle in (0..player.scene().systems.len()).flat_map(|system| player.particles(system)) {
         let [x, y, _] = particle.position;
-        let (column, row) = ((x + 32.0) as usize, ((80.0 - y) / 2.0) as usize);
+        let column = (x + 32.0) as usize;
+        let row = ((80.0 - y) / 2.0) as usize;
         if let Some(cell) = screen.get_mut(row).and_then(|line| line.get_mut(column)) {
             *cell = '*';
         }

@@ -79,7 +79,8 @@ struct Costs {
 fn costs(count: usize) -> Costs {
     eprintln!("measuring {count} particles");
     let scene = fountain(count, count + count / 5);
-    let (is_huge, frames) = (count > MILLION, (5 * MILLION / count).clamp(3, 31));
+    let is_huge = count > MILLION;
+    let frames = (5 * MILLION / count).clamp(3, 31);
     let step = |flags: &str| measure(&scene, &format!("--no-draw {flags}"), "step_ns_per_particle");
     let frame = |flags: &str| measure(&scene, &format!("--frames {frames} {flags}"), "frame_ns_per_particle");
     let on_cpu = |flags: &str| frame(&format!("{flags} {}", if is_huge { FULL } else { SHUFFLED }));

@@ -36,13 +36,15 @@ pub fn run<G: Game>(frames: u64) -> Outcome<()> {
     let events = EventLoop::new()?;
     let builder = DisplayBuilder::new().with_window_attributes(Some(Window::default_attributes()));
     let (window, config) = builder.build(&events, Default::default(), |mut all| all.next().expect("no OpenGL"))?;
-    let (window, display) = (window.ok_or("no window")?, config.display());
+    let window = window.ok_or("no window")?;
+    let display = config.display();
     let attributes = ContextAttributesBuilder::new().build(Some(window.window_handle()?.as_raw()));
     let surface =
         unsafe { display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?) }?;
     let context = unsafe { display.create_context(&config, &attributes) }?.make_current(&surface)?;
     let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) });
-    let (game, last_frame) = (G::new(gl.clone())?, Instant::now());
+    let game = G::new(gl.clone())?;
+    let last_frame = Instant::now();
     let host = Some(Host { game, gl, context, surface, window, last_frame });
     let mut handler = Handler { host, frames_left: frames, outcome: Ok(()) };
     events.run_app(&mut handler)?;
@@ -72,7 +74,8 @@ impl<G: Game> ApplicationHandler for Handler<G> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if let (Some(host), WindowEvent::RedrawRequested) = (&mut self.host, &event) {
-            (self.outcome, self.frames_left) = (host.frame(), self.frames_left.saturating_sub(1));
+            self.outcome = host.frame();
+            self.frames_left = self.frames_left.saturating_sub(1);
         }
         if event == WindowEvent::CloseRequested || self.frames_left == 0 || self.outcome.is_err() {
             self.host = None;

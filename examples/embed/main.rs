@@ -23,7 +23,9 @@ impl host::Game for Game {
         let mut sparks = ParticleSystem::new();
         sparks.set_color(Color::rgb(1.0, 0.8, 0.4), Color::rgba(1.0, 0.2, 0.0, 0.0))?.set_size(0.06, 0.03)?;
         sparks.set_life(2.0)?.set_gravity([0.0, -9.8, 0.0])?.edit(|system| {
-            (system.emitter.rate, system.emitter.speed, system.emitter.spread) = (Some(1500.0), 3.0, 35.0);
+            system.emitter.rate = Some(1500.0);
+            system.emitter.speed = 3.0;
+            system.emitter.spread = 35.0;
             system.colliders.push(Collider::default()); // the plane y = 0
         })?;
         sparks.listen(EventKind::Collision);

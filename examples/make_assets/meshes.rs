@@ -44,7 +44,8 @@ impl Obj {
                 let (sin, cos) = (side as f32 / sides as f32 * TAU).sin_cos();
                 self.vertex(place([x0, r0 * cos, r0 * sin]), color);
                 self.vertex(place([x1, r1 * cos, r1 * sin]), color);
-                let (here, next) = (first + 2 * side, first + 2 * ((side + 1) % sides));
+                let here = first + 2 * side;
+                let next = first + 2 * ((side + 1) % sides);
                 self.faces += &format!("f {here} {next} {} {}\n", next + 1, here + 1);
             }
         }
@@ -68,7 +69,8 @@ fn ball() -> Obj {
 }
 
 fn bee() -> Obj {
-    let (gold, dark) = ([1.0, 0.76, 0.08], [0.12, 0.09, 0.06]);
+    let gold = [1.0, 0.76, 0.08];
+    let dark = [0.12, 0.09, 0.06];
     let mut obj = Obj::default();
     obj.egg(8, [-0.25, 0.0, 0.0], [0.7, 0.42], &[dark, gold, dark, gold, dark, gold, gold]);
     obj.egg(8, [0.62, 0.04, 0.0], [0.28, 0.3], &[dark; 4]);
@@ -85,7 +87,9 @@ fn bee() -> Obj {
 }
 
 fn craft() -> Obj {
-    let (white, red, steel) = ([0.9, 0.92, 0.95], [0.85, 0.16, 0.12], [0.3, 0.32, 0.36]);
+    let white = [0.9, 0.92, 0.95];
+    let red = [0.85, 0.16, 0.12];
+    let steel = [0.3, 0.32, 0.36];
     let mut obj = Obj::default();
     let hull = [
         (-0.7, 0.0, steel),
@@ -106,7 +110,10 @@ fn craft() -> Obj {
 }
 
 fn cigar() -> Obj {
-    let (leaf, gold, red, ash) = ([0.42, 0.24, 0.12], [0.9, 0.7, 0.2], [0.7, 0.1, 0.08], [0.5, 0.48, 0.46]);
+    let leaf = [0.42, 0.24, 0.12];
+    let gold = [0.9, 0.7, 0.2];
+    let red = [0.7, 0.1, 0.08];
+    let ash = [0.5, 0.48, 0.46];
     let profile = [
         (-1.0, 0.0, leaf),
         (-0.97, 0.06, leaf),

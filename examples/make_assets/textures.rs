@@ -45,8 +45,10 @@ fn clouds(x: f32, y: f32) -> f32 {
         ((mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 8) as f32 / 16_777_216.0
     };
     let noise = |x: f32, y: f32| {
-        let (left, low) = (x.floor(), y.floor());
-        let (across, up) = (edge(0.0, 1.0, x - left), edge(0.0, 1.0, y - low));
+        let left = x.floor();
+        let low = y.floor();
+        let across = edge(0.0, 1.0, x - left);
+        let up = edge(0.0, 1.0, y - low);
         let row = |y: f32| lattice(left, y) * (1.0 - across) + lattice(left + 1.0, y) * across;
         row(low) * (1.0 - up) + row(low + 1.0) * up
     };
@@ -72,7 +74,8 @@ fn puff(x: f32, y: f32, seed: f32, worn: f32) -> f32 {
 }
 
 fn puffs(x: f32, y: f32) -> f32 {
-    let (across, down) = ((x + 1.0) * 2.0, (1.0 - y) * 2.0);
+    let across = (x + 1.0) * 2.0;
+    let down = (1.0 - y) * 2.0;
     let frame = down.floor() * 4.0 + across.floor();
     puff(across.fract() * 2.0 - 1.0, 1.0 - down.fract() * 2.0, 11.0, frame / 15.0)
 }
@@ -92,7 +95,8 @@ fn flame(x: f32, y: f32) -> f32 {
 }
 
 fn distance_to_line(x: f32, y: f32, [ax, ay, bx, by]: [f32; 4]) -> f32 {
-    let (dx, dy) = (bx - ax, by - ay);
+    let dx = bx - ax;
+    let dy = by - ay;
     let t = (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
     (x - ax - t * dx).hypot(y - ay - t * dy)
 }
@@ -115,7 +119,8 @@ fn smiley(x: f32, y: f32) -> f32 {
 /// Points up, is red on the left and blue on the right, and has a green foot on the left: it shows any flip or turn.
 fn arrow() -> DynamicImage {
     RgbaImage::from_fn(64, 64, |x, y| {
-        let (x, y) = (centre(x, 64), -centre(y, 64));
+        let x = centre(x, 64);
+        let y = -centre(y, 64);
         let head = edge(0.0, 0.1, (0.85 - y - x.abs()).min(y - 0.05));
         let shaft = edge(0.28, 0.18, distance_to_line(x, y, [0.0, 0.2, 0.0, -0.65]));
         let foot = edge(0.22, 0.12, distance_to_line(x, y, [0.0, -0.7, -0.65, -0.7]));

@@ -53,7 +53,8 @@ impl Cli {
     /// Ends the process if the command line is wrong. A misspelt command is named, though it could be a scene.
     pub fn read() -> Self {
         Self::try_parse().unwrap_or_else(|error| {
-            let (mut command, word) = (Self::command(), std::env::args_os().nth(1).unwrap_or_default());
+            let mut command = Self::command();
+            let word = std::env::args_os().nth(1).unwrap_or_default();
             let word = word.to_string_lossy();
             let names = command.get_subcommands().map(|command| command.get_name().to_owned());
             let meant = names.filter(|name| (1..=2).contains(&strsim::damerau_levenshtein(name, &word))).last();

@@ -8,7 +8,8 @@ use std::path::Path;
 
 /// Why a picture of this size is refused, if it is.
 pub(crate) fn check_size(width: u32, height: u32) -> Result<(), String> {
-    let (side, area) = (limits::PICTURE_SIDE, limits::PICTURE_PIXELS);
+    let side = limits::PICTURE_SIDE;
+    let area = limits::PICTURE_PIXELS;
     if width == 0 || height == 0 {
         Err(format!("is {width}x{height} pixels, which is empty"))
     } else if width.max(height) > side || u64::from(width) * u64::from(height) > area {

@@ -78,7 +78,8 @@ impl Texture {
     /// If the size is empty or over the limit, or does not match the number of bytes.
     pub fn from_rgba(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
         picture::check_size(width, height).map_err(|cause| Error::setting("texture", cause))?;
-        let (given, needed) = (bytes.len(), 4 * width as usize * height as usize);
+        let given = bytes.len();
+        let needed = 4 * width as usize * height as usize;
         let picture = RgbaImage::from_raw(width, height, bytes).filter(|_| given == needed);
         let wrong = || Error::setting("texture", format!("has {given} bytes, but {width}x{height} needs {needed}"));
         Ok(Self::new("", picture.ok_or_else(wrong)?))

@@ -33,14 +33,16 @@ pub(super) fn decode(bytes: &[u8]) -> Option<RgbaImage> {
         _ => return None,
     };
 
-    let (row_bytes, most) = ((width as usize * samples * bits).div_ceil(8), u8::MAX >> (8 - bits));
+    let row_bytes = (width as usize * samples * bits).div_ceil(8);
+    let most = u8::MAX >> (8 - bits);
     let mut picture = RgbaImage::new(width, height);
     for (x, y, pixel) in picture.enumerate_pixels_mut() {
         let sample = |which: usize| {
             let bit = (x as usize * samples + which) * bits;
             data.get(y as usize * row_bytes + bit / 8).map(|byte| byte >> (8 - bits - bit % 8) & most)
         };
-        let (value, alpha) = (sample(0)?, if samples == 2 { sample(1)? } else { most });
+        let value = sample(0)?;
+        let alpha = if samples == 2 { sample(1)? } else { most };
         let channel = |channel: usize| match &palette {
             Some(palette) => palette.get((channel << bits) + usize::from(value)).map(|word| (word >> 8) as u8),
             None => Some(value * (u8::MAX / most)),

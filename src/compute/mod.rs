@@ -54,7 +54,8 @@ impl Compute {
     pub fn new(gl: &Gl) -> Result<Self> {
         gl.require_compute("the GPU simulation")?;
         let new = |vectors: usize| Buffer::new(gl, 16 * vectors, Usage::UploadedOften);
-        let (parts, frames) = (new(uniforms::MOST_PARTS)?, new(5 * uniforms::MOST_FRAMES)?);
+        let parts = new(uniforms::MOST_PARTS)?;
+        let frames = new(5 * uniforms::MOST_FRAMES)?;
         Ok(Self { gl: gl.clone(), programs: Programs::new(gl), parts, frames, scratch: Vec::new() })
     }
 

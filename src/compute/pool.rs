@@ -174,11 +174,12 @@ impl GpuPool {
             Some(last) => last.births += births,
             None => self.cohorts.push_back(Cohort { dead_by: substep.to + life + life / 64, births }),
         }
-        let (most_alive, capacity) =
-            (self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>(), substep.state.capacity());
+        let most_alive = self.cohorts.iter().map(|cohort| cohort.births).sum::<u64>();
+        let capacity = substep.state.capacity();
         let needed = most_alive.min(capacity as u64) as usize;
         while self.slots() < needed && self.pages.len() < MOST_PAGES {
-            let (slots, predicted) = (self.slots(), (substep.state.settings().predicted() * 1.05) as usize);
+            let slots = self.slots();
+            let predicted = (substep.state.settings().predicted() * 1.05) as usize;
             let wanted = needed.max(predicted).max(slots + slots / 4).max(slots + SMALLEST_PAGE).min(capacity);
             self.add_page(layout::PageHeader::filled(
                 (wanted - slots).next_multiple_of(GROUP).min(self.largest_page_size()),
@@ -222,7 +223,8 @@ impl GpuPool {
     pub fn fetch(&self) -> Pool {
         let mut particles = Vec::new();
         for (index, page) in self.pages.iter().enumerate() {
-            let (mut line, start) = ([layout::PageHeader::zeroed()], particles.len());
+            let mut line = [layout::PageHeader::zeroed()];
+            let start = particles.len();
             self.ledger.read_staged(layout::PageHeader::offset(index), &mut line);
             particles.resize(start + line[0].top as usize, GpuParticle::zeroed());
             page.particles.read_staged(0, &mut particles[start..]);
@@ -230,14 +232,17 @@ impl GpuPool {
         particles.retain(|particle| particle.life >= 0.0);
         particles.sort_unstable_by_key(|particle| ((particle.death - life_span(particle.life)) as Nanos, particle.id));
 
-        let (mut pool, mut motions, mut lives, mut tints) =
-            (Pool::default(), Motions::zeroed(), Lives::zeroed(), [UNTINTED; BLOCK]);
+        let mut pool = Pool::default();
+        let mut motions = Motions::zeroed();
+        let mut lives = Lives::zeroed();
+        let mut tints = [UNTINTED; BLOCK];
         for block in particles.chunks(BLOCK) {
             for (lane, particle) in block.iter().enumerate() {
                 lanes::set(&mut motions.position, lane, particle.position.into());
                 lanes::set(&mut motions.velocity, lane, particle.velocity.into());
-                (lives.death[lane], lives.life[lane], lives.id[lane]) =
-                    (particle.death as Nanos, particle.life, particle.id);
+                lives.death[lane] = particle.death as Nanos;
+                lives.life[lane] = particle.life;
+                lives.id[lane] = particle.id;
                 tints[lane] = [0, 10, 20].map(|shift| ((particle.tint >> shift & 1023) * 65535 / 1023) as u16);
             }
             pool.admit(

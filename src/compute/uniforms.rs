@@ -71,7 +71,9 @@ pub(super) fn motion<'a>(program: &'a mut Program, substep: &Substep<'_>, ends: 
 
 /// For `birth.comp` and `shape.glsl`.
 pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'_>) {
-    let (emitter, shape, Color { r, g, b, .. }) = (substep.emitter, &substep.emitter.shape, substep.emitter.tint);
+    let emitter = substep.emitter;
+    let shape = &substep.emitter.shape;
+    let Color { r, g, b, .. } = substep.emitter.tint;
     let tint = [b, g, r].into_iter().fold(0, |bits, channel| bits << 10 | (channel * 1023.0).round() as u32);
     program
         .set("u_salt", substep.state.salt.0)
@@ -105,9 +107,11 @@ pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'
 /// For `look.glsl`.
 pub(crate) fn look(program: &mut Program, state: &EmitterState) {
     let look = &state.settings().look;
-    let (colors, sizes) = (&look.color.keys, &look.sizes().keys);
-    let (mut keys, mut values, mut palette) =
-        ([[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS], [[0.0; 4]; limits::KEYS]);
+    let colors = &look.color.keys;
+    let sizes = &look.sizes().keys;
+    let mut keys = [[0.0; 4]; limits::KEYS];
+    let mut values = [[0.0; 4]; limits::KEYS];
+    let mut palette = [[0.0; 4]; limits::KEYS];
     colors.iter().enumerate().for_each(|(index, key)| (keys[index][0], values[index]) = (key.at, key.value.into()));
     sizes.iter().enumerate().for_each(|(index, key)| (keys[index][1], keys[index][2]) = (key.at, key.value));
     palette.iter_mut().zip(&look.palette).for_each(|(out, &color)| *out = color.into());

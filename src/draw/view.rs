@@ -41,9 +41,11 @@ impl View {
     pub fn from_camera(camera: &Camera, aspect: f32) -> Self {
         let rotation = Matrix3::from_columns(&camera.axes()).transpose();
         let view = rotation.to_homogeneous().prepend_translation(&-Vec3::from(camera.eye));
-        let (near, far, zoom) =
-            (camera.distance() * 0.01, camera.distance() * 1e4, 1.0 / (camera.fov.to_radians() / 2.0).tan());
-        let (scale, offset) = ((far + near) / (near - far), 2.0 * far * near / (near - far));
+        let near = camera.distance() * 0.01;
+        let far = camera.distance() * 1e4;
+        let zoom = 1.0 / (camera.fov.to_radians() / 2.0).tan();
+        let scale = (far + near) / (near - far);
+        let offset = 2.0 * far * near / (near - far);
         Self::new(
             view.into(),
             [[zoom / aspect, 0.0, 0.0, 0.0], [0.0, zoom, 0.0, 0.0], [0.0, 0.0, scale, -1.0], [0.0, 0.0, offset, 0.0]],
@@ -123,7 +125,8 @@ impl ViewConstants {
 
     /// How far, and which way, a particle at `place` moves across the picture by `motion`, in world units at its depth.
     pub fn across(&self, place: Vec3, motion: Vec3) -> [f32; 2] {
-        let (clip, step) = (self.view_projection * place.push(1.0), self.view_projection * motion.push(0.0));
+        let clip = self.view_projection * place.push(1.0);
+        let step = self.view_projection * motion.push(0.0);
         [0, 1].map(|axis| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis])
     }
 }

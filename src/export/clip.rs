@@ -86,7 +86,8 @@ impl Clip {
     }
 
     fn sink(self, film: &Film<'_>, timing: Timing) -> Result<Box<dyn Sink>> {
-        let (draft, size) = (Draft::beside(film.path)?, film.offscreen.size());
+        let draft = Draft::beside(film.path)?;
+        let size = film.offscreen.size();
         Ok(match film.format.clone() {
             Format::Still(format) => Box::new(Stills::new(draft, format, None)),
             Format::Numbered(pattern, format) => Box::new(Stills::new(draft, format, Some(pattern))),

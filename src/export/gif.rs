@@ -45,7 +45,8 @@ impl Sink for Gif {
         self.written += 1;
         let has_holes = dither_opacity(&mut picture);
         let mut frame = quantise(&picture, has_holes);
-        (frame.delay, frame.dispose) = (delay as u16, gif::DisposalMethod::Background);
+        frame.delay = delay as u16;
+        frame.dispose = gif::DisposalMethod::Background;
         self.encoder.write_frame(&frame).with_context(|| self.draft.failure())
     }
 
@@ -64,7 +65,8 @@ fn dither_opacity(picture: &mut RgbaImage) -> bool {
         if u32::from(pixel[3]) > rank * 16 + 8 {
             pixel[3] = u8::MAX;
         } else {
-            (pixel.0, has_holes) = ([0; 4], true);
+            pixel.0 = [0; 4];
+            has_holes = true;
         }
     }
     has_holes

@@ -55,7 +55,8 @@ impl Player {
     }
 
     fn obstacle(&self, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
-        let (last, memory) = (system.last_release(), self.effect.family.memory);
+        let last = system.last_release();
+        let memory = self.effect.family.memory;
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
         let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         let is_root = !system.emitter.has_parents();

@@ -71,7 +71,8 @@ impl Mixer {
 
     /// The next sample, left and right. Loud sums are bent into −1..1 rather than cut.
     pub fn next_sample(&mut self) -> [f32; 2] {
-        let (now, mut sum) = (self.cursor, [0.0_f32; 2]);
+        let now = self.cursor;
+        let mut sum = [0.0_f32; 2];
         self.voices.retain(|voice| {
             let Ok(index) = usize::try_from(now.saturating_sub(voice.start)) else { return true };
             let Some(sample) = voice.samples.get(index) else { return false };

@@ -17,9 +17,13 @@ pub(super) fn length(kind: SoundKind) -> f32 {
 /// One sound at `rate` samples a second, within about −1..1.
 pub(super) fn synthesise(kind: SoundKind, rate: u32, mut random: impl Rng) -> Vec<f32> {
     let mut draw = move || fraction(random.next_u32());
-    let (dt, length, pitch) = (1.0 / rate as f32, length(kind), 0.8 + 0.4 * draw());
-    let (mut fast, mut slow) = (LowPass::new(dt), LowPass::new(dt));
-    let (mut phase, mut pop) = (0.0_f32, 0.0_f32);
+    let dt = 1.0 / rate as f32;
+    let length = length(kind);
+    let pitch = 0.8 + 0.4 * draw();
+    let mut fast = LowPass::new(dt);
+    let mut slow = LowPass::new(dt);
+    let mut phase = 0.0_f32;
+    let mut pop = 0.0_f32;
     let mut sample = |t: f32| {
         let noise = 2.0 * draw() - 1.0;
         let decay = |seconds: f32| (-t / seconds).exp();

@@ -118,7 +118,8 @@ impl Sink for Video {
         self.ffmpeg.wait(&self.draft)?;
         let mut whole = self.draft.folder().join(SILENT);
         if let Some(sound) = sound {
-            let (codec, options) = (self.container.sound_codec(), self.container.options());
+            let codec = self.container.sound_codec();
+            let options = self.container.options();
             let arguments = format!("-i {SILENT} -f wav -i pipe:0 -c:v copy -c:a {codec} {options} {WITH_SOUND}");
             Ffmpeg::start(&self.draft, &arguments, File::open(sound)?.into())?.wait(&self.draft)?;
             fs::remove_file(std::mem::replace(&mut whole, self.draft.folder().join(WITH_SOUND)))?;

@@ -108,7 +108,8 @@ impl Buffer {
 
     /// The same, for only these `bytes` of it.
     pub fn bind_storage_range(&self, binding: u32, bytes: Range<usize>) {
-        let (start, length) = (bytes.start as i32, bytes.len() as i32);
+        let start = bytes.start as i32;
+        let length = bytes.len() as i32;
         unsafe { self.gl.bind_buffer_range(glow::SHADER_STORAGE_BUFFER, binding, Some(self.name), start, length) };
     }
 }

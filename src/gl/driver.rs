@@ -67,7 +67,8 @@ impl Gl {
         }
         let text = |name| unsafe { context.get_parameter_string(name) };
         let number = |name| unsafe { context.get_parameter_i32(name) }.max(0) as u32;
-        let (version, renderer) = (context.version(), text(glow::RENDERER));
+        let version = context.version();
+        let renderer = text(glow::RENDERER);
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
             return Err(Error::opengl(format!(
                 "gnist needs desktop OpenGL 3.3, and {renderer} has {}",
@@ -75,7 +76,8 @@ impl Gl {
             )));
         }
         let has_compute = (version.major, version.minor) >= (4, 3);
-        let (mut points, mut viewport) = ([0.0; 2], [0; 2]);
+        let mut points = [0.0; 2];
+        let mut viewport = [0; 2];
         unsafe { context.get_parameter_f32_slice(glow::POINT_SIZE_RANGE, &mut points) };
         unsafe { context.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport) };
         let block = || {

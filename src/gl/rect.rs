@@ -32,7 +32,8 @@ impl Rect {
     }
 
     pub fn within(self, other: Self) -> Self {
-        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
         let right = (self.x + self.width).min(other.x.saturating_add(other.width));
         let top = (self.y + self.height).min(other.y.saturating_add(other.height));
         Self { x, y, width: right.saturating_sub(x).max(0), height: top.saturating_sub(y).max(0) }

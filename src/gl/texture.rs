@@ -52,7 +52,8 @@ impl Image {
             Storage::Floats => (glow::RGBA32F, glow::RGBA),
             Storage::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT),
         };
-        let ([width, height], nothing) = (size.map(|side| side as i32), PixelUnpackData::Slice(None));
+        let [width, height] = size.map(|side| side as i32);
+        let nothing = PixelUnpackData::Slice(None);
         unsafe { gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, width, height, 0, format, glow::FLOAT, nothing) };
         Ok(image)
     }
@@ -62,8 +63,9 @@ impl Image {
         let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D, levels[0].dimensions().into(), levels.len())?;
         for (level, picture) in (0..).zip(levels) {
-            let (width, height, pixels) =
-                (picture.width() as i32, picture.height() as i32, PixelUnpackData::Slice(Some(picture)));
+            let width = picture.width() as i32;
+            let height = picture.height() as i32;
+            let pixels = PixelUnpackData::Slice(Some(picture));
             unsafe {
                 gl.tex_image_2d(
                     TEXTURE_2D,
@@ -83,7 +85,8 @@ impl Image {
 
     /// An array texture from each layer's mipmaps. Layers are filtered apart, so they cannot bleed into each other.
     pub fn layered(gl: &Gl, layers: &[Vec<RgbaImage>]) -> Result<Self> {
-        let (count, most) = (layers.len(), gl.driver.most_layers);
+        let count = layers.len();
+        let most = gl.driver.most_layers;
         if count > most as usize {
             return Err(Error::opengl(format!(
                 "a flipbook of {count} frames is more than this driver's limit of {most}"
@@ -93,9 +96,12 @@ impl Image {
         let image = Self::new(gl, TEXTURE_2D_ARRAY, layers[0][0].dimensions().into(), layers[0].len())?;
         for (level, first) in layers[0].iter().enumerate() {
             let bytes = layers.iter().map(|levels| &levels[level].as_raw()[..]).collect::<Vec<_>>().concat();
-            let (width, height, pixels) =
-                (first.width() as i32, first.height() as i32, PixelUnpackData::Slice(Some(&bytes)));
-            let (internal, format, kind) = (glow::RGBA8 as i32, glow::RGBA, glow::UNSIGNED_BYTE);
+            let width = first.width() as i32;
+            let height = first.height() as i32;
+            let pixels = PixelUnpackData::Slice(Some(&bytes));
+            let internal = glow::RGBA8 as i32;
+            let format = glow::RGBA;
+            let kind = glow::UNSIGNED_BYTE;
             unsafe {
                 gl.tex_image_3d(
                     TEXTURE_2D_ARRAY,
@@ -149,7 +155,8 @@ pub(crate) struct Framebuffer {
 
 impl Framebuffer {
     pub fn new(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
-        let (color, depth) = (Image::blank(gl, size, storage)?, Image::blank(gl, size, Storage::Depth)?);
+        let color = Image::blank(gl, size, storage)?;
+        let depth = Image::blank(gl, size, Storage::Depth)?;
         let framebuffer =
             Self { gl: gl.clone(), name: unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?, color, depth };
         framebuffer.bind();
@@ -189,7 +196,8 @@ impl Framebuffer {
 
     /// Its pixels, top row first.
     pub fn read(&self) -> RgbaImage {
-        let (Rect { width, height, .. }, gl) = (self.area(), &self.gl);
+        let Rect { width, height, .. } = self.area();
+        let gl = &self.gl;
         let _caller = CallerState::for_pixel_transfer(gl);
         let mut picture = RgbaImage::new(width as u32, height as u32);
         unsafe {

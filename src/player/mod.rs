@@ -166,7 +166,8 @@ impl Player {
     /// Tells each system which of its events are wanted.
     fn note_interests(&mut self) {
         for system in &mut self.systems {
-            (system.listened, system.needed) = (self.listened, EventMask::default());
+            system.listened = self.listened;
+            system.needed = EventMask::default();
             if self.cues.is_some() && (system.settings().flash.is_some() || system.settings().sound.is_some()) {
                 system.needed.add(EventKind::Burst);
             }

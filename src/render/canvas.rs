@@ -108,7 +108,8 @@ impl Canvas<'_> {
 
     /// How far past each edge of the picture a sprite's centre may be.
     pub fn margin(&self) -> i32 {
-        let (driver, Rect { width, height, .. }) = (&self.gl.driver, self.target.viewport);
+        let driver = &self.gl.driver;
+        let Rect { width, height, .. } = self.target.viewport;
         let room = (driver.largest_viewport as i32 - width.max(height)).max(0) / 2;
         room.min((driver.largest_point.min(WIDEST_SPRITE) / 2.0).ceil() as i32)
     }

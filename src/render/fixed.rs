@@ -25,7 +25,8 @@ impl Fixed<'_> {
         largest_point: f32,
         vertices: impl Iterator<Item = &'v Vertex>,
     ) {
-        let (gl, camera) = (self.legacy, self.camera);
+        let gl = self.legacy;
+        let camera = self.camera;
         // Attenuation goes by distance and perspective by depth, so a size in world units is made into pixels here.
         let attenuation = material.point_size.map_or([1.0, 0.0, 0.0], |size| size.attenuation);
         let widest = material.point_size.map_or(largest_point, |size| size.max * camera.point_scale);
@@ -53,7 +54,8 @@ impl Fixed<'_> {
                     gl.point_size(size);
                     gl.begin(glow::POINTS);
                 }
-                let ([r, g, b], [x, y, z]) = (vertex.rgb(), vertex.position);
+                let [r, g, b] = vertex.rgb();
+                let [x, y, z] = vertex.position;
                 gl.color(r, g, b, vertex.opacity);
                 gl.vertex(x, y, z);
             }
@@ -63,13 +65,16 @@ impl Fixed<'_> {
 
     /// Tutorial A: the transposed modelview matrix, and for each particle push, translate, multiply, one quad, pop.
     pub fn quads<'v>(&self, material: &Material, frames: &[Arc<Image>], vertices: impl Iterator<Item = &'v Vertex>) {
-        let (gl, camera) = (self.legacy, self.camera);
+        let gl = self.legacy;
+        let camera = self.camera;
         gl.scope(&camera.view, &camera.projection, || {
             let billboard = billboard(&gl.read_modelview()).to_homogeneous();
             let mut bound = usize::MAX;
             gl.modulate();
             for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
-                let ([r, g, b], [x, y, z], [angle, frame, stretch]) = (vertex.rgb(), vertex.position, vertex.detail);
+                let [r, g, b] = vertex.rgb();
+                let [x, y, z] = vertex.position;
+                let [angle, frame, stretch] = vertex.detail;
                 let from_pixels = |place| {
                     camera.width(material.point_size, place, vertex.size) * 0.5 * camera.clip_w(place) / camera.focal
                 };
@@ -98,10 +103,12 @@ impl Fixed<'_> {
 
     /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
     pub fn solids<'v>(&self, mesh: &Mesh, vertices: impl Iterator<Item = &'v Vertex>) {
-        let (gl, light) = (self.legacy, mesh::light(self.camera));
+        let gl = self.legacy;
+        let light = mesh::light(self.camera);
         gl.scope(&self.camera.view, &self.camera.projection, || {
             for vertex in vertices {
-                let (turned, tint) = (orient::rotation(vertex.detail), Vec3::from(vertex.rgb()));
+                let turned = orient::rotation(vertex.detail);
+                let tint = Vec3::from(vertex.rgb());
                 gl.begin(glow::TRIANGLES);
                 for corner in &mesh.data.corners {
                     let lit = 0.35 + 0.65 * (turned * Vec3::from(corner.normal)).dot(&light).abs();

@@ -76,16 +76,15 @@ pub(super) fn bake_impostors(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh:
         is_precise: false,
     };
     let picture = |frame: usize| {
-        let (around, up) = (
-            (frame % AROUND) as f32 / AROUND as f32 * TAU,
-            (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI,
-        );
+        let around = (frame % AROUND) as f32 / AROUND as f32 * TAU;
+        let up = (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI;
         let camera = Camera { eye: [around.sin() * up.cos(), up.sin(), around.cos() * up.cos()], ..Camera::default() };
         // The picture comes out upright and whole, whatever the host's clip origin and clip volume.
         let top = canvas.conventions.y_sign();
         let projection = Matrix4::new_orthographic(-1.0, 1.0, -top, top, -3.0, 3.0).into();
         let camera = ViewConstants::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
-        let (programs, report) = (&mut *canvas.programs, Default::default());
+        let programs = &mut *canvas.programs;
+        let report = Default::default();
         let mut baker = Canvas { programs, camera, target, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
         meshes.draw(&mut baker, mesh, VertexRange { buffer: &buffer, offset: 0, count: 1, command: None })?;

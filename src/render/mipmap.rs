@@ -8,7 +8,8 @@ pub(crate) fn chain(picture: RgbaImage) -> Vec<RgbaImage> {
         std::iter::successors(Some(picture), |last| (last.len() > 4).then(|| halve(last))).collect();
     for level in (1..levels.len()).rev() {
         let [.., fine, coarse] = &mut levels[..=level] else { continue };
-        let (last_x, last_y) = (coarse.width() - 1, coarse.height() - 1);
+        let last_x = coarse.width() - 1;
+        let last_y = coarse.height() - 1;
         for (x, y, pixel) in fine.enumerate_pixels_mut().filter(|(_, _, pixel)| pixel[3] == 0) {
             let Rgba([r, g, b, _]) = coarse[((x / 2).min(last_x), (y / 2).min(last_y))];
             *pixel = Rgba([r, g, b, 0]);
@@ -19,10 +20,12 @@ pub(crate) fn chain(picture: RgbaImage) -> Vec<RgbaImage> {
 
 fn halve(picture: &RgbaImage) -> RgbaImage {
     let (width, height) = picture.dimensions();
-    let (columns, rows) = ((width / 2).max(1), (height / 2).max(1));
+    let columns = (width / 2).max(1);
+    let rows = (height / 2).max(1);
     // Each of the pixels under a smaller one, with how much of it is under that, in units that make it whole.
     let under = |at: u32, small: u32, large: u32| {
-        let (from, to) = (at * large, (at + 1) * large);
+        let from = at * large;
+        let to = (at + 1) * large;
         (from / small..to.div_ceil(small))
             .map(move |index| (index, u64::from(to.min((index + 1) * small) - from.max(index * small))))
     };

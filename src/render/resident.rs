@@ -40,7 +40,8 @@ impl VertexLists {
         state: &EmitterState,
         pool: &GpuPool,
     ) -> Result<()> {
-        let (gl, clip_per_unit) = (canvas.gl, canvas.camera.clip_per_unit);
+        let gl = canvas.gl;
+        let clip_per_unit = canvas.camera.clip_per_unit;
         for page in 0..pool.page_count() {
             self.commands.write(0, &EMPTY_COMMANDS);
             let program = match routes.main() {

@@ -52,8 +52,10 @@ impl Splats {
         variant: ShaderVariant,
         bound: &BoundMaterial<'_>,
     ) -> Result<&'a mut Program> {
-        let (target, bytes) = (canvas.target, picture_bytes(canvas));
-        let (viewport, window) = (target.viewport, target.window);
+        let target = canvas.target;
+        let bytes = picture_bytes(canvas);
+        let viewport = target.viewport;
+        let window = target.window;
         let picture = match self.picture.take().filter(|picture| picture.bytes() == bytes) {
             Some(picture) => picture,
             None => Buffer::holding(canvas.gl, &vec![0_u8; bytes], Usage::StaysOnGpu)?,
@@ -69,7 +71,8 @@ impl Splats {
         }
         self.is_pending = true;
 
-        let (left, bottom) = (window.x - viewport.x, window.y - viewport.y);
+        let left = window.x - viewport.x;
+        let bottom = window.y - viewport.y;
         let flip: f32 = if canvas.is_upside_down() { -1.0 } else { 1.0 };
         let conventions = canvas.conventions;
         let variant = variant.with("PRECISE", target.is_precise).with("DEPTH", target.depth != Depth::Off);

@@ -47,7 +47,8 @@ impl Submitter<'_, '_> {
             self.store.ordered = ordered;
             return drawn;
         }
-        let (packer, bound) = (self.packer(material), self.bound(material)?);
+        let packer = self.packer(material);
+        let bound = self.bound(material)?;
         let span = particles.pool.lists.span();
         let chunk = self.chunk(&packer) / BLOCK;
         for first in (0..span).step_by(chunk) {
@@ -83,7 +84,8 @@ impl Submitter<'_, '_> {
     }
 
     pub fn resident(&mut self, material: &Material, pool: &GpuPool, state: &EmitterState) -> Result<()> {
-        let (routes, bound) = (self.routes(material), self.bound(material)?);
+        let routes = self.routes(material);
+        let bound = self.bound(material)?;
         let lists =
             VertexLists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
         self.canvas.report.count(routes.main(), routes.main(), pool.count());

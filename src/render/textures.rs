@@ -68,7 +68,8 @@ impl Textures {
                 Some(mesh) => mesh::bake_impostors(canvas, meshes, mesh)?,
                 None => cells(&material.texture.pixels(material.texture_mode), grid),
             };
-            let (gl, largest) = (canvas.gl, canvas.gl.driver.largest_texture);
+            let gl = canvas.gl;
+            let largest = canvas.gl.driver.largest_texture;
             let fitting = |frame| {
                 mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect()
             };

@@ -183,8 +183,8 @@ impl Family {
         ];
         for &index in &self.order {
             let system = &scene.systems[index];
-            let (life, parents) =
-                (system.most(Emitter::longest_life), self.parents[index].iter().map(|&parent| loads[parent]));
+            let life = system.most(Emitter::longest_life);
+            let parents = self.parents[index].iter().map(|&parent| loads[parent]);
             let own_flow =
                 system.most(|emitter| emitter.period().map_or(0.0, |period| f64::from(emitter.release) / period));
             let release = system.most(|emitter| f64::from(emitter.release));

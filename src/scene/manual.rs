@@ -7,7 +7,8 @@ const MANUAL: &str = include_str!("../../docs/scene-format.md");
 
 /// Every table under `table`, with the rows that describe it. A table that occurs twice is described once.
 fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static str, String)>) {
-    let (place, mut rows) = (out.len(), String::new());
+    let place = out.len();
+    let mut rows = String::new();
     if out.iter().any(|(known, _)| *known == name) {
         return;
     }

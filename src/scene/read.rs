@@ -207,7 +207,8 @@ impl Reader<'_> {
                 *value = assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?
             }
             ValueMut::Choice(choice) => {
-                let (word, words) = (given.text()?, choice.words());
+                let word = given.text()?;
+                let words = choice.words();
                 let unknown =
                     || given.node.mistake(format!("`{}` cannot be {word:?}; {}", given.key, suggest(word, words)));
                 choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);

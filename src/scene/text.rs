@@ -52,8 +52,8 @@ pub(crate) fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
 /// An error at the byte `offset` of `text`.
 pub(super) fn located(text: &str, offset: usize, path: &Path, cause: impl ToString) -> Error {
     let before = &text[..text.floor_char_boundary(offset)];
-    let (line, column) =
-        (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1);
+    let line = before.matches('\n').count() + 1;
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
     Error::Scene { file: path.display().to_string(), line, column, cause: cause.to_string() }
 }
 
@@ -64,7 +64,8 @@ pub(crate) const BACKSLASH: char = '\u{f05c}';
 /// Makes TOML of what people type: Windows paths in double quotes, capitals outside quotes, and no-break spaces.
 pub(crate) fn to_toml(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    let (mut rest, mut key) = (text, String::new());
+    let mut rest = text;
+    let mut key = String::new();
     while let Some(first) = rest.chars().next() {
         let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let is_value = out.trim_end_matches([' ', '\t']).ends_with('=');

@@ -56,7 +56,8 @@ impl Change {
 
 impl Rules for Change {
     fn check(&self) -> Result<(), SettingError> {
-        let (before, after) = (&self.emitter_before, &self.emitter);
+        let before = &self.emitter_before;
+        let after = &self.emitter;
         let cause = "cannot change over time: use a second system with its own `start`";
         require(before.from == after.from, "from", cause)
             .and(require(before.on == after.on, "on", cause))

@@ -107,7 +107,8 @@ fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {
 }
 
 fn number(value: f64, unit: &Unit) -> Result<(), SettingError> {
-    let (least, most) = (*unit.allowed.start(), *unit.allowed.end());
+    let least = *unit.allowed.start();
+    let most = *unit.allowed.end();
     let cause = match value {
         _ if !value.is_finite() => format!("must be a finite number, not {value}"),
         _ if value < 0.0 && least == 0.0 => format!("must not be negative, but is {}", brief(value)),

@@ -57,7 +57,8 @@ impl<T> Curve<T> {
     pub(crate) fn sample(&self, channel: impl Fn(&T) -> f32, shares: &[f32], out: &mut [f32]) {
         out.fill(channel(&self.keys[0].value));
         for [left, right] in self.keys.array_windows() {
-            let (from, to) = (channel(&left.value), channel(&right.value));
+            let from = channel(&left.value);
+            let to = channel(&right.value);
             let slope = (to - from) / (right.at - left.at).max(1e-12);
             for (out, &share) in out.iter_mut().zip(shares) {
                 let between = if share >= right.at { to } else { from + slope * (share - left.at) };

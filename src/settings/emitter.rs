@@ -128,7 +128,8 @@ impl Rules for Emitter {
         if self.has_parents() {
             require(self.owner.is_none(), "owner", "cannot go with `from`: children are born where the parent is")?;
             require(self.per_distance.is_none(), "per_distance", "cannot go with `from`: give a trail a `rate`")?;
-            let (trails, repeats) = (self.on == Trigger::Trail, self.period().is_some());
+            let trails = self.on == Trigger::Trail;
+            let repeats = self.period().is_some();
             require(!trails || repeats, "on", "is \"trail\", which needs `rate` or `interval`")?;
             let key = if self.rate.is_some() { "rate" } else { "interval" };
             require(trails || !repeats, key, "needs on = \"trail\"; other events release `release` children once")?;

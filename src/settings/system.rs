@@ -81,7 +81,8 @@ impl SystemSettings {
             Some(last) => Change::after(&last.emitter, &last.forces),
             None => Change::after(&self.emitter, &self.forces),
         };
-        (change.at, change.ramp) = (at, ramp);
+        change.at = at;
+        change.ramp = ramp;
         edit(&mut change.emitter, &mut change.forces);
         self.changes.push(change);
     }

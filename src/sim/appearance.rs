@@ -124,7 +124,8 @@ impl<const N: usize> Appearances<N> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     pub fn fill(&mut self, state: &EmitterState, now: Nanos, who: LookInputs<'_, N>, count: usize) {
-        let (look, count) = (&state.settings().look, count.min(N));
+        let look = &state.settings().look;
+        let count = count.min(N);
         let Self { age, share, rng, size, color, rotation, frame } = self;
         for lane in 0..count {
             age[lane] = ((life_span(who.life[lane]) - (who.death[lane] - now) as f64) / 1e9) as f32;

@@ -43,7 +43,8 @@ pub(super) fn gather<'a>(
     until: Nanos,
 ) {
     child_spawns.clear();
-    let (emitter, window) = (state.emitter(), state.window());
+    let emitter = state.emitter();
+    let window = state.window();
     // Children that start at 0 are also born while their parents prewarm.
     let after = if emitter.start > 0.0 { after.max(window.start - 1) } else { after };
     let until = until.min(window.end - 1);

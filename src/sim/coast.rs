@@ -28,7 +28,8 @@ impl Coast {
         if header.lag == 0 {
             return;
         }
-        let (drift, count) = (Drift::new(self.drag, seconds_f32(header.lag)), padded(header.alive.end()));
+        let drift = Drift::new(self.drag, seconds_f32(header.lag));
+        let count = padded(header.alive.end());
         for ((positions, velocities), push) in motions.position.iter_mut().zip(&mut motions.velocity).zip(self.push) {
             for (position, velocity) in positions[..count].iter_mut().zip(&mut velocities[..count]) {
                 drift.apply(position, velocity, push);

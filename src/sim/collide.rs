@@ -30,7 +30,8 @@ impl Collider {
                 SurfacePoint { distance: (place - point).dot(&normal), normal, skin }
             }
             ColliderKind::Sphere => {
-                let (out, side) = (place - point, if self.inside { -1.0 } else { 1.0 });
+                let out = place - point;
+                let side = if self.inside { -1.0 } else { 1.0 };
                 let normal = out.try_normalize(1e-15).unwrap_or(Vec3::y()) * side;
                 SurfacePoint { distance: (out.norm() - self.radius) * side, normal, skin }
             }
@@ -117,8 +118,11 @@ pub(super) struct Contact {
 
 /// Takes from `leg` the motion that the colliders under it forbid, and adds their friction.
 pub(super) fn lean(leg: &mut Leg, colliders: &[Collider]) -> Contact {
-    let (free, mut contact) = (*leg, Contact { colliders: 0, stops_in: f32::INFINITY });
-    let (mut first, mut friction, mut ways) = (Vec3::zeros(), 0.0_f32, 3);
+    let free = *leg;
+    let mut contact = Contact { colliders: 0, stops_in: f32::INFINITY };
+    let mut first = Vec3::zeros();
+    let mut friction = 0.0_f32;
+    let mut ways = 3;
     // Twice, since leaning on one may press it against another that was passed over.
     for (index, collider) in colliders.iter().enumerate().chain(colliders.iter().enumerate()) {
         let surface = collider.seen_from(leg.position);
@@ -136,17 +140,21 @@ pub(super) fn lean(leg: &mut Leg, colliders: &[Collider]) -> Contact {
             let barred = (surface.normal - first * surface.normal.dot(&first)).try_normalize(1e-4).unwrap_or(first);
             leg.velocity -= barred * leg.velocity.dot(&barred);
             leg.acceleration -= barred * leg.acceleration.dot(&barred);
-            (first, friction, ways) = (barred, friction.max(collider.friction), ways - 1);
+            first = barred;
+            friction = friction.max(collider.friction);
+            ways -= 1;
             contact.colliders |= 1 << index;
         }
     }
     if contact.colliders == 0 {
         return contact;
     }
-    let (grip, speed) = (friction * (free.acceleration - leg.acceleration).norm(), leg.velocity.norm());
+    let grip = friction * (free.acceleration - leg.acceleration).norm();
+    let speed = leg.velocity.norm();
     let pull = leg.acceleration.norm();
     if ways == 0 || (speed < 1e-6 && pull <= grip + 1e-6 * free.acceleration.norm()) {
-        (leg.velocity, leg.acceleration) = (Vec3::zeros(), Vec3::zeros());
+        leg.velocity = Vec3::zeros();
+        leg.acceleration = Vec3::zeros();
     } else if speed < 1e-6 {
         leg.acceleration *= 1.0 - grip / pull;
     } else if grip > 0.0 {

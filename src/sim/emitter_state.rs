@@ -211,7 +211,8 @@ impl EmitterState {
             self.next_id = if into_lap == 0 { 0 } else { self.next_id };
             to = to.min(from + lap - into_lap);
         }
-        (self.span, self.has_begun) = (from..to, true);
+        self.span = from..to;
+        self.has_begun = true;
         make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.lap);
         if self.anchor.is_some_and(|anchor| anchor.glide.is_moving()) {
             self.place(to);

@@ -30,7 +30,8 @@ pub(crate) fn make_waves(waves: &mut Vec<Wave>, of: &Turbulence, salt: Salt, now
     // The mean square of a sine is a half, and each octave has a quarter of the power of the one before.
     let power: f32 = (0..of.octaves).map(|octave| 0.5 * WAVES_PER_OCTAVE as f32 / (1 << (2 * octave)) as f32).sum();
     for octave in 0..of.octaves {
-        let (fineness, twist) = ((1 << octave) as f32, random());
+        let fineness = (1 << octave) as f32;
+        let twist = random();
         for index in 0..WAVES_PER_OCTAVE {
             // Directions on a spiral over half a sphere, so that no axis is favoured.
             let y = (index as f32 + random()) / WAVES_PER_OCTAVE as f32;
@@ -126,7 +127,8 @@ mod tests {
         let turbulence = Turbulence { strength: 3.0, octaves: 3, ..Turbulence::default() };
         let mut waves = Vec::new();
         make_waves(&mut waves, &turbulence, Salt::new(5, "field"), 1_234_567_890, None);
-        let (mut places, mut out) = ([[0.0; BLOCK]; 3], [[0.0; BLOCK]; 3]);
+        let mut places = [[0.0; BLOCK]; 3];
+        let mut out = [[0.0; BLOCK]; 3];
         lanes::set(&mut places, 0, place);
         accelerate(&Forces::default(), &waves, &places, 1, &mut out);
         lanes::get(&out, 0)
@@ -135,7 +137,9 @@ mod tests {
     #[test]
     fn turbulence_has_no_divergence_and_its_strength_is_its_root_mean_square() {
         let mut stream = Salt::new(0, "places").rng(0).stream();
-        let (mut divergence, mut shear, mut square) = (0.0, 0.0, 0.0);
+        let mut divergence = 0.0;
+        let mut shear = 0.0;
+        let mut square = 0.0;
         for _ in 0..4000 {
             let place = Vec3::from_fn(|_, _| fraction(stream.next_u32()) * 20.0 - 10.0);
             let slopes = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| {

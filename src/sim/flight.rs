@@ -33,7 +33,8 @@ pub(super) fn fly(
         for (index, collider) in colliders.iter().enumerate().filter(|(index, _)| contact.colliders >> index & 1 == 0) {
             let is_near = buried.is_none() && collider.seen_from(leg.position).is_within_reach(leg, length);
             if let Some(sooner) = is_near.then(|| collider.time_to_hit(leg, length)).flatten() {
-                (length, hit) = (sooner, Some(index));
+                length = sooner;
+                hit = Some(index);
             }
         }
 

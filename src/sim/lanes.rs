@@ -33,7 +33,9 @@ pub(crate) fn get(columns: &Columns, lane: usize) -> super::Vec3 {
 
 #[inline(always)]
 pub(crate) fn set(columns: &mut Columns, lane: usize, value: super::Vec3) {
-    (columns[0][lane], columns[1][lane], columns[2][lane]) = (value.x, value.y, value.z);
+    columns[0][lane] = value.x;
+    columns[1][lane] = value.y;
+    columns[2][lane] = value.z;
 }
 
 /// The sine and cosine of an angle in whole turns, to 1e-7, and exact at every quarter turn.

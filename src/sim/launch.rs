@@ -16,7 +16,8 @@ use nalgebra::Matrix3;
 /// Tutorial A's direction for the angles α and β in degrees.
 #[inline(always)]
 pub(crate) fn aim(alpha: f32, beta: f32) -> Vec3 {
-    let ((sin_alpha, cos_alpha), (sin_beta, cos_beta)) = (sin_cos(alpha / 360.0), sin_cos(beta / 360.0));
+    let (sin_alpha, cos_alpha) = sin_cos(alpha / 360.0);
+    let (sin_beta, cos_beta) = sin_cos(beta / 360.0);
     Vec3::new(sin_alpha * cos_beta, -cos_alpha * cos_beta, sin_beta)
 }
 
@@ -76,7 +77,8 @@ pub(super) struct SpawnBlock {
 #[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
 pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives, motions: &mut Motions) {
-    let (emitter, count) = (state.emitter(), padded(block.count));
+    let emitter = state.emitter();
+    let count = padded(block.count);
     let Motions { position, velocity } = motions;
     let mut rng = [ParticleRng::default(); BLOCK];
     for lane in 0..count {
@@ -88,13 +90,15 @@ pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives
     }
 
     // `velocity` holds the direction until the speed is known.
-    let ([alpha, beta], [alpha_noise, beta_noise]) = (emitter.angles, emitter.angle_noise);
+    let [alpha, beta] = emitter.angles;
+    let [alpha_noise, beta_noise] = emitter.angle_noise;
     for lane in 0..count {
         let noise = |part| rng[lane].signed(Draw::Angles, part);
         lanes::set(velocity, lane, aim(alpha + alpha_noise * noise(0), beta + beta_noise * noise(1)));
         lanes::set(position, lane, Vec3::new(0.0, 0.0, 0.0));
     }
-    let (shape, launch) = (&emitter.shape, emitter.launch);
+    let shape = &emitter.shape;
+    let launch = emitter.launch;
     let rotation = if shape.rotation == [0.0; 3] { Matrix3::identity() } else { shape_rotation(shape) };
     if shape.kind != ShapeKind::Point || launch != Launch::Angles {
         for lane in 0..block.count {
@@ -110,7 +114,8 @@ pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives
     if emitter.spread != 0.0 {
         let depth = spread_depth(emitter);
         for lane in 0..count {
-            let (cos, turns) = (1.0 - depth * rng[lane].unit(Draw::Spread, 0), rng[lane].unit(Draw::Spread, 1));
+            let cos = 1.0 - depth * rng[lane].unit(Draw::Spread, 0);
+            let turns = rng[lane].unit(Draw::Spread, 1);
             let direction = tilt(lanes::get(velocity, lane), cos, turns);
             lanes::set(velocity, lane, direction);
         }
@@ -123,7 +128,8 @@ pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives
     if emitter.swirl != 0.0 || launch == Launch::Burst {
         let axis = rotation * Vec3::y();
         for lane in 0..block.count {
-            let (place, mut launched) = (lanes::get(position, lane), lanes::get(velocity, lane));
+            let place = lanes::get(position, lane);
+            let mut launched = lanes::get(velocity, lane);
             if launch == Launch::Burst {
                 launched *= place.norm();
                 lanes::set(position, lane, Vec3::zeros());
@@ -133,7 +139,8 @@ pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives
         }
     }
     for axis in 0..3 {
-        let (constant, noise) = (emitter.velocity[axis], emitter.velocity_noise[axis]);
+        let constant = emitter.velocity[axis];
+        let noise = emitter.velocity_noise[axis];
         if (constant, noise) != (0.0, 0.0) {
             for lane in 0..count {
                 velocity[axis][lane] += constant + noise * rng[lane].signed(Draw::Velocity, axis);

@@ -178,7 +178,8 @@ mod tests {
             at_first in 0..3000usize,
             steps in prop::collection::vec((0..3000usize, 0..=105u32, any::<u32>()), 1..25),
         ) {
-            let (mut lists, mut model) = (Lists::default(), Vec::new());
+            let mut lists = Lists::default();
+            let mut model = Vec::new();
             lists.allocate(at_first, capacity);
             prop_assert_eq!(lists.free(), at_first.next_multiple_of(BLOCK).min(capacity));
             for (births, mortality, salt) in steps {

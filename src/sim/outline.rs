@@ -85,7 +85,8 @@ fn lines(shape: &Shape) -> Vec<Piece> {
 fn cells(mask: &Texture, edge_only: bool) -> Vec<Piece> {
     let [width, height] = mask.size();
     let step = width.max(height).div_ceil(MASK_CELLS);
-    let (columns, rows) = (width.div_ceil(step), height.div_ceil(step));
+    let columns = width.div_ceil(step);
+    let rows = height.div_ceil(step);
     let mut inks = vec![0_u32; (columns * rows) as usize];
     for (x, y, pixel) in mask.data.picture.enumerate_pixels() {
         // The faintest pixels are JPEG's noise, or a soft brush's.

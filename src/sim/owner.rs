@@ -73,7 +73,8 @@ fn scripted(object: &Object, time: f64) -> Isometry3<f64> {
             _ => (behind + before) / 2.0,
         };
         let ahead = vector(object.velocity) + step / 1e-4;
-        let (yaw, pitch) = ((-ahead.z).atan2(ahead.x), ahead.y.atan2(ahead.xz().norm()));
+        let yaw = (-ahead.z).atan2(ahead.x);
+        let pitch = ahead.y.atan2(ahead.xz().norm());
         rotation = UnitQuaternion::from_scaled_axis(Vector3::y() * yaw)
             * UnitQuaternion::from_scaled_axis(Vector3::z() * pitch)
             * rotation;
@@ -92,7 +93,8 @@ fn along_path(object: &Object, time: f64, part: fn(&Waypoint) -> [f32; 3]) -> Ve
     let right = path.partition_point(|waypoint| waypoint.at <= time).clamp(1, path.len() - 1);
     let value = |index: usize| vector(part(&path[index]));
     let length = path[right].at - path[right - 1].at;
-    let (t, rise) = ((time - path[right - 1].at) / length, value(right) - value(right - 1));
+    let t = (time - path[right - 1].at) / length;
+    let rise = value(right) - value(right - 1);
     if !object.smooth {
         return value(right - 1) + rise * t;
     }
@@ -101,7 +103,8 @@ fn along_path(object: &Object, time: f64, part: fn(&Waypoint) -> [f32; 3]) -> Ve
         if object.repeat && (index == 0 || index == end) {
             return (value(1) - value(0) + value(end) - value(end - 1)) / (path[1].at - path[end - 1].at + lap);
         }
-        let (before, after) = (index.saturating_sub(1), (index + 1).min(end));
+        let before = index.saturating_sub(1);
+        let after = (index + 1).min(end);
         (value(after) - value(before)) / (path[after].at - path[before].at)
     };
     let bend = (slope(right - 1) * length - rise) * (1.0 - t) - (slope(right) * length - rise) * t;

@@ -110,7 +110,9 @@ impl Pool {
             return;
         }
         self.match_lists(newborn.tints.is_some());
-        let (block, here, there) = (to.block(), to.lane()..to.lane() + length, from..from + length);
+        let block = to.block();
+        let here = to.lane()..to.lane() + length;
+        let there = from..from + length;
         macro_rules! copy {
             ($to:expr, $from:expr) => {
                 match length {
@@ -119,7 +121,9 @@ impl Pool {
                 }
             };
         }
-        let (motions, lives, header) = (&mut self.motions[block], &mut self.lives[block], &mut self.headers[block]);
+        let motions = &mut self.motions[block];
+        let lives = &mut self.lives[block];
+        let header = &mut self.headers[block];
         self.coast.catch_up(motions, header);
         for axis in 0..3 {
             copy!(motions.position[axis], newborn.motions.position[axis]);
@@ -163,7 +167,8 @@ impl Pool {
         for block in self.lists.span()..span {
             std::mem::take(&mut self.headers[block]).alive.for_each(|from| {
                 let slot = self.lists.relocate(Slot::new(block, from));
-                let (home, to) = (slot.block(), slot.lane());
+                let home = slot.block();
+                let to = slot.lane();
                 for axis in 0..3 {
                     self.motions[home].position[axis][to] = self.motions[block].position[axis][from];
                     self.motions[home].velocity[axis][to] = self.motions[block].velocity[axis][from];

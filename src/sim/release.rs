@@ -120,7 +120,8 @@ impl Batches<'_> {
 fn announce(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
     let Extent { batches: count, release, first_id } = batches.extent();
     for batch in 0..if release == 0 { 0 } else { count.min(limits::EVENTS as u64) } {
-        let (at, frame) = (batches.instant(batch), batches.frame(batch, substep));
+        let at = batches.instant(batch);
+        let frame = batches.frame(batch, substep);
         let who =
             Identity { id: first_id.wrapping_add(batch * u64::from(release)), death: at, life: 0.0, tint: UNTINTED };
         log.note(RawEvent { kind: EventKind::Burst, at, who, position: frame.origin, velocity: frame.velocity });
@@ -139,11 +140,15 @@ impl SpawnScratch {
         substep: &Substep<'_>,
         log: &mut EventLog,
     ) {
-        let (count, release) = (self.block.count.min(BLOCK), self.block.release);
-        let (first_batch, first_index) = (done / u64::from(release), (done % u64::from(release)) as u32);
-        let (mut batch, mut index) = (first_batch, first_index);
+        let count = self.block.count.min(BLOCK);
+        let release = self.block.release;
+        let first_batch = done / u64::from(release);
+        let first_index = (done % u64::from(release)) as u32;
+        let mut batch = first_batch;
+        let mut index = first_index;
         for lane in 0..count {
-            (self.block.births[lane], self.block.index[lane]) = (batches.instant(batch), index);
+            self.block.births[lane] = batches.instant(batch);
+            self.block.index[lane] = index;
             self.lives.id[lane] = first_id.wrapping_add(done + lane as u64);
             (batch, index) = if index + 1 == release { (batch + 1, 0) } else { (batch, index + 1) };
         }
@@ -152,17 +157,21 @@ impl SpawnScratch {
         // An emitter that stands still has one frame for all of its batches.
         let is_alike = matches!(batches, Batches::Series(_)) && !substep.state.is_moving();
         let is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
-        let (mut batch, mut lane) = (first_batch, 0);
+        let mut batch = first_batch;
+        let mut lane = 0;
         while lane < count {
             let end = if is_alike { count } else { count.min(lane + (release - self.block.index[lane]) as usize) };
             batches.frame(batch, substep).carry(&mut self.motions, lane..end);
             if is_tinted {
                 self.tints[lane..end].fill(batches.tint(batch, substep));
             }
-            (batch, lane) = (batch + 1, end);
+            batch += 1;
+            lane = end;
         }
 
-        let (lives, tints, present) = (&self.lives, is_tinted.then_some(&self.tints), Mask::first(count));
+        let lives = &self.lives;
+        let tints = is_tinted.then_some(&self.tints);
+        let present = Mask::first(count);
         let input = BlockInput { lives, tints, present, births: Some(&self.block.births) };
         self.integrator.time_from(&self.block.births, count, substep);
         let killed = self.integrator.advance(&mut self.motions, &input, substep, log);

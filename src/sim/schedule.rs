@@ -112,7 +112,8 @@ impl Schedule {
             (Some(old), Some(interval)) if before.start == cadence.start && pivot > cadence.start => {
                 let passed = (pivot - self.beat.anchor) as f64 / old;
                 let phase = (self.next as f64 + self.beat.phase - passed).clamp(0.0, 1.0);
-                (self.beat, self.next) = (Beat { anchor: pivot, phase, interval }, 0);
+                self.beat = Beat { anchor: pivot, phase, interval };
+                self.next = 0;
             }
             _ => {
                 self.beat = cadence.beat();

@@ -22,7 +22,9 @@ impl ParticleSystem {
         self.edit(|system| {
             let emitter = &mut system.emitter;
             let interval = emitter.period().filter(|period| period.is_finite());
-            (emitter.release, emitter.interval, emitter.rate) = (count, interval, None);
+            emitter.release = count;
+            emitter.interval = interval;
+            emitter.rate = None;
         })
     }
 
@@ -31,7 +33,9 @@ impl ParticleSystem {
     pub fn set_release_interval(&mut self, seconds: f64) -> Result<&mut Self> {
         self.edit(|system| {
             let emitter = &mut system.emitter;
-            (emitter.interval, emitter.rate, emitter.per_distance) = (Some(seconds), None, None);
+            emitter.interval = Some(seconds);
+            emitter.rate = None;
+            emitter.per_distance = None;
         })
     }
 

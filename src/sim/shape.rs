@@ -39,8 +39,10 @@ pub(super) fn spot(shape: &Shape, outline: &Outline, [u, v, w]: [f32; 3]) -> Spo
     let radial = |outward: Vec3, distance: f32| Spot { place: outward * distance, outward };
     let away_from =
         |centre: Vec3, place: Vec3| Spot { place, outward: (place - centre).try_normalize(1e-12).unwrap_or(Vec3::y()) };
-    let (min, max) = (Vec3::from(shape.min), Vec3::from(shape.max));
-    let (extent, centre) = (max - min, (min + max) * 0.5);
+    let min = Vec3::from(shape.min);
+    let max = Vec3::from(shape.max);
+    let extent = max - min;
+    let centre = (min + max) * 0.5;
     match shape.kind {
         ShapeKind::Point => radial(on_sphere(1.0 - 2.0 * u, v), 0.0),
         ShapeKind::Sphere => {
@@ -72,14 +74,18 @@ pub(super) fn spot(shape: &Shape, outline: &Outline, [u, v, w]: [f32; 3]) -> Spo
 
 fn on_box(min: Vec3, extent: Vec3, [u, v, w]: [f32; 3]) -> Spot {
     let areas = Vec3::new(extent.y * extent.z, extent.z * extent.x, extent.x * extent.y).abs();
-    let (mut axis, mut left) = (0, u * areas.sum());
+    let mut axis = 0;
+    let mut left = u * areas.sum();
     while axis < 2 && left >= areas[axis] {
         left -= areas[axis];
         axis += 1;
     }
     let is_far = left * 2.0 >= areas[axis];
-    let (mut shares, mut outward) = (Vec3::zeros(), Vec3::zeros());
-    (shares[axis], shares[(axis + 1) % 3], shares[(axis + 2) % 3]) = (f32::from(is_far), v, w);
+    let mut shares = Vec3::zeros();
+    let mut outward = Vec3::zeros();
+    shares[axis] = f32::from(is_far);
+    shares[(axis + 1) % 3] = v;
+    shares[(axis + 2) % 3] = w;
     outward[axis] = if is_far == (extent[axis] >= 0.0) { 1.0 } else { -1.0 };
     Spot { place: min + extent.component_mul(&shares), outward }
 }
@@ -87,7 +93,8 @@ fn on_box(min: Vec3, extent: Vec3, [u, v, w]: [f32; 3]) -> Spot {
 /// The unit vector at the height `y`, this many `turns` from +x towards +z.
 #[inline(always)]
 pub(super) fn on_sphere(y: f32, turns: f32) -> Vec3 {
-    let ((sin, cos), width) = (sin_cos(turns), ((1.0 - y) * (1.0 + y)).max(0.0).sqrt());
+    let (sin, cos) = sin_cos(turns);
+    let width = ((1.0 - y) * (1.0 + y)).max(0.0).sqrt();
     Vec3::new(width * cos, y, width * sin)
 }
 

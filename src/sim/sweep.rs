@@ -17,9 +17,12 @@ const SHARE: usize = 256;
 
 /// Advances every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
 pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
-    let (span, coast) = (pool.lists.span(), std::mem::replace(&mut pool.coast, Coast::under(substep.forces)));
-    let (motions, header, lives, tints) =
-        (&mut pool.motions[..span], &mut pool.headers[..span], &pool.lives, &pool.tints);
+    let span = pool.lists.span();
+    let coast = std::mem::replace(&mut pool.coast, Coast::under(substep.forces));
+    let motions = &mut pool.motions[..span];
+    let header = &mut pool.headers[..span];
+    let lives = &pool.lives;
+    let tints = &pool.tints;
     let share = |first: usize, motions: &mut [Motions], header: &mut [BlockHeader], log: &mut EventLog| {
         let tints = tints.get(first..).unwrap_or_default();
         if substep.is_plain() {
@@ -122,14 +125,17 @@ impl Integrator {
     #[inline(always)]
     fn time_alike(&mut self, substep: &Substep<'_>) {
         let Drift { loss, e1, e2 } = Drift::new(substep.forces.drag, substep.seconds());
-        (self.time, self.loss, self.e1, self.e2) =
-            ([substep.seconds(); BLOCK], [loss; BLOCK], [e1; BLOCK], [e2; BLOCK]);
+        self.time = [substep.seconds(); BLOCK];
+        self.loss = [loss; BLOCK];
+        self.e1 = [e1; BLOCK];
+        self.e2 = [e2; BLOCK];
     }
 
     /// Gives each of `count` lanes the time from its birth to the end of the sub-step.
     #[inline(always)]
     pub fn time_from(&mut self, births: &Column<Nanos>, count: usize, substep: &Substep<'_>) {
-        let (drag, count) = (substep.forces.drag, padded(count));
+        let drag = substep.forces.drag;
+        let count = padded(count);
         for (lane, &birth) in births[..count].iter().enumerate() {
             self.time[lane] = seconds_f32(substep.to - birth);
             self.set_drift(lane, Drift::series(drag, self.time[lane]));
@@ -141,7 +147,9 @@ impl Integrator {
 
     #[inline(always)]
     fn set_drift(&mut self, lane: usize, drift: Drift) {
-        (self.loss[lane], self.e1[lane], self.e2[lane]) = (drift.loss, drift.e1, drift.e2);
+        self.loss[lane] = drift.loss;
+        self.e1[lane] = drift.e1;
+        self.e2[lane] = drift.e2;
     }
 
     /// Moves a block to the end of the sub-step, and returns those that a collider or their apex killed.
@@ -155,13 +163,14 @@ impl Integrator {
     ) -> Mask {
         let count = padded(who.present.end());
         self.find_accelerations(motions, count, substep);
-        let (mut killed, mut is_moved) = (Mask::default(), [false; BLOCK]);
+        let mut killed = Mask::default();
+        let mut is_moved = [false; BLOCK];
         if substep.needs_care() {
             who.present.for_each(
                 #[inline(always)]
                 |lane| {
-                    let (position, velocity) =
-                        (lanes::get(&motions.position, lane), lanes::get(&motions.velocity, lane));
+                    let position = lanes::get(&motions.position, lane);
+                    let velocity = lanes::get(&motions.velocity, lane);
                     let mut leg = Leg {
                         position,
                         velocity,
@@ -180,9 +189,11 @@ impl Integrator {
             );
         }
         for axis in 0..3 {
-            let (positions, velocities) = (&mut motions.position[axis], &mut motions.velocity[axis]);
+            let positions = &mut motions.position[axis];
+            let velocities = &mut motions.velocity[axis];
             for lane in 0..count {
-                let (mut position, mut velocity) = (positions[lane], velocities[lane]);
+                let mut position = positions[lane];
+                let mut velocity = velocities[lane];
                 let drift = Drift { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] };
                 drift.apply(&mut position, &mut velocity, self.acceleration[axis][lane]);
                 positions[lane] = if is_moved[lane] { positions[lane] } else { position };
@@ -216,7 +227,8 @@ impl Integrator {
         // The limit acts through the acceleration, so that it holds all along the leg.
         if let Some(limit) = substep.forces.max_speed {
             for lane in 0..count {
-                let (acceleration, e1) = (lanes::get(&self.acceleration, lane), self.e1[lane]);
+                let acceleration = lanes::get(&self.acceleration, lane);
+                let e1 = self.e1[lane];
                 let end =
                     add_scaled(scale(lanes::get(&motions.velocity, lane), 1.0 - self.loss[lane]), acceleration, e1);
                 let excess = add_scaled(end, within(end, limit), -1.0);
@@ -227,7 +239,8 @@ impl Integrator {
 
     #[inline(always)]
     fn needs_care(&self, leg: &Leg, lane: usize, who: &BlockInput<'_>, substep: &Substep<'_>) -> bool {
-        let (interest, rise) = (substep.interest, leg.velocity.y);
+        let interest = substep.interest;
+        let rise = leg.velocity.y;
         let may_peak = rise > 0.0 && rise + (leg.acceleration.y * self.e1[lane] - rise * self.loss[lane]) <= 1e-20;
         interest.has_trails()
             || (may_peak && (substep.emitter.end_at_apex || interest.has(EventKind::Apex)))
@@ -245,8 +258,10 @@ fn travel(leg: &mut Leg, lane: usize, input: &BlockInput<'_>, substep: &Substep<
     let BlockInput { lives, tints, births, .. } = input;
     let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
     let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
-    let (start, end) = (births.map_or(substep.from, |births| births[lane]), substep.to.min(who.death));
-    let (time, told) = (seconds_f32(end - start), start - Nanos::from(births.is_some()));
+    let start = births.map_or(substep.from, |births| births[lane]);
+    let end = substep.to.min(who.death);
+    let time = seconds_f32(end - start);
+    let told = start - Nanos::from(births.is_some());
     let mut reporter = Reporter { log, interest: substep.interest, who, start, end, time, told };
     if births.is_some() {
         reporter.event(EventKind::Birth, leg, 0.0);
@@ -286,7 +301,8 @@ impl FlightObserver for Reporter<'_> {
 
     fn event(&mut self, kind: EventKind, leg: &Leg, at: f32) {
         if self.interest.has(kind) {
-            let (position, velocity) = (leg.position, leg.velocity);
+            let position = leg.position;
+            let velocity = leg.velocity;
             self.log.note(RawEvent { kind, at: self.instant(at), who: self.who, position, velocity });
         }
     }

@@ -245,7 +245,8 @@ impl ParticleSystem {
 
     /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
     pub fn resume(&mut self) {
-        (self.is_paused, self.state.is_stopped) = (false, false);
+        self.is_paused = false;
+        self.state.is_stopped = false;
     }
 
     /// Removes every particle. The clock and the emitter go on.

@@ -14,7 +14,9 @@ pub fn run(scene: &Path, flags: &Flags, out: &mut impl Write) -> Result<()> {
     for (index, system) in rig.player.scene().systems.iter().enumerate() {
         let name = as_text(&system.name);
         for Particle { id, age, life, position, velocity, size, color, .. } in rig.player.particles(index) {
-            let ([x, y, z], [vx, vy, vz], Color { r, g, b, a }) = (position, velocity, color);
+            let [x, y, z] = position;
+            let [vx, vy, vz] = velocity;
+            let Color { r, g, b, a } = color;
             writeln!(out, "{name},{id},{age},{life},{x},{y},{z},{vx},{vy},{vz},{size},{r},{g},{b},{a}")?;
         }
     }

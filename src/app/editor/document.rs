@@ -122,7 +122,8 @@ impl Document {
             if gesture.is_none() || gesture != self.gesture {
                 self.remember();
             }
-            (self.now, self.gesture) = (Version { text, scene: shown, is_stale: false }, gesture);
+            self.now = Version { text, scene: shown, is_stale: false };
+            self.gesture = gesture;
             self.read();
         }
         Ok(())
@@ -166,7 +167,9 @@ impl Document {
             bail!("not saved, since the file would not open; mend this, or undo it: {error}");
         }
         self.save_copy(path)?;
-        (self.stamp, self.saved, self.is_contested) = (Stamp::of(path), self.now.text.clone(), false);
+        self.stamp = Stamp::of(path);
+        self.saved = self.now.text.clone();
+        self.is_contested = false;
         if self.origin != path {
             self.origin = path.into();
             self.read();
@@ -191,10 +194,12 @@ impl Document {
         match text_form::open(&self.origin) {
             Ok(file) if file.text == self.saved => self.read(),
             Ok(file) if self.is_modified() => {
-                (self.saved, self.is_contested) = (file.text, true);
+                self.saved = file.text;
+                self.is_contested = true;
             }
             Ok(file) => {
-                (self.saved, self.form) = (file.text, file.form);
+                self.saved = file.text;
+                self.form = file.form;
                 self.revert();
             }
             Err(error) => self.error = Some(error),
@@ -205,14 +210,16 @@ impl Document {
     pub fn revert(&mut self) {
         self.remember();
         self.now.text.clone_from(&self.saved);
-        (self.now.is_stale, self.is_contested) = (true, false);
+        self.now.is_stale = true;
+        self.is_contested = false;
         self.read();
     }
 
     /// How the text names `file`: from the scene's folder if it lies there, and otherwise in full.
     pub fn name_for(&self, file: &Path) -> String {
         let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
-        let (file, scene) = (whole(file), whole(&self.origin));
+        let file = whole(file);
+        let scene = whole(&self.origin);
         let near = scene.parent().filter(|_| !self.is_builtin()).and_then(|folder| file.strip_prefix(folder).ok());
         let name = near.unwrap_or(&file).to_string_lossy();
         if crate::asset::is_path(&name) { name.into() } else { format!("./{name}") }
@@ -240,7 +247,8 @@ mod tests {
     #[test]
     fn a_mistake_is_not_saved_and_another_programs_is_not_edited_blindly() {
         let folder = tempfile::tempdir().unwrap();
-        let (mut document, file) = (Document::open(Path::new("smoke")).unwrap(), folder.path().join("s.toml"));
+        let mut document = Document::open(Path::new("smoke")).unwrap();
+        let file = folder.path().join("s.toml");
         edit(&mut document, &LIFE, KeyAction::Set("-1".into())).unwrap();
         assert!(document.save(&file).is_err() && !file.exists());
         document.undo();
@@ -255,7 +263,8 @@ mod tests {
     #[test]
     fn a_change_from_outside_does_not_replace_unsaved_ones() {
         let folder = tempfile::tempdir().unwrap();
-        let (mut document, file) = (Document::open(Path::new("smoke")).unwrap(), folder.path().join("s.toml"));
+        let mut document = Document::open(Path::new("smoke")).unwrap();
+        let file = folder.path().join("s.toml");
         document.save(&file).unwrap();
         edit(&mut document, &LIFE, KeyAction::Set("7".into())).unwrap();
         std::fs::write(&file, "format = 1\n[[system]]").unwrap();

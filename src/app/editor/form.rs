@@ -116,7 +116,8 @@ impl<'a> Form<'a> {
 
     fn optional(&mut self, ui: &mut Ui, key: &Key, optional: &mut dyn Optional) {
         // A key that is switched off and on again gets its value back.
-        let (mut is_on, memory) = (optional.value().is_some(), ui.scope_id().with("last value"));
+        let mut is_on = optional.value().is_some();
+        let memory = ui.scope_id().with("last value");
         if let Some(slot) = optional.value() {
             ui.data_mut(|data| data.insert_temp(memory, literal::of(slot)));
         }
@@ -160,7 +161,8 @@ impl<'a> Form<'a> {
     }
 
     fn list(&mut self, ui: &mut Ui, key: &Key, list: &mut dyn List) {
-        let (before, count) = (self.edits.len(), list.count());
+        let before = self.edits.len();
+        let count = list.count();
         for index in 0..count {
             self.within(ui, Step::Index(index), |form, ui| {
                 form.section(ui, &format!("{} {}", key.name, index + 1)).show(ui, |ui| {
@@ -229,7 +231,8 @@ impl<'a> Form<'a> {
 
 /// Whether a key that has no switch of its own means nothing, because its rival is switched on.
 fn is_overruled(table: &mut dyn Table, index: usize) -> bool {
-    let (keys, has_switch) = (table.keys(), matches!(table.get(index), ValueMut::Optional(_)));
+    let keys = table.keys();
+    let has_switch = matches!(table.get(index), ValueMut::Optional(_));
     let rivals = table.rivals_of(keys[index].name);
     let is_on = |other: usize| {
         if let ValueMut::Optional(optional) = table.get(other) { optional.value().is_some() } else { false }

@@ -36,7 +36,8 @@ impl Panel {
         if std::mem::take(&mut self.wants_search) {
             search.request_focus();
         }
-        let (mut scene, filter) = (document.scene().clone(), normal(&self.filter).replace(' ', "_"));
+        let mut scene = document.scene().clone();
+        let filter = normal(&self.filter).replace(' ', "_");
         let written = self.written_in(document.text());
         if !document.is_editable() {
             ui.label("The file has a mistake. Mend it in your editor, or undo.");

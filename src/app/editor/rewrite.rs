@@ -43,7 +43,8 @@ pub(crate) fn apply(text: &str, edit: &KeyEdit) -> Option<String> {
     // `to_toml` trades characters one for one, but not bytes.
     let place = |at: usize| text.char_indices().nth(toml[..at].chars().count()).map_or(text.len(), |(at, _)| at);
     splices.sort_by_key(|splice| std::cmp::Reverse(splice.0.start));
-    let (mut result, mut untouched) = (text.to_owned(), toml.len());
+    let mut result = text.to_owned();
+    let mut untouched = toml.len();
     for Splice(range, with) in splices {
         result.replace_range(place(range.start)..place(range.end.min(untouched)), &with);
         untouched = range.start;
@@ -174,7 +175,8 @@ impl<'a> Parsed<'a> {
 
     fn removal(&self, path: &[Step]) -> Option<Vec<Splice>> {
         let (last, above) = path.split_last()?;
-        let (node, parent) = (self.root.find(path)?, self.root.find(above)?);
+        let node = self.root.find(path)?;
+        let parent = self.root.find(above)?;
         let key = match last {
             Step::Key(key) => entries(parent).iter().find(|entry| entry.key == *key)?.at,
             Step::Index(_) if std::ptr::eq(node, parent) => return self.removal(above),

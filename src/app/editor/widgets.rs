@@ -7,7 +7,8 @@ use egui::{ColorImage, ComboBox, DragValue, Slider, SliderClamping, TextureHandl
 
 /// The slider spans the usual values. Its number can be dragged or typed past them.
 pub fn slider<T: Numeric>(ui: &mut Ui, value: &mut T, unit: &Unit) -> bool {
-    let (least, most) = (*unit.usual.start(), *unit.usual.end());
+    let least = *unit.usual.start();
+    let most = *unit.usual.end();
     let slider = Slider::new(value, T::from_f64(least)..=T::from_f64(most)).clamping(SliderClamping::Never);
     let slider = slider.logarithmic(least >= 0.0 && most >= 1000.0).smallest_positive(1.0);
     let is_changed = ui.add(slider.update_while_editing(false)).changed();
@@ -133,7 +134,8 @@ pub fn texture(ui: &mut Ui, name: &str) -> Option<String> {
                 let Some(thumbnail) = thumbnail(ui, builtin) else { continue };
                 let picture = egui::Image::new(&thumbnail).fit_to_exact_size(vec2(30.0, 30.0));
                 if ui.add(egui::Button::image(picture).selected(name == builtin)).on_hover_text(builtin).clicked() {
-                    (name, is_changed) = (builtin.into(), true);
+                    name = builtin.into();
+                    is_changed = true;
                 }
             }
         });

@@ -61,7 +61,8 @@ pub const LEGEND: [[&str; 2]; 17] = [
 impl Action {
     /// While the user `is_typing`, only saving and quitting are keys of ours.
     pub fn of_key(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -> Option<Self> {
-        let (shift, command) = (modifiers.shift_key(), modifiers.control_key() || modifiers.super_key());
+        let shift = modifiers.shift_key();
+        let command = modifiers.control_key() || modifiers.super_key();
         let action = match (letter(event), &event.logical_key) {
             (Some('s'), _) if command && shift => Self::SaveAs,
             (Some('s'), _) if command => Self::Save,

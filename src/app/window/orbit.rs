@@ -21,8 +21,10 @@ pub fn follow_mouse(camera: &mut Camera, view: &Response, ui: &Ui) {
         return;
     }
     let [right, up, back] = camera.axes();
-    let (mut yaw, mut pitch) = (back.x.atan2(back.z), back.y.clamp(-1.0, 1.0).asin());
-    let (mut target, distance) = (Vec3::from(camera.target), (camera.distance() * (-scroll).exp()).clamp(1e-2, 1e5));
+    let mut yaw = back.x.atan2(back.z);
+    let mut pitch = back.y.clamp(-1.0, 1.0).asin();
+    let mut target = Vec3::from(camera.target);
+    let distance = (camera.distance() * (-scroll).exp()).clamp(1e-2, 1e5);
     if view.dragged_by(PointerButton::Primary) {
         yaw -= TURN * drag.x;
         pitch = (pitch + TURN * drag.y).clamp(-STEEPEST, STEEPEST);
@@ -32,7 +34,8 @@ pub fn follow_mouse(camera: &mut Camera, view: &Response, ui: &Ui) {
     }
     let eye = target + distance * Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
     if eye != target && eye.iter().chain(&target).all(|&place| units::PLACE.allowed.contains(&place.into())) {
-        (camera.eye, camera.target) = (eye.into(), target.into());
+        camera.eye = eye.into();
+        camera.target = target.into();
     }
 }
 

@@ -153,7 +153,9 @@ impl Screen {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let (viewer, window, now) = (&mut self.viewer, &self.surface.window, Instant::now());
+        let viewer = &mut self.viewer;
+        let window = &self.surface.window;
+        let now = Instant::now();
         self.pace.begin_frame(now);
         self.awake_until.take_if(|until| *until < now && !self.egui.egui_ctx.egui_wants_keyboard_input());
         let PhysicalSize { width, height } = window.inner_size();

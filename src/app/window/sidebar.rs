@@ -45,7 +45,8 @@ fn file_row(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
 }
 
 fn clock_row(ui: &mut Ui, viewer: &Viewer, actions: &mut Vec<Action>) {
-    let (stage, scene) = (&viewer.stage, viewer.document.scene());
+    let stage = &viewer.stage;
+    let scene = viewer.document.scene();
     let pause = Button::new(if stage.is_paused { "Play" } else { "Pause" }).min_size(egui::vec2(48.0, 0.0));
     actions.extend(ui.add(pause).clicked().then_some(Action::TogglePause));
     actions.extend(ui.button("Restart").clicked().then_some(Action::Restart));

@@ -65,7 +65,8 @@ impl Split {
     /// Draws the right side, if it is a way of drawing.
     pub fn draw_rival(&mut self, offscreen: &mut OffscreenTarget, player: &Player, camera: &Camera) -> Result<()> {
         let Some(Rival::Way(way)) = self.rival else { return Ok(()) };
-        let (own, size) = (offscreen.renderer.style, offscreen.target.color.size);
+        let own = offscreen.renderer.style;
+        let size = offscreen.target.color.size;
         let mut other = match self.other.take().filter(|other| other.color.size == size) {
             Some(other) => other,
             None => Framebuffer::new(&offscreen.renderer.gl, size, Storage::Bytes)?,
@@ -80,7 +81,8 @@ impl Split {
 
     /// Fills `area` of the window.
     pub fn present(&mut self, offscreen: &mut OffscreenTarget, area: Rect) -> Result<()> {
-        let (own, aspect) = (&offscreen.target.color, offscreen.size().aspect());
+        let own = &offscreen.target.color;
+        let aspect = offscreen.size().aspect();
         let (right, scale) = match (self.rival, &self.reference, &self.other) {
             (Some(Rival::Reference), Some(picture), _) => {
                 let wider = aspect * picture.size[1] as f32 / picture.size[0] as f32;

@@ -71,7 +71,8 @@ impl Stage {
             Simulation::Cpu => player.fill_free_lists(),
             Simulation::Gpu => _ = player.use_gpu(&self.offscreen.renderer)?,
         }
-        (self.player, self.flags.sim) = (player, simulation);
+        self.player = player;
+        self.flags.sim = simulation;
         self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 });
         Ok(())
     }

@@ -64,7 +64,8 @@ impl Viewer {
     }
 
     pub fn title(&self) -> String {
-        let (style, mark) = (self.stage.offscreen.renderer.style, if self.document.is_modified() { "*" } else { "" });
+        let style = self.stage.offscreen.renderer.style;
+        let mark = if self.document.is_modified() { "*" } else { "" };
         let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
         let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
         format!("{name}{mark} · {}{pipeline} · gnist", style.mode)
@@ -134,7 +135,8 @@ impl Viewer {
             Action::Quit => self.has_quit = true,
             Action::ToggleMode => stage.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
             Action::ToggleSplat => stage.restyle(|style| {
-                (style.mode, style.pipeline) = (other(style.mode, Mode::Splat, Mode::Sprite), Pipeline::Shader);
+                style.mode = other(style.mode, Mode::Splat, Mode::Sprite);
+                style.pipeline = Pipeline::Shader;
             })?,
             Action::TogglePipeline => stage.restyle(|style| {
                 style.pipeline = other(style.pipeline, Pipeline::Fixed, Pipeline::Shader);
@@ -193,7 +195,9 @@ impl Viewer {
     fn open(&mut self, origin: &Path) -> Result<()> {
         let document = Document::open(origin)?;
         self.stage.begin(document.scene().clone(), self.stage.flags.sim)?;
-        (self.stage.camera, self.document, self.message) = (document.scene().camera.clone(), document, None);
+        self.stage.camera = document.scene().camera.clone();
+        self.document = document;
+        self.message = None;
         self.place_in_playlist();
         Ok(())
     }
@@ -275,11 +279,13 @@ mod tests {
 
     #[test]
     fn dropped_files_are_used_and_unsaved_changes_are_not_lost_without_a_question() {
-        let (folder, context) = (tempfile::tempdir().unwrap(), Headless::new().unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let context = Headless::new().unwrap();
         let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
         image::RgbaImage::new(3, 5).save(&picture).unwrap();
         std::fs::write(&scene, "format = 1\n[[system]]").unwrap();
-        let (document, flags) = (Document::open(Path::new("smoke")).unwrap(), Cli::parse_from(["gnist"]).flags);
+        let document = Document::open(Path::new("smoke")).unwrap();
+        let flags = Cli::parse_from(["gnist"]).flags;
         let request = Request { document, reference: None, is_paused: true, flags };
         let mut viewer = Viewer::new(context.renderer().unwrap(), request).unwrap();
 

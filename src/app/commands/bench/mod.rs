@@ -122,8 +122,10 @@ fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample
         values.sort_by(f64::total_cmp);
         values[values.len() / 2]
     };
-    let (alive, step) = (median(|sample| sample.alive as f64), median(|sample| sample.step));
-    let (draw, frame) = (median(|sample| sample.draw), median(|sample| sample.step + sample.draw));
+    let alive = median(|sample| sample.alive as f64);
+    let step = median(|sample| sample.step);
+    let draw = median(|sample| sample.draw);
+    let frame = median(|sample| sample.step + sample.draw);
     let offscreen = subject.rig.offscreen.as_ref();
     let memory: Vec<_> = subject.players().into_iter().map(crate::Player::memory).collect();
     json!({

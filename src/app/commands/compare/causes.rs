@@ -25,7 +25,8 @@ pub struct Causes {
 
 impl Causes {
     pub fn find(player: &Player, offscreen: &mut OffscreenTarget) -> Result<Self> {
-        let (scene, driver) = (player.scene(), FixedPoints::probe(&mut offscreen.renderer)?);
+        let scene = player.scene();
+        let driver = FixedPoints::probe(&mut offscreen.renderer)?;
         let projector = Projector::new(&scene.camera, offscreen.size());
         let largest_point = offscreen.renderer.gl.driver.largest_point;
         let mut causes = Self { loses_precision: scene.precision == Precision::High, largest_point, ..Self::default() };

@@ -21,7 +21,10 @@ pub struct Difference {
 impl Difference {
     /// `empty` is the same view with no particles. There is no difference if no pixel is covered.
     pub fn between(first: &RgbaImage, second: &RgbaImage, empty: &RgbaImage) -> Option<Self> {
-        let (mut covered, mut squares, mut largest, mut light) = (0_u64, 0_u64, 0, [0_u64; 2]);
+        let mut covered = 0_u64;
+        let mut squares = 0_u64;
+        let mut largest = 0;
+        let mut light = [0_u64; 2];
         let pixels = first.pixels().zip(second.pixels()).zip(empty.pixels());
         for ((first, second), empty) in pixels.filter(|((first, second), empty)| first != empty || second != empty) {
             covered += 1;

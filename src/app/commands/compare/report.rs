@@ -68,7 +68,8 @@ pub fn json(name: &str, study: &Study) -> Value {
         })
     };
     let pair = |Pair { ways: [first, second], wide, all, causes, no_verdict }: &Pair| {
-        let (first, second) = (first.to_string(), second.to_string());
+        let first = first.to_string();
+        let second = second.to_string();
         json!({
             "first": first,
             "second": second,
