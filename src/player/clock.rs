@@ -3,6 +3,7 @@
 use super::Player;
 use super::cues::Cues;
 use crate::settings::{check, units};
+use crate::sim::events::EventMask;
 use crate::sim::owner::Owner;
 use crate::sim::pose::Glide;
 use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos};
@@ -45,8 +46,25 @@ impl Player {
 
     pub(crate) fn update_to(&mut self, until: Nanos) -> Result<()> {
         self.events.clear();
-        self.events.append(&mut self.next_events);
-        if until > self.now.max(0) && !self.is_paused { self.play_to(until) } else { Ok(()) }
+        if !self.next_events.is_empty() {
+            self.events.append(&mut self.next_events);
+        }
+        if until <= self.now.max(0) || self.is_paused {
+            Ok(())
+        } else if self.has_nothing_to_coordinate() && until - self.now <= SECOND {
+            self.now = until;
+            self.has_begun = true;
+            self.systems.iter_mut().for_each(|system| system.advance(until, std::iter::empty()));
+            Ok(())
+        } else {
+            self.play_to(until)
+        }
+    }
+
+    /// Whether each system can go its own way, and reports to nobody. Most small instances are like that.
+    fn has_nothing_to_coordinate(&self) -> bool {
+        let is_unheard = self.cues.is_none() && self.listened == EventMask::default();
+        is_unheard && self.gpu.is_none() && self.owners.is_empty() && !self.effect.family.has_children
     }
 
     /// Goes back to time 0, with no particles and the emitters running. The same particles will be born again.

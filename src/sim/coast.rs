@@ -4,10 +4,10 @@
 //! for no more arithmetic than a step would have done. That spares the step its trip through memory, and no rounding
 //! adds up from step to step. A block catches up for good when the forces change or a newborn moves in.
 
-use super::drift::Drift;
+use super::drift::{Drift, SERIES_LIMIT};
 use super::lanes::padded;
 use super::pool::{BlockHeader, Motions};
-use super::time::seconds_f32;
+use super::time::{Nanos, SECOND, seconds_f32};
 use crate::settings::Forces;
 
 /// The forces under which a pool's blocks have lagged.
@@ -37,12 +37,19 @@ impl Coast {
         }
     }
 
-    /// The same for one particle.
-    pub fn carry_one(&self, position: &mut super::Vec3, velocity: &mut super::Vec3, header: &BlockHeader) {
-        if header.lag != 0 {
-            let drift = Drift::new(self.drag, seconds_f32(header.lag));
+    /// Takes one particle over `time`. That may be negative, as far as [`Self::can_go_back`] allows.
+    #[inline(always)]
+    pub fn carry_by(&self, position: &mut super::Vec3, velocity: &mut super::Vec3, time: Nanos) {
+        if time != 0 {
+            let drift = Drift::new(self.drag, seconds_f32(time));
             (0..3).for_each(|axis| drift.apply(&mut position[axis], &mut velocity[axis], self.push[axis]));
         }
+    }
+
+    /// Whether a particle can be taken so far back, and forth again, with no more than rounding lost.
+    #[inline(always)]
+    pub fn can_go_back(&self, time: Nanos) -> bool {
+        time <= SECOND / 2 && self.drag * seconds_f32(time) < SERIES_LIMIT
     }
 
     /// Ends a block's lag.

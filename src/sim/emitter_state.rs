@@ -6,6 +6,7 @@ use super::anchor::{Anchor, Modulation, Placer};
 use super::compiled::CompiledSystem;
 use super::events::EventMask;
 use super::field::{Wave, make_waves};
+use super::launch::EmitterFrame;
 use super::odometer::Odometer;
 use super::outline::Outline;
 use super::owner::Owner;
@@ -77,6 +78,12 @@ pub(crate) struct EmitterState {
     is_misplaced: bool,
     /// The emitter and the forces hold for sub-steps that start before this.
     fresh_until: Nanos,
+    /// When the emitter may release.
+    window: Range<Nanos>,
+    /// An instance's, for as long as its emitter stands still.
+    resting_frame: Option<EmitterFrame>,
+    /// Changes whenever a birth number may get another launch.
+    pub(super) revision: u64,
     pub outline: Outline,
     waves: Vec<Wave>,
     /// The last sub-step.
@@ -104,6 +111,9 @@ impl EmitterState {
             colliders: compiled.settings.colliders.clone(),
             is_misplaced: true,
             fresh_until: Nanos::MIN,
+            window: 0..0,
+            resting_frame: None,
+            revision: 1,
             outline: compiled.outline.clone(),
             waves: Vec::new(),
             span: origin..origin,
@@ -138,6 +148,7 @@ impl EmitterState {
 
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
+        self.revision += 1;
         self.salt = Salt::new(seed, &self.settings().name);
     }
 
@@ -179,10 +190,12 @@ impl EmitterState {
     }
 
     /// Moves the clock on by one sub-step towards `until`, unless it is there.
+    #[inline]
     pub fn next_substep(&mut self, until: Nanos) -> bool {
         self.next_span(until, true)
     }
 
+    #[inline]
     fn next_span(&mut self, until: Nanos, moves_particles: bool) -> bool {
         let from = self.span.end;
         if from > until || (from == until && self.has_begun) {
@@ -213,8 +226,10 @@ impl EmitterState {
         }
         self.span = from..to;
         self.has_begun = true;
-        make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.lap);
-        if self.anchor.is_some_and(|anchor| anchor.glide.is_moving()) {
+        if self.forces.turbulence.strength != 0.0 || !self.waves.is_empty() {
+            make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.lap);
+        }
+        if self.resting_frame.is_none() && self.anchor.is_some_and(|anchor| anchor.glide.is_moving()) {
             self.place(to);
         }
         if let Some(placer) = (!self.waves.is_empty()).then(|| self.placer(to)).flatten() {
@@ -231,6 +246,7 @@ impl EmitterState {
     }
 
     /// The sub-step that [`Self::next_substep`] entered.
+    #[inline]
     pub fn substep(&self, interest: EventMask) -> Substep<'_> {
         Substep {
             from: self.span.start,
@@ -259,12 +275,11 @@ impl EmitterState {
 
     /// When the emitter may release.
     pub fn window(&self) -> Range<Nanos> {
-        let start = nanos(self.emitter().start);
-        start - nanos(self.settings().prewarm)
-            ..self.emitter().duration.map_or(NEVER, |duration| start + nanos(duration))
+        self.window.clone()
     }
 
     /// The emitter's own batches in this sub-step.
+    #[inline]
     pub fn take_series(&mut self) -> Option<Series> {
         let (beat, batches) = match self.emitter().per_distance {
             Some(density) => self.travel(density * f64::from(self.modulation.rate / self.scale()))?,
@@ -275,6 +290,7 @@ impl EmitterState {
     }
 
     /// Gives these batches their birth numbers.
+    #[inline]
     pub fn series(&mut self, beat: Beat, batches: Range<u64>, release: u32) -> Series {
         let first_id = self.take_ids((batches.end - batches.start).wrapping_mul(u64::from(release)));
         Series { beat, batches, release, first_id }
@@ -316,7 +332,16 @@ impl EmitterState {
             self.colliders.iter_mut().for_each(|collider| placer.collider(collider));
         }
         self.colliders.extend_from_slice(self.outer_colliders.as_deref().unwrap_or_default());
+        self.resting_frame = (self.is_instance() && !self.is_moving()).then(|| self.frame(at));
         self.is_misplaced = false;
+    }
+
+    pub fn is_instance(&self) -> bool {
+        self.anchor.is_some()
+    }
+
+    pub(super) fn resting_frame(&self) -> Option<EmitterFrame> {
+        self.resting_frame
     }
 
     fn placer(&self, at: Nanos) -> Option<Placer> {
@@ -335,6 +360,7 @@ impl EmitterState {
         if modulation.rate != self.modulation.rate {
             self.fresh_until = Nanos::MIN;
         }
+        self.is_misplaced |= modulation.speed != self.modulation.speed;
         self.modulation = modulation;
     }
 
@@ -353,6 +379,7 @@ impl EmitterState {
     }
 
     /// The particles in one batch. The rate acts on how often batches come, or if there is only one, on its size.
+    #[inline]
     pub fn batch_size(&self) -> u32 {
         let emitter = self.emitter();
         let is_repeated = emitter.period().is_some() || emitter.per_distance.is_some();
@@ -364,20 +391,28 @@ impl EmitterState {
     }
 
     /// Applies the timed changes for the sub-step that starts now.
+    #[inline(always)]
     fn refresh(&mut self) {
-        let pivot = self.span.end + 1;
-        if self.span.end < self.fresh_until && self.has_begun {
-            return;
+        if self.span.end >= self.fresh_until || !self.has_begun {
+            self.apply_settings();
         }
+    }
+
+    fn apply_settings(&mut self) {
+        let pivot = self.span.end + 1;
         self.odometer.cut(self.span.end);
         match &mut self.timeline {
             Some(timeline) => {
                 self.fresh_until = timeline.refresh(&self.compiled, pivot);
+                self.revision += 1;
                 self.outline.follow(&timeline.present.emitter.shape);
             }
             None => self.fresh_until = NEVER,
         }
         self.is_misplaced = true;
+        let start = nanos(self.emitter().start);
+        let end = self.emitter().duration.map_or(NEVER, |duration| start + nanos(duration));
+        self.window = start - nanos(self.settings().prewarm)..end;
         let period = self.emitter().period().map(|period| period / f64::from(self.modulation.rate));
         let cadence = Cadence::new(self.emitter().start - self.settings().prewarm, period, self.lap);
         if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }

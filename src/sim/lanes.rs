@@ -8,6 +8,9 @@ use std::sync::LazyLock;
 /// Slots in a block. A block is the unit of sweeping, of threading and of growth.
 pub(crate) const BLOCK: usize = 128;
 
+/// Lanes that a loop takes at a time: two vectors of the widest kind that is common.
+pub(crate) const GROUP: usize = 16;
+
 pub(crate) type Column<T = f32> = [T; BLOCK];
 /// The x, y and z columns of a vector.
 pub(crate) type Columns = [Column; 3];
@@ -23,7 +26,7 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
 /// `count`, rounded up to whole vectors, so that loops need no tail.
 #[inline(always)]
 pub(crate) fn padded(count: usize) -> usize {
-    count.next_multiple_of(16).min(BLOCK)
+    count.next_multiple_of(GROUP).min(BLOCK)
 }
 
 #[inline(always)]
@@ -78,6 +81,12 @@ impl Mask {
 
     pub fn insert(&mut self, lane: usize) {
         self.0[lane / 64] |= 1 << (lane % 64);
+    }
+
+    /// Adds the lanes of one group, whose `bits` start at the lowest.
+    #[inline(always)]
+    pub fn insert_group(&mut self, group: usize, bits: u64) {
+        self.0[group * GROUP / 64] |= bits << (group * GROUP % 64);
     }
 
     pub fn and(self, other: Self) -> Self {

@@ -36,6 +36,7 @@ mod sweep;
 mod system;
 pub(crate) mod time;
 mod timeline;
+mod trickle;
 mod vector;
 
 pub use appearance::Particle;

@@ -3,7 +3,7 @@
 use super::Vec3;
 use super::coast::Coast;
 use super::events::Identity;
-use super::lanes::{self, BLOCK, Column, Columns, Mask};
+use super::lanes::{self, BLOCK, Column, Columns, GROUP, Mask, vectorised};
 use super::link::Slot;
 use super::lists::Lists;
 use super::time::{NEVER, Nanos};
@@ -39,13 +39,29 @@ pub(crate) struct BlockHeader {
     pub doomed: Mask,
     /// None dies of age before this, so until then the sweep leaves the deaths unread.
     pub first_death: Nanos,
+    /// The same for each group of lanes.
+    pub group_deaths: [Nanos; BLOCK / GROUP],
     /// The block's motions are as they were this long ago. See [`Coast`].
     pub lag: Nanos,
 }
 
 impl Default for BlockHeader {
     fn default() -> Self {
-        Self { alive: Mask::default(), doomed: Mask::default(), first_death: NEVER, lag: 0 }
+        Self {
+            alive: Mask::default(),
+            doomed: Mask::default(),
+            first_death: NEVER,
+            group_deaths: [NEVER; BLOCK / GROUP],
+            lag: 0,
+        }
+    }
+}
+
+impl BlockHeader {
+    #[inline(always)]
+    fn note_death(&mut self, lane: usize, death: Nanos) {
+        self.first_death = self.first_death.min(death);
+        self.group_deaths[lane / GROUP] = self.group_deaths[lane / GROUP].min(death);
     }
 }
 
@@ -85,7 +101,7 @@ impl Pool {
         let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
         let mut position = lanes::get(&self.motions[block].position, lane);
         let mut velocity = lanes::get(&self.motions[block].velocity, lane);
-        self.coast.carry_one(&mut position, &mut velocity, &self.headers[block]);
+        self.coast.carry_by(&mut position, &mut velocity, self.headers[block].lag);
         Record { who, position, velocity }
     }
 
@@ -103,6 +119,36 @@ impl Pool {
             }
         });
         self.copy_in(&newborn, run);
+    }
+
+    /// Gives a slot to one particle, as it was at its birth, which is `age` ago. It is taken back to where it would
+    /// have been when its block last caught up, so the others in the block need not be rewritten.
+    #[inline(always)]
+    pub fn admit_one(&mut self, newborn: Record, age: Nanos, capacity: usize) {
+        let Record { who, mut position, mut velocity } = newborn;
+        let slot = self.lists.activate(capacity);
+        if slot.block() >= self.headers.len() || !self.tints.is_empty() {
+            self.match_lists(false);
+            self.tints.get_mut(slot.block()).into_iter().for_each(|tints| tints[slot.lane()] = who.tint);
+        }
+        let lane = slot.lane();
+        let motions = &mut self.motions[slot.block()];
+        let header = &mut self.headers[slot.block()];
+        if !self.coast.can_go_back(header.lag) {
+            vectorised(
+                #[inline(always)]
+                || self.coast.catch_up(motions, header),
+            );
+        }
+        self.coast.carry_by(&mut position, &mut velocity, age - header.lag);
+        lanes::set(&mut motions.position, lane, position);
+        lanes::set(&mut motions.velocity, lane, velocity);
+        let lives = &mut self.lives[slot.block()];
+        lives.death[lane] = who.death;
+        lives.life[lane] = who.life;
+        lives.id[lane] = who.id;
+        header.note_death(lane, who.death);
+        header.alive.insert(lane);
     }
 
     fn copy_in(&mut self, newborn: &Newborn<'_>, Run { from, to, length }: Run) {
@@ -135,7 +181,10 @@ impl Pool {
         if let Some(tints) = self.tints.get_mut(block) {
             copy!(tints, newborn.tints.unwrap_or(&[UNTINTED; BLOCK]));
         }
-        header.first_death = newborn.lives.death[there].iter().copied().fold(header.first_death, Nanos::min);
+        for group in here.start / GROUP..here.end.div_ceil(GROUP) {
+            let deaths = &lives.death[here.start.max(group * GROUP)..here.end.min((group + 1) * GROUP)];
+            header.note_death(group * GROUP, deaths.iter().copied().fold(NEVER, Nanos::min));
+        }
         header.alive = header.alive.or(Mask::first(here.end).without(Mask::first(here.start)));
     }
 
@@ -181,7 +230,7 @@ impl Pool {
                 }
                 let header = &mut self.headers[home];
                 header.alive.insert(to);
-                header.first_death = header.first_death.min(self.lives[home].death[to]);
+                header.note_death(to, self.lives[home].death[to]);
             });
         }
     }

@@ -78,16 +78,18 @@ pub(crate) struct Glide {
     end: Nanos,
     /// After a restart it has not been anywhere, so its next move is a jump.
     is_placed: bool,
+    is_moving: bool,
 }
 
 impl Glide {
     pub fn standing(pose: Isometry3<f64>) -> Self {
-        Self { from: pose, to: pose, start: 0, end: 0, is_placed: true }
+        Self { from: pose, to: pose, start: 0, end: 0, is_placed: true, is_moving: false }
     }
 
     /// Makes this reach `pose` by the end of the next update.
     pub fn move_to(&mut self, pose: Isometry3<f64>) {
-        if self.is_placed { self.to = pose } else { *self = Self::standing(pose) }
+        let from = if self.is_placed { self.from } else { pose };
+        *self = Self { from, is_moving: from != pose, ..Self::standing(pose) };
     }
 
     pub fn restart(&mut self) {
@@ -95,7 +97,7 @@ impl Glide {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.from != self.to
+        self.is_moving
     }
 
     /// Starts the glide of an update.
@@ -106,7 +108,9 @@ impl Glide {
 
     /// Ends the glide of an update.
     pub fn arrive(&mut self) {
-        *self = Self::standing(self.to);
+        if self.is_moving || !self.is_placed {
+            *self = Self::standing(self.to);
+        }
     }
 
     /// It is carried on past its ends, so that a velocity can be taken there.

@@ -55,10 +55,10 @@ impl<'a> Batches<'a> {
 }
 
 /// Room to work in. It belongs to the thread, so that a thousand small systems share one that stays in the cache.
-struct SpawnScratch {
-    block: SpawnBlock,
-    motions: Motions,
-    lives: Lives,
+pub(super) struct SpawnScratch {
+    pub block: SpawnBlock,
+    pub motions: Motions,
+    pub lives: Lives,
     tints: Column<Tint>,
     integrator: Integrator,
 }
@@ -73,6 +73,10 @@ thread_local! {
     }));
 }
 
+pub(super) fn with_scratch(work: impl FnOnce(&mut SpawnScratch)) {
+    SCRATCH.with_borrow_mut(|scratch| work(scratch));
+}
+
 /// Releases `batches` in order until the pool is full. The rest are dropped.
 pub(super) fn release(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
     if substep.interest.has(EventKind::Burst) {
@@ -84,7 +88,7 @@ pub(super) fn release(pool: &mut Pool, mut batches: Batches<'_>, substep: &Subst
     let Extent { batches: count, release, first_id } = batches.extent();
     let capacity = substep.state.capacity();
     let births = count.saturating_mul(u64::from(release)).min(substep.state.most_births());
-    SCRATCH.with_borrow_mut(|scratch| {
+    with_scratch(|scratch| {
         let mut done = 0;
         while done < births && pool.lists.active() < capacity {
             scratch.block.count = ((births - done) as usize).min(BLOCK).min(capacity - pool.lists.active());

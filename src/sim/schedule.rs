@@ -1,6 +1,6 @@
 //! When each batch is born. An instant always comes from the batch's number, never from a running sum.
 
-use super::time::{NEVER, Nanos, nanos};
+use super::time::{NEVER, Nanos, nanos, round_ties_even};
 use std::ops::Range;
 
 /// Evenly spaced instants: number k is at `anchor + (k + phase)·interval`.
@@ -24,7 +24,7 @@ impl Beat {
 
     #[inline(always)]
     pub fn instant(&self, number: u64) -> Nanos {
-        self.anchor + (((number as f64 + self.phase) * self.interval).round_ties_even() as Nanos).min(NEVER)
+        self.anchor + (round_ties_even((number as f64 + self.phase) * self.interval) as Nanos).min(NEVER)
     }
 
     /// How many of the instants are at or before `end`.
@@ -125,7 +125,9 @@ impl Schedule {
     /// Takes the batches up to and with `until`, and returns those of them that are before `end`.
     pub fn take(&mut self, until: Nanos, end: Nanos) -> (Beat, Range<u64>) {
         let first = self.next;
-        self.next = self.beat.count_through(until).max(first);
+        // Mostly no batch is due, or one. Looking is then quicker than dividing.
+        let due = (first..first + 2).find(|&batch| self.beat.interval.is_finite() && self.beat.instant(batch) > until);
+        self.next = due.unwrap_or_else(|| self.beat.count_through(until).max(first));
         let last = if end > until { self.next } else { self.beat.count_through(end - 1).max(first) };
         (self.beat, first..last)
     }

@@ -6,7 +6,7 @@ use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog, EventMask, Identity, RawEvent, Track};
 use super::field;
 use super::flight::{FlightObserver, fly};
-use super::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
+use super::lanes::{self, BLOCK, Column, Columns, GROUP, Mask, padded, vectorised};
 use super::pool::{BlockHeader, Lives, Motions, Pool, Tint, UNTINTED};
 use super::time::{NEVER, Nanos, nanos, seconds_f32};
 use super::vector::{add_scaled, dot, scale};
@@ -20,28 +20,28 @@ pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
     let span = pool.lists.span();
     let coast = std::mem::replace(&mut pool.coast, Coast::under(substep.forces));
     let motions = &mut pool.motions[..span];
-    let header = &mut pool.headers[..span];
+    let headers = &mut pool.headers[..span];
     let lives = &pool.lives;
     let tints = &pool.tints;
-    let share = |first: usize, motions: &mut [Motions], header: &mut [BlockHeader], log: &mut EventLog| {
+    let share = |first: usize, motions: &mut [Motions], headers: &mut [BlockHeader], log: &mut EventLog| {
         let tints = tints.get(first..).unwrap_or_default();
         if substep.is_plain() {
             vectorised(
                 #[inline(always)]
-                || sweep_plainly(motions, header, &lives[first..], coast, substep),
+                || sweep_plainly(motions, headers, &lives[first..], coast, substep),
             );
         } else {
             vectorised(
                 #[inline(always)]
-                || sweep_fully(motions, header, &lives[first..], tints, coast, substep, log),
+                || sweep_fully(motions, headers, &lives[first..], tints, coast, substep, log),
             );
         }
     };
     if span < 2 * SHARE || substep.interest.has_particles() || rayon::current_num_threads() == 1 {
-        share(0, motions, header, log);
+        share(0, motions, headers, log);
     } else {
-        let shares = motions.par_chunks_mut(SHARE).zip(header.par_chunks_mut(SHARE)).enumerate();
-        shares.for_each(|(index, (motions, header))| share(index * SHARE, motions, header, &mut EventLog::default()));
+        let shares = motions.par_chunks_mut(SHARE).zip(headers.par_chunks_mut(SHARE)).enumerate();
+        shares.for_each(|(index, (motions, headers))| share(index * SHARE, motions, headers, &mut EventLog::default()));
     }
 }
 
@@ -49,13 +49,13 @@ pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
 #[inline(always)]
 fn sweep_plainly(
     motions: &mut [Motions],
-    header: &mut [BlockHeader],
+    headers: &mut [BlockHeader],
     lives: &[Lives],
     coast: Coast,
     substep: &Substep<'_>,
 ) {
     let has_changed = coast != Coast::under(substep.forces);
-    for ((motions, header), lives) in motions.iter_mut().zip(header).zip(lives) {
+    for ((motions, header), lives) in motions.iter_mut().zip(headers).zip(lives) {
         if has_changed {
             coast.catch_up(motions, header);
         }
@@ -67,7 +67,7 @@ fn sweep_plainly(
 #[inline(always)]
 fn sweep_fully(
     motions: &mut [Motions],
-    header: &mut [BlockHeader],
+    headers: &mut [BlockHeader],
     lives: &[Lives],
     tints: &[Column<Tint>],
     coast: Coast,
@@ -76,7 +76,7 @@ fn sweep_fully(
 ) {
     let mut integrator = Integrator::new();
     integrator.time_alike(substep);
-    for (block, ((motions, header), lives)) in motions.iter_mut().zip(header).zip(lives).enumerate() {
+    for (block, ((motions, header), lives)) in motions.iter_mut().zip(headers).zip(lives).enumerate() {
         coast.catch_up(motions, header);
         if !header.alive.is_empty() {
             let input = BlockInput { lives, tints: tints.get(block), present: header.alive, births: None };
@@ -92,9 +92,24 @@ fn due(header: &mut BlockHeader, lives: &Lives, now: Nanos) -> Mask {
     if header.first_death > now {
         return Mask::default();
     }
-    header.first_death =
-        lives.death.iter().map(|&death| if death > now { death } else { NEVER }).fold(NEVER, Nanos::min);
-    Mask::of(&lives.death, |death| death <= now).and(header.alive)
+    let mut over = Mask::default();
+    let mut groups =
+        (0..).zip(header.group_deaths).fold(0_u32, |bits, (bit, first)| bits | u32::from(first <= now) << bit);
+    while groups != 0 {
+        let group = groups.trailing_zeros() as usize % (BLOCK / GROUP);
+        let deaths = &lives.death.as_chunks::<GROUP>().0[group];
+        let mut bits = 0;
+        let mut first = NEVER;
+        for (lane, &death) in deaths.iter().enumerate() {
+            bits |= u64::from(death <= now) << lane;
+            first = first.min(if death > now { death } else { NEVER });
+        }
+        over.insert_group(group, bits);
+        header.group_deaths[group] = first;
+        groups &= groups - 1;
+    }
+    header.first_death = header.group_deaths.into_iter().fold(NEVER, Nanos::min);
+    over.and(header.alive)
 }
 
 /// Who is in a block that is being moved.

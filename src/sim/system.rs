@@ -12,6 +12,7 @@ use super::pose::{Glide, Pose};
 use super::release::{Batches, release};
 use super::sweep::sweep;
 use super::time::{Carry, Nanos, nanos, seconds};
+use super::trickle::Trickle;
 use crate::Result;
 use crate::settings::{SystemSettings, check, units};
 use std::sync::Arc;
@@ -38,6 +39,7 @@ pub struct ParticleSystem {
     pub(crate) listened: EventMask,
     pub(crate) needed: EventMask,
     child_spawns: Vec<ChildSpawn>,
+    trickle: Trickle,
     carry: Carry,
     is_paused: bool,
 }
@@ -69,6 +71,7 @@ impl ParticleSystem {
             listened: EventMask::default(),
             needed: EventMask::default(),
             child_spawns: Vec::new(),
+            trickle: Trickle::default(),
             carry: Carry::default(),
             is_paused: false,
         };
@@ -145,6 +148,7 @@ impl ParticleSystem {
         while self.state.next_substep(until) {
             let batches = self.state.take_series().map(Batches::Series).or_else(|| {
                 let to = self.state.span().end;
+                parents.clone().next()?;
                 children::gather(
                     &mut self.child_spawns,
                     &self.state,
@@ -159,8 +163,12 @@ impl ParticleSystem {
             // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
             sweep(&mut self.pool, &substep, &mut self.log);
             self.pool.retire();
-            if let Some(batches) = batches {
-                release(&mut self.pool, batches, &substep, &mut self.log);
+            match batches {
+                Some(Batches::Series(series)) if Trickle::suits(&series, &substep) => {
+                    self.trickle.release(&mut self.pool, &series, &substep);
+                }
+                Some(batches) => release(&mut self.pool, batches, &substep, &mut self.log),
+                None => {}
             }
         }
         self.log.sort();

@@ -28,7 +28,15 @@ pub(crate) fn seconds_f32(nanos: Nanos) -> f32 {
 /// A life in nanoseconds. It is rounded to microseconds, so that 0.1 as an `f32` ends where 0.1 does.
 #[inline(always)]
 pub(crate) fn life_span(life: f32) -> f64 {
-    (f64::from(life) * 1e6).round_ties_even() * 1e3
+    round_ties_even(f64::from(life) * 1e6) * 1e3
+}
+
+/// For a number that is not negative. The standard one is a call to the maths library on plain x86-64.
+#[inline(always)]
+pub(crate) fn round_ties_even(number: f64) -> f64 {
+    // From 2⁵² on, every f64 is whole.
+    const WHOLE: f64 = 4_503_599_627_370_496.0;
+    if number < WHOLE { number + WHOLE - WHOLE } else { number }
 }
 
 /// The tick that `instant` lies in, as `start < instant <= end`. Ticks lie on a grid, and not after each

@@ -239,9 +239,9 @@ impl World {
             if !is_parallel {
                 instance.update(step)?;
             }
-            let lag = seconds(self.now) - instance.time();
+            let lag = || seconds(self.now) - instance.time();
             let heard =
-                |event: &Event| WorldEvent { instance: *handle, event: Event { time: event.time + lag, ..*event } };
+                |event: &Event| WorldEvent { instance: *handle, event: Event { time: event.time + lag(), ..*event } };
             self.events.extend(instance.player.events().iter().map(heard));
             let alive = instance.active_count();
             self.work += INSTANCE_WORK + alive;

@@ -133,6 +133,24 @@ proptest! {
     }
 }
 
+/// A few births a step take another way into the pool in an instance than in a player.
+#[test]
+fn an_instance_that_trickles_gives_a_players_particles() {
+    let change = "change = [{ at = 2, emitter.speed = 1 }, { at = 3, ramp = 0.5, forces.drag = 30, emitter.position = [1, 0, 0] }]";
+    let twisting =
+        "emitter = { release = 3, interval = 0.04, life = 3, speed = 2, twist_speed = 99, shape.kind = 'box' }";
+    for system in [TORCH.into(), format!("{TORCH}\n{change}"), format!("capacity = 150\n{twisting}")] {
+        let mut world = World::new();
+        let handle = world.spawn(&effect(&system), ORIGIN).unwrap();
+        run(&mut world, 4.0);
+        for (found, expected) in pairs(particles(&world, handle, 0), after(&system, 4.0, 60.0)) {
+            assert_eq!((found.id, found.age, found.life), (expected.id, expected.age, expected.life));
+            assert_at(found.position, vector(expected.position).into(), 1e-4);
+            assert_at(found.velocity, vector(expected.velocity).into(), 1e-4);
+        }
+    }
+}
+
 #[test]
 fn turbulence_goes_with_the_instance() {
     let effect = effect("emitter = { release = 50, life = 9, shape.kind = 'sphere' }\nforces.turbulence.strength = 3");
