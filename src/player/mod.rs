@@ -231,9 +231,10 @@ impl Player {
     }
 
     /// How many particles are alive. For a system on the GPU, the count is a few frames old.
+    #[inline]
     pub fn active_count(&self) -> usize {
         self.systems.iter().map(ParticleSystem::active_count).sum::<usize>()
-            + self.gpu_pools().map(|pool| pool.count()).sum::<usize>()
+            + self.gpu.as_ref().map_or(0, |gpu| gpu.pools.iter().flatten().map(|pool| pool.count()).sum())
     }
 
     /// Whether no particle is alive, and no emitter will release another.

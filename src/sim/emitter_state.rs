@@ -55,43 +55,46 @@ impl Substep<'_> {
     }
 }
 
+/// What every step reads comes first, and stays in that order, so that it fills few cache lines.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct EmitterState {
     pub compiled: Arc<CompiledSystem>,
-    pub seed: u64,
-    pub salt: Salt,
-    pub owner: Option<Owner>,
-    pub is_stopped: bool,
-    /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
-    pub lap: Option<Nanos>,
     /// None if there are no timed changes.
     pub(super) timeline: Option<Box<Timeline>>,
-    /// None but for an instance in a world.
-    pub(super) anchor: Option<Anchor>,
-    pub(super) modulation: Modulation,
-    /// Those of the world, which are not moved with the instance.
-    outer_colliders: Option<Arc<[Collider]>>,
-    /// As they act now, in the world.
-    forces: Forces,
-    colliders: Vec<Collider>,
-    /// Whether those two must be worked out again.
-    is_misplaced: bool,
+    /// The last sub-step.
+    span: Range<Nanos>,
     /// The emitter and the forces hold for sub-steps that start before this.
     fresh_until: Nanos,
     /// When the emitter may release.
     window: Range<Nanos>,
-    /// An instance's, for as long as its emitter stands still.
-    resting_frame: Option<EmitterFrame>,
+    next_id: u64,
     /// Changes whenever a birth number may get another launch.
     pub(super) revision: u64,
-    pub outline: Outline,
-    waves: Vec<Wave>,
-    /// The last sub-step.
-    span: Range<Nanos>,
+    /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
+    pub lap: Option<Nanos>,
     has_begun: bool,
+    pub is_stopped: bool,
+    /// Whether `forces`, `colliders` and `resting_frame` must be worked out again.
+    is_misplaced: bool,
+    /// An instance's, for as long as its emitter stands still.
+    resting_frame: Option<EmitterFrame>,
     schedule: Schedule,
+    /// As they act now, in the world.
+    forces: Forces,
+    colliders: Vec<Collider>,
+    waves: Vec<Wave>,
+
+    pub(super) modulation: Modulation,
+    pub seed: u64,
+    pub salt: Salt,
+    pub owner: Option<Owner>,
+    /// None but for an instance in a world.
+    pub(super) anchor: Option<Anchor>,
+    /// Those of the world, which are not moved with the instance.
+    outer_colliders: Option<Arc<[Collider]>>,
+    pub outline: Outline,
     odometer: Odometer,
-    next_id: u64,
 }
 
 impl EmitterState {
@@ -337,7 +340,7 @@ impl EmitterState {
     }
 
     pub fn is_instance(&self) -> bool {
-        self.anchor.is_some()
+        self.resting_frame.is_some() || self.anchor.is_some()
     }
 
     pub(super) fn resting_frame(&self) -> Option<EmitterFrame> {

@@ -83,6 +83,12 @@ impl Mask {
         self.0[lane / 64] |= 1 << (lane % 64);
     }
 
+    /// The lanes of one group, from the lowest bit.
+    #[inline(always)]
+    pub fn group(&self, group: usize) -> u64 {
+        self.0[group * GROUP / 64] >> (group * GROUP % 64) & ((1 << GROUP) - 1)
+    }
+
     /// Adds the lanes of one group, whose `bits` start at the lowest.
     #[inline(always)]
     pub fn insert_group(&mut self, group: usize, bits: u64) {

@@ -83,6 +83,12 @@ impl Lists {
         self.free.reserve(blocks);
     }
 
+    /// Reads a slot's link, only so that it is in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: Slot) {
+        std::hint::black_box(self.links[slot.index()].next);
+    }
+
     /// Whether so few are alive that sweeping the span would cost far more than they do.
     pub fn is_sparse(&self) -> bool {
         self.span() > 16 && self.active() < self.span() * BLOCK / 4

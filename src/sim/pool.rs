@@ -9,6 +9,9 @@ use super::lists::Lists;
 use super::time::{NEVER, Nanos};
 use bytemuck::{Pod, Zeroable};
 
+/// The dead of so many blocks are relinked at a time.
+const RETIRED_BLOCKS: usize = 64;
+
 /// What moves. It lies apart from the rest, so that the sweep is one unbroken stream.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -37,31 +40,22 @@ pub(crate) struct BlockHeader {
     pub alive: Mask,
     /// Those of them that the sweep found dead.
     pub doomed: Mask,
-    /// None dies of age before this, so until then the sweep leaves the deaths unread.
-    pub first_death: Nanos,
-    /// The same for each group of lanes.
-    pub group_deaths: [Nanos; BLOCK / GROUP],
+    /// For each group of lanes: none of them dies of age before this, so until then the sweep leaves its deaths unread.
+    pub first_deaths: [Nanos; BLOCK / GROUP],
     /// The block's motions are as they were this long ago. See [`Coast`].
     pub lag: Nanos,
 }
 
 impl Default for BlockHeader {
     fn default() -> Self {
-        Self {
-            alive: Mask::default(),
-            doomed: Mask::default(),
-            first_death: NEVER,
-            group_deaths: [NEVER; BLOCK / GROUP],
-            lag: 0,
-        }
+        Self { alive: Mask::default(), doomed: Mask::default(), first_deaths: [NEVER; BLOCK / GROUP], lag: 0 }
     }
 }
 
 impl BlockHeader {
     #[inline(always)]
     fn note_death(&mut self, lane: usize, death: Nanos) {
-        self.first_death = self.first_death.min(death);
-        self.group_deaths[lane / GROUP] = self.group_deaths[lane / GROUP].min(death);
+        self.first_deaths[lane / GROUP] = self.first_deaths[lane / GROUP].min(death);
     }
 }
 
@@ -190,8 +184,15 @@ impl Pool {
 
     /// Relinks those that the sweep found dead to the free list.
     pub fn retire(&mut self) {
-        for (block, header) in self.headers[..self.lists.span()].iter_mut().enumerate() {
-            if !header.doomed.is_empty() {
+        let span = self.lists.span();
+        for (first, headers) in (0..).step_by(RETIRED_BLOCKS).zip(self.headers[..span].chunks_mut(RETIRED_BLOCKS)) {
+            // Read in one short loop, the waits for the links overlap.
+            if span > RETIRED_BLOCKS {
+                for (block, header) in (first..).zip(&*headers) {
+                    header.doomed.for_each(|lane| self.lists.prefetch(Slot::new(block, lane)));
+                }
+            }
+            for (block, header) in (first..).zip(headers).filter(|(_, header)| !header.doomed.is_empty()) {
                 let doomed = std::mem::take(&mut header.doomed);
                 header.alive = header.alive.without(doomed);
                 doomed.for_each(|lane| self.lists.retire(Slot::new(block, lane)));

@@ -11,9 +11,13 @@ use super::pool::{BlockHeader, Lives, Motions, Pool, Tint, UNTINTED};
 use super::time::{NEVER, Nanos, nanos, seconds_f32};
 use super::vector::{add_scaled, dot, scale};
 use rayon::prelude::*;
+use std::hint::black_box;
 
 /// Blocks for one thread to take at a time. Below twice this, waking a thread costs more than it saves.
 const SHARE: usize = 256;
+const GROUPS: usize = BLOCK / GROUP;
+/// So many blocks have 256 groups, which a byte can number.
+const LISTED_BLOCKS: usize = 256 / GROUPS;
 
 /// Advances every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
 pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
@@ -55,12 +59,36 @@ fn sweep_plainly(
     substep: &Substep<'_>,
 ) {
     let has_changed = coast != Coast::under(substep.forces);
-    for ((motions, header), lives) in motions.iter_mut().zip(headers).zip(lives) {
-        if has_changed {
+    if has_changed {
+        for (motions, header) in motions.iter_mut().zip(&mut *headers) {
             coast.catch_up(motions, header);
         }
+    }
+    if let ([header], [lives, ..]) = (&mut *headers, lives) {
         header.lag += substep.to - substep.from;
-        header.doomed = due(header, lives, substep.to);
+        return mark_the_due_in_block(header, lives, substep.to);
+    }
+    // The groups in which a death is due are listed first, and then read with no branch in between. The processor can
+    // then wait for several of them from memory at once.
+    for (headers, lives) in headers.chunks_mut(LISTED_BLOCKS).zip(lives.chunks(LISTED_BLOCKS)) {
+        let mut listed = [0_u8; LISTED_BLOCKS * GROUPS];
+        let mut count = 0;
+        for (block, header) in headers.iter_mut().enumerate() {
+            header.lag += substep.to - substep.from;
+            let mut due = due_groups(header, substep.to);
+            while due != 0 {
+                listed[count % listed.len()] = (block * GROUPS) as u8 + due.trailing_zeros() as u8;
+                count += 1;
+                due &= due - 1;
+            }
+        }
+        let listed = listed[..count].iter().map(|&entry| [usize::from(entry) / GROUPS, usize::from(entry) % GROUPS]);
+        for [block, group] in listed.clone() {
+            black_box(lives[block].death[group * GROUP] ^ lives[block].death[group * GROUP + GROUP / 2]);
+        }
+        for [block, group] in listed {
+            mark_the_due(&mut headers[block], &lives[block], group, substep.to);
+        }
     }
 }
 
@@ -81,35 +109,46 @@ fn sweep_fully(
         if !header.alive.is_empty() {
             let input = BlockInput { lives, tints: tints.get(block), present: header.alive, births: None };
             let killed = integrator.advance(motions, &input, substep, log);
-            header.doomed = due(header, lives, substep.to).or(killed);
+            header.doomed = killed;
+            mark_the_due_in_block(header, lives, substep.to);
         }
     }
 }
 
-/// Those whose life is over at `now`.
 #[inline(always)]
-fn due(header: &mut BlockHeader, lives: &Lives, now: Nanos) -> Mask {
-    if header.first_death > now {
-        return Mask::default();
+fn mark_the_due_in_block(header: &mut BlockHeader, lives: &Lives, now: Nanos) {
+    let mut due = due_groups(header, now);
+    while due != 0 {
+        mark_the_due(header, lives, due.trailing_zeros() as usize % GROUPS, now);
+        due &= due - 1;
     }
-    let mut over = Mask::default();
-    let mut groups =
-        (0..).zip(header.group_deaths).fold(0_u32, |bits, (bit, first)| bits | u32::from(first <= now) << bit);
-    while groups != 0 {
-        let group = groups.trailing_zeros() as usize % (BLOCK / GROUP);
-        let deaths = &lives.death.as_chunks::<GROUP>().0[group];
-        let mut bits = 0;
-        let mut first = NEVER;
-        for (lane, &death) in deaths.iter().enumerate() {
-            bits |= u64::from(death <= now) << lane;
-            first = first.min(if death > now { death } else { NEVER });
-        }
-        over.insert_group(group, bits);
-        header.group_deaths[group] = first;
-        groups &= groups - 1;
+}
+
+/// A bit for each group of lanes in which a life is over at `now`.
+#[inline(always)]
+fn due_groups(header: &BlockHeader, now: Nanos) -> u64 {
+    bits_up_to(&header.first_deaths, now)
+}
+
+#[inline(always)]
+fn bits_up_to<const N: usize>(instants: &[Nanos; N], now: Nanos) -> u64 {
+    let mut bits = 0;
+    for (lane, &instant) in instants.iter().enumerate() {
+        bits |= if instant <= now { 1 << lane } else { 0 };
     }
-    header.first_death = header.group_deaths.into_iter().fold(NEVER, Nanos::min);
-    over.and(header.alive)
+    bits
+}
+
+/// Marks as doomed those of one group of lanes whose life is over at `now`.
+#[inline(always)]
+fn mark_the_due(header: &mut BlockHeader, lives: &Lives, group: usize, now: Nanos) {
+    let deaths = &lives.death.as_chunks::<GROUP>().0[group];
+    header.doomed.insert_group(group, bits_up_to(deaths, now) & header.alive.group(group));
+    // Half against half, which the compiler makes into vector instructions.
+    let later = deaths.map(|death| if death > now { death } else { NEVER });
+    let eight: [Nanos; 8] = std::array::from_fn(|lane| later[lane].min(later[lane + 8]));
+    let four: [Nanos; 4] = std::array::from_fn(|lane| eight[lane].min(eight[lane + 4]));
+    header.first_deaths[group] = four[0].min(four[2]).min(four[1].min(four[3]));
 }
 
 /// Who is in a block that is being moved.
