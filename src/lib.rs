@@ -1,22 +1,26 @@
 //! An exact, fast particle system on plain OpenGL.
 //!
-//! A [`ParticleSystem`] is one pool with its emitter, forces and look. A [`Scene`] is several, as a file describes
-//! them, and a [`Player`] runs one. Neither needs OpenGL. A [`Renderer`] draws them on a [`glow`] context of yours.
+//! A game loads each [`Effect`] once, and spawns instances of it in a [`World`]. A [`Renderer`] draws them on a [`glow`]
+//! context of yours, and any other renderer can take their [`DrawList`].
 //!
 //! ```
-//! use gnist::{Player, Renderer, Scene, View};
+//! use gnist::{Effect, Pose, Renderer, View, World};
 //!
-//! fn frame(player: &mut Player, renderer: &mut Renderer, dt: f64) -> gnist::Result<()> {
-//!     player.update(dt)?;
-//!     player.draw(renderer, &View::from_camera(&player.scene().camera, 16.0 / 9.0))?;
+//! fn frame(world: &mut World, renderer: &mut Renderer, view: &View, dt: f64) -> gnist::Result<()> {
+//!     world.update(dt)?;
+//!     world.draw(renderer, view)?;
 //!     Ok(())
 //! }
 //!
-//! let mut player = Player::new(Scene::builtin("smoke")?)?;
-//! player.update(4.005)?;
-//! assert_eq!(player.particles(0).count(), 1250);
+//! let mut world = World::new();
+//! world.spawn(&Effect::builtin("smoke")?, Pose::at([3.0, 0.0, 0.0]))?;
+//! world.update(4.005)?;
+//! assert_eq!(world.active_count(), 1250);
 //! # Ok::<(), gnist::Error>(())
 //! ```
+//!
+//! A [`ParticleSystem`] is the tutorials' own: one pool with its emitter, forces and look. A [`Scene`] is several, as a
+//! file describes them, and a [`Player`] runs one and lets it be edited. Only drawing needs OpenGL.
 //!
 //! With `default-features = false` the crate is only this library. The feature `app` adds the program, and `sound`
 //! lets its window play sound.
