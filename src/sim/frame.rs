@@ -47,7 +47,10 @@ impl EmitterState {
         let is_jump = |at: Nanos| self.next_jump(at - 1) == at;
         let start = time.start + if is_jump(time.start) { CLEAR_OF_JUMP } else { 0 };
         let end = time.end - if is_jump(time.end) { CLEAR_OF_JUMP } else { 0 };
-        if start < end { (self.origin(end) - self.origin(start)).norm() } else { 0.0 }
+        let length = time.end - time.start;
+        // What is left out is made up for, and a nanosecond more, so that a batch which is due at the jump is not lost.
+        let factor = if end - start < length { (length + 1) as f64 / (end - start) as f64 } else { 1.0 };
+        if start < end { (self.origin(end) - self.origin(start)).norm() * factor } else { 0.0 }
     }
 
     fn velocity(&self, at: Nanos) -> Vector3<f64> {

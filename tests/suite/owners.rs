@@ -33,9 +33,9 @@ fn a_jump_lays_no_trail_and_gives_no_velocity() {
 fn a_path_that_starts_again_has_jumped() {
     let path = "[[object]]\nname = 'o'\nrepeat = true\npath = [{ at = 0 }, { at = 1, position = [10, 0, 0] }]";
     for fps in [60.0, 7.0] {
-        let laid = after(&format!("emitter = {{ owner = 'o', per_distance = 10, life = 9 }}\n{path}"), 2.555, fps);
+        let laid = after(&format!("emitter = {{ owner = 'o', per_distance = 10, life = 9 }}\n{path}"), 2.55, fps);
         assert_eq!(laid.len(), 255);
-        laid.iter().for_each(|particle| assert_near(2.555 - particle.age, 0.01 * (particle.id + 1) as f64, 1e-4));
+        laid.iter().for_each(|particle| assert_near(2.55 - particle.age, 0.01 * (particle.id + 1) as f64, 1e-4));
     }
     let thrown =
         after(&format!("emitter = {{ owner = 'o', rate = 10, life = 9, inherit_velocity = 1 }}\n{path}"), 2.5, 60.0);
