@@ -1,7 +1,7 @@
 //! An exact, fast particle system on plain OpenGL.
 //!
-//! A game loads each [`Effect`] once, and spawns instances of it in a [`World`]. A [`Renderer`] draws them on a [`glow`]
-//! context of yours, and any other renderer can take their [`DrawList`].
+//! A game loads each [`Effect`] once, and spawns instances of it in a [`World`]. A [`Renderer`] draws them on a
+//! [`glow`] context of yours, and any other renderer can take their [`DrawList`].
 //!
 //! ```
 //! use gnist::{Effect, Pose, Renderer, View, World};

@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 const SCONCES: usize = 50;
-/// An impact lasts 1.5 seconds, so there are 300 at a time.
-const HITS_A_SECOND: f64 = 200.0;
+/// An impact lasts about 1.4 seconds, so there are 300 at a time.
+const HITS_A_SECOND: f64 = 212.0;
 const DOME_RADIUS: f32 = 6.0;
 const SECONDS_BETWEEN_TELEPORTS: f64 = 3.0;
 

@@ -1,4 +1,4 @@
-//! Turns a scene's name and the shared flags into a player and a offscreen.
+//! Turns a scene's name and the shared flags into a player and an offscreen target.
 
 use super::cli::{Flags, Simulation};
 use super::context::Headless;
@@ -103,7 +103,7 @@ pub(super) struct Rig {
 }
 
 impl Rig {
-    /// The offscreen is there if it `draws`.
+    /// The offscreen target is there if it `draws`.
     pub fn new(word: &Path, flags: &Flags, draws: bool) -> Result<Self> {
         let mut rig = Self { player: flags.player(word)?, offscreen: None, _context: None };
         if draws || flags.sim == Simulation::Gpu {

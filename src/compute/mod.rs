@@ -1,7 +1,8 @@
 //! The same step on the GPU. Particles are born, move and die in compute shaders, and their slots are recycled there.
 //!
-//! A system's [`EmitterState`] stays on the CPU and says, sub-step by sub-step, what is born. A sub-step is `step.comp` over each
-//! page, then `plan.comp` to share the births out among the pages, `birth.comp`, and `plan.comp` again to settle.
+//! A system's [`EmitterState`] stays on the CPU and says, sub-step by sub-step, what is born. A sub-step is `step.comp`
+//! over each page, then `plan.comp` to share the births out among the pages, `birth.comp`, and `plan.comp` again to
+//! settle.
 
 mod layout;
 mod pool;

@@ -1,6 +1,6 @@
 //! Takes an effect out of gnist: pictures, animations, flipbooks and sound.
 //!
-//! A [`OffscreenTarget`] makes pictures. A [`Clip`] plays a scene and hands them, one at a time, to the [`Sink`] of a
+//! An [`OffscreenTarget`] makes pictures. A [`Clip`] plays a scene and hands them, one at a time, to the [`Sink`] of a
 //! [`Format`]. Every sink writes into a [`Draft`], so no file is touched before all of the work has succeeded.
 
 mod apng;

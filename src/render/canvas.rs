@@ -84,7 +84,7 @@ impl Canvas<'_> {
         });
     }
 
-    /// Puts in use the variant of `variant` that suits `bound`, with its texture and the camera.
+    /// Puts in use `variant`, with the macros that suit `bound`, with its texture and the camera.
     pub fn activate(&mut self, variant: ShaderVariant, bound: &BoundMaterial<'_>) -> Result<&mut Program> {
         let variant = variant.with("DETAILED", bound.layout.is_detailed).with("FLIPBOOK", bound.material.has_frames());
         let program = self.programs.activate(variant.with("OUTLINE", self.is_outlining))?;

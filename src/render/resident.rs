@@ -1,4 +1,5 @@
-//! Draws a pool that lives on the GPU: `shaders/build_vertices.comp` splats each particle, or lists it as a sprite or a quad.
+//! Draws a pool that lives on the GPU: `shaders/build_vertices.comp` splats each particle, or lists it as a sprite or a
+//! quad.
 
 use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::route::{Route, Routes};

@@ -5,7 +5,8 @@ use super::keys::{Rules, Setting, settings};
 use super::{Emitter, Forces, KeySet};
 
 settings! {
-    /// A timed change to a system's emitter or forces, made by [`SystemSettings::add_change`](super::SystemSettings::add_change).
+    /// A timed change to a system's emitter or forces, made by
+    /// [`SystemSettings::add_change`](super::SystemSettings::add_change).
     pub struct Change {
         /// When it begins.
         at: f64 = 0.0, TIME;

@@ -34,7 +34,8 @@ impl ChildSpawn {
     }
 }
 
-/// Replaces `child_spawns` with the events of `parents` at the instants `after < t <= until`, by time and then by parent.
+/// Replaces `child_spawns` with the events of `parents` at the instants `after < t <= until`, by time and then by
+/// parent.
 pub(super) fn gather<'a>(
     child_spawns: &mut Vec<ChildSpawn>,
     state: &EmitterState,

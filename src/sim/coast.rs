@@ -1,4 +1,5 @@
-//! Particles under gravity, wind and drag alone are not rewritten in each step: their block only notes how far it lags.
+//! Particles under gravity, wind and drag alone are not rewritten in each step. Their block keeps a lag: how old its
+//! positions are.
 //!
 //! The closed form is exact over any length of time, so whoever reads a block gets the present from three coefficients,
 //! for no more arithmetic than a step would have done. That spares the step its trip through memory, and no rounding

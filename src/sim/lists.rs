@@ -1,7 +1,8 @@
 //! Tutorial B's two linked lists. Every particle is on one of them: the active list while it lives, and the free list
 //! once it has died. It is moved from one to the other by relinking, and is never deallocated.
 //!
-//! A link is an index, where the tutorial has a pointer. The particles' other fields are in [`Pool`](super::pool::Pool).
+//! A link is an index, where the tutorial has a pointer. The particles' other fields are in
+//! [`Pool`](super::pool::Pool).
 
 use super::free_list::FreeList;
 use super::lanes::BLOCK;

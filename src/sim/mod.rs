@@ -1,8 +1,8 @@
 //! The simulation on the CPU. It knows nothing of OpenGL, files or the wall clock.
 //!
-//! A [`ParticleSystem`] is a [`emitter_state::EmitterState`], which says when and where particles are born, and a [`pool::Pool`],
-//! which holds them. Time passes in sub-steps, within each of which the settings are constant. A sub-step moves the pool
-//! ([`sweep`], [`coast`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
+//! A [`ParticleSystem`] is an [`emitter_state::EmitterState`], which says when and where particles are born, and a
+//! [`pool::Pool`], which holds them. Time passes in sub-steps, within each of which the settings are constant. A
+//! sub-step moves the pool ([`sweep`], [`coast`]), retires the dead ([`lists`]) and releases the newborn ([`release`]).
 
 pub(crate) mod anchor;
 pub(crate) mod appearance;

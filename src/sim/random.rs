@@ -84,7 +84,7 @@ impl ParticleRng {
         self.unit(draw, part) * 2.0 - 1.0
     }
 
-    /// All of this generator's numbers in turn, as a generator.
+    /// All of its numbers in turn.
     pub fn stream(self) -> RandomStream {
         RandomStream { rng: self, counter: 0 }
     }

@@ -12,8 +12,8 @@ use crate::{Bounds, Collider, Color, Effect, Particle, Player, Pose, Result};
 use nalgebra::Isometry3;
 use std::sync::Arc;
 
-/// One playing of an [`Effect`], with its own clock, seed, pose and particles. [`World::get_mut`](crate::World::get_mut)
-/// lends it out.
+/// One playing of an [`Effect`], with its own clock, seed, pose and particles.
+/// [`World::get_mut`](crate::World::get_mut) lends it out.
 ///
 /// No method allocates, unless it releases more particles than the instance has held before.
 ///
@@ -179,7 +179,8 @@ impl Instance {
         self.player.particles(system)
     }
 
-    /// A box around all that it draws, if it draws anything. Of particles with a `point_size` it holds only the middles.
+    /// A box around all that it draws, if it draws anything. Of particles with a `point_size` it holds only the
+    /// middles.
     pub fn bounds(&self) -> Option<Bounds> {
         self.parts().filter_map(|part| part.bounds()).reduce(Bounds::union)
     }

@@ -16,8 +16,12 @@ use study::Study;
 pub fn run(arguments: &Compare, flags: &Flags, out: &mut impl Write) -> Result<()> {
     let reference = arguments.reference.as_deref().map(picture::open).transpose()?;
     let own_size = reference.as_ref().map(|picture| Size { width: picture.width(), height: picture.height() });
-    let (mode, pipeline) = Default::default();
-    let flags = &Flags { size: flags.size.or(own_size), mode, pipeline, ..flags.clone() };
+    let flags = &Flags {
+        size: flags.size.or(own_size),
+        mode: Default::default(),
+        pipeline: Default::default(),
+        ..flags.clone()
+    };
     arguments.output.as_deref().map(stills::check_target).transpose()?;
     draft::catch_interrupts();
 
