@@ -59,8 +59,11 @@ impl Instance {
     }
 
     /// Has it reach `pose` by the end of the next update. Births are spread along the way, and its forces and colliders
-    /// go with it. Particles that are already born stay behind.
+    /// go with it. Particles that are already born stay behind. Before an effect's `prewarm` has been played, it jumps.
     pub fn move_to(&mut self, pose: Pose) -> Result<&mut Self> {
+        if self.player.now < 0 {
+            return self.jump_to(pose);
+        }
         self.anchor.glide.move_to(pose.checked()?);
         Ok(self.share_anchor())
     }
@@ -203,6 +206,10 @@ impl Instance {
 
     pub(super) fn update(&mut self, step: Nanos) -> Result<()> {
         let until = self.player.now.max(0) + step;
+        if step == 0 {
+            // A move waits for an update that has time for it.
+            return self.player.update_to(until);
+        }
         if !self.anchor.glide.is_moving() {
             self.anchor.glide.arrive();
             return self.player.update_to(until);

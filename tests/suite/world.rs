@@ -311,3 +311,19 @@ fn any_number_of_threads_gives_the_same_particles_and_events() {
     });
     assert!(!one.1.is_empty() && one == four);
 }
+
+#[test]
+fn a_move_is_not_spread_over_a_prewarm_nor_lost_in_an_update_of_no_length() {
+    let mut world = World::new();
+    let warm = world.spawn(&effect("prewarm = 1\nemitter = { rate = 10, life = 9 }"), ORIGIN).unwrap();
+    let trail = world.spawn(&effect("emitter = { per_distance = 1, life = 9 }"), ORIGIN).unwrap();
+    for handle in [warm, trail] {
+        world.get_mut(handle).unwrap().move_to(Pose::at([5.5, 0.0, 0.0])).unwrap();
+    }
+    world.update(0.0).unwrap();
+    world.update(0.05).unwrap();
+    assert_eq!(particles(&world, warm, 0).iter().map(|it| it.position[0]).collect::<Vec<_>>(), [5.5; 11]);
+    for (particle, x) in pairs(particles(&world, trail, 0), [1.0, 2.0, 3.0, 4.0, 5.0]) {
+        assert_at(particle.position, [x, 0.0, 0.0], 1e-4);
+    }
+}
