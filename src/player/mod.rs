@@ -38,7 +38,7 @@ pub struct Player {
     pub(crate) now: Nanos,
     has_begun: bool,
     carry: Carry,
-    is_paused: bool,
+    pub(crate) is_paused: bool,
     is_stopped: bool,
     listened: EventMask,
     events: Vec<Event>,

@@ -149,13 +149,16 @@ impl Instance {
         self
     }
 
-    /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
+    /// Undoes [`pause`](Self::pause), or if it is not paused, [`stop`](Self::stop). So a game's pause menu does not
+    /// light a fire that was dying down.
     pub fn resume(&mut self) -> &mut Self {
-        self.player.resume();
+        if !std::mem::take(&mut self.player.is_paused) {
+            self.player.resume();
+        }
         self
     }
 
-    /// Goes back to time 0, with no particles and the emitters running. Its next move is a jump.
+    /// Goes back to time 0, with no particles and the emitters running. Its next move is a jump. A pause still holds.
     pub fn restart(&mut self) -> &mut Self {
         self.player.restart();
         self.anchor.glide.restart();

@@ -327,3 +327,16 @@ fn a_move_is_not_spread_over_a_prewarm_nor_lost_in_an_update_of_no_length() {
         assert_at(particle.position, [x, 0.0, 0.0], 1e-4);
     }
 }
+
+#[test]
+fn the_end_of_a_pause_does_not_undo_a_stop() {
+    let mut world = World::new();
+    let fire = world.spawn(&effect("emitter = { rate = 10, life = 9 }"), ORIGIN).unwrap();
+    run(&mut world, 0.55);
+    world.get_mut(fire).unwrap().stop().pause().resume();
+    run(&mut world, 1.0);
+    assert_eq!(world.active_count(), 6);
+    world.get_mut(fire).unwrap().resume();
+    run(&mut world, 1.0);
+    assert_eq!(world.active_count(), 16);
+}
