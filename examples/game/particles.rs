@@ -30,7 +30,7 @@ impl Particles {
             self.world.spawn(&self.impact, Spawn::at(Pose::at(hit.position).facing(hit.normal)).scale(hit.force))?;
         }
         let exhaust = self.world.get_mut(self.exhaust)?;
-        exhaust.set_rate(level.ship.throttle)?.set_speed(level.ship.throttle)?;
+        exhaust.set_rate(level.ship.throttle)?;
         if level.ship.has_teleported {
             exhaust.jump_to(pose_of(&level.ship))?.release("warp", 300)?;
         } else {

@@ -389,7 +389,9 @@ impl EmitterState {
         if is_repeated {
             emitter.release
         } else {
-            (f64::from(emitter.release) * f64::from(self.modulation.rate)).round() as u32
+            // Only a rate of 0 takes away a lone particle, such as an impact's flash.
+            let size = f64::from(emitter.release) * f64::from(self.modulation.rate);
+            (size.round() as u32).max(u32::from(size > 0.0))
         }
     }
 

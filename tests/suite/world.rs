@@ -340,3 +340,15 @@ fn the_end_of_a_pause_does_not_undo_a_stop() {
     run(&mut world, 1.0);
     assert_eq!(world.active_count(), 16);
 }
+
+#[test]
+fn a_low_rate_thins_a_burst_and_keeps_its_lone_flash() {
+    let impact = effect("emitter.release = 1\n[[system]]\nemitter.release = 20");
+    for (rate, expected) in [(0.0, [0, 0]), (0.2, [1, 4]), (2.0, [2, 40])] {
+        let mut world = World::new();
+        let handle = world.spawn(&impact, Spawn::at(ORIGIN).keep()).unwrap();
+        world.get_mut(handle).unwrap().set_rate(rate).unwrap();
+        world.update(0.1).unwrap();
+        assert_eq!([0, 1].map(|system| particles(&world, handle, system).len()), expected);
+    }
+}
