@@ -14,6 +14,8 @@ pub const KEYS: usize = 16;
 pub const POINTS: usize = 65_536;
 /// Cells of a flipbook.
 pub const CELLS: u32 = 2048;
+/// Instances that a world makes room for on one request.
+pub const RESERVED: usize = 100_000;
 /// Events that one system reports in one update.
 pub const EVENTS: usize = 4_000_000;
 /// The clock, in seconds: 31 years.

@@ -121,6 +121,8 @@ fn number(value: f64, unit: &Unit) -> Result<(), SettingError> {
 }
 
 fn brief(value: f64) -> String {
+    let is_widened = value.fract() != 0.0 && f64::from(value as f32) == value;
+    let value = if is_widened { as_typed(value as f32) } else { value };
     if value == 0.0 || (1e-9..1e12).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
 

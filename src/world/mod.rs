@@ -119,13 +119,20 @@ impl World {
     }
 
     /// Makes room for `count` more instances of `effect`, so that even the first ones allocate nothing as they spawn.
-    pub fn reserve(&mut self, effect: &Effect, count: usize) -> &mut Self {
+    /// Their blocks still come with their first particles.
+    ///
+    /// # Errors
+    /// If `count` is over 100,000.
+    pub fn reserve(&mut self, effect: &Effect, count: usize) -> Result<&mut Self> {
+        if count > limits::RESERVED {
+            return Err(Error::setting("count", format!("must be at most {}, but is {count}", limits::RESERVED)));
+        }
         let spares = self.spares_of(effect);
         spares.resize_with(count.max(spares.len()), || Instance::new(effect));
         let all_spares: usize = self.spares.iter().map(|spares| spares.instances.len()).sum();
         self.slots.reserve(all_spares.saturating_sub(self.vacant.len()));
         self.vacant.reserve(self.slots.capacity() - self.vacant.len());
-        self
+        Ok(self)
     }
 
     fn spares_of(&mut self, effect: &Effect) -> &mut Vec<Instance> {

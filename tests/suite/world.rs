@@ -291,7 +291,7 @@ fn an_instance_holds_under_10_kb_and_a_warm_world_allocates_nothing() {
         assert_eq!(heap::allocations(), before);
 
         let mut reserved = World::new();
-        reserved.reserve(&torch, 50);
+        reserved.reserve(&torch, 50).unwrap();
         let before = heap::allocations();
         (0..50).for_each(|_| _ = reserved.spawn(&torch, ORIGIN).unwrap());
         assert_eq!(heap::allocations(), before);
@@ -351,4 +351,14 @@ fn a_low_rate_thins_a_burst_and_keeps_its_lone_flash() {
         world.update(0.1).unwrap();
         assert_eq!([0, 1].map(|system| particles(&world, handle, system).len()), expected);
     }
+}
+
+#[test]
+fn a_refused_argument_is_quoted_as_it_was_typed() {
+    let torch = effect(TORCH);
+    let mut world = World::new();
+    let too_small = world.spawn(&torch, Spawn::at(ORIGIN).scale(0.0001)).unwrap_err().to_string();
+    assert!(too_small.ends_with("must be at least 0.001, but is 0.0001"), "{too_small}");
+    let too_many = world.reserve(&torch, usize::MAX).unwrap_err().to_string();
+    assert!(too_many.ends_with(&format!("must be at most 100000, but is {}", usize::MAX)), "{too_many}");
 }
