@@ -5,7 +5,7 @@ use crate::Result;
 use crate::settings::{check, units};
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 
-/// A place and an orientation.
+/// A place and an orientation. Each method that turns it replaces the orientation that it had.
 ///
 /// ```
 /// let banking = gnist::Pose::at([0.0, 5.0, 0.0]).with_angles([30.0, 0.0, 0.0]);
