@@ -41,6 +41,11 @@ impl FreeList {
         self.span
     }
 
+    #[inline(always)]
+    pub fn prefetch_first_block(&self) {
+        self.chains.first().into_iter().for_each(super::prefetch::prefetch);
+    }
+
     pub fn reserve(&mut self, blocks: usize) {
         self.chains.reserve_exact(blocks.saturating_sub(self.chains.len()));
     }

@@ -90,6 +90,13 @@ impl Lists {
         std::hint::black_box(self.links[slot.index()].next);
     }
 
+    /// Starts to load the first block's links into the cache.
+    #[inline(always)]
+    pub fn prefetch_first_block(&self) {
+        self.free.prefetch_first_block();
+        self.links.first_chunk::<BLOCK>().into_iter().for_each(super::prefetch::prefetch);
+    }
+
     /// Whether so few are alive that sweeping the span would cost far more than they do.
     pub fn is_sparse(&self) -> bool {
         self.span() > 16 && self.active() < self.span() * BLOCK / 4

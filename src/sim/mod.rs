@@ -27,6 +27,7 @@ pub(crate) mod outline;
 pub(crate) mod owner;
 pub(crate) mod pool;
 pub(crate) mod pose;
+pub(crate) mod prefetch;
 pub(crate) mod random;
 mod release;
 pub(crate) mod schedule;

@@ -6,6 +6,7 @@ use super::events::Identity;
 use super::lanes::{self, BLOCK, Column, Columns, GROUP, Mask, vectorised};
 use super::link::Slot;
 use super::lists::Lists;
+use super::prefetch::prefetch;
 use super::time::{NEVER, Nanos};
 use bytemuck::{Pod, Zeroable};
 
@@ -84,6 +85,15 @@ impl Pool {
     pub fn allocate(&mut self, slots: usize, capacity: usize) {
         self.lists.allocate(slots, capacity);
         self.match_lists(false);
+    }
+
+    /// Starts to load the first block into the cache. For a small pool that is all there is.
+    #[inline(always)]
+    pub fn prefetch_first_block(&self) {
+        self.headers.first().into_iter().for_each(prefetch);
+        self.lists.prefetch_first_block();
+        self.lives.first().into_iter().for_each(prefetch);
+        self.motions.first().into_iter().for_each(prefetch);
     }
 
     /// One particle, as it is now.

@@ -10,6 +10,7 @@ use crate::draw::batcher::Batcher;
 use crate::gl::Destination;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
+use crate::sim::prefetch::prefetch;
 use crate::sim::time::{Carry, Nanos, seconds};
 use crate::{
     Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Precision, Renderer, Result, View, limits,
@@ -22,6 +23,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 const INSTANCE_WORK: usize = 100;
 /// With less work than this, counted in particles, waking other threads costs more than it saves.
 const PARALLEL_WORK: usize = 20_000;
+/// More of an instance's systems than this would push each other out of the nearest cache.
+const PREFETCHED_SYSTEMS: usize = 4;
 
 /// Names one instance for good. Once that has ended, the handle names nothing, in any world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -242,6 +245,9 @@ impl World {
         self.events.clear();
         self.work = 0;
         for slot in 0..self.slots.len() {
+            if !is_parallel {
+                self.prefetch_after(slot);
+            }
             let Some(Occupant { handle, instance }) = &mut self.slots[slot] else { continue };
             if !is_parallel {
                 instance.update(step)?;
@@ -262,6 +268,18 @@ impl World {
         // Each spare holds its effect, and so does their list. If nothing else does, it cannot be spawned again.
         self.spares.retain(|spares| Arc::strong_count(&spares.effect.0) > spares.instances.len() + 1);
         Ok(())
+    }
+
+    /// While the instance in `slot` is updated, the next three load. Each is one pointer further on its way.
+    #[inline(always)]
+    fn prefetch_after(&self, slot: usize) {
+        let systems = |ahead: usize| {
+            let occupant = self.slots.get(slot + ahead).into_iter().flatten();
+            occupant.flat_map(|it| &it.instance.player.systems).take(PREFETCHED_SYSTEMS)
+        };
+        self.slots.get(slot + 3).into_iter().for_each(prefetch);
+        systems(2).for_each(prefetch);
+        systems(1).for_each(|system| system.pool.prefetch_first_block());
     }
 
     /// Seconds since the world began.
