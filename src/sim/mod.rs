@@ -18,6 +18,7 @@ pub(crate) mod field;
 mod flight;
 mod frame;
 mod free_list;
+mod integrator;
 pub(crate) mod lanes;
 pub(crate) mod launch;
 mod link;
@@ -37,6 +38,7 @@ mod sweep;
 mod system;
 pub(crate) mod time;
 mod timeline;
+mod travel;
 mod trickle;
 mod vector;
 

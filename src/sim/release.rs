@@ -3,11 +3,11 @@
 use super::children::ChildSpawn;
 use super::emitter_state::{EmitterState, Substep};
 use super::events::{EventKind, EventLog, Identity, RawEvent};
+use super::integrator::{BlockInput, Integrator};
 use super::lanes::{BLOCK, Column, Mask, vectorised};
 use super::launch::{EmitterFrame, SpawnBlock, launch};
 use super::pool::{Lives, Motions, Newborn, Pool, Tint, UNTINTED};
 use super::schedule::Series;
-use super::sweep::{BlockInput, Integrator};
 use super::time::Nanos;
 use crate::limits;
 use crate::settings::Color;
