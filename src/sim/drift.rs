@@ -4,6 +4,7 @@
 //! E₁ = (1 − e^(−kt))/k and E₂ = (t − E₁)/k. That is exact at any step length, and as cheap as Euler's method.
 
 use super::Vec3;
+use super::vector::either;
 
 /// Below this k·t the series is exact in `f32`, where the quotients would cancel.
 pub(crate) const SERIES_LIMIT: f32 = 0.5;
@@ -59,12 +60,30 @@ pub(crate) struct Leg {
 
 impl Leg {
     /// The same way, from `time` later.
-    pub fn after(mut self, time: f32) -> Self {
-        let drift = Drift::new(self.drag, time);
-        for axis in 0..3 {
-            drift.apply(&mut self.position[axis], &mut self.velocity[axis], self.acceleration[axis]);
-        }
+    #[inline]
+    pub fn after(self, time: f32) -> Self {
+        self.drifted(Drift::new(self.drag, time))
+    }
+
+    /// The same, for a `time` that [`Drift::series`] can cover.
+    #[inline(always)]
+    pub fn shortly_after(self, time: f32) -> Self {
+        self.drifted(Drift::series(self.drag, time))
+    }
+
+    #[inline(always)]
+    fn drifted(mut self, drift: Drift) -> Self {
+        drift.apply(&mut self.position.x, &mut self.velocity.x, self.acceleration.x);
+        drift.apply(&mut self.position.y, &mut self.velocity.y, self.acceleration.y);
+        drift.apply(&mut self.position.z, &mut self.velocity.z, self.acceleration.z);
         self
+    }
+
+    /// The place and the velocity of one of two legs, chosen without a branch.
+    #[inline(always)]
+    pub fn either(is_first: bool, first: &Self, second: &Self) -> Self {
+        let position = either(is_first, first.position, second.position);
+        Self { position, velocity: either(is_first, first.velocity, second.velocity), ..*second }
     }
 
     /// How long until it stops rising, given that it does within `time`.

@@ -4,7 +4,7 @@
 
 use super::anchor::{Anchor, Modulation, Placer};
 use super::compiled::CompiledSystem;
-use super::events::EventMask;
+use super::events::{EventKind, EventMask};
 use super::field::{Wave, make_waves};
 use super::launch::EmitterFrame;
 use super::odometer::Odometer;
@@ -42,6 +42,10 @@ impl Substep<'_> {
     /// Whoever is born at this instant or before is dead when the sub-step ends.
     pub fn last_doomed_birth(&self) -> Nanos {
         self.to - nanos(self.emitter.longest_life() * 1.000_001 + 1e-6)
+    }
+
+    pub fn minds_apexes(&self) -> bool {
+        self.emitter.end_at_apex || self.interest.has(EventKind::Apex)
     }
 
     /// Whether some particles must be flown one by one.
@@ -335,6 +339,9 @@ impl EmitterState {
             self.colliders.iter_mut().for_each(|collider| placer.collider(collider));
         }
         self.colliders.extend_from_slice(self.outer_colliders.as_deref().unwrap_or_default());
+        for plane in self.colliders.iter_mut().filter(|collider| collider.kind == ColliderKind::Plane) {
+            plane.normal = super::Vec3::from(plane.normal).normalize().into();
+        }
         self.resting_frame = (self.is_instance() && !self.is_moving()).then(|| self.frame(at));
         self.is_misplaced = false;
     }

@@ -1,4 +1,5 @@
-//! One particle's way through one sub-step, leg by leg: the careful path, for those near a collider or listened to.
+//! One particle's way through one sub-step, leg by leg: the careful path, for those that are listened to, and for
+//! collisions that [`narrow_phase`](super::narrow_phase) has no vector loop for.
 
 use super::collide::{lean, resting_speed};
 use super::drift::Leg;
@@ -31,7 +32,7 @@ pub(super) fn fly(
         let left = time - now;
         let (mut length, mut hit) = if buried.is_some() { (0.0, buried) } else { (left.min(contact.stops_in), None) };
         for (index, collider) in colliders.iter().enumerate().filter(|(index, _)| contact.colliders >> index & 1 == 0) {
-            let is_near = buried.is_none() && collider.seen_from(leg.position).is_within_reach(leg, length);
+            let is_near = buried.is_none() && collider.seen_from(leg.position).clearance(leg, length) < 0.0;
             if let Some(sooner) = is_near.then(|| collider.time_to_hit(leg, length)).flatten() {
                 length = sooner;
                 hit = Some(index);
@@ -54,7 +55,8 @@ pub(super) fn fly(
         if hit.is_none() && !is_last {
             end.velocity = super::Vec3::zeros();
         }
-        keep_contact(&mut end, colliders, contact.colliders);
+        let pressed = colliders.iter().enumerate().filter(|(index, _)| contact.colliders >> index & 1 == 1);
+        pressed.for_each(|(_, collider)| collider.keep_contact(&mut end));
         *leg = Leg { acceleration: free, ..end };
 
         if let Some(collider) = hit.map(|index| &colliders[index]) {
@@ -73,14 +75,4 @@ pub(super) fn fly(
         }
     }
     None
-}
-
-/// A straight leg leaves a curved surface, or cuts into it. This puts it back, if it cut in.
-fn keep_contact(leg: &mut Leg, colliders: &[Collider], pressed: u32) {
-    for (_, collider) in colliders.iter().enumerate().filter(|(index, _)| pressed >> index & 1 == 1) {
-        if collider.seen_from(leg.position).distance < 0.0 {
-            let normal = collider.settle(leg).normal;
-            leg.velocity -= normal * leg.velocity.dot(&normal).min(0.0);
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! Moves one block through a sub-step, under any forces and colliders.
 
-use super::drift::{Drift, Leg, SERIES_LIMIT};
+use super::broad_phase::BlockLegs;
+use super::drift::{Drift, SERIES_LIMIT};
 use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog};
 use super::field;
 use super::lanes::{self, BLOCK, Column, Columns, Mask, padded};
+use super::narrow_phase::{Candidate, NarrowPhase};
 use super::pool::{Lives, Motions, Tint};
 use super::time::{Nanos, seconds_f32};
 use super::travel::travel;
@@ -15,11 +17,14 @@ pub(super) struct BlockInput<'a> {
     pub lives: &'a Lives,
     pub tints: Option<&'a Column<Tint>>,
     pub present: Mask,
+    /// Those whose life is over at the end of the sub-step.
+    pub dying: Mask,
     /// For newborns, when each sets off. The others do at the start of the sub-step.
     pub births: Option<&'a Column<Nanos>>,
 }
 
 /// Room to move a block in which each lane may have its own time and its own acceleration.
+#[derive(bytemuck::Zeroable)]
 pub(super) struct Integrator {
     time: Column,
     loss: Column,
@@ -27,14 +32,10 @@ pub(super) struct Integrator {
     e2: Column,
     midpoint: Columns,
     acceleration: Columns,
+    narrow_phase: NarrowPhase,
 }
 
 impl Integrator {
-    pub const fn new() -> Self {
-        let zeros = [0.0; BLOCK];
-        Self { time: zeros, loss: zeros, e1: zeros, e2: zeros, midpoint: [zeros; 3], acceleration: [zeros; 3] }
-    }
-
     #[inline(always)]
     pub fn time_alike(&mut self, substep: &Substep<'_>) {
         let Drift { loss, e1, e2 } = Drift::new(substep.forces.drag, substep.seconds());
@@ -76,44 +77,56 @@ impl Integrator {
     ) -> Mask {
         let count = padded(who.present.end());
         self.find_accelerations(motions, count, substep);
-        let mut killed = Mask::default();
-        let mut is_moved = [false; BLOCK];
-        if substep.needs_care() {
-            who.present.for_each(
-                #[inline(always)]
-                |lane| {
-                    let position = lanes::get(&motions.position, lane);
-                    let velocity = lanes::get(&motions.velocity, lane);
-                    let mut leg = Leg {
-                        position,
-                        velocity,
-                        acceleration: lanes::get(&self.acceleration, lane),
-                        drag: substep.forces.drag,
-                    };
-                    if self.needs_care(&leg, lane, who, substep) {
-                        if travel(&mut leg, lane, who, substep, log) {
-                            killed.insert(lane);
-                        }
-                        lanes::set(&mut motions.position, lane, leg.position);
-                        lanes::set(&mut motions.velocity, lane, leg.velocity);
-                        is_moved[lane] = true;
-                    }
-                },
-            );
+        let heard = self.heard(motions, who, substep);
+        let block = BlockLegs {
+            motions,
+            acceleration: &self.acceleration,
+            drag: substep.forces.drag,
+            time: &self.time,
+            e1: &self.e1,
+            e2: &self.e2,
+        };
+        let near =
+            if substep.colliders.is_empty() { Mask::default() } else { block.near(substep.colliders, who.present) };
+        let hindered = near.or(heard);
+        self.narrow_phase.gather(&block, hindered);
+        self.fly_free(motions, count);
+        if hindered.is_empty() {
+            return Mask::default();
         }
-        for axis in 0..3 {
-            let positions = &mut motions.position[axis];
-            let velocities = &mut motions.velocity[axis];
-            for lane in 0..count {
-                let mut position = positions[lane];
-                let mut velocity = velocities[lane];
-                let drift = Drift { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] };
-                drift.apply(&mut position, &mut velocity, self.acceleration[axis][lane]);
-                positions[lane] = if is_moved[lane] { positions[lane] } else { position };
-                velocities[lane] = if is_moved[lane] { velocities[lane] } else { velocity };
+
+        if !near.without(heard).is_empty() && substep.forces.drag * substep.seconds() < SERIES_LIMIT {
+            // A bounce can lead to an apex within the same sub-step.
+            let may_bounce = !substep.interest.has(EventKind::Collision) && !substep.minds_apexes();
+            self.narrow_phase.fly_simple_ways(substep.colliders, substep.forces.drag, may_bounce);
+        }
+        let mut killed = Mask::default();
+        for Candidate { lane, start, end } in self.narrow_phase.candidates(substep.forces.drag) {
+            let mut leg = start;
+            match end.filter(|_| !heard.has(lane)) {
+                Some(end) => leg = end,
+                None => {
+                    let colliders = if near.has(lane) { substep.colliders } else { &[] };
+                    if travel(&mut leg, lane, colliders, who, substep, log) {
+                        killed.insert(lane);
+                    }
+                }
             }
+            lanes::set(&mut motions.position, lane, leg.position);
+            lanes::set(&mut motions.velocity, lane, leg.velocity);
         }
         killed
+    }
+
+    #[inline(always)]
+    fn fly_free(&self, motions: &mut Motions, count: usize) {
+        for axis in 0..3 {
+            for lane in 0..count {
+                let drift = Drift { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] };
+                let acceleration = self.acceleration[axis][lane];
+                drift.apply(&mut motions.position[axis][lane], &mut motions.velocity[axis][lane], acceleration);
+            }
+        }
     }
 
     /// Fields are taken half way through the step and held constant. Without drag that is the leapfrog method, under
@@ -150,18 +163,24 @@ impl Integrator {
         }
     }
 
+    /// Those to whom something may happen that must be reported, or that kills them.
     #[inline(always)]
-    fn needs_care(&self, leg: &Leg, lane: usize, who: &BlockInput<'_>, substep: &Substep<'_>) -> bool {
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    fn heard(&self, motions: &Motions, who: &BlockInput<'_>, substep: &Substep<'_>) -> Mask {
         let interest = substep.interest;
-        let rise = leg.velocity.y;
-        let may_peak = rise > 0.0 && rise + (leg.acceleration.y * self.e1[lane] - rise * self.loss[lane]) <= 1e-20;
-        interest.has_trails()
-            || (may_peak && (substep.emitter.end_at_apex || interest.has(EventKind::Apex)))
-            || (interest.has(EventKind::Birth) && who.births.is_some())
-            || (interest.has(EventKind::Death) && who.lives.death[lane] <= substep.to)
-            || substep
-                .colliders
-                .iter()
-                .any(|collider| collider.seen_from(leg.position).is_within_reach(leg, self.time[lane]))
+        if interest.has_trails() || (interest.has(EventKind::Birth) && who.births.is_some()) {
+            return who.present;
+        }
+        let mut heard = if interest.has(EventKind::Death) { who.dying } else { Mask::default() };
+        if substep.minds_apexes() {
+            let mut last_rise = [1.0; BLOCK];
+            for lane in 0..padded(who.present.end()) {
+                let rise = motions.velocity[1][lane];
+                let end = rise + (self.acceleration[1][lane] * self.e1[lane] - rise * self.loss[lane]);
+                last_rise[lane] = if rise > 0.0 { end } else { 1.0 };
+            }
+            heard = heard.or(Mask::of(&last_rise, |rise| rise <= 1e-20));
+        }
+        heard.and(who.present)
     }
 }

@@ -3,6 +3,7 @@
 //! Nothing here uses fused multiply-add or the system's maths library, so every instruction set gives the same bits.
 
 use fearless_simd::{Level, dispatch};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 /// Slots in a block. A block is the unit of sweeping, of threading and of growth.
@@ -66,10 +67,12 @@ impl Mask {
     #[inline(always)]
     pub fn of<T: Copy>(column: &Column<T>, test: impl Fn(T) -> bool) -> Self {
         let mut mask = Self::default();
-        for (word, values) in mask.0.iter_mut().zip(column.as_chunks::<64>().0) {
+        for (half, values) in column.as_chunks::<32>().0.iter().enumerate() {
+            let mut bits = 0_u32;
             for (bit, &value) in values.iter().enumerate() {
-                *word |= u64::from(test(value)) << bit;
+                bits |= if test(value) { 1 << bit } else { 0 };
             }
+            mask.0[half / 2] |= u64::from(bits) << (half % 2 * 32);
         }
         mask
     }
@@ -79,6 +82,28 @@ impl Mask {
         Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(count.saturating_sub(word * 64) as u32)))
     }
 
+    /// The least and the most that `column` holds in these lanes.
+    #[inline(always)]
+    pub fn range(&self, column: &Column) -> Range<f32> {
+        let mut least = [f32::INFINITY; GROUP];
+        let mut most = [f32::NEG_INFINITY; GROUP];
+        for (group, values) in column.as_chunks::<GROUP>().0.iter().enumerate() {
+            let bits = self.group(group) as u32;
+            for (lane, &value) in values.iter().enumerate() {
+                let is_in = bits & 1 << lane != 0;
+                least[lane] = if is_in & (value < least[lane]) { value } else { least[lane] };
+                most[lane] = if is_in & (value > most[lane]) { value } else { most[lane] };
+            }
+        }
+        least.into_iter().fold(f32::INFINITY, f32::min)..most.into_iter().fold(f32::NEG_INFINITY, f32::max)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    #[inline(always)]
     pub fn insert(&mut self, lane: usize) {
         self.0[lane / 64] |= 1 << (lane % 64);
     }

@@ -7,6 +7,7 @@
 pub(crate) mod anchor;
 pub(crate) mod appearance;
 pub(crate) mod bounds;
+mod broad_phase;
 mod children;
 mod coast;
 mod collide;
@@ -23,6 +24,7 @@ pub(crate) mod lanes;
 pub(crate) mod launch;
 mod link;
 pub(crate) mod lists;
+mod narrow_phase;
 mod odometer;
 pub(crate) mod outline;
 pub(crate) mod owner;

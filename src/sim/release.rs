@@ -60,7 +60,7 @@ pub(super) struct SpawnScratch {
     pub motions: Motions,
     pub lives: Lives,
     tints: Column<Tint>,
-    integrator: Integrator,
+    pub integrator: Integrator,
 }
 
 thread_local! {
@@ -69,7 +69,7 @@ thread_local! {
         motions: Motions::zeroed(),
         lives: Lives::zeroed(),
         tints: [UNTINTED; BLOCK],
-        integrator: Integrator::new(),
+        integrator: Integrator::zeroed(),
     }));
 }
 
@@ -176,10 +176,11 @@ impl SpawnScratch {
         let lives = &self.lives;
         let tints = is_tinted.then_some(&self.tints);
         let present = Mask::first(count);
-        let input = BlockInput { lives, tints, present, births: Some(&self.block.births) };
+        let dying = Mask::of(&lives.death, |death| death <= substep.to);
+        let input = BlockInput { lives, tints, present, dying, births: Some(&self.block.births) };
         self.integrator.time_from(&self.block.births, count, substep);
         let killed = self.integrator.advance(&mut self.motions, &input, substep, log);
-        let survivors = Mask::of(&lives.death, |death| death > substep.to).and(present).without(killed);
+        let survivors = present.without(dying).without(killed);
         pool.admit(Newborn { motions: &self.motions, lives, tints }, survivors, substep.state.capacity());
     }
 }

@@ -99,15 +99,20 @@ fn sweep_fully(
     substep: &Substep<'_>,
     log: &mut EventLog,
 ) {
-    let mut integrator = Integrator::new();
+    let mut integrator: Integrator = bytemuck::Zeroable::zeroed();
     integrator.time_alike(substep);
     for (block, ((motions, header), lives)) in motions.iter_mut().zip(headers).zip(lives).enumerate() {
         coast.catch_up(motions, header);
         if !header.alive.is_empty() {
-            let input = BlockInput { lives, tints: tints.get(block), present: header.alive, births: None };
-            let killed = integrator.advance(motions, &input, substep, log);
-            header.doomed = killed;
             mark_the_due_in_block(header, lives, substep.to);
+            let input = BlockInput {
+                lives,
+                tints: tints.get(block),
+                present: header.alive,
+                dying: header.doomed,
+                births: None,
+            };
+            header.doomed = header.doomed.or(integrator.advance(motions, &input, substep, log));
         }
     }
 }

@@ -7,11 +7,13 @@ use super::flight::{FlightObserver, fly};
 use super::integrator::BlockInput;
 use super::pool::UNTINTED;
 use super::time::{Nanos, nanos, seconds_f32};
+use crate::settings::Collider;
 
 /// Flies one particle until the sub-step or its life ends, and reports on it. Returns whether it died.
 pub(super) fn travel(
     leg: &mut Leg,
     lane: usize,
+    colliders: &[Collider],
     input: &BlockInput<'_>,
     substep: &Substep<'_>,
     log: &mut EventLog,
@@ -27,7 +29,7 @@ pub(super) fn travel(
     if births.is_some() {
         reporter.event(EventKind::Birth, leg, 0.0);
     }
-    let killed = fly(leg, time, substep.colliders, substep.emitter.end_at_apex, &mut reporter);
+    let killed = fly(leg, time, colliders, substep.emitter.end_at_apex, &mut reporter);
     let death = killed.or((who.death <= substep.to).then_some(time));
     death.inspect(|&at| reporter.event(EventKind::Death, leg, at)).is_some()
 }

@@ -60,3 +60,47 @@ fn a_deadly_plane_kills_on_impact() {
     let scene = format!("{DROP}\ncollider = [{{ response = 'die' }}]");
     assert_eq!([0.99, 1.01].map(|time| after(&scene, time, 30.0).len()), [1, 0]);
 }
+
+/// A trail has every particle flown by itself, leg by leg. Without one, the common cases take vector loops.
+#[test]
+fn vector_loops_give_the_same_bits_as_flying_each_particle_by_itself() {
+    let spray = "name = 'a'\nemitter = { position = [0, 1, 0], rate = 400, life = 4, spread = 180, speed = 3 }
+        forces = { gravity = [0.5, -10, 0], drag = 0.4 }";
+    for colliders in [
+        "{ restitution = 0.3 }",
+        "{ normal = [0.3, 1, 0.1], friction = 0.35 }",
+        "{ point = [0, 1, 0], friction = 0.1 }",
+        "{ response = 'stick' }",
+        "{ friction = 0.2 }, { point = [2, 0, 0], normal = [-1, 0.2, 0] }, { kind = 'sphere', point = [-1, 0, 0], radius = 0.5 },
+            { point = [0, 0, 2], normal = [0, 0, -1], response = 'die' }",
+    ] {
+        let scene = format!("{spray}\ncollider = [{colliders}]");
+        let mut trailed = player(&format!("{scene}\n[[system]]\nemitter = {{ from = 'a', on = 'trail', rate = 1 }}"));
+        play(&mut trailed, 3.0, 60.0);
+        pairs(after(&scene, 3.0, 60.0), trailed.particles(0)).for_each(|(a, b)| assert_eq!(a, b, "{colliders}"));
+    }
+}
+
+#[test]
+fn the_instant_of_an_impact_is_exact_under_drag_and_in_a_graze() {
+    // The height, the speed upwards, the acceleration and the drag.
+    for [height, speed, push, drag] in [
+        [1.0, 0.0, -10.0, 0.0],
+        [0.3, 4.0, -10.0, 9.0],
+        [2.0, -80.0, 0.0, 9.0],
+        [0.001, -0.5, 100.0, 2.0],
+        [0.0, 0.1, -9.0, 5.0],
+    ] {
+        let height_at = |time: f64| {
+            let e1 = if drag == 0.0 { time } else { -f64::exp_m1(-drag * time) / drag };
+            height + speed * e1 + push * if drag == 0.0 { 0.5 * time * time } else { (time - e1) / drag }
+        };
+        let impact = (1..).map(|step| f64::from(step) * 1e-6).find(|&time| height_at(time) < 0.0).unwrap();
+        let mut player = player(&format!(
+            "emitter = {{ position = [0, {height}, 0], velocity = [0, {speed}, 0], life = 9 }}
+            forces = {{ gravity = [0, {push}, 0], drag = {drag} }}\ncollider = [{{ response = 'die' }}]"
+        ));
+        player.listen(gnist::EventKind::Collision).update(2.0).unwrap();
+        assert_near(player.events()[0].time, impact, 3e-6);
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds who in a block may touch a collider during a sub-step: first for the block as a whole, and then lane by lane.
+
+use super::Vec3;
+use super::drift::Leg;
+use super::lanes::{self, BLOCK, Column, Columns, Mask, padded};
+use super::pool::Motions;
+use super::vector::{dot, largest};
+use crate::settings::{Collider, ColliderKind};
+
+/// With fewer colliders, testing every lane costs less than finding the block's box.
+const FEWEST_FOR_A_BOX: usize = 3;
+
+/// The legs that a block's particles are about to fly.
+pub(super) struct BlockLegs<'a> {
+    pub motions: &'a Motions,
+    pub acceleration: &'a Columns,
+    pub drag: f32,
+    pub time: &'a Column,
+    /// E₁ and E₂ of each lane's [`Drift`](super::drift::Drift).
+    pub e1: &'a Column,
+    pub e2: &'a Column,
+}
+
+impl BlockLegs<'_> {
+    #[inline(always)]
+    pub fn leg(&self, lane: usize) -> Leg {
+        Leg {
+            position: lanes::get(&self.motions.position, lane),
+            velocity: lanes::get(&self.motions.velocity, lane),
+            acceleration: lanes::get(self.acceleration, lane),
+            drag: self.drag,
+        }
+    }
+
+    /// Those of `present` that may touch one of `colliders`. The others surely fly free.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    pub fn near(&self, colliders: &[Collider], present: Mask) -> Mask {
+        let count = padded(present.end());
+        let swept = if colliders.len() >= FEWEST_FOR_A_BOX { Some(self.swept_box(present)) } else { None };
+        let mut near = Mask::default();
+        let mut clearance = [0.0; BLOCK];
+        for collider in colliders.iter().filter(|collider| !swept.is_some_and(|swept| swept.misses(collider))) {
+            if collider.kind == ColliderKind::Plane {
+                // E₁ and E₂ only grow, so no part of the way is lower than this.
+                let plane = Collider { kind: ColliderKind::Plane, ..*collider };
+                for lane in 0..count {
+                    let leg = self.leg(lane);
+                    let surface = plane.seen_from(leg.position);
+                    let inward = |vector: Vec3| Some(dot(vector, surface.normal)).filter(|&it| it < 0.0).unwrap_or(0.0);
+                    let drop = inward(leg.velocity) * self.e1[lane] + inward(leg.acceleration) * self.e2[lane];
+                    clearance[lane] = surface.distance - surface.skin + drop;
+                }
+            } else {
+                let sphere = Collider { kind: ColliderKind::Sphere, ..*collider };
+                for lane in 0..count {
+                    let leg = self.leg(lane);
+                    clearance[lane] = sphere.seen_from(leg.position).clearance(&leg, self.time[lane]);
+                }
+            }
+            near = near.or(Mask::of(&clearance, |clearance| clearance < 0.0));
+        }
+        near.and(present)
+    }
+
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    fn swept_box(&self, present: Mask) -> SweptBox {
+        let mut reach = [0.0; BLOCK];
+        for lane in 0..padded(present.end()) {
+            let leg = self.leg(lane);
+            reach[lane] = largest(leg.velocity) * self.e1[lane] + largest(leg.acceleration) * self.e2[lane];
+        }
+        let reach = present.range(&reach).end;
+        let mut swept = SweptBox { centre: Vec3::zeros(), half_size: Vec3::zeros() };
+        for (axis, column) in self.motions.position.iter().enumerate() {
+            let range = present.range(column);
+            swept.centre[axis] = 0.5 * (range.start + range.end);
+            swept.half_size[axis] = 0.5 * (range.end - range.start) + reach;
+        }
+        swept
+    }
+}
+
+/// Holds every free leg of a block, from end to end.
+#[derive(Clone, Copy)]
+struct SweptBox {
+    centre: Vec3,
+    half_size: Vec3,
+}
+
+impl SweptBox {
+    fn misses(&self, collider: &Collider) -> bool {
+        let surface = collider.seen_from(self.centre);
+        let reach = match collider.kind {
+            ColliderKind::Plane => self.half_size.dot(&surface.normal.abs()),
+            ColliderKind::Sphere => self.half_size.norm(),
+        };
+        // The margin is more than the skin at any corner.
+        surface.distance > reach + 2.0 * surface.skin + 1e-5 * largest(self.half_size)
+    }
+}
