@@ -1,7 +1,7 @@
 //! Accelerations that depend on the place: turbulence, vortices and attractors. `shaders/field.glsl` is the twin.
 
 use super::Vec3;
-use super::lanes::{self, Columns, sin_cos};
+use super::lanes::{self, Columns, sin};
 use super::random::{Salt, fraction};
 use super::time::{Nanos, seconds};
 use super::vector::{add_scaled, dot, scale};
@@ -9,6 +9,8 @@ use crate::settings::{Attractor, Forces, Turbulence, Vortex};
 use rand::Rng;
 
 const WAVES_PER_OCTAVE: usize = 6;
+/// So many are summed in one pass over a block, which keeps the processor busy while each sine waits for its last step.
+const WAVES_PER_PASS: usize = WAVES_PER_OCTAVE / 2;
 
 /// One term of the turbulence: `amplitude · sin(2π·(number · p + phase))`. The amplitude is at right angles to the
 /// wave number, which makes the term the curl of another such wave. So the sum has no divergence.
@@ -17,6 +19,13 @@ pub(crate) struct Wave {
     pub number: Vec3,
     pub amplitude: Vec3,
     pub phase: f32,
+}
+
+impl Wave {
+    #[inline(always)]
+    fn at(&self, place: Vec3) -> f32 {
+        sin(dot(self.number, place) + self.phase)
+    }
 }
 
 /// Replaces `waves` with the turbulence at the instant `now`. With a `period`, it repeats.
@@ -56,13 +65,17 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
     for (column, push) in out.iter_mut().zip(forces.push()) {
         column[..count].fill(push);
     }
-    for wave in waves {
+    for waves in waves.as_chunks::<WAVES_PER_PASS>().0 {
+        let [first, second, third] = *waves;
         add(
             places,
             count,
             out,
             #[inline(always)]
-            |place| scale(wave.amplitude, sin_cos(dot(wave.number, place) + wave.phase).0),
+            |place| {
+                let sum = add_scaled(scale(first.amplitude, first.at(place)), second.amplitude, second.at(place));
+                add_scaled(sum, third.amplitude, third.at(place))
+            },
         );
     }
     for vortex in &forces.vortices {
