@@ -6,7 +6,7 @@ use crate::gl::{Buffer, Fence, Gl, Program, Usage};
 use crate::sim::emitter_state::Substep;
 use crate::sim::lanes::{self, BLOCK, Mask};
 use crate::sim::outline::{Outline, Piece};
-use crate::sim::pool::{Lives, Motions, Newborn, Pool, UNTINTED};
+use crate::sim::pool::{Newborns, Pool};
 use crate::sim::time::{Nanos, life_span};
 use bytemuck::Zeroable;
 use std::collections::VecDeque;
@@ -233,10 +233,9 @@ impl GpuPool {
         particles.sort_unstable_by_key(|particle| ((particle.death - life_span(particle.life)) as Nanos, particle.id));
 
         let mut pool = Pool::default();
-        let mut motions = Motions::zeroed();
-        let mut lives = Lives::zeroed();
-        let mut tints = [UNTINTED; BLOCK];
+        let mut newborns = Newborns { is_tinted: true, ..Newborns::zeroed() };
         for block in particles.chunks(BLOCK) {
+            let Newborns { motions, lives, tints, .. } = &mut newborns;
             for (lane, particle) in block.iter().enumerate() {
                 lanes::set(&mut motions.position, lane, particle.position.into());
                 lanes::set(&mut motions.velocity, lane, particle.velocity.into());
@@ -245,11 +244,8 @@ impl GpuPool {
                 lives.id[lane] = particle.id;
                 tints[lane] = [0, 10, 20].map(|shift| ((particle.tint >> shift & 1023) * 65535 / 1023) as u16);
             }
-            pool.admit(
-                Newborn { motions: &motions, lives: &lives, tints: Some(&tints) },
-                Mask::first(block.len()),
-                particles.len(),
-            );
+            newborns.survivors = Mask::first(block.len());
+            pool.admit(&newborns, particles.len());
         }
         pool
     }

@@ -2,18 +2,18 @@
 
 use super::Player;
 use super::cues::Cues;
+use crate::scene::family::Family;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::owner::Owner;
 use crate::sim::pose::Glide;
+use crate::sim::threads::Cost;
 use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos};
 use crate::{ParticleSystem, Result, limits};
 use rayon::prelude::*;
 
 /// The longest time that parents run ahead of their children.
 const SLICE: Nanos = SECOND / 10;
-/// With so many systems, they are shared out among the threads.
-const MANY_SYSTEMS: usize = 64;
 
 /// A system's parents, among the systems before it and after it.
 #[derive(Clone)]
@@ -142,20 +142,19 @@ impl Player {
     /// A system that the GPU or a leap has taken past `self.now` stays as it is.
     fn advance_on_cpu(&mut self) {
         let until = self.now;
-        let advance_root = |system: &mut ParticleSystem| {
-            system.log.clear();
-            if !system.settings().emitter.has_parents() {
-                system.advance(until, std::iter::empty());
-            }
-        };
-        if self.systems.len() >= MANY_SYSTEMS && rayon::current_num_threads() > 1 {
-            self.systems.par_iter_mut().with_min_len(MANY_SYSTEMS / 4).for_each(advance_root);
-        } else {
-            self.systems.iter_mut().for_each(advance_root);
+        let family = &self.effect.family;
+        self.systems.iter_mut().for_each(|system| system.log.clear());
+        if self.systems.iter().map(ParticleSystem::cost).sum::<Cost>().is_worth_sharing() {
+            // Within one scope the threads stay awake from each part of the step to the next.
+            rayon::scope(|_| advance_side_by_side(&mut self.systems, family, until));
+            return;
         }
-        if self.effect.family.has_children {
-            for place in 0..self.systems.len() {
-                self.with_parents(self.effect.family.order[place], |child, parents| child.advance(until, parents));
+        for place in 0..self.systems.len() {
+            match self.effect.family.order[place] {
+                root if self.effect.family.parents[root].is_empty() => {
+                    self.systems[root].advance(until, std::iter::empty())
+                }
+                child => self.with_parents(child, |child, parents| child.advance(until, parents)),
             }
         }
     }
@@ -178,5 +177,19 @@ impl Player {
             let room = limits::EVENTS.saturating_sub(self.events.len());
             self.events.extend(heard.take(room).map(|event| event.to_event(index)));
         }
+    }
+}
+
+/// A generation at a time, with its systems shared out among the threads.
+fn advance_side_by_side(systems: &mut [ParticleSystem], family: &Family, until: Nanos) {
+    let mut waiting: Vec<(usize, &mut ParticleSystem)> = systems.iter_mut().enumerate().collect();
+    let mut done: Vec<Option<&ParticleSystem>> = vec![None; waiting.len()];
+    while !waiting.is_empty() {
+        let has_its_parents = |index: usize| family.parents[index].iter().all(|&parent| done[parent].is_some());
+        let mut generation: Vec<_> = waiting.extract_if(.., |(index, _)| has_its_parents(*index)).collect();
+        generation.par_iter_mut().for_each(|(index, system)| {
+            system.advance(until, family.parents[*index].iter().filter_map(|&parent| done[parent]));
+        });
+        generation.into_iter().for_each(|(index, system)| done[index] = Some(system));
     }
 }

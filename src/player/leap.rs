@@ -46,7 +46,7 @@ impl Player {
             self.gpu.iter_mut().for_each(|gpu| gpu.clear_system(index));
             let system = &mut self.systems[index];
             let alive = system.active_count() as u64;
-            let first_id = system.state.take_ids(0);
+            let first_id = system.state.next_id();
             system.clear();
             system.state.leap(to);
             let emitter = system.state.emitter();

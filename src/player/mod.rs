@@ -256,8 +256,8 @@ impl Player {
         self.systems.get(system).into_iter().flat_map(ParticleSystem::particles).chain(fetched.into_iter().flatten())
     }
 
-    /// Asks for events of this kind, from every system. Only bursts are free: the other kinds keep a system to one
-    /// thread. Any kind keeps it off the GPU.
+    /// Asks for events of this kind, from every system. Only bursts are free: under the other kinds, every step moves
+    /// every particle. Any kind keeps a system off the GPU.
     pub fn listen(&mut self, kind: EventKind) -> &mut Self {
         self.listened.add(kind);
         self.note_interests();

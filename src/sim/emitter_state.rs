@@ -303,6 +303,10 @@ impl EmitterState {
         Series { beat, batches, release, first_id }
     }
 
+    pub fn next_id(&self) -> u64 {
+        self.next_id
+    }
+
     pub fn take_ids(&mut self, count: u64) -> u64 {
         let first = self.next_id;
         self.next_id = first.wrapping_add(count);

@@ -148,6 +148,12 @@ impl EventLog {
         }
     }
 
+    /// Takes over all that `other` holds, as far as there is room.
+    pub fn append(&mut self, other: &mut Self) {
+        self.events.extend(other.events.drain(..).take(limits::EVENTS - self.events.len()));
+        self.tracks.extend(other.tracks.drain(..).take(limits::EVENTS - self.tracks.len()));
+    }
+
     pub fn clear(&mut self) {
         self.events.clear();
         self.tracks.clear();

@@ -69,7 +69,7 @@ pub(crate) fn sin(turns: f32) -> f32 {
 }
 
 /// A set of lanes in one block.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Zeroable)]
 pub(crate) struct Mask([u64; BLOCK / 64]);
 
 impl Mask {

@@ -63,6 +63,7 @@ impl EmitterFrame {
 }
 
 /// Who is being born.
+#[derive(bytemuck::Zeroable)]
 pub(super) struct SpawnBlock {
     pub count: usize,
     pub births: Column<Nanos>,

@@ -84,10 +84,10 @@ impl Lists {
         self.free.reserve(blocks);
     }
 
-    /// Reads a slot's link, only so that it is in the cache.
+    /// Starts to load a slot's link into the cache.
     #[inline(always)]
     pub fn prefetch(&self, slot: Slot) {
-        std::hint::black_box(self.links[slot.index()].next);
+        super::prefetch::prefetch(&self.links[slot.index()]);
     }
 
     /// Starts to load the first block's links into the cache.

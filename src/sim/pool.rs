@@ -96,6 +96,12 @@ impl Pool {
         self.motions.first().into_iter().for_each(prefetch);
     }
 
+    /// How many more can be born.
+    #[inline(always)]
+    pub fn room(&self, capacity: usize) -> usize {
+        capacity.saturating_sub(self.lists.active())
+    }
+
     /// One particle, as it is now.
     pub fn record(&self, slot: Slot) -> Record {
         let block = slot.block();
@@ -109,20 +115,22 @@ impl Pool {
         Record { who, position, velocity }
     }
 
-    /// Gives each of the `chosen` newborns a slot at the young end of the active list.
-    #[inline(always)]
-    pub fn admit(&mut self, newborn: Newborn<'_>, chosen: Mask, capacity: usize) {
+    /// Gives each survivor a slot at the young end of the active list.
+    pub fn admit(&mut self, newborn: &Newborns, capacity: usize) {
         // Slots mostly follow each other, so the columns are copied in runs.
         let mut run = Run { from: 0, to: Slot::new(0, 0), length: 0 };
-        chosen.for_each(|lane| {
-            let slot = self.lists.activate(capacity);
-            if lane == run.from + run.length && slot.index() == run.to.index() + run.length && slot.lane() != 0 {
-                run.length += 1;
-            } else {
-                self.copy_in(&newborn, std::mem::replace(&mut run, Run { from: lane, to: slot, length: 1 }));
-            }
-        });
-        self.copy_in(&newborn, run);
+        newborn.survivors.for_each(
+            #[inline(always)]
+            |lane| {
+                let slot = self.lists.activate(capacity);
+                if lane == run.from + run.length && slot.index() == run.to.index() + run.length && slot.lane() != 0 {
+                    run.length += 1;
+                } else {
+                    self.copy_in(newborn, std::mem::replace(&mut run, Run { from: lane, to: slot, length: 1 }));
+                }
+            },
+        );
+        self.copy_in(newborn, run);
     }
 
     /// Gives a slot to one particle, as it was at its birth, which is `age` ago. It is taken back to where it would
@@ -155,11 +163,11 @@ impl Pool {
         header.alive.insert(lane);
     }
 
-    fn copy_in(&mut self, newborn: &Newborn<'_>, Run { from, to, length }: Run) {
+    fn copy_in(&mut self, newborn: &Newborns, Run { from, to, length }: Run) {
         if length == 0 {
             return;
         }
-        self.match_lists(newborn.tints.is_some());
+        self.match_lists(newborn.is_tinted);
         let block = to.block();
         let here = to.lane()..to.lane() + length;
         let there = from..from + length;
@@ -174,7 +182,12 @@ impl Pool {
         let motions = &mut self.motions[block];
         let lives = &mut self.lives[block];
         let header = &mut self.headers[block];
-        self.coast.catch_up(motions, header);
+        if header.lag != 0 {
+            vectorised(
+                #[inline(always)]
+                || self.coast.catch_up(motions, header),
+            );
+        }
         for axis in 0..3 {
             copy!(motions.position[axis], newborn.motions.position[axis]);
             copy!(motions.velocity[axis], newborn.motions.velocity[axis]);
@@ -183,7 +196,7 @@ impl Pool {
         copy!(lives.life, newborn.lives.life);
         copy!(lives.id, newborn.lives.id);
         if let Some(tints) = self.tints.get_mut(block) {
-            copy!(tints, newborn.tints.unwrap_or(&[UNTINTED; BLOCK]));
+            copy!(tints, if newborn.is_tinted { &newborn.tints } else { &[UNTINTED; BLOCK] });
         }
         for group in here.start / GROUP..here.end.div_ceil(GROUP) {
             let deaths = &lives.death[here.start.max(group * GROUP)..here.end.min((group + 1) * GROUP)];
@@ -268,10 +281,14 @@ pub(crate) struct Record {
 }
 
 /// A block of particles that have no slots yet.
-pub(crate) struct Newborn<'a> {
-    pub motions: &'a Motions,
-    pub lives: &'a Lives,
-    pub tints: Option<&'a Column<Tint>>,
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct Newborns {
+    pub motions: Motions,
+    pub lives: Lives,
+    pub tints: Column<Tint>,
+    pub is_tinted: bool,
+    /// Those that are still alive at the end of the sub-step.
+    pub survivors: Mask,
 }
 
 /// Neighbouring newborns that go to neighbouring slots of one block.

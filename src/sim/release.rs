@@ -1,18 +1,26 @@
 //! Births: a block at a time, launched, advanced by the rest of the sub-step, and linked into the pool if still alive.
 
-use super::children::ChildSpawn;
-use super::emitter_state::{EmitterState, Substep};
+use super::children::{ChildSpawn, frame_without_parent};
+use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog, Identity, RawEvent};
 use super::integrator::{BlockInput, Integrator};
-use super::lanes::{BLOCK, Column, Mask, vectorised};
+use super::lanes::{self, BLOCK, Mask, vectorised};
 use super::launch::{EmitterFrame, SpawnBlock, launch};
-use super::pool::{Lives, Motions, Newborn, Pool, Tint, UNTINTED};
+use super::pool::{Motions, Newborns, Pool, Tint, UNTINTED};
 use super::schedule::Series;
+use super::scratch::{Scratch, with_scratch};
+use super::threads::Cost;
 use super::time::Nanos;
+use super::vector::scale;
 use crate::limits;
 use crate::settings::Color;
 use bytemuck::Zeroable;
-use std::cell::RefCell;
+use rayon::prelude::*;
+use std::ops::Range;
+
+const BIRTH_COST: Cost = Cost(25);
+/// Threads launch so many blocks while one of them links the blocks before into the pool.
+const WAVE: usize = 32;
 
 /// Batches of one size, in order of birth.
 pub(super) enum Batches<'a> {
@@ -22,21 +30,18 @@ pub(super) enum Batches<'a> {
     Children { child_spawns: &'a [ChildSpawn], release: u32, first_id: u64 },
 }
 
-impl<'a> Batches<'a> {
-    /// Gives `child_spawns` their birth numbers, if there are any.
-    pub fn child_spawns(child_spawns: &'a [ChildSpawn], state: &mut EmitterState) -> Option<Self> {
-        let release = state.emitter().release;
-        let first_id =
-            (!child_spawns.is_empty()).then(|| state.take_ids(child_spawns.len() as u64 * u64::from(release)))?;
-        Some(Self::Children { child_spawns, release, first_id })
-    }
-
+impl Batches<'_> {
     #[inline(always)]
     fn instant(&self, batch: u64) -> Nanos {
         match self {
             Self::Series(series) => series.beat.instant(series.batches.start + batch),
             Self::Children { child_spawns, .. } => child_spawns[batch as usize].at,
         }
+    }
+
+    #[inline(always)]
+    fn parent(&self, batch: u64) -> Option<&ChildSpawn> {
+        if let Self::Children { child_spawns, .. } = self { child_spawns.get(batch as usize) } else { None }
     }
 
     fn frame(&self, batch: u64, substep: &Substep<'_>) -> EmitterFrame {
@@ -48,33 +53,9 @@ impl<'a> Batches<'a> {
 
     fn tint(&self, batch: u64, substep: &Substep<'_>) -> Tint {
         let Color { r, g, b, .. } = substep.emitter.tint;
-        let parent =
-            if let Self::Children { child_spawns, .. } = self { child_spawns[batch as usize].color } else { [1.0; 3] };
+        let parent = self.parent(batch).map_or([1.0; 3], |parent| parent.color);
         [r * parent[0], g * parent[1], b * parent[2]].map(|channel| (channel * 65535.0 + 0.5) as u16)
     }
-}
-
-/// Room to work in. It belongs to the thread, so that a thousand small systems share one that stays in the cache.
-pub(super) struct SpawnScratch {
-    pub block: SpawnBlock,
-    pub motions: Motions,
-    pub lives: Lives,
-    tints: Column<Tint>,
-    pub integrator: Integrator,
-}
-
-thread_local! {
-    static SCRATCH: RefCell<Box<SpawnScratch>> = RefCell::new(Box::new(SpawnScratch {
-        block: SpawnBlock { count: 0, births: [0; BLOCK], index: [0; BLOCK], release: 1 },
-        motions: Motions::zeroed(),
-        lives: Lives::zeroed(),
-        tints: [UNTINTED; BLOCK],
-        integrator: Integrator::zeroed(),
-    }));
-}
-
-pub(super) fn with_scratch(work: impl FnOnce(&mut SpawnScratch)) {
-    SCRATCH.with_borrow_mut(|scratch| work(scratch));
 }
 
 /// Releases `batches` in order until the pool is full. The rest are dropped.
@@ -85,21 +66,66 @@ pub(super) fn release(pool: &mut Pool, mut batches: Batches<'_>, substep: &Subst
     if let (Batches::Series(series), false) = (&mut batches, substep.interest.has_particles()) {
         series.skip_through(substep.last_doomed_birth());
     }
-    let Extent { batches: count, release, first_id } = batches.extent();
+    let extent = batches.extent();
     let capacity = substep.state.capacity();
-    let births = count.saturating_mul(u64::from(release)).min(substep.state.most_births());
-    with_scratch(|scratch| {
-        let mut done = 0;
-        while done < births && pool.lists.active() < capacity {
-            scratch.block.count = ((births - done) as usize).min(BLOCK).min(capacity - pool.lists.active());
-            scratch.block.release = release;
-            vectorised(
-                #[inline(always)]
-                || scratch.spawn_block(pool, &batches, done, first_id, substep, log),
-            );
-            done += scratch.block.count as u64;
+    let mut births = 0..extent.batches.saturating_mul(u64::from(extent.release)).min(substep.state.most_births());
+    if BIRTH_COST.times(fitting(&births, pool.room(capacity))).is_worth_sharing() {
+        release_on_all_threads(pool, &batches, &mut births, substep, log);
+    }
+    with_scratch(|Scratch { block, newborns, parents, integrator }| {
+        while let count @ 1.. = fitting(&births, pool.room(capacity).min(BLOCK)) {
+            let mut spawner = Spawner { batches: &batches, substep, block, parents, integrator };
+            spawner.spawn(births.start, count, newborns, log);
+            pool.admit(newborns, capacity);
+            births.start += count as u64;
         }
     });
+}
+
+fn fitting(births: &Range<u64>, room: usize) -> usize {
+    (births.end - births.start).min(room as u64) as usize
+}
+
+/// Takes from the start of `births`, for as long as many at a time fit.
+fn release_on_all_threads(
+    pool: &mut Pool,
+    batches: &Batches<'_>,
+    births: &mut Range<u64>,
+    substep: &Substep<'_>,
+    log: &mut EventLog,
+) {
+    #[derive(Clone)]
+    struct Launched {
+        newborns: Newborns,
+        log: EventLog,
+    }
+    let capacity = substep.state.capacity();
+    let mut ready: Vec<Launched> = Vec::new();
+    let mut next: Vec<Launched> = Vec::new();
+    loop {
+        let waiting: usize = ready.iter().map(|block| block.newborns.survivors.count()).sum();
+        let blocks = (fitting(births, pool.room(capacity) - waiting) / BLOCK).min(WAVE);
+        if blocks == 0 && ready.is_empty() {
+            return;
+        }
+        next.resize_with(blocks, || Launched { newborns: Newborns::zeroed(), log: EventLog::default() });
+        let launch = |(index, Launched { newborns, log }): (usize, &mut Launched)| {
+            with_scratch(|Scratch { block, parents, integrator, .. }| {
+                let mut spawner = Spawner { batches, substep, block, parents, integrator };
+                spawner.spawn(births.start + (index * BLOCK) as u64, BLOCK, newborns, log);
+            });
+        };
+        let admit = |block: &mut Launched| {
+            pool.admit(&block.newborns, capacity);
+            log.append(&mut block.log);
+        };
+        rayon::join(
+            || ready.iter_mut().for_each(admit),
+            || next.par_iter_mut().enumerate().with_max_len(2).for_each(launch),
+        );
+        births.start += (blocks * BLOCK) as u64;
+        std::mem::swap(&mut ready, &mut next);
+    }
 }
 
 struct Extent {
@@ -132,55 +158,95 @@ fn announce(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
     }
 }
 
-impl SpawnScratch {
-    /// Bears the `block.count` particles that come after the first `done`.
+/// Works out one block of newborns, as they are at the end of the sub-step.
+struct Spawner<'a> {
+    batches: &'a Batches<'a>,
+    substep: &'a Substep<'a>,
+    block: &'a mut SpawnBlock,
+    parents: &'a mut Motions,
+    integrator: &'a mut Integrator,
+}
+
+impl Spawner<'_> {
+    /// Bears the `count` particles that come after the first `done`.
+    fn spawn(&mut self, done: u64, count: usize, newborns: &mut Newborns, log: &mut EventLog) {
+        let substep = self.substep;
+        let count = count.min(BLOCK);
+        newborns.is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
+        self.enrol(done, count, newborns);
+        vectorised(
+            #[inline(always)]
+            || {
+                launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
+                self.carry_into_world(done, count, &mut newborns.motions);
+                let Newborns { motions, lives, tints, is_tinted, survivors } = newborns;
+                let present = Mask::first(count);
+                let dying = Mask::of(&lives.death, |death| death <= substep.to);
+                let births = Some(&self.block.births);
+                let input = BlockInput { lives, tints: is_tinted.then_some(tints), present, dying, births };
+                self.integrator.time_from(&self.block.births, count, substep);
+                let killed = self.integrator.advance(motions, &input, substep, log);
+                *survivors = present.without(dying).without(killed);
+            },
+        );
+    }
+
+    /// The batches that have particles in the block, each with its lanes.
     #[inline(always)]
-    fn spawn_block(
-        &mut self,
-        pool: &mut Pool,
-        batches: &Batches<'_>,
-        done: u64,
-        first_id: u64,
-        substep: &Substep<'_>,
-        log: &mut EventLog,
-    ) {
-        let count = self.block.count.min(BLOCK);
-        let release = self.block.release;
-        let first_batch = done / u64::from(release);
-        let first_index = (done % u64::from(release)) as u32;
-        let mut batch = first_batch;
-        let mut index = first_index;
-        for lane in 0..count {
-            self.block.births[lane] = batches.instant(batch);
-            self.block.index[lane] = index;
-            self.lives.id[lane] = first_id.wrapping_add(done + lane as u64);
-            (batch, index) = if index + 1 == release { (batch + 1, 0) } else { (batch, index + 1) };
-        }
-        launch(substep.state, &self.block, &mut self.lives, &mut self.motions);
+    fn runs(&self, done: u64, count: usize) -> impl Iterator<Item = (u64, Range<usize>)> + use<> {
+        let release = u64::from(self.block.release);
+        let first = 0..((release - done % release) as usize).min(count);
+        let next =
+            move |lanes: &Range<usize>| (lanes.end < count).then(|| lanes.end..count.min(lanes.end + release as usize));
+        (done / release..).zip(std::iter::successors(Some(first), next))
+    }
 
-        // An emitter that stands still has one frame for all of its batches.
-        let is_alike = matches!(batches, Batches::Series(_)) && !substep.state.is_moving();
-        let is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
-        let mut batch = first_batch;
-        let mut lane = 0;
-        while lane < count {
-            let end = if is_alike { count } else { count.min(lane + (release - self.block.index[lane]) as usize) };
-            batches.frame(batch, substep).carry(&mut self.motions, lane..end);
-            if is_tinted {
-                self.tints[lane..end].fill(batches.tint(batch, substep));
+    /// Notes what each takes from its batch: its instant, its numbers, its tint and its parent.
+    fn enrol(&mut self, done: u64, count: usize, newborns: &mut Newborns) {
+        let Extent { release, first_id, .. } = self.batches.extent();
+        self.block.count = count;
+        self.block.release = release;
+        let mut index = (done % u64::from(release)) as u32;
+        for (batch, lanes) in self.runs(done, count) {
+            let birth = self.batches.instant(batch);
+            if newborns.is_tinted {
+                newborns.tints[lanes.clone()].fill(self.batches.tint(batch, self.substep));
             }
-            batch += 1;
-            lane = end;
+            let parent = self.batches.parent(batch);
+            for lane in lanes.map(|lane| lane % BLOCK) {
+                self.block.births[lane] = birth;
+                self.block.index[lane] = index;
+                newborns.lives.id[lane] = first_id.wrapping_add(done + lane as u64);
+                index += 1;
+                if let Some(parent) = parent {
+                    lanes::set(&mut self.parents.position, lane, parent.position);
+                    lanes::set(
+                        &mut self.parents.velocity,
+                        lane,
+                        scale(parent.velocity, self.substep.emitter.inherit_velocity),
+                    );
+                }
+            }
+            index = 0;
         }
+    }
 
-        let lives = &self.lives;
-        let tints = is_tinted.then_some(&self.tints);
-        let present = Mask::first(count);
-        let dying = Mask::of(&lives.death, |death| death <= substep.to);
-        let input = BlockInput { lives, tints, present, dying, births: Some(&self.block.births) };
-        self.integrator.time_from(&self.block.births, count, substep);
-        let killed = self.integrator.advance(&mut self.motions, &input, substep, log);
-        let survivors = present.without(dying).without(killed);
-        pool.admit(Newborn { motions: &self.motions, lives, tints }, survivors, substep.state.capacity());
+    /// An emitter that stands still has one frame for all of its batches.
+    #[inline(always)]
+    fn carry_into_world(&self, done: u64, count: usize, motions: &mut Motions) {
+        let substep = self.substep;
+        if substep.state.is_moving() {
+            for (batch, lanes) in self.runs(done, count) {
+                self.batches.frame(batch, substep).carry(motions, lanes);
+            }
+        } else if let Batches::Series(_) = self.batches {
+            substep.state.frame(self.block.births[0]).carry(motions, 0..count);
+        } else {
+            frame_without_parent(self.block.births[0], substep).carry(motions, 0..count);
+            let inherited = self.parents.position.iter().chain(&self.parents.velocity);
+            for (own, inherited) in motions.position.iter_mut().chain(&mut motions.velocity).zip(inherited) {
+                own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own += inherited);
+            }
+        }
     }
 }

@@ -6,12 +6,12 @@ use super::events::EventLog;
 use super::integrator::{BlockInput, Integrator};
 use super::lanes::{BLOCK, Column, GROUP, vectorised};
 use super::pool::{BlockHeader, Lives, Motions, Pool, Tint};
+use super::prefetch::prefetch;
+use super::scratch::with_scratch;
+use super::threads::Cost;
 use super::time::{NEVER, Nanos};
 use rayon::prelude::*;
-use std::hint::black_box;
 
-/// Blocks for one thread to take at a time. Below twice this, waking a thread costs more than it saves.
-const SHARE: usize = 256;
 const GROUPS: usize = BLOCK / GROUP;
 /// So many blocks have 256 groups, which a byte can number.
 const LISTED_BLOCKS: usize = 256 / GROUPS;
@@ -32,18 +32,45 @@ pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
                 || sweep_plainly(motions, headers, &lives[first..], coast, substep),
             );
         } else {
-            vectorised(
-                #[inline(always)]
-                || sweep_fully(motions, headers, &lives[first..], tints, coast, substep, log),
-            );
+            with_scratch(|scratch| {
+                let blocks = Blocks { motions, headers, lives: &lives[first..], tints };
+                vectorised(
+                    #[inline(always)]
+                    || sweep_fully(blocks, &mut scratch.integrator, coast, substep, log),
+                );
+            });
         }
     };
-    if span < 2 * SHARE || substep.interest.has_particles() || rayon::current_num_threads() == 1 {
-        share(0, motions, headers, log);
-    } else {
-        let shares = motions.par_chunks_mut(SHARE).zip(headers.par_chunks_mut(SHARE)).enumerate();
-        shares.for_each(|(index, (motions, headers))| share(index * SHARE, motions, headers, &mut EventLog::default()));
+    let cost = block_cost(substep);
+    if !cost.times(span).is_worth_sharing() {
+        return share(0, motions, headers, log);
     }
+    // Each share has a log of its own. Joined in order, they are the log that one thread would have written.
+    let size = cost.per_share();
+    let shares = motions.par_chunks_mut(size).zip(headers.par_chunks_mut(size)).enumerate();
+    let logged = |(index, (motions, headers))| {
+        let mut log = EventLog::default();
+        share(index * size, motions, headers, &mut log);
+        log
+    };
+    shares.map(logged).collect::<Vec<_>>().iter_mut().for_each(|share| log.append(share));
+}
+
+pub(super) fn block_cost(substep: &Substep<'_>) -> Cost {
+    let each = match substep.is_plain() {
+        true => 1,
+        false if substep.interest.has_trails() => 40,
+        false => 4 + substep.waves.len() / 3 + substep.colliders.len(),
+    };
+    Cost(each).times(BLOCK)
+}
+
+/// The columns of some neighbouring blocks.
+struct Blocks<'a> {
+    motions: &'a mut [Motions],
+    headers: &'a mut [BlockHeader],
+    lives: &'a [Lives],
+    tints: &'a [Column<Tint>],
 }
 
 /// Gravity, wind and drag only: the blocks coast on, unless those forces have changed.
@@ -72,16 +99,14 @@ fn sweep_plainly(
         let mut count = 0;
         for (block, header) in headers.iter_mut().enumerate() {
             header.lag += substep.to - substep.from;
-            let mut due = due_groups(header, substep.to);
-            while due != 0 {
-                listed[count % listed.len()] = (block * GROUPS) as u8 + due.trailing_zeros() as u8;
+            for_each_due_group(header, substep.to, |group| {
+                listed[count % listed.len()] = (block * GROUPS + group) as u8;
                 count += 1;
-                due &= due - 1;
-            }
+            });
         }
         let listed = listed[..count].iter().map(|&entry| [usize::from(entry) / GROUPS, usize::from(entry) % GROUPS]);
         for [block, group] in listed.clone() {
-            black_box(lives[block].death[group * GROUP] ^ lives[block].death[group * GROUP + GROUP / 2]);
+            prefetch_deaths(&lives[block], group);
         }
         for [block, group] in listed {
             mark_the_due(&mut headers[block], &lives[block], group, substep.to);
@@ -91,19 +116,23 @@ fn sweep_plainly(
 
 #[inline(always)]
 fn sweep_fully(
-    motions: &mut [Motions],
-    headers: &mut [BlockHeader],
-    lives: &[Lives],
-    tints: &[Column<Tint>],
+    blocks: Blocks<'_>,
+    integrator: &mut Integrator,
     coast: Coast,
     substep: &Substep<'_>,
     log: &mut EventLog,
 ) {
-    let mut integrator: Integrator = bytemuck::Zeroable::zeroed();
+    let Blocks { motions, headers, lives, tints } = blocks;
     integrator.time_alike(substep);
-    for (block, ((motions, header), lives)) in motions.iter_mut().zip(headers).zip(lives).enumerate() {
-        coast.catch_up(motions, header);
+    for block in 0..headers.len() {
+        if let Some(next) = headers.get(block + 1).filter(|next| !next.alive.is_empty()) {
+            prefetch(&motions[block + 1]);
+            for_each_due_group(next, substep.to, |group| prefetch_deaths(&lives[block + 1], group));
+        }
+        let header = &mut headers[block];
+        coast.catch_up(&mut motions[block], header);
         if !header.alive.is_empty() {
+            let lives = &lives[block];
             mark_the_due_in_block(header, lives, substep.to);
             let input = BlockInput {
                 lives,
@@ -112,24 +141,34 @@ fn sweep_fully(
                 dying: header.doomed,
                 births: None,
             };
-            header.doomed = header.doomed.or(integrator.advance(motions, &input, substep, log));
+            header.doomed = header.doomed.or(integrator.advance(&mut motions[block], &input, substep, log));
         }
     }
 }
 
 #[inline(always)]
-fn mark_the_due_in_block(header: &mut BlockHeader, lives: &Lives, now: Nanos) {
-    let mut due = due_groups(header, now);
-    while due != 0 {
-        mark_the_due(header, lives, due.trailing_zeros() as usize % GROUPS, now);
-        due &= due - 1;
-    }
+fn prefetch_deaths(lives: &Lives, group: usize) {
+    prefetch(&lives.death.as_chunks::<GROUP>().0[group]);
 }
 
-/// A bit for each group of lanes in which a life is over at `now`.
 #[inline(always)]
-fn due_groups(header: &BlockHeader, now: Nanos) -> u64 {
-    bits_up_to(&header.first_deaths, now)
+fn mark_the_due_in_block(header: &mut BlockHeader, lives: &Lives, now: Nanos) {
+    for_each_due_group(
+        &{ *header },
+        now,
+        #[inline(always)]
+        |group| mark_the_due(header, lives, group, now),
+    );
+}
+
+/// Visits each group of lanes in which a life is over at `now`.
+#[inline(always)]
+fn for_each_due_group(header: &BlockHeader, now: Nanos, mut visit: impl FnMut(usize)) {
+    let mut due = bits_up_to(&header.first_deaths, now);
+    while due != 0 {
+        visit(due.trailing_zeros() as usize % GROUPS);
+        due &= due - 1;
+    }
 }
 
 #[inline(always)]

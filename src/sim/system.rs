@@ -1,7 +1,7 @@
 //! [`ParticleSystem`]: one pool, one emitter, one look.
 
 use super::appearance::Particle;
-use super::children::{self, ChildSpawn};
+use super::children::{ChildQueue, ChildSpawn};
 use super::compiled::CompiledSystem;
 use super::emitter_state::{EmitterState, LONGEST_REPLAY};
 use super::events::{Event, EventKind, EventLog, EventMask};
@@ -10,7 +10,8 @@ use super::owner::Owner;
 use super::pool::{Pool, Record};
 use super::pose::{Glide, Pose};
 use super::release::{Batches, release};
-use super::sweep::sweep;
+use super::sweep::{block_cost, sweep};
+use super::threads::Cost;
 use super::time::{Carry, Nanos, nanos, seconds};
 use super::trickle::Trickle;
 use crate::Result;
@@ -143,35 +144,51 @@ impl ParticleSystem {
     }
 
     /// Plays to `until`, in sub-steps within which the settings are constant. `parents` have got there already.
-    pub(crate) fn advance<'a>(&mut self, until: Nanos, parents: impl Iterator<Item = &'a Self> + Clone) {
+    pub(crate) fn advance<'a>(&mut self, until: Nanos, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
         let mut after = Nanos::MIN;
         while self.state.next_substep(until) {
-            let batches = self.state.take_series().map(Batches::Series).or_else(|| {
-                let to = self.state.span().end;
-                parents.clone().next()?;
-                children::gather(
-                    &mut self.child_spawns,
-                    &self.state,
-                    parents.clone(),
-                    std::mem::replace(&mut after, to),
-                    to,
-                );
-                Batches::child_spawns(&self.child_spawns, &mut self.state)
-            });
-            let substep = self.state.substep(self.listened.union(self.needed));
+            let series = self.state.take_series();
+            if parents.clone().next().is_some() {
+                self.step_with_children(parents.clone(), std::mem::replace(&mut after, self.state.span().end));
+                continue;
+            }
+            let substep = self.state.substep(self.interest());
 
             // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
             sweep(&mut self.pool, &substep, &mut self.log);
             self.pool.retire();
-            match batches {
-                Some(Batches::Series(series)) if Trickle::suits(&series, &substep) => {
-                    self.trickle.release(&mut self.pool, &series, &substep);
+            match series {
+                Some(series) if Trickle::suits(&series, &substep) => {
+                    self.trickle.release(&mut self.pool, &series, &substep)
                 }
-                Some(batches) => release(&mut self.pool, batches, &substep, &mut self.log),
+                Some(series) => release(&mut self.pool, Batches::Series(series), &substep, &mut self.log),
                 None => {}
             }
         }
         self.log.sort();
+    }
+
+    /// The same three steps, for a system that is born of what `parents` report later than `after`.
+    fn step_with_children<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send, after: Nanos) {
+        let substep = self.state.substep(self.interest());
+        let mut children = ChildQueue::new(parents, after, &substep, &mut self.child_spawns);
+        let room = self.pool.room(self.state.capacity());
+        let move_and_retire = || {
+            sweep(&mut self.pool, &substep, &mut self.log);
+            self.pool.retire();
+        };
+        children.cost().join(move_and_retire, || children.gather(room));
+        let births = children.release(&mut self.pool, &mut self.log);
+        self.state.take_ids(births);
+    }
+
+    fn interest(&self) -> EventMask {
+        self.listened.union(self.needed)
+    }
+
+    /// Of one sub-step like the last.
+    pub(crate) fn cost(&self) -> Cost {
+        block_cost(&self.state.substep(self.interest())).times(self.pool.lists.span() + 2)
     }
 
     fn play_to(&mut self, until: Nanos) {
@@ -197,21 +214,17 @@ impl ParticleSystem {
             self.play_to(0);
         }
         let series = self.state.release_now(count);
-        release(
-            &mut self.pool,
-            Batches::Series(series),
-            &self.state.substep(self.listened.union(self.needed)),
-            &mut self.log,
-        );
+        let substep = self.state.substep(self.interest());
+        release(&mut self.pool, Batches::Series(series), &substep, &mut self.log);
     }
 
     /// Bears the children of what `parents` have just released on request.
-    pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self>) {
+    pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
         self.state.pause_here();
-        children::gather(&mut self.child_spawns, &self.state, parents, Nanos::MIN, self.state.span().end);
-        if let Some(batches) = Batches::child_spawns(&self.child_spawns, &mut self.state) {
-            release(&mut self.pool, batches, &self.state.substep(self.listened.union(self.needed)), &mut self.log);
-        }
+        let substep = self.state.substep(self.interest());
+        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.child_spawns);
+        let births = children.release(&mut self.pool, &mut self.log);
+        self.state.take_ids(births);
     }
 
     /// Links the emitter to an owner at `pose`, which turns and carries its position and its launch. Called again,
@@ -312,7 +325,7 @@ impl ParticleSystem {
         Particle::new(&self.state, who, self.state.now(), position, velocity)
     }
 
-    /// Asks for events of this kind. Only bursts are free: the other kinds keep a system to one thread.
+    /// Asks for events of this kind. Only bursts are free: under the other kinds, every step moves every particle.
     pub fn listen(&mut self, kind: EventKind) -> &mut Self {
         self.listened.add(kind);
         self

@@ -9,8 +9,8 @@ use super::events::{EventMask, Identity};
 use super::lanes::{self, GROUP, vectorised};
 use super::launch::launch;
 use super::pool::{Pool, Record};
-use super::release::with_scratch;
 use super::schedule::Series;
+use super::scratch::with_scratch;
 use super::time::{Nanos, life_span};
 use crate::settings::Color;
 
@@ -81,15 +81,15 @@ impl Trickle {
         with_scratch(|scratch| {
             scratch.block.count = GROUP;
             scratch.block.release = 1;
-            (0..GROUP).for_each(|lane| scratch.lives.id[lane] = first_id.wrapping_add(lane as u64));
+            (0..GROUP).for_each(|lane| scratch.newborns.lives.id[lane] = first_id.wrapping_add(lane as u64));
             vectorised(
                 #[inline(always)]
-                || launch(substep.state, &scratch.block, &mut scratch.lives, &mut scratch.motions),
+                || launch(substep.state, &scratch.block, &mut scratch.newborns.lives, &mut scratch.newborns.motions),
             );
             self.launches = std::array::from_fn(|lane| Launched {
-                life: scratch.lives.life[lane],
-                position: lanes::get(&scratch.motions.position, lane),
-                velocity: lanes::get(&scratch.motions.velocity, lane),
+                life: scratch.newborns.lives.life[lane],
+                position: lanes::get(&scratch.newborns.motions.position, lane),
+                velocity: lanes::get(&scratch.newborns.motions.velocity, lane),
             });
         });
     }

@@ -98,3 +98,37 @@ fn a_burst_brightens_the_sky_for_a_while() {
         assert_near(player.background().r, red, 1e-4);
     }
 }
+
+#[test]
+fn children_and_events_are_the_same_on_any_number_of_threads() {
+    let scene = "name = 'a'\nemitter = { position = [0, 1, 0], rate = 20000, life = 0.5, life_noise = 0.2, spread = 180, speed = 5 }
+        forces.gravity = [0, -9, 0]\ncollider = [{}]
+        [[system]]\nname = 'b'\ncapacity = 60000\nlook.inherit_color = true
+        emitter = { from = 'a', on = 'trail', rate = 90, life = 0.1, life_noise = 0.1, velocity_noise = 1 }
+        [[system]]\nemitter = { from = 'a', on = 'collision', release = 40, life = 0.05, speed = 1, spread = 90 }
+        [[system]]\nemitter = { from = 'b', life = 0.02, inherit_velocity = 0.5 }";
+    let run = |threads: usize| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let mut player = player(scene);
+            play(player.listen(gnist::EventKind::Death).listen(gnist::EventKind::Birth), 0.6, 30.0);
+            let particles: Vec<Vec<_>> = (0..4).map(|system| player.particles(system).collect()).collect();
+            assert!(particles.iter().all(|system| system.len() > 1000));
+            (particles, player.events().to_vec())
+        })
+    };
+    assert!(run(1) == run(3));
+}
+
+/// Ten parents each lay one child in every 0.1 µs. To work out all 10⁸ of a second would take minutes.
+#[test]
+fn children_that_a_full_pool_drops_are_only_counted() {
+    let mut player = player(
+        "name = 'a'\nemitter = { release = 10, life = 9 }
+        [[system]]\ncapacity = 25\nemitter = { from = 'a', on = 'trail', interval = 1e-7, life = 0.96 }",
+    );
+    play(&mut player, 0.95, 20.0);
+    assert!(last(&player).iter().map(|child| child.id).eq(0..25));
+    // The first 25 die in the next step, whose first births take their slots: ten at each instant after 0.95 s.
+    player.update(0.05).unwrap();
+    assert!(last(&player).iter().map(|child| child.id).eq((0..25).map(|id| 95_000_010 + id)));
+}

@@ -1,0 +1,42 @@
+//! When work is shared among threads. No result depends on that, or on how many there are.
+
+/// Roughly how many nanoseconds some work takes on one thread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(crate) struct Cost(pub usize);
+
+impl Cost {
+    /// Below this, waking other threads takes longer than they save.
+    const WORTH_SHARING: Self = Self(150_000);
+    /// What one thread takes at a time.
+    const SHARE: Self = Self(25_000);
+
+    pub fn times(self, count: usize) -> Self {
+        Self(self.0.saturating_mul(count))
+    }
+
+    #[inline]
+    pub fn is_worth_sharing(self) -> bool {
+        self >= Self::WORTH_SHARING && rayon::current_num_threads() > 1
+    }
+
+    /// How many items of this cost one thread takes at a time.
+    pub fn per_share(self) -> usize {
+        (Self::SHARE.0 / self.0.max(1)).max(1)
+    }
+
+    /// Does both, side by side if this is worth sharing.
+    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        if self.is_worth_sharing() {
+            rayon::join(first, second);
+        } else {
+            first();
+            second();
+        }
+    }
+}
+
+impl std::iter::Sum for Cost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        Self(costs.fold(0, |sum, cost| sum.saturating_add(cost.0)))
+    }
+}
