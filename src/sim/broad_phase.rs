@@ -21,6 +21,14 @@ pub(super) struct BlockLegs<'a> {
     pub e2: &'a Column,
 }
 
+/// Those that may touch a collider.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Near {
+    pub all: Mask,
+    /// Those of them that touch a plane already.
+    pub lying: Mask,
+}
+
 impl BlockLegs<'_> {
     #[inline(always)]
     pub fn leg(&self, lane: usize) -> Leg {
@@ -35,10 +43,11 @@ impl BlockLegs<'_> {
     /// Those of `present` that may touch one of `colliders`. The others surely fly free.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    pub fn near(&self, colliders: &[Collider], present: Mask) -> Mask {
+    pub fn near(&self, colliders: &[Collider], present: Mask) -> Near {
         let count = padded(present.end());
         let swept = if colliders.len() >= FEWEST_FOR_A_BOX { Some(self.swept_box(present)) } else { None };
-        let mut near = Mask::default();
+        let mut near = Near::default();
+        let mut height = [0.0; BLOCK];
         let mut clearance = [0.0; BLOCK];
         for collider in colliders.iter().filter(|collider| !swept.is_some_and(|swept| swept.misses(collider))) {
             if collider.kind == ColliderKind::Plane {
@@ -49,7 +58,8 @@ impl BlockLegs<'_> {
                     let surface = plane.seen_from(leg.position);
                     let inward = |vector: Vec3| Some(dot(vector, surface.normal)).filter(|&it| it < 0.0).unwrap_or(0.0);
                     let drop = inward(leg.velocity) * self.e1[lane] + inward(leg.acceleration) * self.e2[lane];
-                    clearance[lane] = surface.distance - surface.skin + drop;
+                    height[lane] = surface.distance - surface.skin;
+                    clearance[lane] = height[lane] + drop;
                 }
             } else {
                 let sphere = Collider { kind: ColliderKind::Sphere, ..*collider };
@@ -58,9 +68,13 @@ impl BlockLegs<'_> {
                     clearance[lane] = sphere.seen_from(leg.position).clearance(&leg, self.time[lane]);
                 }
             }
-            near = near.or(Mask::of(&clearance, |clearance| clearance < 0.0));
+            let reaching = Mask::of(&clearance, |clearance| clearance < 0.0).and(present);
+            near.all = near.all.or(reaching);
+            if collider.kind == ColliderKind::Plane && !reaching.is_empty() {
+                near.lying = near.lying.or(Mask::of(&height, |height| height < 0.0).and(present));
+            }
         }
-        near.and(present)
+        near
     }
 
     #[inline(always)]

@@ -84,7 +84,7 @@ pub(crate) struct EmitterState {
     /// An instance's, for as long as its emitter stands still.
     resting_frame: Option<EmitterFrame>,
     schedule: Schedule,
-    /// As they act now, in the world.
+    /// As they act now, in the world, with unit vectors for their directions.
     forces: Forces,
     colliders: Vec<Collider>,
     waves: Vec<Wave>,
@@ -343,6 +343,9 @@ impl EmitterState {
             self.colliders.iter_mut().for_each(|collider| placer.collider(collider));
         }
         self.colliders.extend_from_slice(self.outer_colliders.as_deref().unwrap_or_default());
+        for vortex in &mut self.forces.vortices {
+            vortex.axis = super::Vec3::from(vortex.axis).normalize().into();
+        }
         for plane in self.colliders.iter_mut().filter(|collider| collider.kind == ColliderKind::Plane) {
             plane.normal = super::Vec3::from(plane.normal).normalize().into();
         }

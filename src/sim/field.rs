@@ -59,7 +59,7 @@ pub(crate) fn make_waves(waves: &mut Vec<Wave>, of: &Turbulence, salt: Salt, now
     }
 }
 
-/// Writes the whole acceleration, but for drag, at the first `count` of `places`.
+/// Writes the whole acceleration, but for drag, at the first `count` of `places`. Axes must be unit vectors.
 #[inline(always)]
 pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, count: usize, out: &mut Columns) {
     for (column, push) in out.iter_mut().zip(forces.push()) {
@@ -79,14 +79,25 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
         );
     }
     for vortex in &forces.vortices {
-        let axis = Vec3::from(vortex.axis).normalize();
-        add(
-            places,
-            count,
-            out,
-            #[inline(always)]
-            |place| whirl(vortex, axis, place),
-        );
+        let axis = Vec3::from(vortex.axis);
+        // Only the lift needs a square root.
+        if vortex.lift == 0.0 {
+            add(
+                places,
+                count,
+                out,
+                #[inline(always)]
+                |place| whirl::<false>(vortex, axis, place),
+            );
+        } else {
+            add(
+                places,
+                count,
+                out,
+                #[inline(always)]
+                |place| whirl::<true>(vortex, axis, place),
+            );
+        }
     }
     for attractor in &forces.attractors {
         add(
@@ -113,14 +124,14 @@ fn offset(place: Vec3, [x, y, z]: [f32; 3]) -> Vec3 {
 }
 
 #[inline(always)]
-fn whirl(vortex: &Vortex, axis: Vec3, place: Vec3) -> Vec3 {
+fn whirl<const LIFTS: bool>(vortex: &Vortex, axis: Vec3, place: Vec3) -> Vec3 {
     let from_centre = offset(place, vortex.position);
     let out = add_scaled(from_centre, axis, -dot(from_centre, axis));
     let around =
         Vec3::new(axis.y * out.z - axis.z * out.y, axis.z * out.x - axis.x * out.z, axis.x * out.y - axis.y * out.x);
     let square = dot(out, out);
-    let sum =
-        add_scaled(add_scaled(scale(around, vortex.strength), out, -vortex.pull), axis, vortex.lift * square.sqrt());
+    let level = add_scaled(scale(around, vortex.strength), out, -vortex.pull);
+    let sum = if LIFTS { add_scaled(level, axis, vortex.lift * square.sqrt()) } else { level };
     scale(sum, 2.0 * vortex.radius / (square + vortex.radius * vortex.radius))
 }
 

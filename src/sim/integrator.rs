@@ -1,29 +1,33 @@
-//! Moves one block through a sub-step, under any forces and colliders.
+//! Moves blocks through a sub-step, under any forces and colliders.
 
-use super::broad_phase::BlockLegs;
-use super::drift::{Drift, SERIES_LIMIT};
+use super::Vec3;
+use super::broad_phase::{BlockLegs, Near};
+use super::drift::{Drift, Leg, SERIES_LIMIT};
 use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog};
 use super::field;
-use super::lanes::{self, BLOCK, Column, Columns, Mask, padded};
-use super::narrow_phase::{Candidate, NarrowPhase};
-use super::pool::{Lives, Motions, Tint};
+use super::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
+use super::link::Slot;
+use super::narrow_phase::{FlightQueue, Touch};
+use super::pool::{BlockHeader, Lives, Motions, Tint};
+use super::prefetch::prefetch;
 use super::time::{Nanos, seconds_f32};
 use super::travel::travel;
 use super::vector::{add_scaled, dot, scale};
 
-/// Who is in a block that is being moved.
-pub(super) struct BlockInput<'a> {
-    pub lives: &'a Lives,
-    pub tints: Option<&'a Column<Tint>>,
-    pub present: Mask,
-    /// Those whose life is over at the end of the sub-step.
-    pub dying: Mask,
-    /// For newborns, when each sets off. The others do at the start of the sub-step.
+/// The columns of some neighbouring blocks that are being moved.
+pub(super) struct Blocks<'a> {
+    pub motions: &'a mut [Motions],
+    /// The `doomed` are those whose life is over at the end of the sub-step. Those who are killed join them.
+    pub headers: &'a mut [BlockHeader],
+    pub lives: &'a [Lives],
+    /// Empty if there are none.
+    pub tints: &'a [Column<Tint>],
+    /// For one block of newborns, when each sets off. Others do at the start of the sub-step.
     pub births: Option<&'a Column<Nanos>>,
 }
 
-/// Room to move a block in which each lane may have its own time and its own acceleration.
+/// Room to move blocks in which each lane may have its own time and its own acceleration.
 #[derive(bytemuck::Zeroable)]
 pub(super) struct Integrator {
     time: Column,
@@ -32,7 +36,10 @@ pub(super) struct Integrator {
     e2: Column,
     midpoint: Columns,
     acceleration: Columns,
-    narrow_phase: NarrowPhase,
+    /// Those that lie on a plane, the others that are near a collider, and those that are listened to.
+    lying: FlightQueue,
+    falling: FlightQueue,
+    heard: FlightQueue,
 }
 
 impl Integrator {
@@ -66,56 +73,73 @@ impl Integrator {
         self.e2[lane] = drift.e2;
     }
 
-    /// Moves a block to the end of the sub-step, and returns those that a collider or their apex killed.
+    /// Moves a block to the end of the sub-step, but for those that wait in a queue until [`Self::finish`].
     #[inline(always)]
-    pub fn advance(
+    pub fn advance(&mut self, blocks: &mut Blocks<'_>, block: usize, substep: &Substep<'_>, log: &mut EventLog) {
+        let present = blocks.headers[block].alive;
+        let count = padded(present.end());
+        // The next block is asked for in parts, since a processor drops the requests that it has no room for.
+        let load_next = |blocks: &Blocks<'_>, axis: usize| {
+            blocks.motions.get(block + 1).into_iter().for_each(|next| {
+                prefetch(&next.position[axis]);
+                prefetch(&next.velocity[axis]);
+            });
+        };
+        self.find_midpoints(&mut blocks.motions[block], count, substep);
+        load_next(blocks, 0);
+        self.find_accelerations(&blocks.motions[block], count, substep);
+        load_next(blocks, 1);
+
+        if substep.needs_care() {
+            let heard = self.heard(blocks, block, substep);
+            let near = self.legs(&blocks.motions[block], substep).near(substep.colliders, present.without(heard));
+            self.enqueue(blocks, block, near, heard, substep, log);
+        }
+        self.fly_free(&mut blocks.motions[block], count);
+        load_next(blocks, 2);
+        // Reports are written block by block, so that their order is the same however the blocks are shared out.
+        if substep.interest.has_particles() || !self.heard.is_empty() {
+            self.finish(blocks, substep, log);
+        }
+    }
+
+    #[inline(always)]
+    fn legs<'a>(&'a self, motions: &'a Motions, substep: &Substep<'_>) -> BlockLegs<'a> {
+        let Self { acceleration, time, e1, e2, .. } = self;
+        BlockLegs { motions, acceleration, drag: substep.forces.drag, time, e1, e2 }
+    }
+
+    #[inline(always)]
+    fn enqueue(
         &mut self,
-        motions: &mut Motions,
-        who: &BlockInput<'_>,
+        blocks: &mut Blocks<'_>,
+        block: usize,
+        near: Near,
+        heard: Mask,
         substep: &Substep<'_>,
         log: &mut EventLog,
-    ) -> Mask {
-        let count = padded(who.present.end());
-        self.find_accelerations(motions, count, substep);
-        let heard = self.heard(motions, who, substep);
-        let block = BlockLegs {
-            motions,
-            acceleration: &self.acceleration,
-            drag: substep.forces.drag,
-            time: &self.time,
-            e1: &self.e1,
-            e2: &self.e2,
-        };
-        let near =
-            if substep.colliders.is_empty() { Mask::default() } else { block.near(substep.colliders, who.present) };
-        let hindered = near.or(heard);
-        self.narrow_phase.gather(&block, hindered);
-        self.fly_free(motions, count);
-        if hindered.is_empty() {
-            return Mask::default();
-        }
-
-        if !near.without(heard).is_empty() && substep.forces.drag * substep.seconds() < SERIES_LIMIT {
-            // A bounce can lead to an apex within the same sub-step.
-            let may_bounce = !substep.interest.has(EventKind::Collision) && !substep.minds_apexes();
-            self.narrow_phase.fly_simple_ways(substep.colliders, substep.forces.drag, may_bounce);
-        }
-        let mut killed = Mask::default();
-        for Candidate { lane, start, end } in self.narrow_phase.candidates(substep.forces.drag) {
-            let mut leg = start;
-            match end.filter(|_| !heard.has(lane)) {
-                Some(end) => leg = end,
-                None => {
-                    let colliders = if near.has(lane) { substep.colliders } else { &[] };
-                    if travel(&mut leg, lane, colliders, who, substep, log) {
-                        killed.insert(lane);
-                    }
-                }
+    ) {
+        let Self { acceleration, time, e1, e2, .. } = self;
+        let queues = [
+            (&mut self.lying, near.lying, Some(Touch::Slide)),
+            (&mut self.falling, near.all.without(near.lying), Some(Touch::Bounce)),
+            (&mut self.heard, heard, None),
+        ];
+        for (queue, chosen, touch) in queues.into_iter().filter(|(_, chosen, _)| !chosen.is_empty()) {
+            if !queue.has_room_for(chosen) {
+                fly_queue(queue, touch, blocks, substep, log);
             }
-            lanes::set(&mut motions.position, lane, leg.position);
-            lanes::set(&mut motions.velocity, lane, leg.velocity);
+            let legs =
+                BlockLegs { motions: &blocks.motions[block], acceleration, drag: substep.forces.drag, time, e1, e2 };
+            queue.push(&legs, block, chosen);
         }
-        killed
+    }
+
+    /// Moves those that wait in the queues.
+    pub fn finish(&mut self, blocks: &mut Blocks<'_>, substep: &Substep<'_>, log: &mut EventLog) {
+        fly_queue(&mut self.lying, Some(Touch::Slide), blocks, substep, log);
+        fly_queue(&mut self.falling, Some(Touch::Bounce), blocks, substep, log);
+        fly_queue(&mut self.heard, None, blocks, substep, log);
     }
 
     #[inline(always)]
@@ -132,9 +156,7 @@ impl Integrator {
     /// Fields are taken half way through the step and held constant. Without drag that is the leapfrog method, under
     /// which orbits neither gain nor lose energy.
     #[inline(always)]
-    fn find_accelerations(&mut self, motions: &mut Motions, count: usize, substep: &Substep<'_>) {
-        let within =
-            |velocity, limit: f32| scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0));
+    fn find_midpoints(&mut self, motions: &mut Motions, count: usize, substep: &Substep<'_>) {
         if let Some(limit) = substep.forces.max_speed {
             for lane in 0..count {
                 let velocity = within(lanes::get(&motions.velocity, lane), limit);
@@ -149,6 +171,10 @@ impl Integrator {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn find_accelerations(&mut self, motions: &Motions, count: usize, substep: &Substep<'_>) {
         field::accelerate(substep.forces, substep.waves, &self.midpoint, count, &mut self.acceleration);
         // The limit acts through the acceleration, so that it holds all along the leg.
         if let Some(limit) = substep.forces.max_speed {
@@ -166,21 +192,57 @@ impl Integrator {
     /// Those to whom something may happen that must be reported, or that kills them.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    fn heard(&self, motions: &Motions, who: &BlockInput<'_>, substep: &Substep<'_>) -> Mask {
+    fn heard(&self, blocks: &Blocks<'_>, block: usize, substep: &Substep<'_>) -> Mask {
+        let BlockHeader { alive, doomed, .. } = blocks.headers[block];
         let interest = substep.interest;
-        if interest.has_trails() || (interest.has(EventKind::Birth) && who.births.is_some()) {
-            return who.present;
+        if interest.has_trails() || (interest.has(EventKind::Birth) && blocks.births.is_some()) {
+            return alive;
         }
-        let mut heard = if interest.has(EventKind::Death) { who.dying } else { Mask::default() };
+        let mut heard = if interest.has(EventKind::Death) { doomed } else { Mask::default() };
         if substep.minds_apexes() {
             let mut last_rise = [1.0; BLOCK];
-            for lane in 0..padded(who.present.end()) {
-                let rise = motions.velocity[1][lane];
+            for lane in 0..padded(alive.end()) {
+                let rise = blocks.motions[block].velocity[1][lane];
                 let end = rise + (self.acceleration[1][lane] * self.e1[lane] - rise * self.loss[lane]);
                 last_rise[lane] = if rise > 0.0 { end } else { 1.0 };
             }
             heard = heard.or(Mask::of(&last_rise, |rise| rise <= 1e-20));
         }
-        heard.and(who.present)
+        heard.and(alive)
     }
+}
+
+#[inline(always)]
+fn within(velocity: Vec3, limit: f32) -> Vec3 {
+    scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0))
+}
+
+/// Flies a queue by the vector loop for its `touch`, if that can be done, and whoever is left one by one.
+fn fly_queue(
+    queue: &mut FlightQueue,
+    touch: Option<Touch>,
+    blocks: &mut Blocks<'_>,
+    substep: &Substep<'_>,
+    log: &mut EventLog,
+) {
+    if queue.is_empty() {
+        return;
+    }
+    let drag = substep.forces.drag;
+    // A bounce can lead to an apex within the same sub-step.
+    let is_bounce_heard = substep.interest.has(EventKind::Collision) || substep.minds_apexes();
+    if let Some(touch) = touch.filter(|&touch| touch == Touch::Slide || !is_bounce_heard)
+        && drag * substep.seconds() < SERIES_LIMIT
+    {
+        vectorised(
+            #[inline(always)]
+            || queue.fly_in_vectors(touch, substep.colliders, drag),
+        );
+    }
+    queue.drain(blocks.motions, drag, |slot: Slot, leg: &mut Leg| {
+        let who = blocks.lives[slot.block()].identity(slot.lane(), blocks.tints.get(slot.block()));
+        if travel(leg, who, blocks.births.map(|births| births[slot.lane()]), substep, log) {
+            blocks.headers[slot.block()].doomed.insert(slot.lane());
+        }
+    });
 }

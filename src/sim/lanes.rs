@@ -109,11 +109,6 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub fn has(&self, lane: usize) -> bool {
-        self.0[lane / 64] >> (lane % 64) & 1 == 1
-    }
-
-    #[inline(always)]
     pub fn insert(&mut self, lane: usize) {
         self.0[lane / 64] |= 1 << (lane % 64);
     }

@@ -15,7 +15,7 @@ impl Link {
 }
 
 /// A place in the pool: a block's number times [`BLOCK`], plus a lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
 pub(crate) struct Slot(u32);
 
 impl Slot {

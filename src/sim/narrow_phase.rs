@@ -1,25 +1,23 @@
-//! The particles of a block that cannot simply fly free, side by side, and vector loops for what most of them do: bounce
-//! once off a plane, or slide or rest on one.
+//! Vector loops for what most particles near a collider do: bounce once off a plane, or slide or rest on one.
 //!
-//! The loops are made of the same steps as [`fly`](super::flight::fly), and give the same bits. Whoever does more than
-//! they cover is left for that.
+//! A block has few such particles, so those of several blocks wait in a queue until they fill whole vectors. The loops
+//! are made of the same steps as [`fly`](super::flight::fly), and give the same bits. Whoever does more than they cover
+//! is left for that.
 
 use super::broad_phase::BlockLegs;
 use super::collide::{bar, rub};
 use super::drift::Leg;
-use super::lanes::{self, BLOCK, Column, Columns, Mask};
+use super::lanes::{self, BLOCK, Column, Columns, Mask, padded};
+use super::link::Slot;
 use super::pool::Motions;
 use crate::settings::{Collider, ColliderKind, Response};
 
-/// Most blocks have only a few particles near a collider, so the loops here take one vector at a time.
-const VECTOR: usize = 8;
-
-/// The drag is not kept here: a loop that read it beside the columns that it writes would not vectorise.
+/// Particles that have yet to be moved. The drag is not kept here: a loop that read it beside the columns that it writes
+/// would not vectorise.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct NarrowPhase {
+pub(super) struct FlightQueue {
     count: usize,
-    /// Where in its block each one is.
-    lanes: Column<u8>,
+    slots: Column<Slot>,
     start: Motions,
     acceleration: Columns,
     time: Column,
@@ -31,69 +29,81 @@ pub(super) struct NarrowPhase {
     reachable: Column<u32>,
 }
 
-/// One particle of a [`NarrowPhase`].
-pub(super) struct Candidate {
-    pub lane: usize,
-    pub start: Leg,
-    /// If a vector loop has flown it.
-    pub end: Option<Leg>,
+/// The vector loops.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Touch {
+    Slide,
+    Bounce,
 }
 
 #[allow(clippy::needless_range_loop, reason = "an index is one into many columns")]
-impl NarrowPhase {
-    /// Starts afresh with the `chosen` of a block.
+impl FlightQueue {
     #[inline(always)]
-    pub fn gather(&mut self, block: &BlockLegs<'_>, chosen: Mask) {
-        let mut count = 0;
+    pub fn has_room_for(&self, more: Mask) -> bool {
+        self.count + more.count() <= BLOCK
+    }
+
+    /// Adds the `chosen` of `legs`, which are those of the block number `block`.
+    #[inline(always)]
+    pub fn push(&mut self, legs: &BlockLegs<'_>, block: usize, chosen: Mask) {
+        let mut count = self.count;
         chosen.for_each(
             #[inline(always)]
             |lane| {
-                let leg = block.leg(lane);
+                let leg = legs.leg(lane);
                 let index = count % BLOCK;
-                self.lanes[index] = lane as u8;
+                self.slots[index] = Slot::new(block, lane);
                 lanes::set(&mut self.start.position, index, leg.position);
                 lanes::set(&mut self.start.velocity, index, leg.velocity);
                 lanes::set(&mut self.acceleration, index, leg.acceleration);
-                self.time[index] = block.time[lane];
-                self.flown[index] = 0;
+                self.time[index] = legs.time[lane];
                 count += 1;
             },
         );
         self.count = count;
     }
 
+    /// Flies those that can reach one plane and nothing else, and whose `touch` of it is a simple one. Every time
+    /// must be one that [`Drift::series`](super::drift::Drift::series) can cover.
     #[inline(always)]
-    pub fn candidates(&self, drag: f32) -> impl Iterator<Item = Candidate> {
-        (0..self.count.min(BLOCK)).map(move |index| Candidate {
-            lane: usize::from(self.lanes[index]) % BLOCK,
-            start: self.leg(&self.start, index, drag),
-            end: (self.flown[index] == 1).then(|| self.leg(&self.end, index, drag)),
-        })
-    }
-
-    /// Flies those that can reach one plane and nothing else, and on it do something simple. Every time must be one that
-    /// [`Drift::series`](super::drift::Drift::series) can cover. Unless it `may_bounce`, no one who hits is flown.
-    #[inline(always)]
-    pub fn fly_simple_ways(&mut self, colliders: &[Collider], drag: f32, may_bounce: bool) {
+    pub fn fly_in_vectors(&mut self, touch: Touch, colliders: &[Collider], drag: f32) {
         self.find_reachable(colliders, drag);
         for (index, collider) in colliders.iter().enumerate().filter(|(_, it)| it.kind == ColliderKind::Plane) {
+            let only = 1 << index;
+            if !self.reachable[..self.count.min(BLOCK)].contains(&only) {
+                continue;
+            }
             // With the kind spelled out, the compiler leaves the spheres out of the loops.
             let plane = Collider { kind: ColliderKind::Plane, ..*collider };
-            let waits = |phase: &Self, at: usize| (phase.flown[at] == 0) & (phase.reachable[at] == 1 << index);
-            let touches = |at: usize| plane.seen_from(lanes::get(&self.start.position, at)).touches();
-            if plane.response != Response::Die && (0..self.count.min(BLOCK)).any(|at| waits(self, at) && touches(at)) {
-                self.slide(&plane, 1 << index, drag);
-            }
-            if plane.response == Response::Bounce && may_bounce && (0..self.count.min(BLOCK)).any(|at| waits(self, at))
-            {
-                self.bounce(&Collider { response: Response::Bounce, ..plane }, 1 << index, drag);
+            match (touch, plane.response) {
+                (Touch::Slide, Response::Bounce | Response::Stick) => self.slide(&plane, only, drag),
+                (Touch::Bounce, Response::Bounce) => {
+                    self.bounce(&Collider { response: Response::Bounce, ..plane }, only, drag)
+                }
+                _ => {}
             }
         }
     }
 
-    #[inline(always)]
-    fn padded(&self) -> usize {
-        self.count.next_multiple_of(VECTOR).min(BLOCK)
+    /// Empties the queue into `motions`. Those that no vector loop has flown are given to `fly_alone` first.
+    pub fn drain(&mut self, motions: &mut [Motions], drag: f32, mut fly_alone: impl FnMut(Slot, &mut Leg)) {
+        for index in 0..std::mem::take(&mut self.count).min(BLOCK) {
+            let slot = self.slots[index];
+            if self.flown[index] == 0 {
+                let mut leg = self.leg(&self.start, index, drag);
+                fly_alone(slot, &mut leg);
+                lanes::set(&mut self.end.position, index, leg.position);
+                lanes::set(&mut self.end.velocity, index, leg.velocity);
+            }
+            let motions = &mut motions[slot.block()];
+            lanes::set(&mut motions.position, slot.lane(), lanes::get(&self.end.position, index));
+            lanes::set(&mut motions.velocity, slot.lane(), lanes::get(&self.end.velocity, index));
+        }
+        self.flown = [0; BLOCK];
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
     }
 
     #[inline(always)]
@@ -110,7 +120,7 @@ impl NarrowPhase {
     fn find_reachable(&mut self, colliders: &[Collider], drag: f32) {
         self.reachable = [u32::from(colliders.len() == 1); BLOCK];
         for (number, collider) in colliders.iter().enumerate().filter(|_| colliders.len() > 1) {
-            for index in 0..self.padded() {
+            for index in 0..padded(self.count) {
                 let leg = self.leg(&self.start, index, drag);
                 let clearance = collider.seen_from(leg.position).clearance(&leg, self.time[index]);
                 self.reachable[index] |= if clearance < 0.0 { 1 << number } else { 0 };
@@ -131,7 +141,7 @@ impl NarrowPhase {
     /// Those that lie on the plane for the whole of their time, and do not come to a stop within it.
     #[inline(always)]
     fn slide(&mut self, plane: &Collider, only: u32, drag: f32) {
-        for index in 0..self.padded() {
+        for index in 0..padded(self.count) {
             let mut leg = self.leg(&self.start, index, drag);
             let free = leg.acceleration;
             let surface = plane.seen_from(leg.position);
@@ -148,7 +158,7 @@ impl NarrowPhase {
     /// Those that hit the plane at most once, and are in the air before and after.
     #[inline(always)]
     fn bounce(&mut self, plane: &Collider, only: u32, drag: f32) {
-        for index in 0..self.padded() {
+        for index in 0..padded(self.count) {
             let leg = self.leg(&self.start, index, drag);
             let approach = plane.approach(&leg, self.time[index]);
             let impact = if approach.hits { approach.time_to_hit() } else { 0.0 };

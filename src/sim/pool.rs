@@ -30,6 +30,14 @@ pub(crate) struct Lives {
     pub id: Column<u64>,
 }
 
+impl Lives {
+    #[inline(always)]
+    pub fn identity(&self, lane: usize, tints: Option<&Column<Tint>>) -> Identity {
+        let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
+        Identity { id: self.id[lane], death: self.death[lane], life: self.life[lane], tint }
+    }
+}
+
 /// Red, green and blue, in 65535ths.
 pub(crate) type Tint = [u16; 3];
 pub(crate) const UNTINTED: Tint = [u16::MAX; 3];
@@ -106,9 +114,7 @@ impl Pool {
     pub fn record(&self, slot: Slot) -> Record {
         let block = slot.block();
         let lane = slot.lane();
-        let lives = &self.lives[block];
-        let tint = self.tints.get(block).map_or(UNTINTED, |tints| tints[lane]);
-        let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
+        let who = self.lives[block].identity(lane, self.tints.get(block));
         let mut position = lanes::get(&self.motions[block].position, lane);
         let mut velocity = lanes::get(&self.motions[block].velocity, lane);
         self.coast.carry_by(&mut position, &mut velocity, self.headers[block].lag);

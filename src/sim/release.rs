@@ -3,10 +3,10 @@
 use super::children::{ChildSpawn, frame_without_parent};
 use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog, Identity, RawEvent};
-use super::integrator::{BlockInput, Integrator};
+use super::integrator::{Blocks, Integrator};
 use super::lanes::{self, BLOCK, Mask, vectorised};
 use super::launch::{EmitterFrame, SpawnBlock, launch};
-use super::pool::{Motions, Newborns, Pool, Tint, UNTINTED};
+use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
 use super::schedule::Series;
 use super::scratch::{Scratch, with_scratch};
 use super::threads::Cost;
@@ -17,6 +17,7 @@ use crate::settings::Color;
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 use std::ops::Range;
+use std::slice;
 
 const BIRTH_COST: Cost = Cost(25);
 /// Threads launch so many blocks while one of them links the blocks before into the pool.
@@ -179,14 +180,20 @@ impl Spawner<'_> {
             || {
                 launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
                 self.carry_into_world(done, count, &mut newborns.motions);
-                let Newborns { motions, lives, tints, is_tinted, survivors } = newborns;
-                let present = Mask::first(count);
-                let dying = Mask::of(&lives.death, |death| death <= substep.to);
-                let births = Some(&self.block.births);
-                let input = BlockInput { lives, tints: is_tinted.then_some(tints), present, dying, births };
+                let alive = Mask::first(count);
+                let doomed = Mask::of(&newborns.lives.death, |death| death <= substep.to).and(alive);
+                let mut header = BlockHeader { alive, doomed, ..BlockHeader::default() };
+                let mut blocks = Blocks {
+                    motions: slice::from_mut(&mut newborns.motions),
+                    headers: slice::from_mut(&mut header),
+                    lives: slice::from_ref(&newborns.lives),
+                    tints: if newborns.is_tinted { slice::from_ref(&newborns.tints) } else { &[] },
+                    births: Some(&self.block.births),
+                };
                 self.integrator.time_from(&self.block.births, count, substep);
-                let killed = self.integrator.advance(motions, &input, substep, log);
-                *survivors = present.without(dying).without(killed);
+                self.integrator.advance(&mut blocks, 0, substep, log);
+                self.integrator.finish(&mut blocks, substep, log);
+                newborns.survivors = alive.without(header.doomed);
             },
         );
     }

@@ -3,9 +3,9 @@
 use super::coast::Coast;
 use super::emitter_state::Substep;
 use super::events::EventLog;
-use super::integrator::{BlockInput, Integrator};
-use super::lanes::{BLOCK, Column, GROUP, vectorised};
-use super::pool::{BlockHeader, Lives, Motions, Pool, Tint};
+use super::integrator::{Blocks, Integrator};
+use super::lanes::{BLOCK, GROUP, vectorised};
+use super::pool::{BlockHeader, Lives, Motions, Pool};
 use super::prefetch::prefetch;
 use super::scratch::with_scratch;
 use super::threads::Cost;
@@ -33,7 +33,7 @@ pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
             );
         } else {
             with_scratch(|scratch| {
-                let blocks = Blocks { motions, headers, lives: &lives[first..], tints };
+                let blocks = Blocks { motions, headers, lives: &lives[first..], tints, births: None };
                 vectorised(
                     #[inline(always)]
                     || sweep_fully(blocks, &mut scratch.integrator, coast, substep, log),
@@ -63,14 +63,6 @@ pub(super) fn block_cost(substep: &Substep<'_>) -> Cost {
         false => 4 + substep.waves.len() / 3 + substep.colliders.len(),
     };
     Cost(each).times(BLOCK)
-}
-
-/// The columns of some neighbouring blocks.
-struct Blocks<'a> {
-    motions: &'a mut [Motions],
-    headers: &'a mut [BlockHeader],
-    lives: &'a [Lives],
-    tints: &'a [Column<Tint>],
 }
 
 /// Gravity, wind and drag only: the blocks coast on, unless those forces have changed.
@@ -116,34 +108,31 @@ fn sweep_plainly(
 
 #[inline(always)]
 fn sweep_fully(
-    blocks: Blocks<'_>,
+    mut blocks: Blocks<'_>,
     integrator: &mut Integrator,
     coast: Coast,
     substep: &Substep<'_>,
     log: &mut EventLog,
 ) {
-    let Blocks { motions, headers, lives, tints } = blocks;
     integrator.time_alike(substep);
-    for block in 0..headers.len() {
-        if let Some(next) = headers.get(block + 1).filter(|next| !next.alive.is_empty()) {
-            prefetch(&motions[block + 1]);
-            for_each_due_group(next, substep.to, |group| prefetch_deaths(&lives[block + 1], group));
+    for block in 0..blocks.headers.len() {
+        blocks.headers.get(block + 3).into_iter().for_each(prefetch);
+        if let Some(next) = blocks.headers.get(block + 1) {
+            for_each_due_group(
+                next,
+                substep.to,
+                #[inline(always)]
+                |group| prefetch_deaths(&blocks.lives[block + 1], group),
+            );
         }
-        let header = &mut headers[block];
-        coast.catch_up(&mut motions[block], header);
+        let header = &mut blocks.headers[block];
+        coast.catch_up(&mut blocks.motions[block], header);
         if !header.alive.is_empty() {
-            let lives = &lives[block];
-            mark_the_due_in_block(header, lives, substep.to);
-            let input = BlockInput {
-                lives,
-                tints: tints.get(block),
-                present: header.alive,
-                dying: header.doomed,
-                births: None,
-            };
-            header.doomed = header.doomed.or(integrator.advance(&mut motions[block], &input, substep, log));
+            mark_the_due_in_block(header, &blocks.lives[block], substep.to);
+            integrator.advance(&mut blocks, block, substep, log);
         }
     }
+    integrator.finish(&mut blocks, substep, log);
 }
 
 #[inline(always)]

@@ -4,32 +4,26 @@ use super::drift::Leg;
 use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog, EventMask, Identity, RawEvent, Track};
 use super::flight::{FlightObserver, fly};
-use super::integrator::BlockInput;
-use super::pool::UNTINTED;
 use super::time::{Nanos, nanos, seconds_f32};
-use crate::settings::Collider;
 
 /// Flies one particle until the sub-step or its life ends, and reports on it. Returns whether it died.
+/// A newborn sets off at its `birth`, and the others at the start of the sub-step.
 pub(super) fn travel(
     leg: &mut Leg,
-    lane: usize,
-    colliders: &[Collider],
-    input: &BlockInput<'_>,
+    who: Identity,
+    birth: Option<Nanos>,
     substep: &Substep<'_>,
     log: &mut EventLog,
 ) -> bool {
-    let BlockInput { lives, tints, births, .. } = input;
-    let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
-    let who = Identity { id: lives.id[lane], death: lives.death[lane], life: lives.life[lane], tint };
-    let start = births.map_or(substep.from, |births| births[lane]);
+    let start = birth.unwrap_or(substep.from);
     let end = substep.to.min(who.death);
     let time = seconds_f32(end - start);
-    let told = start - Nanos::from(births.is_some());
+    let told = start - Nanos::from(birth.is_some());
     let mut reporter = Reporter { log, interest: substep.interest, who, start, end, time, told };
-    if births.is_some() {
+    if birth.is_some() {
         reporter.event(EventKind::Birth, leg, 0.0);
     }
-    let killed = fly(leg, time, colliders, substep.emitter.end_at_apex, &mut reporter);
+    let killed = fly(leg, time, substep.colliders, substep.emitter.end_at_apex, &mut reporter);
     let death = killed.or((who.death <= substep.to).then_some(time));
     death.inspect(|&at| reporter.event(EventKind::Death, leg, at)).is_some()
 }
