@@ -5,16 +5,16 @@
 
 use super::appearance;
 use super::emitter_state::{EmitterState, Substep};
-use super::events::{EventLog, Identity, Track};
+use super::events::{EventLog, Identity, RawEvent, Track};
 use super::launch::EmitterFrame;
 use super::pool::Pool;
 use super::release::{Batches, release};
 use super::schedule::Beat;
+use super::spawn_order::SpawnOrder;
 use super::threads::Cost;
 use super::time::{Nanos, seconds_f32};
 use super::{EventKind, ParticleSystem, Vec3};
 use crate::limits;
-use rayon::prelude::*;
 use std::ops::Range;
 
 /// Of gathering and sorting one.
@@ -23,19 +23,25 @@ const SPAWN_COST: Cost = Cost(50);
 const MOST_GATHERED: f64 = 262_144.0;
 
 /// One event of one parent.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ChildSpawn {
     pub at: Nanos,
-    parent_id: u64,
+    pub parent_id: u64,
     /// Which of the systems in `from`, and which of its events.
-    family: u32,
-    event: u32,
+    pub family: u32,
+    pub event: u32,
     pub position: Vec3,
     pub velocity: Vec3,
     pub color: [f32; 3],
 }
 
 impl ChildSpawn {
+    /// What children are born in the order of. No two have the same.
+    #[inline(always)]
+    pub fn order(&self) -> impl Ord + Clone + use<> {
+        (self.at, self.parent_id, self.family, self.event)
+    }
+
     pub fn frame(&self, substep: &Substep<'_>) -> EmitterFrame {
         let own = frame_without_parent(self.at, substep);
         let velocity = self.velocity * substep.emitter.inherit_velocity;
@@ -60,23 +66,30 @@ pub(super) struct ChildQueue<'a, P> {
     substep: &'a Substep<'a>,
     /// The instants that have yet to be gathered.
     time: Range<Nanos>,
-    /// Gathered and not yet released, by time and then by parent.
-    spawns: &'a mut Vec<ChildSpawn>,
+    order: &'a mut SpawnOrder,
+    /// Whether `order` holds some that have yet to be released.
+    has_gathered: bool,
     /// How many were released before those.
     released: u64,
     /// The fewest that the next stretch should hold. It doubles, so that there are few stretches.
     fewest: f64,
 }
 
-impl<'a, 'p, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'a, P> {
+impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'a, P> {
     /// For the events of `parents` that are later than `after`, to the end of the sub-step.
-    pub fn new(parents: P, after: Nanos, substep: &'a Substep<'a>, spawns: &'a mut Vec<ChildSpawn>) -> Self {
+    pub fn new(parents: P, after: Nanos, substep: &'a Substep<'a>, order: &'a mut SpawnOrder) -> Self {
         let window = substep.state.window();
         // Children that start at 0 are also born while their parents prewarm.
         let start = if substep.emitter.start > 0.0 { window.start.max(after + 1) } else { after + 1 };
-        spawns.clear();
-        let mut queue =
-            Self { parents, substep, time: start..window.end.min(substep.to + 1), spawns, released: 0, fewest: 0.0 };
+        let mut queue = Self {
+            parents,
+            substep,
+            time: start..window.end.min(substep.to + 1),
+            order,
+            has_gathered: false,
+            released: 0,
+            fewest: 0.0,
+        };
         // A stretch reads all reports, so it may as well gather a fair part of as many.
         queue.fewest = 64.0 + queue.reports() as f64 / 4.0;
         queue
@@ -98,20 +111,21 @@ impl<'a, 'p, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'
         let time = std::mem::replace(&mut self.time.start, end)..end;
         self.fewest *= 2.0;
 
-        let is_shared = SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing();
-        let state = self.substep.state;
-        for (family, parent) in (0..).zip(self.parents.clone()) {
-            let source = Source { state, parent, family, time: time.clone() };
-            match state.emitter().on.event() {
-                Some(kind) => self.spawns.extend(source.events(kind)),
-                None if is_shared => {
-                    self.spawns.par_extend(parent.log.tracks.par_iter().flat_map_iter(|track| source.trail(track)));
-                }
-                None => parent.log.tracks.iter().for_each(|track| self.spawns.extend(source.trail(track))),
-            }
+        self.has_gathered = true;
+        let spread = time.start.max(self.substep.from)..time.end;
+        let sources = self.sources(time);
+        if !SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing() {
+            return self.order.sort(spread, |list| sources.for_each(|source| source.gather(0..source.reports(), list)));
         }
-        let key = |spawn: &ChildSpawn| (spawn.at, spawn.parent_id, spawn.family, spawn.event);
-        if is_shared { self.spawns.par_sort_unstable_by_key(key) } else { self.spawns.sort_unstable_by_key(key) }
+        let sources: Vec<Source<'_>> = sources.collect();
+        let size = self.reports().div_ceil(4 * rayon::current_num_threads()).max(1);
+        let shares: Vec<_> = sources
+            .iter()
+            .flat_map(|source| (0..source.reports()).step_by(size).map(move |first| (source, first)))
+            .collect();
+        self.order.sort_on_all_threads(spread, &shares, |&(source, first), list| {
+            source.gather(first..source.reports().min(first + size), list)
+        });
     }
 
     /// Releases them in order until the pool is full, and returns how many birth numbers all of them use up.
@@ -119,16 +133,11 @@ impl<'a, 'p, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'
         let state = self.substep.state;
         let each = state.emitter().release;
         loop {
-            if !self.spawns.is_empty() {
+            let child_spawns = &self.order.sorted;
+            if std::mem::take(&mut self.has_gathered) && !child_spawns.is_empty() {
                 let first_id = state.next_id().wrapping_add(self.released.wrapping_mul(each.into()));
-                release(
-                    pool,
-                    Batches::Children { child_spawns: self.spawns, release: each, first_id },
-                    self.substep,
-                    log,
-                );
-                self.released += self.spawns.len() as u64;
-                self.spawns.clear();
+                release(pool, Batches::Children { child_spawns, release: each, first_id }, self.substep, log);
+                self.released += child_spawns.len() as u64;
             }
             let room = pool.room(state.capacity());
             if !self.wants_more(room) {
@@ -147,24 +156,21 @@ impl<'a, 'p, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'
     }
 
     fn count_the_rest(&self) -> u64 {
-        let count = |parent: &ParticleSystem| {
-            let source = Source { state: self.substep.state, parent, family: 0, time: self.time.clone() };
-            match self.substep.emitter.on.event() {
-                Some(kind) => {
-                    parent.log.events.iter().filter(|it| it.kind == kind && self.time.contains(&it.at)).count() as u64
-                }
-                None => parent.log.tracks.iter().map(|track| source.trail(track).len() as u64).sum(),
-            }
-        };
-        if self.time.is_empty() { 0 } else { self.parents.clone().map(count).sum() }
+        if self.time.is_empty() { 0 } else { self.sources(self.time.clone()).map(|source| source.count()).sum() }
+    }
+
+    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = Source<'a>> + use<'a, 'p, P> {
+        let state = self.substep.state;
+        (0..).zip(self.parents.clone()).map(move |(family, parent)| Source {
+            state,
+            parent,
+            family,
+            time: time.clone(),
+        })
     }
 
     fn reports(&self) -> usize {
-        let is_trail = self.substep.emitter.on.event().is_none();
-        self.parents
-            .clone()
-            .map(|parent| if is_trail { parent.log.tracks.len() } else { parent.log.events.len() })
-            .sum()
+        self.sources(self.time.clone()).map(|source| source.reports()).sum()
     }
 
     /// Of the part of the sub-step that has yet to be gathered.
@@ -189,10 +195,30 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn events(&self, kind: EventKind) -> impl Iterator<Item = ChildSpawn> {
-        let due =
-            (0..).zip(&self.parent.log.events).filter(move |(_, it)| it.kind == kind && self.time.contains(&it.at));
-        due.map(|(event, it)| ChildSpawn { event, ..self.spawn(it.who, it.at, it.position, it.velocity) })
+    /// How many tracks the parent has logged, or for any trigger but a trail, how many events.
+    fn reports(&self) -> usize {
+        let log = &self.parent.log;
+        if self.state.emitter().on.event().is_some() { log.events.len() } else { log.tracks.len() }
+    }
+
+    fn gather(&self, reports: Range<usize>, list: &mut Vec<ChildSpawn>) {
+        let log = &self.parent.log;
+        let Some(kind) = self.state.emitter().on.event() else {
+            return log.tracks[reports].iter().for_each(|track| list.extend(self.trail(track)));
+        };
+        let due = (reports.start as u32..).zip(&log.events[reports]).filter(|(_, it)| self.is_due(it, kind));
+        list.extend(due.map(|(event, it)| ChildSpawn { event, ..self.spawn(it.who, it.at, it.position, it.velocity) }));
+    }
+
+    fn count(&self) -> u64 {
+        match self.state.emitter().on.event() {
+            Some(kind) => self.parent.log.events.iter().filter(|it| self.is_due(it, kind)).count() as u64,
+            None => self.parent.log.tracks.iter().map(|track| self.trail(track).len() as u64).sum(),
+        }
+    }
+
+    fn is_due(&self, event: &RawEvent, kind: EventKind) -> bool {
+        event.kind == kind && self.time.contains(&event.at)
     }
 
     #[inline]

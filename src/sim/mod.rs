@@ -37,6 +37,7 @@ pub(crate) mod schedule;
 mod scratch;
 mod setters;
 mod shape;
+mod spawn_order;
 mod sweep;
 mod system;
 pub(crate) mod threads;

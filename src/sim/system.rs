@@ -1,7 +1,7 @@
 //! [`ParticleSystem`]: one pool, one emitter, one look.
 
 use super::appearance::Particle;
-use super::children::{ChildQueue, ChildSpawn};
+use super::children::ChildQueue;
 use super::compiled::CompiledSystem;
 use super::emitter_state::{EmitterState, LONGEST_REPLAY};
 use super::events::{Event, EventKind, EventLog, EventMask};
@@ -10,6 +10,7 @@ use super::owner::Owner;
 use super::pool::{Pool, Record};
 use super::pose::{Glide, Pose};
 use super::release::{Batches, release};
+use super::spawn_order::SpawnOrder;
 use super::sweep::{block_cost, sweep};
 use super::threads::Cost;
 use super::time::{Carry, Nanos, nanos, seconds};
@@ -39,7 +40,7 @@ pub struct ParticleSystem {
     /// What the caller listens to, and what children, flashes and sounds need.
     pub(crate) listened: EventMask,
     pub(crate) needed: EventMask,
-    child_spawns: Vec<ChildSpawn>,
+    spawn_order: SpawnOrder,
     trickle: Trickle,
     carry: Carry,
     is_paused: bool,
@@ -71,7 +72,7 @@ impl ParticleSystem {
             log: EventLog::default(),
             listened: EventMask::default(),
             needed: EventMask::default(),
-            child_spawns: Vec::new(),
+            spawn_order: SpawnOrder::default(),
             trickle: Trickle::default(),
             carry: Carry::default(),
             is_paused: false,
@@ -171,7 +172,7 @@ impl ParticleSystem {
     /// The same three steps, for a system that is born of what `parents` report later than `after`.
     fn step_with_children<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send, after: Nanos) {
         let substep = self.state.substep(self.interest());
-        let mut children = ChildQueue::new(parents, after, &substep, &mut self.child_spawns);
+        let mut children = ChildQueue::new(parents, after, &substep, &mut self.spawn_order);
         let room = self.pool.room(self.state.capacity());
         let move_and_retire = || {
             sweep(&mut self.pool, &substep, &mut self.log);
@@ -222,7 +223,7 @@ impl ParticleSystem {
     pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
         self.state.pause_here();
         let substep = self.state.substep(self.interest());
-        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.child_spawns);
+        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.spawn_order);
         let births = children.release(&mut self.pool, &mut self.log);
         self.state.take_ids(births);
     }
