@@ -1,7 +1,7 @@
 //! Accelerations that depend on the place: turbulence, vortices and attractors. `shaders/field.glsl` is the twin.
 
 use super::Vec3;
-use super::lanes::{self, Columns, sin};
+use super::lanes::{self, Columns, sin_of_half_turn};
 use super::random::{Salt, fraction};
 use super::time::{Nanos, seconds};
 use super::vector::{add_scaled, dot, scale};
@@ -19,13 +19,6 @@ pub(crate) struct Wave {
     pub number: Vec3,
     pub amplitude: Vec3,
     pub phase: f32,
-}
-
-impl Wave {
-    #[inline(always)]
-    fn at(&self, place: Vec3) -> f32 {
-        sin(dot(self.number, place) + self.phase)
-    }
 }
 
 /// Replaces `waves` with the turbulence at the instant `now`. With a `period`, it repeats.
@@ -65,16 +58,24 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
     for (column, push) in out.iter_mut().zip(forces.push()) {
         column[..count].fill(push);
     }
+    let mut turns: Columns = [[0.0; lanes::BLOCK]; WAVES_PER_PASS];
     for waves in waves.as_chunks::<WAVES_PER_PASS>().0 {
-        let [first, second, third] = *waves;
+        // Two short loops overlap their steps better than one long one.
+        for (turns, wave) in turns.iter_mut().zip(*waves) {
+            for (lane, turns) in turns[..count].iter_mut().enumerate() {
+                let whole = dot(wave.number, lanes::get(places, lane)) + wave.phase;
+                *turns = whole - whole.round_ties_even();
+            }
+        }
+        let [first, second, third] = waves.map(|wave| wave.amplitude);
         add(
-            places,
+            &turns,
             count,
             out,
             #[inline(always)]
-            |place| {
-                let sum = add_scaled(scale(first.amplitude, first.at(place)), second.amplitude, second.at(place));
-                add_scaled(sum, third.amplitude, third.at(place))
+            |turns| {
+                let sum = add_scaled(scale(first, sin_of_half_turn(turns.x)), second, sin_of_half_turn(turns.y));
+                add_scaled(sum, third, sin_of_half_turn(turns.z))
             },
         );
     }
