@@ -4,7 +4,7 @@ use super::Vec3;
 use super::drift::Leg;
 use super::lanes::{self, BLOCK, Column, Columns, Mask, padded};
 use super::pool::Motions;
-use super::vector::{dot, largest};
+use super::vector::{add_scaled, dot, largest};
 use crate::settings::{Collider, ColliderKind};
 
 /// With fewer colliders, testing every lane costs less than finding the block's box.
@@ -51,15 +51,26 @@ impl BlockLegs<'_> {
         let mut clearance = [0.0; BLOCK];
         for collider in colliders.iter().filter(|collider| !swept.is_some_and(|swept| swept.misses(collider))) {
             if collider.kind == ColliderKind::Plane {
-                // E₁ and E₂ only grow, so no part of the way is lower than this.
-                let plane = Collider { kind: ColliderKind::Plane, ..*collider };
-                for lane in 0..count {
-                    let leg = self.leg(lane);
-                    let surface = plane.seen_from(leg.position);
-                    let inward = |vector: Vec3| Some(dot(vector, surface.normal)).filter(|&it| it < 0.0).unwrap_or(0.0);
-                    let drop = inward(leg.velocity) * self.e1[lane] + inward(leg.acceleration) * self.e2[lane];
-                    height[lane] = surface.distance - surface.skin;
-                    clearance[lane] = height[lane] + drop;
+                let normal = Vec3::from(collider.normal);
+                // The ground, which is the commonest, spares three dot products.
+                if normal == Vec3::y() {
+                    self.measure(
+                        collider,
+                        count,
+                        &mut height,
+                        &mut clearance,
+                        #[inline(always)]
+                        |vector| vector.y,
+                    );
+                } else {
+                    self.measure(
+                        collider,
+                        count,
+                        &mut height,
+                        &mut clearance,
+                        #[inline(always)]
+                        |vector| dot(vector, normal),
+                    );
                 }
             } else {
                 let sphere = Collider { kind: ColliderKind::Sphere, ..*collider };
@@ -75,6 +86,28 @@ impl BlockLegs<'_> {
             }
         }
         near
+    }
+
+    /// How far above a plane's skin each lane is, and how far it must stay. `upward` is the part along the normal.
+    #[inline(always)]
+    fn measure(
+        &self,
+        plane: &Collider,
+        count: usize,
+        height: &mut Column,
+        clearance: &mut Column,
+        upward: impl Fn(Vec3) -> f32,
+    ) {
+        let plane = Collider { kind: ColliderKind::Plane, ..*plane };
+        let point = Vec3::from(plane.point);
+        for lane in 0..count {
+            let leg = self.leg(lane);
+            let downward = |vector: Vec3| if upward(vector) < 0.0 { upward(vector) } else { 0.0 };
+            height[lane] = upward(add_scaled(leg.position, point, -1.0)) - plane.seen_from(leg.position).skin;
+            // E₁ and E₂ only grow, so no part of the way is lower than this.
+            let drop = downward(leg.velocity) * self.e1[lane] + downward(leg.acceleration) * self.e2[lane];
+            clearance[lane] = height[lane] + drop;
+        }
     }
 
     #[inline(always)]

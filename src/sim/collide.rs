@@ -5,7 +5,7 @@
 
 use super::Vec3;
 use super::drift::{Drift, Leg, SERIES_LIMIT};
-use super::vector::{add_scaled, dot, either, largest, length, scale};
+use super::vector::{add_scaled, dot, either, larger, largest, length, scale};
 use crate::settings::{Collider, ColliderKind, Response};
 
 /// A bounce that would land again within twice this many seconds ends in rest.
@@ -26,7 +26,7 @@ impl Collider {
     #[inline(always)]
     pub(super) fn seen_from(&self, place: Vec3) -> SurfacePoint {
         let point = Vec3::new(self.point[0], self.point[1], self.point[2]);
-        let skin = 4e-6 * (1.0 + largest(place).max(largest(point)));
+        let skin = 4e-6 * (1.0 + larger(largest(place), largest(point)));
         let out = add_scaled(place, point, -1.0);
         match self.kind {
             ColliderKind::Plane => {

@@ -23,10 +23,15 @@ pub(super) fn length(vector: Vec3) -> f32 {
     dot(vector, vector).sqrt()
 }
 
+/// One instruction, where `f32::max` takes three to mind NaN.
+#[inline(always)]
+pub(super) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// The size of its largest component.
 #[inline(always)]
 pub(super) fn largest(vector: Vec3) -> f32 {
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
     larger(larger(vector.x.abs(), vector.y.abs()), vector.z.abs())
 }
 
