@@ -1,20 +1,20 @@
 //! Small additive particles, added up by a compute shader in an integer picture that is then laid over the target.
 
-use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use crate::Result;
 use crate::draw::view::Depth;
 use crate::gl::{Blending, Buffer, Gl, Image, Program, ShaderVariant, Storage, Usage};
+use crate::render::canvas::{BoundMaterial, Canvas, VertexRange};
 
 /// In pixels. A wider particle is cheaper as a sprite.
-pub(super) const WIDEST: f32 = 6.0;
-pub(super) const GROUP: usize = 256;
+pub(in crate::render) const WIDEST: f32 = 6.0;
+pub(in crate::render) const GROUP: usize = 256;
 const PROGRAM: ShaderVariant = ShaderVariant::computing(&["splat.comp"]);
 const RESOLVE: ShaderVariant = ShaderVariant::computing(&["screen.vert", "resolve.frag"]);
 const PICTURE_BINDING: u32 = 7;
 const ZERO_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
-pub(super) struct Splats {
+pub(in crate::render) struct Splats {
     /// All zeros between passes.
     picture: Option<Buffer>,
     /// What the picture is cleared from.
@@ -25,7 +25,7 @@ pub(super) struct Splats {
 }
 
 /// The size of the integer picture for this target.
-pub(super) fn picture_bytes(canvas: &Canvas<'_>) -> usize {
+pub(in crate::render) fn picture_bytes(canvas: &Canvas<'_>) -> usize {
     let [width, height] = canvas.target.viewport.size();
     width as usize * height as usize * if canvas.target.is_precise { 16 } else { 4 }
 }
