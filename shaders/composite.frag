@@ -1,4 +1,4 @@
-// Lays a picture of the viewport's size over it, pixel for pixel.
+// Lays a picture over the target, pixel for pixel.
 
 uniform sampler2D u_picture;
 uniform ivec2 u_corner;

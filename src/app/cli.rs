@@ -2,7 +2,7 @@
 
 use crate::export::Size;
 use crate::limits;
-use crate::render::{Mode, Pipeline};
+use crate::render::{Mode, Pipeline, Splatter};
 use crate::settings::keys::{Choice, choice};
 use crate::settings::units;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -226,6 +226,9 @@ pub(super) struct Flags {
     /// Our shaders, or the tutorials' own OpenGL calls
     #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Pipeline>())]
     pub pipeline: Pipeline,
+    /// What adds up the splats of particles that are on the CPU
+    #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Splatter>())]
+    pub splatter: Splatter,
     /// Where particles are simulated
     #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Simulation>())]
     pub sim: Simulation,

@@ -47,7 +47,7 @@ pub(super) fn cpu_notes(player: &Player) -> impl Iterator<Item = String> {
 
 impl Flags {
     pub fn style(&self) -> Style {
-        Style { mode: self.mode, pipeline: self.pipeline, ..Style::default() }
+        Style { mode: self.mode, pipeline: self.pipeline, splatter: self.splatter, ..Style::default() }
     }
 
     pub fn fps(&self) -> f64 {

@@ -25,8 +25,9 @@ pub(crate) struct PoolView<'a> {
 pub(crate) struct EvaluatedBlock {
     pub motions: Motions,
     pub looks: Appearances<BLOCK>,
-    color: Column<u32>,
-    detail: Columns,
+    /// As a [`Vertex`] has them.
+    pub color: Column<u32>,
+    pub detail: Columns,
 }
 
 impl EvaluatedBlock {
@@ -50,6 +51,47 @@ impl EvaluatedBlock {
             color: self.color[lane],
             detail: triple(&self.detail),
         }
+    }
+}
+
+/// Particles that can be had a block at a time.
+#[derive(Clone, Copy)]
+pub(crate) enum BlockSource<'a> {
+    Pool(PoolView<'a>),
+    Vertices(&'a [Vertex]),
+}
+
+impl BlockSource<'_> {
+    pub fn blocks(&self) -> usize {
+        match self {
+            Self::Pool(particles) => particles.pool.lists.span(),
+            Self::Vertices(vertices) => vertices.len().div_ceil(BLOCK),
+        }
+    }
+
+    /// How many there are in `blocks`.
+    pub fn count(&self, blocks: Range<usize>) -> usize {
+        match self {
+            Self::Pool(particles) => particles.count(blocks),
+            Self::Vertices(vertices) => vertices.len().min(blocks.end * BLOCK) - blocks.start * BLOCK,
+        }
+    }
+
+    /// Puts into `evaluated` what a vertex needs of `block`, and returns who is in it.
+    #[inline(always)]
+    pub fn evaluate(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
+        let vertices = match self {
+            Self::Pool(particles) => return particles.evaluate(block, camera, evaluated),
+            Self::Vertices(vertices) => &vertices[block * BLOCK..vertices.len().min((block + 1) * BLOCK)],
+        };
+        for (lane, vertex) in (0..BLOCK).zip(vertices) {
+            lanes::set(&mut evaluated.motions.position, lane, vertex.position.into());
+            lanes::set(&mut evaluated.detail, lane, vertex.detail.into());
+            evaluated.looks.size[lane] = vertex.size;
+            evaluated.looks.color[3][lane] = vertex.opacity;
+            evaluated.color[lane] = vertex.color;
+        }
+        Mask::first(vertices.len())
     }
 }
 

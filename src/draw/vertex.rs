@@ -2,6 +2,7 @@
 
 use super::orient;
 use crate::settings::{Color, Object};
+use crate::sim::lanes::small_integer;
 use nalgebra::Isometry3;
 
 /// One particle, packed as instance data: 36 bytes, with no padding.
@@ -26,7 +27,7 @@ pub struct Vertex {
 impl Vertex {
     /// Its red, green and blue, from 0 to 1.
     pub fn rgb(&self) -> [f32; 3] {
-        [0, 10, 20].map(|shift| (self.color >> shift & 1023) as f32 / 1023.0)
+        unpack_color(self.color)
     }
 
     pub(crate) fn words(&self) -> &[u32; 9] {
@@ -42,7 +43,12 @@ impl Vertex {
 
 #[inline(always)]
 pub(crate) fn pack_color([r, g, b]: [f32; 3]) -> u32 {
-    // Adding 2²³ rounds to a whole number in the lowest bits, which vectorises better than a cast.
-    let bits = |channel: f32| (channel * 1023.0 + 8_388_608.0).to_bits() & 1023;
+    let bits = |channel: f32| small_integer(channel * 1023.0) & 1023;
     bits(r) | bits(g) << 10 | bits(b) << 20
+}
+
+#[inline(always)]
+pub(crate) fn unpack_color(bits: u32) -> [f32; 3] {
+    let channel = |shift: u32| (bits >> shift & 1023) as f32 / 1023.0;
+    [channel(0), channel(10), channel(20)]
 }

@@ -18,6 +18,13 @@ pub enum Depth {
     Off,
 }
 
+impl Depth {
+    /// Times this, a smaller depth is nearer.
+    pub(crate) fn nearer(self) -> f32 {
+        if self == Self::Greater { -1.0 } else { 1.0 }
+    }
+}
+
 /// Where particles are seen from. Matrices are arrays of columns, as OpenGL takes them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -155,6 +155,13 @@ impl std::ops::Deref for Gl {
 }
 
 impl Driver {
+    /// Whether it draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        ["llvmpipe", "softpipe", "SwiftShader", "Software Renderer", "Basic Render"]
+            .iter()
+            .any(|name| self.renderer.contains(name))
+    }
+
     pub fn is_llvmpipe(&self) -> bool {
         self.renderer.starts_with("llvmpipe")
     }

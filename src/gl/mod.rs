@@ -25,11 +25,11 @@ pub(crate) use buffer::{Buffer, Fence, Usage};
 pub(crate) use caller::CallerState;
 pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Primitive, VertexArray, VertexFormat, Vertices};
-pub(crate) use driver::{ContextOwner, Gl};
+pub(crate) use driver::{ContextOwner, Driver, Gl};
 pub(crate) use program::{Program, Programs, ShaderVariant};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};
-pub(crate) use stream::Stream;
+pub(crate) use stream::{Stream, StreamRange};
 pub(crate) use texture::{Framebuffer, Image, Storage};
 pub(crate) use triangle::FullScreenTriangle;
 #[cfg(feature = "app")]

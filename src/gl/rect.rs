@@ -18,6 +18,11 @@ impl Rect {
         [self.width as u32, self.height as u32]
     }
 
+    /// In pixels.
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
     pub fn is_empty(self) -> bool {
         self.width <= 0 || self.height <= 0
     }

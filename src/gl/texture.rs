@@ -5,10 +5,11 @@ use crate::{Error, Result};
 use glow::{HasContext, PixelPackData, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
 use image::RgbaImage;
 
-/// What a texture that is drawn into holds.
+/// What a texture without mipmaps holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Storage {
     Bytes,
+    Shorts,
     Floats,
     Depth,
 }
@@ -49,6 +50,7 @@ impl Image {
         let image = Self::new(gl, TEXTURE_2D, size, 1)?;
         let (internal, format) = match storage {
             Storage::Bytes => (glow::RGBA8, glow::RGBA),
+            Storage::Shorts => (glow::RGBA16, glow::RGBA),
             Storage::Floats => (glow::RGBA32F, glow::RGBA),
             Storage::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT),
         };
@@ -120,6 +122,17 @@ impl Image {
         Ok(image)
     }
 
+    /// Replaces so many columns and rows, from the first, with `pixels` of bytes or of shorts.
+    pub fn write(&self, [width, height]: [u32; 2], storage: Storage, pixels: &[u8]) {
+        let (kind, bytes) =
+            if storage == Storage::Shorts { (glow::UNSIGNED_SHORT, 8) } else { (glow::UNSIGNED_BYTE, 4) };
+        assert_eq!(pixels.len(), width as usize * height as usize * bytes);
+        let _caller = CallerState::for_pixel_transfer(&self.gl);
+        self.bind(0);
+        let pixels = PixelUnpackData::Slice(Some(pixels));
+        unsafe { self.gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, width as i32, height as i32, glow::RGBA, kind, pixels) };
+    }
+
     /// Binds it to `unit`, and leaves unit 0 active.
     pub fn bind(&self, unit: u32) {
         unsafe {
@@ -135,6 +148,19 @@ impl Image {
         unsafe {
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
             self.gl.copy_tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, area.x, area.y, area.width, area.height);
+        }
+    }
+}
+
+impl Gl {
+    /// Reads `area` of the depth buffer that `source` has, from the lowest row. It waits for what has been drawn.
+    pub fn read_depth(&self, source: Option<glow::Framebuffer>, area: Rect, depths: &mut [f32]) {
+        assert_eq!(depths.len(), area.area());
+        let _caller = CallerState::for_pixel_transfer(self);
+        let depths = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(depths)));
+        unsafe {
+            self.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
+            self.read_pixels(area.x, area.y, area.width, area.height, glow::DEPTH_COMPONENT, glow::FLOAT, depths);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::DrawReport;
 use super::layout::VertexLayout;
+use super::splat::Stamps;
 use crate::Result;
 use crate::draw::material::Material;
 use crate::draw::view::{Depth, ViewConstants};
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 /// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
 const WIDEST_SPRITE: f32 = 1024.0;
+
+const COMPOSITE: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "composite.frag"]);
 
 /// Where draws go.
 #[derive(Clone, Copy)]
@@ -44,6 +47,7 @@ pub(super) struct Canvas<'a> {
 pub(super) struct BoundMaterial<'a> {
     pub material: &'a Material,
     pub image: Arc<Image>,
+    pub stamps: Arc<Stamps>,
     pub layout: VertexLayout,
 }
 
@@ -99,6 +103,16 @@ impl Canvas<'_> {
             program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
         }
         Ok(program)
+    }
+
+    /// Lays the first columns and rows of a premultiplied `picture` over `place`, pixel for pixel.
+    pub fn composite(&mut self, picture: &Image, place: Rect) -> Result<()> {
+        self.programs.activate(COMPOSITE)?.set("u_corner", [place.x, place.y]);
+        picture.bind(0);
+        self.gl.clip(Some(place.within(self.target.window)));
+        self.triangle.draw(Blending::Premultiplied);
+        self.gl.clip(Some(self.target.window));
+        Ok(())
     }
 
     /// Whether up in the world is down in the framebuffer.

@@ -23,7 +23,7 @@ mod textures;
 
 pub use report::{DrawReport, Fallback};
 pub use style::Mode;
-pub(crate) use style::{Pipeline, Style};
+pub(crate) use style::{Pipeline, Splatter, Style};
 
 use crate::draw::list::DrawList;
 use crate::draw::material::Material;
@@ -74,7 +74,7 @@ impl Renderer {
     /// Chooses what particles are drawn as.
     ///
     /// # Errors
-    /// For [`Mode::Splat`] without OpenGL 4.3. The mode then stays as it was.
+    /// If the context cannot draw in `mode`, which then stays as it was. Every mode that there is now runs on OpenGL 3.3.
     pub fn set_mode(&mut self, mode: Mode) -> Result<&mut Self> {
         self.set_style(Style { mode, ..self.style })?;
         Ok(self)
@@ -130,9 +130,11 @@ impl Renderer {
         let driver = &self.gl.driver;
         match (style.mode, style.pipeline) {
             (Mode::Splat, Pipeline::Fixed) => {
-                Err(crate::Error::opengl("splat mode is a shader, so the fixed pipeline has none"))
+                Err(crate::Error::opengl("splats are no part of the tutorials, so the fixed pipeline has none"))
             }
-            (Mode::Splat, _) => self.gl.require_compute("splat mode"),
+            (Mode::Splat, _) if style.splatter == Splatter::Compute => {
+                self.gl.require_compute("a compute shader for splats")
+            }
             (_, Pipeline::Fixed) if self.store.legacy.is_none() => Err(crate::Error::opengl(format!(
                 "the fixed pipeline needs a compatibility context, and {} gave {}",
                 driver.renderer, driver.version

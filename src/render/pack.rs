@@ -2,11 +2,11 @@
 
 use super::layout::VertexLayout;
 use super::route::{Route, Routes};
-use crate::draw::evaluate::{EvaluatedBlock, PoolView, SHARE};
+use crate::draw::evaluate::{BlockSource, EvaluatedBlock, SHARE};
 use crate::draw::material::PointSize;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::ViewConstants;
-use crate::sim::lanes::{self, BLOCK, Mask, padded, vectorised};
+use crate::sim::lanes::{self, BLOCK, Column, Mask, padded, vectorised};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -44,22 +44,23 @@ impl Packer {
         self.routes.of(self.camera.width(self.point_size, vertex.position.into(), vertex.size))
     }
 
-    pub fn pack_vertices(&self, vertices: &[Vertex], out: &mut [u32]) -> Spill {
-        let mut spill = Spill::default();
-        let main = self.routes.main();
-        for (vertex, out) in vertices.iter().zip(out.chunks_exact_mut(self.layout.words())) {
-            let route = self.route(vertex);
-            if route != main {
-                spill.add(*vertex, route);
-            }
-            let kept = Vertex { size: if route == main { vertex.size } else { 0.0 }, ..*vertex };
-            out.copy_from_slice(&kept.words()[..out.len()]);
+    /// Measures the `widths` of those that are `alive`. Those that do not take the main path go to `spill`, and are
+    /// returned.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    pub fn spill(&self, evaluated: &EvaluatedBlock, alive: Mask, widths: &mut Column, spill: &mut Spill) -> Mask {
+        for lane in 0..padded(alive.end()) {
+            let place = lanes::get(&evaluated.motions.position, lane);
+            widths[lane] = self.camera.width(self.point_size, place, evaluated.looks.size[lane]);
         }
-        spill
+        let main = self.routes.main_widths();
+        let spilled = Mask::of(widths, |width| (width < main.start) | (width > main.end)).and(alive);
+        spilled.for_each(|lane| spill.add(evaluated.vertex(lane), self.routes.of(widths[lane])));
+        spilled
     }
 
     /// Writes a vertex for each particle of `blocks`, in the order of memory, and on all cores if they are many.
-    pub fn pack_blocks(&self, particles: PoolView<'_>, blocks: Range<usize>, mut out: &mut [u32]) -> Vec<Spill> {
+    pub fn pack_blocks(&self, particles: BlockSource<'_>, blocks: Range<usize>, mut out: &mut [u32]) -> Vec<Spill> {
         let mut shares = Vec::new();
         for first in blocks.clone().step_by(SHARE) {
             let share = first..blocks.end.min(first + SHARE);
@@ -84,23 +85,19 @@ impl Packer {
     }
 
     #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    fn pack_share<const WORDS: usize>(&self, particles: PoolView<'_>, blocks: Range<usize>, out: &mut [u32]) -> Spill {
+    fn pack_share<const WORDS: usize>(
+        &self,
+        particles: BlockSource<'_>,
+        blocks: Range<usize>,
+        out: &mut [u32],
+    ) -> Spill {
         let mut spill = Spill::default();
         let mut evaluated = EvaluatedBlock::new();
         let mut widths = [0.0; BLOCK];
         let mut out = out.as_chunks_mut::<WORDS>().0.iter_mut();
-        let main = self.routes.main_widths();
         for block in blocks {
             let alive = particles.evaluate(block, &self.camera, &mut evaluated);
-            for lane in 0..padded(alive.end()) {
-                let place = lanes::get(&evaluated.motions.position, lane);
-                widths[lane] = self.camera.width(self.point_size, place, evaluated.looks.size[lane]);
-            }
-            Mask::of(&widths, |width| width < main.start || width > main.end).and(alive).for_each(|lane| {
-                spill.add(evaluated.vertex(lane), self.routes.of(widths[lane]));
-                evaluated.looks.size[lane] = 0.0;
-            });
+            self.spill(&evaluated, alive, &mut widths, &mut spill).for_each(|lane| evaluated.looks.size[lane] = 0.0);
             alive.for_each(
                 #[inline(always)]
                 |lane| {

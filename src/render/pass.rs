@@ -10,11 +10,9 @@ use crate::draw::evaluate::PoolView;
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
-use crate::gl::{Blending, CallerState, Destination, Framebuffer, ShaderVariant, Storage};
+use crate::gl::{CallerState, Destination, Framebuffer, Storage};
 use crate::sim::emitter_state::EmitterState;
 use crate::{Mesh, Result};
-
-const COMPOSITE: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "composite.frag"]);
 
 /// Particles of one material, wherever they are.
 #[derive(Clone, Copy)]
@@ -44,7 +42,7 @@ impl<'a> Pass<'a> {
         let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, conventions } = destination;
         let camera = ViewConstants::new(view, viewport.height)?;
         let mut caller = CallerState::for_drawing(gl);
-        if style.mode == Mode::Splat {
+        if style.mode == Mode::Splat && !style.splats_on_cpu(&gl.driver) {
             caller.save_storage();
         }
         let depth = if has_depth { view.depth } else { Depth::Off };
@@ -89,12 +87,9 @@ impl<'a> Pass<'a> {
     pub fn end(mut self) -> Result<DrawReport> {
         self.store.splats.resolve(&mut self.canvas)?;
         if let Some(accumulator) = self.store.accumulator.as_ref().filter(|_| self.canvas.target.is_precise) {
-            let corner = [self.destination.viewport.x, self.destination.viewport.y];
             self.canvas.target = self.destination;
             self.canvas.aim();
-            self.canvas.programs.activate(COMPOSITE)?.set("u_corner", corner);
-            accumulator.color.bind(0);
-            self.canvas.triangle.draw(Blending::Premultiplied);
+            self.canvas.composite(&accumulator.color, self.destination.viewport)?;
         }
         Ok(self.canvas.report)
     }

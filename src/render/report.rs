@@ -12,7 +12,7 @@ pub struct DrawReport {
     pub sprites: usize,
     /// Particles drawn as quads.
     pub quads: usize,
-    /// Particles added up by the compute shader.
+    /// Particles added up as splats.
     pub splats: usize,
     /// Particles and objects drawn as solids.
     pub meshes: usize,

@@ -3,7 +3,7 @@
 
 use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::route::{Route, Routes};
-use super::splat::Splats;
+use super::splat::ComputeSplats;
 use super::{quad, sprite};
 use crate::Result;
 use crate::compute::{GpuPool, uniforms};
@@ -35,7 +35,7 @@ impl VertexLists {
     pub fn draw(
         &self,
         canvas: &mut Canvas<'_>,
-        splats: &mut Splats,
+        splats: &mut ComputeSplats,
         bound: &BoundMaterial<'_>,
         routes: Routes,
         state: &EmitterState,

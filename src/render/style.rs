@@ -1,5 +1,6 @@
 //! The ways of drawing that can be chosen between.
 
+use crate::gl::Driver;
 use crate::settings::keys::choice;
 
 choice! {
@@ -9,7 +10,8 @@ choice! {
         Sprite = "sprite",
         /// Four corners turned to the camera, as in tutorial A.
         Quad = "quad",
-        /// A compute shader adds up the small additive particles, and the rest are sprites. It needs OpenGL 4.3.
+        /// The small additive particles are added up without the rasteriser, and the rest are sprites. A compute shader
+        /// does it, or the CPU where the driver is software or lacks OpenGL 4.3.
         Splat = "splat",
     }
 }
@@ -24,14 +26,37 @@ choice! {
     }
 }
 
+choice! {
+    /// What adds up the splats of particles that are on the CPU.
+    pub enum Splatter {
+        /// The CPU if the driver is software or has no compute shaders, and else a compute shader.
+        Auto = "auto",
+        /// The CPU, on all cores.
+        Cpu = "cpu",
+        /// A compute shader. It needs OpenGL 4.3.
+        Compute = "compute",
+    }
+}
+
 /// How to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Style {
     pub mode: Mode,
     pub pipeline: Pipeline,
+    pub splatter: Splatter,
     pub outlines: bool,
     /// Particles narrower than this many pixels are left out.
     pub narrowest: f32,
     /// Whether a scene that asks for high precision is drawn without it.
     pub rounds: bool,
+}
+
+impl Style {
+    pub fn splats_on_cpu(&self, driver: &Driver) -> bool {
+        match self.splatter {
+            Splatter::Auto => driver.is_software() || !driver.has_compute,
+            Splatter::Cpu => true,
+            Splatter::Compute => false,
+        }
+    }
 }

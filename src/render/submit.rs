@@ -6,14 +6,15 @@ use super::layout::VertexLayout;
 use super::pack::{Packer, Spill};
 use super::resident::VertexLists;
 use super::route::{Route, Routes};
-use super::splat::{self, Splats};
+use super::splat::{self, ComputeSplats, CpuSplats, Splats};
 use super::store::Store;
+use super::textures::Uploaded;
 use super::{Fallback, Mode, Pipeline, Style, mesh, quad, sprite};
 use crate::compute::GpuPool;
-use crate::draw::evaluate::PoolView;
+use crate::draw::evaluate::{BlockSource, PoolView};
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
-use crate::gl::Stream;
+use crate::gl::{Stream, StreamRange};
 use crate::settings::Blend;
 use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::BLOCK;
@@ -24,6 +25,8 @@ const CHUNK: usize = 1 << 17;
 /// llvmpipe sets points up on the caller's thread, and fills them on others only once it is flushed. With so many at a
 /// time the two overlap, and the points are still in the cache.
 const LLVMPIPE_CHUNK: usize = 1 << 14;
+/// The CPU bins so many splats before it adds them up. Each chunk reads the whole picture, and its bins take 6 MB.
+const CPU_SPLAT_CHUNK: usize = 1 << 18;
 
 pub(super) struct Submitter<'s, 'a> {
     pub canvas: &'s mut Canvas<'a>,
@@ -47,16 +50,7 @@ impl Submitter<'_, '_> {
             self.store.ordered = ordered;
             return drawn;
         }
-        let packer = self.packer(material);
-        let bound = self.bound(material)?;
-        let span = particles.pool.lists.span();
-        let chunk = self.chunk(&packer) / BLOCK;
-        for first in (0..span).step_by(chunk) {
-            let blocks = first..span.min(first + chunk);
-            let count = particles.count(blocks.clone());
-            self.unordered(&packer, &bound, first > 0, count, |out| packer.pack_blocks(particles, blocks, out))?;
-        }
-        Ok(())
+        self.unordered(material, BlockSource::Pool(particles))
     }
 
     /// They are drawn in the order in which they are given, if that matters.
@@ -69,27 +63,24 @@ impl Submitter<'_, '_> {
             self.canvas.report.note(Fallback::Meshes);
             return self.solids(mesh, vertices);
         }
+        if !material.covers() && !self.is_fixed() {
+            return self.unordered(material, BlockSource::Vertices(vertices));
+        }
         let packer = self.packer(material);
         if self.is_fixed() {
             return self.fixed(material, &packer, vertices);
         }
         let bound = self.bound(material)?;
-        if material.covers() {
-            return vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &bound, chunk));
-        }
-        for (number, chunk) in vertices.chunks(self.chunk(&packer)).enumerate() {
-            self.unordered(&packer, &bound, number > 0, chunk.len(), |out| vec![packer.pack_vertices(chunk, out)])?;
-        }
-        Ok(())
+        vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &bound, chunk))
     }
 
     pub fn resident(&mut self, material: &Material, pool: &GpuPool, state: &EmitterState) -> Result<()> {
-        let routes = self.routes(material);
+        let routes = self.routes(material, ComputeSplats::can_draw_on(self.canvas));
         let bound = self.bound(material)?;
         let lists =
             VertexLists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
         self.canvas.report.count(routes.main(), routes.main(), pool.count());
-        lists.draw(self.canvas, &mut self.store.splats, &bound, routes, state, pool)
+        lists.draw(self.canvas, &mut self.store.splats.compute, &bound, routes, state, pool)
     }
 
     pub fn solids(&mut self, mesh: &Mesh, vertices: &[Vertex]) -> Result<()> {
@@ -112,21 +103,24 @@ impl Submitter<'_, '_> {
         self.style.pipeline == Pipeline::Fixed && !self.canvas.is_outlining
     }
 
-    fn flushes_early(&self, packer: &Packer) -> bool {
-        packer.routes.main() == Route::Sprite && self.canvas.gl.driver.is_llvmpipe()
-    }
-
-    fn chunk(&self, packer: &Packer) -> usize {
-        if self.flushes_early(packer) { LLVMPIPE_CHUNK } else { CHUNK }
+    fn splats_on_cpu(&self) -> bool {
+        self.style.splats_on_cpu(&self.canvas.gl.driver)
     }
 
     fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
-        let image = self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?[0].clone();
-        Ok(BoundMaterial { material, image, layout: VertexLayout::of(material) })
+        let Uploaded { images, stamps } =
+            self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?;
+        Ok(BoundMaterial {
+            material,
+            image: images[0].clone(),
+            stamps: stamps.clone(),
+            layout: VertexLayout::of(material),
+        })
     }
 
     fn packer(&mut self, material: &Material) -> Packer {
-        let routes = self.routes(material);
+        let can_splat = if self.splats_on_cpu() { CpuSplats::can_draw_on } else { ComputeSplats::can_draw_on };
+        let routes = self.routes(material, can_splat(self.canvas));
         Packer {
             camera: self.canvas.camera.clone(),
             point_size: material.point_size,
@@ -135,7 +129,7 @@ impl Submitter<'_, '_> {
         }
     }
 
-    fn routes(&mut self, material: &Material) -> Routes {
+    fn routes(&mut self, material: &Material, can_splat: bool) -> Routes {
         let mut routes = Routes::only_quads(self.style.narrowest);
         let canvas = &mut *self.canvas;
         match self.style.mode {
@@ -149,7 +143,7 @@ impl Submitter<'_, '_> {
                 routes.widest_sprite = canvas.widest_sprite(material);
                 if material.blend == Blend::Alpha {
                     canvas.report.note(Fallback::AlphaSplats);
-                } else if !self.can_copy_depth || splat::picture_bytes(canvas) > canvas.gl.driver.largest_block {
+                } else if !self.can_copy_depth || !can_splat {
                     canvas.report.note(Fallback::SplatTarget);
                 } else if !canvas.is_outlining {
                     routes.widest_splat = splat::WIDEST;
@@ -159,36 +153,50 @@ impl Submitter<'_, '_> {
         routes
     }
 
-    /// Has `pack` write `count` additive particles into the driver's buffer, and draws them, and then those that it
-    /// spilled. If it `follows` another chunk, the driver may be set to work on that one first.
-    fn unordered(
-        &mut self,
-        packer: &Packer,
-        bound: &BoundMaterial<'_>,
-        follows: bool,
-        count: usize,
-        pack: impl FnOnce(&mut [u32]) -> Vec<Spill>,
-    ) -> Result<()> {
-        if count == 0 {
-            return Ok(());
-        } else if follows && self.flushes_early(packer) {
-            self.canvas.gl.flush();
-        }
-        let Store { stream, splats, .. } = self.store;
+    /// Additive particles, a chunk at a time: first those that take the main path, and then those that were spilled.
+    fn unordered(&mut self, material: &Material, particles: BlockSource<'_>) -> Result<()> {
+        let packer = self.packer(material);
+        let bound = self.bound(material)?;
         let main = packer.routes.main();
-        let mut spills = Vec::new();
-        let written = stream.write(count * bound.layout.words(), |out| spills = pack(out))?;
-        let kept = count - spills.iter().map(Spill::count).sum::<usize>();
-        if kept > 0 {
-            self.canvas.report.count(main, main, kept);
-            send(
-                self.canvas,
-                splats,
-                bound,
-                main,
-                VertexRange { buffer: written.buffer, offset: written.offset, count, command: None },
-            )?;
+        let is_on_cpu = main == Route::Splat && self.splats_on_cpu();
+        let flushes_early = main == Route::Sprite && self.canvas.gl.driver.is_llvmpipe();
+        let chunk = if is_on_cpu {
+            CPU_SPLAT_CHUNK
+        } else if flushes_early {
+            LLVMPIPE_CHUNK
+        } else {
+            CHUNK
+        } / BLOCK;
+        for first in (0..particles.blocks()).step_by(chunk) {
+            let blocks = first..particles.blocks().min(first + chunk);
+            let count = particles.count(blocks.clone());
+            if count == 0 {
+                continue;
+            } else if first > 0 && flushes_early {
+                self.canvas.gl.flush();
+            }
+            let kept = |spills: &[Spill]| count - spills.iter().map(Spill::count).sum::<usize>();
+            let Store { stream, splats, .. } = self.store;
+            let mut spills = Vec::new();
+            if is_on_cpu {
+                spills = splats.cpu.draw(self.canvas, &bound, &packer, particles, blocks);
+            } else {
+                let StreamRange { buffer, offset } = stream
+                    .write(count * bound.layout.words(), |out| spills = packer.pack_blocks(particles, blocks, out))?;
+                if kept(&spills) > 0 {
+                    send(self.canvas, splats, &bound, main, VertexRange { buffer, offset, count, command: None })?;
+                }
+            }
+            if kept(&spills) > 0 {
+                self.canvas.report.count(main, main, kept(&spills));
+            }
+            self.spilled(&bound, main, spills)?;
         }
+        Ok(())
+    }
+
+    fn spilled(&mut self, bound: &BoundMaterial<'_>, main: Route, spills: Vec<Spill>) -> Result<()> {
+        let Store { stream, splats, .. } = self.store;
         for spill in spills {
             self.canvas.report.count(Route::LeftOut, main, spill.left_out);
             for (route, vertices) in [(Route::Sprite, spill.sprites), (Route::Quad, spill.quads)] {
@@ -216,7 +224,7 @@ impl Submitter<'_, '_> {
 
     fn fixed(&mut self, material: &Material, packer: &Packer, vertices: &[Vertex]) -> Result<()> {
         let Store { legacy: Some(legacy), textures, meshes, .. } = self.store else { return Ok(()) };
-        let frames = textures.get(self.canvas, meshes, material, false)?;
+        let frames = &textures.get(self.canvas, meshes, material, false)?.images;
         let is_drawn = |vertex: &&Vertex| packer.routes.narrowest == 0.0 || packer.route(vertex) != Route::LeftOut;
         let drawn = vertices.iter().filter(is_drawn);
         let main = packer.routes.main();
@@ -250,7 +258,7 @@ fn send(
 ) -> Result<()> {
     match route {
         Route::LeftOut => Ok(()),
-        Route::Splat => splats.draw(canvas, bound, batch),
+        Route::Splat => splats.compute.draw(canvas, bound, batch),
         Route::Sprite => sprite::draw(canvas, bound, batch),
         Route::Quad => quad::draw(canvas, bound, batch),
     }

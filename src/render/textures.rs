@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::mesh::{self, Meshes};
 use super::mipmap;
+use super::splat::Stamps;
 use crate::Result;
 use crate::draw::material::Material;
 use crate::gl::Image;
@@ -27,8 +28,14 @@ struct TextureKey {
 
 struct CachedTexture {
     origin: Weak<dyn Any + Send + Sync>,
-    images: Vec<Arc<Image>>,
+    uploaded: Option<Uploaded>,
     last_pass: u64,
+}
+
+/// A material's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
+pub(super) struct Uploaded {
+    pub images: Vec<Arc<Image>>,
+    pub stamps: Arc<Stamps>,
 }
 
 #[derive(Default)]
@@ -43,14 +50,13 @@ impl Textures {
         self.entries.retain(|_, entry| entry.origin.strong_count() > 0 && entry.last_pass + PATIENCE > self.pass);
     }
 
-    /// A material's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
     pub fn get(
         &mut self,
         canvas: &mut Canvas<'_>,
         meshes: &mut Meshes,
         material: &Material,
         for_shader: bool,
-    ) -> Result<&[Arc<Image>]> {
+    ) -> Result<&Uploaded> {
         let origin: Arc<dyn Any + Send + Sync> = match &material.mesh {
             Some(mesh) => mesh.data.clone(),
             None => material.texture.data.clone(),
@@ -60,28 +66,33 @@ impl Textures {
         let key = TextureKey { address: Arc::as_ptr(&origin).addr(), mode: material.texture_mode, grid, is_layered };
         let entry = self.entries.entry(key).or_insert_with(|| CachedTexture {
             origin: Arc::downgrade(&origin),
-            images: Vec::new(),
+            uploaded: None,
             last_pass: 0,
         });
-        if entry.images.is_empty() {
-            let frames = match &material.mesh {
-                Some(mesh) => mesh::bake_impostors(canvas, meshes, mesh)?,
-                None => cells(&material.texture.pixels(material.texture_mode), grid),
-            };
-            let gl = canvas.gl;
-            let largest = canvas.gl.driver.largest_texture;
-            let fitting = |frame| {
-                mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect()
-            };
-            let frames: Vec<Vec<RgbaImage>> = frames.into_iter().map(fitting).collect();
-            entry.images = match is_layered {
-                true => vec![Arc::new(Image::layered(gl, &frames)?)],
-                false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
-            };
-        }
         entry.last_pass = self.pass;
-        Ok(&entry.images)
+        let uploaded = match entry.uploaded.take() {
+            Some(uploaded) => uploaded,
+            None => upload(canvas, meshes, material, key)?,
+        };
+        Ok(entry.uploaded.insert(uploaded))
     }
+}
+
+fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key: TextureKey) -> Result<Uploaded> {
+    let frames = match &material.mesh {
+        Some(mesh) => mesh::bake_impostors(canvas, meshes, mesh)?,
+        None => cells(&material.texture.pixels(material.texture_mode), key.grid),
+    };
+    let gl = canvas.gl;
+    let largest = gl.driver.largest_texture;
+    let fitting =
+        |frame| mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect();
+    let frames: Vec<Vec<RgbaImage>> = frames.into_iter().map(fitting).collect();
+    let images = match key.is_layered {
+        true => vec![Arc::new(Image::layered(gl, &frames)?)],
+        false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
+    };
+    Ok(Uploaded { images, stamps: Arc::new(Stamps::new(&frames)) })
 }
 
 fn cells(sheet: &RgbaImage, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {

@@ -20,8 +20,13 @@ pub(crate) type Columns = [Column; 3];
 /// `#[inline(always)]` to benefit, the closure too.
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    dispatch!(simd_level(), _simd => work())
+}
+
+#[inline(always)]
+pub(crate) fn simd_level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(Level::new);
-    dispatch!(*LEVEL, _simd => work())
+    *LEVEL
 }
 
 /// `count`, rounded up to whole vectors, so that loops need no tail.
@@ -40,6 +45,12 @@ pub(crate) fn set(columns: &mut Columns, lane: usize, value: super::Vec3) {
     columns[0][lane] = value.x;
     columns[1][lane] = value.y;
     columns[2][lane] = value.z;
+}
+
+/// A number from 0 to 2²³, rounded. Adding 2²³ leaves it in the lowest bits, which vectorises better than a cast.
+#[inline(always)]
+pub(crate) fn small_integer(number: f32) -> u32 {
+    (number + 8_388_608.0).to_bits() & 0x7f_ffff
 }
 
 /// The sine and cosine of an angle in whole turns, to 1e-7, and exact at every quarter turn.

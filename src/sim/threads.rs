@@ -1,5 +1,7 @@
 //! When work is shared among threads. No result depends on that, or on how many there are.
 
+use rayon::prelude::*;
+
 /// Roughly how many nanoseconds some work takes on one thread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct Cost(pub usize);
@@ -22,6 +24,21 @@ impl Cost {
     /// How many items of this cost one thread takes at a time.
     pub fn per_share(self) -> usize {
         (Self::SHARE.0 / self.0.max(1)).max(1)
+    }
+
+    /// Does `work` on a thread of the pool, if this is worth sharing. The others then stay awake from each of its shared
+    /// parts to the next.
+    pub fn scope<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
+        if self.is_worth_sharing() { rayon::scope(|_| work()) } else { work() }
+    }
+
+    /// Gives `work` each of `items` with its index, on all threads if this is worth sharing.
+    pub fn map<T: Send, R: Send>(self, items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
+        if self.is_worth_sharing() {
+            items.par_iter_mut().enumerate().with_max_len(1).map(|(index, item)| work(index, item)).collect()
+        } else {
+            items.iter_mut().enumerate().map(|(index, item)| work(index, item)).collect()
+        }
     }
 
     /// Does both, side by side if this is worth sharing.

@@ -78,8 +78,10 @@ fn under_opengl_3_3_core_what_needs_more_bows_out_and_the_rest_runs() {
             status,
         )
     };
-    assert_mentions(&held("info", 0).0, &["3.3 (Core Profile)", "no: splat mode needs OpenGL 4.3"]);
-    for (flag, reason) in [("--mode splat", "4.3"), ("--sim gpu", "4.3"), ("--pipeline fixed", "compatibility")] {
+    assert_mentions(&held("info", 0).0, &["3.3 (Core Profile)", "yes, by the CPU", "no: it needs OpenGL 4.3"]);
+    for (flag, reason) in
+        [("--mode splat --splatter compute", "4.3"), ("--sim gpu", "4.3"), ("--pipeline fixed", "compatibility")]
+    {
         assert_mentions(&held(&format!("render smoke -o a.png {flag}"), 1).1, &[reason]);
     }
     assert_mentions(&held("compare smoke --size 160x90", 0).0, &["shader sprite / shader quad", "compatibility"]);

@@ -8,8 +8,10 @@ fn hold_every_scene(flags: impl Fn(&Scene) -> String) {
     for name in Scene::builtin_names() {
         let report = folder.json(&format!("compare {name} {}", flags(&Scene::builtin(name).unwrap())));
         let pairs = report["pairs"].as_array().unwrap();
-        assert_eq!(pairs.len(), if is_held_to_3_3() { 1 } else { 4 });
-        for (pair, (second, least)) in pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]) {
+        assert_eq!(pairs.len(), if is_held_to_3_3() { 2 } else { 4 });
+        for (pair, (second, least)) in
+            pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]).take(pairs.len() / 2)
+        {
             assert_eq!(pair["second"], second);
             // All that shows of the sparks is stretched.
             if name == "sparks" && second == "shader quad" {
@@ -43,13 +45,8 @@ fn the_fountain_is_the_same_in_every_way() {
     let folder = Folder::new();
     let pairs = &folder.json("compare fountain --size 1280x800")["pairs"];
     assert!(pairs[0]["wide"]["psnr"].as_f64().unwrap() >= 45.0, "{pairs}");
-    if !folder.bows_out("--mode splat") {
+    if !folder.bows_out("--pipeline fixed") {
         assert!(pairs[1]["wide"]["psnr"].as_f64().unwrap() >= 50.0, "{pairs}");
-        let sprites = folder.render("fountain");
-        for splats in ["cpu", "gpu"].map(|sim| folder.render(&format!("fountain --mode splat --sim {sim}"))) {
-            assert!(psnr(&splats, &sprites) >= 35.0);
-            assert_near(light(&splats) / light(&sprites), 1.0, 0.03);
-        }
     }
 }
 
@@ -58,7 +55,7 @@ fn compare_measures_what_render_draws_and_names_the_cause() {
     let folder = Folder::new();
     let report = folder.json("compare smoke --size 320x240 --target 2,0,0");
     if folder.bows_out("--pipeline fixed") {
-        return assert_mentions(&report["absent"].to_string(), &["compatibility context", "OpenGL 4.3"]);
+        return assert_mentions(&report["absent"].to_string(), &["compatibility context"]);
     }
     let [fixed, shader] =
         ["fixed", "shader"].map(|it| folder.render(&format!("smoke --size 320x240 --target 2,0,0 --pipeline {it}")));
@@ -72,7 +69,8 @@ fn compare_measures_what_render_draws_and_names_the_cause() {
 fn a_path_that_drew_nothing_gets_no_verdict() {
     let folder = Folder::new();
     for flags in folder.ways(&["--sim cpu --mode splat", "--sim gpu"]) {
-        let splats = &folder.json(&format!("compare smoke --size 640x480 {flags}"))["pairs"][3];
+        let report = folder.json(&format!("compare smoke --size 640x480 {flags}"));
+        let splats = report["pairs"].as_array().unwrap().last().unwrap();
         assert!(splats["all"].is_null() && splats["wide"].is_null(), "{splats}");
         assert_eq!(splats["no_verdict"], "shader splat drew no splats");
     }

@@ -35,7 +35,7 @@ fn a_strict_compatibility_context_that_names_no_profile_draws_as_a_core_one() {
             let mut renderer = Renderer::new(host.gl.clone()).unwrap();
             let mut player = player(ARROWS);
             player.edit(|scene| scene.precision = Precision::High).unwrap();
-            if mode == Mode::Splat {
+            if mode == Mode::Splat && !is_held_to_3_3() {
                 player.use_gpu(&renderer).unwrap();
             }
             play(&mut player, 0.1, 60.0);

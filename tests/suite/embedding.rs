@@ -163,7 +163,7 @@ fn unusual_state_changes_nothing_and_is_not_changed() {
             }
             let before = state(&host.gl);
             let (mut renderer, mut player) = (Renderer::new(host.gl.clone()).unwrap(), builtin(name, 0.0));
-            if mode == Mode::Splat {
+            if mode == Mode::Splat && !is_held_to_3_3() {
                 player.edit(|scene| scene.precision = gnist::Precision::High).unwrap().use_gpu(&renderer).unwrap();
             }
             player.update(1.0).unwrap();

@@ -25,6 +25,7 @@ mod released_scenes;
 mod selftest;
 mod shapes;
 mod sound;
+mod splats;
 mod support;
 mod time;
 mod tutorials;

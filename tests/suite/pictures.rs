@@ -6,7 +6,14 @@ use image::{Rgba, RgbaImage};
 
 pub const WAYS: &[&str] =
     &["--mode sprite", "--mode quad", "--mode splat", "--pipeline fixed", "--pipeline fixed --mode quad"];
-const SHADER_WAYS: &[&str] = &["--mode sprite", "--mode quad", "--mode splat", "--sim gpu", "--sim gpu --mode splat"];
+const SHADER_WAYS: &[&str] = &[
+    "--mode sprite",
+    "--mode quad",
+    "--mode splat",
+    "--mode splat --splatter compute",
+    "--sim gpu",
+    "--sim gpu --mode splat",
+];
 
 #[test]
 fn sprites_match_quads_from_an_oblique_camera_with_an_asymmetric_texture() {
@@ -175,7 +182,7 @@ fn a_heap_of_bright_particles_does_not_wrap_round() {
         let system =
             "[[system]]\nemitter.release = 65536\nlook = { texture = 'square.png', size = 0.1, color = '#ff0080' }";
         folder.write("s.toml", format!("format = 1\nprecision = '{precision}'\n{system}"));
-        for way in folder.ways(&["--mode splat"]) {
+        for way in folder.ways(&["--mode splat", "--mode splat --splatter compute"]) {
             assert_eq!(folder.render(&format!("s.toml --time 0 {VIEW} {way}"))[(100, 100)].0, [255, 0, 255, 255]);
         }
     }

@@ -27,23 +27,23 @@ fn assert_passes(environment: &[(&str, &str)], driver: &[&str], paths: usize) {
 
 #[test]
 fn llvmpipe_passes() {
-    assert_passes(&[], &["llvmpipe"], 9);
+    assert_passes(&[], &["llvmpipe"], 10);
 }
 
 #[test]
 fn softpipe_passes() {
-    assert_passes(&[("GALLIUM_DRIVER", "softpipe")], &["softpipe"], 5);
+    assert_passes(&[("GALLIUM_DRIVER", "softpipe")], &["softpipe"], 6);
 }
 
 #[test]
 fn zink_passes() {
-    assert_passes(&[("GALLIUM_DRIVER", "zink")], &["zink"], 9);
+    assert_passes(&[("GALLIUM_DRIVER", "zink")], &["zink"], 10);
 }
 
 #[test]
 fn core_contexts_of_3_3_and_of_4_1_pass() {
     for version in ["3.3", "4.1"] {
-        assert_passes(&[("MESA_GL_VERSION_OVERRIDE", version), ("GNIST_GL_CORE", "1")], &[version, "Core"], 3);
+        assert_passes(&[("MESA_GL_VERSION_OVERRIDE", version), ("GNIST_GL_CORE", "1")], &[version, "Core"], 4);
     }
 }
 
@@ -62,8 +62,14 @@ fn a_broken_shader_fails_the_paths_that_use_it_and_no_others() {
     std::fs::create_dir(folder.path("given")).unwrap();
     let uncached = ("MESA_SHADER_CACHE_DISABLE", "true");
     selftest(&folder, &[uncached, ("MESA_SHADER_DUMP_PATH", "given")], 0);
-    let sprites =
-        ["shader sprite", "shader splat", "GPU simulation, sprite", "GPU simulation, splat", "library in a host"];
+    let sprites = [
+        "shader sprite",
+        "shader splat",
+        "CPU splat",
+        "GPU simulation, sprite",
+        "GPU simulation, splat",
+        "library in a host",
+    ];
     let splats = ["shader splat", "GPU simulation, splat"];
     let breakages = [
         ("mirrored", "vec2 uv = gl_PointCoord;", "vec2 uv = gl_PointCoord.yx;", &sprites[..]),

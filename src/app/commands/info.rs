@@ -24,7 +24,10 @@ pub fn run(out: &mut impl Write) -> Result<()> {
         ("threads", rayon::current_num_threads().to_string()),
         ("sprites", can_draw(Mode::Sprite, Pipeline::Shader)),
         ("quads", can_draw(Mode::Quad, Pipeline::Shader)),
-        ("splats", can_draw(Mode::Splat, Pipeline::Shader)),
+        (
+            "splats",
+            format!("yes, by {}", if Style::default().splats_on_cpu(driver) { "the CPU" } else { "a compute shader" }),
+        ),
         ("fixed pipeline", can_draw(Mode::Sprite, Pipeline::Fixed)),
         ("GPU simulation", verdict(renderer.gl.require_compute("it"))),
         ("sound in the window", if cfg!(feature = "sound") { "yes" } else { "no: build with --features sound" }.into()),

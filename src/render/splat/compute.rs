@@ -1,20 +1,18 @@
-//! Small additive particles, added up by a compute shader in an integer picture that is then laid over the target.
+//! Splats that a compute shader adds up, in a storage buffer.
 
 use crate::Result;
 use crate::draw::view::Depth;
 use crate::gl::{Blending, Buffer, Gl, Image, Program, ShaderVariant, Storage, Usage};
 use crate::render::canvas::{BoundMaterial, Canvas, VertexRange};
 
-/// In pixels. A wider particle is cheaper as a sprite.
-pub(in crate::render) const WIDEST: f32 = 6.0;
-pub(in crate::render) const GROUP: usize = 256;
+const GROUP: usize = 256;
 const PROGRAM: ShaderVariant = ShaderVariant::computing(&["splat.comp"]);
 const RESOLVE: ShaderVariant = ShaderVariant::computing(&["screen.vert", "resolve.frag"]);
 const PICTURE_BINDING: u32 = 7;
 const ZERO_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
-pub(in crate::render) struct Splats {
+pub(in crate::render) struct ComputeSplats {
     /// All zeros between passes.
     picture: Option<Buffer>,
     /// What the picture is cleared from.
@@ -25,12 +23,16 @@ pub(in crate::render) struct Splats {
 }
 
 /// The size of the integer picture for this target.
-pub(in crate::render) fn picture_bytes(canvas: &Canvas<'_>) -> usize {
+fn picture_bytes(canvas: &Canvas<'_>) -> usize {
     let [width, height] = canvas.target.viewport.size();
     width as usize * height as usize * if canvas.target.is_precise { 16 } else { 4 }
 }
 
-impl Splats {
+impl ComputeSplats {
+    pub fn can_draw_on(canvas: &Canvas<'_>) -> bool {
+        picture_bytes(canvas) <= canvas.gl.driver.largest_block
+    }
+
     /// Forgets the light of a pass that failed half way.
     pub fn reset(&mut self) {
         if std::mem::take(&mut self.is_pending) {
@@ -85,10 +87,10 @@ impl Splats {
             .set("u_y_sign", conventions.y_sign())
             .set("u_lowest_z", conventions.lowest_z)
             .set("u_depth_map", conventions.depth_map())
-            .set("u_nearer", if target.depth == Depth::Greater { -1.0_f32 } else { 1.0 }))
+            .set("u_nearer", target.depth.nearer()))
     }
 
-    /// Adds the light so far to the target. Additions commute, so this waits until something is to cover them.
+    /// Adds the light so far to the target.
     pub fn resolve(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
         if self.is_pending {
             let viewport = canvas.target.viewport;

@@ -68,7 +68,7 @@ impl Folder {
     /// Under OpenGL 3.3 core, checks that `flags` which need more are refused with the reason, and returns true.
     #[track_caller]
     pub fn bows_out(&self, flags: &str) -> bool {
-        let needs = [("fixed", "compatibility context"), ("splat", "OpenGL 4.3"), ("gpu", "OpenGL 4.3")];
+        let needs = [("fixed", "compatibility context"), ("compute", "OpenGL 4.3"), ("gpu", "OpenGL 4.3")];
         let reason = needs.iter().find(|(word, _)| super::is_held_to_3_3() && flags.contains(word));
         reason
             .inspect(|(_, reason)| {

@@ -105,8 +105,5 @@ impl Drop for Host {
 
 /// The modes that this run's driver has.
 pub fn modes() -> Vec<gnist::Mode> {
-    [gnist::Mode::Sprite, gnist::Mode::Quad]
-        .into_iter()
-        .chain((!super::is_held_to_3_3()).then_some(gnist::Mode::Splat))
-        .collect()
+    vec![gnist::Mode::Sprite, gnist::Mode::Quad, gnist::Mode::Splat]
 }

@@ -136,7 +136,8 @@ struct Easel<'a> {
 impl Easel<'_> {
     fn draw(&mut self, style: Style) -> Result<DrawReport> {
         draft::carry_on()?;
-        self.offscreen.renderer.set_style(style)?;
+        let renderer = &mut self.offscreen.renderer;
+        renderer.set_style(Style { splatter: renderer.style.splatter, ..style })?;
         let report = self.offscreen.draw(self.player, &self.player.scene().camera)?;
         self.offscreen.renderer.gl.finish();
         Ok(report)

@@ -10,7 +10,7 @@ use super::probe::FixedPoints;
 use crate::app::cli::{Selftest, Simulation};
 use crate::app::context::Headless;
 use crate::export::{OffscreenTarget, Size};
-use crate::render::{Mode, Pipeline, Style};
+use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::{DrawReport, Player, Renderer, View};
 use anyhow::{Result, ensure};
 use bounds::{Excess, PixelBounds};
@@ -25,19 +25,28 @@ struct Path {
     name: &'static str,
     pipeline: Pipeline,
     mode: Mode,
+    splatter: Splatter,
     simulation: Simulation,
     /// Whether it is drawn as in a game, where the library asks for the context's state and restores it.
     is_embedded: bool,
 }
 
 const fn path(name: &'static str, mode: Mode) -> Path {
-    Path { name, pipeline: Pipeline::Shader, mode, simulation: Simulation::Cpu, is_embedded: false }
+    Path {
+        name,
+        pipeline: Pipeline::Shader,
+        mode,
+        splatter: Splatter::Compute,
+        simulation: Simulation::Cpu,
+        is_embedded: false,
+    }
 }
 
-const PATHS: [Path; 9] = [
+const PATHS: [Path; 10] = [
     path("shader sprite", Mode::Sprite),
     path("shader quad", Mode::Quad),
     path("shader splat", Mode::Splat),
+    Path { splatter: Splatter::Cpu, ..path("CPU splat", Mode::Splat) },
     Path { pipeline: Pipeline::Fixed, ..path("fixed sprite", Mode::Sprite) },
     Path { pipeline: Pipeline::Fixed, ..path("fixed quad", Mode::Quad) },
     Path { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", Mode::Sprite) },
@@ -85,7 +94,7 @@ fn play(case: &Case, gpu: Option<&Renderer>) -> Result<Player> {
 
 impl Path {
     fn test(&self, offscreen: &mut OffscreenTarget, answers: &[PixelBounds]) -> Outcome {
-        let style = Style { pipeline: self.pipeline, mode: self.mode, ..Style::default() };
+        let style = Style { pipeline: self.pipeline, mode: self.mode, splatter: self.splatter, ..Style::default() };
         let is_on_gpu = self.simulation == Simulation::Gpu;
         let simulation = if is_on_gpu { offscreen.renderer.gl.require_compute("the GPU simulation") } else { Ok(()) };
         if let Err(error) = simulation.and_then(|()| offscreen.renderer.set_style(style)) {
