@@ -9,6 +9,7 @@ use crate::sim::appearance::{Appearances, LookInputs};
 use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
 use crate::sim::pool::{Motions, Pool};
+use crate::sim::prefetch::prefetch;
 use std::ops::Range;
 
 /// Blocks for one thread to evaluate at a time.
@@ -115,13 +116,19 @@ impl PoolView<'_> {
         let lives = &pool.lives[block];
         let look = &state.settings().look;
         *motions = pool.motions[block];
+        if let Some(next) = pool.lives.get(block + 1) {
+            prefetch(&next.death);
+            prefetch(&next.life);
+        }
         pool.coast.carry(motions, &pool.headers[block]);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         looks.fill(state, state.now(), inputs, count);
+        pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.position));
         looks.modulate(state, count);
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
         }
+        pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.velocity));
         let points_ahead = look.stretch > 0.0 || look.mesh.is_some();
         if points_ahead || look.turns() || look.flipbook.is_some() {
             for lane in 0..count {

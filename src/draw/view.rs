@@ -2,6 +2,7 @@
 
 use super::material::PointSize;
 use crate::sim::Vec3;
+use crate::sim::lanes::{self, Column, Columns};
 use crate::{Camera, Error, Result};
 use nalgebra::{Matrix3, Matrix4};
 
@@ -123,6 +124,30 @@ impl ViewConstants {
         let Some(point_size) = point_size else { return 2.0 * size * self.focal / self.clip_w(place) };
         let [x, y, z] = [place.x - self.eye.x, place.y - self.eye.y, place.z - self.eye.z];
         point_size.attenuate(size, x * x + y * y + z * z) * self.point_scale
+    }
+
+    /// The same for the first `count` of a block.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    pub fn widths(
+        &self,
+        point_size: Option<PointSize>,
+        places: &Columns,
+        sizes: &Column,
+        count: usize,
+        widths: &mut Column,
+    ) {
+        // The loops vectorise only if the choice is made outside them, and if they cannot be writing to the camera.
+        let camera = self.clone();
+        if let Some(point_size) = point_size {
+            for lane in 0..count {
+                widths[lane] = camera.width(Some(point_size), lanes::get(places, lane), sizes[lane]);
+            }
+        } else {
+            for lane in 0..count {
+                widths[lane] = camera.width(None, lanes::get(places, lane), sizes[lane]);
+            }
+        }
     }
 
     /// The z of a place as the camera sees it, which is less the farther that is.

@@ -6,7 +6,7 @@ use crate::draw::evaluate::{BlockSource, EvaluatedBlock, SHARE};
 use crate::draw::material::PointSize;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::ViewConstants;
-use crate::sim::lanes::{self, BLOCK, Column, Mask, padded, vectorised};
+use crate::sim::lanes::{BLOCK, Column, Mask, padded, vectorised};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -47,12 +47,14 @@ impl Packer {
     /// Measures the `widths` of those that are `alive`. Those that do not take the main path go to `spill`, and are
     /// returned.
     #[inline(always)]
-    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     pub fn spill(&self, evaluated: &EvaluatedBlock, alive: Mask, widths: &mut Column, spill: &mut Spill) -> Mask {
-        for lane in 0..padded(alive.end()) {
-            let place = lanes::get(&evaluated.motions.position, lane);
-            widths[lane] = self.camera.width(self.point_size, place, evaluated.looks.size[lane]);
-        }
+        self.camera.widths(
+            self.point_size,
+            &evaluated.motions.position,
+            &evaluated.looks.size,
+            padded(alive.end()),
+            widths,
+        );
         let main = self.routes.main_widths();
         let spilled = Mask::of(widths, |width| (width < main.start) | (width > main.end)).and(alive);
         spilled.for_each(|lane| spill.add(evaluated.vertex(lane), self.routes.of(widths[lane])));

@@ -55,14 +55,21 @@ impl<T> Curve<T> {
     /// Evaluates one `channel` of the curve at each of `shares` of the life. One pass per key, so that it vectorises.
     #[inline(always)]
     pub(crate) fn sample(&self, channel: impl Fn(&T) -> f32, shares: &[f32], out: &mut [f32]) {
-        out.fill(channel(&self.keys[0].value));
-        for [left, right] in self.keys.array_windows() {
+        if let [only] = &self.keys[..] {
+            out.fill(channel(&only.value));
+        }
+        for (index, [left, right]) in self.keys.array_windows().enumerate() {
             let from = channel(&left.value);
             let to = channel(&right.value);
-            let slope = (to - from) / (right.at - left.at).max(1e-12);
+            let start = left.at;
+            let end = right.at;
+            let slope = (to - from) / (end - start).max(1e-12);
+            let is_first = index == 0;
             for (out, &share) in out.iter_mut().zip(shares) {
-                let between = if share >= right.at { to } else { from + slope * (share - left.at) };
-                *out = if share >= left.at { between } else { *out };
+                let between = if share >= end { to } else { from + slope * (share - start) };
+                // Adding 0 keeps the compiler from making this a masked store, which many processors are slow at.
+                let before = if is_first { from } else { *out + 0.0 };
+                *out = if share >= start { between } else { before };
             }
         }
     }

@@ -7,6 +7,7 @@
 use super::bins::{Bin, DetailedSplat, Splat};
 use super::stamps::{Light, Stamp, Stamps};
 use crate::sim::lanes::simd_level;
+use crate::sim::prefetch::prefetch;
 use fearless_simd::{dispatch, f32x4, f32x8, i32x8, prelude::*};
 use std::ops::Range;
 
@@ -14,6 +15,9 @@ use std::ops::Range;
 pub(super) const ROWS: usize = 32;
 /// Pixels: the side of the widest splat when it is turned, rounded up to whole pairs.
 pub(super) const MARGIN: usize = 10;
+
+/// A splat's pixels are asked for so many splats before they are needed.
+const LOOKAHEAD: usize = 12;
 
 /// Red, green, blue, and a 0.
 pub(super) type Sums = [i32; 4];
@@ -77,7 +81,12 @@ struct Adder<'a, S: Simd> {
 impl<S: Simd> Adder<'_, S> {
     #[inline(always)]
     fn add_plain(&mut self, splats: &[Splat], paint: Paint<'_>) {
-        for splat in splats {
+        for (index, splat) in splats.iter().enumerate() {
+            if let Some(soon) = splats.get(index + LOOKAHEAD) {
+                let corner = self.corner(soon);
+                prefetch(&self.sums[corner]);
+                prefetch(&self.sums[corner + self.stride]);
+            }
             // With the side a constant, the loops unroll.
             match paint.stamps.get(splat.stamp, paint.is_flipped) {
                 Stamp { side: 2, pixels } => self.add_rows(splat, pixels, 2, 2),
@@ -107,12 +116,17 @@ impl<S: Simd> Adder<'_, S> {
         }
     }
 
+    #[inline(always)]
+    fn corner(&self, splat: &Splat) -> usize {
+        usize::from(splat.row) * self.stride + usize::from(splat.column)
+    }
+
     /// Adds `pixels` times the splat's colour, two at a time.
     #[inline(always)]
     fn add_rows(&mut self, splat: &Splat, pixels: &[Light], columns: usize, rows: usize) {
         let simd = self.simd;
         let color = f32x8::block_splat(f32x4::from_slice(simd, &splat.color_and_depth)) * self.full as f32;
-        let corner = usize::from(splat.row) * self.stride + usize::from(splat.column);
+        let corner = self.corner(splat);
         for row in 0..rows {
             let start = corner + row * self.stride;
             let sums = self.sums[start..start + columns].as_flattened_mut().as_chunks_mut::<8>().0;
