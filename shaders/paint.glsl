@@ -12,7 +12,7 @@ const vec4 POINT_OUTLINE = vec4(0.2, 0.85, 1.0, 0.8);
 const vec4 QUAD_OUTLINE = vec4(1.0, 0.55, 0.1, 0.8);
 
 // A point cannot turn, so a turned sprite is a larger point with the picture turned inside it.
-// `turn` is the cosine and the sine of the angle, times how much larger the point is.
+// `turn` is the cosine and the sine of the angle, times the point's width over the picture's.
 vec2 turned(vec2 uv, vec2 turn) {
     return mat2(turn.x, turn.y, -turn.y, turn.x) * (uv - 0.5) + 0.5;
 }

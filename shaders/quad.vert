@@ -2,6 +2,7 @@
 
 #include "view.glsl"
 #include "vertex.glsl"
+#include "trim.glsl"
 
 uniform mat3 u_billboard;
 
@@ -10,9 +11,9 @@ flat out float v_frame;
 out vec2 v_uv;
 
 void main() {
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     float clip_w = (u_view_projection * vec4(a_place.xyz, 1.0)).w;
     float width = width_in_pixels(a_place.xyz, a_place.w, clip_w);
+    vec2 corner = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * reach(width).x;
     vec2 pixels = vec2(width, width + a_detail.z * u_focal / clip_w);
     vec2 size = max(pixels, 1.0) * (0.5 * clip_w / u_focal);
     vec2 turn = vec2(cos(a_detail.x), sin(a_detail.x));

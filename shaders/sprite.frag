@@ -20,6 +20,6 @@ void main() {
     color = v_color * texture(u_texture, TEXEL(uv, v_detail.z));
     color.a *= float(!is_outside(uv));
 #else
-    color = v_color * texture(u_texture, TEXEL(uv, v_detail.z));
+    color = v_color * texture(u_texture, TEXEL((uv - 0.5) * v_detail.x + 0.5, v_detail.z));
 #endif
 }

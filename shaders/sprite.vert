@@ -2,6 +2,7 @@
 
 #include "view.glsl"
 #include "vertex.glsl"
+#include "trim.glsl"
 
 uniform vec2 u_guard;   // the picture's size over that of the larger viewport that points are drawn in
 uniform vec2 u_size;    // the picture's, in pixels
@@ -26,10 +27,11 @@ void main() {
     vec4 clip = u_view_projection * vec4(a_place.xyz, 1.0);
     float width = width_in_pixels(a_place.xyz, a_place.w, clip.w);
     vec2 turn = vec2(cos(a_detail.x), sin(a_detail.x));
-    float growth = abs(turn.x) + abs(turn.y);
+    vec2 seen = reach(width);
+    float growth = min((abs(turn.x) + abs(turn.y)) * seen.x, seen.y);
     float point = max(width, 1.0) * growth;
 #ifndef DETAILED
-    if (point < 16.0) snap_like_a_quad(clip, point);   // in a wider point, one row of pixels hardly shows
+    if (width < 16.0) snap_like_a_quad(clip, point);   // in a wider point, one row of pixels hardly shows
 #endif
 
     gl_PointSize = point;

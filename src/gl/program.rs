@@ -37,6 +37,7 @@ const FILES: &[(&str, &str)] = embed![
     "sprite.frag",
     "sprite.vert",
     "step.comp",
+    "trim.glsl",
     "vertex.glsl",
     "view.glsl",
 ];

@@ -3,6 +3,7 @@
 use super::DrawReport;
 use super::layout::VertexLayout;
 use super::splat::Stamps;
+use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;
 use crate::draw::view::{Depth, ViewConstants};
@@ -48,6 +49,7 @@ pub(super) struct BoundMaterial<'a> {
     pub material: &'a Material,
     pub image: Arc<Image>,
     pub stamps: Arc<Stamps>,
+    pub trim: Trim,
     pub layout: VertexLayout,
 }
 
@@ -97,6 +99,7 @@ impl Canvas<'_> {
         program
             .set("u_view_projection", self.camera.view_projection)
             .set("u_eye", <[f32; 3]>::from(self.camera.eye))
+            .set("u_trim", bound.trim.uniform())
             .set("u_focal", self.camera.focal)
             .set("u_point_scale", if point_size.is_some() { self.camera.point_scale } else { 0.0 });
         if let Some(point_size) = point_size {

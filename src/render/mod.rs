@@ -20,6 +20,7 @@ mod store;
 mod style;
 mod submit;
 mod textures;
+mod trim;
 
 pub use report::{DrawReport, Fallback};
 pub use style::Mode;

@@ -108,12 +108,13 @@ impl Submitter<'_, '_> {
     }
 
     fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
-        let Uploaded { images, stamps } =
+        let Uploaded { images, stamps, trim } =
             self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?;
         Ok(BoundMaterial {
             material,
             image: images[0].clone(),
             stamps: stamps.clone(),
+            trim: *trim,
             layout: VertexLayout::of(material),
         })
     }

@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use super::mesh::{self, Meshes};
 use super::mipmap;
 use super::splat::Stamps;
+use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;
 use crate::gl::Image;
@@ -36,6 +37,7 @@ struct CachedTexture {
 pub(super) struct Uploaded {
     pub images: Vec<Arc<Image>>,
     pub stamps: Arc<Stamps>,
+    pub trim: Trim,
 }
 
 #[derive(Default)]
@@ -92,7 +94,7 @@ fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key
         true => vec![Arc::new(Image::layered(gl, &frames)?)],
         false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
     };
-    Ok(Uploaded { images, stamps: Arc::new(Stamps::new(&frames)) })
+    Ok(Uploaded { images, stamps: Arc::new(Stamps::new(&frames)), trim: Trim::of(&frames) })
 }
 
 fn cells(sheet: &RgbaImage, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {

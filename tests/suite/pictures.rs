@@ -187,3 +187,24 @@ fn a_heap_of_bright_particles_does_not_wrap_round() {
         }
     }
 }
+
+/// The tutorial's own quads are never trimmed.
+#[test]
+fn a_textures_clear_margins_are_left_out_and_nothing_else() {
+    for look in ["size = 0.6", "size = 2", "size = 0.6, rotation_noise = 180", "size = 2, rotation_noise = 180"] {
+        let folder = Folder::with(&format!(
+            "emitter = {{ release = 12, shape = {{ kind = 'sphere', radius = 3 }} }}\nlook = {{ texture = 'block.png', {look} }}"
+        ));
+        let is_solid = |x: u32, y: u32| (71..197).contains(&x) && (40..77).contains(&y);
+        RgbaImage::from_fn(256, 128, |x, y| Rgba([255, 200, 90, if is_solid(x, y) { 255 } else { 0 }]))
+            .save(folder.path("block.png"))
+            .unwrap();
+        let draw = |way: &str| folder.render(&format!("s.toml --time 0 --size 300x300 {way}"));
+        for whole in folder.ways(&["--pipeline fixed --mode quad"]).into_iter().map(draw) {
+            for trimmed in ["--mode sprite", "--mode quad"].map(draw) {
+                assert!(psnr(&trimmed, &whole) >= 45.0, "{look}: {} dB", psnr(&trimmed, &whole));
+                assert_near(light(&trimmed) / light(&whole), 1.0, 0.002);
+            }
+        }
+    }
+}
