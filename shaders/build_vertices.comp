@@ -17,12 +17,13 @@ layout(std430, binding = 5) buffer Commands { uint sprite_command[4]; uint quad_
 uniform float u_widest_splat, u_widest_sprite;  // pixels; negative if there are none
 uniform float u_stretch;                        // seconds
 uniform vec2 u_clip_per_unit;
+uniform uint u_skipped_ids;                     // a particle whose birth number has one of these bits is not drawn
 
 void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot >= pages[u_page].top) return;
     Particle p = particles[slot];
-    if (p.life < 0.0) return;
+    if (p.life < 0.0 || (p.id.x & u_skipped_ids) != 0u) return;
 
     uint rng = rng_of(p.id);
     float age = float((life_span(p.life) - (p.death - packDouble2x32(u_now))) * 1.0e-9lf);

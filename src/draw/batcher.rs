@@ -120,7 +120,7 @@ impl<'a> Batcher<'a> {
             for item in items {
                 match item.part {
                     Part::Particles(pool) => {
-                        list.sorter.append(pool, &self.camera, material.covers(), &mut list.vertices)
+                        list.sorter.append(pool, &self.camera, material.covers(), 0, &mut list.vertices)
                     }
                     Part::Object(_, vertex) => list.vertices.push(vertex),
                 }

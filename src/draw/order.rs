@@ -4,6 +4,7 @@ use super::evaluate::{EvaluatedBlock, PoolView, SHARE};
 use super::vertex::Vertex;
 use super::view::ViewConstants;
 use crate::sim::lanes::{BLOCK, vectorised};
+use crate::sim::link::Slot;
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,8 +22,16 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    /// Appends the pool's vertices to `out`: oldest first if they are `ordered`, and else as they lie in memory.
-    pub fn append(&mut self, particles: PoolView<'_>, camera: &ViewConstants, ordered: bool, out: &mut Vec<Vertex>) {
+    /// Appends the pool's vertices to `out`: oldest first if they are `ordered`, and else as they lie in memory. Those
+    /// whose birth number has one of the bits `skipped_ids` are left out.
+    pub fn append(
+        &mut self,
+        particles: PoolView<'_>,
+        camera: &ViewConstants,
+        ordered: bool,
+        skipped_ids: u32,
+        out: &mut Vec<Vertex>,
+    ) {
         let pool = particles.pool;
         let slots = pool.lists.span() * BLOCK;
         self.unordered.resize(slots.max(self.unordered.len()), Vertex::default());
@@ -47,11 +56,14 @@ impl Sorter {
             by_slot.par_chunks_mut(SHARE * BLOCK).enumerate().for_each(evaluate);
         }
         out.reserve(pool.lists.active());
+        let is_drawn =
+            |slot: Slot| skipped_ids == 0 || pool.lives[slot.block()].id[slot.lane()] as u32 & skipped_ids == 0;
+        let mut push = |slot: Slot| out.extend(is_drawn(slot).then(|| by_slot[slot.index()]));
         if ordered {
-            out.extend(pool.lists.walk().map(|slot| by_slot[slot.index()]));
+            pool.lists.walk().for_each(push);
         } else {
-            for (header, vertices) in pool.headers.iter().zip(by_slot.as_chunks::<BLOCK>().0) {
-                header.alive.for_each(|lane| out.push(vertices[lane]));
+            for (block, header) in pool.headers[..pool.lists.span()].iter().enumerate() {
+                header.alive.for_each(|lane| push(Slot::new(block, lane)));
             }
         }
     }

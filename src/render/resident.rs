@@ -53,7 +53,7 @@ impl VertexLists {
             program
                 .set("u_widest_splat", routes.widest_splat.max(-1.0))
                 .set("u_widest_sprite", routes.widest_sprite.max(-1.0));
-            program.set("u_clip_per_unit", clip_per_unit);
+            program.set("u_clip_per_unit", clip_per_unit).set("u_skipped_ids", routes.skipped_ids);
             (3..)
                 .zip([&self.sprites, &self.quads, &self.commands])
                 .for_each(|(binding, buffer)| buffer.bind_storage(binding));

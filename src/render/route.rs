@@ -1,5 +1,6 @@
 //! Which path a particle takes, by its width on the screen.
 
+use super::Style;
 use std::ops::Range;
 
 /// The paths that a particle can take, from the narrowest particles to the widest.
@@ -17,11 +18,14 @@ pub(super) struct Routes {
     pub narrowest: f32,
     pub widest_splat: f32,
     pub widest_sprite: f32,
+    /// See [`Style::skipped_ids`].
+    pub skipped_ids: u32,
 }
 
 impl Routes {
-    pub fn only_quads(narrowest: f32) -> Self {
-        Self { narrowest, widest_splat: f32::NEG_INFINITY, widest_sprite: f32::NEG_INFINITY }
+    pub fn only_quads(style: &Style) -> Self {
+        let none = f32::NEG_INFINITY;
+        Self { narrowest: style.narrowest, widest_splat: none, widest_sprite: none, skipped_ids: style.skipped_ids() }
     }
 
     /// The path that the narrowest particles take.

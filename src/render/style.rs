@@ -47,11 +47,18 @@ pub(crate) struct Style {
     pub outlines: bool,
     /// Particles narrower than this many pixels are left out.
     pub narrowest: f32,
+    /// Only one particle in 2 to the power of this is drawn, by birth number.
+    pub halvings: u32,
     /// Whether a scene that asks for high precision is drawn without it.
     pub rounds: bool,
 }
 
 impl Style {
+    /// The bits that must be 0 in the birth number of a particle that is drawn.
+    pub fn skipped_ids(&self) -> u32 {
+        (1 << self.halvings) - 1
+    }
+
     pub fn splats_on_cpu(&self, driver: &Driver) -> bool {
         match self.splatter {
             Splatter::Auto => driver.is_software() || !driver.has_compute,

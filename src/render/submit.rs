@@ -39,10 +39,18 @@ impl Submitter<'_, '_> {
     pub fn pool(&mut self, material: &Material, particles: PoolView<'_>) -> Result<()> {
         if particles.pool.lists.active() == 0 {
             return Ok(());
-        } else if material.covers() || self.is_fixed() {
+        }
+        let is_ordered = material.covers() || self.is_fixed();
+        if is_ordered || self.style.halvings > 0 {
             let mut ordered = std::mem::take(&mut self.store.ordered);
             ordered.clear();
-            self.store.sorter.append(particles, &self.canvas.camera, true, &mut ordered);
+            self.store.sorter.append(
+                particles,
+                &self.canvas.camera,
+                is_ordered,
+                self.style.skipped_ids(),
+                &mut ordered,
+            );
             if material.is_depth_sorted() {
                 self.store.sorter.sort_by_depth(&mut ordered, &self.canvas.camera);
             }
@@ -79,7 +87,7 @@ impl Submitter<'_, '_> {
         let bound = self.bound(material)?;
         let lists =
             VertexLists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
-        self.canvas.report.count(routes.main(), routes.main(), pool.count());
+        self.canvas.report.count(routes.main(), routes.main(), pool.count() >> self.style.halvings);
         lists.draw(self.canvas, &mut self.store.splats.compute, &bound, routes, state, pool)
     }
 
@@ -131,7 +139,7 @@ impl Submitter<'_, '_> {
     }
 
     fn routes(&mut self, material: &Material, can_splat: bool) -> Routes {
-        let mut routes = Routes::only_quads(self.style.narrowest);
+        let mut routes = Routes::only_quads(&self.style);
         let canvas = &mut *self.canvas;
         match self.style.mode {
             Mode::Quad => {}

@@ -22,7 +22,7 @@ mod free_list;
 mod integrator;
 pub(crate) mod lanes;
 pub(crate) mod launch;
-mod link;
+pub(crate) mod link;
 pub(crate) mod lists;
 mod narrow_phase;
 mod odometer;

@@ -220,3 +220,18 @@ fn the_window_shows_the_description_and_each_caption_in_its_time() {
         lowest_text(screen) > lowest_text(&before).map(|y| y + 50)
     });
 }
+
+/// To draw all of these once would take many minutes.
+#[test]
+fn a_scene_that_is_too_heavy_is_thinned_and_its_keys_are_answered() {
+    let folder = Folder::with("emitter = { release = 500000, life = 999, spread = 180, speed = 0.1 }\nlook.size = 4");
+    let window = Window::open(&folder, "s.toml");
+    let title = || window.xdotool("search --name .gnist getwindowname");
+    eventually("the title says so", || {
+        (title().contains("sprite · 1 in ") && title().contains(" drawn")).then_some(())
+    });
+    window.keys("m");
+    eventually("the mode changes", || title().contains("quad · 1 in ").then_some(()));
+    window.keys("Escape");
+    window.await_exit();
+}

@@ -16,6 +16,7 @@ mod speaker;
 mod split;
 mod stage;
 mod theme;
+mod throttle;
 mod viewer;
 
 use super::cli::{self, Flags};

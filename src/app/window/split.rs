@@ -62,9 +62,13 @@ impl Split {
         self.rival = RIVALS.into_iter().cycle().skip(next).take(RIVALS.len()).find(is_there);
     }
 
+    pub fn rival_way(&self) -> Option<Way> {
+        if let Some(Rival::Way(way)) = self.rival { Some(way) } else { None }
+    }
+
     /// Draws the right side, if it is a way of drawing.
     pub fn draw_rival(&mut self, offscreen: &mut OffscreenTarget, player: &Player, camera: &Camera) -> Result<()> {
-        let Some(Rival::Way(way)) = self.rival else { return Ok(()) };
+        let Some(way) = self.rival_way() else { return Ok(()) };
         let own = offscreen.renderer.style;
         let size = offscreen.target.color.size;
         let mut other = match self.other.take().filter(|other| other.color.size == size) {

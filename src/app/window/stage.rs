@@ -2,6 +2,7 @@
 
 use super::meter::Meter;
 use super::split::Split;
+use super::throttle::Throttle;
 use crate::app::cli::{Flags, Simulation};
 use crate::app::commands::probe::FixedPoints;
 use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
@@ -14,6 +15,12 @@ use std::time::Instant;
 
 /// A frame that takes longer than this plays slowly instead, so that a heavy scene cannot fall ever further behind.
 const LONGEST_STEP: f64 = 0.25;
+/// A step is played in slices of at most this much of the scene's time,
+const SLICE: f64 = 1.0 / 50.0;
+/// until it has taken this many seconds. The rest of it is left out.
+const STEP_BUDGET: f64 = 0.1;
+/// Under this speed, the user is told.
+const NOTED_SPEED: f64 = 0.8;
 /// A paused scene is played again after an edit, to show what the edit does, if that is at most this long.
 const LONGEST_REPLAY: f64 = 60.0;
 
@@ -29,6 +36,9 @@ pub struct Stage {
     pub report: DrawReport,
     pub step_meter: Meter,
     pub draw_meter: Meter,
+    pub throttle: Throttle,
+    /// The scene's time over the wall clock's, smoothed.
+    speed: f64,
     fixed_points: FixedPoints,
     last_tick: Instant,
     #[cfg(feature = "sound")]
@@ -50,6 +60,8 @@ impl Stage {
             goal: None,
             flags,
             report: DrawReport::default(),
+            throttle: Throttle::new(),
+            speed: 1.0,
             last_tick: Instant::now(),
             #[cfg(feature = "sound")]
             speaker: super::speaker::Speaker::new(),
@@ -72,6 +84,7 @@ impl Stage {
             Simulation::Gpu => _ = player.use_gpu(&self.offscreen.renderer)?,
         }
         self.player = player;
+        self.speed = 1.0;
         self.flags.sim = simulation;
         self.seek(if self.is_paused { self.player.scene().preview.min(LONGEST_REPLAY) } else { 0.0 });
         Ok(())
@@ -102,7 +115,7 @@ impl Stage {
     fn approach(&mut self, goal: f64) -> Result<()> {
         let start = Instant::now();
         for frame in self.player.frames_to(goal, self.flags.fps())? {
-            if start.elapsed().as_secs_f64() > LONGEST_STEP {
+            if start.elapsed().as_secs_f64() > STEP_BUDGET.max(self.throttle.expected()) {
                 self.goal = Some(goal);
                 break;
             }
@@ -124,7 +137,7 @@ impl Stage {
     /// Lets the time since the last tick pass. A scene that is over starts again.
     pub fn tick(&mut self) -> Result<()> {
         let now = Instant::now();
-        let dt = (now - std::mem::replace(&mut self.last_tick, now)).as_secs_f64().min(LONGEST_STEP);
+        let passed = (now - std::mem::replace(&mut self.last_tick, now)).as_secs_f64();
         if let Some(goal) = self.goal.take() {
             return self.approach(goal);
         } else if self.is_paused {
@@ -134,10 +147,18 @@ impl Stage {
             self.seek(0.0);
             return Ok(());
         }
-        self.step_meter.measure(|| self.player.update(dt)).inspect_err(|_| self.is_paused = true)?;
+        let before = self.player.time();
+        let dt = passed.min(LONGEST_STEP);
+        let slices = (dt / SLICE).ceil();
+        let in_time = (0..slices as u32).take_while(|&slice| slice == 0 || now.elapsed().as_secs_f64() < STEP_BUDGET);
+        let step = || in_time.into_iter().try_for_each(|_| self.player.update(dt / slices));
+        self.step_meter.measure(step).inspect_err(|_| self.is_paused = true)?;
+        // One slow frame hardly counts, and a second of them does.
+        let speed = (self.player.time() - before) / passed.max(1e-9);
+        self.speed += (speed - self.speed) * passed.min(0.15);
         #[cfg(feature = "sound")]
         for cue in self.player.take_sounds() {
-            self.speaker.play(&cue, &self.camera, self.player.time() - dt);
+            self.speaker.play(&cue, &self.camera, before);
         }
         Ok(())
     }
@@ -150,11 +171,30 @@ impl Stage {
 
     /// Draws into `area` of the window.
     pub fn draw(&mut self, area: Rect) -> Result<()> {
-        self.offscreen.resize(Size { width: area.width as u32, height: area.height as u32 })?;
+        let size = Size { width: area.width as u32, height: area.height as u32 };
+        self.offscreen.resize(size)?;
+        let Renderer { gl, style, .. } = &mut self.offscreen.renderer;
+        let styles = [*style].into_iter().chain(self.split.rival_way().map(|way| way.applied_to(*style)));
+        self.throttle.plan(&self.player, &self.camera, size, &gl.driver, styles)?;
+        style.halvings = self.throttle.halvings;
+
+        let start = Instant::now();
         let drawn = self.draw_meter.measure(|| self.offscreen.draw(&self.player, &self.camera));
         let drawn = drawn.map(|report| self.report = report);
         let rival = self.split.draw_rival(&mut self.offscreen, &self.player, &self.camera);
+        if self.throttle.wants_time() {
+            self.offscreen.renderer.gl.finish();
+            self.throttle.learn(start.elapsed().as_secs_f64());
+        }
         self.split.present(&mut self.offscreen, area).and(drawn).and(rival)
+    }
+
+    /// What is given up, if the machine cannot keep up with the scene.
+    fn overload(&self) -> Option<String> {
+        let is_slow = !self.is_paused && self.goal.is_none() && self.speed < NOTED_SPEED;
+        let slow = is_slow.then(|| format!("it plays at {:.0}% of its speed", (self.speed * 100.0).max(1.0)));
+        let parts: Vec<String> = slow.into_iter().chain(self.throttle.note()).collect();
+        (!parts.is_empty()).then(|| format!("this machine cannot keep up with the scene: {}", parts.join(", and ")))
     }
 
     /// What is not done in the way that was asked for, and why.
@@ -164,6 +204,7 @@ impl Stage {
         let is_attenuated = self.player.scene().systems.iter().any(|system| system.look.point_size.is_some());
         let by_depth = (has_fixed_points && is_attenuated && self.fixed_points.attenuate_by_depth)
             .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());
-        self.report.fallbacks().iter().map(ToString::to_string).chain(by_depth).chain(on_cpu)
+        let fallbacks = self.report.fallbacks().iter().map(ToString::to_string);
+        self.overload().into_iter().chain(fallbacks).chain(by_depth).chain(on_cpu)
     }
 }

@@ -68,7 +68,9 @@ impl Viewer {
         let mark = if self.document.is_modified() { "*" } else { "" };
         let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
         let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
-        format!("{name}{mark} · {}{pipeline} · gnist", style.mode)
+        let thinned =
+            if style.halvings > 0 { format!(" · 1 in {} drawn", 1 << style.halvings) } else { String::new() };
+        format!("{name}{mark} · {}{pipeline}{thinned} · gnist", style.mode)
     }
 
     pub fn say(&mut self, text: String) {
@@ -220,7 +222,8 @@ impl Viewer {
         let path = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.png"))).find(|path| !path.exists());
         let path = path.context("every name is taken")?;
         stills::save(self.stage.offscreen.picture(), &path)?;
-        self.say(format!("Saved {}", path.display()));
+        let thinned = self.stage.throttle.note().map(|note| format!(", in which {note}; `gnist render` draws all"));
+        self.say(format!("Saved {}{}", path.display(), thinned.unwrap_or_default()));
         Ok(())
     }
 
