@@ -12,7 +12,7 @@ fn median_cost(count: usize, mut step: impl FnMut()) -> f64 {
         step();
         start.elapsed().as_secs_f64() * 1e9 / count as f64
     };
-    crate::median((0..61).map(time).collect())
+    crate::measure::median((0..61).map(time))
 }
 
 /// The floor: reads and writes 32 bytes for each particle, with the widest vector instructions that there are.

@@ -1,4 +1,4 @@
--- The fountain in LÖVE: `love . COUNT`.
+-- The fountain in LÖVE: `love . COUNT [brief]`.
 -- Prints the median nanoseconds for each particle: for `update`, and for `update` and drawing.
 
 local DOT = 64 -- texels across
@@ -46,16 +46,16 @@ end
 function love.load(arguments)
   local count = tonumber(arguments[1])
   local system, canvas = fountain(count), love.graphics.newCanvas()
-  -- Four seconds fill it. Ten million would take many minutes at 60 steps a second.
-  local is_huge = count > 2e6
-  local fps = is_huge and 5 or 60
+  -- Four seconds fill it. At 60 steps a second, that takes a minute for each million.
+  local is_brief = arguments[2] == "brief"
+  local fps = is_brief and 5 or 60
   for _ = 1, 4 * fps do
     system:update(1 / fps)
   end
 
-  local update = median_cost(system, is_huge and 7 or 31, function() end)
+  local update = median_cost(system, is_brief and 7 or 31, function() end)
   love.graphics.setBlendMode("add")
-  local frame = median_cost(system, is_huge and 3 or 9, function()
+  local frame = median_cost(system, is_brief and 3 or 9, function()
     canvas:renderTo(function()
       love.graphics.clear()
       love.graphics.draw(system)
