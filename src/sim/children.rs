@@ -19,7 +19,7 @@ use std::ops::Range;
 
 /// Of gathering and sorting one.
 const SPAWN_COST: Cost = Cost(50);
-/// About so many are gathered at a time, at most.
+/// Where the pool has room for more, about so many are gathered at a time.
 const MOST_GATHERED: f64 = 262_144.0;
 
 /// One event of one parent.
@@ -104,7 +104,7 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         if !self.wants_more(room) {
             return;
         }
-        let wanted = (room as f64 / f64::from(self.substep.emitter.release.max(1))).max(self.fewest).min(MOST_GATHERED);
+        let wanted = (room as f64 / f64::from(self.substep.emitter.release.max(1))).min(MOST_GATHERED).max(self.fewest);
         let expected = self.expected();
         let left_for_later = (self.length() as f64 * (1.0 - wanted / expected.max(wanted))) as Nanos;
         let end = (self.time.end - left_for_later).max(self.time.start + 1);

@@ -205,6 +205,7 @@ pub(super) struct Contact {
 }
 
 /// Takes from `leg` the motion that the colliders under it forbid, and adds their friction.
+#[inline]
 pub(super) fn lean(leg: &mut Leg, colliders: &[Collider]) -> Contact {
     let free = *leg;
     let mut contact = Contact { colliders: 0, stops_in: f32::INFINITY };
