@@ -117,6 +117,7 @@ impl Screen {
         let context = &self.egui.egui_ctx;
         let is_typing = context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
         let action = match event {
+            WindowEvent::RedrawRequested if self.is_closed() => return Ok(()),
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested => Some(Action::Quit),
             WindowEvent::DroppedFile(file) => Some(Action::Dropped(file.clone())),
