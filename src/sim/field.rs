@@ -1,7 +1,7 @@
 //! Accelerations that depend on the place: turbulence, vortices and attractors. `shaders/field.glsl` is the twin.
 
 use super::Vec3;
-use super::lanes::{self, Columns, sin_of_half_turn};
+use super::lanes::{self, Columns};
 use super::random::{Salt, fraction};
 use super::time::{Nanos, seconds};
 use super::vector::{add_scaled, dot, scale};
@@ -67,15 +67,15 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
                 *turns = whole - whole.round_ties_even();
             }
         }
-        let [first, second, third] = waves.map(|wave| wave.amplitude);
+        let [first, second, third] = waves.map(|wave| scale(wave.amplitude, SINE_SCALE));
         add(
             &turns,
             count,
             out,
             #[inline(always)]
             |turns| {
-                let sum = add_scaled(scale(first, sin_of_half_turn(turns.x)), second, sin_of_half_turn(turns.y));
-                add_scaled(sum, third, sin_of_half_turn(turns.z))
+                let sum = add_scaled(scale(first, unscaled_sine(turns.x)), second, unscaled_sine(turns.y));
+                add_scaled(sum, third, unscaled_sine(turns.z))
             },
         );
     }
@@ -109,6 +109,17 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
             |place| attract(attractor, place),
         );
     }
+}
+
+const SINE_SCALE: f32 = -12.271_261;
+
+/// Times [`SINE_SCALE`], the sine of at most half a turn either way, to 1e-6. It is the odd polynomial of degree 11 with the
+/// least largest error, as a product of its factors, which takes the fewest multiplications.
+#[inline(always)]
+fn unscaled_sine(turns: f32) -> f32 {
+    let square = turns * turns;
+    let factor = |middle: f32, least: f32| (square - middle) * (square - middle) + least;
+    turns * (square - 0.249_999_99) * (factor(0.623_389_54, 1.832_567_7) * factor(0.930_549_4, 0.056_153_048))
 }
 
 #[inline(always)]
@@ -157,6 +168,14 @@ mod tests {
         lanes::set(&mut places, 0, place);
         accelerate(&Forces::default(), &waves, &places, 1, &mut out);
         lanes::get(&out, 0)
+    }
+
+    #[test]
+    fn the_sine_matches_the_standard_librarys() {
+        for turns in (-5000..=5000).map(|step| step as f32 / 1e4) {
+            let exact = (f64::from(turns) * std::f64::consts::TAU).sin();
+            assert!((f64::from(SINE_SCALE * unscaled_sine(turns)) - exact).abs() < 1e-6, "{turns}");
+        }
     }
 
     #[test]

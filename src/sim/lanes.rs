@@ -69,17 +69,6 @@ pub(crate) fn sin_cos(turns: f32) -> (f32, f32) {
     if quarter & 2 == 0 { (sin, cos) } else { (-sin, -cos) }
 }
 
-/// The sine of at most half a turn either way, to 1e-6, in a third of the time.
-#[inline(always)]
-pub(crate) fn sin_of_half_turn(x: f32) -> f32 {
-    let square = x * x;
-    // The odd polynomial of degree 11 with the least largest error on half a turn each way.
-    // Its terms are paired, so that few steps wait for each other.
-    let fourth = square * square;
-    let tail = (81.596_18 + square * -76.580_1) + fourth * (41.205_395 + square * -12.271_261);
-    x * (6.283_182_6 + square * -41.341_423) + x * fourth * tail
-}
-
 /// A set of lanes in one block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Zeroable)]
 pub(crate) struct Mask([u64; BLOCK / 64]);
@@ -184,7 +173,6 @@ mod tests {
             let (sin, cos) = super::sin_cos(turns);
             let exact = (f64::from(turns) * std::f64::consts::TAU).sin_cos();
             assert!((f64::from(sin) - exact.0).abs() < 2e-7 && (f64::from(cos) - exact.1).abs() < 2e-7, "{turns}");
-            assert!((f64::from(super::sin_of_half_turn(turns - turns.round())) - exact.0).abs() < 1e-6, "{turns}");
         }
     }
 }
