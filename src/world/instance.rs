@@ -207,6 +207,11 @@ impl Instance {
         self.player.systems.iter_mut().for_each(|system| system.state.set_outer_colliders(met.cloned()));
     }
 
+    /// Whether the world should remove it.
+    pub(super) fn is_spent(&self) -> bool {
+        !self.is_kept && self.is_finished()
+    }
+
     pub(super) fn update(&mut self, step: Nanos) -> Result<()> {
         let until = self.player.now.max(0) + step;
         if step == 0 {

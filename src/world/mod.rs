@@ -237,30 +237,22 @@ impl World {
         let until = self.carry.add(self.now, dt)?;
         let step = until - std::mem::replace(&mut self.now, until);
         let is_parallel = self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1;
-        if is_parallel {
-            self.slots
-                .par_iter_mut()
-                .try_for_each(|slot| slot.iter_mut().try_for_each(|it| it.instance.update(step)))?;
-        }
         self.events.clear();
-        self.work = 0;
-        for slot in 0..self.slots.len() {
-            if !is_parallel {
-                self.prefetch_after(slot);
-            }
-            let Some(Occupant { handle, instance }) = &mut self.slots[slot] else { continue };
-            if !is_parallel {
-                instance.update(step)?;
-            }
+        let Tally { work, needs_tending } = if is_parallel {
+            let share = self.slots.len().div_ceil(4 * rayon::current_num_threads()).max(1);
+            let tallies = self.slots.par_chunks_mut(share).map(|slots| update_in_turn(slots, step));
+            tallies.try_reduce(Tally::default, |first, second| Ok(first.and(second)))?
+        } else {
+            update_in_turn(&mut self.slots, step)?
+        };
+        self.work = work;
+        for slot in (0..self.slots.len()).filter(|_| needs_tending) {
+            let Some(Occupant { handle, instance }) = &self.slots[slot] else { continue };
             let lag = || seconds(self.now) - instance.time();
             let heard =
                 |event: &Event| WorldEvent { instance: *handle, event: Event { time: event.time + lag(), ..*event } };
             self.events.extend(instance.player.events().iter().map(heard));
-            let alive = instance.active_count();
-            self.work += INSTANCE_WORK + alive;
-            if alive == 0 {
-                self.remove_if(slot, |instance| !instance.is_kept && instance.is_finished());
-            }
+            self.remove_if(slot, Instance::is_spent);
         }
         let order = |it: &WorldEvent| (it.instance.serial, it.event.system, it.event.id, it.event.kind);
         self.events
@@ -268,18 +260,6 @@ impl World {
         // Each spare holds its effect, and so does their list. If nothing else does, it cannot be spawned again.
         self.spares.retain(|spares| Arc::strong_count(&spares.effect.0) > spares.instances.len() + 1);
         Ok(())
-    }
-
-    /// While the instance in `slot` is updated, the next three load. Each is one pointer further on its way.
-    #[inline(always)]
-    fn prefetch_after(&self, slot: usize) {
-        let systems = |ahead: usize| {
-            let occupant = self.slots.get(slot + ahead).into_iter().flatten();
-            occupant.flat_map(|it| &it.instance.player.systems).take(PREFETCHED_SYSTEMS)
-        };
-        self.slots.get(slot + 3).into_iter().for_each(prefetch);
-        systems(2).for_each(prefetch);
-        systems(1).for_each(|system| system.pool.prefetch_first_block());
     }
 
     /// Seconds since the world began.
@@ -327,6 +307,46 @@ impl World {
         renderer.list = list;
         report
     }
+}
+
+/// What updating some instances came to.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// Counted in particles.
+    work: usize,
+    /// Whether any of them has events, or is to be removed.
+    needs_tending: bool,
+}
+
+impl Tally {
+    fn and(self, other: Self) -> Self {
+        Self { work: self.work + other.work, needs_tending: self.needs_tending || other.needs_tending }
+    }
+}
+
+fn update_in_turn(slots: &mut [Option<Occupant>], step: Nanos) -> Result<Tally> {
+    let mut tally = Tally::default();
+    for slot in 0..slots.len() {
+        prefetch_after(slots, slot);
+        let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
+        instance.update(step)?;
+        let alive = instance.active_count();
+        let needs_tending = !instance.player.events().is_empty() || (alive == 0 && instance.is_spent());
+        tally = tally.and(Tally { work: INSTANCE_WORK + alive, needs_tending });
+    }
+    Ok(tally)
+}
+
+/// While the instance in `slot` is updated, the next three load. Each is one pointer further on its way.
+#[inline(always)]
+fn prefetch_after(slots: &[Option<Occupant>], slot: usize) {
+    let systems = |ahead: usize| {
+        let occupant = slots.get(slot + ahead).into_iter().flatten();
+        occupant.flat_map(|it| &it.instance.player.systems).take(PREFETCHED_SYSTEMS)
+    };
+    slots.get(slot + 3).into_iter().for_each(prefetch);
+    systems(2).for_each(prefetch);
+    systems(1).for_each(|system| system.pool.prefetch_first_block());
 }
 
 impl std::fmt::Debug for World {
