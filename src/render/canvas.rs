@@ -53,6 +53,13 @@ pub(super) struct BoundMaterial<'a> {
     pub layout: VertexLayout,
 }
 
+/// The first columns and rows of a picture, and where in the target they go.
+#[derive(Clone, Copy)]
+pub(super) struct Layer<'a> {
+    pub picture: &'a Image,
+    pub place: Rect,
+}
+
 /// Packed particles in a buffer.
 #[derive(Clone, Copy)]
 pub(super) struct VertexRange<'a> {
@@ -108,9 +115,15 @@ impl Canvas<'_> {
         Ok(program)
     }
 
-    /// Lays the first columns and rows of a premultiplied `picture` over `place`, pixel for pixel.
-    pub fn composite(&mut self, picture: &Image, place: Rect) -> Result<()> {
-        self.programs.activate(COMPOSITE)?.set("u_corner", [place.x, place.y]);
+    /// Lays a premultiplied `layer` over the target, with `light` added to it if there is any.
+    pub fn composite(&mut self, layer: Layer<'_>, light: Option<Layer<'_>>) -> Result<()> {
+        let Layer { picture, place } = layer;
+        let program = self.programs.activate(COMPOSITE.with("LIGHT", light.is_some()))?;
+        program.set("u_corner", [place.x, place.y]);
+        if let Some(Layer { picture, place }) = light {
+            program.set("u_light", 1).set("u_light_place", [place.x, place.y, place.width, place.height]);
+            picture.bind(1);
+        }
         picture.bind(0);
         self.gl.clip(Some(place.within(self.target.window)));
         self.triangle.draw(Blending::Premultiplied);

@@ -1,7 +1,7 @@
 //! One drawing. It owns the caller's state, the float target and what comes after the particles, and knows nothing of
 //! systems or players.
 
-use super::canvas::{Canvas, RenderTarget};
+use super::canvas::{Canvas, Layer, RenderTarget};
 use super::store::Store;
 use super::submit::Submitter;
 use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
@@ -85,11 +85,17 @@ impl<'a> Pass<'a> {
     }
 
     pub fn end(mut self) -> Result<DrawReport> {
-        self.store.splats.resolve(&mut self.canvas)?;
-        if let Some(accumulator) = self.store.accumulator.as_ref().filter(|_| self.canvas.target.is_precise) {
+        let Store { splats, accumulator, .. } = self.store;
+        if let Some(accumulator) = accumulator.as_ref().filter(|_| self.canvas.target.is_precise) {
+            let place = self.destination.viewport;
+            splats.compute.resolve(&mut self.canvas)?;
+            // These need not pass through the floats, which is slow on a software driver.
+            let light = splats.cpu.take(&self.canvas, place)?;
             self.canvas.target = self.destination;
             self.canvas.aim();
-            self.canvas.composite(&accumulator.color, self.destination.viewport)?;
+            self.canvas.composite(Layer { picture: &accumulator.color, place }, light)?;
+        } else {
+            splats.resolve(&mut self.canvas)?;
         }
         Ok(self.canvas.report)
     }

@@ -57,15 +57,16 @@ impl Band {
 
     /// Adds what `bin` holds. `depths` are those of the solids, laid out as the band is.
     pub fn add(&mut self, bin: &Bin, paint: Paint<'_>, depths: Option<&[f32]>) {
-        let columns =
-            bin.plain.iter().chain(bin.detailed.iter().map(|it| &it.splat)).map(|splat| usize::from(splat.column));
-        let (Some(left), Some(right)) = (columns.clone().min(), columns.max()) else { return };
-        let lit = left..right + MARGIN;
-        self.lit = if self.lit.is_empty() { lit } else { lit.start.min(self.lit.start)..lit.end.max(self.lit.end) };
+        if bin.plain.is_empty() && bin.detailed.is_empty() {
+            return;
+        }
+        let leftmost = if self.lit.is_empty() { usize::MAX } else { self.lit.start };
         dispatch!(simd_level(), simd => {
-            let mut adder = Adder { simd, sums: &mut self.sums, stride: self.stride, full: paint.full, depths };
+            let Self { sums, stride, lit } = self;
+            let mut adder = Adder { simd, sums, stride: *stride, full: paint.full, depths, leftmost, end: lit.end };
             adder.add_plain(&bin.plain, paint);
             adder.add_detailed(&bin.detailed, paint);
+            *lit = adder.leftmost..adder.end;
         });
     }
 }
@@ -76,6 +77,9 @@ struct Adder<'a, S: Simd> {
     stride: usize,
     full: i32,
     depths: Option<&'a [f32]>,
+    /// The ends of the lit columns.
+    leftmost: usize,
+    end: usize,
 }
 
 impl<S: Simd> Adder<'_, S> {
@@ -127,6 +131,8 @@ impl<S: Simd> Adder<'_, S> {
         let simd = self.simd;
         let color = f32x8::block_splat(f32x4::from_slice(simd, &splat.color_and_depth)) * self.full as f32;
         let corner = self.corner(splat);
+        self.leftmost = self.leftmost.min(splat.column.into());
+        self.end = self.end.max(usize::from(splat.column) + MARGIN);
         for row in 0..rows {
             let start = corner + row * self.stride;
             let sums = self.sums[start..start + columns].as_flattened_mut().as_chunks_mut::<8>().0;

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::draw::evaluate::{BlockSource, EvaluatedBlock, SHARE};
 use crate::draw::view::Depth;
 use crate::gl::{Image, Rect, Storage};
-use crate::render::canvas::{BoundMaterial, Canvas};
+use crate::render::canvas::{BoundMaterial, Canvas, Layer};
 use crate::render::pack::{Packer, Spill};
 use crate::sim::lanes::{BLOCK, vectorised};
 use nalgebra::{Matrix4, Vector3};
@@ -86,9 +86,9 @@ impl CpuSplats {
         })
     }
 
-    /// Adds the light so far to the target.
-    pub fn resolve(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
-        let Some(picture) = self.picture.as_mut().filter(|_| self.is_pending) else { return Ok(()) };
+    /// Hands the light so far to OpenGL, as a layer for a target whose viewport is `viewport`.
+    pub fn take(&mut self, canvas: &Canvas<'_>, viewport: Rect) -> Result<Option<Layer<'_>>> {
+        let Some(picture) = self.picture.as_mut().filter(|_| self.is_pending) else { return Ok(None) };
         let target = canvas.target;
         let storage = if target.is_precise { Storage::Shorts } else { Storage::Bytes };
         let area = picture.lit_area();
@@ -99,9 +99,8 @@ impl CpuSplats {
             picture.take(area, bytemuck::cast_slice_mut(pixels), |sum| sum.min(u8::MAX.into()) as u8);
         }
         self.is_pending = false;
-        let place = Rect { x: area.x + target.viewport.x, y: area.y + target.viewport.y, ..area };
-        if place.within(target.window).is_empty() {
-            return Ok(());
+        if area.is_empty() {
+            return Ok(None);
         }
         let texture = &mut self.textures[usize::from(target.is_precise)];
         let fitting = match texture.take().filter(|texture| texture.size == picture.size) {
@@ -110,7 +109,7 @@ impl CpuSplats {
         };
         let texture = texture.insert(fitting);
         texture.write(area.size(), storage, bytemuck::cast_slice(pixels));
-        canvas.composite(texture, place)
+        Ok(Some(Layer { picture: texture, place: Rect { x: area.x + viewport.x, y: area.y + viewport.y, ..area } }))
     }
 }
 
