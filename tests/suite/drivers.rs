@@ -8,6 +8,7 @@ use glutin::context::GlProfile;
 use gnist::{Mode, Player, Precision, Renderer, View};
 use image::RgbaImage;
 use nalgebra::Matrix4;
+use std::iter::repeat;
 
 /// Two systems of arrows, whose picture shows any flip, at the widths of both splats and sprites.
 const ARROWS: &str = "
@@ -51,10 +52,8 @@ fn an_upper_left_clip_origin_mirrors_the_whole_picture_and_nothing_within_it() {
     let impostors =
         "emitter = { release = 5, life = 9, velocity = [0.1, 0, 0], shape = { kind = 'sphere', radius = 3 } }
                      look = { mesh = 'craft', billboards = true, size = 1.5 }";
-    for (scene, mode) in [ARROWS, impostors].into_iter().flat_map(|it| modes().into_iter().map(move |mode| (it, mode)))
-    {
+    for (scene, (host, mode)) in [ARROWS, impostors].into_iter().flat_map(|it| repeat(it).zip(Host::for_every_path())) {
         let [usual, mirrored] = [glow::LOWER_LEFT, glow::UPPER_LEFT].map(|origin| {
-            let host = Host::new();
             strict::clip_control(&host, origin, glow::NEGATIVE_ONE_TO_ONE);
             let mut player = player(scene);
             play(&mut player, 0.1, 60.0);
@@ -67,9 +66,6 @@ fn an_upper_left_clip_origin_mirrors_the_whole_picture_and_nothing_within_it() {
 
 #[test]
 fn a_clip_volume_from_zero_to_one_cuts_and_hides_particles_in_every_mode() {
-    let host = Host::new();
-    strict::clip_control(&host, glow::LOWER_LEFT, glow::ZERO_TO_ONE);
-    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
     // From left to right, the depths are −0.25 (cut), 0.25 (seen) and 0.75 (behind the depth buffer's 0.5).
     let mut player = player(
         "emitter.release = 3\nemitter.shape = { kind = 'line', min = [-0.5, 0, 0.25], max = [0.5, 0, -0.75], even = true }
@@ -77,7 +73,9 @@ fn a_clip_volume_from_zero_to_one_cuts_and_hides_particles_in_every_mode() {
     );
     player.seek(0.1).unwrap();
     let projection = Matrix4::new_orthographic(-1.0, 1.0, -1.0, 1.0, -1.0, 1.0);
-    for mode in modes() {
+    for (host, mode) in Host::for_every_path() {
+        strict::clip_control(&host, glow::LOWER_LEFT, glow::ZERO_TO_ONE);
+        let mut renderer = Renderer::new(host.gl.clone()).unwrap();
         host.clear(0.5);
         player
             .draw(renderer.set_mode(mode).unwrap(), &View::new(Matrix4::identity().into(), projection.into()))
@@ -142,13 +140,16 @@ fn a_plain_draw_does_not_ask_for_the_state_of_uploads_or_of_compute_shaders() {
 
 #[test]
 fn a_multisampled_target_gets_all_the_light_in_every_frame() {
-    let host = Host::new();
+    Host::for_every_path().for_each(|(host, mode)| assert_multisampling_keeps_the_light(&host, mode));
+}
+
+fn assert_multisampling_keeps_the_light(host: &Host, mode: Mode) {
     let gl = &host.gl;
     let mut player = player(ARROWS);
     player.seek(0.1).unwrap();
     let view = View::from_camera(&player.scene().camera, 1.0);
     let mut renderer = Renderer::new(gl.clone()).unwrap();
-    let plain = light(&draw(&host, &player, &mut renderer));
+    let plain = light(&draw(host, &player, &mut renderer));
     unsafe {
         let resolved = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
         let multisampled = gl.create_framebuffer().ok();
@@ -157,7 +158,7 @@ fn a_multisampled_target_gets_all_the_light_in_every_frame() {
         gl.bind_renderbuffer(glow::RENDERBUFFER, samples);
         gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, 4, glow::RGBA8, SIDE, SIDE);
         gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::RENDERBUFFER, samples);
-        for mode in modes().repeat(2) {
+        for _frame in 0..2 {
             gl.bind_framebuffer(glow::FRAMEBUFFER, multisampled);
             host.clear(1.0);
             let report = player.draw(renderer.set_mode(mode).unwrap(), &view).unwrap();
@@ -168,4 +169,14 @@ fn a_multisampled_target_gets_all_the_light_in_every_frame() {
             assert_near(light(&host.picture()) / plain, 1.0, 0.03);
         }
     }
+}
+
+#[test]
+fn a_card_adds_up_splats_in_a_compute_shader_if_it_has_them() {
+    let host = Host::on_a_card();
+    let mut player = player(ARROWS);
+    player.seek(0.1).unwrap();
+    let picture = draw(&host, &player, Renderer::new(host.gl.clone()).unwrap().set_mode(Mode::Splat).unwrap());
+    assert!(light(&picture) > 0.0);
+    assert_eq!(strict::DISPATCHES.get() > 0, !is_held_to_3_3());
 }

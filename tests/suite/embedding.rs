@@ -180,8 +180,6 @@ fn unusual_state_changes_nothing_and_is_not_changed() {
 
 #[test]
 fn the_hosts_depth_buffer_hides_particles_and_is_not_written() {
-    let host = Host::new();
-    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
     // With this projection the depth is (1 − z) / 2, so the left particle is at 0.25 and the right one at 0.75.
     let mut player = player(
         "emitter = { release = 2, shape = { kind = 'line', min = [-0.5, 0, 0.5], max = [0.5, 0, -0.5], even = true } }\nlook.size = 0.03",
@@ -189,7 +187,8 @@ fn the_hosts_depth_buffer_hides_particles_and_is_not_written() {
     player.seek(0.1).unwrap();
     let mut view =
         View::new(Matrix4::identity().into(), Matrix4::new_orthographic(-1.0, 1.0, -1.0, 1.0, -1.0, 1.0).into());
-    for mode in modes() {
+    for (host, mode) in Host::for_every_path() {
+        let mut renderer = Renderer::new(host.gl.clone()).unwrap();
         for (depth, seen) in [(Depth::Less, [true, false]), (Depth::Greater, [false, true]), (Depth::Off, [true, true])]
         {
             host.clear(0.5);
@@ -215,14 +214,10 @@ fn the_hosts_depth_buffer_hides_particles_and_is_not_written() {
 
 #[test]
 fn nothing_is_drawn_outside_the_hosts_viewport() {
-    let host = Host::new();
-    let (mut renderer, mut player) = (
-        Renderer::new(host.gl.clone()).unwrap(),
-        player("emitter = { release = 9000, shape = { kind = 'sphere', radius = 8 } }\nlook.size = 0.3"),
-    );
+    let mut player = player("emitter = { release = 9000, shape = { kind = 'sphere', radius = 8 } }\nlook.size = 0.3");
     player.seek(0.1).unwrap();
-    for mode in modes() {
-        host.clear(1.0);
+    for (host, mode) in Host::for_every_path() {
+        let mut renderer = Renderer::new(host.gl.clone()).unwrap();
         unsafe { host.gl.viewport(0, 0, 0, 0) };
         player.draw(renderer.set_mode(mode).unwrap(), &view(&player)).unwrap();
         unsafe { host.gl.viewport(30, 20, 50, 50) };

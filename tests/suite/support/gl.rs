@@ -7,6 +7,7 @@ use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
+use gnist::Mode;
 use image::RgbaImage;
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex};
@@ -73,6 +74,16 @@ impl Host {
         host
     }
 
+    /// One host for each mode, and one more for splats: on a card, where a compute shader adds them up.
+    pub fn for_every_path() -> impl Iterator<Item = (Self, Mode)> {
+        let on_a_card = || (Self::on_a_card(), Mode::Splat);
+        modes().into_iter().map(|mode| (Self::new(), mode)).chain(std::iter::once_with(on_a_card))
+    }
+
+    pub fn on_a_card() -> Self {
+        Self::with(Setup { interpose: super::strict::pose_as_a_card, ..Setup::default() })
+    }
+
     pub fn make_current(&self) {
         self.context.make_current_surfaceless().unwrap();
     }
@@ -103,7 +114,6 @@ impl Drop for Host {
     }
 }
 
-/// The modes that this run's driver has.
-pub fn modes() -> Vec<gnist::Mode> {
-    vec![gnist::Mode::Sprite, gnist::Mode::Quad, gnist::Mode::Splat]
+pub fn modes() -> Vec<Mode> {
+    vec![Mode::Sprite, Mode::Quad, Mode::Splat]
 }

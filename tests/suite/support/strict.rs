@@ -4,25 +4,37 @@
 use super::gl::Host;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 
 thread_local! {
     static DRIVER: RefCell<HashMap<CString, *const c_void>> = RefCell::default();
     static IS_DRAW_PENDING: Cell<bool> = const { Cell::new(false) };
     /// What the calls on this thread have done that a driver need not put up with.
     pub static OFFENCES: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
+    /// How many compute shaders [`pose_as_a_card`] has seen started on this thread.
+    pub static DISPATCHES: Cell<usize> = const { Cell::new(0) };
     /// The integers that have been asked of the driver on this thread.
     pub static QUERIES: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Calls the driver's own function, each of whose arguments must be of the C type.
 macro_rules! driver {
-    ($name:literal($($argument:expr => $type:ty),*)) => {
+    ($name:literal($($argument:expr => $type:ty),*) $(-> $result:ty)?) => {
         unsafe {
             let address = DRIVER.with_borrow(|functions| functions[$name]);
-            std::mem::transmute::<*const c_void, unsafe extern "system" fn($($type),*)>(address)($($argument),*)
+            std::mem::transmute::<*const c_void, unsafe extern "system" fn($($type),*) $(-> $result)?>(address)($($argument),*)
         }
     };
+}
+
+/// Stands in for the driver's name alone, so that gnist takes it for a graphics card's.
+pub fn pose_as_a_card(name: &CStr, function: *const c_void) -> *const c_void {
+    DRIVER.with_borrow_mut(|functions| functions.insert(name.into(), function));
+    match name.to_bytes() {
+        b"glGetString" => get_string as _,
+        b"glDispatchCompute" => dispatch as _,
+        _ => function,
+    }
 }
 
 pub fn interpose(name: &CStr, function: *const c_void) -> *const c_void {
@@ -61,6 +73,18 @@ extern "system" fn get_integer(name: u32, values: *mut i32) {
         glow::CONTEXT_PROFILE_MASK => unsafe { values.write(0) },
         _ => driver!(c"glGetIntegerv"(name => u32, values => *mut i32)),
     }
+}
+
+extern "system" fn get_string(name: u32) -> *const c_char {
+    match name {
+        glow::RENDERER => c"A card".as_ptr(),
+        _ => driver!(c"glGetString"(name => u32) -> *const c_char),
+    }
+}
+
+extern "system" fn dispatch(x: u32, y: u32, z: u32) {
+    DISPATCHES.set(DISPATCHES.get() + 1);
+    driver!(c"glDispatchCompute"(x => u32, y => u32, z => u32));
 }
 
 fn require_attribute_0() {
