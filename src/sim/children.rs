@@ -27,9 +27,10 @@ const MOST_GATHERED: f64 = 262_144.0;
 pub(super) struct ChildSpawn {
     pub at: Nanos,
     pub parent_id: u64,
-    /// Which of the systems in `from`, and which of its events.
+    /// Which of the systems in `from`.
     pub family: u32,
-    pub event: u32,
+    /// Tells apart two of one parent at one instant: the event's place in the log, or a trail's beat.
+    pub tiebreak: u32,
     pub position: Vec3,
     pub velocity: Vec3,
     pub color: [f32; 3],
@@ -39,7 +40,7 @@ impl ChildSpawn {
     /// What children are born in the order of. No two have the same.
     #[inline(always)]
     pub fn order(&self) -> impl Ord + Clone + use<> {
-        (self.at, self.parent_id, self.family, self.event)
+        (self.at, self.parent_id, self.family, self.tiebreak)
     }
 
     pub fn frame(&self, substep: &Substep<'_>) -> EmitterFrame {
@@ -207,7 +208,9 @@ impl Source<'_> {
             return log.tracks[reports].iter().for_each(|track| list.extend(self.trail(track)));
         };
         let due = (reports.start as u32..).zip(&log.events[reports]).filter(|(_, it)| self.is_due(it, kind));
-        list.extend(due.map(|(event, it)| ChildSpawn { event, ..self.spawn(it.who, it.at, it.position, it.velocity) }));
+        for (tiebreak, event) in due {
+            list.push(ChildSpawn { tiebreak, ..self.spawn(event.who, event.at, event.position, event.velocity) });
+        }
     }
 
     fn count(&self) -> u64 {
@@ -229,9 +232,10 @@ impl Source<'_> {
         let beat = Beat::new(track.who.birth(), period.map_or(f64::INFINITY, |period| period * 1e9));
         let first = beat.count_through(after);
         (0..(beat.count_through(until) - first) as usize).map(move |number| {
-            let at = beat.instant(first + number as u64);
+            let number = first + number as u64;
+            let at = beat.instant(number);
             let leg = track.leg.after(seconds_f32(at - track.start).max(0.0));
-            self.spawn(track.who, at, leg.position, leg.velocity)
+            ChildSpawn { tiebreak: number as u32, ..self.spawn(track.who, at, leg.position, leg.velocity) }
         })
     }
 
@@ -239,6 +243,6 @@ impl Source<'_> {
     fn spawn(&self, who: Identity, at: Nanos, position: Vec3, velocity: Vec3) -> ChildSpawn {
         let inherits = self.state.settings().look.inherit_color;
         let color = if inherits { appearance::own_color(&self.parent.state, who, at) } else { [1.0; 3] };
-        ChildSpawn { at, parent_id: who.id, family: self.family, event: 0, position, velocity, color }
+        ChildSpawn { at, parent_id: who.id, family: self.family, tiebreak: 0, position, velocity, color }
     }
 }
