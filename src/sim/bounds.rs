@@ -46,10 +46,9 @@ impl Bounds {
                 for (motions, header) in pool.motions.iter().zip(&pool.headers).take(pool.lists.span()) {
                     let mut motions = *motions;
                     pool.coast.carry(&mut motions, header);
-                    header.alive.for_each(|lane| {
-                        let place = [0, 1, 2].map(|axis| motions.position[axis][lane]);
-                        bounds = bounds.union(Self { min: place, max: place });
-                    });
+                    let [x, y, z] = &motions.position;
+                    let [x, y, z] = [header.alive.range(x), header.alive.range(y), header.alive.range(z)];
+                    bounds = bounds.union(Self { min: [x.start, y.start, z.start], max: [x.end, y.end, z.end] });
                     if look.stretch > 0.0 {
                         header
                             .alive
