@@ -232,7 +232,7 @@ pub(super) struct Flags {
     /// Where particles are simulated
     #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Simulation>())]
     pub sim: Simulation,
-    /// How many threads simulate [default: one for each core]
+    /// How many threads simulate, and prepare the drawing [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_THREADS)))]
     pub threads: Option<u32>,

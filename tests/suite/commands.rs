@@ -157,3 +157,11 @@ fn bench_counts_the_particles_of_all_instances() {
     assert!(report["alive"] == 210 && report["instances"] == 30 && report["draw_ms"].as_f64() > Some(0.0), "{report}");
     assert!(report["gpu_ms"].as_f64() > Some(0.0), "{report}");
 }
+
+#[test]
+fn bench_names_what_added_up_the_splats() {
+    let splatter = |mode: &str| {
+        Folder::new().json(&format!("bench rose --frames 1 --size 64x64 --mode {mode}"))["splatter"].clone()
+    };
+    assert_eq!([splatter("splat"), splatter("sprite")], ["cpu".into(), serde_json::Value::Null]);
+}

@@ -7,6 +7,7 @@ use crate::app::cli::{Bench, Flags, Simulation};
 use crate::app::setup::Rig;
 use crate::export::progress::Progress;
 use crate::gl::GpuTimer;
+use crate::render::Splatter;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::io::Write;
@@ -128,6 +129,10 @@ fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample
     let frame = median(|sample| sample.step + sample.draw);
     let offscreen = subject.rig.offscreen.as_ref();
     let memory: Vec<_> = subject.players().into_iter().map(crate::Player::memory).collect();
+    let splatter = |offscreen: &crate::export::OffscreenTarget| {
+        let is_on_cpu = flags.sim == Simulation::Cpu && flags.style().splats_on_cpu(&offscreen.renderer.gl.driver);
+        if is_on_cpu { Splatter::Cpu } else { Splatter::Compute }.to_string()
+    };
     json!({
         "scene": arguments.scene.to_string_lossy(),
         "instances": arguments.instances,
@@ -135,6 +140,7 @@ fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample
         "threads": (flags.sim == Simulation::Cpu).then(rayon::current_num_threads),
         "mode": offscreen.map(|_| flags.mode.to_string()),
         "pipeline": offscreen.map(|_| flags.pipeline.to_string()),
+        "splatter": offscreen.filter(|_| flags.mode == crate::Mode::Splat).map(splatter),
         "size": offscreen.map(|offscreen| offscreen.size().to_string()),
         "renderer": offscreen.map(|offscreen| &offscreen.renderer.gl.driver.renderer),
         "frames": samples.len(),
