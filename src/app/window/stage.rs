@@ -153,9 +153,9 @@ impl Stage {
         let in_time = (0..slices as u32).take_while(|&slice| slice == 0 || now.elapsed().as_secs_f64() < STEP_BUDGET);
         let step = || in_time.into_iter().try_for_each(|_| self.player.update(dt / slices));
         self.step_meter.measure(step).inspect_err(|_| self.is_paused = true)?;
-        // It is smoothed over about a second, so one slow frame hardly counts.
+        // It is smoothed over about a second, so one late frame hardly counts. A frame of half a second counts almost wholly.
         let speed = (self.player.time() - before) / passed.max(1e-9);
-        self.speed += (speed - self.speed) * passed / (passed + 1.0);
+        self.speed += (speed - self.speed) * (passed + 2.0 * passed * passed).min(1.0);
         #[cfg(feature = "sound")]
         for cue in self.player.take_sounds() {
             self.speaker.play(&cue, &self.camera, before);
