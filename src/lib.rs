@@ -57,8 +57,8 @@ pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Scene};
 pub use settings::{
-    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, CurveKey, Emitter, Flash, Flipbook, Forces, Launch,
-    Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger,
+    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Flash, Flipbook, Forces,
+    Launch, Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger,
     Turbulence, Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;

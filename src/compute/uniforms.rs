@@ -2,7 +2,7 @@
 
 use crate::gl::Program;
 use crate::limits;
-use crate::settings::{ColliderKind, Color};
+use crate::settings::{ColliderKind, Color, Curve};
 use crate::sim::Vec3;
 use crate::sim::emitter_state::{EmitterState, Substep};
 use crate::sim::launch::{shape_rotation, spread_depth};
@@ -104,17 +104,15 @@ pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'
         .set("u_even", shape.even);
 }
 
+fn keys<T>(curve: &Curve<T>, value: impl Fn(&T) -> f32) -> Vec<[f32; 4]> {
+    curve.keys.iter().map(|key| [key.at, f32::from(key.ease as u8), value(&key.value), 0.0]).collect()
+}
+
 /// For `look.glsl`.
 pub(crate) fn look(program: &mut Program, state: &EmitterState) {
     let look = &state.settings().look;
-    let colors = &look.color.keys;
-    let sizes = &look.sizes().keys;
-    let mut keys = [[0.0; 4]; limits::KEYS];
-    let mut values = [[0.0; 4]; limits::KEYS];
-    let mut palette = [[0.0; 4]; limits::KEYS];
-    colors.iter().enumerate().for_each(|(index, key)| (keys[index][0], values[index]) = (key.at, key.value.into()));
-    sizes.iter().enumerate().for_each(|(index, key)| (keys[index][1], keys[index][2]) = (key.at, key.value));
-    palette.iter_mut().zip(&look.palette).for_each(|(out, &color)| *out = color.into());
+    let colors: Vec<[f32; 4]> = look.color.keys.iter().map(|key| key.value.into()).collect();
+    let palette: Vec<[f32; 4]> = look.palette.iter().map(|&color| color.into()).collect();
     let book = look
         .flipbook
         .as_ref()
@@ -122,11 +120,12 @@ pub(crate) fn look(program: &mut Program, state: &EmitterState) {
     program
         .set("u_salt", state.salt.0)
         .set("u_now", state.now() as f64)
-        .set("u_keys", &keys[..])
-        .set("u_colors", &values[..])
+        .set("u_color_keys", &keys(&look.color, |_| 0.0)[..])
+        .set("u_size_keys", &keys(look.sizes(), |size| *size)[..])
+        .set("u_colors", &colors[..])
         .set("u_palette", &palette[..])
         .set("u_color_count", colors.len() as i32)
-        .set("u_size_count", sizes.len() as i32)
+        .set("u_size_count", look.sizes().keys.len() as i32)
         .set("u_palette_count", look.palette.len() as i32)
         .set("u_color_noise", look.color_noise)
         .set("u_size_noise", look.size_noise)

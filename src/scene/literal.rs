@@ -1,7 +1,7 @@
 //! Writes a setting's value in TOML, as a person would.
 
 use crate::settings::keys::{Table, ValueMut};
-use crate::{Color, Curve};
+use crate::{Color, Curve, Ease};
 
 pub fn of(slot: ValueMut<'_>) -> String {
     match slot {
@@ -60,10 +60,16 @@ fn one_or_list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
 }
 
 fn curve<T>(curve: &Curve<T>, write: impl Fn(&T) -> String) -> String {
-    if curve.is_even() {
+    let ease = |ease: Ease| if ease == Ease::Linear { String::new() } else { format!(", ease = \"{ease}\"") };
+    let first = curve.keys.first().map_or(Ease::Linear, |key| key.ease);
+    if !curve.is_even() || curve.keys.iter().any(|key| key.ease != first) {
+        list(&curve.keys, |key| {
+            format!("{{ at = {}, value = {}{} }}", real(&key.at), write(&key.value), ease(key.ease))
+        })
+    } else if first == Ease::Linear {
         one_or_list(&curve.keys, |key| write(&key.value))
     } else {
-        list(&curve.keys, |key| format!("{{ at = {}, value = {} }}", real(&key.at), write(&key.value)))
+        format!("{{ values = {}{} }}", list(&curve.keys, |key| write(&key.value)), ease(first))
     }
 }
 

@@ -206,13 +206,7 @@ impl Reader<'_> {
             ValueMut::Mesh(value) => {
                 *value = assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?
             }
-            ValueMut::Choice(choice) => {
-                let word = given.text()?;
-                let words = choice.words();
-                let unknown =
-                    || given.node.mistake(format!("`{}` cannot be {word:?}; {}", given.key, suggest(word, words)));
-                choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);
-            }
+            ValueMut::Choice(choice) => given.choice(choice)?,
             ValueMut::Optional(optional) if matches!(given.node.content, Content::Flag(false)) => optional.switch_off(),
             ValueMut::Optional(optional) => self.value(optional.switch_on(), given, unit)?,
             ValueMut::Table(table) => self.table(table, given, &[])?,

@@ -1,8 +1,10 @@
 //! Reads one value: a number, a word, a vector, a colour or a curve.
 
 use super::advice::DECIMAL_COMMA;
-use super::tree::{Content, Node, TextError};
-use crate::settings::{Color, Curve, CurveKey};
+use super::tree::{Content, Node, TextError, normal};
+use crate::error::suggest;
+use crate::settings::keys::Choice;
+use crate::settings::{Color, Curve, CurveKey, Ease};
 
 /// A value, with the key that messages about it name.
 #[derive(Clone, Copy)]
@@ -134,18 +136,39 @@ impl<'a> Given<'a> {
         if self.is_one_color() { self.color().map(Curve::constant) } else { self.curve(Self::color) }
     }
 
-    /// Values spread evenly, or keys written `{ at, value }`.
+    pub fn choice(self, choice: &mut dyn Choice) -> Result<(), TextError> {
+        let word = self.text()?;
+        let words = choice.words();
+        let unknown = || self.node.mistake(format!("`{}` cannot be {word:?}; {}", self.key, suggest(word, words)));
+        choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);
+        Ok(())
+    }
+
+    /// The `ease` of this table, and how many other keys it has.
+    fn ease(self) -> Result<(Ease, usize), TextError> {
+        let keys = if let Content::Table(entries) = &self.node.content { entries.len() } else { 0 };
+        let mut ease = Ease::Linear;
+        let Some(node) = self.node.get("ease") else { return Ok((ease, keys)) };
+        Self { key: "ease", node }.choice(&mut ease)?;
+        Ok((ease, keys - 1))
+    }
+
+    /// Values spread evenly, the same as `{ values, ease }`, or keys written `{ at, value, ease }`.
     pub fn curve<T>(self, read: impl Fn(Self) -> Result<T, TextError>) -> Result<Curve<T>, TextError> {
         if !self.node.items().iter().any(|item| matches!(item.content, Content::Table(_))) {
             return self.each(read).map(Curve::even);
+        } else if let (Some(values), (ease, 1)) = (self.node.get("values"), self.ease()?) {
+            return Ok(Curve::even(self.inner(values).each(read)?).eased(ease));
         }
-        let key = |item: Self| match (&item.node.content, item.node.get("at"), item.node.get("value")) {
-            (Content::Table(entries), Some(at), Some(value)) if entries.len() == 2 => {
-                Ok(CurveKey { at: self.inner(at).real()?, value: read(self.inner(value))? })
+        let key = |item: Self| match (item.node.get("at"), item.node.get("value"), item.ease()?) {
+            (Some(at), Some(value), (ease, 2)) => {
+                Ok(CurveKey { at: self.inner(at).real()?, value: read(self.inner(value))?, ease })
             }
-            _ => Err(item
-                .node
-                .mistake(format!("each key of `{}` must be written {{ at = …, value = … }}, or none", self.key))),
+            _ => Err(item.node.mistake(format!(
+                "each key of `{}` must be written {{ at = …, value = … }}, or none. It may have an `ease` too, as may \
+                 {{ values = […] }}",
+                self.key
+            ))),
         };
         Ok(Curve { keys: self.each(key)? })
     }

@@ -1,6 +1,37 @@
 //! A value that changes over a particle's life.
 
-/// A value over a particle's life: keys joined by straight lines, and level before the first and after the last.
+use super::keys::choice;
+
+choice! {
+    /// How a [`Curve`] goes from one key to the next.
+    pub enum Ease {
+        /// In a straight line.
+        Linear = "linear",
+        /// It holds its value, and jumps at the next key.
+        Step = "step",
+        /// Slowly at first: t³.
+        In = "in",
+        /// Quickly at first: 1 − (1 − t)³.
+        Out = "out",
+        /// Slowly at both ends: 3t² − 2t³.
+        Smooth = "smooth",
+    }
+}
+
+impl Ease {
+    /// The factors on t, t² and t³. `shaders/look.glsl` has the same.
+    fn polynomial(self) -> [f32; 3] {
+        match self {
+            Self::Linear => [1.0, 0.0, 0.0],
+            Self::Step => [0.0, 0.0, 0.0],
+            Self::In => [0.0, 0.0, 1.0],
+            Self::Out => [3.0, -3.0, 1.0],
+            Self::Smooth => [0.0, 3.0, -2.0],
+        }
+    }
+}
+
+/// A value over a particle's life: keys joined by straight or eased lines, and level before the first and after the last.
 ///
 /// ```
 /// use gnist::{Color, Curve};
@@ -21,6 +52,8 @@ pub struct CurveKey<T> {
     pub at: f32,
     /// The value there.
     pub value: T,
+    /// How it goes on to the next key.
+    pub ease: Ease,
 }
 
 impl<T> Curve<T> {
@@ -33,13 +66,21 @@ impl<T> Curve<T> {
     pub fn even(values: impl IntoIterator<Item = T>) -> Self {
         let values: Vec<T> = values.into_iter().collect();
         let count = values.len();
-        Self { keys: values.into_iter().enumerate().map(|(i, value)| CurveKey { at: even(i, count), value }).collect() }
+        let key = |(index, value)| CurveKey { at: even(index, count), value, ease: Ease::Linear };
+        Self { keys: values.into_iter().enumerate().map(key).collect() }
     }
 
     /// Adds a key at the share `at` of the life, from 0 to 1.
     #[must_use]
     pub fn with_key(mut self, at: f32, value: T) -> Self {
-        self.keys.insert(self.keys.partition_point(|key| key.at <= at), CurveKey { at, value });
+        self.keys.insert(self.keys.partition_point(|key| key.at <= at), CurveKey { at, value, ease: Ease::Linear });
+        self
+    }
+
+    /// Has it go from each of its keys to the next by `ease`.
+    #[must_use]
+    pub fn eased(mut self, ease: Ease) -> Self {
+        self.keys.iter_mut().for_each(|key| key.ease = ease);
         self
     }
 
@@ -65,11 +106,22 @@ impl<T> Curve<T> {
             let end = right.at;
             let slope = (to - from) / (end - start).max(1e-12);
             let is_first = index == 0;
-            for (out, &share) in out.iter_mut().zip(shares) {
-                let between = if share >= end { to } else { from + slope * (share - start) };
+            let write = |out: &mut f32, share: f32, between: f32| {
+                let between = if share >= end { to } else { between };
                 // Adding 0 keeps the compiler from making this a masked store, which many processors are slow at.
                 let before = if is_first { from } else { *out + 0.0 };
                 *out = if share >= start { between } else { before };
+            };
+            if left.ease == Ease::Linear {
+                for (out, &share) in out.iter_mut().zip(shares) {
+                    write(out, share, from + slope * (share - start));
+                }
+            } else {
+                let [a, b, c] = left.ease.polynomial();
+                for (out, &share) in out.iter_mut().zip(shares) {
+                    let t = (share - start) / (end - start).max(1e-12);
+                    write(out, share, from + (to - from) * t * (a + t * (b + t * c)));
+                }
             }
         }
     }

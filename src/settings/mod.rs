@@ -23,7 +23,7 @@ pub use change::Change;
 pub(crate) use change::ChangedKeys;
 pub use collider::{Collider, ColliderKind, Response};
 pub use color::Color;
-pub use curve::{Curve, CurveKey};
+pub use curve::{Curve, CurveKey, Ease};
 pub use emitter::{Emitter, Launch, Trigger};
 pub use forces::{Attractor, Forces, Turbulence, Vortex};
 pub(crate) use key_set::KeySet;

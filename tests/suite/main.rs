@@ -14,6 +14,7 @@ mod export;
 mod files;
 mod forces;
 mod gpu;
+mod life;
 mod loading;
 mod looks;
 mod manual;

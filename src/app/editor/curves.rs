@@ -3,6 +3,7 @@
 //! Drag a key to move it, double-click the strip to add one, and right-click a key to remove it.
 
 use super::widgets;
+use crate::settings::keys::Choice;
 use crate::settings::units::Unit;
 use crate::{Color, Curve, limits};
 use egui::{Color32, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, remap_clamp, vec2};
@@ -43,6 +44,7 @@ pub fn gradient(ui: &mut Ui, gradient: &mut Curve<Color>) -> bool {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().interact_size.x = 24.0;
             gradient.keys.iter_mut().for_each(|key| _ = widgets::color(ui, &mut key.value));
+            pick_ease(ui, gradient);
         });
     });
     *gradient != before
@@ -71,9 +73,19 @@ pub fn sizes(ui: &mut Ui, curve: &mut Curve<f32>, unit: &Unit) -> bool {
         ui.horizontal_wrapped(|ui| {
             let fine = Unit { usual: 0.0..=f64::from(2.0 * top), ..unit.clone() };
             curve.keys.iter_mut().for_each(|key| _ = widgets::numbers(ui, std::slice::from_mut(&mut key.value), &fine));
+            pick_ease(ui, curve);
         });
     });
     *curve != before
+}
+
+/// It shows the first key's, and sets that of all.
+fn pick_ease<T>(ui: &mut Ui, curve: &mut Curve<T>) {
+    if let [first, _, ..] = &curve.keys[..]
+        && let Some(index) = widgets::pick(ui, first.ease.word(), first.ease.words())
+    {
+        curve.keys.iter_mut().for_each(|key| key.ease.choose(index));
+    }
 }
 
 /// `height` places a key's handle, `between` gives a new key its value, and `lift` follows a drag up or down.
