@@ -28,14 +28,14 @@ void main() {
     uint rng = rng_of(p.id);
     float age = float((life_span(p.life) - (p.death - packDouble2x32(u_now))) * 1.0e-9lf);
     float share = min(age / max(p.life, 1e-9), 1.0), size = size_of(rng, share);
-    vec4 color = color_of(rng, share, p.life - age, unpack_color(p.tint));
+    vec4 color = color_of(rng, share, age, p.life, unpack_color(p.tint));
     vec4 clip = u_view_projection * vec4(p.position, 1.0);
     float width = width_in_pixels(p.position, size, clip.w);
     if (!(width > 0.0 && clip.w > 0.0)) return;
 
     vec3 detail = vec3(0.0);
 #ifdef DETAILED
-    detail.xy = vec2(radians(mod(degrees_of(rng, age), 360.0)), frame_of(rng, age, share));
+    detail.xy = vec2(radians(mod(degrees_of(rng, share, age, p.life), 360.0)), frame_of(rng, age, share));
     vec4 motion = u_view_projection * vec4(p.velocity * u_stretch, 0.0);
     vec2 across = (motion.xy - clip.xy * (motion.w / clip.w)) / u_clip_per_unit;
     detail.z = length(across);

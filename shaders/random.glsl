@@ -4,6 +4,7 @@ uniform uvec2 u_salt;
 
 const uint DRAW_LIFE = 0u, DRAW_ANGLES = 1u, DRAW_SPEED = 3u, DRAW_SPREAD = 4u, DRAW_VELOCITY = 6u, DRAW_SHAPE = 9u;
 const uint DRAW_SIZE = 12u, DRAW_COLOR = 13u, DRAW_PALETTE = 16u, DRAW_ROTATION = 17u, DRAW_SPIN = 18u, DRAW_FRAME = 19u;
+const uint DRAW_SIZE_END = 20u, DRAW_COLOR_END = 21u, DRAW_FLICKER = 256u;
 
 uint mix_bits(uint x) {
     x = (x ^ x >> 16) * 0x7feb352du;

@@ -113,6 +113,7 @@ pub(crate) fn look(program: &mut Program, state: &EmitterState) {
     let look = &state.settings().look;
     let colors: Vec<[f32; 4]> = look.color.keys.iter().map(|key| key.value.into()).collect();
     let palette: Vec<[f32; 4]> = look.palette.iter().map(|&color| color.into()).collect();
+    let spin = look.spin_by_age.as_ref().map(|curve| keys(curve, |factor| *factor)).unwrap_or_default();
     let book = look
         .flipbook
         .as_ref()
@@ -129,6 +130,11 @@ pub(crate) fn look(program: &mut Program, state: &EmitterState) {
         .set("u_palette_count", look.palette.len() as i32)
         .set("u_color_noise", look.color_noise)
         .set("u_size_noise", look.size_noise)
+        .set("u_color_end_noise", look.color_end_noise.unwrap_or([-1.0; 3]))
+        .set("u_size_end_noise", look.size_end_noise.unwrap_or(-1.0))
+        .set("u_flicker", [look.flicker, look.flicker_rate])
+        .set("u_spin_keys", &spin[..])
+        .set("u_spin_count", spin.len() as i32)
         .set("u_fade", look.fade)
         .set("u_turning", [look.rotation, look.rotation_noise, look.spin, look.spin_noise])
         .set("u_flipbook", book.unwrap_or([1.0, -1.0, 0.0]))

@@ -16,6 +16,7 @@ const FILES: &[(&str, &str)] = embed![
     "collide.glsl",
     "composite.frag",
     "build_vertices.comp",
+    "curve.glsl",
     "field.glsl",
     "look.glsl",
     "mesh.frag",

@@ -19,7 +19,7 @@ choice! {
 }
 
 impl Ease {
-    /// The factors on t, t² and t³. `shaders/look.glsl` has the same.
+    /// The factors on t, t² and t³. `shaders/curve.glsl` has the same.
     fn polynomial(self) -> [f32; 3] {
         match self {
             Self::Linear => [1.0, 0.0, 0.0],
@@ -124,6 +124,22 @@ impl<T> Curve<T> {
                 }
             }
         }
+    }
+}
+
+impl Curve<f32> {
+    /// The area under it, from birth to the `share` of the life.
+    #[inline(always)]
+    pub(crate) fn integral(&self, share: f32) -> f32 {
+        let (Some(first), Some(last)) = (self.keys.first(), self.keys.last()) else { return 0.0 };
+        let between = |[left, right]: &[CurveKey<f32>; 2]| {
+            let length = right.at - left.at;
+            let t = ((share - left.at) / length.max(1e-12)).clamp(0.0, 1.0);
+            let [a, b, c] = left.ease.polynomial();
+            length * t * (left.value + (right.value - left.value) * t * (a / 2.0 + t * (b / 3.0 + t * c / 4.0)))
+        };
+        let ends = first.value * share.min(first.at) + last.value * (share - last.at).max(0.0);
+        ends + self.keys.array_windows().map(between).sum::<f32>()
     }
 }
 

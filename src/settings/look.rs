@@ -41,18 +41,26 @@ settings! {
         color: Curve<Color> = Curve::constant(Color::WHITE), NONE;
         /// The most that red, green and blue differ from `color`, each drawn apart.
         color_noise: [f32; 3] = [0.0; 3], FACTOR_NOISE;
+        /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
+        color_end_noise: Option<[f32; 3]> = None, FACTOR_NOISE;
         /// Each particle picks one of these at random, and multiplies `color` by it.
         palette: Vec<Color> = Vec::new(), NONE;
         /// Whether a child multiplies `color` by the red, green and blue that its parent had.
         inherit_color: bool = false, NONE;
         /// The time over which a particle fades out before it dies.
         fade: f32 = 0.0, SECONDS;
+        /// The most of its opacity that a particle loses at random, from moment to moment.
+        flicker: f32 = 0.0, FRACTION;
+        /// How many times a second the flicker reaches a new random value.
+        flicker_rate: f32 = 15.0, FRAME_RATE;
         /// Half the width, over the life.
         size: Curve<f32> = Curve::constant(0.1), LENGTH;
         /// Instead of `size`: the width in a picture 480 pixels high, before attenuation, over the life.
         point_size: Option<Curve<f32>> = None, PIXELS;
         /// The most that a size differs, as a share of it.
         size_noise: f32 = 0.0, FACTOR_NOISE;
+        /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
+        size_end_noise: Option<f32> = None, FACTOR_NOISE;
         /// `point_size` is divided by sqrt(a + b·d + c·d²) at the distance d from the eye.
         attenuation: [f32; 3] = [1.0, 0.0, 0.01], FACTOR;
         /// The most that `point_size` comes to after attenuation.
@@ -65,6 +73,8 @@ settings! {
         spin: f32 = 0.0, SPIN;
         /// The most that a spin differs from `spin`.
         spin_noise: f32 = 0.0, SPIN_NOISE;
+        /// Multiplies the spin, over the life.
+        spin_by_age: Option<Curve<f32>> = None, FACTOR;
         /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
         stretch: f32 = 0.0, SECONDS;
         /// A solid to draw instead of the texture, scaled to the radius `size`, with its +x along the velocity.
@@ -96,6 +106,13 @@ impl Look {
     /// The size curve in use: `point_size`, or else `size`.
     pub(crate) fn sizes(&self) -> &Curve<f32> {
         self.point_size.as_ref().unwrap_or(&self.size)
+    }
+
+    /// Whether particles of one age differ in colour or size.
+    pub(crate) fn has_noise(&self) -> bool {
+        (self.size_noise != 0.0 || self.size_end_noise.is_some())
+            || (self.color_noise != [0.0; 3] || self.color_end_noise.is_some())
+            || (!self.palette.is_empty() || self.flicker > 0.0)
     }
 
     pub(crate) fn turns(&self) -> bool {

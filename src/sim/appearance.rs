@@ -5,7 +5,7 @@ use super::Vec3;
 use super::emitter_state::EmitterState;
 use super::events::Identity;
 use super::pool::Tint;
-use super::random::{Draw, ParticleRng};
+use super::random::{Draw, FLICKER_STEPS, ParticleRng};
 use super::time::{Nanos, life_span};
 use crate::settings::Color;
 
@@ -131,8 +131,7 @@ impl<const N: usize> Appearances<N> {
             age[lane] = ((life_span(who.life[lane]) - (who.death[lane] - now) as f64) / 1e9) as f32;
             share[lane] = (age[lane] / who.life[lane].max(1e-9)).min(1.0);
         }
-        let has_noise = look.size_noise != 0.0 || look.color_noise != [0.0; 3] || !look.palette.is_empty();
-        if has_noise || look.turns() || look.flipbook.is_some() {
+        if look.has_noise() || look.turns() || look.flipbook.is_some() {
             (0..count).for_each(
                 #[inline(always)]
                 |lane| rng[lane] = state.salt.rng(who.id[lane]),
@@ -140,7 +139,16 @@ impl<const N: usize> Appearances<N> {
         }
 
         look.sizes().sample(|size| *size, &share[..count], &mut size[..count]);
-        if look.size_noise != 0.0 {
+        let noise_over_life = |lane: usize, draws: [Draw; 2], part: usize, [start, end]: [f32; 2]| {
+            let first = start * rng[lane].signed(draws[0], part);
+            first + (end * rng[lane].signed(draws[1], part) - first) * share[lane]
+        };
+        if let Some(end) = look.size_end_noise {
+            for lane in 0..count {
+                size[lane] *=
+                    (1.0 + noise_over_life(lane, [Draw::Size, Draw::SizeEnd], 0, [look.size_noise, end])).max(0.0);
+            }
+        } else if look.size_noise != 0.0 {
             for lane in 0..count {
                 size[lane] *= (1.0 + look.size_noise * rng[lane].signed(Draw::Size, 0)).max(0.0);
             }
@@ -161,7 +169,12 @@ impl<const N: usize> Appearances<N> {
                     |lane| values[lane] *= f32::from(tint[lane][channel]) / 65535.0,
                 );
             }
-            if let Some(&noise) = look.color_noise.get(channel).filter(|&&noise| noise != 0.0) {
+            if let (Some(end), 0..3) = (look.color_end_noise, channel) {
+                let noises = [look.color_noise[channel], end[channel]];
+                for lane in 0..count {
+                    values[lane] += noise_over_life(lane, [Draw::Color, Draw::ColorEnd], channel, noises);
+                }
+            } else if let Some(&noise) = look.color_noise.get(channel).filter(|&&noise| noise != 0.0) {
                 (0..count).for_each(
                     #[inline(always)]
                     |lane| values[lane] += noise * rng[lane].signed(Draw::Color, channel),
@@ -173,6 +186,11 @@ impl<const N: usize> Appearances<N> {
                     |lane| values[lane] *= ((who.life[lane] - age[lane]) / look.fade).min(1.0),
                 );
             }
+            if channel == 3 && look.flicker > 0.0 {
+                for lane in 0..count {
+                    values[lane] *= 1.0 - look.flicker * flicker(rng[lane], age[lane] * look.flicker_rate);
+                }
+            }
             values[..count].iter_mut().for_each(
                 #[inline(always)]
                 |value| *value = value.clamp(0.0, 1.0),
@@ -180,10 +198,15 @@ impl<const N: usize> Appearances<N> {
         }
 
         if look.turns() {
+            // `rotation` holds the time that it has spun for, until the spin is known.
+            rotation[..count].copy_from_slice(&age[..count]);
+            if let Some(curve) = &look.spin_by_age {
+                (0..count).for_each(|lane| rotation[lane] = who.life[lane] * curve.integral(share[lane]));
+            }
             for lane in 0..count {
                 let spin = look.spin + look.spin_noise * rng[lane].signed(Draw::Spin, 0);
                 rotation[lane] =
-                    look.rotation + look.rotation_noise * rng[lane].signed(Draw::Rotation, 0) + spin * age[lane];
+                    look.rotation + look.rotation_noise * rng[lane].signed(Draw::Rotation, 0) + spin * rotation[lane];
             }
         }
         if let Some(book) = &look.flipbook {
@@ -197,4 +220,13 @@ impl<const N: usize> Appearances<N> {
             }
         }
     }
+}
+
+/// Noise in 0..1, which glides to a new random value at each whole number of `beats`.
+#[inline(always)]
+fn flicker(rng: ParticleRng, beats: f32) -> f32 {
+    let beats = beats + rng.unit(Draw::Flicker, 0);
+    let value = |later: usize| rng.unit(Draw::Flicker, 1 + (beats.min(1e9) as usize + later) % FLICKER_STEPS);
+    let t = beats - beats.floor();
+    value(0) + (value(1) - value(0)) * t * t * (3.0 - 2.0 * t)
 }

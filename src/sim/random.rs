@@ -59,7 +59,15 @@ pub(crate) enum Draw {
     Rotation = 17,
     Spin = 18,
     Frame = 19,
+    SizeEnd = 20,
+    /// Red, green and blue.
+    ColorEnd = 21,
+    /// Its phase, and then one for each of [`FLICKER_STEPS`].
+    Flicker = 256,
 }
+
+/// A flicker repeats after so many values.
+pub(crate) const FLICKER_STEPS: usize = 1 << 16;
 
 /// One particle's random numbers.
 #[derive(Clone, Copy, Debug, Default)]

@@ -35,3 +35,46 @@ fn a_curve_follows_its_ease() {
     let mistake = Scene::parse(&text("look.size = { values = [0, 1], ease = 'otu' }"), "s.toml").unwrap_err();
     assert_mentions(&mistake.to_string(), &["ease", "out"]);
 }
+
+#[test]
+fn noise_at_the_end_is_drawn_apart_from_noise_at_the_start() {
+    let look = "size = 0.5, size_noise = 0.2, size_end_noise = 0.6, color = [0.5, 0.5, 0.5], color_end_noise = 0.4";
+    let [first, middle, last] =
+        [1e-5, 0.5, 1.0 - 1e-5].map(|time| after(&format!("emitter.release = 5000\nlook = {{ {look} }}"), time, 1.0));
+    assert_uniform(first.iter().map(|it| it.size.into()), 0.4, 0.6);
+    assert_uniform(last.iter().map(|it| it.size.into()), 0.2, 0.8);
+    assert_uniform(last.iter().map(|it| it.color.g.into()), 0.1, 0.9);
+    let covariance: f32 = pairs(&first, &last).map(|(a, b)| (a.size - 0.5) * (b.size - 0.5) / 5000.0).sum();
+    assert_near(covariance / (0.1 * 0.3 / 3.0), 0.0, 0.06);
+    assert_near(middle[7].size, f64::from(first[7].size + last[7].size) / 2.0, 1e-4);
+    assert_near(first[7].color.g, 0.5, 1e-4);
+    assert_same_on_the_gpu(look);
+}
+
+#[test]
+fn a_flicker_takes_half_its_depth_on_average_and_changes_at_its_rate() {
+    let look = "size = 0.4, flicker = 0.8, flicker_rate = 10";
+    let opacities = |time: f64| -> Vec<f32> {
+        after(&format!("emitter.release = 5000\nlook = {{ {look} }}"), time, 1.0).iter().map(|it| it.color.a).collect()
+    };
+    let now = opacities(0.3);
+    assert!(now.iter().all(|opacity| (0.2..=1.0).contains(opacity)));
+    assert_near(now.iter().sum::<f32>() / 5000.0, 0.6, 0.01);
+    let change = |time: f64| pairs(&now, opacities(time)).map(|(a, b)| (a - b).abs() / 5000.0).sum::<f32>();
+    assert!(change(0.301) < 0.01 && change(0.5) > 0.2);
+    assert_same_on_the_gpu(look);
+}
+
+#[test]
+fn the_angle_is_the_integral_of_the_spin_by_age() {
+    // Under `out` the factor is (1 − s)³, whose area up to s is (1 − (1 − s)⁴) / 4.
+    for (curve, area) in [("[1, 0]", 0.375), ("{ values = [1, 0], ease = 'out' }", 15.0 / 64.0), ("2", 1.0)] {
+        let look = format!("size = 0.4, spin = 100, spin_by_age = {curve}");
+        assert_near(
+            after(&format!("emitter.life = 2\nlook = {{ {look} }}"), 1.0, 60.0)[0].rotation,
+            200.0 * area,
+            1e-3,
+        );
+        assert_same_on_the_gpu(&look);
+    }
+}
