@@ -65,7 +65,11 @@ void main() {
     p.velocity = frame_part(batch, 1u) + rotation * p.velocity;
 
     double now = packDouble2x32(u_now);
-    if (p.death <= now || move(p.position, p.velocity, max(float((now - birth) * 1.0e-9lf), 0.0))) return;
+    float age = max(float((now - birth) * 1.0e-9lf), 0.0);
+#ifdef SPEED_BY_AGE
+    p.velocity *= speed_factor(0.0);
+#endif
+    if (p.death <= now || move(p.position, p.velocity, age, float(p.death - now) * 1e-9, p.life)) return;
     uint claim = atomicAdd(pages[u_page].claimed, 1u), free = pages[u_page].free;
     particles[claim < free ? stack[free - 1u - claim] : pages[u_page].top + claim - free] = p;
 }

@@ -1,5 +1,6 @@
 // One particle's motion through a sub-step. Twins: src/sim/drift.rs and sweep.rs.
 
+#include "curve.glsl"
 #include "field.glsl"
 
 uniform float u_drag;
@@ -39,12 +40,29 @@ vec3 within_limit(vec3 velocity) {
 #include "collide.glsl"
 #endif
 
-// Returns whether a collider killed it.
-bool move(inout vec3 position, inout vec3 velocity, float time) {
+#ifdef SPEED_BY_AGE
+uniform vec4 u_speed_keys[16];
+uniform int u_speed_count;
+
+// Twin: src/sim/personal.rs.
+float speed_factor(float share) {
+    float factor = u_speed_keys[0].z;
+    for (int i = 1; i < u_speed_count; i++) factor = mix(factor, u_speed_keys[i].z, between(u_speed_keys[i - 1], u_speed_keys[i], share));
+    return max(factor, 1e-3);
+}
+#endif
+
+// `left` of its `life` remains at the end of the step. Returns whether a collider killed it.
+bool move(inout vec3 position, inout vec3 velocity, float time, float left, float life) {
     Leg leg = Leg(position, velocity, u_push);
 #ifdef FIELDS
     if (u_max_speed >= 0.0) leg.velocity = within_limit(leg.velocity);
     leg.acceleration = acceleration_at(leg.position + leg.velocity * 0.5 * time);
+#ifdef SPEED_BY_AGE
+    float first = speed_factor(1.0 - (left + time) / life), last = speed_factor(1.0 - left / life);
+    vec3 gain = leg.velocity * (1.0 - drift(time).x) * (last / first - 1.0) / max(drift(time).y, 1e-7);
+    leg.acceleration = leg.acceleration * last + gain;
+#endif
     if (u_max_speed >= 0.0) {
         vec3 d = drift(time), end = leg.velocity * (1.0 - d.x) + leg.acceleration * d.y;
         leg.acceleration -= (end - within_limit(end)) / max(d.y, 1e-6);

@@ -11,7 +11,8 @@ void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot >= pages[u_page].top || particles[slot].life < 0.0) return;
     vec3 position = particles[slot].position, velocity = particles[slot].velocity;
-    if (particles[slot].death <= packDouble2x32(u_now) || move(position, velocity, u_seconds)) {
+    double left = particles[slot].death - packDouble2x32(u_now);
+    if (left <= 0.0lf || move(position, velocity, u_seconds, float(left) * 1e-9, particles[slot].life)) {
         particles[slot].life = -1.0;
         stack[atomicAdd(pages[u_page].free, 1u)] = slot;
     } else {

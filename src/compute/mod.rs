@@ -32,6 +32,7 @@ pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'
         (settings.emitter.has_parents(), "it is born from another system"),
         (settings.look.mesh.is_some(), "its particles are meshes"),
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
+        (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
         (
             system.needed.union(system.listened) != EventMask::default(),
@@ -127,5 +128,8 @@ impl Compute {
 }
 
 fn variant_for(variant: ShaderVariant, substep: &Substep<'_>) -> ShaderVariant {
-    variant.with("FIELDS", substep.forces.has_fields()).with("COLLIDERS", !substep.colliders.is_empty())
+    variant
+        .with("FIELDS", substep.forces.has_fields())
+        .with("COLLIDERS", !substep.colliders.is_empty())
+        .with("SPEED_BY_AGE", substep.forces.speed_by_age.is_some())
 }

@@ -66,6 +66,9 @@ pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &Series, births: u64, subs
 pub(super) fn motion<'a>(program: &'a mut Program, substep: &Substep<'_>, ends: [i32; 4]) -> &'a mut Program {
     let forces = substep.forces;
     program.set("u_now", substep.to as f64).set("u_push", forces.push()).set("u_ends", ends);
+    if let Some(curve) = &forces.speed_by_age {
+        program.set("u_speed_keys", &keys(curve, |factor| *factor)[..]).set("u_speed_count", curve.keys.len() as i32);
+    }
     program.set("u_drag", forces.drag).set("u_max_speed", forces.max_speed.unwrap_or(-1.0))
 }
 

@@ -7,6 +7,7 @@ use crate::settings::Look;
 use crate::sim::Vec3;
 use crate::sim::appearance::{Appearances, LookInputs};
 use crate::sim::emitter_state::EmitterState;
+use crate::sim::extras::STILL;
 use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
 use crate::sim::pool::{Motions, Pool};
 use crate::sim::prefetch::prefetch;
@@ -140,6 +141,8 @@ impl PoolView<'_> {
         if points_ahead {
             alive.for_each(|lane| {
                 let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
+                let has_stopped = look.keeps_heading() && velocity.norm_squared() <= STILL * STILL;
+                let velocity = if has_stopped { pool.extras(block)[lane].direction.into() } else { velocity };
                 let oriented = point_ahead(look, camera, place, velocity, lanes::get(detail, lane));
                 lanes::set(detail, lane, oriented.into());
             });

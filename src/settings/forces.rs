@@ -1,5 +1,6 @@
 //! What acts on every particle of a system.
 
+use super::Curve;
 use super::check::{SettingError, at_most, require};
 use super::keys::{Rules, settings};
 use crate::limits;
@@ -17,6 +18,18 @@ settings! {
         drag: f32 = 0.0, PER_SECOND;
         /// The speed limit.
         max_speed: Option<f32> = None, SPEED;
+        /// Multiplies the velocity that the launch and the forces give, over the life.
+        speed_by_age: Option<Curve<f32>> = None, GAIN;
+        /// An acceleration away from where the emitter was at the particle's birth.
+        radial: f32 = 0.0, ACCELERATION;
+        /// The most that it differs from `radial`.
+        radial_noise: f32 = 0.0, ACCELERATION_NOISE;
+        /// An acceleration around that place, anticlockwise seen from the tip of `tangential_axis`.
+        tangential: f32 = 0.0, ACCELERATION;
+        /// The most that it differs from `tangential`.
+        tangential_noise: f32 = 0.0, ACCELERATION_NOISE;
+        /// The direction of the axis that `tangential` turns about.
+        tangential_axis: [f32; 3] = [0.0, 0.0, 1.0], NONE;
         /// Curl noise: a smooth, swirling field that neither gathers particles nor scatters them.
         turbulence: Turbulence = Turbulence::default(), NONE;
         /// Whirls about an axis.
@@ -77,6 +90,13 @@ impl Forces {
             || !self.vortices.is_empty()
             || !self.attractors.is_empty()
             || self.max_speed.is_some()
+            || self.speed_by_age.is_some()
+            || self.is_radial()
+    }
+
+    /// Whether the acceleration depends on where a particle was born.
+    pub(crate) fn is_radial(&self) -> bool {
+        [self.radial, self.radial_noise, self.tangential, self.tangential_noise] != [0.0; 4]
     }
 
     /// The constant part of the acceleration: gravity + drag·wind.
@@ -93,6 +113,7 @@ pub(super) fn direction(vector: [f32; 3], key: &'static str) -> Result<(), Setti
 
 impl Rules for Forces {
     fn check(&self) -> Result<(), SettingError> {
+        direction(self.tangential_axis, "tangential_axis")?;
         at_most(self.vortices.len(), limits::PARTS, "vortex")?;
         at_most(self.attractors.len(), limits::PARTS, "attractor")
     }

@@ -115,6 +115,11 @@ impl Look {
             || (!self.palette.is_empty() || self.flicker > 0.0)
     }
 
+    /// Whether a particle points the way it flies, or last flew.
+    pub(crate) fn keeps_heading(&self) -> bool {
+        self.mesh.is_some()
+    }
+
     pub(crate) fn turns(&self) -> bool {
         [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4]
     }

@@ -57,6 +57,7 @@ pub const VELOCITY: Unit = unit("units/s", -BIG..=BIG, -10.0..=10.0);
 pub const SPEED: Unit = unit("units/s", 0.0..=BIG, 0.0..=20.0);
 pub const SPEED_NOISE: Unit = noise("units/s", 5.0);
 pub const ACCELERATION: Unit = unit("units/s²", -BIG..=BIG, -20.0..=20.0);
+pub const ACCELERATION_NOISE: Unit = noise("units/s²", 20.0);
 pub const GRAVITATION: Unit = unit("units³/s²", -BIG..=BIG, -50.0..=50.0);
 
 pub const ANGLE: Unit = unit("degrees", -BIG..=BIG, -180.0..=180.0);

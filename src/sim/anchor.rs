@@ -44,6 +44,12 @@ impl Placer {
         forces.gravity = forces.gravity.map(|component| component * scale);
         forces.wind = (self.0 * Vec3::from(forces.wind)).into();
         forces.max_speed.iter_mut().for_each(|speed| *speed *= scale);
+        for measure in
+            [&mut forces.radial, &mut forces.radial_noise, &mut forces.tangential, &mut forces.tangential_noise]
+        {
+            *measure *= scale;
+        }
+        forces.tangential_axis = self.direction(forces.tangential_axis);
         for vortex in &mut forces.vortices {
             vortex.position = self.point(vortex.position);
             vortex.axis = self.direction(vortex.axis);

@@ -14,6 +14,8 @@ pub(crate) struct CompiledSystem {
     pub longest_life: f64,
     /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
     pub last_release: f64,
+    /// Whether its particles have [`Extras`](super::extras::Extras).
+    pub has_extras: bool,
 }
 
 /// When one of the settings' changes acts, and on what.
@@ -44,6 +46,13 @@ impl CompiledSystem {
             .collect();
         timeline.sort_by(|a, b| settings.changes[a.index].at.total_cmp(&settings.changes[b.index].at));
         let longest_life = settings.most(Emitter::longest_life);
-        Self { timeline, outline, longest_life, last_release: settings.last_release(), settings }
+        Self {
+            timeline,
+            outline,
+            longest_life,
+            last_release: settings.last_release(),
+            has_extras: settings.needs_extras(),
+            settings,
+        }
     }
 }

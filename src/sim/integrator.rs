@@ -5,7 +5,7 @@ use super::broad_phase::{BlockLegs, Near};
 use super::drift::{Drift, Leg, SERIES_LIMIT};
 use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog};
-use super::field;
+use super::extras::{Extras, NO_EXTRAS};
 use super::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
 use super::link::Slot;
 use super::narrow_phase::{FlightQueue, Touch};
@@ -14,6 +14,7 @@ use super::prefetch::prefetch;
 use super::time::{Nanos, seconds_f32};
 use super::travel::travel;
 use super::vector::{add_scaled, dot, scale};
+use super::{field, personal};
 
 /// The columns of some neighbouring blocks that are being moved.
 pub(super) struct Blocks<'a> {
@@ -23,6 +24,8 @@ pub(super) struct Blocks<'a> {
     pub lives: &'a [Lives],
     /// Empty if there are none.
     pub tints: &'a [Column<Tint>],
+    /// Likewise.
+    pub extras: &'a [Column<Extras>],
     /// For one block of newborns, when each sets off. Others do at the start of the sub-step.
     pub births: Option<&'a Column<Nanos>>,
 }
@@ -87,7 +90,7 @@ impl Integrator {
         };
         self.find_midpoints(&mut blocks.motions[block], count, substep);
         load_next(blocks, 0);
-        self.find_accelerations(&blocks.motions[block], count, substep);
+        self.find_accelerations(blocks, block, count, substep);
         load_next(blocks, 1);
 
         if substep.needs_care() {
@@ -174,8 +177,24 @@ impl Integrator {
     }
 
     #[inline(always)]
-    fn find_accelerations(&mut self, motions: &Motions, count: usize, substep: &Substep<'_>) {
+    fn find_accelerations(&mut self, blocks: &Blocks<'_>, block: usize, count: usize, substep: &Substep<'_>) {
+        let motions = &blocks.motions[block];
         field::accelerate(substep.forces, substep.waves, &self.midpoint, count, &mut self.acceleration);
+        if substep.forces.is_radial() {
+            let extras = blocks.extras.get(block).unwrap_or(&NO_EXTRAS);
+            personal::add_radial(substep, &blocks.lives[block], extras, &self.midpoint, count, &mut self.acceleration);
+        }
+        if let Some(curve) = &substep.forces.speed_by_age {
+            let [start, end] = personal::speed_factors(curve, &blocks.lives[block], substep.to, &self.time, count);
+            // The stored velocity has the factor in it. This acceleration ends the step with the new factor.
+            for axis in 0..3 {
+                for lane in 0..count {
+                    let kept = motions.velocity[axis][lane] * (1.0 - self.loss[lane]);
+                    let gain = kept * (end[lane] / start[lane] - 1.0) / self.e1[lane].max(1e-7);
+                    self.acceleration[axis][lane] = self.acceleration[axis][lane] * end[lane] + gain;
+                }
+            }
+        }
         // The limit acts through the acceleration, so that it holds all along the leg.
         if let Some(limit) = substep.forces.max_speed {
             for lane in 0..count {

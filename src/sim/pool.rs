@@ -3,6 +3,7 @@
 use super::Vec3;
 use super::coast::Coast;
 use super::events::Identity;
+use super::extras::{Extras, NO_EXTRAS};
 use super::lanes::{self, BLOCK, Column, Columns, GROUP, Mask, vectorised};
 use super::link::Slot;
 use super::lists::Lists;
@@ -77,6 +78,8 @@ pub(crate) struct Pool {
     pub coast: Coast,
     /// Empty until a particle is born with a tint.
     pub tints: Vec<Column<Tint>>,
+    /// Likewise.
+    pub extras: Vec<Column<Extras>>,
 }
 
 impl Pool {
@@ -92,7 +95,7 @@ impl Pool {
     /// Makes the free and the active list hold at least `slots` between them, if `capacity` allows.
     pub fn allocate(&mut self, slots: usize, capacity: usize) {
         self.lists.allocate(slots, capacity);
-        self.match_lists(false);
+        self.match_lists();
     }
 
     /// Starts to load the first block into the cache. For a small pool that is all there is.
@@ -146,7 +149,7 @@ impl Pool {
         let Record { who, mut position, mut velocity } = newborn;
         let slot = self.lists.activate(capacity);
         if slot.block() >= self.headers.len() || !self.tints.is_empty() {
-            self.match_lists(false);
+            self.match_lists();
             self.tints.get_mut(slot.block()).into_iter().for_each(|tints| tints[slot.lane()] = who.tint);
         }
         let lane = slot.lane();
@@ -173,7 +176,13 @@ impl Pool {
         if length == 0 {
             return;
         }
-        self.match_lists(newborn.is_tinted);
+        if newborn.is_tinted && self.tints.is_empty() {
+            self.tints.push([UNTINTED; BLOCK]);
+        }
+        if newborn.has_extras && self.extras.is_empty() {
+            self.extras.push(NO_EXTRAS);
+        }
+        self.match_lists();
         let block = to.block();
         let here = to.lane()..to.lane() + length;
         let there = from..from + length;
@@ -203,6 +212,9 @@ impl Pool {
         copy!(lives.id, newborn.lives.id);
         if let Some(tints) = self.tints.get_mut(block) {
             copy!(tints, if newborn.is_tinted { &newborn.tints } else { &[UNTINTED; BLOCK] });
+        }
+        if let Some(extras) = self.extras.get_mut(block) {
+            copy!(extras, newborn.extras);
         }
         for group in here.start / GROUP..here.end.div_ceil(GROUP) {
             let deaths = &lives.death[here.start.max(group * GROUP)..here.end.min((group + 1) * GROUP)];
@@ -258,6 +270,9 @@ impl Pool {
                 if !self.tints.is_empty() {
                     self.tints[home][to] = self.tints[block][from];
                 }
+                if !self.extras.is_empty() {
+                    self.extras[home][to] = self.extras[block][from];
+                }
                 let header = &mut self.headers[home];
                 header.alive.insert(to);
                 header.note_death(to, self.lives[home].death[to]);
@@ -266,15 +281,18 @@ impl Pool {
     }
 
     /// Gives every block of the lists its columns.
-    fn match_lists(&mut self, tinted: bool) {
+    fn match_lists(&mut self) {
         let blocks = self.lists.blocks();
         if self.motions.len() < blocks {
             self.motions.resize(blocks, Motions::zeroed());
             self.lives.resize(blocks, Lives::zeroed());
             self.headers.resize(blocks, BlockHeader::default());
         }
-        if self.tints.len() < blocks && (tinted || !self.tints.is_empty()) {
+        if (1..blocks).contains(&self.tints.len()) {
             self.tints.resize(blocks, [UNTINTED; BLOCK]);
+        }
+        if (1..blocks).contains(&self.extras.len()) {
+            self.extras.resize(blocks, NO_EXTRAS);
         }
     }
 }
@@ -293,6 +311,8 @@ pub(crate) struct Newborns {
     pub lives: Lives,
     pub tints: Column<Tint>,
     pub is_tinted: bool,
+    pub extras: Column<Extras>,
+    pub has_extras: bool,
     /// Those that are still alive at the end of the sub-step.
     pub survivors: Mask,
 }

@@ -62,6 +62,8 @@ pub(crate) enum Draw {
     SizeEnd = 20,
     /// Red, green and blue.
     ColorEnd = 21,
+    Radial = 24,
+    Tangential = 25,
     /// Its phase, and then one for each of [`FLICKER_STEPS`].
     Flicker = 256,
 }

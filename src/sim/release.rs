@@ -3,9 +3,11 @@
 use super::children::{ChildSpawn, frame_without_parent};
 use super::emitter_state::Substep;
 use super::events::{EventKind, EventLog, Identity, RawEvent};
+use super::extras::Extras;
 use super::integrator::{Blocks, Integrator};
 use super::lanes::{self, BLOCK, Mask, vectorised};
 use super::launch::{EmitterFrame, SpawnBlock, launch};
+use super::personal;
 use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
 use super::schedule::Series;
 use super::scratch::{Scratch, with_scratch};
@@ -174,12 +176,17 @@ impl Spawner<'_> {
         let substep = self.substep;
         let count = count.min(BLOCK);
         newborns.is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
+        newborns.has_extras = substep.state.compiled.has_extras;
         self.enrol(done, count, newborns);
         vectorised(
             #[inline(always)]
             || {
                 launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
                 self.carry_into_world(done, count, &mut newborns.motions);
+                if newborns.has_extras {
+                    self.fill_extras(done, count, newborns);
+                }
+                personal::launch_at_first_speed(substep.forces, &mut newborns.motions);
                 let alive = Mask::first(count);
                 let doomed = Mask::of(&newborns.lives.death, |death| death <= substep.to).and(alive);
                 let mut header = BlockHeader { alive, doomed, ..BlockHeader::default() };
@@ -188,6 +195,7 @@ impl Spawner<'_> {
                     headers: slice::from_mut(&mut header),
                     lives: slice::from_ref(&newborns.lives),
                     tints: if newborns.is_tinted { slice::from_ref(&newborns.tints) } else { &[] },
+                    extras: slice::from_ref(&newborns.extras),
                     births: Some(&self.block.births),
                 };
                 self.integrator.time_from(&self.block.births, count, substep);
@@ -235,6 +243,16 @@ impl Spawner<'_> {
                 }
             }
             index = 0;
+        }
+    }
+
+    fn fill_extras(&self, done: u64, count: usize, newborns: &mut Newborns) {
+        for (batch, lanes) in self.runs(done, count) {
+            let origin = self.batches.frame(batch, self.substep).origin.into();
+            for lane in lanes {
+                newborns.extras[lane] =
+                    Extras { origin, direction: lanes::get(&newborns.motions.velocity, lane).into() };
+            }
         }
     }
 

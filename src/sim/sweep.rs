@@ -18,12 +18,16 @@ const LISTED_BLOCKS: usize = 256 / GROUPS;
 
 /// Advances every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
 pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
+    if !substep.colliders.is_empty() && substep.state.settings().look.keeps_heading() {
+        pool.note_headings();
+    }
     let span = pool.lists.span();
     let coast = std::mem::replace(&mut pool.coast, Coast::under(substep.forces));
     let motions = &mut pool.motions[..span];
     let headers = &mut pool.headers[..span];
     let lives = &pool.lives;
     let tints = &pool.tints;
+    let extras = &pool.extras;
     let share = |first: usize, motions: &mut [Motions], headers: &mut [BlockHeader], log: &mut EventLog| {
         let tints = tints.get(first..).unwrap_or_default();
         if substep.is_plain() {
@@ -33,7 +37,14 @@ pub(super) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
             );
         } else {
             with_scratch(|scratch| {
-                let blocks = Blocks { motions, headers, lives: &lives[first..], tints, births: None };
+                let blocks = Blocks {
+                    motions,
+                    headers,
+                    lives: &lives[first..],
+                    tints,
+                    extras: extras.get(first..).unwrap_or_default(),
+                    births: None,
+                };
                 vectorised(
                     #[inline(always)]
                     || sweep_fully(blocks, &mut scratch.integrator, coast, substep, log),

@@ -41,7 +41,7 @@ impl Trickle {
             && series.births() <= MOST_BIRTHS
             && substep.is_plain()
             && substep.interest == EventMask::default()
-            && substep.forces.max_speed.is_none()
+            && !substep.state.compiled.has_extras
             && (series.release == 1 || !emitter.shape.even)
             && emitter.tint == Color::WHITE
     }

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[track_caller]
-fn assert_agrees(system: &str, time: f64) {
+pub fn assert_agrees(system: &str, time: f64) {
     let folder = Folder::with(system);
     if folder.bows_out("--sim gpu") {
         return;

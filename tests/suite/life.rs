@@ -78,3 +78,39 @@ fn the_angle_is_the_integral_of_the_spin_by_age() {
         assert_same_on_the_gpu(&look);
     }
 }
+
+#[test]
+fn speed_by_age_multiplies_the_velocity_and_can_stop_it_and_give_it_back() {
+    let system =
+        "emitter = { velocity = [4, 0, 0], life = 2 }\nforces = { gravity = [0, -3, 0], speed_by_age = [1, 0, 1] }";
+    // The factor is |1 − t|, so x is the area of 4·|1 − t|, and y that of −3t·|1 − t|.
+    let particle = after(system, 1.5, 60.0)[0];
+    assert_at(particle.velocity, [2.0, -2.25, 0.0], 0.01);
+    assert_at(particle.position, [2.5, -1.0, 0.0], 0.01);
+    crate::gpu::assert_agrees(
+        "emitter = { rate = 90, speed = 3, spread = 60 }\nforces = { drag = 1, speed_by_age = [0.5, 2, 0.2] }",
+        1.5,
+    );
+}
+
+#[test]
+fn radial_acceleration_is_away_from_each_childs_own_burst() {
+    let system = "name = 'shell'\nemitter = { position = [5, 0, 0], life = 0.5 }
+        [[system]]\nforces = { radial = 4, radial_noise = 2 }
+        emitter = { from = 'shell', release = 2000, life = 9, shape = { kind = 'sphere', surface = true } }";
+    let distances =
+        after(system, 1.5, 60.0).into_iter().map(|it| (vector(it.position) - vector([5.0, 0.0, 0.0])).norm());
+    assert_uniform(distances, 2.0, 4.0);
+    assert_mentions(player("forces.radial = 1").cpu_reason(0).unwrap(), &["radial"]);
+}
+
+#[test]
+fn tangential_acceleration_gives_the_torque_of_its_arm() {
+    let system = "emitter.shape = { kind = 'line', min = [100, 0, 0], max = [100, 0, 0] }\nforces.tangential = 2";
+    assert_at(after(system, 0.5, 60.0)[0].velocity, [0.0, 1.0, 0.0], 0.002);
+    assert_at(
+        after(&format!("{system}\nforces.tangential_axis = [0, 3, 0]"), 0.5, 60.0)[0].velocity,
+        [0.0, 0.0, -1.0],
+        0.002,
+    );
+}

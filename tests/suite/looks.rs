@@ -118,3 +118,14 @@ fn a_mesh_and_its_billboard_cover_the_same_pixels() {
         assert!(picture[(100, 70)][3] > 200 && picture[(70, 100)][3] == 0, "its nose points the way it flies");
     }
 }
+
+#[test]
+fn a_mesh_that_sticks_keeps_its_heading() {
+    let folder = Folder::with(
+        "emitter = { position = [0, 1, 0], velocity = [0, -2, 0], life = 9 }
+        look = { mesh = 'kite.obj', size = 4 }\ncollider = [{ response = 'stick' }]",
+    );
+    folder.write("kite.obj", "v 2 0 0\nv 0 1 0\nv -2 0 0\nv 0 -1 0\nf 1 2 3 4\n");
+    let [.., width, height] = bounds(&folder.render(&format!("s.toml --time 2 {VIEW}")));
+    assert!(width <= 40 && height >= 78, "{width}x{height}");
+}
