@@ -35,6 +35,6 @@ impl Player {
 impl Pool {
     fn bytes(&self) -> usize {
         let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<BlockHeader>() + 8 * BLOCK + 12;
-        self.lists.blocks() * block + size_of_val(&self.tints[..])
+        self.lists.blocks() * block + size_of_val(&self.tints[..]) + size_of_val(&self.extras[..])
     }
 }

@@ -69,7 +69,7 @@ pub(super) fn doubts(system: &SystemSettings, scene: &Scene) -> impl Iterator<It
     let SystemSettings { emitter, forces, look, changes, .. } = system;
     let has_drag = forces.drag > 0.0 || changes.iter().any(|change| change.forces.drag > 0.0);
     let is_child = emitter.has_parents();
-    let may_move = emitter.owner.is_some() || !changes.is_empty();
+    let may_move = emitter.owner.is_some() || is_child || !changes.is_empty();
     let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
     let is_stream = emitter.period().is_some_and(|period| period < 0.05);
     let under = |table: &'static str, doubt: Result<(), SettingError>| doubt.map_err(|fault| fault.under(table));

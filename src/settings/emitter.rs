@@ -16,7 +16,7 @@ choice! {
         Apex = "apex",
         /// When it hits a collider.
         Collision = "collision",
-        /// Every `interval` along its way, starting at its birth.
+        /// Every `interval`, or by distance, along its way, starting at its birth.
         Trail = "trail",
     }
 }
@@ -44,7 +44,7 @@ settings! {
         interval: Option<f64> = None, INTERVAL;
         /// Births a second, one at a time.
         rate: Option<f64> = None, RATE;
-        /// Releases for each unit of distance that the emitter travels.
+        /// Releases for each unit of distance that the emitter travels, or for a trail, its parent.
         per_distance: Option<f64> = None, PER_UNIT;
         /// The time of the first release.
         start: f64 = 0.0, TIME;
@@ -88,6 +88,8 @@ settings! {
         from: Vec<String> = Vec::new(), NONE;
         /// When a parent has children.
         on: Trigger = Trigger::Death, NONE;
+        /// Whether each parent's trail starts at a random point of its interval, so that the trails are not in step.
+        stagger: bool = false, NONE;
         /// The region in which particles are born.
         shape: Shape = Shape::default(), NONE;
     }
@@ -127,11 +129,14 @@ impl Rules for Emitter {
         require(births <= limits::BIRTH_RATE * 1.000_001, "interval", cause)?;
         if self.has_parents() {
             require(self.owner.is_none(), "owner", "cannot go with `from`: children are born where the parent is")?;
-            require(self.per_distance.is_none(), "per_distance", "cannot go with `from`: give a trail a `rate`")?;
             let trails = self.on == Trigger::Trail;
-            let repeats = self.period().is_some();
-            require(!trails || repeats, "on", "is \"trail\", which needs `rate` or `interval`")?;
-            let key = if self.rate.is_some() { "rate" } else { "interval" };
+            let repeats = ways > 0;
+            require(!trails || repeats, "on", "is \"trail\", which needs `rate`, `interval` or `per_distance`")?;
+            let key = match (self.rate, self.interval) {
+                (Some(_), _) => "rate",
+                (_, Some(_)) => "interval",
+                _ => "per_distance",
+            };
             require(trails || !repeats, key, "needs on = \"trail\"; other events release `release` children once")?;
         }
         Ok(())

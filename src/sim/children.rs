@@ -5,14 +5,15 @@
 
 use super::appearance;
 use super::emitter_state::{EmitterState, Substep};
-use super::events::{EventLog, Identity, RawEvent, Track};
+use super::events::{EventLog, Identity, RawEvent};
 use super::launch::EmitterFrame;
 use super::pool::Pool;
 use super::release::{Batches, release};
 use super::schedule::Beat;
 use super::spawn_order::SpawnOrder;
 use super::threads::Cost;
-use super::time::{Nanos, seconds_f32};
+use super::time::Nanos;
+use super::trail::{TrailOdometer, first_phase};
 use super::{EventKind, ParticleSystem, Vec3};
 use crate::limits;
 use std::ops::Range;
@@ -67,6 +68,7 @@ pub(super) struct ChildQueue<'a, P> {
     substep: &'a Substep<'a>,
     /// The instants that have yet to be gathered.
     time: Range<Nanos>,
+    odometer: &'a TrailOdometer,
     order: &'a mut SpawnOrder,
     /// Whether `order` holds some that have yet to be released.
     has_gathered: bool,
@@ -78,7 +80,14 @@ pub(super) struct ChildQueue<'a, P> {
 
 impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'a, P> {
     /// For the events of `parents` that are later than `after`, to the end of the sub-step.
-    pub fn new(parents: P, after: Nanos, substep: &'a Substep<'a>, order: &'a mut SpawnOrder) -> Self {
+    pub fn new(
+        parents: P,
+        after: Nanos,
+        substep: &'a Substep<'a>,
+        odometer: &'a mut TrailOdometer,
+        order: &'a mut SpawnOrder,
+    ) -> Self {
+        odometer.measure(parents.clone(), after, substep);
         let window = substep.state.window();
         // Children that start at 0 are also born while their parents prewarm.
         let start = if substep.emitter.start > 0.0 { window.start.max(after + 1) } else { after + 1 };
@@ -86,6 +95,7 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
             parents,
             substep,
             time: start..window.end.min(substep.to + 1),
+            odometer,
             order,
             has_gathered: false,
             released: 0,
@@ -162,10 +172,12 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
 
     fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = Source<'a>> + use<'a, 'p, P> {
         let state = self.substep.state;
+        let beats = &self.odometer.beats;
         (0..).zip(self.parents.clone()).map(move |(family, parent)| Source {
             state,
             parent,
             family,
+            beats: beats.get(family as usize).map(Vec::as_slice),
             time: time.clone(),
         })
     }
@@ -181,6 +193,9 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
 
     /// A high guess at how many are left.
     fn expected(&self) -> f64 {
+        if self.substep.emitter.per_distance.is_some() {
+            return self.count_the_rest() as f64;
+        }
         let period = self.substep.emitter.period().filter(|_| self.substep.emitter.on.event().is_none());
         self.reports() as f64 * period.map_or(1.0, |period| self.length() as f64 / (period * 1e9))
     }
@@ -192,6 +207,8 @@ struct Source<'a> {
     state: &'a EmitterState,
     parent: &'a ParticleSystem,
     family: u32,
+    /// For each track, if the trail is laid by distance.
+    beats: Option<&'a [Beat]>,
     time: Range<Nanos>,
 }
 
@@ -205,7 +222,7 @@ impl Source<'_> {
     fn gather(&self, reports: Range<usize>, list: &mut Vec<ChildSpawn>) {
         let log = &self.parent.log;
         let Some(kind) = self.state.emitter().on.event() else {
-            return log.tracks[reports].iter().for_each(|track| list.extend(self.trail(track)));
+            return reports.for_each(|track| list.extend(self.trail(track)));
         };
         let due = (reports.start as u32..).zip(&log.events[reports]).filter(|(_, it)| self.is_due(it, kind));
         for (tiebreak, event) in due {
@@ -216,7 +233,7 @@ impl Source<'_> {
     fn count(&self) -> u64 {
         match self.state.emitter().on.event() {
             Some(kind) => self.parent.log.events.iter().filter(|it| self.is_due(it, kind)).count() as u64,
-            None => self.parent.log.tracks.iter().map(|track| self.trail(track).len() as u64).sum(),
+            None => (0..self.reports()).map(|track| self.trail(track).len() as u64).sum(),
         }
     }
 
@@ -225,16 +242,22 @@ impl Source<'_> {
     }
 
     #[inline]
-    fn trail(&self, track: &Track) -> impl ExactSizeIterator<Item = ChildSpawn> {
+    fn trail(&self, index: usize) -> impl ExactSizeIterator<Item = ChildSpawn> {
+        let track = &self.parent.log.tracks[index];
         let after = track.after.max(self.time.start - 1);
         let until = track.until.min(self.time.end - 1);
-        let period = self.state.emitter().period().filter(|_| after < until);
-        let beat = Beat::new(track.who.birth(), period.map_or(f64::INFINITY, |period| period * 1e9));
+        let beat = match (self.beats, self.state.emitter().period()) {
+            (Some(beats), _) if after < until => beats[index],
+            (_, Some(period)) if after < until => {
+                Beat { anchor: track.who.birth(), phase: first_phase(self.state, track), interval: period * 1e9 }
+            }
+            _ => Beat::new(after, f64::INFINITY),
+        };
         let first = beat.count_through(after);
         (0..(beat.count_through(until) - first) as usize).map(move |number| {
             let number = first + number as u64;
             let at = beat.instant(number);
-            let leg = track.leg.after(seconds_f32(at - track.start).max(0.0));
+            let leg = track.in_world(&self.parent.state, at);
             ChildSpawn { tiebreak: number as u32, ..self.spawn(track.who, at, leg.position, leg.velocity) }
         })
     }

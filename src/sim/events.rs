@@ -2,8 +2,9 @@
 
 use super::Vec3;
 use super::drift::Leg;
+use super::emitter_state::EmitterState;
 use super::pool::Tint;
-use super::time::{Nanos, seconds};
+use super::time::{Nanos, seconds, seconds_f32};
 use crate::limits;
 use crate::settings::Trigger;
 
@@ -126,6 +127,14 @@ pub(crate) struct Track {
     pub start: Nanos,
     pub after: Nanos,
     pub until: Nanos,
+}
+
+impl Track {
+    /// The particle's place and velocity at an instant, for one of the system `owner`.
+    #[inline(always)]
+    pub fn in_world(&self, _owner: &EmitterState, at: Nanos) -> Leg {
+        self.leg.after(seconds_f32(at - self.start).max(0.0))
+    }
 }
 
 /// The reports of one step.

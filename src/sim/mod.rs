@@ -45,6 +45,7 @@ mod system;
 pub(crate) mod threads;
 pub(crate) mod time;
 mod timeline;
+mod trail;
 mod travel;
 mod trickle;
 mod vector;

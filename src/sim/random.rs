@@ -64,6 +64,8 @@ pub(crate) enum Draw {
     ColorEnd = 21,
     Radial = 24,
     Tangential = 25,
+    /// Drawn with the parent's birth number, and the child's name.
+    Stagger = 26,
     /// Its phase, and then one for each of [`FLICKER_STEPS`].
     Flicker = 256,
 }

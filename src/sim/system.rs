@@ -14,6 +14,7 @@ use super::spawn_order::SpawnOrder;
 use super::sweep::{block_cost, sweep};
 use super::threads::Cost;
 use super::time::{Carry, Nanos, nanos, seconds};
+use super::trail::TrailOdometer;
 use super::trickle::Trickle;
 use crate::Result;
 use crate::settings::{SystemSettings, check, units};
@@ -41,6 +42,7 @@ pub struct ParticleSystem {
     pub(crate) listened: EventMask,
     pub(crate) needed: EventMask,
     spawn_order: SpawnOrder,
+    trail_odometer: TrailOdometer,
     trickle: Trickle,
     carry: Carry,
     is_paused: bool,
@@ -73,6 +75,7 @@ impl ParticleSystem {
             listened: EventMask::default(),
             needed: EventMask::default(),
             spawn_order: SpawnOrder::default(),
+            trail_odometer: TrailOdometer::default(),
             trickle: Trickle::default(),
             carry: Carry::default(),
             is_paused: false,
@@ -172,7 +175,7 @@ impl ParticleSystem {
     /// The same three steps, for a system that is born of what `parents` report later than `after`.
     fn step_with_children<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send, after: Nanos) {
         let substep = self.state.substep(self.interest());
-        let mut children = ChildQueue::new(parents, after, &substep, &mut self.spawn_order);
+        let mut children = ChildQueue::new(parents, after, &substep, &mut self.trail_odometer, &mut self.spawn_order);
         let room = self.pool.room(self.state.capacity());
         let move_and_retire = || {
             sweep(&mut self.pool, &substep, &mut self.log);
@@ -223,7 +226,7 @@ impl ParticleSystem {
     pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
         self.state.pause_here();
         let substep = self.state.substep(self.interest());
-        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.spawn_order);
+        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.trail_odometer, &mut self.spawn_order);
         let births = children.release(&mut self.pool, &mut self.log);
         self.state.take_ids(births);
     }
@@ -284,6 +287,7 @@ impl ParticleSystem {
     pub(crate) fn rewind(&mut self, origin: Nanos) {
         self.pool.clear();
         self.log.clear();
+        self.trail_odometer.clear();
         self.state.rewind(origin);
         self.glide().into_iter().for_each(Glide::restart);
         self.carry = Carry::default();

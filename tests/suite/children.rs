@@ -132,3 +132,24 @@ fn children_that_a_full_pool_drops_are_only_counted() {
     player.update(0.05).unwrap();
     assert!(last(&player).iter().map(|child| child.id).eq((0..25).map(|id| 95_000_010 + id)));
 }
+
+#[test]
+fn staggered_trails_start_evenly_over_their_interval_at_any_frame_rate() {
+    let system = "name = 'star'\nemitter = { release = 3000, life = 9 }
+        [[system]]\nemitter = { from = 'star', on = 'trail', interval = 0.5, life = 9, stagger = true }";
+    let [slow, fast] = [4.0, 60.0].map(|fps| after(system, 0.499_999, fps));
+    assert_eq!(slow.len(), 3000);
+    assert_uniform(slow.iter().map(|it| it.age.into()), 0.0, 0.5);
+    pairs(slow, fast).for_each(|(slow, fast)| assert_near(slow.age, fast.age.into(), 1e-5));
+}
+
+#[test]
+fn a_trail_by_distance_is_evenly_spaced_behind_a_parent_that_slows() {
+    // The parent gets 5·(1 − e⁻⁴) = 4.908 far.
+    let system = "name = 'star'\nemitter = { velocity = [10, 0, 0], life = 9 }\nforces.drag = 2
+        [[system]]\nemitter = { from = 'star', on = 'trail', per_distance = 4, life = 9 }";
+    for fps in [1.0, 60.0, 144.0] {
+        pairs(0..20, after(system, 2.0, fps))
+            .for_each(|(number, child)| assert_at(child.position, [f64::from(number) / 4.0, 0.0, 0.0], 2e-3));
+    }
+}
