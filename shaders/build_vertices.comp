@@ -16,6 +16,7 @@ layout(std430, binding = 5) buffer Commands { uint sprite_command[4]; uint quad_
 
 uniform float u_widest_splat, u_widest_sprite;  // pixels; negative if there are none
 uniform float u_stretch;                        // seconds
+uniform mat4 u_local_to_world;
 uniform vec2 u_clip_per_unit;
 uniform uint u_skipped_ids;                     // a particle whose birth number has one of these bits is not drawn
 
@@ -25,6 +26,8 @@ void main() {
     Particle p = particles[slot];
     if (p.life < 0.0 || (p.id.x & u_skipped_ids) != 0u) return;
 
+    p.position = (u_local_to_world * vec4(p.position, 1.0)).xyz;
+    p.velocity = mat3(u_local_to_world) * p.velocity;
     uint rng = rng_of(p.id);
     float age = float((life_span(p.life) - (p.death - packDouble2x32(u_now))) * 1.0e-9lf);
     float share = min(age / max(p.life, 1e-9), 1.0), size = size_of(rng, share);

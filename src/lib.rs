@@ -58,8 +58,8 @@ pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Scene};
 pub use settings::{
     Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Flash, Flipbook, Forces,
-    Launch, Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, SystemSettings, TextureMode, Trigger,
-    Turbulence, Vortex, Waypoint,
+    Launch, Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, Space, SystemSettings, TextureMode,
+    Trigger, Turbulence, Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

@@ -7,6 +7,7 @@ use crate::sim::Vec3;
 use crate::sim::emitter_state::{EmitterState, Substep};
 use crate::sim::launch::{shape_rotation, spread_depth};
 use crate::sim::schedule::{Beat, Series};
+use nalgebra::Matrix4;
 
 /// Vectors for the waves of four octaves, and for as many vortices, attractors and colliders as there may be.
 pub(super) const MOST_PARTS: usize = 2 * 24 + 8 * limits::PARTS;
@@ -141,5 +142,9 @@ pub(crate) fn look(program: &mut Program, state: &EmitterState) {
         .set("u_fade", look.fade)
         .set("u_turning", [look.rotation, look.rotation_noise, look.spin, look.spin_noise])
         .set("u_flipbook", book.unwrap_or([1.0, -1.0, 0.0]))
+        .set(
+            "u_local_to_world",
+            state.local_to_world().map_or(Matrix4::identity(), |transform| transform.to_homogeneous()),
+        )
         .set("u_stretch", look.stretch);
 }

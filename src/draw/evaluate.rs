@@ -106,6 +106,11 @@ impl PoolView<'_> {
         )
     }
 
+    fn last_heading(&self, block: usize, lane: usize) -> Vec3 {
+        let heading = Vec3::from(self.pool.extras(block)[lane].direction);
+        self.state.local_to_world().map_or(heading, |transform| transform * heading)
+    }
+
     /// Works out how `block` appears, and returns who is alive in it. `evaluated` may have served this pool alone.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
@@ -122,6 +127,7 @@ impl PoolView<'_> {
             prefetch(&next.life);
         }
         pool.coast.carry(motions, &pool.headers[block]);
+        state.carry_block_into_world(motions, count);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         looks.fill(state, state.now(), inputs, count);
         pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.position));
@@ -142,7 +148,7 @@ impl PoolView<'_> {
             alive.for_each(|lane| {
                 let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
                 let has_stopped = look.keeps_heading() && velocity.norm_squared() <= STILL * STILL;
-                let velocity = if has_stopped { pool.extras(block)[lane].direction.into() } else { velocity };
+                let velocity = if has_stopped { self.last_heading(block, lane) } else { velocity };
                 let oriented = point_ahead(look, camera, place, velocity, lanes::get(detail, lane));
                 lanes::set(detail, lane, oriented.into());
             });

@@ -184,6 +184,7 @@ impl Player {
     /// If there is no such object, or the pose is not finite.
     pub fn move_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
         self.owner(name)?.move_to(pose.checked()?);
+        self.lend_owners();
         Ok(self)
     }
 
@@ -193,6 +194,7 @@ impl Player {
     /// If there is no such object, or the pose is not finite.
     pub fn jump_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
         *self.owner(name)? = Owner::Driven(Glide::standing(pose.checked()?));
+        self.lend_owners();
         Ok(self)
     }
 

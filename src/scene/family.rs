@@ -4,7 +4,7 @@ use super::Scene;
 use crate::error::suggest;
 use crate::limits;
 use crate::settings::check::{SettingError, require};
-use crate::settings::{Emitter, SystemSettings, Trigger};
+use crate::settings::{Emitter, Space, SystemSettings, Trigger};
 use std::collections::HashMap;
 
 /// Names resolved to indices.
@@ -106,8 +106,21 @@ impl Family {
         family.owner_changes.sort_by(|a, b| a.at.total_cmp(&b.at));
         family.has_children = family.parents.iter().any(|parents| !parents.is_empty());
         family.sort(scene)?;
+        family.inherit_owners(scene);
         family.weigh(scene)?;
         Ok(family)
+    }
+
+    /// A child in local space that names no owner rides on the one that its ancestors start with.
+    fn inherit_owners(&mut self, scene: &Scene) {
+        let mut inherited = self.owners.clone();
+        for &index in &self.order {
+            inherited[index] =
+                inherited[index].or_else(|| self.parents[index].iter().find_map(|&parent| inherited[parent]));
+            if scene.systems[index].space == Space::Local {
+                self.owners[index] = inherited[index];
+            }
+        }
     }
 
     /// For each system, the number of its lineage. The numbers have no gaps.

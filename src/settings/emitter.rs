@@ -128,7 +128,6 @@ impl Rules for Emitter {
         let cause = format_args!("gives {births:.0} births a second; the limit is {}", limits::BIRTH_RATE);
         require(births <= limits::BIRTH_RATE * 1.000_001, "interval", cause)?;
         if self.has_parents() {
-            require(self.owner.is_none(), "owner", "cannot go with `from`: children are born where the parent is")?;
             let trails = self.on == Trigger::Trail;
             let repeats = ways > 0;
             require(!trails || repeats, "on", "is \"trail\", which needs `rate`, `interval` or `per_distance`")?;

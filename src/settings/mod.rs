@@ -30,5 +30,5 @@ pub(crate) use key_set::KeySet;
 pub use look::{Blend, Flipbook, Look, Order};
 pub use object::{Object, Waypoint};
 pub use shape::{Shape, ShapeKind};
-pub use system::{Flash, Sound, SoundKind, SystemSettings};
+pub use system::{Flash, Sound, SoundKind, Space, SystemSettings};
 pub use texture_mode::TextureMode;

@@ -5,6 +5,16 @@ use super::keys::{Rules, choice, settings};
 use super::{Change, Collider, Color, Emitter, Forces, Look};
 use crate::limits;
 
+choice! {
+    /// What a system's particles, forces and colliders are placed in.
+    pub enum Space {
+        /// The world. Particles stay behind when their emitter moves.
+        World = "world",
+        /// That of the emitter's owner, and of the instance. They all move and turn with it, gravity included.
+        Local = "local",
+    }
+}
+
 settings! {
     /// Everything that describes one system: a pool, an emitter and a look.
     pub struct SystemSettings {
@@ -14,6 +24,8 @@ settings! {
         capacity: u32 = 1_000_000, PARTICLES;
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
         prewarm: f64 = 0.0, BRIEF;
+        /// Under `local`, particles, forces and colliders ride on the emitter's owner, and on the instance.
+        space: Space = Space::World, NONE;
         /// When particles are born, where, and how they set off.
         emitter: Emitter = Emitter::default(), NONE;
         /// What acts on them.
@@ -117,6 +129,15 @@ impl SystemSettings {
 impl Rules for SystemSettings {
     fn check(&self) -> Result<(), SettingError> {
         require(!self.name.is_empty(), "name", "must not be empty")?;
+        let fits = |emitter: &Emitter| {
+            let is_free = emitter.owner.is_none() || !emitter.has_parents() || self.space == Space::Local;
+            let cause = "cannot go with `from`, unless `space` is \"local\": children are born where the parent is";
+            require(is_free, "owner", cause).map_err(|fault| fault.under("emitter"))
+        };
+        fits(&self.emitter)?;
+        for (index, change) in self.changes.iter().enumerate() {
+            fits(&change.emitter).map_err(|fault| fault.in_item("change", index))?;
+        }
         at_most(self.colliders.len(), limits::PARTS, "collider")
     }
 }

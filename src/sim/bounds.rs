@@ -46,6 +46,7 @@ impl Bounds {
                 for (motions, header) in pool.motions.iter().zip(&pool.headers).take(pool.lists.span()) {
                     let mut motions = *motions;
                     pool.coast.carry(&mut motions, header);
+                    state.carry_block_into_world(&mut motions, header.alive.end());
                     let [x, y, z] = &motions.position;
                     let [x, y, z] = [header.alive.range(x), header.alive.range(y), header.alive.range(z)];
                     bounds = bounds.union(Self { min: [x.start, y.start, z.start], max: [x.end, y.end, z.end] });

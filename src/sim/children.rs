@@ -263,7 +263,8 @@ impl Source<'_> {
     }
 
     #[inline(always)]
-    fn spawn(&self, who: Identity, at: Nanos, position: Vec3, velocity: Vec3) -> ChildSpawn {
+    fn spawn(&self, who: Identity, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> ChildSpawn {
+        self.state.carry_out_of_world(at, &mut position, &mut velocity);
         let inherits = self.state.settings().look.inherit_color;
         let color = if inherits { appearance::own_color(&self.parent.state, who, at) } else { [1.0; 3] };
         ChildSpawn { at, parent_id: who.id, family: self.family, tiebreak: 0, position, velocity, color }

@@ -84,7 +84,7 @@ pub(crate) struct EmitterState {
     /// An instance's, for as long as its emitter stands still.
     resting_frame: Option<EmitterFrame>,
     schedule: Schedule,
-    /// As they act now, in the world, with unit vectors for their directions.
+    /// As they act now, in the particles' space, with unit vectors for their directions.
     forces: Forces,
     colliders: Vec<Collider>,
     waves: Vec<Wave>,
@@ -342,7 +342,14 @@ impl EmitterState {
             placer.forces(&mut self.forces);
             self.colliders.iter_mut().for_each(|collider| placer.collider(collider));
         }
+        let own = self.colliders.len();
         self.colliders.extend_from_slice(self.outer_colliders.as_deref().unwrap_or_default());
+        // In local space it is the world that moves, from each sub-step to the next.
+        let sees_the_world_move = self.colliders.len() > own && self.is_local();
+        if sees_the_world_move {
+            let placer = Placer(self.carrier(at).inverse().cast());
+            self.colliders[own..].iter_mut().for_each(|collider| placer.collider(collider));
+        }
         for vortex in &mut self.forces.vortices {
             vortex.axis = super::Vec3::from(vortex.axis).normalize().into();
         }
@@ -350,7 +357,7 @@ impl EmitterState {
             plane.normal = super::Vec3::from(plane.normal).normalize().into();
         }
         self.resting_frame = (self.is_instance() && !self.is_moving()).then(|| self.frame(at));
-        self.is_misplaced = false;
+        self.is_misplaced = sees_the_world_move;
     }
 
     pub fn is_instance(&self) -> bool {
@@ -362,7 +369,7 @@ impl EmitterState {
     }
 
     fn placer(&self, at: Nanos) -> Option<Placer> {
-        self.anchor.map(|anchor| Placer(anchor.at(at).cast()))
+        self.anchor.filter(|_| !self.is_local()).map(|anchor| Placer(anchor.at(at).cast()))
     }
 
     pub fn set_anchor(&mut self, anchor: Anchor) {

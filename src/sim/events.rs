@@ -130,10 +130,12 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    /// The particle's place and velocity at an instant, for one of the system `owner`.
+    /// The particle's place and velocity at an instant, in the world. It is one of `system`.
     #[inline(always)]
-    pub fn in_world(&self, _owner: &EmitterState, at: Nanos) -> Leg {
-        self.leg.after(seconds_f32(at - self.start).max(0.0))
+    pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Leg {
+        let mut leg = self.leg.after(seconds_f32(at - self.start).max(0.0));
+        system.carry_into_world(at, &mut leg.position, &mut leg.velocity);
+        leg
     }
 }
 

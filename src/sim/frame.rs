@@ -17,20 +17,26 @@ const CLEAR_OF_JUMP: Nanos = 200;
 impl EmitterState {
     /// Whether [`Self::frame`] may differ from one instant of a sub-step to the next.
     pub fn is_moving(&self) -> bool {
-        self.owner.is_some()
-            || self.is_gliding()
+        ((self.owner.is_some() || self.is_gliding()) && !self.is_local())
             || self.emitter().twist_speed != 0.0
             || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
     }
 
-    /// Where the emitter is in the world.
-    fn origin(&self, at: Nanos) -> Vector3<f64> {
+    /// Where the emitter is on its owner.
+    fn own_position(&self, at: Nanos) -> Vector3<f64> {
         let settings = self.settings();
-        let position =
-            self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at));
-        let position = Point3::from(vector(position));
+        vector(self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at)))
+    }
+
+    fn world_position(&self, at: Nanos) -> Vector3<f64> {
+        let position = Point3::from(self.own_position(at));
         let position = self.owner.as_ref().map_or(position, |owner| owner.pose(at) * position);
         self.anchor.map_or(position, |anchor| anchor.at(at) * position).coords
+    }
+
+    /// Where the emitter is in the space that its particles are stored in.
+    pub(super) fn origin(&self, at: Nanos) -> Vector3<f64> {
+        if self.is_local() { self.own_position(at) } else { self.world_position(at) }
     }
 
     /// Whether the caller is moving the emitter, so that its way is not known past this update.
@@ -50,16 +56,17 @@ impl EmitterState {
         let length = time.end - time.start;
         // What is left out is made up for, and a nanosecond more, so that a batch which is due at the jump is not lost.
         let factor = if end - start < length { (length + 1) as f64 / (end - start) as f64 } else { 1.0 };
-        if start < end { (self.origin(end) - self.origin(start)).norm() * factor } else { 0.0 }
+        if start < end { (self.world_position(end) - self.world_position(start)).norm() * factor } else { 0.0 }
     }
 
-    fn velocity(&self, at: Nanos) -> Vector3<f64> {
+    /// Of a `place` that moves with the owner. A jump gives it none.
+    pub(super) fn velocity_of(&self, at: Nanos, place: impl Fn(Nanos) -> Vector3<f64>) -> Vector3<f64> {
         let [before, after] = match self.next_jump(at - MOMENT) {
             jump if jump <= at => [jump + CLEAR_OF_JUMP, jump + MOMENT],
             jump if jump <= at + MOMENT => [jump - MOMENT, jump - CLEAR_OF_JUMP],
             _ => [at - MOMENT, at + MOMENT],
         };
-        (self.origin(after) - self.origin(before)) / seconds(after - before)
+        (place(after) - place(before)) / seconds(after - before)
     }
 
     /// The third angle, as a rotation.
@@ -74,7 +81,7 @@ impl EmitterState {
 
     /// What turns and scales the effect's own space, if it is an instance in a world.
     pub(super) fn basis(&self, at: Nanos) -> Option<Matrix3<f32>> {
-        let anchor = self.anchor.as_ref()?;
+        let anchor = self.anchor.as_ref().filter(|_| !self.is_local())?;
         Some(anchor.glide.at(at).rotation.cast::<f32>().to_rotation_matrix().into_inner() * anchor.scale)
     }
 
@@ -86,14 +93,15 @@ impl EmitterState {
             speed: self.modulation.speed,
             velocity: Vec3::zeros(),
         };
-        if let Some(owner) = &self.owner {
+        if let Some(owner) = self.owner.as_ref().filter(|_| !self.is_local()) {
             frame.rotation = owner.pose(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
         }
         if let Some(basis) = self.basis(at) {
             frame.rotation = basis * frame.rotation;
         }
         if self.emitter().inherit_velocity != 0.0 {
-            frame.velocity = (self.velocity(at) * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
+            let velocity = self.velocity_of(at, |at| self.origin(at));
+            frame.velocity = (velocity * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
         }
         frame
     }

@@ -11,7 +11,7 @@ use super::shape::{self, tilt};
 use super::time::{Nanos, life_span};
 use super::vector::{add_scaled, scale};
 use crate::settings::{Emitter, Launch, Shape, ShapeKind};
-use nalgebra::Matrix3;
+use nalgebra::{Matrix3, Similarity3};
 
 /// Tutorial A's direction for the angles α and β in degrees.
 #[inline(always)]
@@ -43,6 +43,12 @@ pub(crate) struct EmitterFrame {
 }
 
 impl EmitterFrame {
+    /// One that only moves, turns and scales.
+    pub(super) fn of(transform: Similarity3<f32>) -> Self {
+        let rotation = transform.isometry.rotation.to_rotation_matrix().into_inner() * transform.scaling();
+        Self { origin: transform.isometry.translation.vector, rotation, speed: 1.0, velocity: Vec3::zeros() }
+    }
+
     /// Takes `lanes` of `motions` from the emitter's own space into the world.
     #[inline(always)]
     pub(super) fn carry(&self, motions: &mut Motions, lanes: std::ops::Range<usize>) {

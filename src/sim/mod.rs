@@ -39,6 +39,7 @@ pub(crate) mod schedule;
 mod scratch;
 mod setters;
 mod shape;
+mod space;
 mod spawn_order;
 mod sweep;
 mod system;

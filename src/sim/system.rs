@@ -150,6 +150,7 @@ impl ParticleSystem {
     /// Plays to `until`, in sub-steps within which the settings are constant. `parents` have got there already.
     pub(crate) fn advance<'a>(&mut self, until: Nanos, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
         let mut after = Nanos::MIN;
+        let reported = self.log.events.len();
         while self.state.next_substep(until) {
             let series = self.state.take_series();
             if parents.clone().next().is_some() {
@@ -169,6 +170,7 @@ impl ParticleSystem {
                 None => {}
             }
         }
+        self.state.report_in_world(&mut self.log.events[reported..]);
         self.log.sort();
     }
 
@@ -219,7 +221,9 @@ impl ParticleSystem {
         }
         let series = self.state.release_now(count);
         let substep = self.state.substep(self.interest());
+        let reported = self.log.events.len();
         release(&mut self.pool, Batches::Series(series), &substep, &mut self.log);
+        self.state.report_in_world(&mut self.log.events[reported..]);
     }
 
     /// Bears the children of what `parents` have just released on request.
@@ -227,12 +231,15 @@ impl ParticleSystem {
         self.state.pause_here();
         let substep = self.state.substep(self.interest());
         let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.trail_odometer, &mut self.spawn_order);
+        let reported = self.log.events.len();
         let births = children.release(&mut self.pool, &mut self.log);
+        self.state.report_in_world(&mut self.log.events[reported..]);
         self.state.take_ids(births);
     }
 
     /// Links the emitter to an owner at `pose`, which turns and carries its position and its launch. Called again,
-    /// it moves the owner: births are spread along the way there during the next update. Particles do not follow.
+    /// it moves the owner: births are spread along the way there during the next update. Particles follow only in
+    /// [local space](crate::Space::Local).
     ///
     /// # Errors
     /// If the pose is not finite.
@@ -326,7 +333,8 @@ impl ParticleSystem {
     }
 
     fn particle(&self, slot: Slot) -> Particle {
-        let Record { who, position, velocity } = self.pool.record(slot);
+        let Record { who, mut position, mut velocity } = self.pool.record(slot);
+        self.state.carry_into_world(self.state.now(), &mut position, &mut velocity);
         Particle::new(&self.state, who, self.state.now(), position, velocity)
     }
 

@@ -59,7 +59,8 @@ impl Instance {
     }
 
     /// Has it reach `pose` by the end of the next update. Births are spread along the way, and its forces and colliders
-    /// go with it. Particles that are already born stay behind. Before an effect's `prewarm` has been played, it jumps.
+    /// go with it. Particles that are already born stay behind, unless their system is in local space. Before an
+    /// effect's `prewarm` has been played, it jumps.
     pub fn move_to(&mut self, pose: Pose) -> Result<&mut Self> {
         if self.player.now < 0 {
             return self.jump_to(pose);

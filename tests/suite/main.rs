@@ -26,6 +26,7 @@ mod released_scenes;
 mod selftest;
 mod shapes;
 mod sound;
+mod space;
 mod splats;
 mod support;
 mod time;
