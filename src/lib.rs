@@ -55,7 +55,7 @@ pub use error::{Error, Result};
 pub use glow;
 pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
-pub use scene::{Camera, Caption, Loader, Precision, Scene};
+pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
 pub use settings::{
     Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Flash, Flipbook, Forces,
     Launch, Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, Space, SystemSettings, TextureMode,

@@ -245,6 +245,10 @@ pub(super) struct Flags {
     /// The camera's vertical field of view
     #[arg(long, global = true, value_name = "DEG", value_parser = within(units::FIELD_OF_VIEW.allowed))]
     pub fov: Option<f64>,
+    /// Makes the camera orthographic, with a picture so many units high
+    #[arg(long, global = true, value_name = "HEIGHT", conflicts_with = "fov")]
+    #[arg(value_parser = within(units::EXTENT.allowed))]
+    pub ortho: Option<f64>,
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

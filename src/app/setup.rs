@@ -55,8 +55,17 @@ impl Flags {
     }
 
     pub fn camera(&self, own: &Camera) -> Camera {
-        let fov = self.fov.map_or(own.fov, |fov| fov as f32);
-        Camera { eye: self.eye.unwrap_or(own.eye), target: self.target.unwrap_or(own.target), fov }
+        Camera {
+            eye: self.eye.unwrap_or(own.eye),
+            target: self.target.unwrap_or(own.target),
+            fov: self.fov.map_or(own.fov, |fov| fov as f32),
+            projection: match (self.fov, self.ortho) {
+                (_, Some(_)) => crate::Projection::Orthographic,
+                (Some(_), _) => crate::Projection::Perspective,
+                _ => own.projection,
+            },
+            height: self.ortho.map_or(own.height, |height| height as f32),
+        }
     }
 
     pub fn moment(&self, player: &Player) -> f64 {

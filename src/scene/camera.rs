@@ -1,8 +1,18 @@
 //! A scene's point of view.
 
 use crate::settings::check::{SettingError, require};
-use crate::settings::keys::{Rules, settings};
+use crate::settings::keys::{Rules, choice, settings};
 use crate::sim::Vec3;
+
+choice! {
+    /// How a camera flattens what it sees.
+    pub enum Projection {
+        /// What is farther is smaller.
+        Perspective = "perspective",
+        /// Distance changes nothing, as in a 2D game.
+        Orthographic = "orthographic",
+    }
+}
 
 settings! {
     /// A point of view, with y up.
@@ -13,6 +23,10 @@ settings! {
         target: [f32; 3] = [0.0; 3], PLACE;
         /// The vertical field of view.
         fov: f32 = 45.0, FIELD_OF_VIEW;
+        /// Whether what is farther is smaller.
+        projection: Projection = Projection::Perspective, NONE;
+        /// How high an orthographic picture is.
+        height: f32 = 10.0, EXTENT;
     }
 }
 
@@ -22,6 +36,15 @@ impl Camera {
         let back = (Vec3::from(self.eye) - Vec3::from(self.target)).try_normalize(0.0).unwrap_or(Vec3::z());
         let right = Vec3::y().cross(&back).try_normalize(1e-6).unwrap_or(Vec3::x());
         [right, back.cross(&right), back]
+    }
+
+    /// How high the picture is at the target.
+    #[cfg(feature = "app")]
+    pub(crate) fn height_at_target(&self) -> f32 {
+        match self.projection {
+            Projection::Perspective => 2.0 * self.distance() * (self.fov.to_radians() / 2.0).tan(),
+            Projection::Orthographic => self.height,
+        }
     }
 
     pub(crate) fn distance(&self) -> f32 {

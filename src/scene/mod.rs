@@ -16,7 +16,7 @@ pub(crate) mod tree;
 mod values;
 mod write;
 
-pub use camera::Camera;
+pub use camera::{Camera, Projection};
 pub use caption::Caption;
 pub use loader::Loader;
 

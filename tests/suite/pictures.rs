@@ -208,3 +208,18 @@ fn a_textures_clear_margins_are_left_out_and_nothing_else() {
         }
     }
 }
+
+#[test]
+fn an_orthographic_camera_gives_one_size_and_place_at_any_depth() {
+    let folder = Folder::new();
+    for (z, way) in [9, 0, -300].into_iter().flat_map(|z| folder.ways(WAYS).into_iter().map(move |way| (z, way))) {
+        let system = format!("emitter.position = [2, 1, {z}]\nlook = {{ texture = 'square.png', size = 0.5 }}");
+        folder.write("s.toml", text(&format!("{system}\n[camera]\nprojection = 'orthographic'\nheight = 5")));
+        assert_eq!(
+            bounds(&folder.render(&format!("s.toml --time 0 --size 200x100 {way}"))),
+            [130, 20, 20, 20],
+            "{way}"
+        );
+    }
+    assert_eq!(bounds(&folder.render("s.toml --time 0 --size 200x100 --ortho 10")), [115, 35, 10, 10]);
+}

@@ -2,7 +2,7 @@
 //! renderer, which `selftest` holds to it.
 
 use crate::export::Size;
-use crate::{Camera, Look, Particle};
+use crate::{Camera, Look, Particle, Projection};
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
 pub struct Projector {
@@ -10,6 +10,7 @@ pub struct Projector {
     /// The pixels that one unit covers at a depth of 1.
     pub focal: f64,
     pub size: Vector2<f64>,
+    is_orthographic: bool,
 }
 
 /// In pixels, from the picture's lower left corner.
@@ -33,8 +34,11 @@ impl Projector {
         let is_vertical = (target - eye).normalize().xz().norm() < 1e-6;
         let up = if is_vertical { Vector3::z() * (target - eye).y } else { Vector3::y() };
         let size = Vector2::new(size.width, size.height).cast::<f64>();
-        let focal = size.y / 2.0 / (f64::from(camera.fov).to_radians() / 2.0).tan();
-        Self { world_to_eye: Isometry3::look_at_rh(&eye, &target, &up), focal, size }
+        let is_orthographic = camera.projection == Projection::Orthographic;
+        let height =
+            if is_orthographic { camera.height.into() } else { 2.0 * (f64::from(camera.fov).to_radians() / 2.0).tan() };
+        let focal = size.y / height;
+        Self { world_to_eye: Isometry3::look_at_rh(&eye, &target, &up), focal, size, is_orthographic }
     }
 
     /// A direction in the world, as the camera sees it: right, up and back.
@@ -45,7 +49,7 @@ impl Projector {
     /// Of a square that faces the camera, and reaches `size` from its middle.
     pub fn square(&self, position: [f32; 3], size: f32) -> Footprint {
         let seen = self.world_to_eye * Point3::from(position).cast::<f64>();
-        let pixels_per_unit = self.focal / -seen.z;
+        let pixels_per_unit = if self.is_orthographic { self.focal } else { self.focal / -seen.z };
         let width = 2.0 * f64::from(size) * pixels_per_unit;
         let centre = self.size / 2.0 + seen.coords.xy() * pixels_per_unit;
         Footprint { centre, width, length: width, angle: 0.0, depth: -seen.z, distance: seen.coords.norm() }
@@ -56,7 +60,10 @@ impl Projector {
         let width = self.point_width(particle, look, square.distance).unwrap_or(square.width);
         // The derivative of the centre, along the motion.
         let motion = self.to_eye(Vector3::from(particle.velocity).cast() * f64::from(look.stretch));
-        let stretch = (motion.xy() * self.focal + (square.centre - self.size / 2.0) * motion.z) / square.depth;
+        let stretch = match self.is_orthographic {
+            true => motion.xy() * self.focal,
+            false => (motion.xy() * self.focal + (square.centre - self.size / 2.0) * motion.z) / square.depth,
+        };
         let heading = if stretch.norm() > 0.0 { (-stretch.x).atan2(stretch.y) } else { 0.0 };
         let angle = f64::from(particle.rotation).to_radians() + heading;
         Footprint { width, length: width + stretch.norm(), angle, ..square }

@@ -59,6 +59,11 @@ impl Panel {
             CollapsingHeader::new("scene").default_open(true).show(ui, |ui| {
                 form.table(ui, &mut scene, &["system"]);
                 if ui.add_enabled(*view != scene.camera, egui::Button::new("Make this view the camera")).clicked() {
+                    if view.projection == crate::Projection::Orthographic {
+                        let height = literal::of(ValueMut::Real(&mut { view.height }));
+                        form.edit(&[Key("camera"), Key("height")], KeyAction::Set(height));
+                        form.edit(&[Key("camera"), Key("projection")], KeyAction::Set(literal::text("orthographic")));
+                    }
                     for (key, mut place) in [("eye", view.eye), ("target", view.target)] {
                         form.edit(
                             &[Key("camera"), Key(key)],

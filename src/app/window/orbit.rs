@@ -1,8 +1,8 @@
 //! Moves the camera with the mouse: drag to orbit, right-drag to pan, scroll to zoom.
 
-use crate::Camera;
 use crate::settings::units;
 use crate::sim::Vec3;
+use crate::{Camera, Projection};
 use egui::{PointerButton, Response, Ui};
 
 /// Radians for each point that the mouse moves.
@@ -24,12 +24,17 @@ pub fn follow_mouse(camera: &mut Camera, view: &Response, ui: &Ui) {
     let mut yaw = back.x.atan2(back.z);
     let mut pitch = back.y.clamp(-1.0, 1.0).asin();
     let mut target = Vec3::from(camera.target);
-    let distance = (camera.distance() * (-scroll).exp()).clamp(1e-2, 1e5);
+    let zoomed = |length: f32| (length * (-scroll).exp()).clamp(1e-2, 1e5);
+    let mut distance = camera.distance();
+    match camera.projection {
+        Projection::Perspective => distance = zoomed(distance),
+        Projection::Orthographic => camera.height = zoomed(camera.height),
+    }
     if view.dragged_by(PointerButton::Primary) {
         yaw -= TURN * drag.x;
         pitch = (pitch + TURN * drag.y).clamp(-STEEPEST, STEEPEST);
     } else {
-        let units_per_point = 2.0 * distance * (camera.fov.to_radians() / 2.0).tan() / view.rect.height();
+        let units_per_point = camera.height_at_target() / view.rect.height();
         target += (up * drag.y - right * drag.x) * units_per_point;
     }
     let eye = target + distance * Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
@@ -42,5 +47,8 @@ pub fn follow_mouse(camera: &mut Camera, view: &Response, ui: &Ui) {
 /// The flags that make a command draw from this camera.
 pub fn as_flags(camera: &Camera) -> String {
     let [eye, target] = [camera.eye, camera.target].map(|[x, y, z]| format!("{x},{y},{z}"));
-    format!("--eye {eye} --target {target} --fov {}", camera.fov)
+    match camera.projection {
+        Projection::Perspective => format!("--eye {eye} --target {target} --fov {}", camera.fov),
+        Projection::Orthographic => format!("--eye {eye} --target {target} --ortho {}", camera.height),
+    }
 }

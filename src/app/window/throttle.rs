@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn the_mean_area_is_that_of_the_part_in_the_picture() {
-        let camera = Camera { eye: [0.0, 0.0, 10.0], target: [0.0; 3], fov: 90.0 };
+        let camera = Camera { eye: [0.0, 0.0, 10.0], target: [0.0; 3], fov: 90.0, ..Camera::default() };
         let size = Size { width: 200, height: 200 };
         let view = ViewConstants::new(&View::from_camera(&camera, 1.0), 200).unwrap();
         // A unit is 10 pixels.
