@@ -20,3 +20,13 @@ vec2 turned(vec2 uv, vec2 turn) {
 bool is_outside(vec2 uv) {
     return max(abs(uv.x - 0.5), abs(uv.y - 0.5)) > 0.5;
 }
+
+// What the blend function needs. To multiply, that is the factor, and how much it darkens.
+vec4 for_blending(vec4 color) {
+#ifdef MULTIPLY
+    vec3 factor = mix(vec3(1.0), color.rgb, color.a);
+    return vec4(factor, max(1.0 - dot(factor, vec3(0.2126, 0.7152, 0.0722)), 0.0));
+#else
+    return color;
+#endif
+}

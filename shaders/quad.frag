@@ -10,6 +10,6 @@ void main() {
 #ifdef OUTLINE
     color = QUAD_OUTLINE;
 #else
-    color = v_color * texture(u_texture, TEXEL(v_uv, v_frame));
+    color = for_blending(v_color * texture(u_texture, TEXEL(v_uv, v_frame)));
 #endif
 }

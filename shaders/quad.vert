@@ -20,7 +20,7 @@ void main() {
     vec3 offset = u_billboard * vec3(mat2(turn.x, turn.y, -turn.y, turn.x) * (corner * size), 0.0);
 
     gl_Position = width > 0.0 && clip_w > 0.0 ? u_view_projection * vec4(a_place.xyz + offset, 1.0) : NOWHERE;
-    v_color = vec4(a_color.rgb, a_opacity * coverage(pixels));
+    v_color = vec4(a_color.rgb * u_intensity, a_opacity * coverage(pixels));
     v_frame = a_detail.y;
     v_uv = vec2(0.5, -0.5) * corner + 0.5;
 }

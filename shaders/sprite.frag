@@ -18,8 +18,8 @@ void main() {
 #elif defined(DETAILED)
     uv = turned(uv, v_detail.xy);
     color = v_color * texture(u_texture, TEXEL(uv, v_detail.z));
-    color.a *= float(!is_outside(uv));
+    color = for_blending(vec4(color.rgb, color.a * float(!is_outside(uv))));
 #else
-    color = v_color * texture(u_texture, TEXEL((uv - 0.5) * v_detail.x + 0.5, v_detail.z));
+    color = for_blending(v_color * texture(u_texture, TEXEL((uv - 0.5) * v_detail.x + 0.5, v_detail.z)));
 #endif
 }

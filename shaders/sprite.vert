@@ -36,6 +36,6 @@ void main() {
 
     gl_PointSize = point;
     gl_Position = width > 0.0 ? vec4(clip.xy * u_guard, clip.zw) : NOWHERE;
-    v_color = vec4(a_color.rgb, a_opacity * coverage(vec2(width)));
+    v_color = vec4(a_color.rgb * u_intensity, a_opacity * coverage(vec2(width)));
     v_detail = vec4(turn * growth, a_detail.y, gl_PointSize);
 }

@@ -9,5 +9,7 @@ layout(location = 3) in vec3 a_detail;    // angle in radians, frame, stretch in
 const vec3 a_detail = vec3(0.0);
 #endif
 
+uniform float u_intensity;
+
 // Beyond the far plane, so that nothing is drawn.
 const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);

@@ -57,9 +57,9 @@ pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
 pub use settings::{
-    Attractor, Blend, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Flash, Flipbook, Forces,
-    Launch, Look, Object, Order, Response, Shape, ShapeKind, Sound, SoundKind, Space, SystemSettings, TextureMode,
-    Trigger, Turbulence, Vortex, Waypoint,
+    Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Filter, Flash,
+    Flipbook, Forces, Launch, Look, Object, Order, PostProcessing, Response, Shape, ShapeKind, Sound, SoundKind, Space,
+    SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

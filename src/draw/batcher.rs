@@ -4,12 +4,13 @@
 use super::evaluate::PoolView;
 use super::list::{DrawBatch, DrawList};
 use super::material::Material;
+use super::needs::TargetNeeds;
 use super::screen::{Overdraw, TileRect};
 use super::vertex::Vertex;
 use super::view::{View, ViewConstants};
 use crate::sim::bounds::Bounds;
 use crate::sim::compiled::CompiledSystem;
-use crate::{Look, Mesh, Result};
+use crate::{Look, Mesh, Result, Scene};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -46,7 +47,7 @@ pub(crate) struct Batcher<'a> {
     /// Indices into `materials`, by the address of the system or the mesh that each was made for.
     known: HashMap<usize, usize>,
     items: Vec<Item<'a>>,
-    wants_high_precision: bool,
+    needs: TargetNeeds,
     culled: usize,
 }
 
@@ -59,13 +60,13 @@ impl<'a> Batcher<'a> {
             materials: Vec::new(),
             known: HashMap::new(),
             items: Vec::new(),
-            wants_high_precision: false,
+            needs: TargetNeeds::default(),
             culled: 0,
         })
     }
 
     /// Adds the parts of one instance, in the order in which they are drawn.
-    pub fn add(&mut self, parts: impl Iterator<Item = Part<'a>>, wants_high_precision: bool) {
+    pub fn add(&mut self, parts: impl Iterator<Item = Part<'a>>, scene: &Scene) {
         let first = self.items.len();
         let mut whole: Option<Bounds> = None;
         for part in parts {
@@ -83,7 +84,12 @@ impl<'a> Batcher<'a> {
         }
         let view_z = whole.map_or(0.0, |whole| self.camera.view_z(whole.centre()));
         self.items[first..].iter_mut().for_each(|item| item.view_z = view_z);
-        self.wants_high_precision |= wants_high_precision && self.items.len() > first;
+        let mut needs = TargetNeeds::of_scene(scene);
+        if self.items.len() == first {
+            // Post-processing acts on the other effects too, so it must not come and go as the camera turns.
+            needs = TargetNeeds { post_processing: needs.post_processing, ..TargetNeeds::default() };
+        }
+        self.needs.add(needs);
     }
 
     fn material_of(&mut self, part: Part<'_>) -> usize {
@@ -110,7 +116,7 @@ impl<'a> Batcher<'a> {
         self.items.sort_by_key(|item| item.batch);
 
         list.view = Some(self.view);
-        list.wants_high_precision = self.wants_high_precision;
+        list.needs = self.needs;
         list.culled = self.culled;
         list.vertices.clear();
         list.batches.clear();

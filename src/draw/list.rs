@@ -1,6 +1,7 @@
 //! What to draw, as plain data that any thread and any renderer can take.
 
 use super::material::Material;
+use super::needs::TargetNeeds;
 use super::order::Sorter;
 use super::vertex::Vertex;
 use super::view::View;
@@ -31,7 +32,7 @@ pub struct DrawList {
     pub(super) view: Option<View>,
     pub(super) vertices: Vec<Vertex>,
     pub(super) batches: Vec<DrawBatch>,
-    pub(super) wants_high_precision: bool,
+    pub(crate) needs: TargetNeeds,
     pub(super) culled: usize,
     pub(super) sorter: Sorter,
 }
@@ -72,9 +73,15 @@ impl DrawList {
         self.view.as_ref()
     }
 
-    /// Whether an effect in it has [`Precision::High`](crate::Precision::High), and so needs a target of floats.
+    /// Whether an effect in it has [`Precision::High`](crate::Precision::High), light above 1 or post-processing, and
+    /// so needs a target of floats.
     pub fn wants_high_precision(&self) -> bool {
-        self.wants_high_precision
+        self.needs.wants_floats()
+    }
+
+    /// That of the first effect which has any, whether that is in view or not.
+    pub fn post_processing(&self) -> &crate::PostProcessing {
+        &self.needs.post_processing
     }
 
     /// How many particles were left out, since their systems are outside the view.

@@ -1,7 +1,7 @@
 //! What the particles of one draw call have in common.
 
 use crate::asset::{Mesh, Texture};
-use crate::settings::{Blend, Flipbook, Look, Order, TextureMode};
+use crate::settings::{Blend, Filter, Flipbook, Look, Order, TextureMode};
 
 /// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,10 @@ pub struct Material {
     pub texture: Texture,
     /// How the texture's pixels are read.
     pub texture_mode: TextureMode,
+    /// How the texture is read between its pixels.
+    pub filter: Filter,
+    /// Multiplies red, green and blue.
+    pub intensity: f32,
     /// The grid of frames that the texture is, if it is one.
     pub flipbook: Option<Flipbook>,
     /// How a particle is combined with what is behind it. A solid always blends by alpha, and writes depth.
@@ -59,6 +63,8 @@ impl Material {
         Self {
             texture: look.texture.clone(),
             texture_mode: look.texture_mode,
+            filter: look.filter,
+            intensity: look.intensity,
             flipbook: look.flipbook.clone(),
             blend: look.blend,
             mesh: look.mesh.clone(),
@@ -75,9 +81,18 @@ impl Material {
         self.mesh.as_ref().filter(|_| !self.is_impostor)
     }
 
-    /// Whether a particle hides what was drawn before it, so that the order matters.
+    /// Without what takes a shader.
+    pub(crate) fn for_fixed_pipeline(&self) -> Self {
+        Self { intensity: 1.0, ..self.clone() }
+    }
+
+    /// Whether a particle hides or darkens what was drawn before it, so that the order matters.
     pub(crate) fn covers(&self) -> bool {
-        self.blend == Blend::Alpha || self.solid().is_some()
+        self.blend != Blend::Add || self.solid().is_some()
+    }
+
+    pub(crate) fn multiplies(&self) -> bool {
+        self.blend == Blend::Multiply && self.solid().is_none()
     }
 
     pub(crate) fn is_depth_sorted(&self) -> bool {

@@ -4,6 +4,7 @@ pub(crate) mod batcher;
 pub(crate) mod evaluate;
 pub(crate) mod list;
 pub(crate) mod material;
+pub(crate) mod needs;
 pub(crate) mod order;
 pub(crate) mod orient;
 mod screen;

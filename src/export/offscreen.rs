@@ -2,6 +2,7 @@
 
 use crate::asset::picture::check_size;
 use crate::gl::{Destination, Framebuffer, Storage};
+use crate::settings::straighten;
 use crate::{Camera, Depth, DrawReport, Player, Renderer, Result, View, World};
 use image::RgbaImage;
 
@@ -132,15 +133,6 @@ fn bleed(picture: &mut RgbaImage) {
     }
     (width..width * height).for_each(|at| take(at, at - width));
     (0..width * (height - 1)).rev().for_each(|at| take(at, at + width));
-}
-
-/// Alpha is the largest of the coverage, red, green and blue, since added light covers nothing. Over black, nothing
-/// changes.
-fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
-    let [r, g, b, coverage] = premultiplied.map(u32::from);
-    let alpha = coverage.max(r).max(g).max(b);
-    let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
-    [straight(r), straight(g), straight(b), alpha as u8]
 }
 
 impl crate::Scene {

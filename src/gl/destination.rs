@@ -12,6 +12,8 @@ pub(crate) struct Destination {
     pub scissor: Option<Rect>,
     pub has_depth: bool,
     pub is_multisampled: bool,
+    /// Whether its colours are floats, which can be brighter than 1.
+    pub is_hdr: bool,
     pub conventions: Conventions,
 }
 
@@ -62,12 +64,22 @@ impl Destination {
         let framebuffer = gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
         let attachment = if framebuffer.is_some() { glow::DEPTH_ATTACHMENT } else { glow::DEPTH };
         let kind = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE;
+        let ask = |attachment: u32, name: u32| unsafe {
+            gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, name) as u32
+        };
+        let color = match gl.integer(glow::DRAW_BUFFER0) as u32 {
+            glow::BACK => glow::BACK_LEFT,
+            glow::FRONT | glow::LEFT | glow::FRONT_AND_BACK => glow::FRONT_LEFT,
+            glow::RIGHT => glow::FRONT_RIGHT,
+            other => other,
+        };
+        let has_color = color != glow::NONE && ask(color, kind) != glow::NONE;
         Ok(Self {
             framebuffer,
+            is_hdr: has_color && ask(color, glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == glow::FLOAT,
             viewport: gl.rect(glow::VIEWPORT),
             scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) }.then(|| gl.rect(glow::SCISSOR_BOX)),
-            has_depth: unsafe { gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, kind) }
-                != 0,
+            has_depth: ask(attachment, kind) != glow::NONE,
             is_multisampled: gl.integer(glow::SAMPLE_BUFFERS) > 0,
             conventions: Conventions::query(gl),
         })

@@ -38,6 +38,7 @@ impl Destination {
             scissor: None,
             has_depth: true,
             is_multisampled: false,
+            is_hdr: false,
             conventions: Conventions::DEFAULT,
         }
     }

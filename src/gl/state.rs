@@ -13,6 +13,12 @@ pub(crate) enum Blending {
     Add,
     Alpha,
     Premultiplied,
+    /// The target's colour times the source's. The source's alpha is how much that darkens.
+    Multiply,
+    /// The same, but the target's alpha stays.
+    MultiplyColor,
+    /// For a draw that writes only depth.
+    Keep,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +39,15 @@ impl DrawState {
 
 impl Gl {
     pub fn apply(&self, state: DrawState) {
-        use glow::{ONE, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
+        use glow::{DST_COLOR, ONE, ONE_MINUS_DST_ALPHA, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, ZERO};
         let factors = match state.blending {
             Blending::Replace => [ONE, ZERO, ONE, ZERO],
             Blending::Add => [SRC_ALPHA, ONE, ZERO, ONE],
             Blending::Alpha => [SRC_ALPHA, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
             Blending::Premultiplied => [ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
+            Blending::Multiply => [DST_COLOR, ZERO, ONE_MINUS_DST_ALPHA, ONE],
+            Blending::MultiplyColor => [DST_COLOR, ZERO, ZERO, ONE],
+            Blending::Keep => [ZERO, ONE, ZERO, ONE],
         };
         self.set_blend_factors(state.blending != Blending::Replace, factors);
         self.switch(glow::DEPTH_TEST, state.depth_test.is_some());

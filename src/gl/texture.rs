@@ -133,6 +133,14 @@ impl Image {
         unsafe { self.gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, width as i32, height as i32, glow::RGBA, kind, pixels) };
     }
 
+    /// Has it give the nearest pixel of its largest mipmap.
+    pub fn filter_nearest(&self) {
+        self.bind(0);
+        for name in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+            unsafe { self.gl.tex_parameter_i32(self.target, name, glow::NEAREST as i32) };
+        }
+    }
+
     /// Binds it to `unit`, and leaves unit 0 active.
     pub fn bind(&self, unit: u32) {
         unsafe {

@@ -3,10 +3,11 @@
 use super::Player;
 use crate::draw::batcher::{Batcher, Part};
 use crate::draw::material::Material;
+use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::gl::Destination;
 use crate::render::pass::{Particles, Pass};
-use crate::{DrawList, DrawReport, Mesh, Precision, Renderer, Result, View};
+use crate::{DrawList, DrawReport, Mesh, Renderer, Result, View};
 use nalgebra::Isometry3;
 
 impl Player {
@@ -22,12 +23,9 @@ impl Player {
     }
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
-        let mut pass = Pass::begin(renderer, view, destination)?;
+        let mut pass = Pass::begin(renderer, view, destination, TargetNeeds::of_scene(self.scene()))?;
         for (mesh, vertex) in self.objects() {
             pass.objects(mesh, &[vertex])?;
-        }
-        if self.effect.scene.precision == Precision::High {
-            pass.use_high_precision()?;
         }
         for (index, system) in self.systems.iter().enumerate() {
             let material = Material::of(&system.settings().look);
@@ -52,7 +50,7 @@ impl Player {
         let objects = self.objects().map(|(mesh, vertex)| Part::Object(mesh, vertex));
         let mut batcher = Batcher::new(view)?;
         let parts = objects.chain(systems.map(|system| Part::Particles(system.view())));
-        batcher.add(parts, self.scene().precision == Precision::High);
+        batcher.add(parts, self.scene());
         batcher.finish(list);
         Ok(())
     }

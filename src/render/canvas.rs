@@ -1,6 +1,7 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
 use super::DrawReport;
+use super::bloom::Halo;
 use super::layout::VertexLayout;
 use super::splat::Stamps;
 use super::trim::Trim;
@@ -11,7 +12,7 @@ use crate::gl::{
     Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Rect,
     ShaderVariant, VertexArray, Vertices,
 };
-use crate::settings::Blend;
+use crate::settings::{Blend, ToneMap};
 use std::sync::Arc;
 
 /// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
@@ -29,6 +30,8 @@ pub(super) struct RenderTarget {
     pub depth: Depth,
     /// Whether it holds floats, so that nothing is rounded.
     pub is_precise: bool,
+    /// Whether its light may pass 1, which that of splats cannot.
+    pub is_hdr: bool,
 }
 
 pub(super) struct Canvas<'a> {
@@ -60,6 +63,14 @@ pub(super) struct Layer<'a> {
     pub place: Rect,
 }
 
+/// What is done to a layer on its way to the target. It has `light` or a `halo`, and not both.
+#[derive(Default)]
+pub(super) struct Finish<'a> {
+    pub light: Option<Layer<'a>>,
+    pub halo: Option<Halo<'a>>,
+    pub tone_map: ToneMap,
+}
+
 /// Packed particles in a buffer.
 #[derive(Clone, Copy)]
 pub(super) struct VertexRange<'a> {
@@ -82,17 +93,29 @@ impl Canvas<'_> {
         self.gl.clip(Some(self.target.window));
     }
 
-    pub fn apply(&self, blend: Blend, is_solid: bool) {
+    /// For flat particles, which write no depth.
+    pub fn apply(&self, blend: Blend) {
+        let blending = match blend {
+            Blend::Add => Blending::Add,
+            Blend::Alpha => Blending::Alpha,
+            // The floats are a layer over the background, which is darkened by a draw of its own.
+            Blend::Multiply if self.target.is_precise => Blending::MultiplyColor,
+            Blend::Multiply => Blending::Multiply,
+        };
+        self.apply_blending(blending, false);
+    }
+
+    pub fn apply_blending(&self, blending: Blending, writes_depth: bool) {
         let depth_test = match self.target.depth {
             Depth::Less => Some(glow::LEQUAL),
             Depth::Greater => Some(glow::GEQUAL),
             Depth::Off => None,
         };
-        let blending = if blend == Blend::Add && !self.is_outlining { Blending::Add } else { Blending::Alpha };
+        let blending = if self.is_outlining { Blending::Alpha } else { blending };
         self.gl.apply(DrawState {
             blending,
             depth_test,
-            writes_depth: is_solid && !self.is_outlining,
+            writes_depth: writes_depth && !self.is_outlining,
             draws_lines: self.is_outlining,
         });
     }
@@ -100,12 +123,14 @@ impl Canvas<'_> {
     /// Puts in use `variant`, with the macros that suit `bound`, with its texture and the camera.
     pub fn activate(&mut self, variant: ShaderVariant, bound: &BoundMaterial<'_>) -> Result<&mut Program> {
         let variant = variant.with("DETAILED", bound.layout.is_detailed).with("FLIPBOOK", bound.material.has_frames());
+        let variant = variant.with("MULTIPLY", bound.material.blend == Blend::Multiply);
         let program = self.programs.activate(variant.with("OUTLINE", self.is_outlining))?;
         bound.image.bind(0);
         let point_size = bound.material.point_size;
         program
             .set("u_view_projection", self.camera.view_projection)
             .set("u_eye", <[f32; 3]>::from(self.camera.eye))
+            .set("u_intensity", bound.material.intensity)
             .set("u_trim", bound.trim.uniform())
             .set("u_focal", self.camera.focal)
             .set("u_point_scale", if point_size.is_some() { self.camera.point_scale } else { 0.0 });
@@ -115,10 +140,14 @@ impl Canvas<'_> {
         Ok(program)
     }
 
-    /// Lays a premultiplied `layer` over the target, with `light` added to it if there is any.
-    pub fn composite(&mut self, layer: Layer<'_>, light: Option<Layer<'_>>) -> Result<()> {
+    /// Lays a premultiplied `layer` over the target.
+    pub fn composite(&mut self, layer: Layer<'_>, Finish { light, halo, tone_map }: Finish<'_>) -> Result<()> {
         let Layer { picture, place } = layer;
-        let program = self.programs.activate(COMPOSITE.with("LIGHT", light.is_some()))?;
+        let variant = COMPOSITE.with("LIGHT", light.is_some()).with("BLOOM", halo.is_some());
+        let program = self.programs.activate(variant.with("FILMIC", tone_map == ToneMap::Filmic))?;
+        if let Some(halo) = halo {
+            halo.bind(program);
+        }
         program.set("u_corner", [place.x, place.y]);
         if let Some(Layer { picture, place }) = light {
             program.set("u_light", 1).set("u_light_place", [place.x, place.y, place.width, place.height]);

@@ -6,10 +6,10 @@ use crate::asset::{MeshData, MeshVertex};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};
 use crate::draw::view::{Depth, View, ViewConstants};
+use crate::gl::Blending;
 use crate::gl::{
     Attribute, Buffer, Count, Framebuffer, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
 };
-use crate::settings::Blend;
 use crate::sim::Vec3;
 use crate::{Camera, Mesh, Result};
 use image::RgbaImage;
@@ -35,7 +35,13 @@ impl Meshes {
         self.0.retain(|(data, _)| data.strong_count() > 0);
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas<'_>, mesh: &Mesh, batch: VertexRange<'_>) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        mesh: &Mesh,
+        batch: VertexRange<'_>,
+        blending: Blending,
+    ) -> Result<()> {
         let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
         let index = known.unwrap_or(self.0.len());
         if known.is_none() {
@@ -48,7 +54,7 @@ impl Meshes {
         program
             .set("u_view_projection", canvas.camera.view_projection)
             .set("u_light", <[f32; 3]>::from(light(&canvas.camera)));
-        canvas.apply(Blend::Alpha, true);
+        canvas.apply_blending(blending, true);
         let corners =
             Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshVertex>(), attributes: &CORNER };
         let count = Count::Known { vertices: mesh.data.corners.len(), instances: batch.count };
@@ -74,6 +80,7 @@ pub(super) fn bake_impostors(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh:
         window: plate.area(),
         depth: Depth::Less,
         is_precise: false,
+        is_hdr: false,
     };
     let picture = |frame: usize| {
         let around = (frame % AROUND) as f32 / AROUND as f32 * TAU;
@@ -87,7 +94,12 @@ pub(super) fn bake_impostors(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh:
         let report = Default::default();
         let mut baker = Canvas { programs, camera, target, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
-        meshes.draw(&mut baker, mesh, VertexRange { buffer: &buffer, offset: 0, count: 1, command: None })?;
+        meshes.draw(
+            &mut baker,
+            mesh,
+            VertexRange { buffer: &buffer, offset: 0, count: 1, command: None },
+            Blending::Alpha,
+        )?;
         Ok(plate.read())
     };
     let pictures = (0..AROUND * HEIGHTS).map(picture).collect();

@@ -3,6 +3,7 @@
 //! A [`pass::Pass`] is one drawing. It is given materials with their particles, [`submit`] sorts those by [`route`],
 //! and a path draws them: [`sprite`], [`quad`], [`splat`], [`mesh`] or [`fixed`].
 
+mod bloom;
 mod canvas;
 mod fixed;
 mod layout;
@@ -28,9 +29,11 @@ pub(crate) use style::{Pipeline, Splatter, Style};
 
 use crate::draw::list::DrawList;
 use crate::draw::material::Material;
+use crate::draw::needs::TargetNeeds;
 use crate::draw::view::View;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
-use crate::{ParticleSystem, Result};
+use crate::settings::check;
+use crate::{ParticleSystem, PostProcessing, Result};
 use pass::{Particles, Pass};
 use std::sync::Arc;
 use store::Store;
@@ -45,6 +48,7 @@ pub struct Renderer {
     pub(crate) triangle: FullScreenTriangle,
     array: VertexArray,
     store: Store,
+    post_processing: Option<PostProcessing>,
     /// For worlds that are drawn without a list of the caller's.
     pub(crate) list: DrawList,
 }
@@ -67,6 +71,7 @@ impl Renderer {
             triangle: FullScreenTriangle::new(&gl)?,
             array: VertexArray::new(&gl)?,
             store,
+            post_processing: None,
             list: DrawList::new(),
             gl,
         })
@@ -86,6 +91,17 @@ impl Renderer {
         self.style.mode
     }
 
+    /// Gives every draw this bloom and tone map. With `None`, which is the default, a draw has its scene's own, unless the
+    /// framebuffer holds floats: that gets the unclamped light, for post-processing of your own.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn set_post_processing(&mut self, mut post_processing: Option<PostProcessing>) -> Result<&mut Self> {
+        post_processing.iter_mut().flat_map(|it| &mut it.bloom).try_for_each(|bloom| check::table(bloom))?;
+        self.post_processing = post_processing;
+        Ok(self)
+    }
+
     /// Draws one system. A whole scene is drawn by [`Player::draw`](crate::Player::draw).
     ///
     /// # Errors
@@ -94,7 +110,7 @@ impl Renderer {
     #[doc(alias = "Draw")]
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&self.gl)?;
-        let mut pass = Pass::begin(self, view, destination)?;
+        let mut pass = Pass::begin(self, view, destination, TargetNeeds::of_look(&system.settings().look))?;
         pass.draw(&Material::of(&system.settings().look), Particles::Pool(system.view()))?;
         pass.end()
     }
@@ -109,13 +125,10 @@ impl Renderer {
 
     pub(crate) fn draw_list_to(&mut self, list: &DrawList, destination: Destination) -> Result<DrawReport> {
         let Some(view) = list.view() else { return Ok(DrawReport::default()) };
-        let mut pass = Pass::begin(self, view, destination)?;
+        let mut pass = Pass::begin(self, view, destination, list.needs.clone())?;
         let mut batches = list.batches().iter().map(|batch| (&batch.material, &list.vertices()[batch.range.clone()]));
         for (material, vertices) in batches.clone() {
             material.solid().map_or(Ok(()), |mesh| pass.objects(mesh, vertices))?;
-        }
-        if list.wants_high_precision() {
-            pass.use_high_precision()?;
         }
         batches.try_for_each(|(material, vertices)| match material.solid() {
             Some(_) => Ok(()),

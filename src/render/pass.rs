@@ -1,18 +1,19 @@
 //! One drawing. It owns the caller's state, the float target and what comes after the particles, and knows nothing of
 //! systems or players.
 
-use super::canvas::{Canvas, Layer, RenderTarget};
+use super::canvas::{Canvas, Finish, Layer, RenderTarget};
 use super::store::Store;
 use super::submit::Submitter;
 use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
 use crate::compute::GpuPool;
 use crate::draw::evaluate::PoolView;
 use crate::draw::material::Material;
+use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
-use crate::gl::{CallerState, Destination, Framebuffer, Storage};
+use crate::gl::{Blending, CallerState, Destination, Framebuffer, Storage};
 use crate::sim::emitter_state::EmitterState;
-use crate::{Mesh, Result};
+use crate::{Mesh, PostProcessing, Result};
 
 /// Particles of one material, wherever they are.
 #[derive(Clone, Copy)]
@@ -31,15 +32,25 @@ pub(crate) struct Pass<'a> {
     style: Style,
     /// The caller's target, which is the canvas's too unless light is being added up in floats.
     destination: RenderTarget,
+    needs: TargetNeeds,
     /// Whether the target's depth can be copied, or is not needed.
     can_copy_depth: bool,
     caller: CallerState,
 }
 
 impl<'a> Pass<'a> {
-    pub fn begin(renderer: &'a mut Renderer, view: &View, destination: Destination) -> Result<Self> {
-        let Renderer { gl, style, programs, array, triangle, store, .. } = renderer;
-        let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, conventions } = destination;
+    pub fn begin(
+        renderer: &'a mut Renderer,
+        view: &View,
+        destination: Destination,
+        mut needs: TargetNeeds,
+    ) -> Result<Self> {
+        let Renderer { gl, style, programs, array, triangle, store, post_processing, .. } = renderer;
+        let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, is_hdr, conventions } =
+            destination;
+        if post_processing.is_some() || is_hdr {
+            needs.post_processing = post_processing.clone().unwrap_or_default();
+        }
         let camera = ViewConstants::new(view, viewport.height)?;
         let mut caller = CallerState::for_drawing(gl);
         if style.mode == Mode::Splat && !style.splats_on_cpu(&gl.driver) {
@@ -47,13 +58,17 @@ impl<'a> Pass<'a> {
         }
         let depth = if has_depth { view.depth } else { Depth::Off };
         let window = viewport.within(scissor.unwrap_or(viewport));
-        let target = RenderTarget { framebuffer, viewport, window, depth, is_precise: false };
+        let target = RenderTarget { framebuffer, viewport, window, depth, is_precise: false, is_hdr };
         let report = DrawReport::default();
         let canvas = Canvas { gl, programs, array, triangle, camera, target, conventions, is_outlining: false, report };
         canvas.aim();
         store.begin_pass();
         let can_copy_depth = depth == Depth::Off || !is_multisampled;
-        Ok(Self { canvas, store, style: *style, destination: target, can_copy_depth, caller })
+        let mut pass = Self { canvas, store, style: *style, destination: target, needs, can_copy_depth, caller };
+        if pass.needs.wants_floats() {
+            pass.use_floats()?;
+        }
+        Ok(pass)
     }
 
     /// Whether a pool on the GPU can be drawn from there, without being fetched.
@@ -62,10 +77,15 @@ impl<'a> Pass<'a> {
     }
 
     /// Has what follows added up in floats, and rounded once at the end.
-    pub fn use_high_precision(&mut self) -> Result<()> {
-        let RenderTarget { framebuffer, viewport, window, depth, .. } = self.destination;
-        if self.style.pipeline == Pipeline::Fixed || self.style.rounds || !self.can_copy_depth || window.is_empty() {
-            self.canvas.report.note(Fallback::LowPrecision);
+    fn use_floats(&mut self) -> Result<()> {
+        let RenderTarget { framebuffer, viewport, window, depth, is_hdr, .. } = self.destination;
+        if self.style.has_fixed_limits() || !self.can_copy_depth || window.is_empty() {
+            if !is_hdr {
+                self.canvas.report.note(Fallback::LowPrecision);
+            }
+            if self.needs.post_processing.is_on() {
+                self.canvas.report.note(Fallback::NoPostProcessing);
+            }
             return Ok(());
         }
         let accumulator = match self.store.accumulator.take().filter(|known| known.color.size == viewport.size()) {
@@ -77,23 +97,32 @@ impl<'a> Pass<'a> {
             accumulator.depth.copy_depth(framebuffer, viewport);
         }
         let area = accumulator.area();
-        self.canvas.target =
-            RenderTarget { framebuffer: Some(accumulator.name), viewport: area, window: area, depth, is_precise: true };
+        self.canvas.target = RenderTarget {
+            framebuffer: Some(accumulator.name),
+            viewport: area,
+            window: area,
+            depth,
+            is_precise: true,
+            is_hdr: is_hdr || self.needs.is_hdr(),
+        };
         self.store.accumulator = Some(accumulator);
         self.canvas.aim();
         Ok(())
     }
 
     pub fn end(mut self) -> Result<DrawReport> {
-        let Store { splats, accumulator, .. } = self.store;
+        let Store { splats, accumulator, bloom, .. } = self.store;
         if let Some(accumulator) = accumulator.as_ref().filter(|_| self.canvas.target.is_precise) {
             let place = self.destination.viewport;
             splats.compute.resolve(&mut self.canvas)?;
             // These need not pass through the floats, which is slow on a software driver.
             let light = splats.cpu.take(&self.canvas, place)?;
+            let PostProcessing { bloom: settings, tone_map } = self.needs.post_processing;
+            let halo =
+                settings.map(|settings| bloom.draw(&mut self.canvas, &accumulator.color, &settings)).transpose()?;
             self.canvas.target = self.destination;
             self.canvas.aim();
-            self.canvas.composite(Layer { picture: &accumulator.color, place }, light)?;
+            self.canvas.composite(Layer { picture: &accumulator.color, place }, Finish { light, halo, tone_map })?;
         } else {
             splats.resolve(&mut self.canvas)?;
         }
@@ -102,7 +131,23 @@ impl<'a> Pass<'a> {
 
     /// Draws `mesh` at each of the vertices. Objects go before any particles, which they can then hide.
     pub fn objects(&mut self, mesh: &Mesh, vertices: &[Vertex]) -> Result<()> {
-        self.submitter().solids(mesh, vertices)
+        self.submitter().solids(mesh, vertices, Blending::Alpha)?;
+        self.under_the_floats(|pass| pass.submitter().solids(mesh, vertices, Blending::Keep))
+    }
+
+    /// Draws into the caller's target too, if light is being added up elsewhere.
+    fn under_the_floats(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if !self.canvas.target.is_precise {
+            return Ok(());
+        }
+        let floats = std::mem::replace(&mut self.canvas.target, self.destination);
+        let report = self.canvas.report.clone();
+        self.canvas.aim();
+        let drawn = draw(self);
+        self.canvas.target = floats;
+        self.canvas.report = report;
+        self.canvas.aim();
+        drawn
     }
 
     /// Draws the particles, and then, if the style asks for it, their outlines.
@@ -110,7 +155,18 @@ impl<'a> Pass<'a> {
         if self.canvas.target.window.is_empty() {
             return Ok(());
         }
+        let limited = self.style.has_fixed_limits().then(|| material.for_fixed_pipeline());
+        if limited.is_some() && material.multiplies() {
+            self.canvas.report.note(Fallback::FixedMultiply);
+            return Ok(());
+        } else if limited.as_ref().is_some_and(|limited| limited != material) {
+            self.canvas.report.note(Fallback::FixedMaterial);
+        }
+        let material = limited.as_ref().unwrap_or(material);
         self.submit(material, particles)?;
+        if material.multiplies() {
+            self.under_the_floats(|pass| pass.submit(material, particles))?;
+        }
         if self.style.outlines {
             let report = self.canvas.report.clone();
             self.store.splats.resolve(&mut self.canvas)?;

@@ -10,7 +10,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: Ve
     let billboard = canvas.camera.billboard;
     canvas.activate(PROGRAM, bound)?.set("u_billboard", billboard);
 
-    canvas.apply(bound.material.blend, false);
+    canvas.apply(bound.material.blend);
     let count = batch.command.unwrap_or(Count::Known { vertices: 4, instances: batch.count });
     canvas.array.feed(None, Some(batch.vertices(bound.layout))).draw(Primitive::TriangleStrip, count);
     Ok(())

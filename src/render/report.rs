@@ -40,12 +40,22 @@ pub enum Fallback {
     TooWide,
     /// Particles that turn or change frame were quads, in the fixed pipeline.
     FixedPoints,
-    /// Particles that blend by alpha were sprites, and not splats.
+    /// Particles that blend by alpha or multiply were sprites, and not splats.
     AlphaSplats,
     /// The target is too large for splats or is multisampled, so they were sprites.
     SplatTarget,
     /// Light was added up in 8 bits, though high precision was asked for.
     LowPrecision,
+    /// Particles with a nearest filter were drawn as quads.
+    Nearest,
+    /// Splats have no intensity and no light above 1, so they were sprites.
+    IntenseSplats,
+    /// Bloom and the tone map were left out, since light was added up in 8 bits.
+    NoPostProcessing,
+    /// The fixed pipeline left out a part of a material.
+    FixedMaterial,
+    /// The fixed pipeline left out particles that multiply.
+    FixedMultiply,
 }
 
 impl std::fmt::Display for Fallback {
@@ -55,9 +65,14 @@ impl std::fmt::Display for Fallback {
             Self::Stretched => "stretched particles are drawn as quads in every mode",
             Self::TooWide => "sprites that are too wide for the driver are drawn as quads",
             Self::FixedPoints => "the fixed pipeline's points cannot turn or change frame, so such particles are quads",
-            Self::AlphaSplats => "splats only add light, so alpha particles are sprites",
+            Self::AlphaSplats => "splats only add light, so alpha and multiplying particles are sprites",
             Self::SplatTarget => "the picture is too large for splats or is multisampled, so they are sprites",
             Self::LowPrecision => "drawn in 8 bits, though the scene asks for high precision",
+            Self::Nearest => "particles with a nearest filter are drawn as quads in every mode",
+            Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
+            Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",
+            Self::FixedMaterial => "the fixed pipeline leaves out intensity",
+            Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
         })
     }
 }
@@ -75,6 +90,16 @@ impl DrawReport {
             Mode::Quad => self.quads,
             Mode::Splat => self.splats,
         }
+    }
+
+    /// Those of the fallbacks that change the picture.
+    #[cfg(feature = "app")]
+    pub(crate) fn omissions(&self) -> impl Iterator<Item = Fallback> {
+        use Fallback::{FixedMaterial, FixedMultiply, LowPrecision, NoPostProcessing};
+        self.fallbacks
+            .iter()
+            .copied()
+            .filter(|it| matches!(it, LowPrecision | NoPostProcessing | FixedMaterial | FixedMultiply))
     }
 
     pub(super) fn note(&mut self, fallback: Fallback) {

@@ -18,7 +18,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: Ve
         .set("u_guard", guard)
         .set("u_size", picture.size().map(|side| side as f32));
 
-    canvas.apply(bound.material.blend, false);
+    canvas.apply(bound.material.blend);
     canvas.gl.shade_points(true);
     canvas.gl.set_viewport(guarded);
     let count = batch.command.unwrap_or(Count::Known { vertices: batch.count, instances: 1 });

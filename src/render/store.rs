@@ -1,5 +1,6 @@
 //! What a renderer keeps from one pass to the next.
 
+use super::bloom::BloomPyramid;
 use super::mesh::Meshes;
 use super::resident::VertexLists;
 use super::splat::Splats;
@@ -21,6 +22,7 @@ pub(super) struct Store {
     pub splats: Splats,
     pub lists: Option<VertexLists>,
     pub accumulator: Option<Framebuffer>,
+    pub bloom: BloomPyramid,
 }
 
 impl Store {
@@ -35,6 +37,7 @@ impl Store {
             splats: Splats::default(),
             lists: None,
             accumulator: None,
+            bloom: BloomPyramid::default(),
         })
     }
 

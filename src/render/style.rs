@@ -49,11 +49,16 @@ pub(crate) struct Style {
     pub narrowest: f32,
     /// Only one particle in 2 to the power of this is drawn, by birth number.
     pub halvings: u32,
-    /// Whether a scene that asks for high precision is drawn without it.
-    pub rounds: bool,
+    /// Whether the shaders leave out what the fixed pipeline must: floats, post-processing and parts of materials.
+    pub is_limited: bool,
 }
 
 impl Style {
+    /// Whether it draws only what the fixed pipeline can.
+    pub fn has_fixed_limits(&self) -> bool {
+        self.is_limited || self.pipeline == Pipeline::Fixed
+    }
+
     /// The bits that must be 0 in the birth number of a particle that is drawn.
     pub fn skipped_ids(&self) -> u32 {
         (1 << self.halvings) - 1

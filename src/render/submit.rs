@@ -14,8 +14,8 @@ use crate::compute::GpuPool;
 use crate::draw::evaluate::{BlockSource, PoolView};
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
-use crate::gl::{Stream, StreamRange};
-use crate::settings::Blend;
+use crate::gl::{Blending, Stream, StreamRange};
+use crate::settings::{Blend, Filter};
 use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::BLOCK;
 use crate::{Mesh, Result};
@@ -69,7 +69,7 @@ impl Submitter<'_, '_> {
         }
         if let Some(mesh) = material.solid() {
             self.canvas.report.note(Fallback::Meshes);
-            return self.solids(mesh, vertices);
+            return self.solids(mesh, vertices, Blending::Alpha);
         }
         if !material.covers() && !self.is_fixed() {
             return self.unordered(material, BlockSource::Vertices(vertices));
@@ -91,17 +91,17 @@ impl Submitter<'_, '_> {
         lists.draw(self.canvas, &mut self.store.splats.compute, &bound, routes, state, pool)
     }
 
-    pub fn solids(&mut self, mesh: &Mesh, vertices: &[Vertex]) -> Result<()> {
+    pub fn solids(&mut self, mesh: &Mesh, vertices: &[Vertex], blending: Blending) -> Result<()> {
         if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
             self.canvas.report.count_meshes(vertices.len(), mesh);
-            self.canvas.apply(Blend::Alpha, true);
+            self.canvas.apply_blending(blending, true);
             Fixed { legacy, camera: &self.canvas.camera }.solids(mesh, vertices.iter());
             return Ok(());
         }
         for chunk in vertices.chunks(CHUNK) {
             self.canvas.report.count_meshes(chunk.len(), mesh);
             let batch = write(&mut self.store.stream, mesh::LAYOUT, chunk)?;
-            self.store.meshes.draw(self.canvas, mesh, batch)?;
+            self.store.meshes.draw(self.canvas, mesh, batch, blending)?;
         }
         Ok(())
     }
@@ -144,14 +144,18 @@ impl Submitter<'_, '_> {
         match self.style.mode {
             Mode::Quad => {}
             _ if material.stretches => canvas.report.note(Fallback::Stretched),
+            // The two would round to different texels.
+            _ if material.filter == Filter::Nearest => canvas.report.note(Fallback::Nearest),
             _ if self.style.pipeline == Pipeline::Fixed && !material.is_plain() => {
                 canvas.report.note(Fallback::FixedPoints)
             }
             Mode::Sprite => routes.widest_sprite = canvas.widest_sprite(material),
             Mode::Splat => {
                 routes.widest_sprite = canvas.widest_sprite(material);
-                if material.blend == Blend::Alpha {
+                if material.blend != Blend::Add {
                     canvas.report.note(Fallback::AlphaSplats);
+                } else if canvas.target.is_hdr || material.intensity != 1.0 {
+                    canvas.report.note(Fallback::IntenseSplats);
                 } else if !self.can_copy_depth || !can_splat {
                     canvas.report.note(Fallback::SplatTarget);
                 } else if !canvas.is_outlining {
@@ -240,7 +244,7 @@ impl Submitter<'_, '_> {
         let count = drawn.clone().count();
         self.canvas.report.count(main, main, count);
         self.canvas.report.count(Route::LeftOut, main, vertices.len() - count);
-        self.canvas.apply(material.blend, false);
+        self.canvas.apply(material.blend);
         let fixed = Fixed { legacy, camera: &self.canvas.camera };
         match main {
             Route::Sprite => fixed.sprites(material, &frames[0], self.canvas.gl.driver.largest_point, drawn),

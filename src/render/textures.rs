@@ -8,7 +8,7 @@ use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;
 use crate::gl::Image;
-use crate::settings::TextureMode;
+use crate::settings::{Filter, TextureMode};
 use image::{RgbaImage, imageops};
 use std::any::Any;
 use std::collections::HashMap;
@@ -22,6 +22,7 @@ struct TextureKey {
     /// Of the pixels or the mesh. The entry's `Weak` keeps it from being used again.
     address: usize,
     mode: TextureMode,
+    filter: Filter,
     /// Columns, rows and frames.
     grid: [u32; 3],
     is_layered: bool,
@@ -65,7 +66,13 @@ impl Textures {
         };
         let grid = material.flipbook.as_ref().map_or([1; 3], |book| [book.columns, book.rows, book.frame_count()]);
         let is_layered = for_shader && material.has_frames();
-        let key = TextureKey { address: Arc::as_ptr(&origin).addr(), mode: material.texture_mode, grid, is_layered };
+        let key = TextureKey {
+            address: Arc::as_ptr(&origin).addr(),
+            mode: material.texture_mode,
+            filter: material.filter,
+            grid,
+            is_layered,
+        };
         let entry = self.entries.entry(key).or_insert_with(|| CachedTexture {
             origin: Arc::downgrade(&origin),
             uploaded: None,
@@ -90,10 +97,13 @@ fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key
     let fitting =
         |frame| mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect();
     let frames: Vec<Vec<RgbaImage>> = frames.into_iter().map(fitting).collect();
-    let images = match key.is_layered {
+    let images: Vec<Arc<Image>> = match key.is_layered {
         true => vec![Arc::new(Image::layered(gl, &frames)?)],
         false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
     };
+    if key.filter == Filter::Nearest {
+        images.iter().for_each(|image| image.filter_nearest());
+    }
     Ok(Uploaded { images, stamps: Arc::new(Stamps::new(&frames)), trim: Trim::of(&frames) })
 }
 

@@ -22,7 +22,7 @@ pub use loader::Loader;
 
 use crate::settings::check::SettingError;
 use crate::settings::keys::{Rules, choice, settings};
-use crate::settings::{Color, Object, SystemSettings};
+use crate::settings::{Bloom, Color, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
 use assets::Assets;
 use std::path::Path;
@@ -63,6 +63,10 @@ settings! {
         background: Color = Color::BLACK, NONE;
         /// How finely the light of many particles is added up.
         precision: Precision = Precision::Normal, NONE;
+        /// A halo around what is bright.
+        bloom: Option<Bloom> = None, NONE;
+        /// What becomes of light above 1.
+        tone_map: ToneMap = ToneMap::None, NONE;
         /// Where it is seen from.
         camera: Camera = Camera::default(), NONE;
         /// Things that move, and own emitters.

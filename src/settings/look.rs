@@ -2,7 +2,7 @@
 
 use super::check::{SettingError, require};
 use super::keys::{Rules, choice, settings};
-use super::{Color, Curve, TextureMode};
+use super::{Color, Curve, Filter, TextureMode};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -13,6 +13,8 @@ choice! {
         Add = "add",
         /// It covers: (SRC_ALPHA, ONE_MINUS_SRC_ALPHA).
         Alpha = "alpha",
+        /// It darkens: what is behind is multiplied by its colour, as far as it is opaque.
+        Multiply = "multiply",
     }
 }
 
@@ -33,12 +35,16 @@ settings! {
         texture: Texture = Texture::default(), NONE;
         /// How the texture's pixels are read.
         texture_mode: TextureMode = TextureMode::Auto, NONE;
+        /// How the texture is read between its pixels.
+        filter: Filter = Filter::Linear, NONE;
         /// How a particle is combined with what is behind it.
         blend: Blend = Blend::Add, NONE;
         /// The order in which `alpha` particles are drawn.
         order: Order = Order::Birth, NONE;
         /// Colour and opacity over the life.
         color: Curve<Color> = Curve::constant(Color::WHITE), NONE;
+        /// Multiplies red, green and blue, past 1.
+        intensity: f32 = 1.0, INTENSITY;
         /// The most that red, green and blue differ from `color`, each drawn apart.
         color_noise: [f32; 3] = [0.0; 3], FACTOR_NOISE;
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.

@@ -14,6 +14,7 @@ mod key_set;
 pub(crate) mod keys;
 mod look;
 mod object;
+mod post;
 mod shape;
 mod system;
 mod texture_mode;
@@ -29,6 +30,9 @@ pub use forces::{Attractor, Forces, Turbulence, Vortex};
 pub(crate) use key_set::KeySet;
 pub use look::{Blend, Flipbook, Look, Order};
 pub use object::{Object, Waypoint};
+pub use post::{Bloom, PostProcessing, ToneMap};
 pub use shape::{Shape, ShapeKind};
 pub use system::{Flash, Sound, SoundKind, Space, SystemSettings};
-pub use texture_mode::TextureMode;
+#[cfg(feature = "app")]
+pub(crate) use texture_mode::straighten;
+pub use texture_mode::{Filter, TextureMode};

@@ -13,6 +13,20 @@ choice! {
         Mask = "mask",
         /// As they are.
         Color = "color",
+        /// As colours that have been multiplied by their opacity.
+        Premultiplied = "premultiplied",
+        /// As light on black: the brightest of red, green and blue is the opacity.
+        Glow = "glow",
+    }
+}
+
+choice! {
+    /// How a texture is read between its pixels.
+    pub enum Filter {
+        /// Smoothly, and with mipmaps.
+        Linear = "linear",
+        /// No pixel is mixed with another, as pixel art needs.
+        Nearest = "nearest",
     }
 }
 
@@ -27,7 +41,24 @@ impl Texture {
         let mut picture = data.picture.clone();
         if mode == TextureMode::Mask || (mode == TextureMode::Auto && data.is_grey && data.is_opaque) {
             picture.pixels_mut().for_each(|pixel| *pixel = Rgba([255, 255, 255, brightness(pixel)]));
+        } else if mode == TextureMode::Premultiplied {
+            picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
+        } else if mode == TextureMode::Glow {
+            for Rgba([r, g, b, a]) in picture.pixels_mut() {
+                let own = u32::from(*a);
+                [*r, *g, *b, *a] = straighten([*r, *g, *b, 0]);
+                *a = ((own * u32::from(*a) + 127) / 255) as u8;
+            }
         }
         picture
     }
+}
+
+/// Alpha is the largest of the coverage, red, green and blue, since added light covers nothing. Over black, nothing
+/// changes.
+pub(crate) fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
+    let [r, g, b, coverage] = premultiplied.map(u32::from);
+    let alpha = coverage.max(r).max(g).max(b);
+    let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
+    [straight(r), straight(g), straight(b), alpha as u8]
 }

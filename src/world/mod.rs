@@ -12,9 +12,7 @@ use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::prefetch::prefetch;
 use crate::sim::time::{Carry, Nanos, seconds};
-use crate::{
-    Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Precision, Renderer, Result, View, limits,
-};
+use crate::{Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Renderer, Result, View, limits};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -285,7 +283,7 @@ impl World {
     pub fn fill(&self, list: &mut DrawList, view: &View) -> Result<()> {
         let mut batcher = Batcher::new(view)?;
         for (_, instance) in self.iter() {
-            batcher.add(instance.parts(), instance.player.scene().precision == Precision::High);
+            batcher.add(instance.parts(), instance.player.scene());
         }
         batcher.finish(list);
         Ok(())

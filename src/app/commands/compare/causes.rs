@@ -4,8 +4,9 @@
 use crate::app::commands::footprint::Projector;
 use crate::app::commands::probe::FixedPoints;
 use crate::draw::material::Material;
+use crate::draw::needs::TargetNeeds;
 use crate::export::OffscreenTarget;
-use crate::{Mode, Player, Precision, Result};
+use crate::{Mode, Player, Result};
 
 /// A point that is off by less than this many pixels of width is not counted.
 const NOTICEABLE: f64 = 0.05;
@@ -29,7 +30,8 @@ impl Causes {
         let driver = FixedPoints::probe(&mut offscreen.renderer)?;
         let projector = Projector::new(&scene.camera, offscreen.size());
         let largest_point = offscreen.renderer.gl.driver.largest_point;
-        let mut causes = Self { loses_precision: scene.precision == Precision::High, largest_point, ..Self::default() };
+        let mut causes =
+            Self { loses_precision: TargetNeeds::of_scene(scene).wants_floats(), largest_point, ..Self::default() };
         let looks = scene.systems.iter().map(|system| &system.look).enumerate().filter(|(_, look)| !look.is_solid());
         for (index, look) in looks {
             let is_plain = Material::of(look).is_plain();

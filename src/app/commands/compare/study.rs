@@ -6,7 +6,7 @@ use crate::app::cli::Simulation;
 use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
 use crate::export::{OffscreenTarget, Size, draft};
 use crate::render::{Pipeline, Style};
-use crate::{DrawReport, Player, Precision};
+use crate::{DrawReport, Player};
 use anyhow::Result;
 use image::RgbaImage;
 use std::time::Instant;
@@ -99,17 +99,22 @@ impl Study {
         }
         let all = Difference::between(&drawings[0].picture, &drawings[1].picture, empty);
         let fixed = ways.into_iter().find(|way| way.pipeline == Pipeline::Fixed);
-        let rounds = fixed.is_some() && easel.player.scene().precision == Precision::High;
+        let is_limited =
+            drawings.iter().any(|it| it.way.pipeline == Pipeline::Fixed && it.report.omissions().next().is_some());
         let mut wide = all;
-        if self.narrow > 0 || rounds {
-            let [first, second] = ways.map(|way| easel.snapshot(Style { narrowest: NARROWEST, rounds, ..way.style() }));
+        if self.narrow > 0 || is_limited {
+            let [first, second] =
+                ways.map(|way| easel.snapshot(Style { narrowest: NARROWEST, is_limited, ..way.style() }));
             let [first, second] = [first?, second?];
             wide =
                 Difference::between(&first.picture, &second.picture, empty).filter(|_| tested.took_part(&first.report));
         }
         // Rounding alone explains a difference of one step.
         let differs = all.is_some_and(|all| all.largest > 1);
-        let causes = fixed.filter(|_| differs).map(|way| causes.in_mode(way.mode)).unwrap_or_default();
+        let mut causes = fixed.filter(|_| differs).map(|way| causes.in_mode(way.mode)).unwrap_or_default();
+        let omissions = drawings.iter().flat_map(|it| it.report.omissions()).filter(|_| differs && is_limited);
+        let unnamed = omissions.filter(|&omission| omission != crate::Fallback::LowPrecision);
+        causes.extend(unnamed.map(|omission| format!("the period's: {omission} (the first PSNR has both without)")));
         let no_verdict = all.is_none().then(|| "no particle shows in either picture".into());
         Ok(Pair { ways, wide, all, causes, no_verdict })
     }

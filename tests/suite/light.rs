@@ -1,0 +1,100 @@
+//! Light above 1, bloom and the tone map.
+#![allow(unsafe_code)]
+
+use crate::looks::VIEW;
+use crate::support::gl::{Host, SIDE};
+use crate::support::*;
+use glow::HasContext;
+use gnist::{Mode, PostProcessing, Renderer, Scene, ToneMap, View};
+
+pub fn folder(scene: &str, system: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("s.toml", format!("format = 1\n{scene}\n[[system]]\n{system}"));
+    folder
+}
+
+pub fn middle(scene: &str, system: &str, way: &str) -> [u8; 4] {
+    folder(scene, system).render(&format!("s.toml --time 0 {VIEW} {way}"))[(100, 100)].0
+}
+
+#[track_caller]
+pub fn assert_color(found: [u8; 4], expected: [f64; 3]) {
+    assert!((0..3).all(|i| (f64::from(found[i]) - 255.0 * expected[i]).abs() <= 1.5), "{found:?} is not {expected:?}");
+}
+
+#[test]
+fn intensity_takes_light_past_1_before_the_opacity_acts() {
+    for way in Folder::new().ways(&["--mode sprite", "--mode quad", "--mode splat", "--sim gpu"]) {
+        for (intensity, size) in [(8.0, 2.0), (8.0, 0.2), (0.5, 0.2)] {
+            let look = format!(
+                "look = {{ texture = 'square.png', size = {size}, color = [1, 0.5, 0, 0.1], intensity = {intensity} }}"
+            );
+            assert_color(middle("", &look, way), [0.1 * intensity, 0.05 * intensity, 0.0]);
+        }
+    }
+}
+
+#[test]
+fn the_filmic_curve_leaves_dim_light_alone_and_takes_bright_red_towards_white() {
+    let curve = |x: f64| if x < 0.7 { x } else { 1.0 - 0.09 / (x - 0.4) };
+    for intensity in [0.5, 1.0, 4.0, 40.0] {
+        let look = format!("look = {{ texture = 'square.png', size = 2, color = '#ff0000', intensity = {intensity} }}");
+        let spill = 0.1 * f64::max(intensity - 1.0, 0.0);
+        assert_color(middle("tone_map = 'filmic'", &look, ""), [intensity + spill, spill, spill].map(curve));
+    }
+}
+
+#[test]
+fn a_halo_is_the_sum_of_its_gaussians_at_any_resolution() {
+    // A stripe as high as the picture and a fiftieth of that wide, with light of 5 above the threshold.
+    let folder = folder(
+        "bloom = { strength = 1.5, threshold = 1, radius = 0.2 }\ncamera = { projection = 'orthographic', height = 1 }",
+        "emitter = { release = 50, shape = { kind = 'line', min = [0, -0.49, 0], max = [0, 0.49, 0], even = true } }
+        look = { texture = 'square.png', size = 0.01, intensity = 6 }",
+    );
+    let halo = |x: f64| {
+        let gaussian = |deviation: f64| {
+            let at = |step: i32| (-0.5 * ((x + (f64::from(step) + 0.5) * 0.001) / deviation).powi(2)).exp();
+            (-10..10).map(at).sum::<f64>() * 0.001 / (deviation * std::f64::consts::TAU.sqrt())
+        };
+        1.5 * 5.0 * [0.0125, 0.025, 0.05, 0.1].map(gaussian).iter().sum::<f64>() / 4.0
+    };
+    for side in [100, 300, 1000] {
+        let picture = folder.render(&format!("s.toml --time 0 --size {side}x{side}"));
+        for x in [0.04, 0.07, 0.12, 0.2].map(|share| ((0.5 + share) * f64::from(side)) as u32) {
+            let expected = 255.0 * halo((f64::from(x) + 0.5) / f64::from(side) - 0.5);
+            assert_near(picture[(x, side / 2)][0], expected, 1.5 + 0.06 * expected);
+        }
+    }
+}
+
+#[test]
+fn a_target_of_floats_gets_the_unclamped_light_and_no_post_processing_unless_it_asks() {
+    let host = Host::new();
+    let gl = &host.gl;
+    let text = "format = 1\nbloom = {}\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.18, intensity = 5 }";
+    let mut player = gnist::Player::new(Scene::parse(text, "s.toml").unwrap()).unwrap();
+    player.seek(0.1).unwrap();
+    let view = View::from_camera(&player.scene().camera, 1.0);
+    let mut renderer = Renderer::new(gl.clone()).unwrap();
+    renderer.set_mode(Mode::Splat).unwrap();
+    unsafe {
+        let floats = gl.create_renderbuffer().ok();
+        gl.bind_renderbuffer(glow::RENDERBUFFER, floats);
+        gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA16F, SIDE, SIDE);
+        gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::RENDERBUFFER, floats);
+    }
+    let draw = |renderer: &mut Renderer| {
+        host.clear(1.0);
+        player.draw(renderer, &view).unwrap();
+        [64, 70].map(|x| {
+            let mut red = [0; 4];
+            unsafe { gl.read_pixels(x, 64, 1, 1, glow::RED, glow::FLOAT, glow::PixelPackData::Slice(Some(&mut red))) };
+            f32::from_ne_bytes(red)
+        })
+    };
+    assert_eq!(draw(&mut renderer), [5.0, 0.0]);
+    let mut filmic = PostProcessing::default();
+    filmic.tone_map = ToneMap::Filmic;
+    assert_near(draw(renderer.set_post_processing(Some(filmic)).unwrap())[0], 1.0 - 0.09 / 5.0, 1e-3);
+}
