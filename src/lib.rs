@@ -47,6 +47,7 @@ mod world;
 pub use asset::{Mesh, MeshVertex, Texture};
 pub use draw::list::{DrawBatch, DrawList};
 pub use draw::material::{Material, PointSize};
+pub use draw::polygon::{Corner, Polygon};
 pub use draw::vertex::Vertex;
 pub use draw::view::{Depth, View};
 pub use effect::Effect;
@@ -57,9 +58,9 @@ pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
 pub use settings::{
-    Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Filter, Flash,
-    Flipbook, Forces, Launch, Look, Object, Order, PostProcessing, Response, Shape, ShapeKind, Sound, SoundKind, Space,
-    SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Vortex, Waypoint,
+    Aspect, Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Facing,
+    Filter, Flash, Flipbook, Forces, Forward, Launch, Look, Object, Order, PostProcessing, Response, Shape, ShapeKind,
+    Sound, SoundKind, Space, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

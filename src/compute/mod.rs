@@ -33,6 +33,7 @@ pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'
         (settings.look.mesh.is_some(), "its particles are meshes"),
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
         (settings.look.blend == Blend::Multiply, "only particles that add light are drawn from the GPU"),
+        (settings.look.has_polygons(), "the corners of its quads are placed on the CPU"),
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
         (

@@ -119,22 +119,32 @@ impl<'a> Batcher<'a> {
         list.needs = self.needs;
         list.culled = self.culled;
         list.vertices.clear();
+        list.polygons.clear();
         list.batches.clear();
         for items in self.items.chunk_by(|a, b| a.batch == b.batch) {
             let material = self.materials[items[0].material].clone();
             let first = list.vertices.len();
+            let first_polygon = list.polygons.len();
             for item in items {
                 match item.part {
                     Part::Particles(pool) => {
-                        list.sorter.append(pool, &self.camera, material.covers(), 0, &mut list.vertices)
+                        list.sorter.append(pool, &self.camera, material.covers(), 0, &mut list.vertices);
+                        if material.has_polygons {
+                            pool.polygons(&self.camera, 0, &mut list.polygons);
+                        }
                     }
                     Part::Object(_, vertex) => list.vertices.push(vertex),
                 }
             }
             if material.is_depth_sorted() {
                 list.sorter.sort_by_depth(&mut list.vertices[first..], &self.camera);
+                list.sorter.sort_polygons(&mut list.polygons[first_polygon..], &self.camera);
             }
-            list.batches.push(DrawBatch { material, range: first..list.vertices.len() });
+            list.batches.push(DrawBatch {
+                material,
+                range: first..list.vertices.len(),
+                polygons: first_polygon..list.polygons.len(),
+            });
         }
     }
 

@@ -3,7 +3,6 @@
 use super::orient;
 use super::vertex::{Vertex, pack_color};
 use super::view::ViewConstants;
-use crate::settings::Look;
 use crate::sim::Vec3;
 use crate::sim::appearance::{Appearances, LookInputs};
 use crate::sim::emitter_state::EmitterState;
@@ -106,11 +105,6 @@ impl PoolView<'_> {
         )
     }
 
-    fn last_heading(&self, block: usize, lane: usize) -> Vec3 {
-        let heading = Vec3::from(self.pool.extras(block)[lane].direction);
-        self.state.local_to_world().map_or(heading, |transform| transform * heading)
-    }
-
     /// Works out how `block` appears, and returns who is alive in it. `evaluated` may have served this pool alone.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
@@ -144,29 +138,58 @@ impl PoolView<'_> {
                 lanes::set(detail, lane, Vec3::new(angle, looks.frame[lane], 0.0));
             }
         }
-        if points_ahead {
+        if look.mesh.is_some() {
+            self.turn_meshes(block, camera, evaluated);
+        } else if look.stretch > 0.0 {
             alive.for_each(|lane| {
                 let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
-                let has_stopped = look.keeps_heading() && velocity.norm_squared() <= STILL * STILL;
-                let velocity = if has_stopped { self.last_heading(block, lane) } else { velocity };
-                let oriented = point_ahead(look, camera, place, velocity, lanes::get(detail, lane));
-                lanes::set(detail, lane, oriented.into());
+                let [x, y] = camera.across(place, velocity * look.stretch);
+                let length = x.hypot(y);
+                if length > 1e-9 {
+                    detail[0][lane] += (-x).atan2(y);
+                    detail[2][lane] = length;
+                }
             });
         }
         alive
     }
-}
 
-/// The detail of a particle that points the way it flies.
-fn point_ahead(look: &Look, camera: &ViewConstants, place: Vec3, velocity: Vec3, detail: Vec3) -> [f32; 3] {
-    let [angle, frame, _] = detail.into();
-    if look.mesh.is_none() {
-        let [x, y] = camera.across(place, velocity * look.stretch);
-        let length = x.hypot(y);
-        return if length > 1e-9 { [angle + (-x).atan2(y), frame, length] } else { [angle, frame, 0.0] };
+    /// Its `velocity`, or if it has stopped, the last that it had.
+    pub fn heading(&self, block: usize, lane: usize, velocity: Vec3) -> Vec3 {
+        if velocity.norm_squared() > STILL * STILL {
+            return velocity;
+        }
+        let heading = Vec3::from(self.pool.extras(block)[lane].direction);
+        self.state.local_to_world().map_or(heading, |transform| transform * heading)
     }
-    let attitude = orient::heading(velocity, angle);
-    if look.billboards { orient::nearest_picture(attitude, place, camera) } else { attitude }
+
+    /// Replaces each one's angle with its whole attitude, or with the picture that shows that.
+    fn turn_meshes(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) {
+        let EvaluatedBlock { motions, looks, detail, .. } = evaluated;
+        let look = &self.state.settings().look;
+        let is_only_headed =
+            look.keeps_heading() && look.forward.is_none() && look.tumble == 0.0 && look.pivot == [0.0; 2];
+        let model = orient::model_rotation(look);
+        let upright = self.state.attitude() * orient::between(Vec3::y(), look.axis.into());
+        self.pool.headers[block].alive.for_each(|lane| {
+            let angle = detail[0][lane];
+            let mut place = lanes::get(&motions.position, lane);
+            let mut attitude = orient::heading(self.heading(block, lane, lanes::get(&motions.velocity, lane)), angle);
+            if !is_only_headed {
+                let own = if look.keeps_heading() {
+                    orient::rotation(attitude)
+                } else {
+                    upright * orient::rotation([0.0, angle, 0.0])
+                };
+                let turned = looks.tumble(lane, look.tumble) * own;
+                place -= turned * Vec3::new(look.pivot[0], look.pivot[1], 0.0) * looks.size[lane];
+                lanes::set(&mut motions.position, lane, place);
+                attitude = orient::attitude(turned * model);
+            }
+            let shown = if look.billboards { orient::nearest_picture(attitude, place, camera) } else { attitude };
+            lanes::set(detail, lane, shown.into());
+        });
+    }
 }
 
 impl crate::ParticleSystem {

@@ -3,6 +3,7 @@
 use super::material::Material;
 use super::needs::TargetNeeds;
 use super::order::Sorter;
+use super::polygon::Polygon;
 use super::vertex::Vertex;
 use super::view::View;
 use std::ops::Range;
@@ -31,6 +32,7 @@ use std::ops::Range;
 pub struct DrawList {
     pub(super) view: Option<View>,
     pub(super) vertices: Vec<Vertex>,
+    pub(super) polygons: Vec<Polygon>,
     pub(super) batches: Vec<DrawBatch>,
     pub(crate) needs: TargetNeeds,
     pub(super) culled: usize,
@@ -45,6 +47,9 @@ pub struct DrawBatch {
     pub material: Material,
     /// Which of the list's vertices they are.
     pub range: Range<usize>,
+    /// Which of the list's polygons. If there are any, draw them in place of the vertices, which are then only squares
+    /// that stand in for a renderer without polygons.
+    pub polygons: Range<usize>,
 }
 
 impl DrawList {
@@ -66,6 +71,11 @@ impl DrawList {
     /// The same, to copy into an instance buffer.
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.vertices)
+    }
+
+    /// The polygons of all batches: ribbons, and quads that are more than squares facing the camera.
+    pub fn polygons(&self) -> &[Polygon] {
+        &self.polygons
     }
 
     /// The view that it was filled for, if it has been filled.

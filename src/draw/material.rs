@@ -26,6 +26,9 @@ pub struct Material {
     pub is_impostor: bool,
     /// If sizes are in pixels, how they fall with distance.
     pub point_size: Option<PointSize>,
+    /// Whether each polygon is moved so that its edges lie between the picture's pixels.
+    pub is_snapped: bool,
+    pub(crate) has_polygons: bool,
     pub(crate) order: Order,
     pub(crate) turns: bool,
     pub(crate) stretches: bool,
@@ -70,6 +73,8 @@ impl Material {
             mesh: look.mesh.clone(),
             is_impostor: look.billboards,
             point_size: PointSize::of(look),
+            is_snapped: look.snap,
+            has_polygons: look.has_polygons(),
             order: look.order,
             turns: look.turns(),
             stretches: look.stretch > 0.0,
@@ -83,7 +88,7 @@ impl Material {
 
     /// Without what takes a shader.
     pub(crate) fn for_fixed_pipeline(&self) -> Self {
-        Self { intensity: 1.0, ..self.clone() }
+        Self { intensity: 1.0, is_snapped: false, ..self.clone() }
     }
 
     /// Whether a particle hides or darkens what was drawn before it, so that the order matters.
@@ -106,6 +111,6 @@ impl Material {
 
     /// Whether each particle is the one picture, upright and square, as a point of the fixed pipeline must be.
     pub(crate) fn is_plain(&self) -> bool {
-        !self.turns && !self.has_frames() && !self.stretches && self.mesh.is_none()
+        !self.turns && !self.has_frames() && !self.stretches && self.mesh.is_none() && !self.has_polygons
     }
 }

@@ -7,6 +7,8 @@ pub(crate) mod material;
 pub(crate) mod needs;
 pub(crate) mod order;
 pub(crate) mod orient;
+pub(crate) mod polygon;
+mod quads;
 mod screen;
 pub(crate) mod vertex;
 pub(crate) mod view;

@@ -1,6 +1,7 @@
 //! Particles in the order in which they must be drawn: along the active list, or farthest first by a radix sort.
 
 use super::evaluate::{EvaluatedBlock, PoolView, SHARE};
+use super::polygon::{self, Polygon};
 use super::vertex::Vertex;
 use super::view::ViewConstants;
 use crate::sim::lanes::{BLOCK, vectorised};
@@ -17,6 +18,7 @@ struct SortKey {
 #[derive(Clone, Default)]
 pub(crate) struct Sorter {
     unordered: Vec<Vertex>,
+    unordered_polygons: Vec<Polygon>,
     entries: Vec<SortKey>,
     spare: Vec<SortKey>,
 }
@@ -70,17 +72,27 @@ impl Sorter {
 
     /// Puts the farthest first. Those at one depth keep their order.
     pub fn sort_by_depth(&mut self, vertices: &mut [Vertex], camera: &ViewConstants) {
-        self.entries.clear();
-        let entry = |(slot, vertex): (u32, &Vertex)| SortKey { key: sortable(camera.view_z(vertex.position)), slot };
-        self.entries.extend((0..).zip(&*vertices).map(entry));
-        radix_sort(&mut self.entries, &mut self.spare);
-        self.unordered.resize(vertices.len().max(self.unordered.len()), Vertex::default());
-        self.unordered[..vertices.len()].copy_from_slice(vertices);
-        vertices
-            .iter_mut()
-            .zip(&self.entries)
-            .for_each(|(vertex, entry)| *vertex = self.unordered[entry.slot as usize]);
+        self.rank(vertices.iter().map(|vertex| camera.view_z(vertex.position)));
+        rearrange(vertices, &self.entries, &mut self.unordered);
     }
+
+    /// The same, by their middles.
+    pub fn sort_polygons(&mut self, polygons: &mut [Polygon], camera: &ViewConstants) {
+        self.rank(polygons.iter().map(|polygon| camera.view_z(polygon::middle(polygon).into())));
+        rearrange(polygons, &self.entries, &mut self.unordered_polygons);
+    }
+
+    fn rank(&mut self, depths: impl Iterator<Item = f32>) {
+        self.entries.clear();
+        self.entries.extend((0..).zip(depths).map(|(slot, view_z)| SortKey { key: sortable(view_z), slot }));
+        radix_sort(&mut self.entries, &mut self.spare);
+    }
+}
+
+fn rearrange<T: Copy + Default>(items: &mut [T], entries: &[SortKey], spare: &mut Vec<T>) {
+    spare.resize(items.len().max(spare.len()), T::default());
+    spare[..items.len()].copy_from_slice(items);
+    items.iter_mut().zip(entries).for_each(|(item, entry)| *item = spare[entry.slot as usize]);
 }
 
 /// An integer that sorts as `number` does.

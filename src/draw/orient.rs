@@ -1,6 +1,7 @@
 //! How a mesh is turned, as the roll, yaw and pitch that a vertex carries, and which picture of it an impostor shows.
 
 use super::view::ViewConstants;
+use crate::Look;
 use crate::sim::Vec3;
 use nalgebra::Rotation3;
 use std::f32::consts::{PI, TAU};
@@ -16,6 +17,18 @@ pub(crate) fn heading(ahead: Vec3, roll: f32) -> [f32; 3] {
 
 pub(crate) fn rotation([roll, yaw, pitch]: [f32; 3]) -> Rotation3<f32> {
     Rotation3::new(Vec3::y() * yaw) * Rotation3::new(Vec3::z() * pitch) * Rotation3::new(Vec3::x() * roll)
+}
+
+/// The shortest turn from one direction to another. Half a turn is made about y, or from y about z.
+pub(crate) fn between(from: Vec3, to: Vec3) -> Rotation3<f32> {
+    let half_turn = || Rotation3::new(if from.y == 0.0 { Vec3::y() } else { Vec3::z() } * PI);
+    Rotation3::rotation_between(&from, &to).unwrap_or_else(half_turn)
+}
+
+/// Turns a mesh so that its `forward` is the axis that leads: +x if it flies, and +y if it stands.
+pub(crate) fn model_rotation(look: &Look) -> Rotation3<f32> {
+    let leading = if look.keeps_heading() { Vec3::x() } else { Vec3::y() };
+    between(look.forward.map_or(leading, |forward| forward.vector().into()), leading)
 }
 
 /// The inverse of [`rotation`].

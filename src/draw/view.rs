@@ -4,7 +4,7 @@ use super::material::PointSize;
 use crate::sim::Vec3;
 use crate::sim::lanes::{self, Column, Columns};
 use crate::{Camera, Error, Projection, Result};
-use nalgebra::{Matrix3, Matrix4};
+use nalgebra::{Matrix3, Matrix4, Vector4};
 
 /// How particles are tested against the depth buffer. They never write to it; meshes do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -155,6 +155,26 @@ impl ViewConstants {
                 widths[lane] = camera.width(None, lanes::get(places, lane), sizes[lane]);
             }
         }
+    }
+
+    /// Half a particle's width, in world units.
+    pub fn half_width(&self, point_size: Option<PointSize>, place: Vec3, size: f32) -> f32 {
+        if point_size.is_some() {
+            self.width(point_size, place, size) * 0.5 * self.clip_w(place) / self.focal
+        } else {
+            size
+        }
+    }
+
+    /// The eye as a homogeneous point. That of an orthographic view is infinitely far back.
+    pub fn homogeneous_eye(&self) -> Vector4<f32> {
+        if self.projection.m43 == 0.0 { self.billboard.column(2).push(0.0) } else { self.eye.push(1.0) }
+    }
+
+    /// The direction from `place` to the eye, of any length.
+    pub fn to_eye(&self, place: Vec3) -> Vec3 {
+        let eye = self.homogeneous_eye();
+        eye.xyz() - place * eye.w
     }
 
     /// The z of a place as the camera sees it, which is less the farther that is.

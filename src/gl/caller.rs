@@ -11,7 +11,8 @@ const POINT_SMOOTH: u32 = 0x0b10;
 const POLYGON_STIPPLE: u32 = 0x0b42;
 
 /// Switched off while gnist draws, unless a path switches one on.
-const CAPABILITIES: [u32; 16] = [
+const CAPABILITIES: [u32; 17] = [
+    glow::PRIMITIVE_RESTART,
     glow::DEPTH_TEST,
     glow::SCISSOR_TEST,
     glow::STENCIL_TEST,

@@ -42,6 +42,11 @@ pub(crate) enum Count<'a> {
         vertices: usize,
         instances: usize,
     },
+    /// So many of these indices of 16 bits.
+    Indexed {
+        indices: &'a Buffer,
+        count: usize,
+    },
     /// As much as a compute shader has written into the command at this byte.
     Computed {
         commands: &'a Buffer,
@@ -90,6 +95,10 @@ impl VertexArray {
             Count::Known { vertices, instances } => unsafe {
                 self.gl.draw_arrays_instanced(primitive as u32, 0, vertices as i32, instances as i32);
             },
+            Count::Indexed { indices, count } => {
+                indices.bind(glow::ELEMENT_ARRAY_BUFFER);
+                unsafe { self.gl.draw_elements(primitive as u32, count as i32, glow::UNSIGNED_SHORT, 0) };
+            }
             Count::Computed { commands, offset } => {
                 commands.bind(glow::DRAW_INDIRECT_BUFFER);
                 unsafe { self.gl.draw_arrays_indirect_offset(primitive as u32, offset as i32) };

@@ -28,6 +28,8 @@ const FILES: &[(&str, &str)] = embed![
     "packed.glsl",
     "paint.glsl",
     "plan.comp",
+    "polygon.frag",
+    "polygon.vert",
     "pool.glsl",
     "quad.frag",
     "quad.vert",
@@ -233,6 +235,7 @@ mod tests {
     const PROGRAMS: &[&[&str]] = &[
         &["sprite.vert", "sprite.frag"],
         &["quad.vert", "quad.frag"],
+        &["polygon.vert", "polygon.frag"],
         &["mesh.vert", "mesh.frag"],
         &["screen.vert", "composite.frag"],
         &["screen.vert", "resolve.frag"],

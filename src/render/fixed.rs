@@ -1,7 +1,6 @@
 //! The tutorials' own OpenGL calls, one particle at a time and with no shader. The period's artefacts are kept.
 
 use super::mesh;
-use crate::Mesh;
 use crate::draw::material::Material;
 use crate::draw::orient;
 use crate::draw::vertex::Vertex;
@@ -9,6 +8,7 @@ use crate::draw::view::{ViewConstants, billboard};
 use crate::gl::Image;
 use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
 use crate::sim::Vec3;
+use crate::{Mesh, Polygon};
 use std::sync::Arc;
 
 pub(super) struct Fixed<'a> {
@@ -75,10 +75,7 @@ impl Fixed<'_> {
                 let [r, g, b] = vertex.rgb();
                 let [x, y, z] = vertex.position;
                 let [angle, frame, stretch] = vertex.detail;
-                let from_pixels = |place| {
-                    camera.width(material.point_size, place, vertex.size) * 0.5 * camera.clip_w(place) / camera.focal
-                };
-                let size = if material.point_size.is_some() { from_pixels(Vec3::new(x, y, z)) } else { vertex.size };
+                let size = camera.half_width(material.point_size, vertex.position.into(), vertex.size);
                 if bound != frame as usize {
                     bound = frame as usize;
                     frames[bound.min(frames.len() - 1)].bind(0);
@@ -97,6 +94,25 @@ impl Fixed<'_> {
                 }
                 gl.end();
                 gl.pop_matrix();
+            }
+        });
+    }
+
+    pub fn polygons(&self, frames: &[Arc<Image>], polygons: &[Polygon]) {
+        let gl = self.legacy;
+        gl.scope(&self.camera.view, &self.camera.projection, || {
+            gl.modulate();
+            for polygons in polygons.chunk_by(|first, second| first[0].frame == second[0].frame) {
+                frames[(polygons[0][0].frame as usize).min(frames.len() - 1)].bind(0);
+                gl.begin(glow::TRIANGLES);
+                for corner in polygons.iter().flat_map(|polygon| [0, 1, 2, 2, 1, 3].map(|index| polygon[index])) {
+                    let [r, g, b] = corner.rgb();
+                    let [x, y, z] = corner.position;
+                    gl.color(r, g, b, corner.opacity);
+                    gl.tex_coord(corner.uv[0], corner.uv[1]);
+                    gl.vertex(x, y, z);
+                }
+                gl.end();
             }
         });
     }

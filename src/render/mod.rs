@@ -1,7 +1,7 @@
 //! From vertices to pixels, on the caller's OpenGL context.
 //!
 //! A [`pass::Pass`] is one drawing. It is given materials with their particles, [`submit`] sorts those by [`route`],
-//! and a path draws them: [`sprite`], [`quad`], [`splat`], [`mesh`] or [`fixed`].
+//! and a path draws them: [`sprite`], [`quad`], [`splat`], [`polygon`], [`mesh`] or [`fixed`].
 
 mod bloom;
 mod canvas;
@@ -11,6 +11,7 @@ mod mesh;
 pub(crate) mod mipmap;
 mod pack;
 pub(crate) mod pass;
+mod polygon;
 mod quad;
 mod report;
 mod resident;
@@ -126,14 +127,12 @@ impl Renderer {
     pub(crate) fn draw_list_to(&mut self, list: &DrawList, destination: Destination) -> Result<DrawReport> {
         let Some(view) = list.view() else { return Ok(DrawReport::default()) };
         let mut pass = Pass::begin(self, view, destination, list.needs.clone())?;
-        let mut batches = list.batches().iter().map(|batch| (&batch.material, &list.vertices()[batch.range.clone()]));
-        for (material, vertices) in batches.clone() {
-            material.solid().map_or(Ok(()), |mesh| pass.objects(mesh, vertices))?;
+        for batch in list.batches() {
+            batch.material.solid().map_or(Ok(()), |mesh| pass.objects(mesh, &list.vertices()[batch.range.clone()]))?;
         }
-        batches.try_for_each(|(material, vertices)| match material.solid() {
-            Some(_) => Ok(()),
-            None => pass.draw(material, Particles::Vertices(vertices)),
-        })?;
+        for batch in list.batches().iter().filter(|batch| batch.material.solid().is_none()) {
+            pass.draw(&batch.material, Particles::of_batch(list, batch))?;
+        }
         let mut report = pass.end()?;
         report.culled = list.culled();
         Ok(report)

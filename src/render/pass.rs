@@ -13,17 +13,28 @@ use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::{Blending, CallerState, Destination, Framebuffer, Storage};
 use crate::sim::emitter_state::EmitterState;
-use crate::{Mesh, PostProcessing, Result};
+use crate::{DrawBatch, DrawList, Mesh, Polygon, PostProcessing, Result};
 
 /// Particles of one material, wherever they are.
 #[derive(Clone, Copy)]
 pub(crate) enum Particles<'a> {
     /// From a draw list, in order.
     Vertices(&'a [Vertex]),
+    /// Likewise.
+    Polygons(&'a [Polygon]),
     /// On the CPU. If their order does not matter, they go from the pool straight into the driver's buffer.
     Pool(PoolView<'a>),
     /// On the GPU, with what their look is worked out from.
     Resident(&'a GpuPool, &'a EmitterState),
+}
+
+impl<'a> Particles<'a> {
+    pub fn of_batch(list: &'a DrawList, batch: &DrawBatch) -> Self {
+        match batch.material.has_polygons {
+            true => Self::Polygons(&list.polygons()[batch.polygons.clone()]),
+            false => Self::Vertices(&list.vertices()[batch.range.clone()]),
+        }
+    }
 }
 
 pub(crate) struct Pass<'a> {
@@ -181,6 +192,8 @@ impl<'a> Pass<'a> {
     fn submit(&mut self, material: &Material, particles: Particles<'_>) -> Result<()> {
         match particles {
             Particles::Vertices(vertices) => self.submitter().vertices(material, vertices),
+            Particles::Polygons(polygons) => self.submitter().polygons(material, polygons),
+            Particles::Pool(pool) if material.has_polygons => self.submitter().pool_of_polygons(material, pool),
             Particles::Pool(pool) => self.submitter().pool(material, pool),
             Particles::Resident(pool, state) => {
                 self.caller.save_storage();

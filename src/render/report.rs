@@ -56,6 +56,8 @@ pub enum Fallback {
     FixedMaterial,
     /// The fixed pipeline left out particles that multiply.
     FixedMultiply,
+    /// What a point cannot show was drawn as quads.
+    Polygons,
 }
 
 impl std::fmt::Display for Fallback {
@@ -71,7 +73,8 @@ impl std::fmt::Display for Fallback {
             Self::Nearest => "particles with a nearest filter are drawn as quads in every mode",
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
             Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",
-            Self::FixedMaterial => "the fixed pipeline leaves out intensity",
+            Self::FixedMaterial => "the fixed pipeline leaves out intensity and snapping",
+            Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
         })
     }

@@ -5,11 +5,11 @@ use super::mesh::Meshes;
 use super::resident::VertexLists;
 use super::splat::Splats;
 use super::textures::Textures;
-use crate::Result;
 use crate::draw::order::Sorter;
 use crate::draw::vertex::Vertex;
 use crate::gl::legacy::Legacy;
-use crate::gl::{Framebuffer, Gl, Stream};
+use crate::gl::{Buffer, Framebuffer, Gl, Stream};
+use crate::{Polygon, Result};
 
 pub(super) struct Store {
     pub stream: Stream,
@@ -19,6 +19,9 @@ pub(super) struct Store {
     pub sorter: Sorter,
     /// One system's vertices, in the order in which they are drawn.
     pub ordered: Vec<Vertex>,
+    pub polygons: Vec<Polygon>,
+    /// The indices of as many polygons as are drawn at a time.
+    pub polygon_indices: Option<Buffer>,
     pub splats: Splats,
     pub lists: Option<VertexLists>,
     pub accumulator: Option<Framebuffer>,
@@ -34,6 +37,8 @@ impl Store {
             meshes: Meshes::default(),
             sorter: Sorter::default(),
             ordered: Vec::new(),
+            polygons: Vec::new(),
+            polygon_indices: None,
             splats: Splats::default(),
             lists: None,
             accumulator: None,

@@ -107,7 +107,7 @@ impl Submitter<'_, '_> {
     }
 
     /// Outlines are always drawn by shaders.
-    fn is_fixed(&self) -> bool {
+    pub fn is_fixed(&self) -> bool {
         self.style.pipeline == Pipeline::Fixed && !self.canvas.is_outlining
     }
 
@@ -115,7 +115,7 @@ impl Submitter<'_, '_> {
         self.style.splats_on_cpu(&self.canvas.gl.driver)
     }
 
-    fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
+    pub fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
         let Uploaded { images, stamps, trim } =
             self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?;
         Ok(BoundMaterial {

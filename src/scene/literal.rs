@@ -1,7 +1,7 @@
 //! Writes a setting's value in TOML, as a person would.
 
 use crate::settings::keys::{Table, ValueMut};
-use crate::{Color, Curve, Ease};
+use crate::{Aspect, Color, Curve, Ease};
 
 pub fn of(slot: ValueMut<'_>) -> String {
     match slot {
@@ -18,6 +18,8 @@ pub fn of(slot: ValueMut<'_>) -> String {
         ValueMut::Palette(colors) => list(colors, color),
         ValueMut::Gradient(gradient) => curve(gradient, color),
         ValueMut::Curve(sizes) => curve(sizes, real),
+        ValueMut::Aspect(Aspect::Ratio(ratio)) => real(ratio),
+        ValueMut::Aspect(Aspect::Texture) => text("texture"),
         ValueMut::Texture(texture) => path(&texture.name),
         ValueMut::Mesh(mesh) => path(&mesh.name),
         ValueMut::Choice(choice) => text(choice.word()),

@@ -4,7 +4,7 @@ use super::advice::DECIMAL_COMMA;
 use super::tree::{Content, Node, TextError, normal};
 use crate::error::suggest;
 use crate::settings::keys::Choice;
-use crate::settings::{Color, Curve, CurveKey, Ease};
+use crate::settings::{Aspect, Color, Curve, CurveKey, Ease};
 
 /// A value, with the key that messages about it name.
 #[derive(Clone, Copy)]
@@ -136,11 +136,18 @@ impl<'a> Given<'a> {
         if self.is_one_color() { self.color().map(Curve::constant) } else { self.curve(Self::color) }
     }
 
+    pub fn aspect(self) -> Result<Aspect, TextError> {
+        match &self.node.content {
+            Content::Text(word) if normal(word) == "texture" => Ok(Aspect::Texture),
+            _ => self.real().map(Aspect::Ratio).map_err(|_| self.wrong("a number, or \"texture\"")),
+        }
+    }
+
     pub fn choice(self, choice: &mut dyn Choice) -> Result<(), TextError> {
         let word = self.text()?;
         let words = choice.words();
         let unknown = || self.node.mistake(format!("`{}` cannot be {word:?}; {}", self.key, suggest(word, words)));
-        choice.choose(words.iter().position(|known| *known == normal(word)).ok_or_else(unknown)?);
+        choice.choose(words.iter().position(|known| normal(known) == normal(word)).ok_or_else(unknown)?);
         Ok(())
     }
 

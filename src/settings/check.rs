@@ -2,7 +2,7 @@
 
 use super::keys::{Table, ValueMut};
 use super::units::{self, Unit};
-use super::{Color, Curve};
+use super::{Aspect, Color, Curve};
 use crate::{Error, limits};
 use std::fmt;
 
@@ -95,6 +95,8 @@ fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {
         ValueMut::Palette(colors) => length(colors.len(), limits::KEYS).and(colors.iter().try_for_each(color)),
         ValueMut::Gradient(gradient) => curve(gradient, color),
         ValueMut::Curve(sizes) => curve(sizes, |size| numbers(&[*size], unit)),
+        ValueMut::Aspect(Aspect::Ratio(ratio)) => numbers(&[*ratio], unit),
+        ValueMut::Aspect(Aspect::Texture) => Ok(()),
         ValueMut::Optional(optional) => optional.value().map_or(Ok(()), |value| slot(value, unit)),
         ValueMut::Table(inner) => table(inner),
         ValueMut::List(list) => {

@@ -2,7 +2,7 @@
 
 use super::check::SettingError;
 use super::units::Unit;
-use super::{Color, Curve, KeySet};
+use super::{Aspect, Color, Curve, KeySet};
 use crate::asset::{Mesh, Texture};
 
 /// One key of a table.
@@ -31,6 +31,7 @@ pub(crate) enum ValueMut<'a> {
     Palette(&'a mut Vec<Color>),
     Gradient(&'a mut Curve<Color>),
     Curve(&'a mut Curve<f32>),
+    Aspect(&'a mut Aspect),
     Texture(&'a mut Texture),
     Mesh(&'a mut Mesh),
     Choice(&'a mut dyn Choice),

@@ -1,8 +1,9 @@
 //! How particles appear.
 
 use super::check::{SettingError, require};
+use super::forces::direction;
 use super::keys::{Rules, choice, settings};
-use super::{Color, Curve, Filter, TextureMode};
+use super::{Aspect, Color, Curve, Facing, Filter, Forward, TextureMode};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -71,7 +72,21 @@ settings! {
         attenuation: [f32; 3] = [1.0, 0.0, 0.01], FACTOR;
         /// The most that `point_size` comes to after attenuation.
         max_point_size: Option<f32> = None, PIXELS;
-        /// The angle on the screen at birth, anticlockwise. A mesh rolls about its x axis.
+        /// Width over height, or `"texture"` for that of the texture or its flipbook's cell.
+        aspect: Aspect = Aspect::Ratio(1.0), SCALE;
+        /// The point that lies at the particle and that it turns about, in halves of its width and height from its middle.
+        pivot: [f32; 2] = [0.0; 2], PIVOT;
+        /// Whether it is moved so that its edges lie between the picture's pixels.
+        snap: bool = false, NONE;
+        /// Which way it faces.
+        facing: Facing = Facing::Camera, NONE;
+        /// What it stands along under `facing = "axis"`, and its normal under `"fixed"`. A mesh stands along it under both.
+        axis: [f32; 3] = [0.0, 1.0, 0.0], NONE;
+        /// Which way the texture or the mesh points as it was made, if it must be turned to point ahead.
+        forward: Option<Forward> = None, NONE;
+        /// How fast it turns about an axis that each particle draws at random.
+        tumble: f32 = 0.0, SPIN;
+        /// The angle in its own plane at birth, anticlockwise. A mesh rolls about its x axis.
         rotation: f32 = 0.0, ANGLE;
         /// The most that the angle differs from `rotation`.
         rotation_noise: f32 = 0.0, ANGLE_NOISE;
@@ -114,16 +129,45 @@ impl Look {
         self.point_size.as_ref().unwrap_or(&self.size)
     }
 
-    /// Whether particles of one age differ in colour or size.
+    /// Whether particles of one age differ in colour, size or tumble.
     pub(crate) fn has_noise(&self) -> bool {
         (self.size_noise != 0.0 || self.size_end_noise.is_some())
             || (self.color_noise != [0.0; 3] || self.color_end_noise.is_some())
-            || (!self.palette.is_empty() || self.flicker > 0.0)
+            || (!self.palette.is_empty() || self.flicker > 0.0 || self.tumble != 0.0)
     }
 
     /// Whether a particle points the way it flies, or last flew.
     pub(crate) fn keeps_heading(&self) -> bool {
-        self.mesh.is_some()
+        self.facing == Facing::Velocity || (self.mesh.is_some() && self.facing == Facing::Camera)
+    }
+
+    /// Whether it takes more than a square that faces the camera, so that its corners are placed on the CPU.
+    pub(crate) fn has_polygons(&self) -> bool {
+        let is_shaped = self.aspect_ratio() != 1.0 || self.pivot != [0.0; 2] || self.snap;
+        let is_turned =
+            self.facing != Facing::Camera || self.tumble != 0.0 || self.forward.is_some_and(|it| it != Forward::Y);
+        self.mesh.is_none() && (is_shaped || is_turned)
+    }
+
+    /// The width and the height of one frame, in pixels.
+    pub(crate) fn cell_size(&self) -> [u32; 2] {
+        let [width, height] = self.texture.size();
+        self.flipbook.as_ref().map_or([width, height], |book| [width / book.columns, height / book.rows])
+    }
+
+    pub(crate) fn aspect_ratio(&self) -> f32 {
+        let [width, height] = self.cell_size().map(|side| side.max(1) as f32);
+        match (self.aspect, self.forward) {
+            (Aspect::Ratio(ratio), _) => ratio,
+            (Aspect::Texture, Some(Forward::X | Forward::MinusX)) => height / width,
+            (Aspect::Texture, _) => width / height,
+        }
+    }
+
+    /// How many times as far from the particle it may reach as a square of its size does.
+    pub(crate) fn reach(&self) -> f32 {
+        let [across, up] = self.pivot.map(|offset| 1.0 + offset.abs());
+        across.max(up / self.aspect_ratio())
     }
 
     pub(crate) fn turns(&self) -> bool {
@@ -148,7 +192,12 @@ impl Rules for Look {
             require(self.point_size.is_none(), "point_size", "cannot size a mesh: give `size`")?;
             require(self.flipbook.is_none(), "flipbook", "cannot go with a mesh, which has no texture")?;
             require(self.stretch == 0.0, "stretch", "cannot go with a mesh")?;
+            require(self.aspect == Aspect::Ratio(1.0), "aspect", "cannot go with a mesh")?;
+            require(!self.snap, "snap", "cannot go with a mesh")?;
         }
+        let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));
+        require(is_flat || self.mesh.is_some(), "forward", "lies along z, and a texture has only x and y")?;
+        direction(self.axis, "axis")?;
         require(self.mesh.is_some() || !self.billboards, "billboards", "needs a `mesh` to make them from")?;
         let [width, height] = self.texture.size();
         let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);

@@ -35,6 +35,7 @@ pub const FACTOR_NOISE: Unit = noise("", 1.0);
 pub const GAIN: Unit = unit("", 0.0..=1e3, 0.0..=2.0);
 pub const SCALE: Unit = unit("", 1e-3..=1e3, 0.1..=10.0);
 pub const INTENSITY: Unit = unit("", 0.0..=1e4, 0.0..=10.0);
+pub const PIVOT: Unit = unit("", -1e3..=1e3, -1.0..=1.0);
 pub const OCTAVES: Unit = unit("", 1.0..=4.0, 1.0..=4.0);
 pub const CELLS: Unit = unit("cells", 1.0..=limits::CELLS as f64, 1.0..=64.0);
 pub const PARTICLES: Unit = unit("particles", 0.0..=limits::PARTICLES as f64, 0.0..=1e6);

@@ -6,8 +6,10 @@ use super::emitter_state::EmitterState;
 use super::events::Identity;
 use super::pool::Tint;
 use super::random::{Draw, FLICKER_STEPS, ParticleRng};
+use super::shape::on_sphere;
 use super::time::{Nanos, life_span};
 use crate::settings::Color;
+use nalgebra::Rotation3;
 
 /// A live particle, as it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +94,15 @@ impl Appearances<1> {
 }
 
 impl<const N: usize> Appearances<N> {
+    /// How far it has tumbled, at so many `degrees` a second.
+    pub fn tumble(&self, lane: usize, degrees: f32) -> Rotation3<f32> {
+        if degrees == 0.0 {
+            return Rotation3::identity();
+        }
+        let axis = on_sphere(self.rng[lane].signed(Draw::Tumble, 0), self.rng[lane].unit(Draw::Tumble, 1));
+        Rotation3::new(axis * (degrees * self.age[lane] % 360.0).to_radians())
+    }
+
     /// Applies an instance's scale, size, tint and opacity to the first `count`.
     #[inline(always)]
     pub fn modulate(&mut self, state: &EmitterState, count: usize) {

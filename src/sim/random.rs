@@ -66,6 +66,8 @@ pub(crate) enum Draw {
     Tangential = 25,
     /// Drawn with the parent's birth number, and the child's name.
     Stagger = 26,
+    /// Two.
+    Tumble = 27,
     /// Its phase, and then one for each of [`FLICKER_STEPS`].
     Flicker = 256,
 }

@@ -8,7 +8,7 @@ use super::launch::EmitterFrame;
 use super::pool::Motions;
 use super::time::Nanos;
 use crate::settings::Space;
-use nalgebra::{Point3, Similarity3};
+use nalgebra::{Point3, Rotation3, Similarity3};
 
 impl EmitterState {
     #[inline(always)]
@@ -26,6 +26,13 @@ impl EmitterState {
     #[inline(always)]
     pub fn local_to_world(&self) -> Option<Similarity3<f32>> {
         self.is_local().then(|| self.carrier(self.now()).cast())
+    }
+
+    /// What turns the look's axis: the instance, and in local space the owner too.
+    pub fn attitude(&self) -> Rotation3<f32> {
+        let now = self.now();
+        let carrier = if self.is_local() { Some(self.carrier(now)) } else { self.anchor.map(|anchor| anchor.at(now)) };
+        carrier.map_or(Rotation3::identity(), |carrier| carrier.isometry.rotation.cast().into())
     }
 
     /// Takes the first `count` of a block into the world, as they are now. Their velocities are only turned, so

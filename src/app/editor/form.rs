@@ -210,6 +210,7 @@ impl<'a> Form<'a> {
             ValueMut::Palette(colors) => widgets::palette(ui, colors),
             ValueMut::Gradient(gradient) => curves::gradient(ui, gradient),
             ValueMut::Curve(curve) => curves::sizes(ui, curve, unit),
+            ValueMut::Aspect(aspect) => widgets::aspect(ui, aspect, unit),
             ValueMut::Choice(choice) => {
                 widgets::pick(ui, choice.word(), choice.words()).map(|index| choice.choose(index)).is_some()
             }

@@ -1,7 +1,7 @@
 //! The panel's controls for single values. Each returns whether it changed its value.
 
 use crate::settings::units::Unit;
-use crate::{Color, Mesh, Texture, limits};
+use crate::{Aspect, Color, Mesh, Texture, limits};
 use egui::emath::Numeric;
 use egui::{ColorImage, ComboBox, DragValue, Slider, SliderClamping, TextureHandle, Ui, vec2};
 
@@ -25,6 +25,15 @@ pub fn numbers(ui: &mut Ui, values: &mut [f32], unit: &Unit) -> bool {
         is_changed |= ui.add(DragValue::new(value).speed(speed).range(unit.allowed.clone())).changed();
     }
     is_changed
+}
+
+pub fn aspect(ui: &mut Ui, aspect: &mut Aspect, unit: &Unit) -> bool {
+    let mut is_the_textures = *aspect == Aspect::Texture;
+    if ui.checkbox(&mut is_the_textures, "texture").changed() {
+        *aspect = if is_the_textures { Aspect::Texture } else { Aspect::Ratio(1.0) };
+        return true;
+    }
+    if let Aspect::Ratio(ratio) = aspect { numbers(ui, std::slice::from_mut(ratio), unit) } else { false }
 }
 
 pub fn points(ui: &mut Ui, points: &mut Vec<[f32; 3]>, unit: &Unit) -> bool {

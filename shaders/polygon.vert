@@ -1,0 +1,40 @@
+// A corner that the CPU has placed, as src/draw/polygon.rs packs it. What depends on the picture's pixels is done here.
+
+#include "view.glsl"
+
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_right;
+layout(location = 2) in vec3 a_up;
+layout(location = 3) in vec2 a_uv;
+layout(location = 4) in vec4 a_color;
+layout(location = 5) in vec2 a_detail;  // opacity, frame
+
+uniform float u_intensity;
+uniform vec2 u_size;                    // the picture's, in pixels
+uniform bool u_snap;
+
+out vec4 v_color;
+out vec2 v_uv;
+flat out float v_frame;
+
+// How far a quad must move, in clip space over w, for its lower left corner to lie between pixels.
+vec2 snap(vec4 middle, vec3 right, vec3 up) {
+    vec2 reach = abs((u_view_projection * vec4(right, 0.0)).xy) + abs((u_view_projection * vec4(up, 0.0)).xy);
+    vec2 corner = ((middle.xy - reach) / middle.w * 0.5 + 0.5) * u_size;
+    return (floor(corner + 0.501) - corner) * 2.0 / u_size;
+}
+
+void main() {
+    vec2 side = vec2(2.0, -2.0) * (a_uv - 0.5);
+    vec3 middle = a_position - a_right * side.x - a_up * side.y;
+    vec4 clip = u_view_projection * vec4(middle, 1.0);
+    vec2 pixels = 2.0 * vec2(length(a_right), length(a_up)) * u_focal / max(clip.w, 1e-9);
+    vec2 growth = max(1.0 / max(pixels, 1e-6), 1.0);
+    vec2 widening = side * (growth - 1.0);
+
+    gl_Position = u_view_projection * vec4(a_position + a_right * widening.x + a_up * widening.y, 1.0);
+    if (u_snap && clip.w > 0.0) gl_Position.xy += snap(clip, a_right * growth.x, a_up * growth.y) * gl_Position.w;
+    v_color = vec4(a_color.rgb * u_intensity, a_detail.x * coverage(pixels));
+    v_uv = a_uv;
+    v_frame = a_detail.y;
+}

@@ -1,0 +1,91 @@
+//! Draws quads whose corners the CPU has placed. A point cannot show them, so they are the same in every mode.
+
+use super::fixed::Fixed;
+use super::route::Route;
+use super::store::Store;
+use super::submit::Submitter;
+use super::{Fallback, Mode};
+use crate::draw::evaluate::PoolView;
+use crate::draw::polygon::narrowest;
+use crate::gl::{Attribute, Buffer, Count, Primitive, ShaderVariant, StreamRange, Usage, VertexFormat, Vertices};
+use crate::{Corner, Material, Polygon, Result};
+use std::borrow::Cow;
+
+const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["polygon.vert", "polygon.frag"]);
+/// Their corners can be numbered in 16 bits.
+const CHUNK: u16 = 1 << 13;
+const CORNER: [Attribute; 6] = [
+    Attribute { location: 0, format: VertexFormat::Floats(3), offset: 0 },
+    Attribute { location: 1, format: VertexFormat::Floats(3), offset: 12 },
+    Attribute { location: 2, format: VertexFormat::Floats(3), offset: 24 },
+    Attribute { location: 3, format: VertexFormat::Floats(2), offset: 36 },
+    Attribute { location: 4, format: VertexFormat::PackedColor, offset: 44 },
+    Attribute { location: 5, format: VertexFormat::Floats(2), offset: 48 },
+];
+
+impl Submitter<'_, '_> {
+    pub fn pool_of_polygons(&mut self, material: &Material, particles: PoolView<'_>) -> Result<()> {
+        let mut polygons = std::mem::take(&mut self.store.polygons);
+        polygons.clear();
+        particles.polygons(&self.canvas.camera, self.style.skipped_ids(), &mut polygons);
+        if material.is_depth_sorted() {
+            self.store.sorter.sort_polygons(&mut polygons, &self.canvas.camera);
+        }
+        let drawn = self.polygons(material, &polygons);
+        self.store.polygons = polygons;
+        drawn
+    }
+
+    pub fn polygons(&mut self, material: &Material, all: &[Polygon]) -> Result<()> {
+        let mut polygons = Cow::from(all);
+        if self.style.narrowest > 0.0 {
+            polygons.to_mut().retain(|polygon| narrowest(polygon, &self.canvas.camera) >= self.style.narrowest);
+            self.canvas.report.count(Route::LeftOut, Route::Quad, all.len() - polygons.len());
+        }
+        if polygons.is_empty() {
+            return Ok(());
+        } else if self.style.mode != Mode::Quad {
+            self.canvas.report.note(Fallback::Polygons);
+        }
+        if material.covers() {
+            self.store.splats.resolve(self.canvas)?;
+        }
+        for chunk in polygons.chunks(CHUNK.into()) {
+            self.canvas.report.count(Route::Quad, Route::Quad, chunk.len());
+            if self.is_fixed() { self.fixed_polygons(material, chunk) } else { self.shaded_polygons(material, chunk) }?;
+        }
+        Ok(())
+    }
+
+    fn fixed_polygons(&mut self, material: &Material, polygons: &[Polygon]) -> Result<()> {
+        let Store { legacy: Some(legacy), textures, meshes, .. } = self.store else { return Ok(()) };
+        let frames = &textures.get(self.canvas, meshes, material, false)?.images;
+        self.canvas.apply(material.blend);
+        Fixed { legacy, camera: &self.canvas.camera }.polygons(frames, polygons);
+        Ok(())
+    }
+
+    fn shaded_polygons(&mut self, material: &Material, polygons: &[Polygon]) -> Result<()> {
+        let bound = self.bound(material)?;
+        let canvas = &mut *self.canvas;
+        let Store { stream, polygon_indices, .. } = self.store;
+        let indices = match polygon_indices {
+            Some(indices) => indices,
+            None => {
+                let all: Vec<_> =
+                    (0..CHUNK).map(|polygon| [0, 1, 2, 2, 1, 3].map(|corner| 4 * polygon + corner)).collect();
+                polygon_indices.insert(Buffer::holding(canvas.gl, &all, Usage::UploadedOnce)?)
+            }
+        };
+        let words: &[u32] = bytemuck::cast_slice(polygons);
+        let StreamRange { buffer, offset } = stream.write(words.len(), |out| out.copy_from_slice(words))?;
+
+        let size = canvas.target.viewport.size().map(|side| side as f32);
+        canvas.activate(PROGRAM, &bound)?.set("u_size", size).set("u_snap", material.is_snapped);
+        canvas.apply(material.blend);
+        let corners = Vertices { buffer, offset, stride: size_of::<Corner>(), attributes: &CORNER };
+        let count = Count::Indexed { indices, count: 6 * polygons.len() };
+        canvas.array.feed(Some(corners), None).draw(Primitive::Triangles, count);
+        Ok(())
+    }
+}
