@@ -24,7 +24,7 @@ pub(crate) enum Part<'a> {
 impl Part<'_> {
     pub fn bounds(&self) -> Option<Bounds> {
         match self {
-            Self::Particles(particles) => Bounds::of(particles.pool, particles.state),
+            Self::Particles(particles) => particles.bounds(),
             Self::Object(_, vertex) => Some(Bounds::around(vertex.position, vertex.size)),
         }
     }

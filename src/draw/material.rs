@@ -1,7 +1,7 @@
 //! What the particles of one draw call have in common.
 
 use crate::asset::{Mesh, Texture};
-use crate::settings::{Blend, Filter, Flipbook, Look, Order, TextureMode};
+use crate::settings::{Blend, Filter, Flipbook, Forward, Look, Order, Ribbon, TextureMode};
 
 /// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,10 @@ pub struct Material {
     pub point_size: Option<PointSize>,
     /// Whether each polygon is moved so that its edges lie between the picture's pixels.
     pub is_snapped: bool,
+    /// Whether the texture repeats beyond 0..1, across and down. Elsewhere it is clamped.
+    pub repeats: [bool; 2],
+    /// Of a ribbon, the texture's coordinate that runs across it. That one is interpolated as on a trapezium.
+    pub(crate) ribbon_across: Option<usize>,
     pub(crate) has_polygons: bool,
     pub(crate) order: Order,
     pub(crate) turns: bool,
@@ -63,7 +67,10 @@ impl PointSize {
 
 impl Material {
     pub(crate) fn of(look: &Look) -> Self {
+        let across = usize::from(!matches!(look.forward, Some(Forward::Y | Forward::MinusY)));
         Self {
+            repeats: [0, 1].map(|axis| axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture)),
+            ribbon_across: look.ribbon.as_ref().map(|_| across),
             texture: look.texture.clone(),
             texture_mode: look.texture_mode,
             filter: look.filter,
@@ -73,7 +80,7 @@ impl Material {
             mesh: look.mesh.clone(),
             is_impostor: look.billboards,
             point_size: PointSize::of(look),
-            is_snapped: look.snap,
+            is_snapped: look.snap && look.ribbon.is_none(),
             has_polygons: look.has_polygons(),
             order: look.order,
             turns: look.turns(),
@@ -88,7 +95,7 @@ impl Material {
 
     /// Without what takes a shader.
     pub(crate) fn for_fixed_pipeline(&self) -> Self {
-        Self { intensity: 1.0, is_snapped: false, ..self.clone() }
+        Self { intensity: 1.0, is_snapped: false, ribbon_across: None, ..self.clone() }
     }
 
     /// Whether a particle hides or darkens what was drawn before it, so that the order matters.

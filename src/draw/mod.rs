@@ -9,6 +9,7 @@ pub(crate) mod order;
 pub(crate) mod orient;
 pub(crate) mod polygon;
 mod quads;
+mod ribbon;
 mod screen;
 pub(crate) mod vertex;
 pub(crate) mod view;

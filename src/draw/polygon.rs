@@ -1,11 +1,12 @@
 //! Quads whose corners are placed on the CPU: all that is more than a square facing the camera.
 
 use super::evaluate::{EvaluatedBlock, PoolView};
-use super::quads;
 use super::vertex::{Vertex, unpack_color};
 use super::view::ViewConstants;
+use super::{quads, ribbon};
 use crate::sim::Vec3;
 use crate::sim::events::Identity;
+use crate::sim::extras::Extras;
 use crate::sim::lanes::{self, BLOCK, vectorised};
 use nalgebra::Rotation3;
 
@@ -19,7 +20,7 @@ pub type Polygon = [Corner; 4];
 pub struct Corner {
     /// In the world.
     pub position: [f32; 3],
-    /// From the middle of the quad to the texture's right edge.
+    /// From the middle of the quad to the texture's right edge. Along a ribbon it is 0.
     pub right: [f32; 3],
     /// From the middle to its top edge.
     pub up: [f32; 3],
@@ -55,6 +56,8 @@ pub(crate) fn narrowest(polygon: &Polygon, camera: &ViewConstants) -> f32 {
 pub(super) struct DrawnParticle {
     pub who: Identity,
     pub vertex: Vertex,
+    /// As they are stored, and so not in the world if the system is local.
+    pub extras: Extras,
     pub velocity: Vec3,
     pub heading: Vec3,
     /// In radians, without the direction of any streak.
@@ -80,6 +83,7 @@ impl PoolView<'_> {
                 out[lane] = Some(DrawnParticle {
                     who: pool.lives[block].identity(lane, pool.tints.get(block)),
                     vertex: evaluated.vertex(lane),
+                    extras: pool.extras(block)[lane],
                     velocity,
                     heading: if look.keeps_heading() { self.heading(block, lane, velocity) } else { velocity },
                     angle: (evaluated.looks.rotation[lane] % 360.0).to_radians(),
@@ -94,6 +98,15 @@ impl PoolView<'_> {
     /// Appends them, oldest first. Particles whose birth number has one of the bits `skipped_ids` are left out.
     pub fn polygons(&self, camera: &ViewConstants, skipped_ids: u32, out: &mut Vec<Polygon>) {
         let mut particles = self.drawn_particles(camera);
+        if let Some(settings) = &self.state.settings().look.ribbon {
+            let first = out.len();
+            ribbon::append(*self, settings, camera, &particles, out);
+            if skipped_ids != 0 {
+                let all = out.split_off(first);
+                out.extend(all.into_iter().step_by(skipped_ids as usize + 1));
+            }
+            return;
+        }
         particles.retain(|particle| particle.who.id as u32 & skipped_ids == 0);
         quads::append(self.state, camera, &particles, out);
     }

@@ -141,6 +141,16 @@ impl Image {
         }
     }
 
+    /// Has it repeat across, down, or both.
+    pub fn repeat(&self, axes: [bool; 2]) {
+        self.bind(0);
+        for (name, _) in
+            [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T].into_iter().zip(axes).filter(|(_, repeats)| *repeats)
+        {
+            unsafe { self.gl.tex_parameter_i32(self.target, name, glow::REPEAT as i32) };
+        }
+    }
+
     /// Binds it to `unit`, and leaves unit 0 active.
     pub fn bind(&self, unit: u32) {
         unsafe {

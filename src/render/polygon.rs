@@ -81,7 +81,9 @@ impl Submitter<'_, '_> {
         let StreamRange { buffer, offset } = stream.write(words.len(), |out| out.copy_from_slice(words))?;
 
         let size = canvas.target.viewport.size().map(|side| side as f32);
-        canvas.activate(PROGRAM, &bound)?.set("u_size", size).set("u_snap", material.is_snapped);
+        let across = [0, 1].map(|axis| f32::from(material.ribbon_across == Some(axis)));
+        let program = canvas.activate(PROGRAM.with("RIBBON", material.ribbon_across.is_some()), &bound)?;
+        program.set("u_size", size).set("u_snap", material.is_snapped).set("u_across", across);
         canvas.apply(material.blend);
         let corners = Vertices { buffer, offset, stride: size_of::<Corner>(), attributes: &CORNER };
         let count = Count::Indexed { indices, count: 6 * polygons.len() };

@@ -73,7 +73,9 @@ impl std::fmt::Display for Fallback {
             Self::Nearest => "particles with a nearest filter are drawn as quads in every mode",
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
             Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",
-            Self::FixedMaterial => "the fixed pipeline leaves out intensity and snapping",
+            Self::FixedMaterial => {
+                "the fixed pipeline leaves out intensity, snapping and the evening out of a ribbon's texture"
+            }
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
         })

@@ -23,6 +23,7 @@ struct TextureKey {
     address: usize,
     mode: TextureMode,
     filter: Filter,
+    repeats: [bool; 2],
     /// Columns, rows and frames.
     grid: [u32; 3],
     is_layered: bool,
@@ -70,6 +71,7 @@ impl Textures {
             address: Arc::as_ptr(&origin).addr(),
             mode: material.texture_mode,
             filter: material.filter,
+            repeats: material.repeats,
             grid,
             is_layered,
         };
@@ -101,6 +103,7 @@ fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key
         true => vec![Arc::new(Image::layered(gl, &frames)?)],
         false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
     };
+    images.iter().for_each(|image| image.repeat(key.repeats));
     if key.filter == Filter::Nearest {
         images.iter().for_each(|image| image.filter_nearest());
     }

@@ -3,7 +3,7 @@
 use super::check::{SettingError, require};
 use super::forces::direction;
 use super::keys::{Rules, choice, settings};
-use super::{Aspect, Color, Curve, Facing, Filter, Forward, TextureMode};
+use super::{Aspect, Color, Curve, Facing, Filter, Forward, Ribbon, TextureMode};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -104,6 +104,8 @@ settings! {
         billboards: bool = false, NONE;
         /// Plays the texture as a grid of frames.
         flipbook: Option<Flipbook> = None, NONE;
+        /// Joins the particles into strips.
+        ribbon: Option<Ribbon> = None, NONE;
     }
 }
 
@@ -138,7 +140,8 @@ impl Look {
 
     /// Whether a particle points the way it flies, or last flew.
     pub(crate) fn keeps_heading(&self) -> bool {
-        self.facing == Facing::Velocity || (self.mesh.is_some() && self.facing == Facing::Camera)
+        (self.facing == Facing::Velocity && self.ribbon.is_none())
+            || (self.mesh.is_some() && self.facing == Facing::Camera)
     }
 
     /// Whether it takes more than a square that faces the camera, so that its corners are placed on the CPU.
@@ -146,7 +149,7 @@ impl Look {
         let is_shaped = self.aspect_ratio() != 1.0 || self.pivot != [0.0; 2] || self.snap;
         let is_turned =
             self.facing != Facing::Camera || self.tumble != 0.0 || self.forward.is_some_and(|it| it != Forward::Y);
-        self.mesh.is_none() && (is_shaped || is_turned)
+        self.mesh.is_none() && (is_shaped || is_turned || self.ribbon.is_some())
     }
 
     /// The width and the height of one frame, in pixels.
@@ -193,6 +196,7 @@ impl Rules for Look {
             require(self.flipbook.is_none(), "flipbook", "cannot go with a mesh, which has no texture")?;
             require(self.stretch == 0.0, "stretch", "cannot go with a mesh")?;
             require(self.aspect == Aspect::Ratio(1.0), "aspect", "cannot go with a mesh")?;
+            require(self.ribbon.is_none(), "ribbon", "cannot go with a mesh")?;
             require(!self.snap, "snap", "cannot go with a mesh")?;
         }
         let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));

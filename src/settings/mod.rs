@@ -16,6 +16,7 @@ mod look;
 mod object;
 mod orientation;
 mod post;
+mod ribbon;
 mod shape;
 mod system;
 mod texture_mode;
@@ -33,6 +34,7 @@ pub use look::{Blend, Flipbook, Look, Order};
 pub use object::{Object, Waypoint};
 pub use orientation::{Aspect, Facing, Forward};
 pub use post::{Bloom, PostProcessing, ToneMap};
+pub use ribbon::Ribbon;
 pub use shape::{Shape, ShapeKind};
 pub use system::{Flash, Sound, SoundKind, Space, SystemSettings};
 #[cfg(feature = "app")]

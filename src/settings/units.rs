@@ -48,6 +48,7 @@ pub const LIFE: Unit = unit("s", 1e-6..=BIG, 0.01..=10.0);
 pub const INTERVAL: Unit = unit("s", 1e-9..=limits::TIME, 0.001..=5.0);
 pub const RATE: Unit = unit("1/s", 0.0..=limits::BIRTH_RATE, 0.0..=10_000.0);
 pub const PER_SECOND: Unit = unit("1/s", 0.0..=BIG, 0.0..=10.0);
+pub const FREQUENCY: Unit = unit("1/s", -BIG..=BIG, -5.0..=5.0);
 pub const FRAME_RATE: Unit = unit("1/s", 0.0..=BIG, 0.0..=60.0);
 
 pub const PLACE: Unit = unit("units", -BIG..=BIG, -10.0..=10.0);

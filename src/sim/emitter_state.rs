@@ -12,6 +12,7 @@ use super::outline::Outline;
 use super::owner::Owner;
 use super::random::Salt;
 use super::schedule::{Beat, Cadence, Schedule, Series};
+use super::strips::Breaks;
 use super::time::{NEVER, Nanos, SECOND, nanos, seconds_f32, tick_around};
 use super::timeline::Timeline;
 use crate::settings::keys::Setting;
@@ -99,6 +100,7 @@ pub(crate) struct EmitterState {
     outer_colliders: Option<Arc<[Collider]>>,
     pub outline: Outline,
     odometer: Odometer,
+    pub(super) breaks: Breaks,
 }
 
 impl EmitterState {
@@ -127,6 +129,7 @@ impl EmitterState {
             has_begun: false,
             schedule: Schedule::new(Cadence { start: 0, interval: None }),
             odometer: Odometer::default(),
+            breaks: Breaks::default(),
             next_id: 0,
             compiled,
         }
@@ -145,6 +148,8 @@ impl EmitterState {
             timeline.note_edit(before, &old.settings, &self.compiled, self.span.end);
         }
         self.outline = self.compiled.outline.clone();
+        // A program may move the emitter by an edit in each frame, and those are no jumps.
+        self.breaks.last_origin = None;
         self.set_seed(self.seed);
         self.fresh_until = Nanos::MIN;
         if !self.has_begun && self.next_id == 0 {
@@ -165,6 +170,7 @@ impl EmitterState {
         self.has_begun = false;
         self.is_stopped = false;
         self.odometer = Odometer::default();
+        self.breaks = Breaks::default();
         self.next_id = 0;
         self.fresh_until = Nanos::MIN;
         if let Some(timeline) = &mut self.timeline {

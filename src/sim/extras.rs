@@ -8,14 +8,18 @@ use bytemuck::{Pod, Zeroable};
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Extras {
+    /// Which of a ribbon's strips it is part of.
+    pub strip: u64,
     /// Where the emitter was at its birth.
     pub origin: [f32; 3],
-    /// The last velocity that it had, so that what stops keeps its heading.
+    /// The last velocity that it had, so that what stops keeps its heading. In a ribbon, the look's axis as the emitter
+    /// was turned at its birth.
     pub direction: [f32; 3],
 }
 
 /// For a pool whose particles were born before an edit made them need any.
-pub(crate) static NO_EXTRAS: Column<Extras> = [Extras { origin: [0.0; 3], direction: [0.0; 3] }; lanes::BLOCK];
+pub(crate) static NO_EXTRAS: Column<Extras> =
+    [Extras { strip: 0, origin: [0.0; 3], direction: [0.0; 3] }; lanes::BLOCK];
 
 impl SystemSettings {
     pub(crate) fn is_radial(&self) -> bool {
@@ -23,7 +27,7 @@ impl SystemSettings {
     }
 
     pub(super) fn needs_extras(&self) -> bool {
-        self.is_radial() || self.look.keeps_heading()
+        self.is_radial() || self.look.keeps_heading() || self.look.ribbon.is_some()
     }
 }
 

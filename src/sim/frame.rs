@@ -12,7 +12,7 @@ use std::ops::Range;
 /// A velocity is taken over this long before and after its instant.
 const MOMENT: Nanos = 50_000;
 /// So far from a jump, rounding cannot put an instant on its other side.
-const CLEAR_OF_JUMP: Nanos = 200;
+pub(super) const CLEAR_OF_JUMP: Nanos = 200;
 
 impl EmitterState {
     /// Whether [`Self::frame`] may differ from one instant of a sub-step to the next.

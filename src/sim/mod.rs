@@ -41,6 +41,7 @@ mod setters;
 mod shape;
 mod space;
 mod spawn_order;
+pub(crate) mod strips;
 mod sweep;
 mod system;
 pub(crate) mod threads;

@@ -39,6 +39,15 @@ impl Owner {
         }
     }
 
+    /// How many times a path that jumps has started again. It rounds as [`along_path`] does.
+    pub fn jumps_before(&self, at: Nanos) -> i64 {
+        let Self::Scripted(object) = self else { return 0 };
+        let ([first, .., last], ..NEVER) = (&object.path[..], self.next_jump(at)) else { return 0 };
+        let time = seconds(at) - first.at;
+        let lap = last.at - first.at;
+        ((time - time.rem_euclid(lap)) / lap).round() as i64
+    }
+
     /// The first instant after `after` at which a path starts again somewhere else than it ended.
     pub fn next_jump(&self, after: Nanos) -> Nanos {
         let Self::Scripted(object) = self else { return NEVER };

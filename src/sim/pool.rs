@@ -8,6 +8,7 @@ use super::lanes::{self, BLOCK, Column, Columns, GROUP, Mask, vectorised};
 use super::link::Slot;
 use super::lists::Lists;
 use super::prefetch::prefetch;
+use super::strips::StripEnds;
 use super::time::{NEVER, Nanos};
 use bytemuck::{Pod, Zeroable};
 
@@ -80,6 +81,7 @@ pub(crate) struct Pool {
     pub tints: Vec<Column<Tint>>,
     /// Likewise.
     pub extras: Vec<Column<Extras>>,
+    pub strip_ends: StripEnds,
 }
 
 impl Pool {
@@ -247,6 +249,7 @@ impl Pool {
     pub fn clear(&mut self) {
         self.headers[..self.lists.span()].fill(BlockHeader::default());
         self.lists.clear();
+        self.strip_ends.clear();
     }
 
     /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.

@@ -247,11 +247,18 @@ impl Spawner<'_> {
     }
 
     fn fill_extras(&self, done: u64, count: usize, newborns: &mut Newborns) {
+        let state = self.substep.state;
+        let look = &state.settings().look;
         for (batch, lanes) in self.runs(done, count) {
-            let origin = self.batches.frame(batch, self.substep).origin.into();
+            let frame = self.batches.frame(batch, self.substep);
+            let strip = match self.batches.parent(batch) {
+                Some(parent) => state.strip_of_child(parent.family as usize, parent.parent_id),
+                None => state.strip_at(self.batches.instant(batch)),
+            };
+            let axis = look.ribbon.as_ref().map(|_| frame.rotation * super::Vec3::from(look.axis));
             for lane in lanes {
-                newborns.extras[lane] =
-                    Extras { origin, direction: lanes::get(&newborns.motions.velocity, lane).into() };
+                let direction = axis.unwrap_or_else(|| lanes::get(&newborns.motions.velocity, lane));
+                newborns.extras[lane] = Extras { strip, origin: frame.origin.into(), direction: direction.into() };
             }
         }
     }

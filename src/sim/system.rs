@@ -153,6 +153,10 @@ impl ParticleSystem {
         let reported = self.log.events.len();
         while self.state.next_substep(until) {
             let series = self.state.take_series();
+            if self.state.compiled.has_extras && self.settings().look.ribbon.is_some() {
+                self.state.count_breaks();
+                self.pool.strip_ends.follow(&self.state.substep(self.interest()), parents.clone(), after);
+            }
             if parents.clone().next().is_some() {
                 self.step_with_children(parents.clone(), std::mem::replace(&mut after, self.state.span().end));
                 continue;

@@ -26,6 +26,7 @@ mod pictures;
 mod player;
 mod released_api;
 mod released_scenes;
+mod ribbons;
 mod selftest;
 mod shapes;
 mod sound;
