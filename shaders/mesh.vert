@@ -1,5 +1,6 @@
-// A solid for each particle or object, lit from over the camera's shoulder. Twin: src/render/fixed.rs.
+// A solid for each particle or object. Twin: src/render/fixed.rs.
 
+#include "light.glsl"
 #include "vertex.glsl"
 
 layout(location = 4) in vec3 a_corner;
@@ -7,7 +8,7 @@ layout(location = 5) in vec3 a_normal;
 layout(location = 6) in vec3 a_paint;
 
 uniform mat4 u_view_projection;
-uniform vec3 u_light;
+uniform bool u_is_two_sided;
 
 out vec4 v_color;
 
@@ -20,7 +21,8 @@ vec3 oriented(vec3 v, vec3 c, vec3 s) {
 
 void main() {
     vec3 c = cos(a_detail), s = sin(a_detail);
-    float light = 0.35 + 0.65 * abs(dot(oriented(a_normal, c, s), u_light));
+    float cosine = dot(oriented(a_normal, c, s), u_light);
+    vec3 light = light_at(u_is_two_sided ? abs(cosine) : cosine);
     gl_Position = u_view_projection * vec4(a_place.xyz + oriented(a_corner, c, s) * a_place.w, 1.0);
     v_color = vec4(a_color.rgb * a_paint * light, a_opacity);
 }

@@ -1,12 +1,14 @@
 // A particle's texture. Its top row is at t = 0.
 
 #ifdef FLIPBOOK
-uniform sampler2DArray u_texture;
+#define FRAMES sampler2DArray
 #define TEXEL(uv, frame) vec3(uv, frame)
 #else
-uniform sampler2D u_texture;
+#define FRAMES sampler2D
 #define TEXEL(uv, frame) uv
 #endif
+
+uniform FRAMES u_texture;
 
 const vec4 POINT_OUTLINE = vec4(0.2, 0.85, 1.0, 0.8);
 const vec4 QUAD_OUTLINE = vec4(1.0, 0.55, 0.1, 0.8);

@@ -1,5 +1,6 @@
 // A corner that the CPU has placed, as src/draw/polygon.rs packs it. What depends on the picture's pixels is done here.
 
+#include "light.glsl"
 #include "view.glsl"
 
 layout(location = 0) in vec3 a_position;
@@ -7,7 +8,7 @@ layout(location = 1) in vec3 a_right;
 layout(location = 2) in vec3 a_up;
 layout(location = 3) in vec2 a_uv;
 layout(location = 4) in vec4 a_color;
-layout(location = 5) in vec2 a_detail;  // opacity, frame
+layout(location = 5) in vec3 a_detail;  // opacity, frame, how much is dissolved
 
 uniform float u_intensity;
 uniform vec2 u_size;                    // the picture's, in pixels
@@ -19,6 +20,21 @@ out vec2 v_uv;
 flat out float v_frame;
 #ifdef RIBBON
 out vec3 v_ribbon;                      // what the coordinates were multiplied by; its width in pixels
+#endif
+#ifdef DISSOLVE
+out float v_dissolved;
+#endif
+#ifdef LIT
+out vec3 v_light;                       // towards it, along the texture's right, its top and its normal
+
+// A ribbon gives only one of the two edges.
+vec3 light_on_quad(vec3 eye) {
+    vec3 right = a_right == vec3(0.0) ? cross(a_up, eye) : a_right, up = a_up == vec3(0.0) ? cross(eye, a_right) : a_up;
+    right /= max(length(right), 1e-20);
+    up /= max(length(up), 1e-20);
+    vec3 normal = cross(right, up);
+    return u_light * mat3(right, up, dot(normal, eye) < 0.0 ? -normal : normal);
+}
 #endif
 
 // How far a quad must move, in clip space over w, for its lower left corner to lie between pixels.
@@ -49,4 +65,10 @@ void main() {
     v_uv = a_uv;
 #endif
     v_frame = a_detail.y;
+#ifdef DISSOLVE
+    v_dissolved = a_detail.z;
+#endif
+#ifdef LIT
+    v_light = light_on_quad(to_eye(middle));
+#endif
 }

@@ -58,9 +58,10 @@ pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
 pub use settings::{
-    Aspect, Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Ease, Emitter, Facing,
-    Filter, Flash, Flipbook, Forces, Forward, Launch, Look, Object, Order, PostProcessing, Response, Ribbon, Shape,
-    ShapeKind, Sound, SoundKind, Space, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Vortex, Waypoint,
+    Aspect, Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Dissolve, Ease, Emitter,
+    Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, Order, PostProcessing, Response,
+    Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence,
+    Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

@@ -17,6 +17,7 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
         ("arrow", arrow()),
         ("smiley", mask(128, smiley)),
         ("wisp", mask(128, wisp)),
+        ("noise", mask(128, noise)),
     ]
 }
 
@@ -128,4 +129,16 @@ fn arrow() -> DynamicImage {
         Rgba([(1.0 - right) * (1.0 - foot), 0.2 + 0.8 * foot, right, head.max(shaft).max(foot)].map(byte))
     })
     .into()
+}
+
+/// Clouds that tile, and span black to white.
+fn noise(x: f32, y: f32) -> f32 {
+    let mut sum = 0.0;
+    let mut power = 0.0;
+    for [across, up] in [[0.0, 0.0], [2.0, 0.0], [0.0, 2.0], [2.0, 2.0]] {
+        let weight = edge(2.0, 0.0, (x + 1.0 - across).abs()) * edge(2.0, 0.0, (y + 1.0 - up).abs());
+        sum += weight * (clouds((x - across) * 3.0 + 40.0, (y - up) * 3.0 + 17.0) - 0.5);
+        power += weight * weight;
+    }
+    0.5 + 0.5 * (3.8 * sum / f32::sqrt(power)).tanh()
 }

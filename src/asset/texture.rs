@@ -13,7 +13,21 @@ macro_rules! embed {
     };
 }
 
-embed!("dot", "disc", "spark", "star", "smoke", "flame", "snowflake", "ring", "puffs", "arrow", "smiley", "wisp");
+embed!(
+    "dot",
+    "disc",
+    "spark",
+    "star",
+    "smoke",
+    "flame",
+    "snowflake",
+    "ring",
+    "puffs",
+    "arrow",
+    "smiley",
+    "wisp",
+    "noise"
+);
 
 /// A picture for particles or for a mask. It needs no OpenGL, and clones share the pixels.
 ///
@@ -44,7 +58,7 @@ impl Texture {
     }
 
     /// One of the textures that come with gnist: `dot`, `disc`, `spark`, `star`, `smoke`, `flame`, `snowflake`, `ring`,
-    /// `puffs` (a flipbook of 4×4), `arrow`, `smiley` or `wisp`.
+    /// `puffs` (a flipbook of 4×4), `arrow`, `smiley`, `wisp` or `noise`.
     ///
     /// # Errors
     /// If there is none of that name.
@@ -107,6 +121,11 @@ impl Texture {
         let is_opaque = picture.pixels().all(|pixel| pixel[3] == 255);
         let is_blank = picture.pixels().all(|pixel| if is_opaque { brightness(pixel) == 0 } else { pixel[3] == 0 });
         Self { name: name.into(), data: Arc::new(TextureData { picture, is_grey, is_opaque, is_blank }) }
+    }
+
+    /// A built-in one that a default names.
+    pub(crate) fn named(name: &str) -> Self {
+        Self::builtin(name).expect("defaults name built-in textures")
     }
 
     fn embedded(index: usize) -> Self {

@@ -10,7 +10,7 @@ use super::vertex::Vertex;
 use super::view::{View, ViewConstants};
 use crate::sim::bounds::Bounds;
 use crate::sim::compiled::CompiledSystem;
-use crate::{Look, Mesh, Result, Scene};
+use crate::{Light, Object, Result, Scene};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy)]
 pub(crate) enum Part<'a> {
     Particles(PoolView<'a>),
-    Object(&'a Mesh, Vertex),
+    Object(&'a Object, Vertex),
 }
 
 impl Part<'_> {
@@ -44,7 +44,7 @@ pub(crate) struct Batcher<'a> {
     view: View,
     camera: ViewConstants,
     materials: Vec<Material>,
-    /// Indices into `materials`, by the address of the system or the mesh that each was made for.
+    /// Indices into `materials`, by the address of the system or the object that each was made for.
     known: HashMap<usize, usize>,
     items: Vec<Item<'a>>,
     needs: TargetNeeds,
@@ -72,7 +72,7 @@ impl<'a> Batcher<'a> {
         for part in parts {
             let Some(bounds) = part.bounds() else { continue };
             whole = Some(whole.map_or(bounds, |whole| whole.union(bounds)));
-            let material = self.material_of(part);
+            let material = self.material_of(part, &scene.light);
             let (largest, count) = match part {
                 Part::Particles(particles) => (particles.state.largest_size(), particles.pool.lists.active()),
                 Part::Object(..) => (0.0, 0),
@@ -92,15 +92,15 @@ impl<'a> Batcher<'a> {
         self.needs.add(needs);
     }
 
-    fn material_of(&mut self, part: Part<'_>) -> usize {
+    fn material_of(&mut self, part: Part<'_>, light: &Light) -> usize {
         let address = match part {
             Part::Particles(particles) => Arc::<CompiledSystem>::as_ptr(&particles.state.compiled).addr(),
-            Part::Object(mesh, _) => Arc::as_ptr(&mesh.data).addr(),
+            Part::Object(object, _) => std::ptr::from_ref(object).addr(),
         };
         *self.known.entry(address).or_insert_with(|| {
             let material = match part {
-                Part::Particles(particles) => Material::of(&particles.state.settings().look),
-                Part::Object(mesh, _) => Material::of(&Look { mesh: Some(mesh.clone()), ..Look::default() }),
+                Part::Particles(particles) => Material::of(&particles.state.settings().look, light),
+                Part::Object(object, _) => Material::of_object(object, light),
             };
             self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {
                 self.materials.push(material);

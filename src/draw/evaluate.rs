@@ -135,7 +135,7 @@ impl PoolView<'_> {
             for lane in 0..count {
                 let turns = looks.rotation[lane] / 360.0;
                 let angle = (turns - turns.floor()) * std::f32::consts::TAU;
-                lanes::set(detail, lane, Vec3::new(angle, looks.frame[lane], 0.0));
+                lanes::set(detail, lane, Vec3::new(angle, looks.frame[lane].floor(), 0.0));
             }
         }
         if look.mesh.is_some() {

@@ -1,7 +1,7 @@
 //! What the particles of one draw call have in common.
 
 use crate::asset::{Mesh, Texture};
-use crate::settings::{Blend, Filter, Flipbook, Forward, Look, Order, Ribbon, TextureMode};
+use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, Order, Ribbon, TextureMode};
 
 /// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,14 @@ pub struct Material {
     pub point_size: Option<PointSize>,
     /// Whether each polygon is moved so that its edges lie between the picture's pixels.
     pub is_snapped: bool,
+    /// What shades it, if it is a solid or is lit.
+    pub light: Option<Light>,
+    /// The way that each pixel of a lit polygon faces. Without one it is shaded as a ball.
+    pub normal_map: Option<Texture>,
+    /// The distance over which a polygon fades out in front of a solid.
+    pub soft: f32,
+    /// What eats a polygon away. Its corners say how far.
+    pub dissolve: Option<Dissolve>,
     /// Whether the texture repeats beyond 0..1, across and down. Elsewhere it is clamped.
     pub repeats: [bool; 2],
     /// Of a ribbon, the texture's coordinate that runs across it. That one is interpolated as on a trapezium.
@@ -66,9 +74,13 @@ impl PointSize {
 }
 
 impl Material {
-    pub(crate) fn of(look: &Look) -> Self {
+    pub(crate) fn of(look: &Look, light: &Light) -> Self {
         let across = usize::from(!matches!(look.forward, Some(Forward::Y | Forward::MinusY)));
         Self {
+            light: (look.is_solid() || (look.lit && look.mesh.is_none())).then(|| light.clone()),
+            normal_map: look.normal_map.clone().filter(|_| look.lit),
+            soft: look.soft,
+            dissolve: look.dissolve.clone(),
             repeats: [0, 1].map(|axis| axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture)),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
             texture: look.texture.clone(),
@@ -88,6 +100,10 @@ impl Material {
         }
     }
 
+    pub(crate) fn of_object(object: &crate::Object, light: &Light) -> Self {
+        Self::of(&Look { mesh: object.mesh.clone(), ..Look::default() }, light)
+    }
+
     /// The mesh, if each particle is a solid and not a flat picture.
     pub fn solid(&self) -> Option<&Mesh> {
         self.mesh.as_ref().filter(|_| !self.is_impostor)
@@ -95,7 +111,17 @@ impl Material {
 
     /// Without what takes a shader.
     pub(crate) fn for_fixed_pipeline(&self) -> Self {
-        Self { intensity: 1.0, is_snapped: false, ribbon_across: None, ..self.clone() }
+        Self {
+            intensity: 1.0,
+            is_snapped: false,
+            ribbon_across: None,
+            light: self.light.clone().filter(|_| self.solid().is_some()),
+            normal_map: None,
+            soft: 0.0,
+            dissolve: None,
+            flipbook: self.flipbook.clone().map(|book| Flipbook { blend: false, ..book }),
+            ..self.clone()
+        }
     }
 
     /// Whether a particle hides or darkens what was drawn before it, so that the order matters.

@@ -13,7 +13,7 @@ use nalgebra::Rotation3;
 /// The triangles (0, 1, 2) and (2, 1, 3), which may face either way.
 pub type Polygon = [Corner; 4];
 
-/// One corner of a [`Polygon`]: 56 bytes, with no padding.
+/// One corner of a [`Polygon`]: 60 bytes, with no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 #[non_exhaustive]
@@ -30,8 +30,10 @@ pub struct Corner {
     pub color: u32,
     /// From 0 to 1.
     pub opacity: f32,
-    /// The flipbook's frame.
+    /// The flipbook's frame. Its fraction is how far it has faded into the next.
     pub frame: f32,
+    /// How much has been [dissolved](crate::Dissolve), from 0 to 1.
+    pub dissolved: f32,
 }
 
 impl Corner {
@@ -51,6 +53,11 @@ pub(crate) fn narrowest(polygon: &Polygon, camera: &ViewConstants) -> f32 {
     camera.width(None, middle(polygon), halves.filter(|&half| half > 0.0).fold(f32::INFINITY, f32::min))
 }
 
+/// At this `share` of the life.
+pub(super) fn dissolved(look: &crate::Look, share: f32) -> f32 {
+    look.dissolve.as_ref().map_or(0.0, |dissolve| dissolve.amount.at(share))
+}
+
 /// All that a particle's polygons are made from, in the world.
 #[derive(Clone, Copy)]
 pub(super) struct DrawnParticle {
@@ -63,6 +70,7 @@ pub(super) struct DrawnParticle {
     /// In radians, without the direction of any streak.
     pub angle: f32,
     pub frame: f32,
+    pub dissolved: f32,
     pub tumble: Rotation3<f32>,
 }
 
@@ -88,6 +96,7 @@ impl PoolView<'_> {
                     heading: if look.keeps_heading() { self.heading(block, lane, velocity) } else { velocity },
                     angle: (evaluated.looks.rotation[lane] % 360.0).to_radians(),
                     frame: evaluated.looks.frame[lane],
+                    dissolved: dissolved(look, evaluated.looks.share[lane]),
                     tumble: evaluated.looks.tumble(lane, look.tumble),
                 });
             });

@@ -85,5 +85,6 @@ fn corners(look: &Look, particle: &DrawnParticle, middle: Vec3, across: Vec3, ah
         color: particle.vertex.color,
         opacity: particle.vertex.opacity,
         frame: particle.frame,
+        dissolved: particle.dissolved,
     })
 }

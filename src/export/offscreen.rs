@@ -142,10 +142,3 @@ impl crate::Scene {
             || self.systems.iter().any(|system| system.look.is_solid())
     }
 }
-
-impl crate::Look {
-    /// Whether each particle is a solid, rather than a flat picture.
-    pub(crate) fn is_solid(&self) -> bool {
-        self.mesh.is_some() && !self.billboards
-    }
-}

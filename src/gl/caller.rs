@@ -67,7 +67,7 @@ const COMPUTE_BUFFERS: [BufferTarget; 3] = [
     BufferTarget { target: glow::SHADER_STORAGE_BUFFER, binding: glow::SHADER_STORAGE_BUFFER_BINDING },
 ];
 /// The texture units and the storage bindings that gnist's shaders use.
-const UNITS: u32 = 2;
+const UNITS: u32 = 4;
 const STORAGE_BINDINGS: u32 = 8;
 
 type Restore = Box<dyn FnOnce(&Gl)>;

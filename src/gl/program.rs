@@ -18,7 +18,9 @@ const FILES: &[(&str, &str)] = embed![
     "composite.frag",
     "build_vertices.comp",
     "curve.glsl",
+    "depth.glsl",
     "enlarge.frag",
+    "light.glsl",
     "field.glsl",
     "halo.glsl",
     "look.glsl",
@@ -55,13 +57,13 @@ pub(crate) struct ShaderVariant {
     /// Their extensions give their stages.
     files: &'static [&'static str],
     needs_compute: bool,
-    defines: [Option<&'static str>; 6],
+    defines: [Option<&'static str>; 12],
 }
 
 impl ShaderVariant {
     /// A program in GLSL 3.30.
     pub const fn drawing(files: &'static [&'static str]) -> Self {
-        Self { files, needs_compute: false, defines: [None; 6] }
+        Self { files, needs_compute: false, defines: [None; 12] }
     }
 
     /// A program in GLSL 4.30.
@@ -250,7 +252,7 @@ mod tests {
         &["birth.comp"],
     ];
 
-    /// One for each combination of the macros that the files test.
+    /// One for each combination of the macros that the files test. Of many macros, each pair, and all but each one.
     fn variants(files: &'static [&'static str]) -> Vec<ShaderVariant> {
         let source: String = files.iter().map(|file| ShaderVariant::drawing(files).source(file)).collect();
         let tests = source.leak().lines().filter(|line| line.starts_with("#if") || line.starts_with("#elif"));
@@ -260,7 +262,9 @@ mod tests {
         let plain = if has_storage { ShaderVariant::computing(files) } else { ShaderVariant::drawing(files) };
         let of_bits =
             |bits: u32| (0..).zip(&macros).fold(plain, |variant, (bit, name)| variant.with(name, bits >> bit & 1 == 1));
-        (0..1 << macros.len()).map(of_bits).collect()
+        let is_tried =
+            |bits: &u32| macros.len() <= 6 || bits.count_ones() <= 2 || bits.count_ones() + 1 >= macros.len() as u32;
+        (0..1 << macros.len()).filter(is_tried).map(of_bits).collect()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::gl::Destination;
 use crate::render::pass::{Particles, Pass};
-use crate::{DrawList, DrawReport, Mesh, Renderer, Result, View};
+use crate::{DrawList, DrawReport, Object, Renderer, Result, View};
 use nalgebra::Isometry3;
 
 impl Player {
@@ -24,11 +24,12 @@ impl Player {
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination, TargetNeeds::of_scene(self.scene()))?;
-        for (mesh, vertex) in self.objects() {
-            pass.objects(mesh, &[vertex])?;
+        let light = &self.scene().light;
+        for (object, vertex) in self.objects() {
+            pass.objects(&Material::of_object(object, light), &[vertex])?;
         }
         for (index, system) in self.systems.iter().enumerate() {
-            let material = Material::of(&system.settings().look);
+            let material = Material::of(&system.settings().look, light);
             match self.gpu_pool(index) {
                 Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => {
                     pass.draw(&material, Particles::Resident(pool, &system.state))?;
@@ -47,7 +48,7 @@ impl Player {
         self.require_gpu_context()?;
         let fetched: Vec<_> = (0..self.systems.len()).map(|index| self.fetch(index)).collect();
         let systems = fetched.iter().zip(&self.systems).map(|(fetched, own)| fetched.as_ref().unwrap_or(own));
-        let objects = self.objects().map(|(mesh, vertex)| Part::Object(mesh, vertex));
+        let objects = self.objects().map(|(object, vertex)| Part::Object(object, vertex));
         let mut batcher = Batcher::new(view)?;
         let parts = objects.chain(systems.map(|system| Part::Particles(system.view())));
         batcher.add(parts, self.scene());
@@ -56,17 +57,17 @@ impl Player {
     }
 
     /// The objects that have meshes, where they are now.
-    pub(crate) fn objects(&self) -> impl Iterator<Item = (&Mesh, Vertex)> {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = (&Object, Vertex)> {
         self.objects_at(Isometry3::identity(), 1.0)
     }
 
     /// The same, for a scene that lies at `pose` and is scaled.
-    pub(crate) fn objects_at(&self, pose: Isometry3<f64>, scale: f32) -> impl Iterator<Item = (&Mesh, Vertex)> {
+    pub(crate) fn objects_at(&self, pose: Isometry3<f64>, scale: f32) -> impl Iterator<Item = (&Object, Vertex)> {
         self.scene().objects.iter().zip(&self.owners).filter_map(move |(object, owner)| {
-            let mesh = object.mesh.as_ref()?;
+            object.mesh.as_ref()?;
             let mut own = owner.pose(self.now.max(0));
             own.translation.vector *= f64::from(scale);
-            Some((mesh, Vertex { size: object.size * scale, ..Vertex::of_object(object, (pose * own).cast()) }))
+            Some((object, Vertex { size: object.size * scale, ..Vertex::of_object(object, (pose * own).cast()) }))
         })
     }
 }

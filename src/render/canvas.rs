@@ -42,6 +42,8 @@ pub(super) struct Canvas<'a> {
     pub camera: ViewConstants,
     pub target: RenderTarget,
     pub conventions: Conventions,
+    /// The host's, which takes the place of each material's.
+    pub light: Option<&'a crate::Light>,
     /// Whether the paths draw the edges of their primitives instead of the particles.
     pub is_outlining: bool,
     pub report: DrawReport,

@@ -1,6 +1,6 @@
 //! The tutorials' own OpenGL calls, one particle at a time and with no shader. The period's artefacts are kept.
 
-use super::mesh;
+use super::lighting::Lighting;
 use crate::draw::material::Material;
 use crate::draw::orient;
 use crate::draw::vertex::Vertex;
@@ -102,7 +102,7 @@ impl Fixed<'_> {
         let gl = self.legacy;
         gl.scope(&self.camera.view, &self.camera.projection, || {
             gl.modulate();
-            for polygons in polygons.chunk_by(|first, second| first[0].frame == second[0].frame) {
+            for polygons in polygons.chunk_by(|first, second| first[0].frame.floor() == second[0].frame.floor()) {
                 frames[(polygons[0][0].frame as usize).min(frames.len() - 1)].bind(0);
                 gl.begin(glow::TRIANGLES);
                 for corner in polygons.iter().flat_map(|polygon| [0, 1, 2, 2, 1, 3].map(|index| polygon[index])) {
@@ -118,17 +118,16 @@ impl Fixed<'_> {
     }
 
     /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
-    pub fn solids<'v>(&self, mesh: &Mesh, vertices: impl Iterator<Item = &'v Vertex>) {
+    pub fn solids<'v>(&self, mesh: &Mesh, lighting: &Lighting, vertices: impl Iterator<Item = &'v Vertex>) {
         let gl = self.legacy;
-        let light = mesh::light(self.camera);
         gl.scope(&self.camera.view, &self.camera.projection, || {
             for vertex in vertices {
                 let turned = orient::rotation(vertex.detail);
                 let tint = Vec3::from(vertex.rgb());
                 gl.begin(glow::TRIANGLES);
                 for corner in &mesh.data.corners {
-                    let lit = 0.35 + 0.65 * (turned * Vec3::from(corner.normal)).dot(&light).abs();
-                    let color = tint.component_mul(&Vec3::from(corner.color)) * lit;
+                    let lit = lighting.on(turned * Vec3::from(corner.normal));
+                    let color = tint.component_mul(&Vec3::from(corner.color)).component_mul(&lit);
                     let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
                     gl.color(color.x, color.y, color.z, vertex.opacity);
                     gl.vertex(place.x, place.y, place.z);

@@ -2,6 +2,7 @@
 
 use super::canvas::{Canvas, RenderTarget, VertexRange};
 use super::layout::VertexLayout;
+use super::lighting::Lighting;
 use crate::asset::{MeshData, MeshVertex};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};
@@ -10,8 +11,7 @@ use crate::gl::Blending;
 use crate::gl::{
     Attribute, Buffer, Count, Framebuffer, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
 };
-use crate::sim::Vec3;
-use crate::{Camera, Mesh, Result};
+use crate::{Camera, Material, Result};
 use image::RgbaImage;
 use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
@@ -38,10 +38,12 @@ impl Meshes {
     pub fn draw(
         &mut self,
         canvas: &mut Canvas<'_>,
-        mesh: &Mesh,
+        material: &Material,
         batch: VertexRange<'_>,
         blending: Blending,
     ) -> Result<()> {
+        let Some(mesh) = &material.mesh else { return Ok(()) };
+        let lighting = Lighting::of(canvas, material);
         let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
         let index = known.unwrap_or(self.0.len());
         if known.is_none() {
@@ -51,9 +53,7 @@ impl Meshes {
             ));
         }
         let program = canvas.programs.activate(PROGRAM.with("DETAILED", true).with("OUTLINE", canvas.is_outlining))?;
-        program
-            .set("u_view_projection", canvas.camera.view_projection)
-            .set("u_light", <[f32; 3]>::from(light(&canvas.camera)));
+        lighting.apply(program.set("u_view_projection", canvas.camera.view_projection));
         canvas.apply_blending(blending, true);
         let corners =
             Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshVertex>(), attributes: &CORNER };
@@ -63,13 +63,12 @@ impl Meshes {
     }
 }
 
-/// Towards the light, which is over the camera's left shoulder.
-pub(super) fn light(camera: &ViewConstants) -> Vec3 {
-    camera.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize()
-}
-
-/// Renders `mesh` from all sides.
-pub(super) fn bake_impostors(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh: &Mesh) -> Result<Vec<RgbaImage>> {
+/// Renders the mesh from all sides, under the default light.
+pub(super) fn bake_impostors(
+    canvas: &mut Canvas<'_>,
+    meshes: &mut Meshes,
+    material: &Material,
+) -> Result<Vec<RgbaImage>> {
     let plate = Framebuffer::new(canvas.gl, [SIDE; 2], Storage::Bytes)?;
     // A little smaller than the picture, so that its edge stays clear.
     let model = Vertex { size: 0.97, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
@@ -92,11 +91,11 @@ pub(super) fn bake_impostors(canvas: &mut Canvas<'_>, meshes: &mut Meshes, mesh:
         let camera = ViewConstants::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
         let programs = &mut *canvas.programs;
         let report = Default::default();
-        let mut baker = Canvas { programs, camera, target, is_outlining: false, report, ..*canvas };
+        let mut baker = Canvas { programs, camera, target, light: None, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
         meshes.draw(
             &mut baker,
-            mesh,
+            material,
             VertexRange { buffer: &buffer, offset: 0, count: 1, command: None },
             Blending::Alpha,
         )?;

@@ -5,8 +5,10 @@
 
 mod bloom;
 mod canvas;
+mod depth;
 mod fixed;
 mod layout;
+mod lighting;
 mod mesh;
 pub(crate) mod mipmap;
 mod pack;
@@ -34,7 +36,7 @@ use crate::draw::needs::TargetNeeds;
 use crate::draw::view::View;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::settings::check;
-use crate::{ParticleSystem, PostProcessing, Result};
+use crate::{Light, ParticleSystem, PostProcessing, Result};
 use pass::{Particles, Pass};
 use std::sync::Arc;
 use store::Store;
@@ -50,6 +52,7 @@ pub struct Renderer {
     array: VertexArray,
     store: Store,
     post_processing: Option<PostProcessing>,
+    light: Option<Light>,
     /// For worlds that are drawn without a list of the caller's.
     pub(crate) list: DrawList,
 }
@@ -73,6 +76,7 @@ impl Renderer {
             array: VertexArray::new(&gl)?,
             store,
             post_processing: None,
+            light: None,
             list: DrawList::new(),
             gl,
         })
@@ -103,6 +107,17 @@ impl Renderer {
         Ok(self)
     }
 
+    /// Shades all meshes and lit particles by this light, such as your game's sun. With `None`, which is the default,
+    /// each has that of its own scene.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn set_light(&mut self, mut light: Option<Light>) -> Result<&mut Self> {
+        light.iter_mut().try_for_each(|light| check::table(light))?;
+        self.light = light;
+        Ok(self)
+    }
+
     /// Draws one system. A whole scene is drawn by [`Player::draw`](crate::Player::draw).
     ///
     /// # Errors
@@ -112,7 +127,7 @@ impl Renderer {
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&self.gl)?;
         let mut pass = Pass::begin(self, view, destination, TargetNeeds::of_look(&system.settings().look))?;
-        pass.draw(&Material::of(&system.settings().look), Particles::Pool(system.view()))?;
+        pass.draw(&Material::of(&system.settings().look, &Light::default()), Particles::Pool(system.view()))?;
         pass.end()
     }
 
@@ -128,7 +143,7 @@ impl Renderer {
         let Some(view) = list.view() else { return Ok(DrawReport::default()) };
         let mut pass = Pass::begin(self, view, destination, list.needs.clone())?;
         for batch in list.batches() {
-            batch.material.solid().map_or(Ok(()), |mesh| pass.objects(mesh, &list.vertices()[batch.range.clone()]))?;
+            pass.objects(&batch.material, &list.vertices()[batch.range.clone()])?;
         }
         for batch in list.batches().iter().filter(|batch| batch.material.solid().is_none()) {
             pass.draw(&batch.material, Particles::of_batch(list, batch))?;

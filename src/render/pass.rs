@@ -13,7 +13,7 @@ use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::{Blending, CallerState, Destination, Framebuffer, Storage};
 use crate::sim::emitter_state::EmitterState;
-use crate::{DrawBatch, DrawList, Mesh, Polygon, PostProcessing, Result};
+use crate::{DrawBatch, DrawList, Polygon, PostProcessing, Result};
 
 /// Particles of one material, wherever they are.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl<'a> Pass<'a> {
         destination: Destination,
         mut needs: TargetNeeds,
     ) -> Result<Self> {
-        let Renderer { gl, style, programs, array, triangle, store, post_processing, .. } = renderer;
+        let Renderer { gl, style, programs, array, triangle, store, post_processing, light, .. } = renderer;
         let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, is_hdr, conventions } =
             destination;
         if post_processing.is_some() || is_hdr {
@@ -71,7 +71,18 @@ impl<'a> Pass<'a> {
         let window = viewport.within(scissor.unwrap_or(viewport));
         let target = RenderTarget { framebuffer, viewport, window, depth, is_precise: false, is_hdr };
         let report = DrawReport::default();
-        let canvas = Canvas { gl, programs, array, triangle, camera, target, conventions, is_outlining: false, report };
+        let canvas = Canvas {
+            gl,
+            programs,
+            array,
+            triangle,
+            camera,
+            target,
+            conventions,
+            light: light.as_ref(),
+            is_outlining: false,
+            report,
+        };
         canvas.aim();
         store.begin_pass();
         let can_copy_depth = depth == Depth::Off || !is_multisampled;
@@ -140,10 +151,10 @@ impl<'a> Pass<'a> {
         Ok(self.canvas.report)
     }
 
-    /// Draws `mesh` at each of the vertices. Objects go before any particles, which they can then hide.
-    pub fn objects(&mut self, mesh: &Mesh, vertices: &[Vertex]) -> Result<()> {
-        self.submitter().solids(mesh, vertices, Blending::Alpha)?;
-        self.under_the_floats(|pass| pass.submitter().solids(mesh, vertices, Blending::Keep))
+    /// Draws the mesh of a solid `material` at each of the vertices. Objects go before any particles, which they can then hide.
+    pub fn objects(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
+        self.submitter().solids(material, vertices, Blending::Alpha)?;
+        self.under_the_floats(|pass| pass.submitter().solids(material, vertices, Blending::Keep))
     }
 
     /// Draws into the caller's target too, if light is being added up elsewhere.

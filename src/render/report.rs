@@ -58,6 +58,8 @@ pub enum Fallback {
     FixedMultiply,
     /// What a point cannot show was drawn as quads.
     Polygons,
+    /// The depth of a multisampled target cannot be read, so soft particles had hard edges.
+    HardEdges,
 }
 
 impl std::fmt::Display for Fallback {
@@ -74,8 +76,9 @@ impl std::fmt::Display for Fallback {
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
             Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",
             Self::FixedMaterial => {
-                "the fixed pipeline leaves out intensity, snapping and the evening out of a ribbon's texture"
+                "the fixed pipeline leaves out intensity, lighting, soft edges, dissolves, blended frames, snapping and a ribbon's even taper"
             }
+            Self::HardEdges => "the target is multisampled, so soft particles have hard edges",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
         })

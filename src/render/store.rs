@@ -1,6 +1,7 @@
 //! What a renderer keeps from one pass to the next.
 
 use super::bloom::BloomPyramid;
+use super::depth::DepthCopy;
 use super::mesh::Meshes;
 use super::resident::VertexLists;
 use super::splat::Splats;
@@ -25,6 +26,7 @@ pub(super) struct Store {
     pub splats: Splats,
     pub lists: Option<VertexLists>,
     pub accumulator: Option<Framebuffer>,
+    pub depth: DepthCopy,
     pub bloom: BloomPyramid,
 }
 
@@ -42,6 +44,7 @@ impl Store {
             splats: Splats::default(),
             lists: None,
             accumulator: None,
+            depth: DepthCopy::default(),
             bloom: BloomPyramid::default(),
         })
     }
@@ -50,5 +53,6 @@ impl Store {
         self.textures.begin_pass();
         self.meshes.begin_pass();
         self.splats.reset();
+        self.depth.is_fresh = false;
     }
 }

@@ -3,6 +3,7 @@
 use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::fixed::Fixed;
 use super::layout::VertexLayout;
+use super::lighting::Lighting;
 use super::pack::{Packer, Spill};
 use super::resident::VertexLists;
 use super::route::{Route, Routes};
@@ -10,6 +11,7 @@ use super::splat::{self, ComputeSplats, CpuSplats, Splats};
 use super::store::Store;
 use super::textures::Uploaded;
 use super::{Fallback, Mode, Pipeline, Style, mesh, quad, sprite};
+use crate::Result;
 use crate::compute::GpuPool;
 use crate::draw::evaluate::{BlockSource, PoolView};
 use crate::draw::material::Material;
@@ -18,7 +20,6 @@ use crate::gl::{Blending, Stream, StreamRange};
 use crate::settings::{Blend, Filter};
 use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::BLOCK;
-use crate::{Mesh, Result};
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
 const CHUNK: usize = 1 << 17;
@@ -67,9 +68,9 @@ impl Submitter<'_, '_> {
             // The light that they may cover is laid down first.
             self.store.splats.resolve(self.canvas)?;
         }
-        if let Some(mesh) = material.solid() {
+        if material.solid().is_some() {
             self.canvas.report.note(Fallback::Meshes);
-            return self.solids(mesh, vertices, Blending::Alpha);
+            return self.solids(material, vertices, Blending::Alpha);
         }
         if !material.covers() && !self.is_fixed() {
             return self.unordered(material, BlockSource::Vertices(vertices));
@@ -91,17 +92,23 @@ impl Submitter<'_, '_> {
         lists.draw(self.canvas, &mut self.store.splats.compute, &bound, routes, state, pool)
     }
 
-    pub fn solids(&mut self, mesh: &Mesh, vertices: &[Vertex], blending: Blending) -> Result<()> {
+    pub fn solids(&mut self, material: &Material, vertices: &[Vertex], blending: Blending) -> Result<()> {
+        let Some(mesh) = material.solid() else { return Ok(()) };
+        self.store.depth.is_fresh = false;
         if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
             self.canvas.report.count_meshes(vertices.len(), mesh);
             self.canvas.apply_blending(blending, true);
-            Fixed { legacy, camera: &self.canvas.camera }.solids(mesh, vertices.iter());
+            Fixed { legacy, camera: &self.canvas.camera }.solids(
+                mesh,
+                &Lighting::of(self.canvas, material),
+                vertices.iter(),
+            );
             return Ok(());
         }
         for chunk in vertices.chunks(CHUNK) {
             self.canvas.report.count_meshes(chunk.len(), mesh);
             let batch = write(&mut self.store.stream, mesh::LAYOUT, chunk)?;
-            self.store.meshes.draw(self.canvas, mesh, batch, blending)?;
+            self.store.meshes.draw(self.canvas, material, batch, blending)?;
         }
         Ok(())
     }

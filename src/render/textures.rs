@@ -91,7 +91,7 @@ impl Textures {
 
 fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key: TextureKey) -> Result<Uploaded> {
     let frames = match &material.mesh {
-        Some(mesh) => mesh::bake_impostors(canvas, meshes, mesh)?,
+        Some(_) => mesh::bake_impostors(canvas, meshes, material)?,
         None => cells(&material.texture.pixels(material.texture_mode), key.grid),
     };
     let gl = canvas.gl;

@@ -22,7 +22,7 @@ pub use loader::Loader;
 
 use crate::settings::check::SettingError;
 use crate::settings::keys::{Rules, choice, settings};
-use crate::settings::{Bloom, Color, Object, SystemSettings, ToneMap};
+use crate::settings::{Bloom, Color, Light, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
 use assets::Assets;
 use std::path::Path;
@@ -63,6 +63,8 @@ settings! {
         background: Color = Color::BLACK, NONE;
         /// How finely the light of many particles is added up.
         precision: Precision = Precision::Normal, NONE;
+        /// What shades meshes and lit particles.
+        light: Light = Light::default(), NONE;
         /// A halo around what is bright.
         bloom: Option<Bloom> = None, NONE;
         /// What becomes of light above 1.

@@ -196,7 +196,10 @@ impl Reader<'_> {
             ValueMut::Names(value) => *value = given.each(|name| name.text().map(String::from))?,
             ValueMut::Numbers(values) => given.numbers(values, unit.broadcasts)?,
             ValueMut::Points(value) => *value = given.each(Given::point)?,
-            ValueMut::Color(value) => *value = given.color()?,
+            ValueMut::Color(value) => match given.real() {
+                Ok(grey) if unit.broadcasts => *value = crate::Color::rgb(grey, grey, grey),
+                _ => *value = given.color()?,
+            },
             ValueMut::Palette(value) => *value = given.palette()?,
             ValueMut::Gradient(value) => *value = given.gradient()?,
             ValueMut::Curve(value) => *value = given.curve(Given::real)?,

@@ -80,9 +80,10 @@ fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, SettingE
             ValueMut::Seed(&mut seed) if i64::try_from(seed).is_err() => {
                 return Err(SettingError::new(key.name, "is 2^63 or more, which TOML cannot hold"));
             }
-            slot => {
+            mut slot => {
+                let is_nameless = has_nameless_asset(&mut slot);
                 let value = literal::of(slot);
-                if ["texture", "picture", "mesh"].contains(&key.name) && value == "\"\"" {
+                if is_nameless {
                     return Err(SettingError::new(
                         key.name,
                         "was made from bytes, and has no name that a file could give",
@@ -93,6 +94,17 @@ fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, SettingE
         }
     }
     Ok(written)
+}
+
+/// Whether it is a texture or a mesh that was made from bytes, or an optional table that has one.
+fn has_nameless_asset(slot: &mut ValueMut<'_>) -> bool {
+    match slot {
+        ValueMut::Texture(texture) => texture.name.is_empty(),
+        ValueMut::Mesh(mesh) => mesh.name.is_empty(),
+        ValueMut::Optional(optional) => optional.value().is_some_and(|mut inner| has_nameless_asset(&mut inner)),
+        ValueMut::Table(table) => (0..table.keys().len()).any(|index| has_nameless_asset(&mut table.get(index))),
+        _ => false,
+    }
 }
 
 /// Whether a rival of this key is written and switched on. The reader refuses the two together.

@@ -128,6 +128,14 @@ impl<T> Curve<T> {
 }
 
 impl Curve<f32> {
+    /// Its value at one `share` of the life.
+    #[inline(always)]
+    pub(crate) fn at(&self, share: f32) -> f32 {
+        let mut value = [0.0];
+        self.sample(|value| *value, &[share], &mut value);
+        value[0]
+    }
+
     /// The area under it, from birth to the `share` of the life.
     #[inline(always)]
     pub(crate) fn integral(&self, share: f32) -> f32 {

@@ -3,7 +3,7 @@
 use super::check::{SettingError, require};
 use super::forces::direction;
 use super::keys::{Rules, choice, settings};
-use super::{Aspect, Color, Curve, Facing, Filter, Forward, Ribbon, TextureMode};
+use super::{Aspect, Color, Curve, Dissolve, Facing, Filter, Forward, Ribbon, TextureMode};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -104,6 +104,14 @@ settings! {
         billboards: bool = false, NONE;
         /// Plays the texture as a grid of frames.
         flipbook: Option<Flipbook> = None, NONE;
+        /// Whether the scene's light shades it: as a ball, or a ribbon as a tube, unless it has a `normal_map`.
+        lit: bool = false, NONE;
+        /// The way that each pixel of a lit texture faces, with red to the right and green up. It has the same frames.
+        normal_map: Option<Texture> = None, NONE;
+        /// The distance over which it fades out in front of a solid.
+        soft: f32 = 0.0, LENGTH;
+        /// Eats it away over the life.
+        dissolve: Option<Dissolve> = None, NONE;
         /// Joins the particles into strips.
         ribbon: Option<Ribbon> = None, NONE;
     }
@@ -122,6 +130,8 @@ settings! {
         fps: Option<f32> = None, FRAME_RATE;
         /// Whether each particle starts on a random frame.
         random_start: bool = false, NONE;
+        /// Whether each frame fades into the next.
+        blend: bool = false, NONE;
     }
 }
 
@@ -149,7 +159,17 @@ impl Look {
         let is_shaped = self.aspect_ratio() != 1.0 || self.pivot != [0.0; 2] || self.snap;
         let is_turned =
             self.facing != Facing::Camera || self.tumble != 0.0 || self.forward.is_some_and(|it| it != Forward::Y);
-        self.mesh.is_none() && (is_shaped || is_turned || self.ribbon.is_some())
+        let is_shaded = self.lit || self.soft > 0.0 || self.dissolve.is_some() || self.blends_frames();
+        self.mesh.is_none() && (is_shaped || is_turned || is_shaded || self.ribbon.is_some())
+    }
+
+    /// Whether each particle is a solid, rather than a flat picture.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.mesh.is_some() && !self.billboards
+    }
+
+    pub(crate) fn blends_frames(&self) -> bool {
+        self.flipbook.as_ref().is_some_and(|book| book.blend)
     }
 
     /// The width and the height of one frame, in pixels.
@@ -197,15 +217,19 @@ impl Rules for Look {
             require(self.stretch == 0.0, "stretch", "cannot go with a mesh")?;
             require(self.aspect == Aspect::Ratio(1.0), "aspect", "cannot go with a mesh")?;
             require(self.ribbon.is_none(), "ribbon", "cannot go with a mesh")?;
+            require(self.soft == 0.0, "soft", "cannot go with a mesh")?;
+            require(self.dissolve.is_none(), "dissolve", "cannot go with a mesh")?;
             require(!self.snap, "snap", "cannot go with a mesh")?;
         }
         let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));
         require(is_flat || self.mesh.is_some(), "forward", "lies along z, and a texture has only x and y")?;
         direction(self.axis, "axis")?;
         require(self.mesh.is_some() || !self.billboards, "billboards", "needs a `mesh` to make them from")?;
-        let [width, height] = self.texture.size();
-        let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);
-        require(fits, "flipbook", format_args!("has more cells than the {width}x{height} texture has pixels"))
+        for [width, height] in [&self.texture].into_iter().chain(&self.normal_map).map(Texture::size) {
+            let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);
+            require(fits, "flipbook", format_args!("has more cells than the {width}x{height} texture has pixels"))?;
+        }
+        Ok(())
     }
 }
 

@@ -29,6 +29,7 @@ const BIG: f64 = 1e6;
 
 pub const NONE: Unit = unit("", -BIG..=BIG, -1.0..=1.0);
 pub const FRACTION: Unit = unit("", 0.0..=1.0, 0.0..=1.0);
+pub const GREY: Unit = Unit { broadcasts: true, ..FRACTION };
 pub const FACTOR: Unit = unit("", 0.0..=BIG, 0.0..=2.0);
 pub const FACTOR_NOISE: Unit = noise("", 1.0);
 /// What a game may multiply an instance's settings by, and its scale.

@@ -74,13 +74,13 @@ pub(crate) struct LookInputs<'a, const N: usize> {
 pub(crate) struct Appearances<const N: usize> {
     age: [f32; N],
     /// Age divided by life.
-    share: [f32; N],
+    pub share: [f32; N],
     rng: [ParticleRng; N],
     pub size: [f32; N],
     pub color: [[f32; N]; 4],
     /// Degrees. Left as it is unless the look turns.
     pub rotation: [f32; N],
-    /// Left as it is unless the look has a flipbook.
+    /// Left as it is unless the look has a flipbook. If that blends, it has a fraction.
     pub frame: [f32; N],
 }
 
@@ -227,7 +227,7 @@ impl<const N: usize> Appearances<N> {
                 let played =
                     book.fps.map_or((share[lane] * frames + 1e-3).min(frames - 1.0), |fps| age[lane] * fps + 1e-3);
                 let first = if book.random_start { (rng[lane].unit(Draw::Frame, 0) * frames).floor() } else { 0.0 };
-                frame[lane] = (played.floor() + first) % frames;
+                frame[lane] = (if book.blend { played } else { played.floor() } + first) % frames;
             }
         }
     }

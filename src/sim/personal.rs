@@ -54,8 +54,7 @@ pub(super) fn speed_factors(curve: &Curve<f32>, lives: &Lives, now: Nanos, time:
 #[inline(always)]
 pub(super) fn launch_at_first_speed(forces: &Forces, motions: &mut Motions) {
     if let Some(curve) = &forces.speed_by_age {
-        let mut first = [0.0];
-        curve.sample(|factor| *factor, &[0.0], &mut first);
-        motions.velocity.as_flattened_mut().iter_mut().for_each(|speed| *speed *= first[0].max(LEAST_SPEED_FACTOR));
+        let first = curve.at(0.0).max(LEAST_SPEED_FACTOR);
+        motions.velocity.as_flattened_mut().iter_mut().for_each(|speed| *speed *= first);
     }
 }

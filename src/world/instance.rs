@@ -194,11 +194,12 @@ impl Instance {
 
     pub(super) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
         let Color { r, g, b, a } = self.modulation.color;
-        let objects = self.player.objects_at(self.anchor.glide.at(0), self.anchor.scale).map(move |(mesh, vertex)| {
-            let [red, green, blue] = vertex.rgb();
-            let color = pack_color([red * r, green * g, blue * b]);
-            Part::Object(mesh, Vertex { color, opacity: vertex.opacity * a, ..vertex })
-        });
+        let objects =
+            self.player.objects_at(self.anchor.glide.at(0), self.anchor.scale).map(move |(object, vertex)| {
+                let [red, green, blue] = vertex.rgb();
+                let color = pack_color([red * r, green * g, blue * b]);
+                Part::Object(object, Vertex { color, opacity: vertex.opacity * a, ..vertex })
+            });
         objects.chain(self.player.systems.iter().map(|system| Part::Particles(system.view())))
     }
 

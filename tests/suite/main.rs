@@ -28,6 +28,7 @@ mod released_api;
 mod released_scenes;
 mod ribbons;
 mod selftest;
+mod shading;
 mod shapes;
 mod sound;
 mod space;

@@ -146,6 +146,7 @@ impl<'a> Form<'a> {
             ValueMut::Table(_) => return "{}".into(),
             ValueMut::Real(value) => **value = modest as f32,
             ValueMut::Precise(value) => **value = modest,
+            ValueMut::Numbers(values) => values.fill(modest as f32),
             ValueMut::Count(value) => **value = *unit.allowed.start() as u32,
             ValueMut::Curve(curve) => **curve = crate::Curve::constant(modest as f32),
             ValueMut::Text(owner) => **owner = self.objects.first().cloned().unwrap_or_default(),

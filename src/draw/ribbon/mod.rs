@@ -119,6 +119,7 @@ fn corners(Rib { joint, across, edges }: &Rib, texture: Forward) -> [Corner; 2] 
             color: pack_color([red, green, blue]),
             opacity,
             frame: joint.frame,
+            dissolved: joint.dissolved,
         }
     })
 }

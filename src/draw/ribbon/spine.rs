@@ -2,7 +2,7 @@
 
 use crate::Particle;
 use crate::draw::evaluate::PoolView;
-use crate::draw::polygon::DrawnParticle;
+use crate::draw::polygon::{DrawnParticle, dissolved};
 use crate::settings::Ribbon;
 use crate::sim::Vec3;
 use crate::sim::random::Draw;
@@ -23,6 +23,7 @@ pub(super) struct Joint {
     pub size: f32,
     pub color: Vector4<f32>,
     pub frame: f32,
+    pub dissolved: f32,
     /// The texture's coordinate along the strip.
     pub along: f32,
 }
@@ -38,6 +39,7 @@ impl Joint {
             size: between(self.size, other.size),
             color: self.color.lerp(&other.color, share),
             frame: self.frame,
+            dissolved: between(self.dissolved, other.dissolved),
             along: between(self.along, other.along),
         }
     }
@@ -81,6 +83,7 @@ impl<'a> Spines<'a> {
             size: particle.vertex.size,
             color: Vec3::from(particle.vertex.rgb()).push(particle.vertex.opacity),
             frame: particle.frame,
+            dissolved: particle.dissolved,
             along: 0.0,
         }
     }
@@ -89,7 +92,8 @@ impl<'a> Spines<'a> {
     fn extra_joint(&self, model: &DrawnParticle, age: Nanos, position: Vec3, axis: Vec3) -> Joint {
         let who = model.who;
         let Particle { size, color, .. } = Particle::new(self.pool.state, who, who.birth() + age, position, position);
-        Joint { position, axis, size, color: <[f32; 4]>::from(color).into(), ..self.joint(model) }
+        let dissolved = dissolved(&self.pool.state.settings().look, seconds_f32(age) / who.life.max(1e-9));
+        Joint { position, axis, size, dissolved, color: <[f32; 4]>::from(color).into(), ..self.joint(model) }
     }
 
     /// Once its emitter has left it, it drifts on as the `newest` particle does.
