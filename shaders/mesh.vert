@@ -6,11 +6,16 @@
 layout(location = 4) in vec3 a_corner;
 layout(location = 5) in vec3 a_normal;
 layout(location = 6) in vec3 a_paint;
+layout(location = 7) in vec3 a_outward;     // 0 if both sides of the triangle show
+layout(location = 8) in vec2 a_uv;
 
 uniform mat4 u_view_projection;
 uniform bool u_is_two_sided;
 
-out vec4 v_color;
+centroid out vec4 v_color;
+#ifdef TEXTURED
+out vec2 v_uv;
+#endif
 
 vec3 oriented(vec3 v, vec3 c, vec3 s) {
     v.yz = mat2(c.x, s.x, -s.x, c.x) * v.yz;
@@ -21,8 +26,17 @@ vec3 oriented(vec3 v, vec3 c, vec3 s) {
 
 void main() {
     vec3 c = cos(a_detail), s = sin(a_detail);
-    float cosine = dot(oriented(a_normal, c, s), u_light);
-    vec3 light = light_at(u_is_two_sided ? abs(cosine) : cosine);
-    gl_Position = u_view_projection * vec4(a_place.xyz + oriented(a_corner, c, s) * a_place.w, 1.0);
-    v_color = vec4(a_color.rgb * a_paint * light, a_opacity);
+    vec3 place = a_place.xyz + oriented(a_corner, c, s) * a_place.w;
+    vec3 normal = oriented(a_normal, c, s), outward = oriented(a_outward, c, s);
+    // The side that is lit is the outside, or of an open surface the one that is seen.
+    float cosine = dot(normal, u_light) * (dot(normal, a_outward == vec3(0.0) ? to_eye(place) : outward) < 0.0 ? -1.0 : 1.0);
+
+    gl_Position = u_view_projection * vec4(place, 1.0);
+    v_color = vec4(a_color.rgb * a_paint * light_at(u_is_two_sided ? abs(cosine) : cosine) * u_intensity, a_opacity);
+#ifdef TRANSLUCENT
+    if (dot(outward, to_eye(place)) < 0.0) v_color.a = 0.0;
+#endif
+#ifdef TEXTURED
+    v_uv = a_uv;
+#endif
 }

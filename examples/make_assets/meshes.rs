@@ -62,9 +62,25 @@ impl Obj {
     }
 }
 
+/// It has normals, so that it is shaded smoothly, and texture coordinates that wrap a map of the world around it.
 fn ball() -> Obj {
+    const SIDES: usize = 32;
+    const BANDS: usize = 16;
     let mut obj = Obj::default();
-    obj.egg(24, [0.0; 3], [1.0, 1.0], &[[1.0; 3]; 14]);
+    for band in 0..=BANDS {
+        for side in 0..=SIDES {
+            let (radius, down) = (band as f32 / BANDS as f32 * PI).sin_cos();
+            let (sin, cos) = ((side % SIDES) as f32 / SIDES as f32 * TAU).sin_cos();
+            let place = format!("{:.3} {:.3} {:.3}", -radius * sin, -down, -radius * cos);
+            let [u, v] = [side as f32 / SIDES as f32, band as f32 / BANDS as f32];
+            obj.vertices += &format!("v {place}\nvn {place}\nvt {u} {v}\n");
+            obj.count += 1;
+            if band > 0 && side > 0 {
+                let corners = [SIDES + 2, SIDES + 1, 0, 1].map(|back| obj.count - back);
+                obj.faces += &format!("f {}\n", corners.map(|index| format!("{index}/{index}/{index}")).join(" "));
+            }
+        }
+    }
     obj
 }
 

@@ -1,6 +1,6 @@
 //! A solid from an OBJ file.
 
-use super::{files, find_builtin};
+use super::{files, find_builtin, hull};
 use crate::{Error, Result, limits};
 use nalgebra::Vector3;
 use std::path::Path;
@@ -26,6 +26,20 @@ pub struct Mesh {
 pub(crate) struct MeshData {
     /// Three to a triangle.
     pub corners: Vec<MeshVertex>,
+    /// For each corner, from the texture's top left. Empty if the file has none.
+    pub uvs: Vec<[f32; 2]>,
+    outward: OnceLock<Vec<[f32; 3]>>,
+}
+
+impl MeshData {
+    pub fn new(corners: Vec<MeshVertex>, uvs: Vec<[f32; 2]>) -> Self {
+        Self { corners, uvs, outward: OnceLock::new() }
+    }
+
+    /// For each triangle: see [`hull::outward`].
+    pub fn outward(&self) -> &[[f32; 3]] {
+        self.outward.get_or_init(|| hull::outward(&self.corners))
+    }
 }
 
 /// One corner of a mesh's triangle: 36 bytes, with no padding.
@@ -83,6 +97,11 @@ impl Mesh {
         &self.data.corners
     }
 
+    /// For each of its vertices, where it lies in a texture, from the top left. Empty if the file gives none.
+    pub fn texture_coordinates(&self) -> &[[f32; 2]] {
+        &self.data.uvs
+    }
+
     pub(crate) fn decode(path: &Path, bytes: &[u8], materials: MaterialSource<'_>) -> Result<Self> {
         let data = parse(bytes, materials).map_err(|cause| Error::file(path, cause))?;
         Ok(Self { name: path.to_string_lossy().into(), data: Arc::new(data) })
@@ -111,6 +130,7 @@ fn parse(bytes: &[u8], materials: MaterialSource<'_>) -> Result<MeshData, String
     let materials = materials.unwrap_or_default();
 
     let mut corners = Vec::new();
+    let mut uvs = Vec::new();
     for tobj::Model { mesh, .. } in &models {
         let paint = mesh.material_id.and_then(|id| materials.get(id)?.diffuse).unwrap_or([1.0; 3]);
         let triple = |values: &[f32], index: u32| values.as_chunks::<3>().0.get(index as usize).copied();
@@ -121,6 +141,9 @@ fn parse(bytes: &[u8], materials: MaterialSource<'_>) -> Result<MeshData, String
                 let normal = triple(&mesh.normals, index).map_or(flat, Vector3::from);
                 let normal = normal.try_normalize(1e-30).filter(|normal| normal.sum().is_finite());
                 let color = triple(&mesh.vertex_color, index).unwrap_or(paint);
+                // A wrong coordinate does not stop a mesh from opening, since most are drawn without a texture.
+                let uv = mesh.texcoords.as_chunks::<2>().0.get(index as usize).filter(|[u, v]| (u + v).is_finite());
+                uvs.push(uv.map_or([0.0; 2], |&[u, v]| [u, 1.0 - v]));
                 corners.push(MeshVertex {
                     position: position.into(),
                     normal: normal.unwrap_or(Vector3::y()).into(),
@@ -137,7 +160,10 @@ fn parse(bytes: &[u8], materials: MaterialSource<'_>) -> Result<MeshData, String
         return Err("is not an OBJ mesh with faces".into());
     }
     corners.iter_mut().for_each(|corner| corner.position = corner.position.map(|x| x / radius));
-    Ok(MeshData { corners })
+    if models.iter().all(|model| model.mesh.texcoords.is_empty()) {
+        uvs = Vec::new();
+    }
+    Ok(MeshData::new(corners, uvs))
 }
 
 /// The built-in `ball`.

@@ -1,6 +1,7 @@
 //! Pictures and meshes: finding their files, decoding them, and the built-in ones.
 
 pub(crate) mod files;
+mod hull;
 mod mesh;
 pub(crate) mod picture;
 mod texture;

@@ -22,6 +22,13 @@ pub(crate) enum Part<'a> {
 }
 
 impl Part<'_> {
+    fn least_opacity(&self) -> f32 {
+        match self {
+            Self::Particles(particles) => particles.state.least_opacity(),
+            Self::Object(_, vertex) => vertex.opacity,
+        }
+    }
+
     pub fn bounds(&self) -> Option<Bounds> {
         match self {
             Self::Particles(particles) => particles.bounds(),
@@ -30,10 +37,12 @@ impl Part<'_> {
     }
 }
 
-/// A part that is in view.
+/// A part that is in view. Solids that may fade are two items: those of them that are opaque, and the others.
+#[derive(Clone)]
 struct Item<'a> {
     part: Part<'a>,
     material: usize,
+    is_opaque: bool,
     tiles: TileRect,
     /// Of its whole instance, so that an effect's systems keep the order of their file.
     view_z: f32,
@@ -77,9 +86,16 @@ impl<'a> Batcher<'a> {
                 Part::Particles(particles) => (particles.state.largest_size(), particles.pool.lists.active()),
                 Part::Object(..) => (0.0, 0),
             };
-            match TileRect::of(bounds, &self.camera, self.materials[material].point_size, largest) {
-                Some(tiles) => self.items.push(Item { part, material, tiles, view_z: 0.0, batch: 0 }),
-                None => self.culled += count,
+            let Some(tiles) = TileRect::of(bounds, &self.camera, self.materials[material].point_size, largest) else {
+                self.culled += count;
+                continue;
+            };
+            let item = Item { part, material, is_opaque: false, tiles, view_z: 0.0, batch: 0 };
+            if self.materials[material].is_opaque_at(1.0) {
+                self.items.push(Item { is_opaque: true, ..item.clone() });
+            }
+            if !self.materials[material].is_opaque_at(part.least_opacity()) {
+                self.items.push(item);
             }
         }
         let view_z = whole.map_or(0.0, |whole| self.camera.view_z(whole.centre()));
@@ -110,8 +126,7 @@ impl<'a> Batcher<'a> {
     }
 
     pub fn finish(mut self, list: &mut DrawList) {
-        let is_flat = |item: &Item<'_>| self.materials[item.material].solid().is_none();
-        self.items.sort_by(|a, b| is_flat(a).cmp(&is_flat(b)).then(a.view_z.total_cmp(&b.view_z)));
+        self.items.sort_by(|a, b| b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z)));
         self.assign_batches();
         self.items.sort_by_key(|item| item.batch);
 
@@ -136,7 +151,13 @@ impl<'a> Batcher<'a> {
                     Part::Object(_, vertex) => list.vertices.push(vertex),
                 }
             }
-            if material.is_depth_sorted() {
+            if material.solid().is_some() {
+                let is_kept = |vertex: &mut Vertex| material.is_opaque_at(vertex.opacity) == items[0].is_opaque;
+                list.vertices.extract_if(first.., |vertex| !is_kept(vertex)).for_each(drop);
+            }
+            if list.vertices.len() == first {
+                continue;
+            } else if material.is_depth_sorted() || (material.solid().is_some() && !items[0].is_opaque) {
                 list.sorter.sort_by_depth(&mut list.vertices[first..], &self.camera);
                 list.sorter.sort_polygons(&mut list.polygons[first_polygon..], &self.camera);
             }
@@ -148,18 +169,18 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    /// Each item joins the first batch of its material that comes no sooner than what it must be drawn over. Solids
-    /// have the depth buffer instead.
+    /// Each item joins the first batch of its material that comes no sooner than what it must be drawn over. Opaque
+    /// solids have the depth buffer instead.
     fn assign_batches(&mut self) {
         let mut overdraw = Overdraw::new();
-        let mut batches_of: Vec<Vec<usize>> = vec![Vec::new(); self.materials.len()];
+        let mut batches_of: Vec<[Vec<usize>; 2]> = vec![Default::default(); self.materials.len()];
         let mut batches = 0;
-        let has_order = self.materials.iter().any(|material| material.covers() && material.solid().is_none());
+        let has_order = self.items.iter().any(|item| self.materials[item.material].covers() && !item.is_opaque);
         for item in &mut self.items {
             let material = &self.materials[item.material];
-            let is_ordered = has_order && material.solid().is_none();
+            let is_ordered = has_order && !item.is_opaque;
             let earliest = if is_ordered { overdraw.earliest(&item.tiles, material.covers()) } else { 0 };
-            let own = &mut batches_of[item.material];
+            let own = &mut batches_of[item.material][usize::from(item.is_opaque)];
             item.batch = own.get(own.partition_point(|&batch| batch < earliest)).copied().unwrap_or(batches);
             if item.batch == batches {
                 own.push(batches);

@@ -58,7 +58,7 @@ impl DrawList {
         Self::default()
     }
 
-    /// The batches, in the order in which they must be drawn. Solids come first.
+    /// The batches, in the order in which they must be drawn. Opaque solids come first.
     pub fn batches(&self) -> &[DrawBatch] {
         &self.batches
     }

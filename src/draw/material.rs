@@ -7,7 +7,8 @@ use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, O
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
-    /// The picture on each particle, unless there is a `mesh`. [`Texture::to_rgba`] gives its pixels.
+    /// The picture on each particle, unless there is a `mesh` that is not textured.
+    /// [`Texture::to_rgba`] gives its pixels.
     pub texture: Texture,
     /// How the texture's pixels are read.
     pub texture_mode: TextureMode,
@@ -17,10 +18,12 @@ pub struct Material {
     pub intensity: f32,
     /// The grid of frames that the texture is, if it is one.
     pub flipbook: Option<Flipbook>,
-    /// How a particle is combined with what is behind it. A solid always blends by alpha, and writes depth.
+    /// How a particle is combined with what is behind it. A solid always blends by alpha, and writes depth if it is opaque.
     pub blend: Blend,
     /// A solid to draw at each vertex.
     pub mesh: Option<Mesh>,
+    /// Whether the `mesh` is wrapped in the `texture`.
+    pub is_textured: bool,
     /// Whether each particle is a flat picture of the `mesh`, and no solid. Frame n shows the mesh from n % 16
     /// sixteenths of a turn about its y axis, counted from +z towards +x, and from (n / 16 − 3.5) × 22.5° above.
     pub is_impostor: bool,
@@ -75,16 +78,24 @@ impl PointSize {
 
 impl Material {
     pub(crate) fn of(look: &Look, light: &Light) -> Self {
+        let is_textured = look.mesh_texture.is_some();
         let across = usize::from(!matches!(look.forward, Some(Forward::Y | Forward::MinusY)));
         Self {
             light: (look.is_solid() || (look.lit && look.mesh.is_none())).then(|| light.clone()),
             normal_map: look.normal_map.clone().filter(|_| look.lit),
             soft: look.soft,
             dissolve: look.dissolve.clone(),
-            repeats: [0, 1].map(|axis| axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture)),
+            repeats: [0, 1].map(|axis| {
+                is_textured || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
+            }),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
-            texture: look.texture.clone(),
-            texture_mode: look.texture_mode,
+            texture: look.mesh_texture.as_ref().unwrap_or(&look.texture).clone(),
+            texture_mode: if is_textured && look.texture_mode == TextureMode::Auto {
+                TextureMode::Color
+            } else {
+                look.texture_mode
+            },
+            is_textured,
             filter: look.filter,
             intensity: look.intensity,
             flipbook: look.flipbook.clone(),
@@ -101,12 +112,18 @@ impl Material {
     }
 
     pub(crate) fn of_object(object: &crate::Object, light: &Light) -> Self {
-        Self::of(&Look { mesh: object.mesh.clone(), ..Look::default() }, light)
+        Self::of(&Look { mesh: object.mesh.clone(), mesh_texture: object.texture.clone(), ..Look::default() }, light)
     }
 
     /// The mesh, if each particle is a solid and not a flat picture.
     pub fn solid(&self) -> Option<&Mesh> {
         self.mesh.as_ref().filter(|_| !self.is_impostor)
+    }
+
+    /// Whether a solid of this `opacity` hides what is behind it. Only then does it write depth.
+    pub(crate) fn is_opaque_at(&self, opacity: f32) -> bool {
+        let is_texture_opaque = self.texture.data.is_opaque && self.texture_mode == TextureMode::Color;
+        self.solid().is_some() && opacity > 1.0 - 0.5 / 255.0 && (!self.is_textured || is_texture_opaque)
     }
 
     /// Without what takes a shader.

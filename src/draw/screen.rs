@@ -22,11 +22,7 @@ impl TileRect {
     /// The tiles that `bounds` may cover, if any. If it has particles of a size in pixels, that is the `largest`.
     pub fn of(bounds: Bounds, camera: &ViewConstants, point_size: Option<PointSize>, largest: f32) -> Option<Self> {
         let whole = Self { columns: 0..TILES, rows: 0..TILES };
-        let corners: [_; 8] = std::array::from_fn(|corner| {
-            let place =
-                Vec3::from_fn(|axis, _| if corner >> axis & 1 == 0 { bounds.min[axis] } else { bounds.max[axis] });
-            camera.view_projection * place.push(1.0)
-        });
+        let corners = bounds.corners().map(|place| camera.view_projection * Vec3::from(place).push(1.0));
         let nearest = camera.eye.sup(&bounds.min.into()).inf(&bounds.max.into());
         let pixels = point_size.map_or(0.0, |size| size.attenuate(largest, (nearest - camera.eye).norm_squared()));
         let margin = LEAST_MARGIN + std::f32::consts::SQRT_2 * pixels / PointSize::PICTURE_HEIGHT;

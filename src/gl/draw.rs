@@ -54,7 +54,7 @@ pub(crate) enum Count<'a> {
     },
 }
 
-const LOCATIONS: u32 = 8;
+const LOCATIONS: u32 = 9;
 
 pub(crate) struct VertexArray {
     gl: Gl,

@@ -10,6 +10,7 @@ mod destination;
 mod draw;
 mod driver;
 pub(crate) mod legacy;
+mod multisample;
 #[cfg(feature = "app")]
 mod owned;
 mod program;
@@ -26,6 +27,7 @@ pub(crate) use caller::CallerState;
 pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Primitive, VertexArray, VertexFormat, Vertices};
 pub(crate) use driver::{ContextOwner, Driver, Gl};
+pub(crate) use multisample::Multisampled;
 pub(crate) use program::{Program, Programs, ShaderVariant};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};

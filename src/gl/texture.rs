@@ -10,8 +10,21 @@ use image::RgbaImage;
 pub(crate) enum Storage {
     Bytes,
     Shorts,
+    Halves,
     Floats,
     Depth,
+}
+
+impl Storage {
+    pub(super) fn internal_format(self) -> u32 {
+        match self {
+            Self::Bytes => glow::RGBA8,
+            Self::Shorts => glow::RGBA16,
+            Self::Halves => glow::RGBA16F,
+            Self::Floats => glow::RGBA32F,
+            Self::Depth => glow::DEPTH_COMPONENT24,
+        }
+    }
 }
 
 /// A texture object.
@@ -48,12 +61,8 @@ impl Image {
     pub fn blank(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
         let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D, size, 1)?;
-        let (internal, format) = match storage {
-            Storage::Bytes => (glow::RGBA8, glow::RGBA),
-            Storage::Shorts => (glow::RGBA16, glow::RGBA),
-            Storage::Floats => (glow::RGBA32F, glow::RGBA),
-            Storage::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT),
-        };
+        let internal = storage.internal_format();
+        let format = if storage == Storage::Depth { glow::DEPTH_COMPONENT } else { glow::RGBA };
         let [width, height] = size.map(|side| side as i32);
         let nothing = PixelUnpackData::Slice(None);
         unsafe { gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, width, height, 0, format, glow::FLOAT, nothing) };

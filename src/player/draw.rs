@@ -1,4 +1,4 @@
-//! Draws a scene: its objects, and then its systems in the order of the file.
+//! Draws a scene: its opaque solids, its other objects, and then its systems in the order of the file.
 
 use super::Player;
 use crate::draw::batcher::{Batcher, Part};
@@ -25,9 +25,18 @@ impl Player {
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination, TargetNeeds::of_scene(self.scene()))?;
         let light = &self.scene().light;
-        for (object, vertex) in self.objects() {
-            pass.objects(&Material::of_object(object, light), &[vertex])?;
+        let objects: Vec<_> =
+            self.objects().map(|(object, vertex)| (Material::of_object(object, light), [vertex])).collect();
+        objects.iter().for_each(|(material, vertex)| pass.add_opaque(material, Particles::Vertices(vertex)));
+        for (index, system) in self.systems.iter().enumerate().filter(|(_, system)| system.settings().look.is_solid()) {
+            let fetched = self.fetch(index);
+            pass.add_opaque(
+                &Material::of(&system.settings().look, light),
+                Particles::Pool(fetched.as_ref().unwrap_or(system).view()),
+            );
         }
+        pass.draw_opaque()?;
+        objects.iter().try_for_each(|(material, vertex)| pass.draw_translucent(material, vertex))?;
         for (index, system) in self.systems.iter().enumerate() {
             let material = Material::of(&system.settings().look, light);
             match self.gpu_pool(index) {

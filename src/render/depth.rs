@@ -15,7 +15,8 @@ pub(super) struct DepthCopy {
 
 /// What a shader needs in order to turn the copy into distances.
 pub(super) struct DepthUniforms {
-    corner: [i32; 2],
+    /// Where the copy's first pixel is, in the target that is drawn to.
+    pub corner: [i32; 2],
     to_view_z: [f32; 4],
 }
 

@@ -13,7 +13,7 @@ pub(super) struct Lighting {
     ambient: Vec3,
     /// Whether a mesh is lit from the opposite direction too.
     is_two_sided: bool,
-    pub eye: Vector4<f32>,
+    eye: Vector4<f32>,
 }
 
 impl Lighting {

@@ -1,6 +1,7 @@
 //! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
 
 use super::canvas::{Canvas, RenderTarget, VertexRange};
+use super::depth::DepthUniforms;
 use super::layout::VertexLayout;
 use super::lighting::Lighting;
 use crate::asset::{MeshData, MeshVertex};
@@ -9,7 +10,7 @@ use crate::draw::vertex::{Vertex, pack_color};
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::Blending;
 use crate::gl::{
-    Attribute, Buffer, Count, Framebuffer, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
+    Attribute, Buffer, Count, Framebuffer, Image, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
 };
 use crate::{Camera, Material, Result};
 use image::RgbaImage;
@@ -19,13 +20,59 @@ use std::sync::{Arc, Weak};
 
 pub(super) const LAYOUT: VertexLayout = VertexLayout { is_detailed: true };
 const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["mesh.vert", "mesh.frag"]);
-const CORNER: [Attribute; 3] = [
+const CORNER: [Attribute; 5] = [
     Attribute { location: 4, format: VertexFormat::Floats(3), offset: 0 },
     Attribute { location: 5, format: VertexFormat::Floats(3), offset: 12 },
     Attribute { location: 6, format: VertexFormat::Floats(3), offset: 24 },
+    Attribute { location: 7, format: VertexFormat::Floats(3), offset: 36 },
+    Attribute { location: 8, format: VertexFormat::Floats(2), offset: 48 },
 ];
 /// The pixels on a side of each of an impostor's pictures.
 const SIDE: u32 = 128;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct MeshCorner {
+    pub vertex: MeshVertex,
+    /// Of its triangle, or 0 if both sides of that show.
+    pub outward: [f32; 3],
+    pub uv: [f32; 2],
+}
+
+pub(super) fn corners(mesh: &MeshData) -> impl Iterator<Item = MeshCorner> {
+    mesh.corners.iter().enumerate().map(|(index, &vertex)| MeshCorner {
+        vertex,
+        outward: mesh.outward()[index / 3],
+        uv: mesh.uvs.get(index).copied().unwrap_or_default(),
+    })
+}
+
+/// What a draw of solids writes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SolidLayer {
+    Opaque,
+    DepthOnly,
+    /// Only the faces that look at the eye, and no depth.
+    Translucent,
+}
+
+impl SolidLayer {
+    pub fn apply(self, canvas: &Canvas<'_>) {
+        canvas.apply_blending(
+            if self == Self::DepthOnly { Blending::Keep } else { Blending::Alpha },
+            self != Self::Translucent,
+        );
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MeshDraw<'a> {
+    pub material: &'a Material,
+    pub layer: SolidLayer,
+    pub texture: Option<&'a Image>,
+    /// Depths that hide it, besides those of the target.
+    pub occluders: Option<&'a DepthUniforms>,
+}
 
 #[derive(Default)]
 pub(super) struct Meshes(Vec<(Weak<MeshData>, Buffer)>);
@@ -35,13 +82,8 @@ impl Meshes {
         self.0.retain(|(data, _)| data.strong_count() > 0);
     }
 
-    pub fn draw(
-        &mut self,
-        canvas: &mut Canvas<'_>,
-        material: &Material,
-        batch: VertexRange<'_>,
-        blending: Blending,
-    ) -> Result<()> {
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, draw: MeshDraw<'_>, batch: VertexRange<'_>) -> Result<()> {
+        let MeshDraw { material, layer, texture, occluders } = draw;
         let Some(mesh) = &material.mesh else { return Ok(()) };
         let lighting = Lighting::of(canvas, material);
         let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
@@ -49,14 +91,24 @@ impl Meshes {
         if known.is_none() {
             self.0.push((
                 Arc::downgrade(&mesh.data),
-                Buffer::holding(canvas.gl, &mesh.data.corners, Usage::UploadedOnce)?,
+                Buffer::holding(canvas.gl, &corners(&mesh.data).collect::<Vec<_>>(), Usage::UploadedOnce)?,
             ));
         }
-        let program = canvas.programs.activate(PROGRAM.with("DETAILED", true).with("OUTLINE", canvas.is_outlining))?;
-        lighting.apply(program.set("u_view_projection", canvas.camera.view_projection));
-        canvas.apply_blending(blending, true);
+        let variant = PROGRAM
+            .with("DETAILED", true)
+            .with("OUTLINE", canvas.is_outlining)
+            .with("TEXTURED", texture.is_some())
+            .with("TRANSLUCENT", layer == SolidLayer::Translucent)
+            .with("OCCLUDED", occluders.is_some());
+        let program = canvas.programs.activate(variant)?;
+        lighting.apply(
+            program.set("u_view_projection", canvas.camera.view_projection).set("u_intensity", material.intensity),
+        );
+        occluders.iter().for_each(|occluders| occluders.apply(program));
+        texture.iter().for_each(|texture| texture.bind(0));
+        layer.apply(canvas);
         let corners =
-            Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshVertex>(), attributes: &CORNER };
+            Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshCorner>(), attributes: &CORNER };
         let count = Count::Known { vertices: mesh.data.corners.len(), instances: batch.count };
         canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
         Ok(())
@@ -81,6 +133,8 @@ pub(super) fn bake_impostors(
         is_precise: false,
         is_hdr: false,
     };
+    let material = &Material { intensity: 1.0, ..material.clone() };
+    let draw = MeshDraw { material, layer: SolidLayer::Opaque, texture: None, occluders: None };
     let picture = |frame: usize| {
         let around = (frame % AROUND) as f32 / AROUND as f32 * TAU;
         let up = (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI;
@@ -93,12 +147,7 @@ pub(super) fn bake_impostors(
         let report = Default::default();
         let mut baker = Canvas { programs, camera, target, light: None, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
-        meshes.draw(
-            &mut baker,
-            material,
-            VertexRange { buffer: &buffer, offset: 0, count: 1, command: None },
-            Blending::Alpha,
-        )?;
+        meshes.draw(&mut baker, draw, VertexRange { buffer: &buffer, offset: 0, count: 1, command: None })?;
         Ok(plate.read())
     };
     let pictures = (0..AROUND * HEIGHTS).map(picture).collect();

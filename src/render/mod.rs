@@ -18,6 +18,7 @@ mod quad;
 mod report;
 mod resident;
 mod route;
+mod solids;
 mod splat;
 mod sprite;
 mod store;
@@ -127,7 +128,10 @@ impl Renderer {
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&self.gl)?;
         let mut pass = Pass::begin(self, view, destination, TargetNeeds::of_look(&system.settings().look))?;
-        pass.draw(&Material::of(&system.settings().look, &Light::default()), Particles::Pool(system.view()))?;
+        let material = Material::of(&system.settings().look, &Light::default());
+        pass.add_opaque(&material, Particles::Pool(system.view()));
+        pass.draw_opaque()?;
+        pass.draw(&material, Particles::Pool(system.view()))?;
         pass.end()
     }
 
@@ -142,11 +146,13 @@ impl Renderer {
     pub(crate) fn draw_list_to(&mut self, list: &DrawList, destination: Destination) -> Result<DrawReport> {
         let Some(view) = list.view() else { return Ok(DrawReport::default()) };
         let mut pass = Pass::begin(self, view, destination, list.needs.clone())?;
+        list.batches().iter().for_each(|batch| pass.add_opaque(&batch.material, Particles::of_batch(list, batch)));
+        pass.draw_opaque()?;
         for batch in list.batches() {
-            pass.objects(&batch.material, &list.vertices()[batch.range.clone()])?;
-        }
-        for batch in list.batches().iter().filter(|batch| batch.material.solid().is_none()) {
-            pass.draw(&batch.material, Particles::of_batch(list, batch))?;
+            match batch.material.solid() {
+                Some(_) => pass.draw_translucent(&batch.material, &list.vertices()[batch.range.clone()])?,
+                None => pass.draw(&batch.material, Particles::of_batch(list, batch))?,
+            }
         }
         let mut report = pass.end()?;
         report.culled = list.culled();

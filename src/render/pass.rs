@@ -2,6 +2,8 @@
 //! systems or players.
 
 use super::canvas::{Canvas, Finish, Layer, RenderTarget};
+use super::mesh::SolidLayer;
+use super::solids::OpaqueSolids;
 use super::store::Store;
 use super::submit::Submitter;
 use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
@@ -11,7 +13,7 @@ use crate::draw::material::Material;
 use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
-use crate::gl::{Blending, CallerState, Destination, Framebuffer, Storage};
+use crate::gl::{CallerState, Destination, Framebuffer, Storage};
 use crate::sim::emitter_state::EmitterState;
 use crate::{DrawBatch, DrawList, Polygon, PostProcessing, Result};
 
@@ -44,6 +46,7 @@ pub(crate) struct Pass<'a> {
     /// The caller's target, which is the canvas's too unless light is being added up in floats.
     destination: RenderTarget,
     needs: TargetNeeds,
+    opaque: Vec<OpaqueSolids>,
     /// Whether the target's depth can be copied, or is not needed.
     can_copy_depth: bool,
     caller: CallerState,
@@ -86,7 +89,16 @@ impl<'a> Pass<'a> {
         canvas.aim();
         store.begin_pass();
         let can_copy_depth = depth == Depth::Off || !is_multisampled;
-        let mut pass = Self { canvas, store, style: *style, destination: target, needs, can_copy_depth, caller };
+        let mut pass = Self {
+            canvas,
+            store,
+            style: *style,
+            destination: target,
+            needs,
+            opaque: Vec::new(),
+            can_copy_depth,
+            caller,
+        };
         if pass.needs.wants_floats() {
             pass.use_floats()?;
         }
@@ -151,10 +163,44 @@ impl<'a> Pass<'a> {
         Ok(self.canvas.report)
     }
 
-    /// Draws the mesh of a solid `material` at each of the vertices. Objects go before any particles, which they can then hide.
-    pub fn objects(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
-        self.submitter().solids(material, vertices, Blending::Alpha)?;
-        self.under_the_floats(|pass| pass.submitter().solids(material, vertices, Blending::Keep))
+    /// Notes those of the particles that are opaque solids, for [`Self::draw_opaque`].
+    pub fn add_opaque(&mut self, material: &Material, particles: Particles<'_>) {
+        let mut vertices = Vec::new();
+        match particles {
+            _ if !material.is_opaque_at(1.0) => return,
+            Particles::Vertices(given) => vertices.extend_from_slice(given),
+            Particles::Pool(pool) => {
+                self.store.sorter.append(pool, &self.canvas.camera, true, self.style.skipped_ids(), &mut vertices)
+            }
+            Particles::Polygons(_) | Particles::Resident(..) => {}
+        }
+        vertices.retain(|vertex| material.is_opaque_at(vertex.opacity));
+        let material = if self.style.has_fixed_limits() { material.for_fixed_pipeline() } else { material.clone() };
+        self.opaque.extend((!vertices.is_empty()).then_some(OpaqueSolids { material, vertices }));
+    }
+
+    /// They go before all else, which they can then hide.
+    pub fn draw_opaque(&mut self) -> Result<()> {
+        let all = std::mem::take(&mut self.opaque);
+        if all.is_empty() || self.canvas.target.window.is_empty() {
+            return Ok(());
+        } else if self.style.has_fixed_limits() {
+            self.canvas.report.note(Fallback::JaggedMeshes);
+        }
+        // A target that is multisampled smooths them itself.
+        let is_smoothed =
+            !self.style.has_fixed_limits() && self.can_copy_depth && self.submitter().smooth_solids(&all)?;
+        self.submitter().opaque_solids(
+            &all,
+            if is_smoothed { SolidLayer::DepthOnly } else { SolidLayer::Opaque },
+            None,
+        )?;
+        self.under_the_floats(|pass| pass.submitter().opaque_solids(&all, SolidLayer::DepthOnly, None))
+    }
+
+    /// Draws those of some solids that are not opaque, with no outlines.
+    pub fn draw_translucent(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
+        self.submitter().translucent_solids(material, vertices)
     }
 
     /// Draws into the caller's target too, if light is being added up elsewhere.
@@ -172,7 +218,7 @@ impl<'a> Pass<'a> {
         drawn
     }
 
-    /// Draws the particles, and then, if the style asks for it, their outlines.
+    /// Draws the particles, but for opaque solids, and then, if the style asks for it, their outlines.
     pub fn draw(&mut self, material: &Material, particles: Particles<'_>) -> Result<()> {
         if self.canvas.target.window.is_empty() {
             return Ok(());

@@ -60,6 +60,8 @@ pub enum Fallback {
     Polygons,
     /// The depth of a multisampled target cannot be read, so soft particles had hard edges.
     HardEdges,
+    /// The fixed pipeline did not smooth the edges of meshes.
+    JaggedMeshes,
 }
 
 impl std::fmt::Display for Fallback {
@@ -78,6 +80,7 @@ impl std::fmt::Display for Fallback {
             Self::FixedMaterial => {
                 "the fixed pipeline leaves out intensity, lighting, soft edges, dissolves, blended frames, snapping and a ribbon's even taper"
             }
+            Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
             Self::HardEdges => "the target is multisampled, so soft particles have hard edges",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
@@ -103,11 +106,11 @@ impl DrawReport {
     /// Those of the fallbacks that change the picture.
     #[cfg(feature = "app")]
     pub(crate) fn omissions(&self) -> impl Iterator<Item = Fallback> {
-        use Fallback::{FixedMaterial, FixedMultiply, LowPrecision, NoPostProcessing};
+        use Fallback::{FixedMaterial, FixedMultiply, JaggedMeshes, LowPrecision, NoPostProcessing};
         self.fallbacks
             .iter()
             .copied()
-            .filter(|it| matches!(it, LowPrecision | NoPostProcessing | FixedMaterial | FixedMultiply))
+            .filter(|it| matches!(it, LowPrecision | NoPostProcessing | FixedMaterial | FixedMultiply | JaggedMeshes))
     }
 
     pub(super) fn note(&mut self, fallback: Fallback) {

@@ -9,7 +9,7 @@ use super::textures::Textures;
 use crate::draw::order::Sorter;
 use crate::draw::vertex::Vertex;
 use crate::gl::legacy::Legacy;
-use crate::gl::{Buffer, Framebuffer, Gl, Stream};
+use crate::gl::{Buffer, Framebuffer, Gl, Multisampled, Stream};
 use crate::{Polygon, Result};
 
 pub(super) struct Store {
@@ -26,6 +26,7 @@ pub(super) struct Store {
     pub splats: Splats,
     pub lists: Option<VertexLists>,
     pub accumulator: Option<Framebuffer>,
+    pub multisampled: Option<Multisampled>,
     pub depth: DepthCopy,
     pub bloom: BloomPyramid,
 }
@@ -44,6 +45,7 @@ impl Store {
             splats: Splats::default(),
             lists: None,
             accumulator: None,
+            multisampled: None,
             depth: DepthCopy::default(),
             bloom: BloomPyramid::default(),
         })

@@ -3,26 +3,25 @@
 use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::fixed::Fixed;
 use super::layout::VertexLayout;
-use super::lighting::Lighting;
 use super::pack::{Packer, Spill};
 use super::resident::VertexLists;
 use super::route::{Route, Routes};
 use super::splat::{self, ComputeSplats, CpuSplats, Splats};
 use super::store::Store;
 use super::textures::Uploaded;
-use super::{Fallback, Mode, Pipeline, Style, mesh, quad, sprite};
+use super::{Fallback, Mode, Pipeline, Style, quad, sprite};
 use crate::Result;
 use crate::compute::GpuPool;
 use crate::draw::evaluate::{BlockSource, PoolView};
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
-use crate::gl::{Blending, Stream, StreamRange};
+use crate::gl::{Stream, StreamRange};
 use crate::settings::{Blend, Filter};
 use crate::sim::emitter_state::EmitterState;
 use crate::sim::lanes::BLOCK;
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
-const CHUNK: usize = 1 << 17;
+pub(super) const CHUNK: usize = 1 << 17;
 /// llvmpipe sets points up on the caller's thread, and fills them on others only once it is flushed. With so many at a
 /// time the two overlap, and the points are still in the cache.
 const LLVMPIPE_CHUNK: usize = 1 << 14;
@@ -70,7 +69,7 @@ impl Submitter<'_, '_> {
         }
         if material.solid().is_some() {
             self.canvas.report.note(Fallback::Meshes);
-            return self.solids(material, vertices, Blending::Alpha);
+            return self.translucent_solids(material, vertices);
         }
         if !material.covers() && !self.is_fixed() {
             return self.unordered(material, BlockSource::Vertices(vertices));
@@ -90,27 +89,6 @@ impl Submitter<'_, '_> {
             VertexLists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
         self.canvas.report.count(routes.main(), routes.main(), pool.count() >> self.style.halvings);
         lists.draw(self.canvas, &mut self.store.splats.compute, &bound, routes, state, pool)
-    }
-
-    pub fn solids(&mut self, material: &Material, vertices: &[Vertex], blending: Blending) -> Result<()> {
-        let Some(mesh) = material.solid() else { return Ok(()) };
-        self.store.depth.is_fresh = false;
-        if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
-            self.canvas.report.count_meshes(vertices.len(), mesh);
-            self.canvas.apply_blending(blending, true);
-            Fixed { legacy, camera: &self.canvas.camera }.solids(
-                mesh,
-                &Lighting::of(self.canvas, material),
-                vertices.iter(),
-            );
-            return Ok(());
-        }
-        for chunk in vertices.chunks(CHUNK) {
-            self.canvas.report.count_meshes(chunk.len(), mesh);
-            let batch = write(&mut self.store.stream, mesh::LAYOUT, chunk)?;
-            self.store.meshes.draw(self.canvas, material, batch, blending)?;
-        }
-        Ok(())
     }
 
     /// Outlines are always drawn by shaders.
@@ -261,7 +239,7 @@ impl Submitter<'_, '_> {
     }
 }
 
-fn write<'a>(stream: &'a mut Stream, layout: VertexLayout, vertices: &[Vertex]) -> Result<VertexRange<'a>> {
+pub(super) fn write<'a>(stream: &'a mut Stream, layout: VertexLayout, vertices: &[Vertex]) -> Result<VertexRange<'a>> {
     let written = stream.write(vertices.len() * layout.words(), |out| {
         let pairs = out.chunks_exact_mut(layout.words()).zip(vertices);
         pairs.for_each(|(out, vertex)| out.copy_from_slice(&vertex.words()[..out.len()]));

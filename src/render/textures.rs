@@ -61,7 +61,7 @@ impl Textures {
         material: &Material,
         for_shader: bool,
     ) -> Result<&Uploaded> {
-        let origin: Arc<dyn Any + Send + Sync> = match &material.mesh {
+        let origin: Arc<dyn Any + Send + Sync> = match material.mesh.as_ref().filter(|_| material.is_impostor) {
             Some(mesh) => mesh.data.clone(),
             None => material.texture.data.clone(),
         };
@@ -90,9 +90,9 @@ impl Textures {
 }
 
 fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key: TextureKey) -> Result<Uploaded> {
-    let frames = match &material.mesh {
-        Some(_) => mesh::bake_impostors(canvas, meshes, material)?,
-        None => cells(&material.texture.pixels(material.texture_mode), key.grid),
+    let frames = match material.is_impostor {
+        true => mesh::bake_impostors(canvas, meshes, material)?,
+        false => cells(&material.texture.pixels(material.texture_mode), key.grid),
     };
     let gl = canvas.gl;
     let largest = gl.driver.largest_texture;

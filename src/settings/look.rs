@@ -100,6 +100,8 @@ settings! {
         stretch: f32 = 0.0, SECONDS;
         /// A solid to draw instead of the texture, scaled to the radius `size`, with its +x along the velocity.
         mesh: Option<Mesh> = None, NONE;
+        /// A picture to wrap the mesh in, by its texture coordinates.
+        mesh_texture: Option<Texture> = None, NONE;
         /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
         billboards: bool = false, NONE;
         /// Plays the texture as a grid of frames.
@@ -168,6 +170,14 @@ impl Look {
         self.mesh.is_some() && !self.billboards
     }
 
+    /// The least opacity that a particle may have.
+    pub(crate) fn least_opacity(&self) -> f32 {
+        let least = |colors: &mut dyn Iterator<Item = Color>| colors.map(|color| color.a).fold(1.0, f32::min);
+        let unfaded =
+            least(&mut self.color.keys.iter().map(|key| key.value)) * least(&mut self.palette.iter().copied());
+        if self.fade > 0.0 { 0.0 } else { unfaded * (1.0 - self.flicker) }
+    }
+
     pub(crate) fn blends_frames(&self) -> bool {
         self.flipbook.as_ref().is_some_and(|book| book.blend)
     }
@@ -204,6 +214,11 @@ impl Flipbook {
     }
 }
 
+pub(super) fn can_wrap(mesh: Option<&Mesh>, texture: Option<&Texture>, key: &'static str) -> Result<(), SettingError> {
+    let has_coordinates = mesh.is_some_and(|mesh| !mesh.texture_coordinates().is_empty());
+    require(texture.is_none() || has_coordinates, key, "needs a `mesh` that has texture coordinates")
+}
+
 impl Rules for Look {
     fn rivals(&self) -> &'static [[&'static str; 2]] {
         &[["size", "point_size"]]
@@ -213,7 +228,7 @@ impl Rules for Look {
         require(self.attenuation.iter().any(|&term| term > 1e-12), "attenuation", "is all zeros, and is divided by")?;
         if self.mesh.is_some() {
             require(self.point_size.is_none(), "point_size", "cannot size a mesh: give `size`")?;
-            require(self.flipbook.is_none(), "flipbook", "cannot go with a mesh, which has no texture")?;
+            require(self.flipbook.is_none(), "flipbook", "cannot go with a mesh")?;
             require(self.stretch == 0.0, "stretch", "cannot go with a mesh")?;
             require(self.aspect == Aspect::Ratio(1.0), "aspect", "cannot go with a mesh")?;
             require(self.ribbon.is_none(), "ribbon", "cannot go with a mesh")?;
@@ -223,6 +238,8 @@ impl Rules for Look {
         }
         let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));
         require(is_flat || self.mesh.is_some(), "forward", "lies along z, and a texture has only x and y")?;
+        can_wrap(self.mesh.as_ref(), self.mesh_texture.as_ref(), "mesh_texture")?;
+        require(self.mesh_texture.is_none() || !self.billboards, "mesh_texture", "cannot go with `billboards`")?;
         direction(self.axis, "axis")?;
         require(self.mesh.is_some() || !self.billboards, "billboards", "needs a `mesh` to make them from")?;
         for [width, height] in [&self.texture].into_iter().chain(&self.normal_map).map(Texture::size) {

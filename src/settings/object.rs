@@ -3,7 +3,7 @@
 use super::Color;
 use super::check::{SettingError, require};
 use super::keys::{Rules, settings};
-use crate::asset::Mesh;
+use crate::asset::{Mesh, Texture};
 
 settings! {
     /// Something that moves through a scene and can own emitters. With a mesh it is drawn too.
@@ -26,6 +26,8 @@ settings! {
         face_forward: bool = false, NONE;
         /// A solid to draw.
         mesh: Option<Mesh> = None, NONE;
+        /// A picture to wrap the mesh in, by its texture coordinates.
+        texture: Option<Texture> = None, NONE;
         /// The radius that the mesh is scaled to.
         size: f32 = 1.0, LENGTH;
         /// Multiplies the mesh's colours.
@@ -49,6 +51,7 @@ settings! {
 
 impl Rules for Object {
     fn check(&self) -> Result<(), SettingError> {
+        super::look::can_wrap(self.mesh.as_ref(), self.texture.as_ref(), "texture")?;
         self.path.array_windows().enumerate().try_for_each(|(index, [before, after])| {
             require(after.at - before.at >= 1e-6, "at", "must be later than the keyframe before it")
                 .map_err(|fault| fault.in_item("path", index + 1))

@@ -27,6 +27,10 @@ impl Bounds {
         }
     }
 
+    pub(crate) fn corners(self) -> [[f32; 3]; 8] {
+        std::array::from_fn(|corner| std::array::from_fn(|axis| [self.min, self.max][corner >> axis & 1][axis]))
+    }
+
     pub(crate) fn centre(self) -> [f32; 3] {
         std::array::from_fn(|axis| self.min[axis].midpoint(self.max[axis]))
     }

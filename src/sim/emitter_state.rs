@@ -403,6 +403,11 @@ impl EmitterState {
         self.anchor.map_or(1.0, |anchor| anchor.scale)
     }
 
+    /// The least that any of its particles may have.
+    pub fn least_opacity(&self) -> f32 {
+        self.settings().look.least_opacity() * self.modulation.color.a
+    }
+
     /// What every size is multiplied by.
     pub fn size_factor(&self) -> f32 {
         self.scale() * self.modulation.size

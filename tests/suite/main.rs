@@ -20,6 +20,7 @@ mod loading;
 mod looks;
 mod manual;
 mod materials;
+mod meshes;
 mod orientation;
 mod owners;
 mod pictures;

@@ -3,7 +3,7 @@
 //! `tests/releases/record` wrote the expected values, with the release's own program. They are never written again.
 
 use crate::support::*;
-use gnist::{Mesh, Scene, Texture, TextureMode};
+use gnist::{Color, Curve, Mesh, Scene, Texture, TextureMode};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -45,12 +45,32 @@ fn a_released_scene_keeps_its_particles() {
     }
 }
 
+/// The pixels on the outlines of a scene's solids, and next to them. The release did not smooth those.
+fn edges_of_solids(folder: &Folder, name: &str) -> impl Fn(u32, u32) -> bool + use<> {
+    let mut scene = Scene::open(folder.path(&format!("{name}.toml"))).unwrap();
+    let flat =
+        scene.systems.iter_mut().map(|system| &mut system.look).filter(|look| look.mesh.is_none() || look.billboards);
+    flat.for_each(|look| look.color = Curve::constant(Color::rgba(0.0, 0.0, 0.0, 0.0)));
+    folder.write("solids.toml", scene.to_toml().unwrap());
+    let solids = folder.render("solids.toml --size 256x144 --transparent");
+    move |x, y| {
+        let around = (0..9).filter_map(|step| {
+            solids.get_pixel_checked((x + step % 3).wrapping_sub(1), (y + step / 3).wrapping_sub(1))
+        });
+        around.into_iter().any(|pixel| pixel[3] != solids[(x, y)][3])
+    }
+}
+
 #[test]
 fn a_released_scene_keeps_its_picture() {
     let folder = scenes();
     for scene in SCENES {
-        let found = folder.render(&format!("{scene}.toml --size 256x144"));
+        let mut found = folder.render(&format!("{scene}.toml --size 256x144"));
         let expected = image::open(recorded(&format!("{scene}.png"))).unwrap().into_rgba8();
+        let is_edge = edges_of_solids(&folder, scene);
+        let edges: Vec<_> = expected.enumerate_pixels().filter(|&(x, y, _)| is_edge(x, y)).collect();
+        assert!(edges.len() < 600, "{scene}: {}", edges.len());
+        edges.into_iter().for_each(|(x, y, pixel)| found[(x, y)] = *pixel);
         let psnr = psnr(&found, &expected);
         assert!(psnr >= 50.0, "{scene}: {psnr} dB");
     }

@@ -12,6 +12,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 const SUBPIXEL: f64 = 1.0 / 16.0;
 /// Two depths that are this near, as a share of them, may be one in a depth buffer.
 const DEPTH_RESOLUTION: f64 = 1e-4;
+/// The samples that smooth a mesh's edge lie anywhere in their pixel.
+const SMOOTH_EDGE: f64 = 0.5;
 /// An impostor's mesh is this much smaller than its picture.
 const IMPOSTOR_SCALE: f64 = 0.97;
 /// The pixels over which mipmaps may blur an impostor's outline, at the coarsest level that OpenGL allows.
@@ -77,7 +79,7 @@ fn plate(projector: &Projector, footprint: Footprint, color: Color, slack: f64) 
     let lean = width / 2.0 * normal.y.abs() / projector.focal;
     Patch {
         footprint: Footprint { width, length: width * normal.z, ..footprint },
-        slack: slack + lean * (footprint.centre - projector.size / 2.0).abs().add_scalar(width).max(),
+        slack: slack + SMOOTH_EDGE + lean * (footprint.centre - projector.size / 2.0).abs().add_scalar(width).max(),
         depth_slack: footprint.depth * (lean + DEPTH_RESOLUTION),
         color: vector(color).component_mul(&Vector4::new(lit, lit, lit, 1.0)),
         texels: WHITE,

@@ -176,5 +176,5 @@ fn plate() -> Mesh {
         color: [1.0; 3],
     };
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(corner).into();
-    Mesh { name: "plate".into(), data: Arc::new(MeshData { corners }) }
+    Mesh { name: "plate".into(), data: Arc::new(MeshData::new(corners, Vec::new())) }
 }
