@@ -11,7 +11,7 @@ pub(crate) mod uniforms;
 pub(crate) use pool::GpuPool;
 
 use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
-use crate::settings::Blend;
+use crate::settings::{Blend, Order};
 use crate::sim::emitter_state::{EmitterState, Substep};
 use crate::sim::events::EventMask;
 use crate::sim::schedule::Series;
@@ -34,6 +34,7 @@ pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
         (settings.look.blend == Blend::Multiply, "only particles that add light are drawn from the GPU"),
         (settings.look.has_polygons(), "the corners of its quads are placed on the CPU"),
+        (settings.look.order == Order::Scene, "its particles are sorted among those of other systems"),
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
         (

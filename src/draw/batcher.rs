@@ -10,7 +10,7 @@ use super::vertex::Vertex;
 use super::view::{View, ViewConstants};
 use crate::sim::bounds::Bounds;
 use crate::sim::compiled::CompiledSystem;
-use crate::{Light, Object, Result, Scene};
+use crate::{Light, Object, Order, Result, Scene};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -58,6 +58,8 @@ pub(crate) struct Batcher<'a> {
     items: Vec<Item<'a>>,
     needs: TargetNeeds,
     culled: usize,
+    /// Particles whose birth number has one of these bits are left out.
+    pub skipped_ids: u32,
 }
 
 impl<'a> Batcher<'a> {
@@ -71,6 +73,7 @@ impl<'a> Batcher<'a> {
             items: Vec::new(),
             needs: TargetNeeds::default(),
             culled: 0,
+            skipped_ids: 0,
         })
     }
 
@@ -127,46 +130,71 @@ impl<'a> Batcher<'a> {
 
     pub fn finish(mut self, list: &mut DrawList) {
         self.items.sort_by(|a, b| b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z)));
+        let mut shared = self.set_aside_the_shared_order();
         self.assign_batches();
         self.items.sort_by_key(|item| item.batch);
+        shared.sort_by_key(|item| item.material);
 
         list.view = Some(self.view);
-        list.needs = self.needs;
+        list.needs = self.needs.clone();
         list.culled = self.culled;
         list.vertices.clear();
         list.polygons.clear();
         list.batches.clear();
         for items in self.items.chunk_by(|a, b| a.batch == b.batch) {
-            let material = self.materials[items[0].material].clone();
-            let first = list.vertices.len();
-            let first_polygon = list.polygons.len();
-            for item in items {
-                match item.part {
-                    Part::Particles(pool) => {
-                        list.sorter.append(pool, &self.camera, material.covers(), 0, &mut list.vertices);
-                        if material.has_polygons {
-                            pool.polygons(&self.camera, 0, &mut list.polygons);
-                        }
-                    }
-                    Part::Object(_, vertex) => list.vertices.push(vertex),
-                }
+            if self.has_the_shared_order(&items[0]) {
+                let first = list.batches.len();
+                shared.chunk_by(|a, b| a.material == b.material).for_each(|items| self.append(items, list));
+                list.interleave(first, &self.camera);
+            } else {
+                self.append(items, list);
             }
-            if material.solid().is_some() {
-                let is_kept = |vertex: &mut Vertex| material.is_opaque_at(vertex.opacity) == items[0].is_opaque;
-                list.vertices.extract_if(first.., |vertex| !is_kept(vertex)).for_each(drop);
-            }
-            if list.vertices.len() == first {
-                continue;
-            } else if material.is_depth_sorted() || (material.solid().is_some() && !items[0].is_opaque) {
-                list.sorter.sort_by_depth(&mut list.vertices[first..], &self.camera);
-                list.sorter.sort_polygons(&mut list.polygons[first_polygon..], &self.camera);
-            }
-            list.batches.push(DrawBatch {
-                material,
-                range: first..list.vertices.len(),
-                polygons: first_polygon..list.polygons.len(),
-            });
         }
+    }
+
+    fn has_the_shared_order(&self, item: &Item<'_>) -> bool {
+        !item.is_opaque && self.materials[item.material].order == Order::Scene
+    }
+
+    /// Takes out the items that are sorted together. The first also stays, to keep the place of them all.
+    fn set_aside_the_shared_order(&mut self) -> Vec<Item<'a>> {
+        let Some(first) = self.items.iter().position(|item| self.has_the_shared_order(item)) else { return Vec::new() };
+        let (shared, others): (Vec<_>, _) =
+            self.items.iter().cloned().partition(|item| self.has_the_shared_order(item));
+        self.items = others;
+        self.items.insert(first, Item { tiles: TileRect::WHOLE, ..shared[0].clone() });
+        shared
+    }
+
+    /// Makes one batch of `items`, which share a material.
+    fn append(&self, items: &[Item<'_>], list: &mut DrawList) {
+        let material = self.materials[items[0].material].clone();
+        let is_opaque = items[0].is_opaque;
+        let first = list.vertices.len();
+        let first_polygon = list.polygons.len();
+        for item in items {
+            match item.part {
+                Part::Particles(pool) => {
+                    list.sorter.append(pool, &self.camera, material.covers(), self.skipped_ids, &mut list.vertices);
+                    if material.has_polygons {
+                        pool.polygons(&self.camera, self.skipped_ids, &mut list.polygons);
+                    }
+                }
+                Part::Object(_, vertex) => list.vertices.push(vertex),
+            }
+        }
+        if material.solid().is_some() {
+            list.vertices
+                .extract_if(first.., |vertex| material.is_opaque_at(vertex.opacity) != is_opaque)
+                .for_each(drop);
+        }
+        if material.is_depth_sorted() || (material.solid().is_some() && !is_opaque) {
+            list.sorter.sort_by_depth(&mut list.vertices[first..], &self.camera);
+            list.sorter.sort_polygons(&mut list.polygons[first_polygon..], &self.camera);
+        }
+        let batch =
+            DrawBatch { material, range: first..list.vertices.len(), polygons: first_polygon..list.polygons.len() };
+        list.batches.extend((!batch.range.is_empty()).then_some(batch));
     }
 
     /// Each item joins the first batch of its material that comes no sooner than what it must be drawn over. Opaque

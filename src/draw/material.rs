@@ -143,7 +143,7 @@ impl Material {
 
     /// Whether a particle hides or darkens what was drawn before it, so that the order matters.
     pub(crate) fn covers(&self) -> bool {
-        self.blend != Blend::Add || self.solid().is_some()
+        self.blend != Blend::Add || self.order == Order::Scene || self.solid().is_some()
     }
 
     pub(crate) fn multiplies(&self) -> bool {
@@ -151,7 +151,7 @@ impl Material {
     }
 
     pub(crate) fn is_depth_sorted(&self) -> bool {
-        self.blend == Blend::Alpha && self.order == Order::Depth
+        (self.blend == Blend::Alpha && self.order == Order::Depth) || self.order == Order::Scene
     }
 
     /// Whether its texture is several pictures, of which each particle shows one.

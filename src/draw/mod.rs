@@ -2,6 +2,7 @@
 
 pub(crate) mod batcher;
 pub(crate) mod evaluate;
+mod interleave;
 pub(crate) mod list;
 pub(crate) mod material;
 pub(crate) mod needs;

@@ -19,9 +19,10 @@ pub(super) struct TileRect {
 }
 
 impl TileRect {
+    pub const WHOLE: Self = Self { columns: 0..TILES, rows: 0..TILES };
+
     /// The tiles that `bounds` may cover, if any. If it has particles of a size in pixels, that is the `largest`.
     pub fn of(bounds: Bounds, camera: &ViewConstants, point_size: Option<PointSize>, largest: f32) -> Option<Self> {
-        let whole = Self { columns: 0..TILES, rows: 0..TILES };
         let corners = bounds.corners().map(|place| camera.view_projection * Vec3::from(place).push(1.0));
         let nearest = camera.eye.sup(&bounds.min.into()).inf(&bounds.max.into());
         let pixels = point_size.map_or(0.0, |size| size.attenuate(largest, (nearest - camera.eye).norm_squared()));
@@ -33,7 +34,7 @@ impl TileRect {
         if is_behind || [0, 1].into_iter().any(|axis| is_beyond(axis, -1.0) || is_beyond(axis, 1.0)) {
             return None;
         } else if !corners.iter().all(|clip| clip.w > 0.0) {
-            return Some(whole);
+            return Some(Self::WHOLE);
         }
         let [columns, rows] = [0, 1].map(|axis| {
             let places = corners.map(|clip| clip[axis] / clip.w);

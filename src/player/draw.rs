@@ -7,7 +7,7 @@ use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::gl::Destination;
 use crate::render::pass::{Particles, Pass};
-use crate::{DrawList, DrawReport, Object, Renderer, Result, View};
+use crate::{DrawList, DrawReport, Object, Order, ParticleSystem, Renderer, Result, View};
 use nalgebra::Isometry3;
 
 impl Player {
@@ -37,7 +37,15 @@ impl Player {
         }
         pass.draw_opaque()?;
         objects.iter().try_for_each(|(material, vertex)| pass.draw_translucent(material, vertex))?;
+        let shares_order = |system: &ParticleSystem| system.settings().look.order == Order::Scene;
+        let first_shared = self.systems.iter().position(shares_order);
         for (index, system) in self.systems.iter().enumerate() {
+            if shares_order(system) {
+                if first_shared == Some(index) {
+                    self.draw_in_one_order(&mut pass, view, self.systems.iter().filter(|system| shares_order(system)))?;
+                }
+                continue;
+            }
             let material = Material::of(&system.settings().look, light);
             match self.gpu_pool(index) {
                 Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => {
@@ -47,6 +55,20 @@ impl Player {
             }
         }
         pass.end()
+    }
+
+    fn draw_in_one_order<'a>(
+        &self,
+        pass: &mut Pass<'_>,
+        view: &View,
+        systems: impl Iterator<Item = &'a ParticleSystem>,
+    ) -> Result<()> {
+        let mut batcher = Batcher::new(view)?;
+        let mut list = DrawList::new();
+        batcher.skipped_ids = pass.skipped_ids();
+        batcher.add(systems.map(|system| Part::Particles(system.view())), self.scene());
+        batcher.finish(&mut list);
+        list.batches().iter().try_for_each(|batch| pass.draw(&batch.material, Particles::of_batch(&list, batch)))
     }
 
     /// Replaces what `list` holds with the scene as `view` sees it. Particles on the GPU are fetched from there.

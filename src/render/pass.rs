@@ -110,6 +110,11 @@ impl<'a> Pass<'a> {
         self.style.pipeline == Pipeline::Shader && self.style.narrowest == 0.0
     }
 
+    /// See [`Style::skipped_ids`].
+    pub fn skipped_ids(&self) -> u32 {
+        self.style.skipped_ids()
+    }
+
     /// Has what follows added up in floats, and rounded once at the end.
     fn use_floats(&mut self) -> Result<()> {
         let RenderTarget { framebuffer, viewport, window, depth, is_hdr, .. } = self.destination;

@@ -26,6 +26,8 @@ choice! {
         Birth = "birth",
         /// Farthest first, and oldest first at equal depth.
         Depth = "depth",
+        /// Farthest first, together with every other system that says so, however each blends.
+        Scene = "scene",
     }
 }
 
@@ -40,7 +42,7 @@ settings! {
         filter: Filter = Filter::Linear, NONE;
         /// How a particle is combined with what is behind it.
         blend: Blend = Blend::Add, NONE;
-        /// The order in which `alpha` particles are drawn.
+        /// The order in which `alpha` particles are drawn. Under `scene`, that of any.
         order: Order = Order::Birth, NONE;
         /// Colour and opacity over the life.
         color: Curve<Color> = Curve::constant(Color::WHITE), NONE;

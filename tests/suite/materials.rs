@@ -46,3 +46,22 @@ fn a_sprite_of_four_colours_exports_in_four_colours_under_the_nearest_filter() {
         assert_eq!(found, colors.into(), "{way}");
     }
 }
+
+#[test]
+fn systems_in_the_scenes_order_are_sorted_among_each_other() {
+    let layers = |near: f32, far: f32, look: &str| {
+        format!(
+            "emitter = {{ release = 2, shape = {{ kind = 'line', min = [0, 0, {near}], max = [0, 0, {far}], even = true }} }}
+            look = {{ texture = 'square.png', size = 1, order = 'scene', {look} }}"
+        )
+    };
+    let systems = [
+        layers(3.0, 0.0, "color = [1, 0, 0, 0.5], blend = 'alpha'"),
+        layers(2.0, -1.0, "color = [0, 1, 0, 0.5], blend = 'alpha', aspect = 2"),
+        layers(1.0, -2.0, "color = [0, 0, 1, 0.5]"),
+    ];
+    // From the back: blue, green, red, blue, green, red.
+    for way in Folder::new().ways(crate::pictures::WAYS) {
+        assert_color(middle("", &systems.join("\n[[system]]\n"), way), [0.625, 0.3125, 0.15625]);
+    }
+}
