@@ -17,6 +17,7 @@ layout(std430, binding = 5) buffer Commands { uint sprite_command[4]; uint quad_
 uniform float u_widest_splat, u_widest_sprite;  // pixels; negative if there are none
 uniform float u_stretch;                        // seconds
 uniform mat4 u_local_to_world;
+uniform mat3 u_billboard;
 uniform vec2 u_clip_per_unit;
 uniform uint u_skipped_ids;                     // a particle whose birth number has one of these bits is not drawn
 
@@ -41,7 +42,11 @@ void main() {
     detail.xy = vec2(radians(mod(degrees_of(rng, share, age, p.life), 360.0)), frame_of(rng, age, share));
     vec4 motion = u_view_projection * vec4(p.velocity * u_stretch, 0.0);
     vec2 across = (motion.xy - clip.xy * (motion.w / clip.w)) / u_clip_per_unit;
-    detail.z = length(across);
+    float lean = 0.5 * motion.w / clip.w;
+    lean *= clamp(5.0 * abs(lean) - 1.0, 0.0, 1.0);
+    vec2 ends = 0.5 / max(1.0 + vec2(lean, -lean), 0.02);
+    p.position += u_billboard * vec3(across * (0.5 * (ends.x - ends.y)), 0.0);
+    detail.z = length(across) * (ends.x + ends.y);
     if (detail.z > 1e-9) detail.x += atan(-across.x, across.y);
 #endif
 #ifdef SPLAT

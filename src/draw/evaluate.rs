@@ -2,7 +2,8 @@
 
 use super::orient;
 use super::vertex::{Vertex, pack_color};
-use super::view::ViewConstants;
+use super::view::{Streak, ViewConstants};
+use crate::Facing;
 use crate::sim::Vec3;
 use crate::sim::appearance::{Appearances, LookInputs};
 use crate::sim::emitter_state::EmitterState;
@@ -140,14 +141,15 @@ impl PoolView<'_> {
         }
         if look.mesh.is_some() {
             self.turn_meshes(block, camera, evaluated);
-        } else if look.stretch > 0.0 {
+        } else if look.stretch > 0.0 && look.facing == Facing::Camera && look.ribbon.is_none() {
             alive.for_each(|lane| {
                 let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
-                let [x, y] = camera.across(place, velocity * look.stretch);
-                let length = x.hypot(y);
+                let Streak { across, shift } = camera.streak(place, velocity * look.stretch);
+                let length = across.x.hypot(across.y);
                 if length > 1e-9 {
-                    detail[0][lane] += (-x).atan2(y);
+                    detail[0][lane] += (-across.x).atan2(across.y);
                     detail[2][lane] = length;
+                    lanes::set(&mut motions.position, lane, place + shift);
                 }
             });
         }

@@ -4,7 +4,7 @@ use super::material::PointSize;
 use crate::sim::Vec3;
 use crate::sim::lanes::{self, Column, Columns};
 use crate::{Camera, Error, Projection, Result};
-use nalgebra::{Matrix3, Matrix4, Vector4};
+use nalgebra::{Matrix3, Matrix4, Vector2, Vector4};
 
 /// How particles are tested against the depth buffer. They never write to it; meshes do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -182,10 +182,30 @@ impl ViewConstants {
         self.view.m31 * x + self.view.m32 * y + self.view.m33 * z + self.view.m34
     }
 
-    /// How far, and which way, a particle at `place` moves across the picture by `motion`, in world units at its depth.
-    pub fn across(&self, place: Vec3, motion: Vec3) -> [f32; 2] {
+    /// The streak that a particle at `place` draws, if it moves by `motion` with that as its middle.
+    pub fn streak(&self, place: Vec3, motion: Vec3) -> Streak {
         let clip = self.view_projection * place.push(1.0);
         let step = self.view_projection * motion.push(0.0);
-        [0, 1].map(|axis| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis])
+        let across =
+            Vector2::from_fn(|axis, _| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis]);
+        // Its ends are nearer and farther than its middle by this share. Where that is small, perspective is left out.
+        let lean = 0.5 * step.w / clip.w;
+        let lean = lean * (5.0 * lean.abs() - 1.0).clamp(0.0, 1.0);
+        let [ahead, behind] = [lean, -lean].map(|lean| 0.5 / (1.0 + lean).max(NEAREST_STREAK_END));
+        Streak {
+            across: across * (ahead + behind),
+            shift: self.billboard * (across * (0.5 * (ahead - behind))).push(0.0),
+        }
     }
+}
+
+/// As a share of the distance of the streak's middle. It is cut off there, rather than pass the eye.
+const NEAREST_STREAK_END: f32 = 0.02;
+
+/// Both are in world units at the particle's depth. `shaders/build_vertices.comp` is the twin.
+pub(crate) struct Streak {
+    /// How far, and which way, it reaches across the picture.
+    pub across: Vector2<f32>,
+    /// From the particle to the middle of that.
+    pub shift: Vec3,
 }

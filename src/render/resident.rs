@@ -43,6 +43,7 @@ impl VertexLists {
     ) -> Result<()> {
         let gl = canvas.gl;
         let clip_per_unit = canvas.camera.clip_per_unit;
+        let billboard = canvas.camera.billboard;
         for page in 0..pool.page_count() {
             self.commands.write(0, &EMPTY_COMMANDS);
             let program = match routes.main() {
@@ -53,7 +54,10 @@ impl VertexLists {
             program
                 .set("u_widest_splat", routes.widest_splat.max(-1.0))
                 .set("u_widest_sprite", routes.widest_sprite.max(-1.0));
-            program.set("u_clip_per_unit", clip_per_unit).set("u_skipped_ids", routes.skipped_ids);
+            program
+                .set("u_billboard", billboard)
+                .set("u_clip_per_unit", clip_per_unit)
+                .set("u_skipped_ids", routes.skipped_ids);
             (3..)
                 .zip([&self.sprites, &self.quads, &self.commands])
                 .for_each(|(binding, buffer)| buffer.bind_storage(binding));

@@ -129,3 +129,16 @@ fn a_mesh_that_sticks_keeps_its_heading() {
     let [.., width, height] = bounds(&folder.render(&format!("s.toml --time 2 {VIEW}")));
     assert!(width <= 40 && height >= 78, "{width}x{height}");
 }
+
+#[test]
+fn a_streak_that_passes_the_eye_starts_where_its_far_end_is_seen() {
+    // It runs from z = 3 to z = 13, at x = 1.4. Its far end is 7 away, and so 20 pixels from the middle.
+    let folder = Folder::with(
+        "emitter = { position = [1.4, 0, 8], velocity = [0, 0, 10] }
+        look = { texture = 'square.png', size = 0.02, stretch = 1 }",
+    );
+    for way in folder.ways(&["--mode sprite", "--pipeline fixed", "--sim gpu"]) {
+        let [left, _, width, _] = bounds(&folder.render(&format!("s.toml --time 0 {VIEW} {way}")));
+        assert_eq!([left, left + width], [119, 200], "{way}");
+    }
+}
