@@ -8,6 +8,7 @@ mod caption;
 pub(crate) mod family;
 pub(crate) mod literal;
 mod loader;
+mod look_advice;
 #[cfg(test)]
 mod manual;
 pub(crate) mod read;

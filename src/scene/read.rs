@@ -4,7 +4,7 @@ use super::assets::{self, AssetSource};
 use super::text::{located, to_toml};
 use super::tree::{self, Content, Node, TextError, normal};
 use super::values::Given;
-use super::{FORMAT, Scene, advice};
+use super::{FORMAT, Scene, advice, look_advice};
 use crate::error::suggest;
 use crate::settings::check::{self, SettingError};
 use crate::settings::keys::{Table, ValueMut};
@@ -33,11 +33,11 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Res
     let folder = path.parent().unwrap_or(Path::new(""));
     Reader { folder, assets, copied_points: 0, last_shared: None }.scene(&mut scene, &root).map_err(error)?;
     check::table(&mut scene).map_err(fault)?;
-    let doubts = scene
-        .systems
-        .iter()
-        .enumerate()
-        .flat_map(|(i, system)| advice::doubts(system, &scene).map(move |it| it.in_item("system", i)));
+    let systems = scene.systems.iter().zip(items(&root, "system").map_err(error)?).enumerate();
+    let doubts = systems.flat_map(|(index, (system, written))| {
+        let all = advice::doubts(system, &scene).chain(look_advice::doubts(system, written, &scene));
+        all.map(move |doubt| doubt.in_item("system", index))
+    });
     scene.warnings = doubts.take(20).map(fault).collect();
     Ok(scene)
 }
