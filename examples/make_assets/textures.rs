@@ -21,26 +21,26 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
     ]
 }
 
-fn centre(pixel: u32, side: u32) -> f32 {
+pub fn centre(pixel: u32, side: u32) -> f32 {
     (pixel as f32 + 0.5) / side as f32 * 2.0 - 1.0
 }
 
-fn byte(value: f32) -> u8 {
+pub fn byte(value: f32) -> u8 {
     (value.clamp(0.0, 1.0) * 255.0).round() as u8
 }
 
-fn mask(side: u32, opacity: impl Fn(f32, f32) -> f32) -> DynamicImage {
+pub fn mask(side: u32, opacity: impl Fn(f32, f32) -> f32) -> DynamicImage {
     GrayImage::from_fn(side, side, |x, y| Luma([byte(opacity(centre(x, side), -centre(y, side)))])).into()
 }
 
 /// A smooth step from 0 at `zero` to 1 at `one`.
-fn edge(zero: f32, one: f32, value: f32) -> f32 {
+pub fn edge(zero: f32, one: f32, value: f32) -> f32 {
     let t = ((value - zero) / (one - zero)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// Four octaves of value noise, around 0.5.
-fn clouds(x: f32, y: f32) -> f32 {
+pub fn clouds(x: f32, y: f32) -> f32 {
     let lattice = |x: f32, y: f32| {
         let mixed = (x as i32 as u32).wrapping_mul(0x9e37_79b1) ^ (y as i32 as u32).wrapping_mul(0x85eb_ca6b);
         ((mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 8) as f32 / 16_777_216.0
@@ -95,7 +95,7 @@ fn flame(x: f32, y: f32) -> f32 {
     body * edge(0.1, 0.75, lick + 0.15 * body) * edge(0.98, 0.8, x.hypot(y))
 }
 
-fn distance_to_line(x: f32, y: f32, [ax, ay, bx, by]: [f32; 4]) -> f32 {
+pub fn distance_to_line(x: f32, y: f32, [ax, ay, bx, by]: [f32; 4]) -> f32 {
     let dx = bx - ax;
     let dy = by - ay;
     let t = (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);

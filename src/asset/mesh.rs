@@ -13,7 +13,7 @@ macro_rules! embed {
     };
 }
 
-embed!("ball", "bee", "craft", "cigar", "hive");
+embed!("ball", "bee", "craft", "cigar", "hive", "barrel", "pawn", "sword", "missile");
 
 /// A solid, scaled so that its farthest corner is 1 from its origin. It needs no OpenGL, and clones share the data.
 #[derive(Clone)]
@@ -64,7 +64,7 @@ impl Mesh {
         NAMES.iter().copied()
     }
 
-    /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar` or `hive`.
+    /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar`, `hive`, `barrel`, `pawn`, `sword` or `missile`.
     ///
     /// # Errors
     /// If there is none of that name.

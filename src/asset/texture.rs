@@ -26,7 +26,23 @@ embed!(
     "arrow",
     "smiley",
     "wisp",
-    "noise"
+    "noise",
+    "billow",
+    "billow-normals",
+    "flat-normals",
+    "streak",
+    "blade",
+    "beam",
+    "comet",
+    "shard",
+    "shock",
+    "sigil",
+    "swirl",
+    "tiles",
+    "square",
+    "drop",
+    "coin",
+    "twinkle"
 );
 
 /// A picture for particles or for a mask. It needs no OpenGL, and clones share the pixels.
@@ -57,8 +73,7 @@ impl Texture {
         NAMES.iter().copied()
     }
 
-    /// One of the textures that come with gnist: `dot`, `disc`, `spark`, `star`, `smoke`, `flame`, `snowflake`, `ring`,
-    /// `puffs` (a flipbook of 4×4), `arrow`, `smiley`, `wisp` or `noise`.
+    /// One of the textures that come with gnist, such as `dot`, `smoke` or `shock`. docs/recipes.md shows them all.
     ///
     /// # Errors
     /// If there is none of that name.
