@@ -42,11 +42,11 @@ void main() {
     detail.xy = vec2(radians(mod(degrees_of(rng, share, age, p.life), 360.0)), frame_of(rng, age, share));
     vec4 motion = u_view_projection * vec4(p.velocity * u_stretch, 0.0);
     vec2 across = (motion.xy - clip.xy * (motion.w / clip.w)) / u_clip_per_unit;
-    float lean = 0.5 * motion.w / clip.w;
-    lean *= clamp(5.0 * abs(lean) - 1.0, 0.0, 1.0);
-    vec2 ends = 0.5 / max(1.0 + vec2(lean, -lean), 0.02);
-    p.position += u_billboard * vec3(across * (0.5 * (ends.x - ends.y)), 0.0);
-    detail.z = length(across) * (ends.x + ends.y);
+    float lean = 0.5 * motion.w / clip.w, perspective = clamp(5.0 * abs(lean) - 1.0, 0.0, 1.0);
+    float cap = perspective * (0.5 * width * clip.w / u_focal) / max(length(across), 1e-9);
+    float near = 0.5 / max(1.0 - perspective * abs(lean), 0.02), far = max(0.5 / (1.0 + perspective * abs(lean)) - cap, -near);
+    p.position += u_billboard * vec3(across * (0.5 * (far - near) * sign(lean)), 0.0);
+    detail.z = length(across) * (near + far);
     if (detail.z > 1e-9) detail.x += atan(-across.x, across.y);
 #endif
 #ifdef SPLAT

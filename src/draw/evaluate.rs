@@ -1,5 +1,6 @@
 //! Turns a pool's blocks into vertices, a block at a time and with vector instructions.
 
+use super::material::PointSize;
 use super::orient;
 use super::vertex::{Vertex, pack_color};
 use super::view::{Streak, ViewConstants};
@@ -144,7 +145,8 @@ impl PoolView<'_> {
         } else if look.stretch > 0.0 && look.facing == Facing::Camera && look.ribbon.is_none() {
             alive.for_each(|lane| {
                 let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
-                let Streak { across, shift } = camera.streak(place, velocity * look.stretch);
+                let half_width = camera.half_width(PointSize::of(look), place, looks.size[lane]);
+                let Streak { across, shift } = camera.streak(place, half_width, velocity * look.stretch);
                 let length = across.x.hypot(across.y);
                 if length > 1e-9 {
                     detail[0][lane] += (-across.x).atan2(across.y);

@@ -183,19 +183,20 @@ impl ViewConstants {
     }
 
     /// The streak that a particle at `place` draws, if it moves by `motion` with that as its middle.
-    pub fn streak(&self, place: Vec3, motion: Vec3) -> Streak {
+    pub fn streak(&self, place: Vec3, half_width: f32, motion: Vec3) -> Streak {
         let clip = self.view_projection * place.push(1.0);
         let step = self.view_projection * motion.push(0.0);
         let across =
             Vector2::from_fn(|axis, _| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis]);
         // Its ends are nearer and farther than its middle by this share. Where that is small, perspective is left out.
         let lean = 0.5 * step.w / clip.w;
-        let lean = lean * (5.0 * lean.abs() - 1.0).clamp(0.0, 1.0);
-        let [ahead, behind] = [lean, -lean].map(|lean| 0.5 / (1.0 + lean).max(NEAREST_STREAK_END));
-        Streak {
-            across: across * (ahead + behind),
-            shift: self.billboard * (across * (0.5 * (ahead - behind))).push(0.0),
-        }
+        let perspective = (5.0 * lean.abs() - 1.0).clamp(0.0, 1.0);
+        let near = 0.5 / (1.0 - perspective * lean.abs()).max(NEAREST_STREAK_END);
+        // The quad has the width of its middle all along. At the far end, so much would stick out.
+        let far =
+            (0.5 / (1.0 + perspective * lean.abs()) - perspective * half_width / across.norm().max(1e-9)).max(-near);
+        let shift = across * (0.5 * (far - near) * lean.signum());
+        Streak { across: across * (near + far), shift: self.billboard * shift.push(0.0) }
     }
 }
 

@@ -139,6 +139,6 @@ fn a_streak_that_passes_the_eye_starts_where_its_far_end_is_seen() {
     );
     for way in folder.ways(&["--mode sprite", "--pipeline fixed", "--sim gpu"]) {
         let [left, _, width, _] = bounds(&folder.render(&format!("s.toml --time 0 {VIEW} {way}")));
-        assert_eq!([left, left + width], [119, 200], "{way}");
+        assert_eq!([left, left + width], [120, 200], "{way}");
     }
 }
