@@ -58,7 +58,7 @@ const fn case(name: &'static str, system: &'static str) -> Case {
     Case { name, paint: Paint::FourColors, scope: Scope::All, scene: OBLIQUE, system }
 }
 
-pub const CASES: [Case; 16] = [
+pub const CASES: [Case; 17] = [
     case("plain", ""),
     Case {
         scene: DISTANT,
@@ -69,6 +69,8 @@ pub const CASES: [Case; 16] = [
         )
     },
     case("turned", "look.rotation_noise = 180"),
+    // Their plane is that of the picture.
+    case("polygons", "look = { facing = 'fixed', axis = [5, 4, 7.7], rotation_noise = 180 }"),
     case("stretched", "emitter = { speed = 1.5, spread = 180 }\nlook.stretch = 0.6"),
     Case { paint: Paint::TwoFrames, ..case("flipbook", "look.flipbook = { columns = 2, random_start = true }") },
     case("in depth order", "look = { blend = 'alpha', order = 'depth', size = 0.7 }"),
