@@ -13,8 +13,8 @@ fn hold_every_scene(flags: impl Fn(&Scene) -> String) {
             pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]).take(pairs.len() / 2)
         {
             assert_eq!(pair["second"], second);
-            // All that shows of the sparks is stretched.
-            if name == "sparks" && second == "shader quad" {
+            // Its nearest filter makes it quads in every mode.
+            if name == "pickup" && second == "shader quad" {
                 assert_eq!(pair["no_verdict"], "shader sprite drew no sprites");
                 continue;
             }
