@@ -4,6 +4,7 @@ use super::{Scene, literal};
 use crate::settings::keys::{Table, ValueMut};
 
 const MANUAL: &str = include_str!("../../docs/scene-format.md");
+const RECIPES: &str = include_str!("../../docs/recipes.md");
 
 /// Every table under `table`, with the rows that describe it. A table that occurs twice is described once.
 fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static str, String)>) {
@@ -30,7 +31,7 @@ fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static s
             }
             ValueMut::Choice(choice) => {
                 help += &format!(" One of `{}`.", choice.words().join("`, `"));
-                format!("`\"{}\"`", choice.word())
+                if is_off { "off".into() } else { format!("`\"{}\"`", choice.word()) }
             }
             _ if is_off => "off".into(),
             slot => format!("`{}`", literal::of(slot)),
@@ -51,8 +52,12 @@ fn the_manual_gives_every_key_with_its_unit_and_default() {
 
 #[test]
 fn the_manuals_examples_run_and_show_something() {
-    let examples: Vec<_> = MANUAL.split("```toml\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
-    assert!(examples.len() >= 5);
+    let examples: Vec<_> = [MANUAL, RECIPES]
+        .into_iter()
+        .flat_map(|page| page.split("```toml\n").skip(1))
+        .map(|rest| rest.split_once("```").unwrap().0)
+        .collect();
+    assert!(examples.len() >= 17);
     for example in examples {
         let scene = Scene::parse(example, "example.toml").unwrap_or_else(|error| panic!("{error}\n{example}"));
         assert_eq!(scene.warnings(), [], "{example}");
