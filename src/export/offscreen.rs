@@ -3,7 +3,7 @@
 use crate::asset::picture::check_size;
 use crate::gl::{Destination, Framebuffer, Storage};
 use crate::settings::straighten;
-use crate::{Camera, Depth, DrawReport, Player, Renderer, Result, View, World};
+use crate::{Camera, Depth, DrawReport, Fallback, Player, Renderer, Result, View, World};
 use image::RgbaImage;
 
 /// A width and a height, of pixels or of a sheet's cells.
@@ -57,12 +57,14 @@ pub(crate) struct OffscreenTarget {
     pub renderer: Renderer,
     pub target: Framebuffer,
     pub backdrop: Backdrop,
+    /// What any draw of a scene has left out of its picture.
+    pub omissions: Vec<Fallback>,
 }
 
 impl OffscreenTarget {
     pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
         let target = Framebuffer::new(&renderer.gl, [size.width, size.height], Storage::Bytes)?;
-        Ok(Self { renderer, target, backdrop: Backdrop::Scene })
+        Ok(Self { renderer, target, backdrop: Backdrop::Scene, omissions: Vec::new() })
     }
 
     pub fn size(&self) -> Size {
@@ -80,7 +82,11 @@ impl OffscreenTarget {
     /// Draws the present moment into [`target`](Self::target), without waiting for the driver.
     pub fn draw(&mut self, player: &Player, camera: &Camera) -> Result<DrawReport> {
         let view = self.prepare(player, camera);
-        player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))
+        let report = player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))?;
+        for omission in report.omissions() {
+            self.omissions.extend((!self.omissions.contains(&omission)).then_some(omission));
+        }
+        Ok(report)
     }
 
     /// The same for a `world` of instances of the `model`'s scene.

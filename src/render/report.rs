@@ -78,7 +78,7 @@ impl std::fmt::Display for Fallback {
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
             Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",
             Self::FixedMaterial => {
-                "the fixed pipeline leaves out intensity, lighting, soft edges, dissolves, blended frames, snapping and a ribbon's even taper"
+                "the fixed pipeline leaves out any intensity, lighting, soft edge, dissolve, blending of frames, snapping, or ribbon's even taper"
             }
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
             Self::HardEdges => "the target is multisampled, so soft particles have hard edges",

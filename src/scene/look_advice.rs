@@ -4,7 +4,7 @@ use super::Scene;
 use super::tree::Node;
 use crate::draw::needs::TargetNeeds;
 use crate::settings::check::SettingError;
-use crate::{Aspect, Blend, Look, SystemSettings, Texture};
+use crate::{Aspect, Blend, Facing, Look, SystemSettings, Texture};
 use image::Rgba;
 
 /// Fainter than this, a particle has only a few steps of 8 bits, and they show as bands.
@@ -45,6 +45,10 @@ pub(super) fn doubts(system: &SystemSettings, written: &Node, scene: &Scene) -> 
                 "is so faint that 8 bits round it into bands; put precision = \"high\" at the top",
             )
         }),
+        (gives("texture") && !is_flat)
+            .then(|| SettingError::new("texture", "does nothing to a mesh, which `mesh_texture` wraps")),
+        (gives("axis") && matches!(look.facing, Facing::Camera | Facing::Velocity))
+            .then(|| SettingError::new("axis", "does nothing without facing = \"axis\" or \"fixed\"")),
         (gives("normal_map") && look.normal_map.is_some() && !look.lit)
             .then(|| SettingError::new("normal_map", "does nothing without lit = true")),
     ]

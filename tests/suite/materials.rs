@@ -79,6 +79,7 @@ fn check_names_the_key_that_a_texture_or_a_faint_colour_needs_until_it_is_given(
         ("texture = 'premultiplied.png'", "\"premultiplied\"", "texture_mode = 'color'"),
         ("texture = 'black.png', blend = 'alpha'", "\"glow\"", "texture_mode = 'glow'"),
         ("color = '#ff803004'", "precision", "intensity = 2"),
+        ("axis = [1, 0, 0]", "facing", "facing = 'fixed'"),
     ] {
         let notes = |look: &str| {
             folder.write("s.toml", text(&format!("look = {{ {look} }}")));

@@ -118,6 +118,8 @@ fn what_the_fixed_pipeline_leaves_out_is_named() {
     if !folder.bows_out("--pipeline fixed") {
         let pair = &folder.json("compare s.toml --size 100x100")["pairs"][1];
         assert_mentions(&pair["causes"].to_string(), &["bloom", "lighting", "multiply"]);
+        let (_, notes) = folder::finish(&mut folder.command("render s.toml -o a.png --size 9x9 --pipeline fixed"), 0);
+        assert_mentions(&notes, &["bloom", "lighting", "multiply"]);
         assert!(pair["wide"]["psnr"].as_f64().unwrap() > 50.0);
     }
 }

@@ -28,5 +28,9 @@ pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
     if clip.export(&mut rig.player, film, audio.as_deref())? == 0 && !rig.player.scene().systems.is_empty() {
         tell(format_args!("note: no particle is alive at {} s; choose another moment with --time", clip.start));
     }
+    rig.offscreen
+        .iter()
+        .flat_map(|offscreen| &offscreen.omissions)
+        .for_each(|omission| tell(format_args!("note: {omission}")));
     Ok(())
 }
