@@ -7,6 +7,8 @@ settings! {
     pub struct Ribbon {
         /// Whether each release is a strip of its own, such as a beam.
         per_release: bool = false, NONE;
+        /// Whether each strip goes on from its newest particle to its oldest, as a halo does.
+        closed: bool = false, NONE;
         /// Whether it is a curve through its particles, rather than straight lines. One with `jitter` never is.
         smooth: bool = true, NONE;
         /// How far its middle strays from the particles on average, in random steps. Its ends stay.

@@ -6,6 +6,9 @@ use crate::settings::{Object, Waypoint};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use std::sync::Arc;
 
+/// In seconds. A ribbon breaks between two keyframes that are this close.
+const LONGEST_JUMP: f64 = 1.001e-3;
+
 /// What carries an emitter.
 #[derive(Clone, Debug)]
 pub(crate) enum Owner {
@@ -39,13 +42,20 @@ impl Owner {
         }
     }
 
-    /// How many times a path that jumps has started again. It rounds as [`along_path`] does.
-    pub fn jumps_before(&self, at: Nanos) -> i64 {
+    /// A number that changes at each jump of a path: where it starts again somewhere else, and between keyframes that
+    /// are at most [`LONGEST_JUMP`] apart. It rounds as [`along_path`] does.
+    pub fn legs_before(&self, at: Nanos) -> i64 {
         let Self::Scripted(object) = self else { return 0 };
-        let ([first, .., last], ..NEVER) = (&object.path[..], self.next_jump(at)) else { return 0 };
-        let time = seconds(at) - first.at;
+        let [first, .., last] = &object.path[..] else { return 0 };
         let lap = last.at - first.at;
-        ((time - time.rem_euclid(lap)) / lap).round() as i64
+        let time = seconds(at) - first.at;
+        let into_lap = if object.repeat { time.rem_euclid(lap) } else { time };
+        let jumps = || object.path.array_windows().filter(|[from, to]| to.at - from.at <= LONGEST_JUMP);
+        let in_a_lap = jumps().count() + usize::from(self.next_jump(at) != NEVER);
+        let in_this_lap = jumps().filter(|[from, _]| from.at - first.at < into_lap).count();
+        // Whoever is born on the way is on a leg of their own.
+        let landings = jumps().filter(|[_, to]| to.at - first.at <= into_lap).count();
+        ((time - into_lap) / lap).round() as i64 * (in_a_lap + jumps().count()) as i64 + (in_this_lap + landings) as i64
     }
 
     /// The first instant after `after` at which a path starts again somewhere else than it ended.

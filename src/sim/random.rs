@@ -68,7 +68,6 @@ pub(crate) enum Draw {
     Stagger = 26,
     /// Two.
     Tumble = 27,
-    /// Three.
     Jitter = 29,
     /// Its phase, and then one for each of [`FLICKER_STEPS`].
     Flicker = 256,

@@ -1,9 +1,13 @@
 //! Which of a ribbon's strips a particle joins, and where each strip's emitter has got to since its last birth.
 
 use super::children::frame_without_parent;
+use super::coast::Coast;
 use super::emitter_state::{EmitterState, Substep};
 use super::frame::CLEAR_OF_JUMP;
+use super::lanes::Mask;
+use super::link::Slot;
 use super::owner::Owner;
+use super::pool::{Pool, Record};
 use super::time::{Nanos, nanos};
 use super::{ParticleSystem, Vec3};
 use crate::limits;
@@ -17,12 +21,39 @@ pub(crate) struct StripEnds(HashMap<u64, Ends>);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ends {
-    /// When the strip was begun.
-    pub start: Nanos,
+    pub tail: Tail,
     pub head: Head,
 }
 
-/// Where the emitter last was, in the space that the particles are stored in.
+/// What lies before a strip's oldest particle.
+#[derive(Clone, Copy)]
+pub(crate) enum Tail {
+    /// The place at which it was begun.
+    Start(Head),
+    Dead(DeadParticle),
+}
+
+/// The last of a strip to have died, as it was shortly before.
+#[derive(Clone, Copy)]
+pub(crate) struct DeadParticle {
+    pub birth: Nanos,
+    pub axis: Vec3,
+    seen: Nanos,
+    position: Vec3,
+    velocity: Vec3,
+    coast: Coast,
+}
+
+impl DeadParticle {
+    /// Where it would be, had it lived.
+    pub fn position(&self, now: Nanos) -> Vec3 {
+        let Self { mut position, mut velocity, .. } = *self;
+        self.coast.carry_by(&mut position, &mut velocity, now - self.seen);
+        position
+    }
+}
+
+/// Where the emitter was at an instant, in the space that the particles are stored in.
 #[derive(Clone, Copy)]
 pub(crate) struct Head {
     pub at: Nanos,
@@ -56,8 +87,7 @@ impl EmitterState {
 
     /// For one that has no parent.
     pub(super) fn strip_at(&self, birth: Nanos) -> u64 {
-        let laps =
-            self.owner.as_ref().filter(|_| !self.is_local()).map_or(0, |owner: &Owner| owner.jumps_before(birth));
+        let laps = self.owner.as_ref().filter(|_| !self.is_local()).map_or(0, |owner: &Owner| owner.legs_before(birth));
         u64::from(self.breaks.count) << 32 | u64::from(laps as u32)
     }
 
@@ -101,28 +131,61 @@ impl StripEnds {
                 Head { at, position: frame.origin, axis: frame.rotation * axis }
             };
             let jump = state.next_jump(start);
-            if jump <= end {
-                self.note(state.strip_at(jump - CLEAR_OF_JUMP), start, head(jump - CLEAR_OF_JUMP));
+            if jump <= end && jump - CLEAR_OF_JUMP > start {
+                self.note(state.strip_at(jump - CLEAR_OF_JUMP), || head(start), head(jump - CLEAR_OF_JUMP));
             }
-            self.note(state.strip_at(end), if jump <= end { jump } else { start }, head(end));
+            let strip = state.strip_at(end);
+            let begun = [start, start + CLEAR_OF_JUMP, jump.min(end) + CLEAR_OF_JUMP].map(|at| at.min(end));
+            self.note(
+                strip,
+                || head(begun.into_iter().find(|&at| state.strip_at(at) == strip).unwrap_or(end)),
+                head(end),
+            );
         }
         for (family, parent) in parents.enumerate() {
             for track in parent.log.tracks.iter().filter(|track| track.after.max(after) < track.until.min(end)) {
-                let at = track.until.min(end);
-                let mut leg = track.in_world(&parent.state, at);
-                state.carry_out_of_world(at, &mut leg.position, &mut leg.velocity);
-                let own = frame_without_parent(at, substep);
-                let head = Head { at, position: leg.position + own.origin, axis: own.rotation * axis };
-                self.note(
-                    state.strip_of_child(family, track.who.id),
-                    track.who.birth().max(state.window().start),
-                    head,
-                );
+                let head = |at: Nanos| {
+                    let mut leg = track.in_world(&parent.state, at);
+                    state.carry_out_of_world(at, &mut leg.position, &mut leg.velocity);
+                    let own = frame_without_parent(at, substep);
+                    Head { at, position: leg.position + own.origin, axis: own.rotation * axis }
+                };
+                let strip = state.strip_of_child(family, track.who.id);
+                self.note(strip, || head(track.start.max(start)), head(track.until.min(end)));
             }
         }
     }
 
-    fn note(&mut self, strip: u64, start: Nanos, head: Head) {
-        self.0.entry(strip).or_insert(Ends { start, head }).head = head;
+    fn note(&mut self, strip: u64, start: impl FnOnce() -> Head, head: Head) {
+        self.0.entry(strip).or_insert_with(|| Ends { tail: Tail::Start(start()), head }).head = head;
+    }
+}
+
+impl Pool {
+    /// Has each strip remember those of its particles that die of age in this sub-step, so that its tail can go on
+    /// evenly from there to the next.
+    pub(super) fn note_the_dying(&mut self, substep: &Substep<'_>) {
+        let is_free = !substep.forces.has_fields() && substep.colliders.is_empty();
+        let coast = if is_free { Coast::under(substep.forces) } else { Coast::default() };
+        for block in 0..self.lists.span() {
+            let dying = Mask::of(&self.lives[block].death, |death| death <= substep.to).and(self.headers[block].alive);
+            dying.for_each(|lane| {
+                let Record { who, position, velocity } = self.record(Slot::new(block, lane));
+                let extras = self.extras(block)[lane];
+                let dead = DeadParticle {
+                    birth: who.birth(),
+                    axis: extras.direction.into(),
+                    seen: substep.from,
+                    position,
+                    velocity,
+                    coast,
+                };
+                if let Some(Ends { tail, .. }) = self.strip_ends.0.get_mut(&extras.strip)
+                    && !matches!(tail, Tail::Dead(known) if known.birth > dead.birth)
+                {
+                    *tail = Tail::Dead(dead);
+                }
+            });
+        }
     }
 }

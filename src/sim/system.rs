@@ -155,7 +155,9 @@ impl ParticleSystem {
             let series = self.state.take_series();
             if self.state.compiled.has_extras && self.settings().look.ribbon.is_some() {
                 self.state.count_breaks();
-                self.pool.strip_ends.follow(&self.state.substep(self.interest()), parents.clone(), after);
+                let substep = self.state.substep(self.interest());
+                self.pool.strip_ends.follow(&substep, parents.clone(), after);
+                self.pool.note_the_dying(&substep);
             }
             if parents.clone().next().is_some() {
                 self.step_with_children(parents.clone(), std::mem::replace(&mut after, self.state.span().end));

@@ -171,3 +171,38 @@ fn a_ribbon_that_passes_the_eye_stays_on_its_own_side() {
     let [left, _, width, _] = bounds(&picture);
     assert_eq!([left, left + width], [110, 200]);
 }
+
+#[test]
+fn a_tail_follows_the_path_around_a_corner_and_a_lone_corner_stays_sharp() {
+    let path = "path = [{ at = 0, position = [-4, -2, 0] }, { at = 1, position = [0, -2, 0] }, { at = 2, position = [0, 2, 0] }]";
+    let system = owned("rate = 2, life = 1.2", &format!("{GREY}, size = 0.25, ribbon = {{}}"), path);
+    // It is 4.8 long, and 1.2 of that lies before the corner.
+    let picture = draw(&system, 1.9);
+    assert_eq!(bounds(&picture), [76, 68, 29, 77]);
+    assert_near(area(&picture), 4.8 * 0.5, 0.03);
+}
+
+#[test]
+fn it_breaks_between_keyframes_that_are_a_millisecond_apart() {
+    let path = "path = [{ at = 0, position = [-4, 2, 0] }, { at = 1, position = [4, 2, 0] },
+        { at = 1.001, position = [-4, -2, 0] }, { at = 2.001, position = [4, -2, 0] }]";
+    let picture = draw(&owned("rate = 30, life = 9", &format!("{GREY}, size = 0.25, ribbon = {{}}"), path), 2.001);
+    assert_near(area(&picture), 8.0, 0.1);
+    assert_eq!(picture[(100, 100)][0], 0);
+}
+
+#[test]
+fn a_closed_ribbon_on_a_ring_is_a_whole_annulus() {
+    let ring = "emitter = { release = 7, shape = { kind = 'ring', radius = 3, even = true, rotation = [90, 0, 0] } }";
+    assert_near(
+        area(&draw(&format!("{ring}\nlook = {{ {GREY}, size = 0.5, ribbon.closed = true }}"), 0.1)),
+        6.0 * PI,
+        0.1,
+    );
+}
+
+#[test]
+fn a_blade_that_turns_about_its_middle_sweeps_two_sectors() {
+    let look = format!("{GREY}, size = 3, facing = 'axis', ribbon = {{}}");
+    assert_near(area(&draw(&owned("rate = 30, life = 9", &look, "spin = [0, 0, 90]"), 0.5)), 9.0 * PI / 4.0, 0.08);
+}

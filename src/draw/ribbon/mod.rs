@@ -1,20 +1,17 @@
 //! Ribbons. The particles of each strip become a [`spine`], which gets an [`outline`], and that is cut into polygons.
 
+mod curve;
 mod outline;
 mod spine;
 
 use super::evaluate::PoolView;
-use super::material::PointSize;
 use super::polygon::{Corner, DrawnParticle, Polygon};
-use super::quads::Plane;
 use super::vertex::pack_color;
 use super::view::ViewConstants;
-use crate::settings::{Facing, Forward, Ribbon};
-use crate::sim::Vec3;
-use crate::sim::bounds::Bounds;
 use crate::sim::time::seconds;
+use crate::{Bounds, Camera, Forward, Ribbon, View};
 use outline::{Rib, Surface};
-use spine::Joint;
+use spine::{FARTHEST_JITTER, Joint, Spines};
 
 /// `particles` are oldest first.
 pub(super) fn append(
@@ -24,26 +21,26 @@ pub(super) fn append(
     particles: &[DrawnParticle],
     out: &mut Vec<Polygon>,
 ) {
-    let look = &pool.state.settings().look;
-    let surface = match look.facing {
-        Facing::Axis => Surface::Swept,
-        Facing::Fixed => Surface::Flat(Plane::with_normal(pool.state.attitude() * Vec3::from(look.axis))),
-        Facing::Camera | Facing::Velocity => Surface::Screen(camera),
-    };
-    let point_size = PointSize::of(look);
+    let texture = pool.state.settings().look.forward.unwrap_or(Forward::X);
     let mut ribs = Vec::new();
-    for_each_spine(pool, ribbon, particles, |joints| {
-        joints.iter_mut().for_each(|joint| joint.size = camera.half_width(point_size, joint.position, joint.size));
-        if ribbon.smooth && ribbon.jitter == 0.0 {
-            spine::smooth(joints, matches!(surface, Surface::Swept));
-        }
-        lay_texture(joints, ribbon, pool);
-        let texture = look.forward.unwrap_or(Forward::X);
+    Spines::of(pool, ribbon, camera).for_each(particles, |joints, surface| {
+        let is_swept = matches!(surface, Surface::Swept);
+        lay_texture(joints, is_swept, ribbon, pool);
         surface.for_each_outline(joints, &mut ribs, |ribs| {
-            out.extend(ribs.array_windows().map(|[older, newer]| {
-                let [older, newer] = [older, newer].map(|rib| corners(rib, texture));
-                [older[0], newer[0], older[1], newer[1]]
-            }));
+            for [older, newer] in ribs.array_windows() {
+                let piece = |[lower, upper]: [f32; 2]| {
+                    [(older, lower), (newer, lower), (older, upper), (newer, upper)]
+                        .map(|(rib, height)| corner(rib, height, texture))
+                };
+                // A blade that turns about a point of its own sweeps two fans, one each way.
+                let [lower, upper] = [0, 1].map(|edge| newer.edges[edge] - older.edges[edge]);
+                if is_swept && lower.dot(&upper) < 0.0 {
+                    let pivot = lower.norm() / (lower.norm() + upper.norm());
+                    out.extend([[0.0, pivot], [pivot, 1.0]].map(piece));
+                } else {
+                    out.push(piece([0.0, 1.0]));
+                }
+            }
         });
     });
 }
@@ -54,49 +51,29 @@ impl PoolView<'_> {
         let mut bounds = Bounds::of(self.pool, self.state)?;
         let look = &self.state.settings().look;
         if let Some(ribbon) = &look.ribbon {
+            // Any camera will do, since the margin holds all that depends on it.
+            let camera = ViewConstants::new(&View::from_camera(&Camera::default(), 1.0), 1).ok()?;
             let size = if look.point_size.is_some() { 0.0 } else { 1.5 * self.state.largest_size() };
-            // Nothing that is used here depends on the camera.
-            let camera = ViewConstants::new(&crate::View::from_camera(&crate::Camera::default(), 1.0), 1).ok()?;
-            for_each_spine(*self, ribbon, &self.drawn_particles(&camera), |joints| {
-                for [from, to] in joints.array_windows() {
-                    // A curve strays from its chord by less than a third of that.
-                    let reach = size + (to.position - from.position).norm() / 3.0;
-                    bounds =
-                        [from, to].iter().fold(bounds, |all, it| all.union(Bounds::around(it.position.into(), reach)));
-                }
+            let margin = size + 2.0 * FARTHEST_JITTER * ribbon.jitter * self.state.scale();
+            Spines::of(*self, ribbon, &camera).for_each(&self.drawn_particles(&camera), |joints, _| {
+                bounds = joints
+                    .iter()
+                    .map(|joint| Bounds::around(joint.position.into(), margin))
+                    .fold(bounds, Bounds::union);
             });
         }
         Some(bounds)
     }
 }
 
-fn for_each_spine(
-    pool: PoolView<'_>,
-    ribbon: &Ribbon,
-    particles: &[DrawnParticle],
-    mut visit: impl FnMut(&mut Vec<Joint>),
-) {
-    let mut order: Vec<&DrawnParticle> = particles.iter().collect();
-    order.sort_by_key(|particle| particle.extras.strip);
-    let are_joined = |older: &&DrawnParticle, newer: &&DrawnParticle| {
-        older.extras.strip == newer.extras.strip && (!ribbon.per_release || older.who.birth() == newer.who.birth())
-    };
-    let spines = spine::Spines::of(pool, ribbon);
-    let mut joints = Vec::new();
-    for strip in order.chunk_by(are_joined) {
-        spines.build(strip, &mut joints);
-        if joints.len() >= 2 {
-            visit(&mut joints);
-        }
-    }
-}
-
 /// Tiles are counted from the newest end, so the texture goes with the emitter.
-fn lay_texture(joints: &mut [Joint], ribbon: &Ribbon, pool: PoolView<'_>) {
+fn lay_texture(joints: &mut [Joint], is_swept: bool, ribbon: &Ribbon, pool: PoolView<'_>) {
     let mut length = 0.0;
-    let mut last = joints[0].position;
+    let mut last = joints[0];
     for joint in joints.iter_mut() {
-        length += (joint.position - std::mem::replace(&mut last, joint.position)).norm();
+        let swing = if is_swept { (joint.axis - last.axis).norm() * joint.size } else { 0.0 };
+        length += (joint.position - last.position).norm().max(swing);
+        last = *joint;
         joint.along = length;
     }
     let tile = ribbon.tile.map_or(length, |tile| tile * pool.state.scale()).max(1e-20);
@@ -104,22 +81,20 @@ fn lay_texture(joints: &mut [Joint], ribbon: &Ribbon, pool: PoolView<'_>) {
     joints.iter_mut().for_each(|joint| joint.along = 1.0 + (joint.along - length) / tile + scrolled);
 }
 
-/// The lower and the upper. `texture` is the way along the strip, in the texture.
-fn corners(Rib { joint, across, edges }: &Rib, texture: Forward) -> [Corner; 2] {
+/// At a `height` from 0, on the lower edge, to 1. `texture` is the way along the strip, in the texture.
+fn corner(Rib { joint, across, edges: [lower, upper] }: &Rib, height: f32, texture: Forward) -> Corner {
     let [x, y, _] = texture.vector();
     let [red, green, blue, opacity] = joint.color.into();
     let along = joint.along - 0.5;
-    [0, 1].map(|edge| {
-        let up = edge as f32 - 0.5;
-        Corner {
-            position: edges[edge].into(),
-            right: (across * -y).into(),
-            up: (across * x).into(),
-            uv: [0.5 + along * x - up * y, 0.5 - along * y - up * x],
-            color: pack_color([red, green, blue]),
-            opacity,
-            frame: joint.frame,
-            dissolved: joint.dissolved,
-        }
-    })
+    let up = height - 0.5;
+    Corner {
+        position: (lower * (1.0 - height) + upper * height).into(),
+        right: (across * -y).into(),
+        up: (across * x).into(),
+        uv: [0.5 + along * x - up * y, 0.5 - along * y - up * x],
+        color: pack_color([red, green, blue]),
+        opacity,
+        frame: joint.frame,
+        dissolved: joint.dissolved,
+    }
 }

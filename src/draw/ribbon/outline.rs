@@ -202,7 +202,13 @@ fn crossing(
             // At an end of the strip, the lines are followed past it.
             let crossing = point(first - 1) + arriving * along_arriving;
             let gathered = first - usize::from(along_arriving < 0.0)..=last + usize::from(along_leaving > 1.0);
-            return is_near(crossing).then_some((gathered, crossing));
+            let is_beside = |from: usize| {
+                let [from, to] = [ribs[from].at, ribs[from + 1].at];
+                let way = to.place - from.place;
+                let share = ((crossing - from.place).dot(&way) / way.norm_squared().max(1e-30)).clamp(0.0, 1.0);
+                (crossing - from.place - way * share).norm() <= 1.5 * from.radius.max(to.radius)
+            };
+            return (is_beside(first - 1) && is_beside(last)).then_some((gathered, crossing));
         }
     }
     None

@@ -1,30 +1,33 @@
 //! The line along the middle of a strip: its particles, a head at the emitter, a tail, and joints between them.
 
-use crate::Particle;
+use super::curve;
+use super::outline::Surface;
 use crate::draw::evaluate::PoolView;
+use crate::draw::material::PointSize;
 use crate::draw::polygon::{DrawnParticle, dissolved};
-use crate::settings::Ribbon;
+use crate::draw::quads::Plane;
+use crate::draw::view::ViewConstants;
 use crate::sim::Vec3;
 use crate::sim::random::Draw;
-use crate::sim::strips::Ends;
+use crate::sim::strips::{Head, Tail};
 use crate::sim::time::{Nanos, seconds_f32};
+use crate::{Facing, Particle, Ribbon};
 use nalgebra::{Point3, Similarity3, Vector4};
 
-/// A curve is cut into pieces that each turn by at most this many radians.
-const LARGEST_TURN: f32 = 0.1;
-const MOST_PIECES: f32 = 16.0;
+/// No joint strays farther than so many times the ribbon's `jitter`.
+pub(super) const FARTHEST_JITTER: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Joint {
     pub position: Vec3,
     /// Of length 1.
     pub axis: Vec3,
-    /// As the look gives it, until it is made half the width in the world.
+    /// Half the width, in the world.
     pub size: f32,
     pub color: Vector4<f32>,
     pub frame: f32,
     pub dissolved: f32,
-    /// The texture's coordinate along the strip.
+    /// Rises along the strip: minus the age, until it is made the texture's coordinate.
     pub along: f32,
 }
 
@@ -48,28 +51,104 @@ impl Joint {
 pub(super) struct Spines<'a> {
     pool: PoolView<'a>,
     ribbon: &'a Ribbon,
+    camera: &'a ViewConstants,
+    surface: Surface<'a>,
     to_world: Similarity3<f32>,
 }
 
 impl<'a> Spines<'a> {
-    pub fn of(pool: PoolView<'a>, ribbon: &'a Ribbon) -> Self {
-        Self { pool, ribbon, to_world: pool.state.local_to_world().unwrap_or_else(Similarity3::identity) }
+    pub fn of(pool: PoolView<'a>, ribbon: &'a Ribbon, camera: &'a ViewConstants) -> Self {
+        let look = &pool.state.settings().look;
+        let surface = match look.facing {
+            Facing::Axis => Surface::Swept,
+            Facing::Fixed => Surface::Flat(Plane::with_normal(pool.state.attitude() * Vec3::from(look.axis))),
+            Facing::Camera | Facing::Velocity => Surface::Screen(camera),
+        };
+        Self {
+            pool,
+            ribbon,
+            camera,
+            surface,
+            to_world: pool.state.local_to_world().unwrap_or_else(Similarity3::identity),
+        }
     }
 
-    /// Replaces `joints` with those of one `strip`, oldest first.
-    pub fn build(&self, strip: &[&DrawnParticle], joints: &mut Vec<Joint>) {
-        let ends = self.pool.pool.strip_ends.get(strip[0].extras.strip).filter(|_| !self.ribbon.per_release);
-        joints.clear();
-        joints.extend(strip.iter().map(|particle| self.joint(particle)));
-        if self.ribbon.jitter > 0.0 {
-            self.jitter(strip, joints);
+    /// Visits the spine of each strip, from old to new. `particles` are oldest first.
+    pub fn for_each(&self, particles: &[DrawnParticle], mut visit: impl FnMut(&mut [Joint], Surface<'_>)) {
+        let mut order: Vec<&DrawnParticle> = particles.iter().collect();
+        order.sort_by_key(|particle| particle.extras.strip);
+        let are_joined = |older: &&DrawnParticle, newer: &&DrawnParticle| {
+            older.extras.strip == newer.extras.strip
+                && (!self.ribbon.per_release || older.who.birth() == newer.who.birth())
+        };
+        let mut joints = Vec::new();
+        for strip in order.chunk_by(are_joined) {
+            joints.clear();
+            joints.extend(strip.iter().map(|particle| self.joint(particle)));
+            if self.ribbon.jitter > 0.0 {
+                self.jitter(strip, &mut joints);
+            }
+            if self.ribbon.closed && joints.len() > 2 {
+                self.close(&mut joints);
+            } else {
+                self.add_ends(strip, &mut joints);
+            }
+            if joints.len() >= 2 {
+                visit(&mut joints, self.surface);
+            }
         }
-        if let (Some(ends), Some(newest)) = (ends, strip.last()) {
-            joints.extend(self.head(newest, ends));
-            let births = strip.iter().map(|particle| particle.who.birth()).chain([ends.head.at]);
-            let tail = self.tail(strip[0], ends, joints, births);
-            joints.splice(..0, tail);
+    }
+
+    fn smooth(&self, joints: &mut Vec<Joint>) {
+        if self.ribbon.smooth && self.ribbon.jitter == 0.0 && joints.len() >= 2 {
+            *joints = curve::through(joints, matches!(self.surface, Surface::Swept));
         }
+    }
+
+    /// Its ends meet in the middle of a straight piece, so that they leave no gap.
+    fn close(&self, joints: &mut Vec<Joint>) {
+        const OVERLAP: usize = 2;
+        let count = joints.len();
+        let around = (0..=count + 2 * OVERLAP)
+            .map(|index| Joint { along: index as f32, ..joints[(index + count - OVERLAP) % count] });
+        *joints = around.collect();
+        self.smooth(joints);
+        joints.retain(|joint| (OVERLAP as f32..(OVERLAP + count) as f32).contains(&joint.along));
+        let seam = joints[joints.len() - 1].towards(&joints[0], 0.5);
+        joints.insert(0, seam);
+        joints.push(seam);
+    }
+
+    /// Lengthens it to its emitter, and back to where a particle would die now.
+    fn add_ends(&self, strip: &[&DrawnParticle], joints: &mut Vec<Joint>) {
+        let [oldest, newest] = [strip[0], strip[strip.len() - 1]];
+        let ends = self.pool.pool.strip_ends.get(oldest.extras.strip).filter(|_| !self.ribbon.per_release);
+        let first = joints[0];
+        joints.extend(ends.and_then(|ends| self.head(newest, &ends.head)));
+        let tail = ends.and_then(|ends| self.tail(oldest, &ends.tail));
+        joints.splice(..0, tail);
+        self.smooth(joints);
+
+        let death = -oldest.who.life;
+        let Some(tail) = tail.filter(|tail| tail.along < death && death < first.along) else { return };
+        let alive = joints.partition_point(|joint| joint.along <= death).clamp(1, joints.len() - 1);
+        let [before, after] = [joints[alive - 1], joints[alive]];
+        joints.splice(
+            ..alive,
+            [before.towards(&after, (death - before.along) / (after.along - before.along).max(1e-12))],
+        );
+        for joint in joints.iter_mut().take_while(|joint| joint.along < first.along) {
+            let look = tail.towards(&first, ((joint.along - death) / (first.along - death)).max(0.0));
+            *joint = Joint { position: joint.position, axis: joint.axis, ..look };
+        }
+    }
+
+    fn in_world(&self, stored: Vec3) -> Vec3 {
+        (self.to_world * Point3::from(stored)).coords
+    }
+
+    fn half_width(&self, place: Vec3, size: f32) -> f32 {
+        self.camera.half_width(PointSize::of(&self.pool.state.settings().look), place, size)
     }
 
     fn axis(&self, stored: Vec3) -> Vec3 {
@@ -80,114 +159,79 @@ impl<'a> Spines<'a> {
         Joint {
             position: particle.vertex.position.into(),
             axis: self.axis(particle.extras.direction.into()),
-            size: particle.vertex.size,
+            size: self.half_width(particle.vertex.position.into(), particle.vertex.size),
             color: Vec3::from(particle.vertex.rgb()).push(particle.vertex.opacity),
             frame: particle.frame,
             dissolved: particle.dissolved,
-            along: 0.0,
+            along: seconds_f32(particle.who.birth() - self.pool.state.now()),
         }
     }
 
-    /// It looks as `model` does at that `age`.
-    fn extra_joint(&self, model: &DrawnParticle, age: Nanos, position: Vec3, axis: Vec3) -> Joint {
+    /// It looks as `model` does at that `age`, or at its death.
+    fn extra_joint(&self, model: &DrawnParticle, age: Nanos, position: Vec3, stored_axis: Vec3) -> Joint {
+        let state = self.pool.state;
         let who = model.who;
-        let Particle { size, color, .. } = Particle::new(self.pool.state, who, who.birth() + age, position, position);
-        let dissolved = dissolved(&self.pool.state.settings().look, seconds_f32(age) / who.life.max(1e-9));
-        Joint { position, axis, size, dissolved, color: <[f32; 4]>::from(color).into(), ..self.joint(model) }
+        let Particle { size, color, .. } =
+            Particle::new(state, who, who.death.min(who.birth() + age), position, position);
+        Joint {
+            position,
+            axis: self.axis(stored_axis),
+            size: self.half_width(position, size),
+            color: <[f32; 4]>::from(color).into(),
+            frame: model.frame,
+            dissolved: dissolved(&state.settings().look, seconds_f32(age) / who.life.max(1e-9)),
+            along: -seconds_f32(age),
+        }
     }
 
     /// Once its emitter has left it, it drifts on as the `newest` particle does.
-    fn head(&self, newest: &DrawnParticle, Ends { head, .. }: &Ends) -> Option<Joint> {
+    fn head(&self, newest: &DrawnParticle, head: &Head) -> Option<Joint> {
         let age = self.pool.state.now() - head.at;
-        let position = (self.to_world * Point3::from(head.position)).coords + newest.velocity * seconds_f32(age);
-        (head.at > newest.who.birth()).then(|| self.extra_joint(newest, age, position, self.axis(head.axis)))
+        let position = self.in_world(head.position) + newest.velocity * seconds_f32(age);
+        (head.at > newest.who.birth()).then(|| self.extra_joint(newest, age, position, head.axis))
     }
 
-    /// Goes back from the `oldest` particle towards the one that has died, to where one would die now.
-    fn tail(
-        &self,
-        oldest: &DrawnParticle,
-        ends: &Ends,
-        joints: &[Joint],
-        births: impl Iterator<Item = Nanos>,
-    ) -> Option<Joint> {
-        let [first, second, rest @ ..] = joints else { return None };
-        let birth = oldest.who.birth();
-        let mut later = births.skip(1).map(|later| later - birth);
-        let gap = later.next()?;
+    /// The start of a strip has come as far from its place as the `oldest` particle has.
+    fn tail(&self, oldest: &DrawnParticle, tail: &Tail) -> Option<Joint> {
         let now = self.pool.state.now();
-        let back = gap.min(oldest.who.death - now).min(birth - ends.start);
-        if back <= 0 {
-            return None;
-        }
-        let share = back as f32 / gap as f32;
-        // On a parabola through three joints, unless they make a corner.
-        let third = rest.first().zip(later.next().filter(|&later| later > gap));
-        let third = third
-            .filter(|(third, _)| (third.position - second.position).dot(&(second.position - first.position)) >= 0.0);
-        let extend = |part: fn(&Joint) -> Vec3| {
-            let slope = part(second) - part(first);
-            let bend = third.map_or(Vec3::zeros(), |(third, later)| {
-                let later = later as f32 / gap as f32;
-                ((part(third) - part(second)) / (later - 1.0).max(0.01) - slope) / later
-            });
-            let is_corner = bend.norm() > 0.6 * slope.norm();
-            part(first) - slope * share + if is_corner { Vec3::zeros() } else { bend * share * (share + 1.0) }
+        let drift = Vec3::from(oldest.vertex.position) - self.in_world(oldest.extras.origin.into());
+        let (birth, position, axis) = match tail {
+            Tail::Start(start) => (start.at, self.in_world(start.position) + drift, start.axis),
+            Tail::Dead(dead) => (dead.birth, self.in_world(dead.position(now)), dead.axis),
         };
-        let axis = extend(|joint| joint.axis).try_normalize(1e-6).unwrap_or(first.axis);
-        Some(self.extra_joint(oldest, now - birth + back, extend(|joint| joint.position), axis))
+        (birth < oldest.who.birth()).then(|| self.extra_joint(oldest, now - birth, position, axis))
     }
 
-    /// A random walk across the strip, which is drawn back to end where it began.
-    fn jitter(&self, strip: &[&DrawnParticle], joints: &mut [Joint]) {
-        let [first, .., last] = joints else { return };
-        let way = (last.position - first.position).try_normalize(0.0).unwrap_or_default();
+    /// A random walk across the strip, which is drawn back to end where it began. It keeps to the strip's own surface,
+    /// since steps out of that would be seen as knots.
+    fn jitter(&self, strip: &[&DrawnParticle], joints: &mut Vec<Joint>) {
+        let [first, .., last] = joints[..] else { return };
+        let way = last.position - first.position;
+        let across = |joint: &Joint| match self.surface {
+            Surface::Screen(camera) => camera.to_eye(joint.position).cross(&way),
+            Surface::Flat(plane) => plane.right.cross(&plane.up).cross(&way),
+            Surface::Swept => joint.axis,
+        };
         let steps = (strip.len() - 1) as f32;
-        let step = |particle: &&DrawnParticle| {
-            let rng = self.pool.state.salt.rng(particle.who.id);
-            let step = Vec3::from_fn(|axis, _| rng.signed(Draw::Jitter, axis));
-            step - way * step.dot(&way)
-        };
-        let drift = strip[1..].iter().map(step).sum::<Vec3>() / steps;
+        let step = |particle: &&DrawnParticle| self.pool.state.salt.rng(particle.who.id).signed(Draw::Jitter, 0);
+        let drift = strip[1..].iter().map(step).sum::<f32>() / steps;
         // Each step has a variance of a third, and the middle has a quarter of their sum.
-        let gain = self.ribbon.jitter * self.pool.state.scale() * (12.0 / steps).sqrt();
-        let mut offset = Vec3::zeros();
-        for (joint, particle) in joints.iter_mut().zip(strip).skip(1) {
-            offset += step(particle) - drift;
-            joint.position += offset * gain;
+        let jitter = self.ribbon.jitter * self.pool.state.scale();
+        let gain = jitter * (12.0 / steps).sqrt();
+        let mut offset = 0.0;
+        let mut kept = vec![first];
+        let mut last_kept = first.position;
+        for (joint, particle) in joints[..joints.len() - 1].iter().zip(strip).skip(1) {
+            offset += gain * (step(particle) - drift);
+            // Bends that are closer than it is wide would only blur its edge.
+            if [last_kept, last.position].iter().all(|other| (joint.position - other).norm() >= joint.size) {
+                last_kept = joint.position;
+                let aside = across(joint).try_normalize(0.0).unwrap_or_default();
+                let reach = FARTHEST_JITTER * jitter;
+                kept.push(Joint { position: joint.position + aside * offset.clamp(-reach, reach), ..*joint });
+            }
         }
+        kept.push(last);
+        *joints = kept;
     }
-}
-
-/// Adds joints on a curve through the given ones. Those on a circle give that circle.
-pub(super) fn smooth(joints: &mut Vec<Joint>, has_axis: bool) {
-    let chord = |index: usize| joints[index + 1].position - joints[index].position;
-    let last = joints.len() - 1;
-    let inner_tangent = |index: usize| {
-        let [before, after] = [chord(index - 1), chord(index)];
-        (before * after.norm_squared() + after * before.norm_squared()).try_normalize(1e-18)
-    };
-    let mut curve = Vec::with_capacity(2 * joints.len());
-    for (index, [from, to]) in joints.array_windows().enumerate() {
-        curve.push(*from);
-        let length = chord(index).norm();
-        let way = chord(index) / length.max(1e-20);
-        let given = [index, index + 1].map(|at| (0 < at && at < last).then(|| inner_tangent(at)).flatten());
-        let mirrored = |tangent: Option<Vec3>| tangent.map_or(way, |tangent| way * (2.0 * way.dot(&tangent)) - tangent);
-        let start = given[0].unwrap_or_else(|| mirrored(given[1]));
-        let end = given[1].unwrap_or_else(|| mirrored(given[0]));
-        // Where joints are much closer than it is wide, the outline rounds a bend better.
-        let bend = if has_axis || length > 0.5 * from.size { (start - way).norm() + (end - way).norm() } else { 0.0 };
-        let swing = if has_axis { (to.axis - from.axis).norm() } else { 0.0 };
-        let pieces = (bend.max(swing) / LARGEST_TURN).ceil().min(MOST_PIECES);
-        let reach = 2.0 * length / (1.0 + (way.dot(&(start + end)) / 2.0).max(0.0));
-        for t in (1..pieces as u32).map(|piece| piece as f32 / pieces) {
-            let mut joint = from.towards(to, t);
-            let leaning = (start * reach - chord(index)) * (1.0 - t) - (end * reach - chord(index)) * t;
-            joint.position += leaning * (t * (1.0 - t));
-            curve.push(joint);
-        }
-    }
-    curve.push(joints[last]);
-    *joints = curve;
 }
