@@ -44,7 +44,7 @@ mod settings;
 mod sim;
 mod world;
 
-pub use asset::{Mesh, MeshVertex, Texture};
+pub use asset::{Mesh, MeshPart, MeshVertex, Texture};
 pub use draw::list::{DrawBatch, DrawList};
 pub use draw::material::{Material, PointSize};
 pub use draw::polygon::{Corner, Polygon};

@@ -3,12 +3,13 @@
 pub(crate) mod files;
 mod hull;
 mod mesh;
+mod obj;
 pub(crate) mod picture;
 mod texture;
 mod tiff;
 
 pub(crate) use mesh::MeshData;
-pub use mesh::{Mesh, MeshVertex};
+pub use mesh::{Mesh, MeshPart, MeshVertex};
 pub use texture::Texture;
 pub(crate) use texture::brightness;
 

@@ -22,7 +22,7 @@ pub struct Material {
     pub blend: Blend,
     /// A solid to draw at each vertex.
     pub mesh: Option<Mesh>,
-    /// Whether the `mesh` is wrapped in the `texture`.
+    /// Whether the `mesh` is wrapped in the `texture`, rather than in those of [its own parts](Mesh::parts).
     pub is_textured: bool,
     /// Whether each particle is a flat picture of the `mesh`, and no solid. Frame n shows the mesh from n % 16
     /// sixteenths of a turn about its y axis, counted from +z towards +x, and from (n / 16 − 3.5) × 22.5° above.
@@ -123,7 +123,10 @@ impl Material {
     /// Whether a solid of this `opacity` hides what is behind it. Only then does it write depth.
     pub(crate) fn is_opaque_at(&self, opacity: f32) -> bool {
         let is_texture_opaque = self.texture.data.is_opaque && self.texture_mode == TextureMode::Color;
-        self.solid().is_some() && opacity > 1.0 - 0.5 / 255.0 && (!self.is_textured || is_texture_opaque)
+        let are_parts_opaque =
+            |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(|texture| texture.data.is_opaque);
+        let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque } else { are_parts_opaque(mesh) };
+        opacity > 1.0 - 0.5 / 255.0 && self.solid().is_some_and(is_opaque)
     }
 
     /// Without what takes a shader.

@@ -1,7 +1,8 @@
 //! The tutorials' own OpenGL calls, one particle at a time and with no shader. The period's artefacts are kept.
 
 use super::lighting::Lighting;
-use super::mesh::{self, MeshCorner, MeshDraw, SolidLayer};
+use super::mesh::{MeshCorner, MeshDraw, SolidLayer};
+use crate::Polygon;
 use crate::draw::material::Material;
 use crate::draw::orient;
 use crate::draw::vertex::Vertex;
@@ -9,7 +10,6 @@ use crate::draw::view::{ViewConstants, billboard};
 use crate::gl::Image;
 use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
 use crate::sim::Vec3;
-use crate::{Mesh, Polygon};
 use std::sync::Arc;
 
 pub(super) struct Fixed<'a> {
@@ -119,7 +119,7 @@ impl Fixed<'_> {
     }
 
     /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
-    pub fn solids(&self, mesh: &Mesh, draw: MeshDraw<'_>, lighting: &Lighting, vertices: &[Vertex]) {
+    pub fn solids(&self, corners: &[MeshCorner], draw: MeshDraw<'_>, lighting: &Lighting, vertices: &[Vertex]) {
         let gl = self.legacy;
         gl.scope(&self.camera.view, &self.camera.projection, || {
             if let Some(texture) = draw.texture {
@@ -130,7 +130,7 @@ impl Fixed<'_> {
                 let turned = orient::rotation(vertex.detail);
                 let tint = Vec3::from(vertex.rgb());
                 gl.begin(glow::TRIANGLES);
-                for MeshCorner { vertex: corner, outward, uv: [u, v] } in mesh::corners(&mesh.data) {
+                for &MeshCorner { vertex: corner, outward, uv: [u, v] } in corners {
                     let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
                     let outward = turned * Vec3::from(outward);
                     let to_eye = self.camera.to_eye(place);

@@ -4,18 +4,20 @@ use super::canvas::{Canvas, RenderTarget, VertexRange};
 use super::depth::DepthUniforms;
 use super::layout::VertexLayout;
 use super::lighting::Lighting;
+use super::mipmap;
 use crate::asset::{MeshData, MeshVertex};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::Blending;
 use crate::gl::{
-    Attribute, Buffer, Count, Framebuffer, Image, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
+    Attribute, Buffer, Count, Framebuffer, Gl, Image, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
 };
-use crate::{Camera, Material, Result};
+use crate::{Camera, Material, Mesh, Result, Texture, TextureMode};
 use image::RgbaImage;
 use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 pub(super) const LAYOUT: VertexLayout = VertexLayout { is_detailed: true };
@@ -74,43 +76,83 @@ pub(super) struct MeshDraw<'a> {
     pub occluders: Option<&'a DepthUniforms>,
 }
 
+pub(super) struct UploadedMesh {
+    data: Weak<MeshData>,
+    corners: Buffer,
+    /// For each of its parts.
+    textures: Vec<Option<Image>>,
+}
+
+impl UploadedMesh {
+    fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
+        let upload = |texture: &Texture| {
+            let mut levels = mipmap::chain(texture.pixels(TextureMode::Color));
+            levels.retain(|level| level.width().max(level.height()) <= gl.driver.largest_texture);
+            Image::flat(gl, &levels).inspect(|image| image.repeat([true; 2]))
+        };
+        Ok(Self {
+            data: Arc::downgrade(&mesh.data),
+            corners: Buffer::holding(gl, &corners(&mesh.data).collect::<Vec<_>>(), Usage::UploadedOnce)?,
+            textures: mesh
+                .parts()
+                .iter()
+                .map(|part| part.texture.as_ref().map(upload).transpose())
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    /// The corners of each part, with its texture unless the `draw` has one for all.
+    pub fn parts<'a>(
+        &'a self,
+        mesh: &'a Mesh,
+        draw: MeshDraw<'a>,
+    ) -> impl Iterator<Item = (Range<usize>, Option<&'a Image>)> {
+        mesh.parts()
+            .iter()
+            .zip(&self.textures)
+            .map(move |(part, own)| (part.vertices.clone(), draw.texture.or(own.as_ref())))
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Meshes(Vec<(Weak<MeshData>, Buffer)>);
+pub(super) struct Meshes(Vec<UploadedMesh>);
 
 impl Meshes {
     pub fn begin_pass(&mut self) {
-        self.0.retain(|(data, _)| data.strong_count() > 0);
+        self.0.retain(|mesh| mesh.data.strong_count() > 0);
+    }
+
+    pub fn get(&mut self, gl: &Gl, mesh: &Mesh) -> Result<&UploadedMesh> {
+        match self.0.iter().position(|known| known.data.as_ptr() == Arc::as_ptr(&mesh.data)) {
+            Some(index) => Ok(&self.0[index]),
+            None => Ok(self.0.push_mut(UploadedMesh::new(gl, mesh)?)),
+        }
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, draw: MeshDraw<'_>, batch: VertexRange<'_>) -> Result<()> {
-        let MeshDraw { material, layer, texture, occluders } = draw;
+        let MeshDraw { material, layer, occluders, .. } = draw;
         let Some(mesh) = &material.mesh else { return Ok(()) };
         let lighting = Lighting::of(canvas, material);
-        let known = self.0.iter().position(|(data, _)| data.as_ptr() == Arc::as_ptr(&mesh.data));
-        let index = known.unwrap_or(self.0.len());
-        if known.is_none() {
-            self.0.push((
-                Arc::downgrade(&mesh.data),
-                Buffer::holding(canvas.gl, &corners(&mesh.data).collect::<Vec<_>>(), Usage::UploadedOnce)?,
-            ));
+        let uploaded = self.get(canvas.gl, mesh)?;
+        for (range, texture) in uploaded.parts(mesh, draw) {
+            let variant = PROGRAM
+                .with("DETAILED", true)
+                .with("OUTLINE", canvas.is_outlining)
+                .with("TEXTURED", texture.is_some())
+                .with("TRANSLUCENT", layer == SolidLayer::Translucent)
+                .with("OCCLUDED", occluders.is_some());
+            let program = canvas.programs.activate(variant)?;
+            program.set("u_view_projection", canvas.camera.view_projection).set("u_intensity", material.intensity);
+            lighting.apply(program);
+            occluders.iter().for_each(|occluders| occluders.apply(program));
+            texture.iter().for_each(|texture| texture.bind(0));
+            layer.apply(canvas);
+            let stride = size_of::<MeshCorner>();
+            let corners =
+                Vertices { buffer: &uploaded.corners, offset: range.start * stride, stride, attributes: &CORNER };
+            let count = Count::Known { vertices: range.len(), instances: batch.count };
+            canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
         }
-        let variant = PROGRAM
-            .with("DETAILED", true)
-            .with("OUTLINE", canvas.is_outlining)
-            .with("TEXTURED", texture.is_some())
-            .with("TRANSLUCENT", layer == SolidLayer::Translucent)
-            .with("OCCLUDED", occluders.is_some());
-        let program = canvas.programs.activate(variant)?;
-        lighting.apply(
-            program.set("u_view_projection", canvas.camera.view_projection).set("u_intensity", material.intensity),
-        );
-        occluders.iter().for_each(|occluders| occluders.apply(program));
-        texture.iter().for_each(|texture| texture.bind(0));
-        layer.apply(canvas);
-        let corners =
-            Vertices { buffer: &self.0[index].1, offset: 0, stride: size_of::<MeshCorner>(), attributes: &CORNER };
-        let count = Count::Known { vertices: mesh.data.corners.len(), instances: batch.count };
-        canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
         Ok(())
     }
 }

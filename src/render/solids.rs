@@ -93,12 +93,12 @@ impl Submitter<'_, '_> {
             }
             if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
                 layer.apply(self.canvas);
-                Fixed { legacy, camera: &self.canvas.camera }.solids(
-                    mesh,
-                    draw,
-                    &Lighting::of(self.canvas, material),
-                    chunk,
-                );
+                let fixed = Fixed { legacy, camera: &self.canvas.camera };
+                let lighting = Lighting::of(self.canvas, material);
+                for (part, texture) in self.store.meshes.get(self.canvas.gl, mesh)?.parts(mesh, draw) {
+                    let corners: Vec<_> = mesh::corners(&mesh.data).take(part.end).skip(part.start).collect();
+                    fixed.solids(&corners, MeshDraw { texture, ..draw }, &lighting, chunk);
+                }
             } else {
                 let batch = write(&mut self.store.stream, mesh::LAYOUT, chunk)?;
                 self.store.meshes.draw(self.canvas, draw, batch)?;

@@ -75,8 +75,8 @@ impl AssetSource for LoadedAssets<'_> {
         let path = join(folder, name);
         if !self.meshes.contains_key(&path) {
             let beside = path.parent().unwrap_or(Path::new(""));
-            let materials = |name: &str| load(self.loader, &join(beside, name), limits::MATERIAL_BYTES).ok();
-            let mesh = Mesh::decode(&path, &load(self.loader, &path, limits::MESH_BYTES)?, &materials)?;
+            let files = |name: &str, limit: u64| load(self.loader, &join(beside, name), limit);
+            let mesh = Mesh::decode(&path, &load(self.loader, &path, limits::MESH_BYTES)?, &files)?;
             self.meshes.insert(path.clone(), mesh);
         }
         Ok(self.meshes[&path].clone())

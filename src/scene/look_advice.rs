@@ -4,8 +4,9 @@ use super::Scene;
 use super::tree::Node;
 use crate::draw::needs::TargetNeeds;
 use crate::settings::check::SettingError;
-use crate::{Aspect, Blend, Facing, Look, SystemSettings, Texture};
+use crate::{Aspect, Blend, Facing, Look, Mesh, SystemSettings, Texture};
 use image::Rgba;
+use std::collections::HashSet;
 
 /// Fainter than this, a particle has only a few steps of 8 bits, and they show as bands.
 const FAINT: f32 = 6.5 / 255.0;
@@ -55,6 +56,25 @@ pub(super) fn doubts(system: &SystemSettings, written: &Node, scene: &Scene) -> 
     .into_iter()
     .flatten()
     .map(|doubt| doubt.under("look"))
+}
+
+/// What the scene's meshes leave out. Each is told of once.
+pub(super) fn about_meshes(scene: &Scene) -> Vec<SettingError> {
+    let mut told = HashSet::new();
+    let mut warnings = |mesh: &Option<Mesh>| -> Vec<SettingError> {
+        let new = mesh.iter().filter(|&mesh| told.insert(mesh.name.clone()));
+        new.flat_map(Mesh::warnings).map(|warning| SettingError::new("mesh", warning)).collect()
+    };
+    let mut all = Vec::new();
+    for (index, object) in scene.objects.iter().enumerate() {
+        all.extend(warnings(&object.mesh).into_iter().map(|warning| warning.in_item("object", index)));
+    }
+    for (index, system) in scene.systems.iter().enumerate() {
+        all.extend(
+            warnings(&system.look.mesh).into_iter().map(|warning| warning.under("look").in_item("system", index)),
+        );
+    }
+    all
 }
 
 fn brightest(Rgba([r, g, b, _]): &Rgba<u8>) -> u8 {

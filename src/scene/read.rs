@@ -38,6 +38,7 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Res
         let all = advice::doubts(system, &scene).chain(look_advice::doubts(system, written, &scene));
         all.map(move |doubt| doubt.in_item("system", index))
     });
+    let doubts = doubts.chain(look_advice::about_meshes(&scene));
     scene.warnings = doubts.take(20).map(fault).collect();
     Ok(scene)
 }

@@ -21,6 +21,7 @@ mod looks;
 mod manual;
 mod materials;
 mod meshes;
+mod obj;
 mod orientation;
 mod owners;
 mod pictures;
