@@ -1,5 +1,6 @@
 //! Pictures and meshes: finding their files, decoding them, and the built-in ones.
 
+mod dds;
 pub(crate) mod files;
 mod hull;
 mod mesh;

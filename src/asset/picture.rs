@@ -25,7 +25,23 @@ pub(crate) fn open(path: &Path) -> Result<RgbaImage> {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    const UNKNOWN: &str = "is not a PNG, BMP, TGA, JPEG, GIF, TIFF or WebP picture";
+    // The decoders are other people's, and a file that trips one up must not end the program.
+    std::panic::catch_unwind(|| decode_unguarded(bytes)).unwrap_or_else(|_| Err("is a picture that is damaged".into()))
+}
+
+fn decode_unguarded(bytes: &[u8]) -> Result<RgbaImage, String> {
+    if bytes.starts_with(b"DDS ") {
+        return super::dds::decode(bytes);
+    }
+    let mut picture = decode_as_stored(bytes)?;
+    if super::tiff::is_premultiplied(bytes) {
+        picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
+    }
+    Ok(picture)
+}
+
+fn decode_as_stored(bytes: &[u8]) -> Result<RgbaImage, String> {
+    const UNKNOWN: &str = "is not a PNG, BMP, TGA, JPEG, GIF, TIFF, WebP or DDS picture";
     // TGA alone has no signature; a colour-mapped or an uncompressed one starts like an icon or a cursor.
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.or(looks_like_tga(bytes).then_some(ImageFormat::Tga)).ok_or(UNKNOWN)?;
@@ -50,11 +66,27 @@ pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
         picture.apply_orientation(orientation);
     }
     let mut picture = picture.into_rgba8();
-    // Some programs write 32-bit BMP and TGA with a fourth byte that is always 0 and means nothing.
+    if let Some(words) = (format == ImageFormat::Tga).then(|| tga_words(bytes)).flatten() {
+        picture.pixels_mut().zip(words.pixels()).for_each(|(pixel, word)| pixel[3] = (word[1] >> 7) * u8::MAX);
+    }
+    // Some programs write BMP and TGA with an alpha that is always 0 and means nothing.
     if matches!(format, ImageFormat::Bmp | ImageFormat::Tga) && picture.pixels().all(|pixel| pixel[3] == 0) {
         picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
     }
     Ok(picture)
+}
+
+/// The two bytes of each pixel of a 16-bit TGA that has one bit of alpha. The decoder drops that bit, but hands over both
+/// bytes if it takes them for grey and alpha.
+fn tga_words(bytes: &[u8]) -> Option<image::GrayAlphaImage> {
+    const KIND: usize = 2;
+    const DEPTH: usize = 16;
+    const ALPHA_BITS: usize = 17;
+    let has_bit = matches!(bytes.get(KIND)?, 2 | 10) && *bytes.get(DEPTH)? == 16 && bytes.get(ALPHA_BITS)? & 0x0f == 1;
+    let mut grey = has_bit.then(|| bytes.to_vec())?;
+    grey[KIND] += 1;
+    grey[ALPHA_BITS] += 7;
+    Some(image::load_from_memory_with_format(&grey, ImageFormat::Tga).ok()?.into_luma_alpha8())
 }
 
 fn looks_like_tga(bytes: &[u8]) -> bool {
@@ -75,4 +107,13 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
             None => return false,
         }
     }
+}
+
+/// Alpha is the largest of the coverage, red, green and blue, since added light covers nothing. Over black, nothing
+/// changes.
+pub(crate) fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
+    let [r, g, b, coverage] = premultiplied.map(u32::from);
+    let alpha = coverage.max(r).max(g).max(b);
+    let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
+    [straight(r), straight(g), straight(b), alpha as u8]
 }

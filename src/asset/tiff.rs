@@ -1,4 +1,5 @@
-//! The kinds of TIFF that paint programs write and the `image` crate refuses: indexed, and grey with alpha.
+//! The kinds of TIFF that paint programs write and the `image` crate refuses or misreads: indexed, grey with alpha, and
+//! premultiplied.
 
 use image::{Rgba, RgbaImage};
 use std::io::Cursor;
@@ -9,6 +10,13 @@ use tiff::tags::Tag;
 const PALETTE_ENTRIES: [([u8; 10], usize); 2] =
     [([6, 1, 3, 0, 1, 0, 0, 0, 3, 0], 8), ([1, 6, 0, 3, 0, 0, 0, 1, 0, 3], 9)];
 const BLACK_IS_ZERO: u8 = 1;
+
+/// Whether it is a TIFF whose alpha is "associated": its colours have been multiplied by that.
+pub(super) fn is_premultiplied(bytes: &[u8]) -> bool {
+    const ASSOCIATED: u16 = 1;
+    let extra = Decoder::new(Cursor::new(bytes)).and_then(|mut decoder| decoder.get_tag_u16_vec(Tag::ExtraSamples));
+    extra.is_ok_and(|extra| extra.first() == Some(&ASSOCIATED))
+}
 
 pub(super) fn decode(bytes: &[u8]) -> Option<RgbaImage> {
     // The decoder has no palettes, but hands over the indices if it takes them for greys.

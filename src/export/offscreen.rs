@@ -1,8 +1,7 @@
 //! Draws a scene into a picture of its own, off the screen.
 
-use crate::asset::picture::check_size;
+use crate::asset::picture::{check_size, straighten};
 use crate::gl::{Destination, Framebuffer, Storage};
-use crate::settings::straighten;
 use crate::{Camera, Depth, DrawReport, Fallback, Player, Renderer, Result, View, World};
 use image::RgbaImage;
 

@@ -41,6 +41,4 @@ pub use post::{Bloom, PostProcessing, ToneMap};
 pub use ribbon::Ribbon;
 pub use shape::{Shape, ShapeKind};
 pub use system::{Flash, Sound, SoundKind, Space, SystemSettings};
-#[cfg(feature = "app")]
-pub(crate) use texture_mode::straighten;
 pub use texture_mode::{Filter, TextureMode};

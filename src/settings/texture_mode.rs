@@ -1,6 +1,7 @@
 //! The ways in which a texture's pixels can be read.
 
 use super::keys::choice;
+use crate::asset::picture::straighten;
 use crate::asset::{Texture, brightness};
 use image::{Rgba, RgbaImage};
 
@@ -52,13 +53,4 @@ impl Texture {
         }
         picture
     }
-}
-
-/// Alpha is the largest of the coverage, red, green and blue, since added light covers nothing. Over black, nothing
-/// changes.
-pub(crate) fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
-    let [r, g, b, coverage] = premultiplied.map(u32::from);
-    let alpha = coverage.max(r).max(g).max(b);
-    let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
-    [straight(r), straight(g), straight(b), alpha as u8]
 }

@@ -24,6 +24,7 @@ mod meshes;
 mod obj;
 mod orientation;
 mod owners;
+mod picture_files;
 mod pictures;
 mod player;
 mod released_api;
