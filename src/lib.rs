@@ -59,9 +59,9 @@ pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
 pub use settings::{
     Aspect, Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Dissolve, Ease, Emitter,
-    Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, Order, PostProcessing, Response,
-    Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence,
-    Vortex, Waypoint,
+    Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, Orbit, Order, PostProcessing,
+    Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering, SystemSettings, TextureMode, ToneMap,
+    Trigger, Turbulence, Tween, Vortex, Waypoint,
 };
 pub use sim::bounds::Bounds;
 pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};

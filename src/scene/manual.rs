@@ -22,8 +22,9 @@ fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static s
         let mut help = key.help.trim().to_owned();
         let default = match slot {
             ValueMut::Table(inner) => {
-                describe(key.name, inner, out);
-                format!("[table](#{}){}", key.name, if is_off { ", off" } else { "" })
+                let name = if inner.keys().iter().any(|key| key.name == "progress") { "tween" } else { key.name };
+                describe(name, inner, out);
+                format!("[table](#{name}){}", if is_off { ", off" } else { "" })
             }
             ValueMut::List(list) => {
                 describe(key.name, list.add(), out);

@@ -1,8 +1,8 @@
 //! What acts on every particle of a system.
 
-use super::Curve;
 use super::check::{SettingError, at_most, require};
 use super::keys::{Rules, settings};
+use super::{Curve, Orbit, Steering};
 use crate::limits;
 
 settings! {
@@ -30,6 +30,10 @@ settings! {
         tangential_noise: f32 = 0.0, ACCELERATION_NOISE;
         /// The direction of the axis that `tangential` turns about.
         tangential_axis: [f32; 3] = [0.0, 0.0, 1.0], NONE;
+        /// A velocity in the xy plane that is added over the life.
+        steering: Steering = Steering::default(), NONE;
+        /// A spiral in the xy plane that is added to the way.
+        orbit: Option<Orbit> = None, NONE;
         /// Curl noise: a smooth, swirling field that neither gathers particles nor scatters them.
         turbulence: Turbulence = Turbulence::default(), NONE;
         /// Whirls about an axis.
@@ -92,6 +96,12 @@ impl Forces {
             || self.max_speed.is_some()
             || self.speed_by_age.is_some()
             || self.is_radial()
+            || self.is_guided()
+    }
+
+    /// Whether a part of the velocity is given outright, by steering or an orbit.
+    pub(crate) fn is_guided(&self) -> bool {
+        self.steering.is_on() || self.orbit.is_some()
     }
 
     /// Whether the acceleration depends on where a particle was born.

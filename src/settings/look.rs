@@ -3,7 +3,7 @@
 use super::check::{SettingError, require};
 use super::forces::direction;
 use super::keys::{Rules, choice, settings};
-use super::{Aspect, Color, Curve, Dissolve, Facing, Filter, Forward, Ribbon, TextureMode};
+use super::{Aspect, Color, Curve, Dissolve, Facing, Filter, Forward, Ribbon, TextureMode, Tween};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -56,6 +56,8 @@ settings! {
         palette: Vec<Color> = Vec::new(), NONE;
         /// Whether a child multiplies `color` by the red, green and blue that its parent had.
         inherit_color: bool = false, NONE;
+        /// Multiplies the opacity. Each end is kept within 0..1.
+        opacity_tween: Option<Tween> = None, NONE;
         /// The time over which a particle fades out before it dies.
         fade: f32 = 0.0, SECONDS;
         /// The most of its opacity that a particle loses at random, from moment to moment.
@@ -70,6 +72,8 @@ settings! {
         size_noise: f32 = 0.0, FACTOR_NOISE;
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
         size_end_noise: Option<f32> = None, FACTOR_NOISE;
+        /// Multiplies the size. No end is taken as less than 0.
+        size_tween: Option<Tween> = None, NONE;
         /// `point_size` is divided by sqrt(a + b·d + c·d²) at the distance d from the eye.
         attenuation: [f32; 3] = [1.0, 0.0, 0.01], FACTOR;
         /// The most that `point_size` comes to after attenuation.
@@ -98,6 +102,8 @@ settings! {
         spin_noise: f32 = 0.0, SPIN_NOISE;
         /// Multiplies the spin, over the life.
         spin_by_age: Option<Curve<f32>> = None, FACTOR;
+        /// Degrees that are added to the angle.
+        rotation_tween: Option<Tween> = None, NONE;
         /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
         stretch: f32 = 0.0, SECONDS;
         /// A solid to draw instead of the texture, scaled to the radius `size`, with its +x along the velocity.
@@ -150,6 +156,17 @@ impl Look {
         (self.size_noise != 0.0 || self.size_end_noise.is_some())
             || (self.color_noise != [0.0; 3] || self.color_end_noise.is_some())
             || (!self.palette.is_empty() || self.flicker > 0.0 || self.tumble != 0.0)
+            || self.has_tweens()
+    }
+
+    pub(crate) fn has_tweens(&self) -> bool {
+        self.opacity_tween.is_some() || self.size_tween.is_some() || self.rotation_tween.is_some()
+    }
+
+    /// The most that noise and the tween multiply a size by.
+    pub(crate) fn most_size_factor(&self) -> f32 {
+        let tween = self.size_tween.as_ref().map_or(1.0, |tween| *tween.range(0.0..=f32::MAX).end());
+        tween * (1.0 + self.size_noise.max(self.size_end_noise.unwrap_or(0.0)))
     }
 
     /// Whether a particle points the way it flies, or last flew.
@@ -177,7 +194,8 @@ impl Look {
         let least = |colors: &mut dyn Iterator<Item = Color>| colors.map(|color| color.a).fold(1.0, f32::min);
         let unfaded =
             least(&mut self.color.keys.iter().map(|key| key.value)) * least(&mut self.palette.iter().copied());
-        if self.fade > 0.0 { 0.0 } else { unfaded * (1.0 - self.flicker) }
+        let tween = self.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(0.0..=1.0).start());
+        if self.fade > 0.0 { 0.0 } else { unfaded * tween * (1.0 - self.flicker) }
     }
 
     pub(crate) fn blends_frames(&self) -> bool {
@@ -206,7 +224,7 @@ impl Look {
     }
 
     pub(crate) fn turns(&self) -> bool {
-        [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4]
+        [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4] || self.rotation_tween.is_some()
     }
 }
 

@@ -20,8 +20,10 @@ mod orientation;
 mod post;
 mod ribbon;
 mod shape;
+mod steering;
 mod system;
 mod texture_mode;
+mod tween;
 pub(crate) mod units;
 
 pub use change::Change;
@@ -40,5 +42,7 @@ pub use orientation::{Aspect, Facing, Forward};
 pub use post::{Bloom, PostProcessing, ToneMap};
 pub use ribbon::Ribbon;
 pub use shape::{Shape, ShapeKind};
+pub use steering::{Orbit, Steering};
 pub use system::{Flash, Sound, SoundKind, Space, SystemSettings};
 pub use texture_mode::{Filter, TextureMode};
+pub use tween::Tween;

@@ -104,6 +104,11 @@ impl SystemSettings {
         std::iter::once(&self.emitter).chain(self.changes.iter().map(|change| &change.emitter))
     }
 
+    /// The forces as they start and as each change leaves them.
+    pub(crate) fn all_forces(&self) -> impl Iterator<Item = &Forces> {
+        std::iter::once(&self.forces).chain(self.changes.iter().map(|change| &change.forces))
+    }
+
     /// The largest value that `measure` gives for any of [`Self::emitters`].
     pub(crate) fn most(&self, measure: impl Fn(&Emitter) -> f64) -> f64 {
         self.emitters().map(measure).fold(0.0, f64::max)

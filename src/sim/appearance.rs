@@ -164,6 +164,11 @@ impl<const N: usize> Appearances<N> {
                 size[lane] *= (1.0 + look.size_noise * rng[lane].signed(Draw::Size, 0)).max(0.0);
             }
         }
+        if let Some(tween) = &look.size_tween {
+            for lane in 0..count {
+                size[lane] *= tween.at(share[lane], rng[lane].ends(Draw::SizeTween), 0.0..=f32::MAX);
+            }
+        }
 
         for (channel, values) in color.iter_mut().enumerate() {
             let pick = |color: &Color| <[f32; 4]>::from(*color)[channel];
@@ -190,6 +195,11 @@ impl<const N: usize> Appearances<N> {
                     #[inline(always)]
                     |lane| values[lane] += noise * rng[lane].signed(Draw::Color, channel),
                 );
+            }
+            if let (Some(tween), 3) = (&look.opacity_tween, channel) {
+                for lane in 0..count {
+                    values[lane] *= tween.at(share[lane], rng[lane].ends(Draw::OpacityTween), 0.0..=1.0);
+                }
             }
             if channel == 3 && look.fade > 0.0 {
                 (0..count).for_each(
@@ -218,6 +228,11 @@ impl<const N: usize> Appearances<N> {
                 let spin = look.spin + look.spin_noise * rng[lane].signed(Draw::Spin, 0);
                 rotation[lane] =
                     look.rotation + look.rotation_noise * rng[lane].signed(Draw::Rotation, 0) + spin * rotation[lane];
+            }
+            if let Some(tween) = &look.rotation_tween {
+                for lane in 0..count {
+                    rotation[lane] += tween.at(share[lane], rng[lane].ends(Draw::RotationTween), f32::MIN..=f32::MAX);
+                }
             }
         }
         if let Some(book) = &look.flipbook {

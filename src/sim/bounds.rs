@@ -74,6 +74,6 @@ impl EmitterState {
     pub fn largest_size(&self) -> f32 {
         let look = &self.settings().look;
         let largest = look.sizes().keys.iter().map(|key| key.value).fold(0.0, f32::max);
-        largest * (1.0 + look.size_noise.max(look.size_end_noise.unwrap_or(0.0))) * self.size_factor() * look.reach()
+        largest * look.most_size_factor() * self.size_factor() * look.reach()
     }
 }

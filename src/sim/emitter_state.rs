@@ -378,6 +378,11 @@ impl EmitterState {
         self.anchor.filter(|_| !self.is_local()).map(|anchor| Placer(anchor.at(at).cast()))
     }
 
+    /// Turns and scales a vector of the forces as the instance does.
+    pub(super) fn force_frame(&self) -> nalgebra::Matrix3<f32> {
+        self.placer(self.span.end).map_or(nalgebra::Matrix3::identity(), |placer| EmitterFrame::of(placer.0).rotation)
+    }
+
     pub fn set_anchor(&mut self, anchor: Anchor) {
         if self.anchor.is_some_and(|before| before.scale != anchor.scale) {
             self.odometer.cut(self.span.end);

@@ -23,7 +23,7 @@ pub(crate) static NO_EXTRAS: Column<Extras> =
 
 impl SystemSettings {
     pub(crate) fn is_radial(&self) -> bool {
-        self.forces.is_radial() || self.changes.iter().any(|change| change.forces.is_radial())
+        self.all_forces().any(|forces| forces.is_radial())
     }
 
     pub(super) fn needs_extras(&self) -> bool {

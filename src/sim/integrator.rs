@@ -14,7 +14,7 @@ use super::prefetch::prefetch;
 use super::time::{Nanos, seconds_f32};
 use super::travel::travel;
 use super::vector::{add_scaled, dot, scale};
-use super::{field, personal};
+use super::{field, guide, personal};
 
 /// The columns of some neighbouring blocks that are being moved.
 pub(super) struct Blocks<'a> {
@@ -183,6 +183,10 @@ impl Integrator {
         if substep.forces.is_radial() {
             let extras = blocks.extras.get(block).unwrap_or(&NO_EXTRAS);
             personal::add_radial(substep, &blocks.lives[block], extras, &self.midpoint, count, &mut self.acceleration);
+        }
+        if substep.forces.is_guided() {
+            let steps = guide::Steps { time: &self.time, loss: &self.loss, e1: &self.e1 };
+            guide::add_acceleration(substep, &blocks.lives[block], steps, count, &mut self.acceleration);
         }
         if let Some(curve) = &substep.forces.speed_by_age {
             let [start, end] = personal::speed_factors(curve, &blocks.lives[block], substep.to, &self.time, count);

@@ -20,6 +20,7 @@ pub(crate) mod field;
 mod flight;
 mod frame;
 mod free_list;
+mod guide;
 mod integrator;
 pub(crate) mod lanes;
 pub(crate) mod launch;

@@ -69,6 +69,16 @@ pub(crate) enum Draw {
     /// Two.
     Tumble = 27,
     Jitter = 29,
+    /// Two for each tween.
+    OpacityTween = 64,
+    SizeTween = 66,
+    RotationTween = 68,
+    SteeringSpeed = 70,
+    SteeringAngle = 72,
+    SteeringX = 74,
+    SteeringY = 76,
+    /// Both radii, the angle and the speed.
+    Orbit = 78,
     /// Its phase, and then one for each of [`FLICKER_STEPS`].
     Flicker = 256,
 }
@@ -97,6 +107,12 @@ impl ParticleRng {
     #[inline(always)]
     pub fn signed(self, draw: Draw, part: usize) -> f32 {
         self.unit(draw, part) * 2.0 - 1.0
+    }
+
+    /// The draws for both ends of a tween.
+    #[inline(always)]
+    pub fn ends(self, draw: Draw) -> [f32; 2] {
+        [self.signed(draw, 0), self.signed(draw, 1)]
     }
 
     /// All of its numbers in turn.

@@ -7,13 +7,13 @@ use super::extras::Extras;
 use super::integrator::{Blocks, Integrator};
 use super::lanes::{self, BLOCK, Mask, vectorised};
 use super::launch::{EmitterFrame, SpawnBlock, launch};
-use super::personal;
 use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
 use super::schedule::Series;
 use super::scratch::{Scratch, with_scratch};
 use super::threads::Cost;
 use super::time::Nanos;
 use super::vector::scale;
+use super::{guide, personal};
 use crate::limits;
 use crate::settings::Color;
 use bytemuck::Zeroable;
@@ -185,6 +185,9 @@ impl Spawner<'_> {
                 self.carry_into_world(done, count, &mut newborns.motions);
                 if newborns.has_extras {
                     self.fill_extras(done, count, newborns);
+                }
+                if substep.forces.is_guided() {
+                    guide::launch(substep, &newborns.lives, count, &mut newborns.motions);
                 }
                 personal::launch_at_first_speed(substep.forces, &mut newborns.motions);
                 let alive = Mask::first(count);

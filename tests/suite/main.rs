@@ -36,6 +36,7 @@ mod shapes;
 mod sound;
 mod space;
 mod splats;
+mod steering;
 mod support;
 mod time;
 mod tutorials;
