@@ -15,6 +15,7 @@ uniform uint u_last_frame;
 uniform float u_frames_per_batch;
 uniform uvec2 u_anchor, u_first_batch, u_interval;  // doubles; the first batch has the beat's phase added
 uniform uvec2 u_first_id;
+uniform vec3 u_shape_scale;
 uniform uint u_release, u_launch, u_tint;
 uniform vec2 u_life, u_speed;                       // each with its noise
 uniform vec2 u_angles, u_angle_noise;
@@ -32,7 +33,7 @@ void launch(uint rng, uint id, uint index, out vec3 place, out vec3 velocity) {
     vec2 angles = u_angles + u_angle_noise * vec2(draw_signed(rng, DRAW_ANGLES), draw_signed(rng, DRAW_ANGLES + 1u));
     vec2 alpha = sin_cos(angles.x / 360.0), beta = sin_cos(angles.y / 360.0);
     vec3 direction = vec3(alpha.x * beta.y, -alpha.y * beta.y, beta.x), outward;
-    place = spot(shape_numbers(rng, id, index, u_release), outward);
+    place = spot(shape_numbers(rng, id, index, u_release), outward) * u_shape_scale;
     if (u_launch != ANGLES) direction = u_shape_rotation * (u_launch == BURST ? direction_or(place, 1e-12, outward) : outward);
     place = u_shape_rotation * place;
     if (u_spread_depth != 0.0) {

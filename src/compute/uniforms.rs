@@ -97,6 +97,7 @@ pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'
         .set("u_spread_depth", spread_depth(emitter))
         .set("u_swirl", emitter.swirl)
         .set("u_shape_rotation", shape_rotation(shape))
+        .set("u_shape_scale", shape.scale)
         .set("u_kind", shape.kind as u32)
         .set("u_pieces", substep.state.outline.pieces.len().max(1) as u32)
         .set("u_min", shape.min)

@@ -52,6 +52,8 @@ settings! {
         surface: bool = false, NONE;
         /// Whether the particles of one release are evenly spaced, rather than random.
         even: bool = false, NONE;
+        /// Stretches the shape along x, y and z, before it is turned: a disc becomes an ellipse.
+        scale: [f32; 3] = [1.0; 3], STRETCH;
         /// Turns the shape about x, then y, then z.
         rotation: [f32; 3] = [0.0; 3], ANGLE;
     }

@@ -110,7 +110,8 @@ pub(super) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives
     if shape.kind != ShapeKind::Point || launch != Launch::Angles {
         for lane in 0..block.count {
             let numbers = shape::numbers(shape, rng[lane], lives.id[lane], block.index[lane], block.release);
-            let spot = shape::spot(shape, &state.outline, numbers);
+            let mut spot = shape::spot(shape, &state.outline, numbers);
+            spot.place.component_mul_assign(&Vec3::from(shape.scale));
             lanes::set(position, lane, rotation * spot.place);
             if launch != Launch::Angles {
                 let outward = if launch == Launch::Burst { spot.place.try_normalize(1e-12) } else { None };

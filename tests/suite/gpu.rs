@@ -69,7 +69,7 @@ fn every_shape_agrees() {
         let system = |launch: &str, even: bool| {
             format!(
                 "emitter = {{ release = 200, interval = 0.3, speed = 1, spread = 20, swirl = 1, twist_speed = 50,
-                launch = '{launch}', shape = {{ {shape}, even = {even}, rotation = [10, 20, 30] }} }}"
+                launch = '{launch}', shape = {{ {shape}, even = {even}, scale = [1, 2, 0.5], rotation = [10, 20, 30] }} }}"
             )
         };
         assert_agrees(&[system("outward", false), system("burst", true)].join("\n[[system]]\n"), 0.7);

@@ -98,3 +98,11 @@ fn a_launch_can_follow_the_shape() {
         after(&scene, 0.5, 60.0).iter().for_each(|it| assert_near(vector(it.position).xz().norm(), radius, 1e-4));
     }
 }
+
+#[test]
+fn a_scale_makes_an_ellipse_of_a_disc_and_keeps_its_density_even() {
+    let shape = "shape = { kind = 'disc', scale = [4, 1, 0.5], rotation = [90, 0, 0] }";
+    let particles = after(&format!("emitter = {{ release = 2000, {shape} }}"), 0.1, 60.0);
+    let squared_radius = |[x, y, _]: [f32; 3]| f64::from((x / 4.0).powi(2) + (y / 0.5).powi(2));
+    assert_uniform(particles.iter().map(|it| squared_radius(it.position)), 0.0, 1.0);
+}
