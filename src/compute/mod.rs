@@ -37,6 +37,7 @@ pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'
         (settings.look.order == Order::Scene, "its particles are sorted among those of other systems"),
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (settings.all_forces().any(|forces| forces.is_guided()), "steering and orbits are worked out on the CPU"),
+        (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),
         (settings.look.has_tweens(), "tweens are worked out on the CPU"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
         (

@@ -65,6 +65,12 @@ impl Player {
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
             let or_all = if whole <= 600.0 && roots().all(|it| it.prewarm == 0.0) { or_all.as_str() } else { "" };
             Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
+        } else if let Some(period) = system.repeat {
+            let repeats = lap / period;
+            ((repeats - repeats.round()).abs() > 1e-6)
+                .then(|| format!("repeats every {period} s; make the loop a whole number of those"))
+        } else if system.emitters().any(|emitter| emitter.keep_alive > 0) {
+            Some("has `keep_alive`, whose births never come again alike; give it a `rate`".into())
         } else if system.changes.iter().any(|change| change.at + change.ramp > start) {
             let over = self
                 .effect

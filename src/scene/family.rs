@@ -225,8 +225,10 @@ impl Family {
             let emitter = &system.emitter;
             let is_one_for_each = matches!(emitter.on, Trigger::Birth | Trigger::Death)
                 && (emitter.start == 0.0 && emitter.duration.is_none() && system.changes.is_empty())
+                && system.repeat.is_none()
                 && parents.clone().all(|parent| !parent.may_fill);
-            let is_timed = system.emitters().all(|emitter| emitter.per_distance.is_none());
+            let is_timed = system.emitters().all(|emitter| emitter.per_distance.is_none() && emitter.keep_alive == 0)
+                && system.repeat.is_none();
             let span = life + parents.map(|parent| parent.span).fold(0.0, f64::max);
             let flow = flow.min(alive / f64::from(emitter.life).max(1e-3));
             loads[index] = Load { alive, span, may_fill, flow };

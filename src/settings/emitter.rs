@@ -46,6 +46,8 @@ settings! {
         rate: Option<f64> = None, RATE;
         /// Releases for each unit of distance that the emitter travels, or for a trail, its parent.
         per_distance: Option<f64> = None, PER_UNIT;
+        /// While it releases, it makes sure in each 1/60 s that so many are alive.
+        keep_alive: u32 = 0, RELEASE;
         /// The time of the first release.
         start: f64 = 0.0, TIME;
         /// For how long it releases.
@@ -105,6 +107,11 @@ impl Emitter {
         f64::from(self.life + self.life_noise)
     }
 
+    /// Whether it goes on releasing, rather than once.
+    pub(crate) fn is_stream(&self) -> bool {
+        self.period().is_some() || self.per_distance.is_some() || self.keep_alive > 0
+    }
+
     pub(crate) fn has_parents(&self) -> bool {
         !self.from.is_empty()
     }
@@ -128,6 +135,7 @@ impl Rules for Emitter {
         let cause = format_args!("gives {births:.0} births a second; the limit is {}", limits::BIRTH_RATE);
         require(births <= limits::BIRTH_RATE * 1.000_001, "interval", cause)?;
         if self.has_parents() {
+            require(self.keep_alive == 0, "keep_alive", "cannot go with `from`: children need a parent")?;
             let trails = self.on == Trigger::Trail;
             let repeats = ways > 0;
             require(!trails || repeats, "on", "is \"trail\", which needs `rate`, `interval` or `per_distance`")?;

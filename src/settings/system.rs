@@ -24,6 +24,8 @@ settings! {
         capacity: u32 = 1_000_000, PARTICLES;
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
         prewarm: f64 = 0.0, BRIEF;
+        /// Every so many seconds, the timed changes start over. So does a burst, and an emitter with a `duration`.
+        repeat: Option<f64> = None, PERIOD;
         /// Under `local`, particles, forces and colliders ride on the emitter's owner, and on the instance.
         space: Space = Space::World, NONE;
         /// When particles are born, where, and how they set off.
@@ -118,15 +120,19 @@ impl SystemSettings {
     pub(crate) fn predicted(&self) -> f64 {
         self.most(|emitter| {
             let releasing = emitter.duration.map_or(f64::INFINITY, |duration| duration + self.prewarm);
-            f64::from(emitter.release) * emitter.releases_within(emitter.longest_life().min(releasing))
+            let run = f64::from(emitter.release) * emitter.releases_within(emitter.longest_life().min(releasing));
+            let overlapping = self.repeat.filter(|_| releasing.is_finite() || !emitter.is_stream());
+            let runs = overlapping.map_or(1.0, |period| (emitter.longest_life() / period).ceil());
+            (run * runs).max(emitter.keep_alive.into())
         })
     }
 
     /// The time after which this system's own emitter releases nothing; infinite if it goes on for ever.
     pub(crate) fn last_release(&self) -> f64 {
         self.most(|emitter| {
-            let repeats = emitter.period().is_some() || emitter.per_distance.is_some();
-            emitter.start + if repeats { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 }
+            let last =
+                emitter.start + if emitter.is_stream() { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 };
+            if self.repeat.is_some() { f64::INFINITY } else { last }
         })
     }
 }

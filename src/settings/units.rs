@@ -50,6 +50,7 @@ pub const TIME: Unit = unit("s", 0.0..=limits::TIME, 0.0..=30.0);
 pub const SECONDS: Unit = unit("s", 0.0..=BIG, 0.0..=5.0);
 pub const BRIEF: Unit = unit("s", 0.0..=3600.0, 0.0..=5.0);
 pub const LIFE: Unit = unit("s", 1e-6..=BIG, 0.01..=10.0);
+pub const PERIOD: Unit = unit("s", 0.01..=limits::TIME, 0.1..=10.0);
 pub const INTERVAL: Unit = unit("s", 1e-9..=limits::TIME, 0.001..=5.0);
 pub const RATE: Unit = unit("1/s", 0.0..=limits::BIRTH_RATE, 0.0..=10_000.0);
 pub const PER_SECOND: Unit = unit("1/s", 0.0..=BIG, 0.0..=10.0);

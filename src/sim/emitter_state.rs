@@ -221,9 +221,8 @@ impl EmitterState {
         let mut to = until.min(self.fresh_until);
         let has_spheres = self.colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
         let has_friction = self.colliders.iter().any(|collider| collider.friction > 0.0);
-        if moves_particles
-            && (self.forces.has_fields() || has_spheres || has_friction || self.emitter().per_distance.is_some())
-        {
+        let needs_ticks = self.emitter().per_distance.is_some() || self.emitter().keep_alive > 0;
+        if moves_particles && (self.forces.has_fields() || has_spheres || has_friction || needs_ticks) {
             to = to.min(tick_around(from + 1).end);
         } else if moves_particles && !self.colliders.is_empty() {
             // Exact at any length, but a sub-step has room for only so many bounces.
@@ -231,6 +230,9 @@ impl EmitterState {
         }
         if moves_particles && self.emitter().per_distance.is_some() {
             to = to.min(self.next_jump(from));
+        }
+        if self.emitter().keep_alive > 0 && from < self.window.start {
+            to = to.min(self.window.start);
         }
         if let Some(lap) = self.lap {
             let into_lap = (from + 1).rem_euclid(lap);
@@ -253,6 +255,11 @@ impl EmitterState {
 
     /// Moves the clock to `until` and uses up the birth numbers on the way, with no particles.
     pub fn leap(&mut self, until: Nanos) {
+        // There may be too many repeats to count their births, and the last one alone decides the settings.
+        if self.settings().repeat.is_some() {
+            let start = self.span.end.max(until - LONGEST_REPLAY);
+            self.span = start..start;
+        }
         while self.next_span(until, false) {
             self.take_series();
         }
@@ -300,6 +307,20 @@ impl EmitterState {
         };
         (!batches.is_empty() && !self.is_stopped && !self.emitter().has_parents())
             .then(|| self.series(beat, batches, self.batch_size()))
+    }
+
+    /// The births that `keep_alive` asks for at the start of this sub-step, if so many are `alive` or due.
+    #[inline]
+    pub fn top_up(&mut self, alive: u64) -> Option<Series> {
+        if self.emitter().keep_alive == 0 {
+            return None;
+        }
+        let Range { start, end } = self.span;
+        let wanted = (self.emitter().keep_alive as f32 * self.modulation.rate).round() as u64;
+        let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive);
+        let is_due = || start == self.window.start || tick_around(start).end == start;
+        (lacking > 0 && start < end && !self.is_stopped && self.window.contains(&start) && is_due())
+            .then(|| self.series(Beat::once(start), 0..1, lacking as u32))
     }
 
     /// Gives these batches their birth numbers.
@@ -443,20 +464,26 @@ impl EmitterState {
     fn apply_settings(&mut self) {
         let pivot = self.span.end + 1;
         self.odometer.cut(self.span.end);
-        match &mut self.timeline {
-            Some(timeline) => {
-                self.fresh_until = timeline.refresh(&self.compiled, pivot);
-                self.revision += 1;
-                self.outline.follow(&timeline.present.emitter.shape);
-            }
-            None => self.fresh_until = NEVER,
+        let repeat = self.settings().repeat.map(nanos);
+        let origin = repeat.map_or(0, |period| pivot.max(0) / period * period);
+        self.fresh_until = repeat.map_or(NEVER, |period| origin + period - 1);
+        if let Some(timeline) = &mut self.timeline {
+            timeline.start_at(origin, &self.compiled.settings);
+            self.fresh_until = self.fresh_until.min(origin + timeline.refresh(&self.compiled, pivot - origin));
+            self.revision += 1;
+            self.outline.follow(&timeline.present.emitter.shape);
         }
         self.is_misplaced = true;
-        let start = nanos(self.emitter().start);
-        let end = self.emitter().duration.map_or(NEVER, |duration| start + nanos(duration));
-        self.window = start - nanos(self.settings().prewarm)..end;
-        let period = self.emitter().period().map(|period| period / f64::from(self.modulation.rate));
-        let cadence = Cadence::new(self.emitter().start - self.settings().prewarm, period, self.lap);
+        let emitter = self.emitter();
+        // A stream with no end keeps its beat from one repeat to the next.
+        let origin = if emitter.is_stream() && emitter.duration.is_none() { 0 } else { origin };
+        let prewarm = if origin == 0 { self.settings().prewarm } else { 0.0 };
+        let start = origin + nanos(emitter.start);
+        let end = emitter.duration.map_or(NEVER, |duration| (start + nanos(duration)).min(NEVER));
+        let period = emitter.period().map(|period| period / f64::from(self.modulation.rate));
+        let mut cadence = Cadence::new(emitter.start - prewarm, period, self.lap);
+        cadence.start += origin;
+        self.window = start - nanos(prewarm)..end;
         if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }
     }
 }

@@ -163,6 +163,8 @@ impl ParticleSystem {
                 self.step_with_children(parents.clone(), std::mem::replace(&mut after, self.state.span().end));
                 continue;
             }
+            let due = series.as_ref().map_or(0, |series| series.births());
+            let top_up = self.state.top_up(due.saturating_add(self.active_count() as u64));
             let substep = self.state.substep(self.interest());
 
             // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
@@ -174,6 +176,9 @@ impl ParticleSystem {
                 }
                 Some(series) => release(&mut self.pool, Batches::Series(series), &substep, &mut self.log),
                 None => {}
+            }
+            if let Some(series) = top_up {
+                release(&mut self.pool, Batches::Series(series), &substep, &mut self.log);
             }
         }
         self.state.report_in_world(&mut self.log.events[reported..]);

@@ -27,6 +27,8 @@ pub(super) struct Timeline {
     /// The result of the first `done` changes, which are over. So each is applied once, however many follow.
     settled: Animated,
     done: usize,
+    /// The instant that the changes count from: 0, or the start of a repeat.
+    origin: Nanos,
     edits: Vec<LiveEdit>,
     /// The emitter's position before `moves`, the changes of it that are not settled.
     position: [f32; 3],
@@ -60,6 +62,7 @@ impl Timeline {
                 present: first.clone(),
                 settled: first,
                 done: 0,
+                origin: 0,
                 edits: Vec::new(),
                 position,
                 moves: Vec::new(),
@@ -72,6 +75,8 @@ impl Timeline {
         let mut keys = ChangedKeys::default();
         new.settings.emitter.find_differences(&old.emitter, &mut keys.emitter);
         new.settings.forces.find_differences(&old.forces, &mut keys.forces);
+        self.origin = before.as_ref().map_or(0, |before| before.origin);
+        let now = now - self.origin;
         let earlier = before.map(|before| before.edits).unwrap_or_default();
         for LiveEdit { at, keys, .. } in earlier.into_iter().chain([LiveEdit { at: now, place: 0, keys }]) {
             let place = new.timeline.partition_point(|change| change.start <= at);
@@ -89,6 +94,12 @@ impl Timeline {
         self.settled.assign(&settings.emitter, &settings.forces);
         self.done = 0;
         self.edits.clear();
+    }
+
+    pub fn start_at(&mut self, origin: Nanos, settings: &SystemSettings) {
+        if std::mem::replace(&mut self.origin, origin) != origin {
+            self.rewind(settings);
+        }
     }
 
     /// Brings `present` to the sub-step that holds the instant `pivot`, and returns until when it stays right. A change
@@ -143,7 +154,7 @@ impl Timeline {
     pub fn position(&self, settings: &SystemSettings, at: Nanos) -> [f32; 3] {
         let mut position = self.position;
         for change in self.moves.iter().map(|&index| &settings.changes[index]) {
-            let weight = if change.ramp > 0.0 { (seconds(at) - change.at) / change.ramp } else { 1.0 };
+            let weight = if change.ramp > 0.0 { (seconds(at - self.origin) - change.at) / change.ramp } else { 1.0 };
             position.mix(&change.emitter.position, weight);
         }
         position

@@ -76,3 +76,28 @@ fn a_change_hands_the_emitter_to_another_owner_and_an_unknown_one_gets_a_warning
     assert_eq!(after(system, 3.5, 0.1).iter().map(|it| it.position[0]).collect::<Vec<_>>(), [5.0, -5.0, -5.0, 0.0]);
     assert_mentions(&player(system).scene().warnings()[0].to_string(), &["test.toml:4:", "\"c\"", "no object"]);
 }
+
+#[test]
+fn a_repeat_starts_bursts_durations_and_changes_over() {
+    for fps in [60.0, 7.0] {
+        let ages = |system: &str, time| after(system, time, fps).iter().map(|it| it.age).collect::<Vec<_>>();
+        for (found, expected) in
+            pairs(ages("repeat = 1\nemitter = { start = 0.25, life = 9 }", 2.5), [2.25, 1.25, 0.25])
+        {
+            assert_near(found, expected, 1e-5);
+        }
+        assert_eq!(ages("repeat = 1\nemitter = { rate = 10, duration = 0.25, life = 9 }", 2.15).len(), 3 + 3 + 2);
+        let system = "repeat = 1\nemitter = { rate = 100, life = 9 }\nchange = [{ at = 0.5, emitter.rate = 20 }]";
+        assert_near(ages(system, 3.25).len() as f64, 3.0 * 60.0 + 25.0, 1.0);
+    }
+}
+
+#[test]
+fn a_repeat_goes_on_after_a_year() {
+    let mut player =
+        player("repeat = 0.5\nemitter.life = 0.4\nchange = [{ ramp = 0.4, emitter.position = [1, 0, 0] }]");
+    player.seek(3e7 + 0.1).unwrap();
+    let [only] = last(&player)[..] else { panic!("{:?}", last(&player)) };
+    assert_near(only.age, 0.1, 1e-5);
+    assert_at(only.position, [0.0; 3], 1e-5);
+}

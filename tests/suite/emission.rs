@@ -137,3 +137,13 @@ fn the_setters_build_the_tutorials_smoke() {
     assert_uniform(smoke.particles().map(|particle| particle.position[2].into()), 0.0, 1.0);
     assert_near(smoke.particles().next().unwrap().velocity[0], 0.6 * (1.0 - (-2.495_f64).exp()), 1e-4);
 }
+
+#[test]
+fn keep_alive_tops_the_living_up_while_the_emitter_releases() {
+    let system = "emitter = { rate = 10, keep_alive = 50, life = 0.5, start = 1.005, duration = 2 }";
+    for fps in [60.0, 20.0, 144.0] {
+        let count = |time| after(system, time, fps).len();
+        assert_eq!([count(1.0), count(1.05), count(1.25), count(3.6)], [0, 50, 52, 0]);
+        assert_near(count(2.25) as f64, 51.0, 2.0);
+    }
+}
