@@ -24,11 +24,20 @@ pub fn of(slot: ValueMut<'_>) -> String {
         ValueMut::Mesh(mesh) => path(&mesh.name),
         ValueMut::Choice(choice) => text(choice.word()),
         ValueMut::Optional(optional) => optional.value().map_or("false".into(), of),
-        ValueMut::Table(inner) => table(inner),
+        ValueMut::Table(inner) => table(inner, |_, _| true),
         ValueMut::List(items) => {
-            let tables: Vec<String> = (0..items.count()).map(|index| table(items.item(index))).collect();
+            let tables: Vec<String> = (0..items.count()).map(|index| table(items.item(index), |_, _| true)).collect();
             list(&tables, String::clone)
         }
+    }
+}
+
+/// The same, but a table has only the keys that differ from their defaults.
+pub fn brief(slot: ValueMut<'_>) -> String {
+    match slot {
+        ValueMut::Optional(optional) => optional.value().map_or("false".into(), brief),
+        ValueMut::Table(inner) => table(inner, |table, key| !table.is_default(key)),
+        slot => of(slot),
     }
 }
 
@@ -75,9 +84,14 @@ fn curve<T>(curve: &Curve<T>, write: impl Fn(&T) -> String) -> String {
     }
 }
 
-fn table(table: &mut dyn Table) -> String {
-    let keys: Vec<_> = table.keys().iter().enumerate().filter(|(_, key)| table.applies(key.name)).collect();
+fn table(table: &mut dyn Table, is_wanted: fn(&dyn Table, &str) -> bool) -> String {
+    let keys: Vec<_> = table
+        .keys()
+        .iter()
+        .enumerate()
+        .filter(|(_, key)| table.applies(key.name) && is_wanted(table, key.name))
+        .collect();
     let entries: Vec<String> =
         keys.iter().map(|(index, key)| format!("{} = {}", key.name, of(table.get(*index)))).collect();
-    format!("{{ {} }}", entries.join(", "))
+    if entries.is_empty() { "{}".into() } else { format!("{{ {} }}", entries.join(", ")) }
 }

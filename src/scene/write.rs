@@ -36,6 +36,13 @@ impl Scene {
     }
 }
 
+/// How an inline table is written. One in a timed change is laid over the table before it, so it needs all its keys.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Brief,
+    Whole,
+}
+
 fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
     let changes = std::mem::take(&mut system.changes);
     system.emitter.shape.points = system.emitter.shape.corners().to_vec();
@@ -50,7 +57,7 @@ fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
         *keys.insert("emitter") = changed.emitter;
         *keys.insert("forces") = changed.forces;
         text += "\n[[system.change]]\n";
-        text.extend(entries(&mut change, &keys)?.into_iter().map(|entry| entry + "\n"));
+        text.extend(entries(&mut change, &keys, Detail::Whole)?.into_iter().map(|entry| entry + "\n"));
     }
     Ok(text)
 }
@@ -60,11 +67,11 @@ fn lines<T: Table + Setting + Default>(table: &mut T, always: &[&str]) -> Result
     let mut keys = KeySet::default();
     table.find_differences(&T::default(), &mut keys);
     always.iter().for_each(|key| _ = keys.insert(key));
-    Ok(entries(table, &keys)?.into_iter().map(|entry| entry + "\n").collect())
+    Ok(entries(table, &keys, Detail::Brief)?.into_iter().map(|entry| entry + "\n").collect())
 }
 
 /// `key = value` for the chosen `keys`. The keys of inner tables are dotted.
-fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, SettingError> {
+fn entries(table: &mut dyn Table, keys: &KeySet, detail: Detail) -> Result<Vec<String>, SettingError> {
     let mut written = Vec::new();
     for (index, key) in table.keys().iter().enumerate() {
         let Some(inner_keys) = keys.get(key.name) else { continue };
@@ -74,7 +81,7 @@ fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, SettingE
         let under = |fault: SettingError| fault.under(key.name);
         match table.get(index) {
             ValueMut::Table(inner) => {
-                let inner = entries(inner, inner_keys).map_err(under)?;
+                let inner = entries(inner, inner_keys, detail).map_err(under)?;
                 written.extend(inner.into_iter().map(|entry| format!("{}.{entry}", key.name)));
             }
             ValueMut::Seed(&mut seed) if i64::try_from(seed).is_err() => {
@@ -82,7 +89,7 @@ fn entries(table: &mut dyn Table, keys: &KeySet) -> Result<Vec<String>, SettingE
             }
             mut slot => {
                 let is_nameless = has_nameless_asset(&mut slot);
-                let value = literal::of(slot);
+                let value = if detail == Detail::Brief { literal::brief(slot) } else { literal::of(slot) };
                 if is_nameless {
                     return Err(SettingError::new(
                         key.name,

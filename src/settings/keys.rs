@@ -83,6 +83,7 @@ pub(crate) trait Table: Rules {
     fn keys(&self) -> &'static [Key];
     fn get(&mut self, index: usize) -> ValueMut<'_>;
     fn reset(&mut self, key: &str);
+    fn is_default(&self, key: &str) -> bool;
 
     fn rivals_of(&self, key: &str) -> Vec<&'static str> {
         let other = |&[a, b]: &[&'static str; 2]| (a == key).then_some(b).or((b == key).then_some(a));
@@ -162,6 +163,14 @@ macro_rules! settings {
 
                 fn reset(&mut self, key: &str) {
                     $(if key == stringify!($field) { self.$field = $default; })*
+                }
+
+                fn is_default(&self, key: &str) -> bool {
+                    $(if key == [$($key,)? stringify!($field)][0] {
+                        let default: $type = $default;
+                        return self.$field == default;
+                    })*
+                    false
                 }
             }
 
