@@ -22,8 +22,8 @@
 //! A [`ParticleSystem`] is the tutorials' own: one pool with its emitter, forces and look. A [`Scene`] is several, as a
 //! file describes them, and a [`Player`] runs one and lets it be edited. Only drawing needs OpenGL.
 //!
-//! With `default-features = false` the crate is only this library. The feature `app` adds the program, and `sound`
-//! lets its window play sound.
+//! With `default-features = false` the crate is only this library. The feature `import` lets it open `.pex`, `.plist`
+//! and libGDX `.p` effects wherever it opens a scene. `app` adds that and the program, and `sound` lets the window play sound.
 
 #[cfg(feature = "app")]
 #[doc(hidden)]
@@ -36,6 +36,8 @@ mod error;
 #[cfg(feature = "app")]
 mod export;
 mod gl;
+#[cfg(feature = "import")]
+mod import;
 mod limits;
 mod player;
 mod render;

@@ -32,3 +32,12 @@ pub const PICTURE_PIXELS: u64 = 8192 * 8192;
 pub const MESH_BYTES: u64 = 32 << 20;
 /// A mesh's file of materials, in bytes.
 pub const MATERIAL_BYTES: u64 = 1 << 20;
+/// Emitters in an imported effect, and pictures on one of them.
+#[cfg(feature = "import")]
+pub const IMPORTED_PARTS: usize = 256;
+/// An embedded picture's file, or a binary property list, once it is unpacked, in bytes.
+#[cfg(feature = "import")]
+pub const UNPACKED_BYTES: u64 = 64 << 20;
+/// How deep XML or a property list is nested.
+#[cfg(feature = "import")]
+pub const NESTING: usize = 32;

@@ -18,6 +18,7 @@ const MOST_THREADS: u32 = 1024;
 
 const EXAMPLES: &str = "\
 SCENE is a built-in scene's name, or the path of a scene file (any word with a dot or a slash in it).
+It may also be another tool's effect: a .pex, a Cocos .plist or a libGDX .p.
 
 Examples:
   gnist                                    the window: L lists the scenes, M toggles sprites and quads
@@ -81,6 +82,14 @@ pub(super) enum Command {
         /// Scene files, or built-in scenes' names
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+    },
+    /// Write a .pex, .plist or libGDX .p effect as a scene, with its pictures beside it
+    Import {
+        /// The other tool's effect
+        file: PathBuf,
+        /// The scene to write [default: FILE's name with .toml, in the current folder, if that is free]
+        #[arg(short, long, value_name = "SCENE")]
+        output: Option<PathBuf>,
     },
     /// Write a picture, an animation, a flipbook or the sound
     #[command(after_help = RENDER_EXAMPLES)]

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod editor;
 mod pools;
+mod scene_file;
 mod setup;
 mod way;
 mod window;
@@ -40,6 +41,7 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<()> {
         Some(Command::List) => commands::scenes::list(out),
         Some(Command::Show { scene }) => commands::scenes::show(scene, out),
         Some(Command::Check { files }) => commands::scenes::check(files, out),
+        Some(Command::Import { file, output }) => commands::import::run(file, output.as_deref(), out),
         Some(Command::Render(arguments)) => commands::render::run(arguments, flags),
         Some(Command::Compare(arguments)) => commands::compare::run(arguments, flags, out),
         Some(Command::Gallery(arguments)) => commands::gallery::run(arguments, flags),

@@ -24,7 +24,7 @@ pub(crate) fn open(path: &Path) -> Result<RgbaImage> {
     decode(&files::read(path, limits::PICTURE_BYTES)?).map_err(|cause| Error::file(path, cause))
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     // The decoders are other people's, and a file that trips one up must not end the program.
     std::panic::catch_unwind(|| decode_unguarded(bytes)).unwrap_or_else(|_| Err("is a picture that is damaged".into()))
 }

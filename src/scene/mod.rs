@@ -25,7 +25,7 @@ use crate::settings::check::SettingError;
 use crate::settings::keys::{Rules, choice, settings};
 use crate::settings::{Bloom, Color, Light, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
-use assets::Assets;
+use assets::{AssetSource, Assets};
 use std::path::Path;
 
 /// The version of the scene format that this release reads and writes.
@@ -83,13 +83,26 @@ settings! {
 }
 
 impl Scene {
-    /// Reads a scene file, and the textures and meshes that it names.
+    /// Reads a scene file, and the textures and meshes that it names. With the feature `import`, the file may also be a
+    /// `.pex`, `.plist` or libGDX `.p` effect, here and in [`load`](Self::load).
     ///
     /// # Errors
     /// If a file cannot be read, or with the line and column of the first mistake.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read::read(&text::plain(&text::decode(text::read(path)?, path)?), path, &mut Assets::default())
+        Self::decode(text::read(path)?, path, &mut Assets::default())
+    }
+
+    fn decode(bytes: Vec<u8>, path: &Path, assets: &mut dyn AssetSource) -> Result<Self> {
+        #[cfg(feature = "import")]
+        if let Some(translation) = crate::import::translate(&bytes, path, assets) {
+            return translation?.into_scene(path, assets);
+        }
+        #[cfg(not(feature = "import"))]
+        if bytes.starts_with(b"<") || bytes.starts_with(b"bplist") {
+            return Err(Error::file(path, "is no scene; another tool's effect needs gnist's feature `import`"));
+        }
+        read::read(&text::plain(&text::decode(bytes, path)?), path, assets)
     }
 
     /// Reads a scene from its text. Messages call it `path`, and the files that it names are looked for beside that.
@@ -111,8 +124,8 @@ impl Scene {
     /// If the loader fails, or with the line and column of the first mistake.
     pub fn load(name: &str, loader: &impl Loader) -> Result<Self> {
         let path = Path::new(name);
-        let text = text::plain(&text::decode(loader::load(loader, path, crate::limits::SCENE_BYTES)?, path)?);
-        read::read(&text, path, &mut loader::LoadedAssets::new(loader))
+        let bytes = loader::load(loader, path, crate::limits::SCENE_BYTES)?;
+        Self::decode(bytes, path, &mut loader::LoadedAssets::new(loader))
     }
 
     /// One of the scenes that come with gnist.
@@ -129,7 +142,7 @@ impl Scene {
         builtin::ALL.iter().map(|builtin| builtin.name)
     }
 
-    /// What the file says that is allowed, but unlikely to be meant.
+    /// What the file says that is allowed, but unlikely to be meant. For another tool's effect, what is approximated.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }

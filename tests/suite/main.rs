@@ -14,6 +14,8 @@ mod export;
 mod files;
 mod forces;
 mod gpu;
+mod import;
+mod import_files;
 mod life;
 mod light;
 mod loading;

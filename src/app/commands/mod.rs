@@ -5,6 +5,7 @@ pub(super) mod compare;
 pub(super) mod dump;
 mod footprint;
 pub(super) mod gallery;
+pub(super) mod import;
 pub(super) mod info;
 pub(super) mod probe;
 pub(super) mod render;

@@ -1,8 +1,9 @@
 //! `list`, `show` and `check`.
 
 use crate::Scene;
+use crate::app::scene_file::SceneFile;
 use crate::app::{setup, tell};
-use crate::scene::{builtin, text};
+use crate::scene::assets::Assets;
 use anyhow::{Result, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -15,10 +16,7 @@ pub fn list(out: &mut impl Write) -> Result<()> {
 }
 
 pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
-    let text = match setup::builtin_name(scene) {
-        Some(name) => builtin::find(name)?.text.to_owned(),
-        None => text::plain(&text::decode(text::read(scene)?, scene)?),
-    };
+    let text = SceneFile::named(scene, &mut Assets::default())?.text;
     Ok(out.write_all(text.as_bytes())?)
 }
 

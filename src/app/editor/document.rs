@@ -1,11 +1,11 @@
 //! A scene's text while it is edited: its history, its file, and the files that it names.
 
 use super::rewrite::{self, KeyAction, KeyEdit};
-use super::text_form::{self, Decoded, TextForm};
-use crate::app::setup::{builtin_name, find_builtin};
-use crate::export::draft::Draft;
+use super::text_form::TextForm;
+use crate::app::scene_file::{self, SceneFile};
+use crate::app::setup::builtin_name;
+use crate::import::Translation;
 use crate::scene::assets::{Assets, Stamp};
-use crate::scene::read;
 use crate::settings::check::Step;
 use crate::{Error, Scene};
 use anyhow::{Context, Result, bail};
@@ -34,6 +34,10 @@ pub struct Document {
     /// The key that is being dragged or typed in. All its edits are one step to undo.
     gesture: Option<Vec<Step>>,
     assets: Assets,
+    /// What it was translated from, if from another tool's effect. The text may name its pictures.
+    translation: Translation,
+    /// Whether `origin` is still that effect.
+    is_foreign: bool,
     /// Why the text is not what plays.
     pub error: Option<Error>,
     is_news: bool,
@@ -44,12 +48,11 @@ pub struct Document {
 impl Document {
     pub fn open(origin: &Path) -> Result<Self> {
         let stamp = Stamp::of(origin);
-        let Decoded { text, form } = match builtin_name(origin) {
-            Some(name) => Decoded { text: find_builtin(name)?.text.into(), form: TextForm::default() },
-            None => text_form::open(origin)?,
-        };
         let mut assets = Assets::default();
-        let now = Version { scene: read::read(&text, origin, &mut assets)?, text: text.clone(), is_stale: false };
+        let SceneFile { text, form, translation } = SceneFile::named(origin, &mut assets)?;
+        let is_foreign = translation.is_some();
+        let translation = translation.unwrap_or_default();
+        let now = Version { scene: translation.read(&text, origin, &mut assets)?, text: text.clone(), is_stale: false };
         Ok(Self {
             origin: origin.into(),
             form,
@@ -60,6 +63,8 @@ impl Document {
             future: Vec::new(),
             gesture: None,
             assets,
+            translation,
+            is_foreign,
             error: None,
             is_news: false,
             is_contested: false,
@@ -76,6 +81,15 @@ impl Document {
 
     pub fn is_builtin(&self) -> bool {
         builtin_name(&self.origin).is_some()
+    }
+
+    /// Whether it can be saved with no question of where.
+    pub fn has_own_file(&self) -> bool {
+        !self.is_builtin() && !self.is_foreign
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Error> {
+        self.translation.warnings.iter().filter(|_| self.is_foreign).chain(self.now.scene.warnings())
     }
 
     pub fn name(&self) -> &str {
@@ -114,7 +128,7 @@ impl Document {
             matches!((&edit.action, edit.path.last()), (KeyAction::Append(_), _) | (_, Some(Step::Index(_))))
         };
         let is_reshaped = edits.iter().any(reshapes);
-        if is_reshaped && let Err(error) = read::read(&text, &self.origin, &mut self.assets) {
+        if is_reshaped && let Err(error) = self.translation.read(&text, &self.origin, &mut self.assets) {
             bail!("not done, since it would leave a mistake: {error}");
         }
         if text != self.now.text {
@@ -155,7 +169,7 @@ impl Document {
     }
 
     fn read(&mut self) {
-        match read::read(&self.now.text, &self.origin, &mut self.assets) {
+        match self.translation.read(&self.now.text, &self.origin, &mut self.assets) {
             Ok(scene) => (self.now.scene, self.now.is_stale, self.error, self.is_news) = (scene, false, None, true),
             Err(error) => self.error = Some(error),
         }
@@ -170,6 +184,7 @@ impl Document {
         self.stamp = Stamp::of(path);
         self.saved = self.now.text.clone();
         self.is_contested = false;
+        self.is_foreign = false;
         if self.origin != path {
             self.origin = path.into();
             self.read();
@@ -179,7 +194,9 @@ impl Document {
 
     /// Writes the text as it is, even with a mistake in it.
     pub fn save_copy(&self, path: &Path) -> Result<()> {
-        Draft::publish([Draft::holding(path, &self.form.encode(&self.now.text))?])
+        let mut pictures = self.translation.pictures.clone();
+        pictures.retain(|picture| self.now.text.contains(picture.name()));
+        scene_file::write(path, &self.form.encode(&self.now.text), &pictures).map(drop)
     }
 
     /// Follows changes to the files. It looks at names, not at open files, so saving by renaming is seen too.
@@ -191,7 +208,12 @@ impl Document {
             return;
         }
         self.stamp = Stamp::of(&self.origin);
-        match text_form::open(&self.origin) {
+        let mut file = SceneFile::open(&self.origin, &mut self.assets);
+        if let Some(translation) = file.as_mut().ok().and_then(|file| file.translation.take()) {
+            self.translation.pictures.extend(translation.pictures);
+            self.translation.warnings = translation.warnings;
+        }
+        match file {
             Ok(file) if file.text == self.saved => self.read(),
             Ok(file) if self.is_modified() => {
                 self.saved = file.text;
@@ -258,6 +280,22 @@ mod tests {
         document.look_outside();
         assert!(!document.is_contested);
         assert!(edit(&mut document, &LIFE, KeyAction::Set("2".into())).is_err());
+    }
+
+    #[test]
+    fn another_tools_effect_is_saved_as_a_scene_and_never_over_itself() {
+        let folder = tempfile::tempdir().unwrap();
+        let [effect, scene] = ["fire.pex", "mine/fire.toml"].map(|name| folder.path().join(name));
+        let text = "<config><maxParticles value='9'/><particleLifespan value='1'/><texture name='a.png'/></config>";
+        std::fs::write(&effect, text).unwrap();
+        std::fs::create_dir(folder.path().join("mine")).unwrap();
+        image::RgbaImage::new(3, 5).save(folder.path().join("a.png")).unwrap();
+        let mut document = Document::open(&effect).unwrap();
+        edit(&mut document, &LIFE, KeyAction::Set("7".into())).unwrap();
+        assert!(!document.has_own_file() && document.save(&effect).is_err());
+        document.save(&scene).unwrap();
+        assert!(document.has_own_file() && std::fs::read_to_string(effect).unwrap() == text);
+        assert_eq!(Scene::open(scene).unwrap().systems[0].look.texture.size(), [3, 5]);
     }
 
     #[test]

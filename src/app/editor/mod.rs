@@ -8,7 +8,7 @@ mod document;
 mod form;
 mod panel;
 mod rewrite;
-mod text_form;
+pub(super) mod text_form;
 mod widgets;
 
 pub(super) use document::Document;

@@ -1,8 +1,6 @@
 //! How a scene's file was saved, so that it can be saved that way again.
 
-use crate::Result;
-use crate::scene::text::{self, Encoding};
-use std::path::Path;
+use crate::scene::text::Encoding;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TextForm {
@@ -11,22 +9,13 @@ pub struct TextForm {
     newline: Option<&'static str>,
 }
 
-/// A file's text, with plain newlines and no byte-order mark.
-pub struct Decoded {
-    pub text: String,
-    pub form: TextForm,
-}
-
-pub fn open(path: &Path) -> Result<Decoded> {
-    let bytes = text::read(path)?;
-    let encoding = Encoding::of(&bytes);
-    let text = text::decode(bytes, path)?;
-    let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline));
-    let form = TextForm { encoding, has_mark: text.starts_with('\u{feff}'), newline };
-    Ok(Decoded { text: text::plain(&text), form })
-}
-
 impl TextForm {
+    /// Of a `text` just as it was saved.
+    pub fn of(text: &str, encoding: Encoding) -> Self {
+        let newline = ["\r\n", "\r"].into_iter().find(|newline| text.contains(newline));
+        Self { encoding, has_mark: text.starts_with('\u{feff}'), newline }
+    }
+
     pub fn encode(self, text: &str) -> Vec<u8> {
         let text = format!(
             "{}{}",

@@ -73,8 +73,7 @@ fn bar(ui: &Ui, inside: Rect, viewer: &mut Viewer) -> Rect {
 }
 
 fn messages(ui: &Ui, inside: Rect, viewer: &Viewer) -> Option<Rect> {
-    let warnings =
-        viewer.document.scene().warnings().iter().take(3).map(|warning| (format!("warning: {warning}"), ACCENT));
+    let warnings = viewer.document.warnings().take(3).map(|warning| (format!("warning: {warning}"), ACCENT));
     let error = viewer.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
     let message = viewer.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
     let lines: Vec<_> = warnings.filter(|_| viewer.shows_overlay).chain(error).chain(message).collect();

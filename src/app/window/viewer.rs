@@ -8,6 +8,7 @@ use super::question::Question;
 use super::stage::Stage;
 use crate::app::cli::Simulation;
 use crate::app::editor::{Document, Panel};
+use crate::app::scene_file;
 use crate::export::stills;
 use crate::render::{Mode, Pipeline};
 use crate::{Mesh, Renderer, Scene, Texture};
@@ -210,6 +211,10 @@ impl Viewer {
                 self.act(Action::Open(file));
                 return Ok(());
             }
+            _ if scene_file::is_foreign(&file) => {
+                self.act(Action::Open(file));
+                return Ok(());
+            }
             "obj" => Mesh::open(&file).map(|_| "mesh")?,
             _ => Texture::open(&file).map(|_| "texture")?,
         };
@@ -243,14 +248,20 @@ impl Viewer {
 
     fn ask_for_name(&mut self, then: Option<Action>) {
         let origin = self.document.origin.display();
-        let name = if self.document.is_builtin() { format!("my-{origin}.toml") } else { origin.to_string() };
+        let name = if self.document.is_builtin() {
+            format!("my-{origin}.toml")
+        } else if self.document.has_own_file() {
+            origin.to_string()
+        } else {
+            self.document.origin.with_extension("toml").display().to_string()
+        };
         self.question = Some(Question::Name { name, then });
     }
 
     /// Saves, under a new name if the scene is built in, and `then` goes on.
     pub fn save(&mut self, then: Option<Action>) -> Result<()> {
         self.document.look_outside();
-        if self.document.is_builtin() {
+        if !self.document.has_own_file() {
             self.ask_for_name(then);
         } else if self.document.is_contested {
             self.question = Some(Question::Conflict);

@@ -1,6 +1,7 @@
 //! What the tests share: scenes from a few lines, a folder to run the program in, a context, and a display.
 
 pub mod display;
+pub mod effects;
 pub mod folder;
 pub mod gl;
 pub mod heap;

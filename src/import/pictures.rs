@@ -1,0 +1,117 @@
+//! Finds the pictures that an effect names or holds, and gives each a name of our own.
+
+use super::Context;
+use crate::{Flipbook, Look, Texture, limits};
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use flate2::read::{GzDecoder, ZlibDecoder};
+use image::{RgbaImage, imageops};
+use std::io::Read;
+use std::path::Path;
+
+/// The side of a flipbook that is put together from several pictures, in pixels.
+const LONGEST_FLIPBOOK_SIDE: u32 = 4096;
+
+/// A texture whose name is that of a PNG file beside the scene.
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pub texture: Texture,
+}
+
+impl Picture {
+    pub fn name(&self) -> &str {
+        &self.texture.name
+    }
+}
+
+pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, String> {
+    let lenient = GeneralPurposeConfig::new()
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+        .with_decode_allow_trailing_bits(true);
+    let letters: String = text.split_whitespace().collect();
+    GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(letters).map_err(|_| "is not base64".into())
+}
+
+/// A picture's file, as it is or packed by gzip or zlib.
+pub(super) fn unpack(bytes: &[u8]) -> Result<Texture, String> {
+    let packed: Box<dyn Read> = match bytes {
+        [0x1f, 0x8b, ..] => Box::new(GzDecoder::new(bytes)),
+        [0x78, ..] => Box::new(ZlibDecoder::new(bytes)),
+        _ => Box::new(bytes),
+    };
+    let mut file = Vec::new();
+    packed.take(limits::UNPACKED_BYTES + 1).read_to_end(&mut file).map_err(|error| format!("is damaged ({error})"))?;
+    if file.len() as u64 > limits::UNPACKED_BYTES {
+        return Err(format!("unpacks to more than the limit of {} MiB", limits::UNPACKED_BYTES >> 20));
+    }
+    Ok(Texture::new("", crate::asset::picture::decode(&file)?))
+}
+
+impl Context<'_> {
+    /// A path from the author's machine leads nowhere here, so only its last part is then looked for.
+    pub(super) fn find_picture(&mut self, name: &str) -> Result<Texture, String> {
+        let name = name.trim().replace('\\', "/");
+        let last = name.rsplit('/').next().unwrap_or_default();
+        if last.is_empty() {
+            return Err("it names no picture".into());
+        }
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let is_relative = !name.starts_with('/') && !name.contains(':') && name != last;
+        let as_named = is_relative.then(|| self.assets.texture(folder, &name).ok()).flatten();
+        let found = as_named.map_or_else(|| self.assets.texture(folder, last), Ok);
+        found.map_err(|error| match error {
+            crate::Error::File { cause, .. } => format!("its picture {last:?} {cause}"),
+            other => other.to_string(),
+        })
+    }
+
+    pub(super) fn stand_in(&mut self, cause: impl std::fmt::Display) -> Texture {
+        self.warn(format_args!("{cause}; the built-in `dot` stands in for it"));
+        Texture::default()
+    }
+
+    /// The name comes from the effect's file name and the pixels, never from within the file. So it is safe to write,
+    /// and is not another picture's.
+    pub(super) fn adopt(&mut self, texture: &Texture) -> Texture {
+        let known = self.pictures.iter().find(|picture| picture.texture == *texture);
+        if let Some(texture) =
+            known.map(|picture| &picture.texture).or((*texture == Texture::default()).then_some(texture))
+        {
+            return texture.clone();
+        }
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem: String = stem.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
+        let mut checksum = flate2::Crc::new();
+        checksum.update(bytemuck::cast_slice(&texture.size().map(u32::to_le)));
+        checksum.update(&texture.data.picture);
+        let name = format!("{}-{:08x}.png", stem.trim_matches('-'), checksum.sum());
+        let texture = Texture { name: name.trim_start_matches('-').into(), data: texture.data.clone() };
+        if self.pictures.iter().all(|picture| picture.name() != &*texture.name) {
+            self.pictures.push(Picture { texture: texture.clone() });
+        }
+        texture
+    }
+}
+
+/// Lays `frames` out in a grid, each stretched to the size of the widest.
+pub(super) fn set_flipbook(frames: &[Texture], look: &mut Look) {
+    let count = frames.len() as u32;
+    let columns = f64::from(count).sqrt().ceil() as u32;
+    let rows = count.div_ceil(columns);
+    let widest = frames.iter().map(Texture::size).max().unwrap_or([1; 2]);
+    let shrinking = (widest[0].max(widest[1]) * columns).div_ceil(LONGEST_FLIPBOOK_SIDE);
+    let [width, height] = widest.map(|side| (side / shrinking).max(1));
+    let mut sheet = RgbaImage::new(columns * width, rows * height);
+    for (index, frame) in (0..).zip(frames) {
+        let frame = &frame.data.picture;
+        let cell = if frame.dimensions() == (width, height) {
+            frame
+        } else {
+            &imageops::resize(frame, width, height, imageops::Triangle)
+        };
+        imageops::replace(&mut sheet, cell, (index % columns * width).into(), (index / columns * height).into());
+    }
+    look.texture = Texture::new("", sheet);
+    look.flipbook =
+        Some(Flipbook { columns, rows, frames: (count < columns * rows).then_some(count), ..Flipbook::default() });
+}
