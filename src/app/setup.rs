@@ -2,8 +2,11 @@
 
 use super::cli::{Flags, Simulation};
 use super::context::Headless;
+use super::scene_file::SceneFile;
 use super::tell;
-use crate::export::{OffscreenTarget, Size, progress};
+use crate::scene::assets::Assets;
+use crate::scene::read;
+use crate::export::{OffscreenTarget, Size, draft, progress};
 use crate::render::Style;
 use crate::scene::builtin::{self, Builtin};
 use crate::{Camera, Error, Player, Renderer, Scene, asset};
@@ -30,10 +33,17 @@ pub(super) fn builtin_name(word: &Path) -> Option<&str> {
     word.to_str().filter(|word| !asset::is_path(word))
 }
 
-/// Reads a scene, and tells of its warnings.
+/// Reads a scene, and tells of its warnings. No output may replace a file that it is made from.
 pub(super) fn load(word: &Path) -> crate::Result<Scene> {
-    let scene =
-        builtin_name(word).map_or_else(|| Scene::open(word), |name| Scene::builtin(find_builtin(name)?.name))?;
+    let mut assets = Assets::default();
+    let file = SceneFile::named(word, &mut assets)?;
+    draft::protect(assets.wanted.keys());
+    let scene = match file.translation {
+        Some(translation) => translation.into_scene(word, &mut assets)?,
+        None => read::read(&file.text, word, &mut assets)?,
+    };
+    draft::protect(assets.wanted.keys());
+    draft::protect(builtin_name(word).is_none().then_some(word));
     scene.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     Ok(scene)
 }

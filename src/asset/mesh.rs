@@ -89,9 +89,13 @@ impl Mesh {
     /// # Errors
     /// If it cannot be read, is damaged, has no faces, or is over 32 MiB.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::open_noting(path.as_ref(), &|_| {})
+    }
+
+    /// `note` is told of each other file before that is read.
+    pub(crate) fn open_noting(path: &Path, note: &dyn Fn(&Path)) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let beside = |name: &str, limit: u64| files::read(&files::locate(folder, name)?, limit);
+        let beside = |name: &str, limit: u64| files::read(&files::locate(folder, name).inspect(|it| note(it))?, limit);
         Self::decode(path, &files::read(path, limits::MESH_BYTES)?, &beside)
     }
 

@@ -13,6 +13,23 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// The folders of the drafts that exist. Drafts are published under this lock.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// The files that the command has read, by their canonical paths.
+static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Has no draft take the place of any of these `files`.
+pub(crate) fn protect(files: impl IntoIterator<Item = impl AsRef<Path>>) {
+    let files = files.into_iter().filter_map(|file| fs::canonicalize(file).ok());
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
+}
+
+fn refuse_input(target: &Path) -> Result<()> {
+    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if fs::canonicalize(target).is_ok_and(|target| inputs.contains(&target)) {
+        bail!("{}: it is one of the files that are read; choose another name", cannot_write(target));
+    }
+    Ok(())
+}
+
 fn folders() -> MutexGuard<'static, Vec<PathBuf>> {
     FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -54,6 +71,7 @@ impl Draft {
         if !home.is_dir() {
             bail!("{}: the folder {} does not exist", cannot(), home.display());
         }
+        refuse_input(target)?;
         match fs::metadata(target) {
             Ok(old) if old.is_dir() => bail!("{}: it is a folder", cannot()),
             Ok(old) if old.permissions().readonly() => bail!("{}: it is read-only", cannot()),
@@ -97,14 +115,16 @@ impl Draft {
         let drafts: Vec<Self> = drafts.into_iter().collect();
         let _no_interrupt = folders();
         carry_on()?;
+        let mut moves = Vec::new();
         for draft in &drafts {
             for entry in fs::read_dir(draft.folder()).with_context(|| draft.failure())? {
                 let entry = entry.with_context(|| draft.failure())?;
                 let target = draft.target.with_file_name(entry.file_name());
-                replace(&entry.path(), &target).with_context(|| cannot_write(&target))?;
+                refuse_input(&target)?;
+                moves.push([entry.path(), target]);
             }
         }
-        Ok(())
+        moves.iter().try_for_each(|[file, target]| replace(file, target).with_context(|| cannot_write(target)))
     }
 }
 

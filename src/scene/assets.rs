@@ -3,6 +3,7 @@
 use super::text::BACKSLASH;
 use crate::Result;
 use crate::asset::{Mesh, Texture, files, is_path};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -17,10 +18,16 @@ impl Stamp {
     }
 }
 
+/// An asset, and the files that it was made from.
+struct Cached<T> {
+    asset: T,
+    files: HashMap<PathBuf, Stamp>,
+}
+
 #[derive(Default)]
 pub(crate) struct Assets {
-    textures: HashMap<PathBuf, (Stamp, Texture)>,
-    meshes: HashMap<PathBuf, (Stamp, Mesh)>,
+    textures: HashMap<PathBuf, Cached<Texture>>,
+    meshes: HashMap<PathBuf, Cached<Mesh>>,
     /// The files that the last reading asked for, whether or not they were there, and how it found them.
     pub wanted: HashMap<PathBuf, Stamp>,
 }
@@ -60,26 +67,30 @@ impl AssetSource for Assets {
     }
 
     fn texture(&mut self, folder: &Path, name: &str) -> Result<Texture> {
-        load(&mut self.textures, &mut self.wanted, files::locate(folder, name)?, |path| Texture::open(path))
+        load(&mut self.textures, &mut self.wanted, files::locate(folder, name)?, |path, _| Texture::open(path))
     }
 
     fn mesh(&mut self, folder: &Path, name: &str) -> Result<Mesh> {
-        load(&mut self.meshes, &mut self.wanted, files::locate(folder, name)?, |path| Mesh::open(path))
+        load(&mut self.meshes, &mut self.wanted, files::locate(folder, name)?, Mesh::open_noting)
     }
 }
 
 fn load<T: Clone>(
-    cache: &mut HashMap<PathBuf, (Stamp, T)>,
+    cache: &mut HashMap<PathBuf, Cached<T>>,
     wanted: &mut HashMap<PathBuf, Stamp>,
     path: PathBuf,
-    open: impl Fn(&Path) -> Result<T>,
+    open: impl Fn(&Path, &dyn Fn(&Path)) -> Result<T>,
 ) -> Result<T> {
-    let stamp = Stamp::of(&path);
-    wanted.insert(path.clone(), stamp);
-    if let Some((_, asset)) = cache.get(&path).filter(|(known, _)| *known == stamp) {
-        return Ok(asset.clone());
+    let is_fresh = |cached: &&Cached<T>| cached.files.iter().all(|(file, stamp)| Stamp::of(file) == *stamp);
+    if let Some(cached) = cache.get(&path).filter(is_fresh) {
+        wanted.extend(cached.files.clone());
+        return Ok(cached.asset.clone());
     }
-    let asset = open(&path)?;
-    cache.insert(path, (stamp, asset.clone()));
-    Ok(asset)
+    let files = RefCell::new(HashMap::new());
+    let note = |file: &Path| _ = files.borrow_mut().insert(file.to_owned(), Stamp::of(file));
+    note(&path);
+    let asset = open(&path, &note);
+    let files = files.into_inner();
+    wanted.extend(files.clone());
+    asset.inspect(|asset| _ = cache.insert(path, Cached { asset: asset.clone(), files }))
 }

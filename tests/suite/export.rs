@@ -239,3 +239,26 @@ fn a_loop_is_refused_if_the_pool_fills_on_the_cpu_or_on_the_gpu() {
         );
     }
 }
+
+#[test]
+fn no_input_is_ever_an_output() {
+    let folder = Folder::with("look.texture = 'f-0.png'\n[[system]]\nlook.mesh = 'm.obj'");
+    folder.write("m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1");
+    folder.write("m.mtl", "newmtl a\nmap_Kd skin.png");
+    folder.write("e.pex", effects::pex("maxParticles=5"));
+    let picture = std::fs::read(folder.path("square.png")).unwrap();
+    ["f-0.png", "skin.png"].iter().for_each(|name| folder.write(name, &picture));
+    for line in [
+        "render s.toml -o ./f-0.png",
+        "render s.toml -o f-%d.png --duration 0.05",
+        "render s.toml -o skin.png",
+        "gallery s.toml -o f-0.png",
+        "compare smoke --reference square.png -o square.png",
+        "render e.pex -o square.png",
+        "import e.pex -o square.png",
+    ] {
+        assert_mentions(&folder.fail(&format!("{line} --size 16x16"), 1), &["files that are read"]);
+    }
+    assert!(["f-0.png", "skin.png", "square.png"].iter().all(|name| std::fs::read(folder.path(name)).unwrap() == picture));
+    assert!(!folder.path("f-1.png").exists());
+}

@@ -22,6 +22,7 @@ pub fn run(arguments: &Compare, flags: &Flags, out: &mut impl Write) -> Result<(
         pipeline: Default::default(),
         ..flags.clone()
     };
+    crate::export::draft::protect(&arguments.reference);
     arguments.output.as_deref().map(stills::check_target).transpose()?;
     draft::catch_interrupts();
 
