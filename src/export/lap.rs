@@ -3,6 +3,9 @@
 use crate::sim::time::nanos;
 use crate::{Error, Player, Result, SystemSettings};
 
+/// An effect whose prewarm is no longer than this, in seconds, still begins at its first frame.
+const BRIEF_PREWARM: f64 = 1.0 / 60.0;
+
 impl Player {
     /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds. Returns the time
     /// from which the particles do too, which is `start` and some whole laps.
@@ -10,7 +13,7 @@ impl Player {
         let memory = self.effect.family.memory;
         let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
         let last_release = roots().map(|(_, system)| system.last_release()).fold(0.0, f64::max);
-        let is_empty_at_first = roots().all(|(_, system)| system.emitter.start - system.prewarm >= start);
+        let is_empty_at_first = roots().all(|(_, system)| system.emitter.start - system.prewarm + BRIEF_PREWARM >= start);
         let has_objects = self.effect.scene.objects.iter().any(|object| object.mesh.is_some());
         // An effect that begins and ends within the lap repeats as it is.
         let mut begin = start;
@@ -41,14 +44,14 @@ impl Player {
         let is_full = |(index, system): &(usize, &crate::ParticleSystem)| {
             let alive = self.gpu_pool(*index).map_or(system.active_count(), |pool| pool.count());
             system.state.lap.is_some()
-                && alive >= system.state.capacity()
+                && alive >= system.state.capacity().max(1)
                 && system.settings().predicted() != system.state.capacity() as f64
         };
         match self.systems.iter().enumerate().find(is_full) {
             Some((_, system)) => Err(refusal(
                 "system",
                 &system.settings().name,
-                "fills its pool, and so drops other births each time; raise its `capacity`",
+                "fills its pool, and so drops other births each time; raise its `capacity` (for another tool's effect, in the scene that `gnist import` writes)",
             )),
             None => Ok(()),
         }
@@ -63,7 +66,7 @@ impl Player {
         if is_root && last.is_finite() && last + memory > start {
             let whole = ((roots().map(SystemSettings::last_release).fold(0.0, f64::max) + memory) * 10.0).ceil() / 10.0;
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
-            let or_all = if whole <= 600.0 && roots().all(|it| it.prewarm == 0.0) { or_all.as_str() } else { "" };
+            let or_all = if whole <= 600.0 && roots().all(|it| it.prewarm <= BRIEF_PREWARM) { or_all.as_str() } else { "" };
             Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
         } else if let Some(period) = system.repeat {
             let repeats = lap / period;

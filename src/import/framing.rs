@@ -19,7 +19,8 @@ pub(super) fn frame(scene: &mut Scene) -> Result<()> {
     let span = |system: &crate::SystemSettings| {
         let life = system.most(crate::Emitter::longest_life);
         let last = system.last_release();
-        life + if last.is_finite() { last } else { system.emitter.start + 0.5 * life }
+        let settled = system.repeat.unwrap_or(0.0).max(system.emitter.start + 0.5 * life);
+        life + if last.is_finite() { last } else { settled }
     };
     let length = scene.systems.iter().map(span).fold(0.05, f64::max).min(LONGEST_TRIAL);
     let mut player = Player::new(trial)?;

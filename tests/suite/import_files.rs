@@ -152,3 +152,19 @@ proptest! {
         plays_or_is_refused(text.as_bytes())?;
     }
 }
+
+#[test]
+fn a_libgdx_file_that_is_cut_short_gets_a_warning() {
+    let whole = libgdx(&[]);
+    assert!(!warnings(&format!("{whole}\n\n{whole}")).contains("cut short"));
+    for text in [&whole[..whole.find("additive").unwrap()], &format!("{whole}\n\nsecond\n")] {
+        assert_mentions(&warnings(text), &["cut short"]);
+    }
+}
+
+#[test]
+fn an_imported_burst_loops() {
+    let folder = Folder::new();
+    folder.write("e.pex", pex("duration=0.1 particleLifespan=0.5"));
+    folder.run("render e.pex -o a.gif --time 0 --duration 1 --fps 5 --size 16x16 --loop");
+}

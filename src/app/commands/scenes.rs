@@ -16,8 +16,11 @@ pub fn list(out: &mut impl Write) -> Result<()> {
 }
 
 pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
-    let text = SceneFile::named(scene, &mut Assets::default())?.text;
-    Ok(out.write_all(text.as_bytes())?)
+    let file = SceneFile::named(scene, &mut Assets::default())?;
+    if file.translation.is_some_and(|translation| !translation.pictures.is_empty()) {
+        tell("note: the pictures that this text names are not on the disk; `gnist import` writes them too");
+    }
+    Ok(out.write_all(file.text.as_bytes())?)
 }
 
 pub fn check(files: &[PathBuf], out: &mut impl Write) -> Result<()> {

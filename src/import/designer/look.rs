@@ -24,7 +24,7 @@ const FACTORS: [(u32, &str); 11] = [
 pub(super) fn translate(file: &mut Properties, context: &mut Context<'_>) -> Result<Look, String> {
     let texture = picture(file, context);
     let mut look = Look { texture: context.adopt(&texture), ..Look::default() };
-    if texture.data.is_opaque && texture != Texture::default() {
+    if texture != Texture::default() {
         look.texture_mode = TextureMode::Color;
     }
     let minds_opacity = set_blend(file, &mut look, context)?;

@@ -6,7 +6,7 @@ mod xml;
 
 use super::ranges::{Uniform, real, tidy};
 use super::{Context, FRAME};
-use crate::{Orbit, Shape, ShapeKind, SystemSettings};
+use crate::{Facing, Forward, Orbit, Shape, ShapeKind, SystemSettings};
 use properties::Properties;
 
 pub(super) fn from_binary(bytes: &[u8], context: &mut Context<'_>) -> Result<Vec<SystemSettings>, String> {
@@ -60,6 +60,11 @@ fn translate(mut file: Properties, context: &mut Context<'_>) -> Result<Vec<Syst
         other => return Err(format!("has the `emitterType` {other}; there are only 0 (gravity) and 1 (radial)")),
     }
     system.look = look::translate(&mut file, context)?;
+    if file.number("rotationIsDir")? != 0.0 {
+        context.warn("`rotationIsDir` turns a particle to its launch; here it goes on facing the way that it flies");
+        system.look.facing = Facing::Velocity;
+        system.look.forward = Some(Forward::X);
+    }
     for key in file.unread().filter(|key| !IDLE_KEYS.iter().any(|idle| idle.eq_ignore_ascii_case(key))) {
         context.warn(format_args!("the key `{key}` is unknown, and is left out"));
     }

@@ -82,7 +82,7 @@ impl Properties {
             let mut depth = 0;
             let mut unpacked = 0;
             for event in BinaryReader::new(std::io::Cursor::new(bytes)) {
-                let event = event.map_err(|error| format!("{damaged}: {error}"))?;
+                let event = event.map_err(|_| damaged)?;
                 let opens = matches!(event, Event::StartArray(_) | Event::StartDictionary(_));
                 let (value, length) = match event {
                     Event::EndCollection => {

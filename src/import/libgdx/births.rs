@@ -83,6 +83,7 @@ impl<'a> Births<'a> {
         let lead = ((if self.least > 0 { FRAME } else { FRAME / 2.0 + early }) / duration.max(1e-9)).min(1.0);
         self.set_moment(if changes { lead } else { 1.0 }, &mut system.emitter);
         if !is_continuous && duration == 0.0 {
+            context.warn("its Duration is 0 and it is not continuous, so it releases one particle, as in libGDX");
             system.emitter = Emitter { rate: None, duration: None, keep_alive: 0, ..system.emitter.clone() };
         }
         if is_continuous && (changes || !is_endless) {

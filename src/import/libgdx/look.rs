@@ -65,12 +65,10 @@ fn set_pictures(
         }
     }
     look.texture = context.adopt(&look.texture);
-    look.texture_mode = match look.texture.data.is_opaque {
-        _ if look.texture == Texture::default() => TextureMode::Auto,
-        _ if options.flag("premultipliedAlpha") => TextureMode::Premultiplied,
-        true => TextureMode::Color,
-        false => TextureMode::Auto,
-    };
+    if look.texture != Texture::default() {
+        let is_premultiplied = options.flag("premultipliedAlpha");
+        look.texture_mode = if is_premultiplied { TextureMode::Premultiplied } else { TextureMode::Color };
+    }
     Ok(())
 }
 

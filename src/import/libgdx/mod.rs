@@ -31,6 +31,9 @@ fn system(text: &mut EmitterText<'_>, name: String, context: &mut Context<'_>) -
     let mut system = SystemSettings { name, ..SystemSettings::default() };
     let births = births::Births::read(text)?;
     let options = text.required("Options")?;
+    if text.seems_cut_short() {
+        context.warn("the file seems to be cut short in it or just after it");
+    }
     let flight = Flight::read(text)?;
     flight.set(births.is_on_edge(), &mut system, context);
     system.look = look::translate(text, &options, &flight, context)?;

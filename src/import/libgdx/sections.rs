@@ -34,6 +34,8 @@ pub(super) struct EmitterText<'a> {
     sections: BTreeMap<String, Section<'a>>,
     /// Whether a curve has had more points than gnist's may.
     pub is_thinned: bool,
+    /// Whether lines that start no emitter follow its pictures, after a gap.
+    has_stray_end: bool,
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<EmitterText<'_>>, String> {
@@ -43,7 +45,7 @@ pub(super) fn read(text: &str) -> Result<Vec<EmitterText<'_>>, String> {
     for (index, &line) in lines.iter().enumerate() {
         if starts_emitter(line) {
             let name = index.checked_sub(1).map_or("", |before| lines[before]);
-            emitters.push(EmitterText { name, sections: BTreeMap::new(), is_thinned: false });
+            emitters.push(EmitterText { name, sections: BTreeMap::new(), is_thinned: false, has_stray_end: false });
             if emitters.len() > limits::IMPORTED_PARTS {
                 return Err(format!("has more than the limit of {} emitters", limits::IMPORTED_PARTS));
             }
@@ -54,7 +56,9 @@ pub(super) fn read(text: &str) -> Result<Vec<EmitterText<'_>>, String> {
             current = title.to_lowercase();
             emitter.sections.insert(current.clone(), Section { title, lines: Vec::new() });
         } else if !line.is_empty() && !is_next_name {
-            emitter.sections.entry(current.clone()).or_default().lines.push(line);
+            let has_pictures = current.starts_with("image path") && emitter.sections.get(&current).is_some_and(|it| !it.lines.is_empty());
+            emitter.has_stray_end |= has_pictures && lines[index - 1].is_empty();
+            emitter.sections.entry(current.clone()).or_default().lines.extend((!emitter.has_stray_end).then_some(line));
         }
     }
     Ok(emitters)
@@ -98,6 +102,11 @@ impl<'a> EmitterText<'a> {
     /// A value that is switched off is 0.
     pub fn active_scaled(&mut self, title: &str) -> Result<Scaled, String> {
         self.active(title).map_or(Ok(Scaled::constant(Uniform::default())), |section| self.scaled(&section))
+    }
+
+    /// Whether the file ends before this emitter's pictures, or with the name of another emitter.
+    pub fn seems_cut_short(&self) -> bool {
+        self.has_stray_end || !self.sections.keys().any(|title| title.starts_with("image path"))
     }
 
     pub fn unread(&self) -> impl Iterator<Item = &str> {
