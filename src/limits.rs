@@ -41,3 +41,6 @@ pub const UNPACKED_BYTES: u64 = 64 << 20;
 /// How deep XML or a property list is nested.
 #[cfg(feature = "import")]
 pub const NESTING: usize = 32;
+/// The longest animation that is exported, in seconds.
+#[cfg(feature = "app")]
+pub const EXPORT: f64 = 4.0 * 3600.0;

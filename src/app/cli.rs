@@ -11,8 +11,6 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-/// The longest animation that is exported, in seconds.
-const LONGEST_EXPORT: f64 = 4.0 * 3600.0;
 const MOST_FPS: f64 = 10_000.0;
 const MOST_THREADS: u32 = 1024;
 
@@ -31,6 +29,7 @@ Examples:
 
 const RENDER_EXAMPLES: &str = "\
 Examples:
+  gnist render explosion -o sheet.png --duration auto --fit --sheet 8x8 --size 128x128 --transparent
   gnist render smoke -o smoke.png --time 4 --size 640x480
   gnist render fireworks -o show.mp4 --time 0 --duration 34
   gnist render fire-large -o fire.gif --duration 2 --fps 25 --loop --size 320x320
@@ -133,15 +132,28 @@ pub(super) struct Window {
 pub(super) struct Render {
     /// A built-in scene's name, or a scene file
     pub scene: PathBuf,
-    /// The file, whose name gives the format: .png .jpg .webp .bmp .tga .tiff .gif .apng .mp4 .webm, frame-%04d.png
+    /// The file, whose name gives the format: .png .jpg .webp .bmp .tga .tiff .exr .gif .apng .mp4 .webm .mov, frame-%04d.png
     #[arg(short, long, value_name = "FILE", required_unless_present = "audio")]
     pub output: Option<PathBuf>,
-    /// Write an animation of so many seconds, which starts at --time
-    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.001..=LONGEST_EXPORT))]
-    pub duration: Option<f64>,
+    /// Write an animation of so many seconds, which starts at --time. `auto` is from 0 until the last particle is gone
+    #[arg(long, value_name = "S|auto", allow_negative_numbers = true, value_parser = duration)]
+    pub duration: Option<Duration>,
+    /// Frame all that is drawn over the whole duration, with a small margin
+    #[arg(long, requires = "output")]
+    pub fit: bool,
+    /// Take N x N samples for each pixel
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=16))]
+    pub supersample: u32,
+    /// Keep the shutter open for this share of a frame, centred on it
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(value_parser = within(0.0..=1.0))]
+    pub motion_blur: f64,
     /// Leave the background out, and give the picture straight alpha
     #[arg(long)]
     pub transparent: bool,
+    /// With --transparent: premultiplied alpha instead
+    #[arg(long, requires = "transparent")]
+    pub premultiplied: bool,
     /// Make the animation repeat with no seam
     #[arg(long = "loop", requires = "duration")]
     pub loops: bool,
@@ -151,6 +163,23 @@ pub(super) struct Render {
     /// Write the scene's sound to a WAV file
     #[arg(long, value_name = "FILE", requires = "duration")]
     pub audio: Option<PathBuf>,
+    /// For the window: report progress often, and stop when standard input ends
+    #[arg(long, hide = true)]
+    pub supervised: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Duration {
+    Seconds(f64),
+    /// Until the last particle is gone.
+    Auto,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    if text.trim().eq_ignore_ascii_case("auto") {
+        return Ok(Duration::Auto);
+    }
+    within(0.001..=limits::EXPORT)(text).map(Duration::Seconds).map_err(|cause| cause + ", or `auto`")
 }
 
 #[derive(Debug, Args)]
@@ -258,6 +287,9 @@ pub(super) struct Flags {
     #[arg(long, global = true, value_name = "HEIGHT", conflicts_with = "fov")]
     #[arg(value_parser = within(units::EXTENT.allowed))]
     pub ortho: Option<f64>,
+    /// Has the camera move with this object, and look at it. --eye and --target are then offsets from the object
+    #[arg(long, global = true, value_name = "OBJECT")]
+    pub follow: Option<String>,
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

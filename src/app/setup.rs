@@ -4,11 +4,11 @@ use super::cli::{Flags, Simulation};
 use super::context::Headless;
 use super::scene_file::SceneFile;
 use super::tell;
-use crate::scene::assets::Assets;
-use crate::scene::read;
 use crate::export::{OffscreenTarget, Size, draft, progress};
 use crate::render::Style;
+use crate::scene::assets::Assets;
 use crate::scene::builtin::{self, Builtin};
+use crate::scene::read;
 use crate::{Camera, Error, Player, Renderer, Scene, asset};
 use anyhow::Result;
 use std::path::Path;
@@ -65,9 +65,13 @@ impl Flags {
     }
 
     pub fn camera(&self, own: &Camera) -> Camera {
+        // A camera that is made to follow an object keeps its direction and its distance.
+        let shift = if self.follow.is_some() && own.follow.is_none() { own.target } else { [0.0; 3] };
+        let shifted = |place: [f32; 3]| std::array::from_fn(|axis| place[axis] - shift[axis]);
         Camera {
-            eye: self.eye.unwrap_or(own.eye),
-            target: self.target.unwrap_or(own.target),
+            follow: self.follow.clone().or(own.follow.clone()),
+            eye: self.eye.unwrap_or(shifted(own.eye)),
+            target: self.target.unwrap_or(shifted(own.target)),
             fov: self.fov.map_or(own.fov, |fov| fov as f32),
             projection: match (self.fov, self.ortho) {
                 (_, Some(_)) => crate::Projection::Orthographic,

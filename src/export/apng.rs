@@ -2,9 +2,12 @@
 
 use super::{Draft, Sink, Size, Timing};
 use anyhow::{Context, Result};
-use image::RgbaImage;
+use image::DynamicImage;
 use std::fs::File;
 use std::path::Path;
+
+/// In seconds. Browsers take a shorter delay for 0.1 s.
+pub(super) const SHORTEST_DELAY: f64 = 0.011;
 
 pub(super) struct Apng {
     writer: png::Writer<File>,
@@ -31,8 +34,8 @@ fn nearest_fraction(seconds: f64) -> [u16; 2] {
 }
 
 impl Sink for Apng {
-    fn push(&mut self, frame: RgbaImage) -> Result<()> {
-        self.writer.write_image_data(&frame).with_context(|| self.draft.failure())
+    fn push(&mut self, frame: DynamicImage) -> Result<()> {
+        self.writer.write_image_data(frame.as_bytes()).with_context(|| self.draft.failure())
     }
 
     fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {

@@ -37,14 +37,16 @@ fn folders() -> MutexGuard<'static, Vec<PathBuf>> {
 /// Has Ctrl-C and termination end the work at its next [`carry_on`], or else after a second, with no draft left.
 pub(crate) fn catch_interrupts() {
     // Without the handler, an interrupt only leaves a hidden folder behind.
-    let _ = ctrlc::set_handler(|| {
-        IS_INTERRUPTED.store(true, Ordering::Relaxed);
-        std::thread::sleep(Duration::from_secs(1));
-        let folders = folders();
-        folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-        let _ = writeln!(std::io::stderr(), "error: {INTERRUPTED}");
-        std::process::exit(1);
-    });
+    let _ = ctrlc::set_handler(interrupt);
+}
+
+pub(super) fn interrupt() {
+    IS_INTERRUPTED.store(true, Ordering::Relaxed);
+    std::thread::sleep(Duration::from_secs(1));
+    let folders = folders();
+    folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+    let _ = writeln!(std::io::stderr(), "error: {INTERRUPTED}");
+    std::process::exit(1);
 }
 
 const INTERRUPTED: &str = "interrupted; no file was changed";

@@ -1,7 +1,7 @@
 //! What to write, judged by the output's name.
 
 use super::stills::{self, Pattern};
-use super::{Backdrop, Size, video};
+use super::{Alpha, Backdrop, Size, video};
 use anyhow::{Result, bail};
 use image::ImageFormat;
 use std::path::Path;
@@ -20,16 +20,21 @@ pub(crate) enum Format {
 impl Format {
     pub fn of(path: &Path, is_animated: bool, sheet: Option<Size>, backdrop: Backdrop) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let format = match (extension.as_str(), sheet, Pattern::find(path).filter(|_| is_animated)) {
+        let format = match (
+            extension.as_str(),
+            sheet,
+            Pattern::find(path).filter(|it| is_animated || it.is_unmistakable()),
+        ) {
             (_, Some(cells), _) => Self::Sheet(cells, stills::format_of(path)?),
             ("gif", ..) => Self::Gif,
             ("mp4", ..) => Self::Video(video::Container::Mp4),
             ("webm", ..) => Self::Video(video::Container::WebM),
+            ("mov", ..) => Self::Video(video::Container::Mov),
             ("apng", ..) => Self::Apng,
             (.., Some(pattern)) => Self::Numbered(pattern, stills::format_of(path)?),
             ("png", ..) if is_animated => Self::Apng,
             _ if is_animated => bail!(
-                "cannot write an animation to {}: name it .gif, .png, .apng, .mp4 or .webm, or number the frames, \
+                "cannot write an animation to {}: name it .gif, .png, .apng, .mp4, .webm or .mov, or number the frames, \
                  as in frame-%04d.png",
                 path.display()
             ),
@@ -38,9 +43,17 @@ impl Format {
         if !is_animated && matches!(format, Self::Video(_)) {
             bail!("{} is a video: say how long with --duration", path.display());
         }
-        if backdrop == Backdrop::Transparent && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
-            bail!("a .{extension} file has no transparency: with --transparent, write .png, .apng or .webm");
+        if backdrop != Backdrop::Scene && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
+            bail!("a .{extension} file has no transparency: with --transparent, write .png, .apng, .webm or .mov");
+        }
+        if backdrop.alpha() == Alpha::Premultiplied && matches!(format, Self::Gif) {
+            bail!("a GIF has no partial opacity to premultiply by: leave out --premultiplied");
         }
         Ok(format)
+    }
+
+    /// Whether it holds light above 1.
+    pub fn is_hdr(&self) -> bool {
+        matches!(self, Self::Still(format) | Self::Numbered(_, format) | Self::Sheet(_, format) if *format == ImageFormat::OpenExr)
     }
 }

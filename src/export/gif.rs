@@ -38,7 +38,8 @@ impl Gif {
 }
 
 impl Sink for Gif {
-    fn push(&mut self, mut picture: RgbaImage) -> Result<()> {
+    fn push(&mut self, frame: image::DynamicImage) -> Result<()> {
+        let mut picture = frame.into_rgba8();
         // Rounding the moments, not the delays, makes the delays add up to the duration.
         let moment = |frame: u64| frame * hundredths(self.timing.duration()) / u64::from(self.timing.frames);
         let delay = (moment(self.written + 1) - moment(self.written)).clamp(SHORTEST_DELAY, u16::MAX.into());

@@ -12,12 +12,18 @@ impl Player {
     pub(crate) fn enter_loop(&mut self, start: f64, lap: f64) -> Result<f64> {
         let memory = self.effect.family.memory;
         let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
-        let last_release = roots().map(|(_, system)| system.last_release()).fold(0.0, f64::max);
-        let is_empty_at_first = roots().all(|(_, system)| system.emitter.start - system.prewarm + BRIEF_PREWARM >= start);
+        let last_release = self.scene().last_release();
+        let is_empty_at_first =
+            roots().all(|(_, system)| system.emitter.start - system.prewarm + BRIEF_PREWARM >= start);
         let has_objects = self.effect.scene.objects.iter().any(|object| object.mesh.is_some());
         // An effect that begins and ends within the lap repeats as it is.
         let mut begin = start;
-        if !(is_empty_at_first && last_release + memory <= start + lap + 1e-6 && !has_objects) {
+        let ends_in_time = || {
+            let mut copy = self.clone();
+            last_release + memory <= start + lap + 1e-6
+                || (last_release < start + lap && copy.seek(start + lap).is_ok() && copy.is_finished())
+        };
+        if !(is_empty_at_first && !has_objects && ends_in_time()) {
             for system in &self.effect.scene.systems {
                 let obstacle = self.obstacle(system, start, lap);
                 obstacle.map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
@@ -64,9 +70,10 @@ impl Player {
         let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         let is_root = !system.emitter.has_parents();
         if is_root && last.is_finite() && last + memory > start {
-            let whole = ((roots().map(SystemSettings::last_release).fold(0.0, f64::max) + memory) * 10.0).ceil() / 10.0;
+            let whole = ((self.scene().last_release() + memory) * 10.0).ceil() / 10.0;
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
-            let or_all = if whole <= 600.0 && roots().all(|it| it.prewarm <= BRIEF_PREWARM) { or_all.as_str() } else { "" };
+            let or_all =
+                if whole <= 600.0 && roots().all(|it| it.prewarm <= BRIEF_PREWARM) { or_all.as_str() } else { "" };
             Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
         } else if let Some(period) = system.repeat {
             let repeats = lap / period;

@@ -1,12 +1,18 @@
 //! Takes an effect out of gnist: pictures, animations, flipbooks and sound.
 //!
-//! An [`OffscreenTarget`] makes pictures. A [`Clip`] plays a scene and hands them, one at a time, to the [`Sink`] of a
-//! [`Format`]. Every sink writes into a [`Draft`], so no file is touched before all of the work has succeeded.
+//! An [`OffscreenTarget`] draws, and a [`Film`] makes frames of that. A [`Clip`] plays a scene and hands them, one at a
+//! time, to the [`Sink`] of a [`Format`].
+//! Every sink writes into a [`Draft`], so no file is touched before all of the work has succeeded.
 
 mod apng;
 mod clip;
 pub(crate) mod contact;
+mod coverage;
 pub(crate) mod draft;
+pub(crate) mod ending;
+mod exposure;
+mod film;
+mod fit;
 mod format;
 mod frames;
 mod gif;
@@ -19,15 +25,18 @@ pub(crate) mod sounds;
 pub(crate) mod stills;
 mod synth;
 mod video;
-mod wav;
+pub(crate) mod wav;
 
-pub(crate) use clip::{Clip, Film};
+pub(crate) use clip::Clip;
+pub(crate) use exposure::Sampling;
+pub(crate) use film::{Film, Findings};
+pub(crate) use fit::Crop;
 pub(crate) use format::Format;
-pub(crate) use offscreen::{Backdrop, OffscreenTarget, Size};
+pub(crate) use offscreen::{Alpha, Backdrop, OffscreenTarget, Size};
 
 use anyhow::Result;
 use draft::Draft;
-use image::RgbaImage;
+use image::DynamicImage;
 use std::path::Path;
 
 /// Which moments an animation shows.
@@ -46,7 +55,11 @@ impl Timing {
 
 /// Where frames go. A sink holds at most one picture, so memory does not grow with the duration.
 trait Sink {
-    fn push(&mut self, frame: RgbaImage) -> Result<()>;
+    /// Tells it where the effect's origin is, in shares of a frame from its top left.
+    fn set_pivot(&mut self, _pivot: [f32; 2]) {}
+
+    /// A frame has floats if the format is HDR, and otherwise bytes.
+    fn push(&mut self, frame: DynamicImage) -> Result<()>;
 
     /// Completes the files. `sound` is a WAV file, for a format that can hold one.
     fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Vec<Draft>>;

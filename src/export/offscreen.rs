@@ -1,9 +1,11 @@
 //! Draws a scene into a picture of its own, off the screen.
 
+use super::Crop;
 use crate::asset::picture::{check_size, straighten};
 use crate::gl::{Destination, Framebuffer, Storage};
-use crate::{Camera, Depth, DrawReport, Fallback, Player, Renderer, Result, View, World};
+use crate::{Camera, Depth, DrawReport, Fallback, Player, PostProcessing, Renderer, Result, View, World};
 use image::RgbaImage;
+use nalgebra::{Matrix4, Vector2, Vector3};
 
 /// A width and a height, of pixels or of a sheet's cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,13 +51,45 @@ impl std::fmt::Display for Size {
 pub(crate) enum Backdrop {
     /// The scene's background, with its flashes.
     Scene,
-    Transparent,
+    Transparent(Alpha),
+}
+
+/// How a transparent picture's colours are stored. Its alpha is the largest of coverage, red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Alpha {
+    Straight,
+    Premultiplied,
+}
+
+impl Backdrop {
+    pub fn alpha(self) -> Alpha {
+        if let Self::Transparent(alpha) = self { alpha } else { Alpha::Straight }
+    }
+
+    /// Makes a finished picture of what was drawn on this backdrop.
+    pub(super) fn develop(self, mut picture: RgbaImage) -> RgbaImage {
+        match self {
+            Self::Scene => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
+            Self::Transparent(Alpha::Premultiplied) => {
+                picture.pixels_mut().for_each(|pixel| pixel[3] = straighten(pixel.0)[3]);
+            }
+            Self::Transparent(Alpha::Straight) => {
+                picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
+                // Clear pixels take their neighbours' colour, so that an engine's filtering draws no dark rim.
+                bleed(&mut picture);
+            }
+        }
+        picture
+    }
 }
 
 pub(crate) struct OffscreenTarget {
     pub renderer: Renderer,
     pub target: Framebuffer,
     pub backdrop: Backdrop,
+    /// The part of the camera's picture that is drawn, if not the whole.
+    pub crop: Option<Crop>,
+    storage: Storage,
     /// What any draw of a scene has left out of its picture.
     pub omissions: Vec<Fallback>,
 }
@@ -63,7 +97,14 @@ pub(crate) struct OffscreenTarget {
 impl OffscreenTarget {
     pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
         let target = Framebuffer::new(&renderer.gl, [size.width, size.height], Storage::Bytes)?;
-        Ok(Self { renderer, target, backdrop: Backdrop::Scene, omissions: Vec::new() })
+        Ok(Self {
+            renderer,
+            target,
+            backdrop: Backdrop::Scene,
+            crop: None,
+            storage: Storage::Bytes,
+            omissions: Vec::new(),
+        })
     }
 
     pub fn size(&self) -> Size {
@@ -72,16 +113,34 @@ impl OffscreenTarget {
     }
 
     pub fn resize(&mut self, size: Size) -> Result<()> {
-        if size != self.size() {
-            self.target = Framebuffer::new(&self.renderer.gl, [size.width, size.height], Storage::Bytes)?;
+        self.reallocate(size, self.storage)
+    }
+
+    /// A target of floats gets the light as it is, with its bloom and with no tone map.
+    pub(super) fn reallocate(&mut self, size: Size, storage: Storage) -> Result<()> {
+        if size != self.size() || storage != self.storage {
+            self.target = Framebuffer::new(&self.renderer.gl, [size.width, size.height], storage)?;
+            self.storage = storage;
         }
         Ok(())
     }
 
     /// Draws the present moment into [`target`](Self::target), without waiting for the driver.
     pub fn draw(&mut self, player: &Player, camera: &Camera) -> Result<DrawReport> {
-        let view = self.prepare(player, camera);
-        let report = player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))?;
+        self.draw_as(player, camera, self.size().aspect())
+    }
+
+    /// The same, as a picture of another shape that is squeezed to fit.
+    pub(super) fn draw_as(&mut self, player: &Player, camera: &Camera, aspect: f32) -> Result<DrawReport> {
+        self.clear(player);
+        let is_hdr = self.storage == Storage::Floats;
+        if is_hdr {
+            let bloom = player.scene().bloom.clone();
+            self.renderer.set_post_processing(Some(PostProcessing { bloom, ..PostProcessing::default() }))?;
+        }
+        let view = self.view(player, camera, aspect);
+        let destination = Destination { is_hdr, ..Destination::whole(&self.target) };
+        let report = player.draw_to(&mut self.renderer, &view, destination)?;
         for omission in report.omissions() {
             self.omissions.extend((!self.omissions.contains(&omission)).then_some(omission));
         }
@@ -90,34 +149,38 @@ impl OffscreenTarget {
 
     /// The same for a `world` of instances of the `model`'s scene.
     pub fn draw_world(&mut self, world: &World, model: &Player) -> Result<DrawReport> {
-        let view = self.prepare(model, &model.scene().camera);
+        self.clear(model);
+        let view = self.view(model, &model.scene().camera, self.size().aspect());
         world.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))
     }
 
-    fn prepare(&self, player: &Player, camera: &Camera) -> View {
+    fn clear(&self, player: &Player) {
         self.target.clear(match self.backdrop {
             Backdrop::Scene => player.background().into(),
-            Backdrop::Transparent => [0.0; 4],
+            Backdrop::Transparent(_) => [0.0; 4],
         });
-        let mut view = View::from_camera(camera, self.size().aspect());
+    }
+
+    pub fn view(&self, player: &Player, camera: &Camera, aspect: f32) -> View {
+        let mut view = View::from_camera(&player.placed(camera), aspect);
+        self.crop.inspect(|crop| crop.apply(&mut view));
         if !player.scene().has_solids() {
             view.depth = Depth::Off;
         }
         view
     }
 
-    /// What was drawn last, with straight alpha.
+    /// What was drawn last.
     pub fn picture(&self) -> RgbaImage {
-        let mut picture = self.target.read();
-        match self.backdrop {
-            Backdrop::Scene => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
-            Backdrop::Transparent => {
-                picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
-                // Clear pixels take their neighbours' colour, so that an engine's filtering draws no dark rim.
-                bleed(&mut picture);
-            }
-        }
-        picture
+        self.backdrop.develop(self.target.read())
+    }
+}
+
+impl View {
+    /// Where `place` is in the picture, from −1 to 1 across and up. None if it is behind the camera.
+    pub(crate) fn project(&self, place: [f32; 3]) -> Option<Vector2<f32>> {
+        let clip = Matrix4::from(self.projection) * (Matrix4::from(self.view) * Vector3::from(place).push(1.0));
+        (clip.w > 1e-9).then(|| clip.xy() / clip.w)
     }
 }
 

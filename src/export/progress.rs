@@ -1,15 +1,33 @@
 //! Shows on standard error how far long work has come: a bar on a terminal, and elsewhere a line now and then.
 
-use super::draft::carry_on;
+use super::draft::{carry_on, interrupt};
 use crate::Player;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// Work that is done sooner says nothing.
 const PATIENCE: Duration = Duration::from_secs(1);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
+
+const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
+
+static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
+
+/// For an export that the window has started: lines of progress come often, and the work stops when standard input ends.
+pub(crate) fn report_to_supervisor() {
+    IS_SUPERVISED.store(true, Ordering::Relaxed);
+    std::thread::spawn(|| {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        interrupt();
+    });
+}
+
+fn unless_supervised(wait: Duration) -> Instant {
+    Instant::now() + if IS_SUPERVISED.load(Ordering::Relaxed) { BETWEEN_REPORTS } else { wait }
+}
 
 pub(crate) struct Progress {
     what: &'static str,
@@ -20,7 +38,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub fn new(what: &'static str, total: u64) -> Self {
-        Self { what, total, next_word: Instant::now() + PATIENCE, bar: None }
+        Self { what, total, next_word: unless_supervised(PATIENCE), bar: None }
     }
 
     /// Notes that `done` of the total are done. Fails if the user has asked to stop.
@@ -32,7 +50,7 @@ impl Progress {
                 self.bar.get_or_insert_with(new).set_position(done);
             } else {
                 let _ = writeln!(std::io::stderr(), "{} {done}/{}", self.what, self.total);
-                self.next_word = Instant::now() + BETWEEN_LINES;
+                self.next_word = unless_supervised(BETWEEN_LINES);
             }
         }
         carry_on()

@@ -2,15 +2,17 @@
 //!
 //! The description is the "JSON hash" of texture packers, which Phaser, PixiJS and Aseprite importers read.
 
-use super::{Draft, Sink, Size, Timing, stills};
+use super::stills::Encoding;
+use super::{Alpha, Draft, Sink, Size, Timing};
 use anyhow::{Context, Result, anyhow, ensure};
-use image::{ImageFormat, RgbaImage, imageops};
+use image::{DynamicImage, ImageFormat, imageops};
 use serde_json::{Map, Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) struct Sheet {
-    picture: RgbaImage,
-    format: ImageFormat,
+    picture: DynamicImage,
+    path: PathBuf,
+    encoding: Encoding,
     layout: SheetLayout,
     filled: u32,
     draft: Draft,
@@ -23,6 +25,8 @@ pub(super) struct SheetLayout {
     pub cell: Size,
     pub timing: Timing,
     pub loops: bool,
+    /// In shares of a cell, from its top left.
+    pub pivot: [f32; 2],
 }
 
 impl SheetLayout {
@@ -30,7 +34,10 @@ impl SheetLayout {
         [frame % self.cells.width * self.cell.width, frame / self.cells.width * self.cell.height]
     }
 
-    fn describe(&self, path: &Path, whole: Size) -> Value {
+    fn describe(&self, path: &Path, whole: Size, encoding: Encoding) -> Value {
+        let is_hdr = encoding.format == ImageFormat::OpenExr;
+        let [x, y] = self.pivot.map(|share| (f64::from(share) * 1e4).round() / 1e4);
+        let pivot = json!({ "x": x, "y": y });
         let [image, stem] = [path.file_name(), path.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
         let Size { width: w, height: h } = self.cell;
         let milliseconds = |frame: u32| (f64::from(frame) * self.timing.step * 1e3).round() as u64;
@@ -42,6 +49,8 @@ impl SheetLayout {
                 "trimmed": false,
                 "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
                 "sourceSize": { "w": w, "h": h },
+                "pivot": pivot,
+                "anchor": pivot,
                 "duration": milliseconds(frame + 1) - milliseconds(frame),
             });
             (format!("{stem}-{frame:04}"), entry)
@@ -53,24 +62,25 @@ impl SheetLayout {
             "meta": {
                 "app": "gnist",
                 "image": image,
-                "format": "RGBA8888",
+                "format": if is_hdr { "RGBA32F" } else { "RGBA8888" },
                 "size": { "w": whole.width, "h": whole.height },
                 "scale": "1",
                 "columns": self.cells.width,
                 "rows": self.cells.height,
                 "fps": 1.0 / self.timing.step,
                 "loop": self.loops,
+                "pivot": pivot,
+                "premultipliedAlpha": is_hdr || encoding.alpha == Alpha::Premultiplied,
             },
         })
     }
 }
 
 impl Sheet {
-    pub fn new(draft: Draft, path: &Path, format: ImageFormat, layout: SheetLayout) -> Result<Self> {
+    pub fn new(draft: Draft, path: &Path, encoding: Encoding, layout: SheetLayout) -> Result<Self> {
         let SheetLayout { cell, cells, .. } = layout;
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");
         let whole = cell.times(cells).map_err(too_large)?;
-        let text = format!("{:#}\n", layout.describe(path, whole));
         let beside = path.with_extension("json");
         let is_foreign = std::fs::read(&beside).is_ok_and(|old| !String::from_utf8_lossy(&old).contains("\"gnist\""));
         ensure!(
@@ -78,22 +88,35 @@ impl Sheet {
             "the sheet's description would replace {}, which is not one; choose another name",
             beside.display()
         );
-        let description = Draft::holding(&beside, text.as_bytes())?;
-        Ok(Self { picture: RgbaImage::new(whole.width, whole.height), format, layout, filled: 0, draft, description })
+        let description = Draft::beside(&beside)?;
+        let picture = match encoding.format {
+            ImageFormat::OpenExr => DynamicImage::new_rgba32f(whole.width, whole.height),
+            _ => DynamicImage::new_rgba8(whole.width, whole.height),
+        };
+        Ok(Self { picture, path: path.into(), encoding, layout, filled: 0, draft, description })
     }
 }
 
 impl Sink for Sheet {
-    fn push(&mut self, frame: RgbaImage) -> Result<()> {
-        let [x, y] = self.layout.corner(self.filled);
-        imageops::replace(&mut self.picture, &frame, x.into(), y.into());
+    fn set_pivot(&mut self, pivot: [f32; 2]) {
+        self.layout.pivot = pivot;
+    }
+
+    fn push(&mut self, frame: DynamicImage) -> Result<()> {
+        let [x, y] = self.layout.corner(self.filled).map(i64::from);
+        match &mut self.picture {
+            DynamicImage::ImageRgba32F(floats) => imageops::replace(floats, &frame.into_rgba32f(), x, y),
+            bytes => imageops::replace(bytes, &frame, x, y),
+        }
         self.filled += 1;
         Ok(())
     }
 
     fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {
-        let bytes = stills::encode(self.picture, self.format)?;
-        std::fs::write(self.draft.path(), bytes).with_context(|| self.draft.failure())?;
+        let whole = Size { width: self.picture.width(), height: self.picture.height() };
+        let text = format!("{:#}\n", self.layout.describe(&self.path, whole, self.encoding));
+        std::fs::write(self.description.path(), text).with_context(|| self.description.failure())?;
+        std::fs::write(self.draft.path(), self.encoding.encode(self.picture)?).with_context(|| self.draft.failure())?;
         Ok(vec![self.draft, self.description])
     }
 }

@@ -1,28 +1,65 @@
 //! Single pictures, and animations as one numbered picture for each frame.
 
-use super::{Draft, Sink};
+use super::{Alpha, Draft, Sink};
 use anyhow::{Context, Result, bail};
+use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
 use std::io::Cursor;
 use std::path::Path;
+use tiff::encoder::{TiffEncoder, colortype};
+use tiff::tags::ExtraSamples;
 
 pub(super) fn format_of(path: &Path) -> Result<ImageFormat> {
-    use ImageFormat::{Bmp, Jpeg, Png, Tga, Tiff, WebP};
+    use ImageFormat::{Bmp, Jpeg, OpenExr, Png, Tga, Tiff, WebP};
     match ImageFormat::from_path(path) {
-        Ok(format @ (Png | Bmp | Tga | Jpeg | Tiff | WebP)) => Ok(format),
-        _ => bail!("cannot write a picture to {}: name it .png, .jpg, .webp, .bmp, .tga or .tiff", path.display()),
+        Ok(format @ (Png | Bmp | Tga | Jpeg | Tiff | WebP | OpenExr)) => Ok(format),
+        _ => {
+            bail!("cannot write a picture to {}: name it .png, .jpg, .webp, .bmp, .tga, .tiff or .exr", path.display())
+        }
     }
 }
 
-pub(super) fn encode(picture: RgbaImage, format: ImageFormat) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
-    let picture = DynamicImage::from(picture);
-    match format {
-        ImageFormat::Jpeg => picture.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92))?,
-        _ => picture.write_to(&mut bytes, format)?,
+#[derive(Clone, Copy)]
+pub(super) struct Encoding {
+    pub format: ImageFormat,
+    /// What the pixels have, for a format that can say so.
+    pub alpha: Alpha,
+}
+
+impl Encoding {
+    pub fn encode(self, picture: DynamicImage) -> Result<Vec<u8>> {
+        let mut bytes = Cursor::new(Vec::new());
+        match self.format {
+            ImageFormat::Jpeg => {
+                picture.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92))?
+            }
+            ImageFormat::Tiff => write_tiff(&picture.into_rgba8(), self.alpha, &mut bytes)?,
+            ImageFormat::OpenExr => write_exr(&picture.into_rgba32f(), &mut bytes)?,
+            format => picture.write_to(&mut bytes, format)?,
+        }
+        Ok(bytes.into_inner())
     }
-    Ok(bytes.into_inner())
+}
+
+fn write_tiff(picture: &RgbaImage, alpha: Alpha, bytes: &mut Cursor<Vec<u8>>) -> tiff::TiffResult<()> {
+    let mut encoder = TiffEncoder::new(bytes)?;
+    let mut page = encoder.new_image::<colortype::RGB8>(picture.width(), picture.height())?;
+    page.extra_samples(&[match alpha {
+        Alpha::Straight => ExtraSamples::UnassociatedAlpha,
+        Alpha::Premultiplied => ExtraSamples::AssociatedAlpha,
+    }])?;
+    page.write_data(picture)
+}
+
+fn write_exr(picture: &Rgba32FImage, bytes: &mut Cursor<Vec<u8>>) -> exr::error::UnitResult {
+    let channels = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
+        let [r, g, b, a] = picture[(x as u32, y as u32)].0;
+        (r, g, b, a.clamp(0.0, 1.0))
+    });
+    let size = (picture.width() as usize, picture.height() as usize);
+    let encoding = exr::image::Encoding::SMALL_LOSSLESS;
+    exr::image::Image::from_encoded_channels(size, encoding, channels).write().to_unbuffered(bytes)
 }
 
 /// Fails, before the work is done, if [`save`] would for the name or the place.
@@ -32,7 +69,8 @@ pub(crate) fn check_target(path: &Path) -> Result<()> {
 
 /// Writes one picture, in the format that its name asks for.
 pub(crate) fn save(picture: RgbaImage, path: &Path) -> Result<()> {
-    Draft::publish([Draft::holding(path, &encode(picture, format_of(path)?)?)?])
+    let encoding = Encoding { format: format_of(path)?, alpha: Alpha::Straight };
+    Draft::publish([Draft::holding(path, &encoding.encode(picture.into())?)?])
 }
 
 /// A file name with `%d` or `%04d` where the frame's number goes.
@@ -49,30 +87,33 @@ impl Pattern {
         name.match_indices('%').find_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
             let is_number = digits.len() <= 2 && digits.bytes().all(|byte| byte.is_ascii_digit());
-            is_number.then(|| Self {
-                before: name[..at].into(),
-                digits: digits.parse().unwrap_or(0),
-                after: after.into(),
-            })
+            // In `my%20dust.png`, the digits stand for a space, as they do in a web address.
+            let digits = digits.parse().unwrap_or(0);
+            (is_number && digits < 20).then(|| Self { before: name[..at].into(), digits, after: after.into() })
         })
+    }
+
+    /// Whether it cannot be a plain name that has a percent sign before a word, such as `100%done.png`.
+    pub fn is_unmistakable(&self) -> bool {
+        self.digits > 0 || !self.after.starts_with(char::is_alphabetic)
     }
 }
 
 pub(super) struct Stills {
     draft: Draft,
-    format: ImageFormat,
+    encoding: Encoding,
     pattern: Option<Pattern>,
     number: u32,
 }
 
 impl Stills {
-    pub fn new(draft: Draft, format: ImageFormat, pattern: Option<Pattern>) -> Self {
-        Self { draft, format, pattern, number: 0 }
+    pub fn new(draft: Draft, encoding: Encoding, pattern: Option<Pattern>) -> Self {
+        Self { draft, encoding, pattern, number: 0 }
     }
 }
 
 impl Sink for Stills {
-    fn push(&mut self, frame: RgbaImage) -> Result<()> {
+    fn push(&mut self, frame: DynamicImage) -> Result<()> {
         let path = match &self.pattern {
             Some(Pattern { before, digits, after }) => {
                 self.draft.folder().join(format!("{before}{:0digits$}{after}", self.number))
@@ -80,7 +121,7 @@ impl Sink for Stills {
             None => self.draft.path(),
         };
         self.number += 1;
-        std::fs::write(path, encode(frame, self.format)?).with_context(|| self.draft.failure())
+        std::fs::write(path, self.encoding.encode(frame)?).with_context(|| self.draft.failure())
     }
 
     fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {

@@ -3,7 +3,7 @@
 use super::{CallerState, Gl, Rect};
 use crate::{Error, Result};
 use glow::{HasContext, PixelPackData, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
-use image::RgbaImage;
+use image::{ImageBuffer, Pixel, RgbaImage};
 
 /// What a texture without mipmaps holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -249,21 +249,24 @@ impl Framebuffer {
 
     /// Its pixels, top row first.
     pub fn read(&self) -> RgbaImage {
+        self.read_as(glow::UNSIGNED_BYTE)
+    }
+
+    #[cfg(feature = "app")]
+    pub fn read_floats(&self) -> image::Rgba32FImage {
+        self.read_as(glow::FLOAT)
+    }
+
+    /// `kind` is OpenGL's name for the type of a channel.
+    fn read_as<P: Pixel<Subpixel: bytemuck::Pod> + 'static>(&self, kind: u32) -> ImageBuffer<P, Vec<P::Subpixel>> {
         let Rect { width, height, .. } = self.area();
         let gl = &self.gl;
         let _caller = CallerState::for_pixel_transfer(gl);
-        let mut picture = RgbaImage::new(width as u32, height as u32);
+        let mut picture = ImageBuffer::<P, _>::new(width as u32, height as u32);
+        let pixels = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut picture)));
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
-            gl.read_pixels(
-                0,
-                0,
-                width,
-                height,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                PixelPackData::Slice(Some(&mut picture)),
-            );
+            gl.read_pixels(0, 0, width, height, glow::RGBA, kind, pixels);
         }
         image::imageops::flip_vertical_in_place(&mut picture);
         picture

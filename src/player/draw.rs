@@ -7,7 +7,7 @@ use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::gl::Destination;
 use crate::render::pass::{Particles, Pass};
-use crate::{DrawList, DrawReport, Object, Order, ParticleSystem, Renderer, Result, View};
+use crate::{Camera, DrawList, DrawReport, Object, Order, ParticleSystem, Renderer, Result, View};
 use nalgebra::Isometry3;
 
 impl Player {
@@ -85,6 +85,23 @@ impl Player {
         batcher.add(parts, self.scene());
         batcher.finish(list);
         Ok(())
+    }
+
+    /// The scene's camera where it is now, which differs only if it follows an object.
+    pub fn camera(&self) -> Camera {
+        self.placed(&self.scene().camera)
+    }
+
+    pub(crate) fn placed(&self, camera: &Camera) -> Camera {
+        let shift = self.followed_place(camera);
+        let shifted = |place: [f32; 3]| std::array::from_fn(|axis| place[axis] + shift[axis]);
+        Camera { eye: shifted(camera.eye), target: shifted(camera.target), follow: None, ..camera.clone() }
+    }
+
+    /// Where the object is that `camera` follows, or else the origin.
+    pub(crate) fn followed_place(&self, camera: &Camera) -> [f32; 3] {
+        let object = camera.follow.as_ref().and_then(|name| self.scene().object_index(name));
+        object.map_or([0.0; 3], |index| self.owners[index].pose(self.now.max(0)).translation.vector.cast().into())
     }
 
     /// The objects that have meshes, where they are now.

@@ -27,6 +27,8 @@ settings! {
         projection: Projection = Projection::Perspective, NONE;
         /// How high an orthographic picture is.
         height: f32 = 10.0, EXTENT;
+        /// The name of an object that it moves with. `eye` and `target` are then offsets from that.
+        follow: Option<String> = None, NONE;
     }
 }
 

@@ -73,7 +73,6 @@ impl<'a> Names<'a> {
         };
         self.index.get(name).copied().or_else(loosely).ok_or_else(|| {
             SettingError::new(key, format!("names {name:?}, which is no {}; {}", self.list, suggest(name, &self.all)))
-                .under("emitter")
         })
     }
 }
@@ -82,9 +81,11 @@ impl Family {
     pub fn of(scene: &Scene) -> Result<Self, SettingError> {
         let systems = Names::new("system", scene.systems.iter().map(|system| system.name.as_str()).collect())?;
         let objects = Names::new("object", scene.objects.iter().map(|object| object.name.as_str()).collect())?;
+        let followed = scene.camera.follow.as_ref().map(|name| objects.find(name, "follow"));
+        followed.transpose().map_err(|fault| fault.under("camera"))?;
         let mut family = Self::default();
         for (index, SystemSettings { emitter, .. }) in scene.systems.iter().enumerate() {
-            let here = |fault: SettingError| fault.in_item("system", index);
+            let here = |fault: SettingError| fault.under("emitter").in_item("system", index);
             let mut parents: Vec<usize> =
                 emitter.from.iter().map(|name| systems.find(name, "from")).collect::<Result<_, _>>().map_err(here)?;
             parents.sort_unstable();

@@ -146,6 +146,14 @@ impl Scene {
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
+
+    /// In another letter case too.
+    pub(crate) fn object_index(&self, name: &str) -> Option<usize> {
+        let names = || self.objects.iter().map(|object| &object.name);
+        names()
+            .position(|own| own == name)
+            .or_else(|| names().position(|own| own.to_lowercase() == name.to_lowercase()))
+    }
 }
 
 impl Rules for Scene {

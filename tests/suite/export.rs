@@ -69,6 +69,8 @@ fn a_gifs_delays_add_up_and_none_is_too_short() {
         assert!(delays.len() == count && delays.iter().all(|&delay| delay >= 0.02));
         assert_near(delays.iter().sum::<f64>(), 1.0, 1e-6);
     }
+    folder.run("render figure-4 -o a.apng --duration 1 --fps 100 --size 48x48");
+    assert_eq!(frames(&folder, "a.apng").iter().map(seconds).collect::<Vec<_>>(), [0.02; 50]);
     folder.run("render fire-small -o a.gif --size 160x160");
     assert!(psnr(frames(&folder, "a.gif")[0].buffer(), &folder.render("fire-small --size 160x160")) > 35.0);
 }
@@ -259,6 +261,8 @@ fn no_input_is_ever_an_output() {
     ] {
         assert_mentions(&folder.fail(&format!("{line} --size 16x16"), 1), &["files that are read"]);
     }
-    assert!(["f-0.png", "skin.png", "square.png"].iter().all(|name| std::fs::read(folder.path(name)).unwrap() == picture));
+    assert!(
+        ["f-0.png", "skin.png", "square.png"].iter().all(|name| std::fs::read(folder.path(name)).unwrap() == picture)
+    );
     assert!(!folder.path("f-1.png").exists());
 }

@@ -156,7 +156,7 @@ proptest! {
 #[test]
 fn a_libgdx_file_that_is_cut_short_gets_a_warning() {
     let whole = libgdx(&[]);
-    assert!(!warnings(&format!("{whole}\n\n{whole}")).contains("cut short"));
+    assert!(!warnings(format!("{whole}\n\n{whole}")).contains("cut short"));
     for text in [&whole[..whole.find("additive").unwrap()], &format!("{whole}\n\nsecond\n")] {
         assert_mentions(&warnings(text), &["cut short"]);
     }

@@ -12,6 +12,7 @@ mod embedding;
 mod emission;
 mod export;
 mod files;
+mod flipbooks;
 mod forces;
 mod gpu;
 mod import;

@@ -2,9 +2,9 @@
 
 use crate::app::{scene_file, tell};
 use crate::export::draft;
+use crate::scene::assets::Assets;
 use crate::scene::text;
 use crate::{Scene, import};
-use crate::scene::assets::Assets;
 use anyhow::{Result, ensure};
 use std::io::Write;
 use std::path::Path;
@@ -13,7 +13,8 @@ pub fn run(file: &Path, output: Option<&Path>, out: &mut impl Write) -> Result<(
     let mut assets = Assets::default();
     let Some(translation) = import::translate(&text::read(file)?, file, &mut assets).transpose()? else {
         let is_scene = Scene::open(file).is_ok();
-        let what = if is_scene { "a scene already, and needs no import" } else { "no .pex, .plist or libGDX 2D .p effect" };
+        let what =
+            if is_scene { "a scene already, and needs no import" } else { "no .pex, .plist or libGDX 2D .p effect" };
         anyhow::bail!("{}: is {what}", file.display());
     };
     draft::protect(assets.wanted.keys());

@@ -158,7 +158,7 @@ impl Stage {
         self.speed += (speed - self.speed) * (passed + 2.0 * passed * passed).min(1.0);
         #[cfg(feature = "sound")]
         for cue in self.player.take_sounds() {
-            self.speaker.play(&cue, &self.camera, before);
+            self.speaker.play(&cue, &self.player.placed(&self.camera), before);
         }
         Ok(())
     }
@@ -175,7 +175,7 @@ impl Stage {
         self.offscreen.resize(size)?;
         let Renderer { gl, style, .. } = &mut self.offscreen.renderer;
         let styles = [*style].into_iter().chain(self.split.rival_way().map(|way| way.applied_to(*style)));
-        self.throttle.plan(&self.player, &self.camera, size, &gl.driver, styles)?;
+        self.throttle.plan(&self.player, &self.player.placed(&self.camera), size, &gl.driver, styles)?;
         style.halvings = self.throttle.halvings;
 
         let start = Instant::now();

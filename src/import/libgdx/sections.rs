@@ -56,7 +56,8 @@ pub(super) fn read(text: &str) -> Result<Vec<EmitterText<'_>>, String> {
             current = title.to_lowercase();
             emitter.sections.insert(current.clone(), Section { title, lines: Vec::new() });
         } else if !line.is_empty() && !is_next_name {
-            let has_pictures = current.starts_with("image path") && emitter.sections.get(&current).is_some_and(|it| !it.lines.is_empty());
+            let has_pictures = current.starts_with("image path")
+                && emitter.sections.get(&current).is_some_and(|it| !it.lines.is_empty());
             emitter.has_stray_end |= has_pictures && lines[index - 1].is_empty();
             emitter.sections.entry(current.clone()).or_default().lines.extend((!emitter.has_stray_end).then_some(line));
         }

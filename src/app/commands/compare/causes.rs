@@ -28,7 +28,7 @@ impl Causes {
     pub fn find(player: &Player, offscreen: &mut OffscreenTarget) -> Result<Self> {
         let scene = player.scene();
         let driver = FixedPoints::probe(&mut offscreen.renderer)?;
-        let projector = Projector::new(&scene.camera, offscreen.size());
+        let projector = Projector::new(&player.camera(), offscreen.size());
         let largest_point = offscreen.renderer.gl.driver.largest_point;
         let mut causes =
             Self { loses_precision: TargetNeeds::of_scene(scene).wants_floats(), largest_point, ..Self::default() };

@@ -1,0 +1,126 @@
+//! Makes a clip's frames, and notes what is wrong with them.
+
+use super::coverage::{Coverage, Edge};
+use super::exposure::{self, Exposure, Sampling};
+use super::{Backdrop, Format, OffscreenTarget, Size, fit};
+use crate::gl::Storage;
+use crate::{Player, View};
+use anyhow::{Result, anyhow};
+use image::{DynamicImage, Rgba32FImage};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// What is fainter than this at an edge does not show as a cut.
+const VISIBLE_CUT: f32 = 8.0 / 255.0;
+
+/// Where a clip's pictures go, and how they are drawn.
+pub(crate) struct Film<'a> {
+    pub path: &'a Path,
+    pub format: Format,
+    pub size: Size,
+    pub sampling: Sampling,
+    /// Whether the frame is fitted to what is drawn.
+    pub fits: bool,
+    pub offscreen: &'a mut OffscreenTarget,
+}
+
+/// What the user may want to mend.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// The most particles that were alive in a frame.
+    pub most_alive: usize,
+    /// Of a sheet.
+    pub empty_frames: u32,
+    /// Those that cut the effect, in a sheet or a transparent picture.
+    pub cutting_edges: BTreeSet<Edge>,
+}
+
+/// When a frame's shutter is open.
+#[derive(Clone, Copy)]
+pub(super) struct Shutter {
+    pub middle: f64,
+    /// In seconds.
+    pub length: f64,
+}
+
+impl Shutter {
+    /// The moment that lies this `share` of the way from its opening to its closing.
+    pub fn at(self, share: f64) -> f64 {
+        (self.middle + (share - 0.5) * self.length).max(0.0)
+    }
+}
+
+impl Film<'_> {
+    /// Makes the target as large and as deep as the samples need.
+    pub(super) fn prepare(&mut self) -> Result<()> {
+        let factor = self.sampling.supersample;
+        let too_large = |cause| anyhow!("{} with --supersample {factor} {cause}", self.size);
+        let size = self.size.times(Size { width: factor, height: factor }).map_err(too_large)?;
+        let storage = if self.format.is_hdr() { Storage::Floats } else { Storage::Bytes };
+        Ok(self.offscreen.reallocate(size, storage)?)
+    }
+
+    pub(super) fn view(&self, player: &Player) -> View {
+        self.offscreen.view(player, &player.scene().camera, self.size.aspect())
+    }
+
+    /// Plays through the `shutter`'s time, from its opening.
+    pub(super) fn frame(
+        &mut self,
+        player: &mut Player,
+        shutter: Shutter,
+        fps: f64,
+        findings: &mut Findings,
+    ) -> Result<DynamicImage> {
+        let is_sheet = matches!(self.format, Format::Sheet(..));
+        let is_transparent = self.offscreen.backdrop != Backdrop::Scene;
+        if self.sampling == Sampling::ONCE && !is_sheet && !is_transparent && !self.format.is_hdr() {
+            findings.most_alive = findings.most_alive.max(player.active_count());
+            self.offscreen.draw(player, &player.scene().camera)?;
+            return Ok(self.offscreen.picture().into());
+        }
+        let mut light = self.expose(player, shutter, fps, findings)?;
+        if self.fits && is_transparent {
+            fit::feather(&mut light);
+        }
+        let background = if is_transparent {
+            [0.0; 4]
+        } else {
+            light.pixels_mut().for_each(|pixel| pixel[3] = 1.0);
+            crate::Color { a: 1.0, ..player.background() }.into()
+        };
+        if is_sheet || is_transparent {
+            let visible = Coverage::of(&light, background, VISIBLE_CUT);
+            findings.cutting_edges.extend(visible.into_iter().flat_map(|coverage| coverage.edges(self.size)));
+            findings.empty_frames += u32::from(is_sheet && Coverage::of(&light, background, 0.51 / 255.0).is_none());
+        }
+        let light = DynamicImage::from(light);
+        Ok(if self.format.is_hdr() { light } else { self.offscreen.backdrop.develop(light.into_rgba8()).into() })
+    }
+
+    fn expose(
+        &mut self,
+        player: &mut Player,
+        shutter: Shutter,
+        fps: f64,
+        findings: &mut Findings,
+    ) -> Result<Rgba32FImage> {
+        let moments = match shutter.length {
+            0.0 => 1,
+            length => exposure::moments_needed(player, &self.view(player), self.size, length),
+        };
+        let mut exposure = Exposure::new(self.size);
+        for moment in 0..moments {
+            player.play_frames(shutter.at((f64::from(moment) + 0.5) / f64::from(moments)), fps)?;
+            findings.most_alive = findings.most_alive.max(player.active_count());
+            self.offscreen.draw(player, &player.scene().camera)?;
+            if self.format.is_hdr() {
+                exposure.add(&self.offscreen.target.read_floats(), 1.0);
+            } else {
+                exposure.add(&self.offscreen.target.read(), 255.0);
+            }
+            super::draft::carry_on()?;
+        }
+        Ok(exposure.into_mean())
+    }
+}
