@@ -135,7 +135,13 @@ impl Player {
         self.owners = effect.objects.iter().map(owner).collect();
 
         let mut before: Vec<_> = self.systems.drain(..).map(Some).collect();
-        let place_before = |new: &crate::SystemSettings| old.scene.systems.iter().position(|old| old.name == new.name);
+        let place_before = |new: &crate::SystemSettings| {
+            let olds = || old.scene.systems.iter();
+            let is_renamed = |old: &crate::SystemSettings| {
+                old.seeding_name() == new.seeding_name() && effect.scene.systems.iter().all(|it| it.name != old.name)
+            };
+            olds().position(|old| old.name == new.name).or_else(|| olds().position(is_renamed))
+        };
         let kept: Vec<_> = effect.scene.systems.iter().map(place_before).collect();
         for (compiled, kept) in effect.systems.iter().zip(&kept) {
             self.systems.push(match kept.and_then(|index| before[index].take()) {

@@ -85,7 +85,7 @@ impl Reader<'_> {
                     ))
                 };
                 let model = &scene.systems[names.iter().position(|other| *other == name).ok_or_else(unknown)?];
-                system = SystemSettings { changes: Vec::new(), ..model.clone() };
+                system = SystemSettings { seed_name: None, changes: Vec::new(), ..model.clone() };
                 self.spare_points(&mut system.emitter.shape);
             }
             system.name = format!("system-{}", scene.systems.len() + 1);

@@ -20,6 +20,8 @@ settings! {
     pub struct SystemSettings {
         /// What other systems call it. It is part of the seed of its random numbers.
         name: String = "system-1".into(), NONE;
+        /// Takes the place of `name` in that seed, so that a renamed system keeps its look. `like` does not copy it.
+        seed_name: Option<String> = None, NONE;
         /// The most that may be alive. Memory is taken as it is needed.
         capacity: u32 = 1_000_000, PARTICLES;
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
@@ -99,6 +101,11 @@ impl SystemSettings {
         change.ramp = ramp;
         edit(&mut change.emitter, &mut change.forces);
         self.changes.push(change);
+    }
+
+    /// The name that its random numbers come from.
+    pub(crate) fn seeding_name(&self) -> &str {
+        self.seed_name.as_ref().unwrap_or(&self.name)
     }
 
     /// The emitter as it starts and as each change leaves it.

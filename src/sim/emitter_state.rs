@@ -108,7 +108,7 @@ impl EmitterState {
         let origin = -nanos(compiled.settings.prewarm);
         Self {
             seed,
-            salt: Salt::new(seed, &compiled.settings.name),
+            salt: Salt::new(seed, compiled.settings.seeding_name()),
             owner: None,
             is_stopped: false,
             lap: None,
@@ -161,7 +161,7 @@ impl EmitterState {
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
         self.revision += 1;
-        self.salt = Salt::new(seed, &self.settings().name);
+        self.salt = Salt::new(seed, self.settings().seeding_name());
     }
 
     /// Starts afresh at `origin`, which is 0, or earlier to prewarm.

@@ -2,7 +2,7 @@
 
 use crate::support::gl::Host;
 use crate::support::*;
-use gnist::{Blend, EventKind, Player, Renderer, View};
+use gnist::{Blend, EventKind, Player, Renderer, Scene, View};
 
 const SPRAY: &str = "emitter = { rate = 300, life = 2, speed = 3, spread = 40, tint = '#ff8000' }\nforces.drag = 1";
 
@@ -108,4 +108,24 @@ fn a_call_on_another_thread_or_another_context_is_an_error() {
     resident.iter().for_each(|player| assert_refused(player.draw(&mut other, &view).unwrap_err()));
     drop(other);
     first.make_current();
+}
+
+#[test]
+fn a_system_that_is_renamed_with_its_seed_name_keeps_its_particles_and_its_random_numbers() {
+    let scene = |names: &str| {
+        let keys = format!("{names}\nemitter = {{ rate = 9, speed = 1, spread = 90 }}\n[[system]]\nlike = 'b'");
+        Scene::parse(&text(&keys), "s.toml").unwrap()
+    };
+    let positions = |player: &Player, system| player.particles(system).map(|it| it.position).collect::<Vec<_>>();
+    let mut before = Player::new(scene("name = 'b'")).unwrap();
+    let mut edited = before.clone();
+    let mut other = Player::new(scene("name = 'b'\nseed_name = 'c'")).unwrap();
+    [&mut before, &mut edited, &mut other].into_iter().for_each(|player| player.update(0.5).unwrap());
+    edited
+        .edit(|scene| scene.systems[0].seed_name = Some(std::mem::replace(&mut scene.systems[0].name, "a".into())))
+        .unwrap();
+    [&mut before, &mut edited, &mut other].into_iter().for_each(|player| player.update(0.3).unwrap());
+    assert_eq!(positions(&edited, 0), positions(&before, 0));
+    assert_ne!(positions(&other, 0), positions(&before, 0));
+    assert_eq!(positions(&other, 1), positions(&before, 1));
 }
