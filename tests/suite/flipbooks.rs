@@ -24,6 +24,19 @@ fn probe(folder: &Folder, name: &str) -> String {
 }
 
 #[test]
+fn the_explosion_fills_its_cells_touches_no_edge_and_has_no_empty_frame() {
+    let folder = Folder::new();
+    let line = "render explosion -o sheet.png --duration auto --fit --sheet 8x8 --size 128x128 --transparent";
+    assert!(include_str!("../../docs/export.md").split("```").nth(1).unwrap().contains(line));
+    assert!(!folder.fail(line, 0).contains("note"));
+    let sheet = opacity(&folder.picture("sheet.png"));
+    let cell = |frame: u32| bounds(&imageops::crop_imm(&sheet, frame % 8 * 128, frame / 8 * 128, 128, 128).to_image());
+    let cells: Vec<_> = (0..64).map(cell).collect();
+    assert!(cells.iter().all(|[x, y, width, height]| *x.min(y) > 0 && (x + width).max(y + height) < 128));
+    assert!(cells.iter().any(|cell| cell[2] >= 118) && cells.iter().any(|cell| cell[3] >= 100), "{cells:?}");
+}
+
+#[test]
 fn an_automatic_duration_ends_with_the_last_child_and_refuses_what_never_ends() {
     let folder =
         Folder::with("emitter = { start = 0.2, life = 0.3 }\n[[system]]\nemitter = { from = 'system-1', life = 0.11 }");
