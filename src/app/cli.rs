@@ -120,7 +120,7 @@ pub(super) struct Window {
     /// A built-in scene's name, or a scene file
     #[arg(default_value = "smoke")]
     pub scene: PathBuf,
-    /// Start with the clock stopped
+    /// Start with the clock stopped, at --time or else the scene's `preview`
     #[arg(long)]
     pub paused: bool,
     /// A screenshot of another program, for the compare view (key C)

@@ -170,7 +170,8 @@ impl Player {
     pub(super) fn collect_events(&mut self) {
         if let Some(cues) = &mut self.cues {
             cues.forget(self.now);
-            self.systems.iter().for_each(|system| cues.note(system));
+            let heard = self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
+            heard.for_each(|(_, system)| cues.note(system));
         }
         for (index, system) in self.systems.iter().enumerate() {
             let heard = system.log.events.iter().filter(|event| self.listened.has(event.kind));

@@ -25,10 +25,11 @@ impl Player {
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
         let mut pass = Pass::begin(renderer, view, destination, TargetNeeds::of_scene(self.scene()))?;
         let light = &self.scene().light;
+        let shown = || self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
         let objects: Vec<_> =
             self.objects().map(|(object, vertex)| (Material::of_object(object, light), [vertex])).collect();
         objects.iter().for_each(|(material, vertex)| pass.add_opaque(material, Particles::Vertices(vertex)));
-        for (index, system) in self.systems.iter().enumerate().filter(|(_, system)| system.settings().look.is_solid()) {
+        for (index, system) in shown().filter(|(_, system)| system.settings().look.is_solid()) {
             let fetched = self.fetch(index);
             pass.add_opaque(
                 &Material::of(&system.settings().look, light),
@@ -38,11 +39,12 @@ impl Player {
         pass.draw_opaque()?;
         objects.iter().try_for_each(|(material, vertex)| pass.draw_translucent(material, vertex))?;
         let shares_order = |system: &ParticleSystem| system.settings().look.order == Order::Scene;
-        let first_shared = self.systems.iter().position(shares_order);
-        for (index, system) in self.systems.iter().enumerate() {
+        let shared = || shown().filter(|(_, system)| shares_order(system));
+        let first_shared = shared().next().map(|(index, _)| index);
+        for (index, system) in shown() {
             if shares_order(system) {
                 if first_shared == Some(index) {
-                    self.draw_in_one_order(&mut pass, view, self.systems.iter().filter(|system| shares_order(system)))?;
+                    self.draw_in_one_order(&mut pass, view, shared().map(|(_, system)| system))?;
                 }
                 continue;
             }

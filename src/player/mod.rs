@@ -46,6 +46,8 @@ pub struct Player {
     next_events: Vec<Event>,
     /// None for an instance in a world, which has no sky to flash and no camera to hear.
     pub(crate) cues: Option<Cues>,
+    /// The systems that the editor hides and silences. They are simulated all the same, for their children.
+    pub(crate) muted: Vec<usize>,
 }
 
 impl Player {
@@ -74,6 +76,7 @@ impl Player {
             events: Vec::new(),
             next_events: Vec::new(),
             cues,
+            muted: Vec::new(),
         };
         player.note_interests();
         player.restart();
@@ -245,6 +248,12 @@ impl Player {
             + self.gpu.as_ref().map_or(0, |gpu| gpu.pools.iter().flatten().map(|pool| pool.count()).sum())
     }
 
+    /// The same for one system.
+    #[cfg(feature = "app")]
+    pub(crate) fn active_count_of(&self, system: usize) -> usize {
+        self.systems[system].active_count() + self.gpu_pool(system).map_or(0, |pool| pool.count())
+    }
+
     /// Whether no particle is alive, and no emitter will release another.
     pub fn is_finished(&self) -> bool {
         let is_spent = |system: &ParticleSystem| {
@@ -312,6 +321,7 @@ impl Clone for Player {
             events: self.events.clone(),
             next_events: self.next_events.clone(),
             cues: self.cues.clone(),
+            muted: self.muted.clone(),
             ..*self
         }
     }

@@ -20,12 +20,17 @@ const OTHER_WORDS: [(&[&str], &str); 8] = [
     (&["image", "sprite"], "texture"),
 ];
 
+/// Our key for a `word` of other particle systems, or else that word.
+pub(crate) fn our_key(word: &str) -> &str {
+    OTHER_WORDS.iter().find(|(words, _)| words.contains(&word)).map_or(word, |(_, ours)| ours)
+}
+
 /// Ends the message about a `key` that the table `name` lacks. Its reader takes those in `elsewhere` too.
 pub(super) fn about_key(key: &str, name: &str, table: &dyn Table, elsewhere: &[&str]) -> String {
     let has = |table: &dyn Table, key: &str| table.keys().iter().any(|known| known.name == key);
     let mut known: Vec<&str> = table.keys().iter().map(|key| key.name).collect();
     known.extend(elsewhere.iter().filter(|key| !has(table, key)));
-    let ours = OTHER_WORDS.iter().find(|(words, _)| words.contains(&key)).map_or(key, |(_, ours)| ours);
+    let ours = our_key(key);
     let system = SystemSettings::default();
     let homes: [(&str, &dyn Table); 5] = [
         ("under [system.emitter]", &system.emitter),

@@ -50,7 +50,17 @@ pub fn path(path: &str) -> String {
     text(&path.replace('\\', "/"))
 }
 
-fn real(value: &f32) -> String {
+#[cfg(feature = "app")]
+pub fn names(names: &[String]) -> String {
+    of(ValueMut::Names(&mut names.to_vec()))
+}
+
+#[cfg(feature = "app")]
+pub fn numbers(values: &[f32]) -> String {
+    list(values, real)
+}
+
+pub fn real(value: &f32) -> String {
     format!("{value:?}")
 }
 

@@ -1,6 +1,6 @@
 //! The scene file: text in, checked settings out, and every mistake with its line and column.
 
-mod advice;
+pub(crate) mod advice;
 pub(crate) mod assets;
 pub(crate) mod builtin;
 mod camera;

@@ -33,14 +33,18 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Res
     let folder = path.parent().unwrap_or(Path::new(""));
     Reader { folder, assets, copied_points: 0, last_shared: None }.scene(&mut scene, &root).map_err(error)?;
     check::table(&mut scene).map_err(fault)?;
-    let systems = scene.systems.iter().zip(items(&root, "system").map_err(error)?).enumerate();
-    let doubts = systems.flat_map(|(index, (system, written))| {
-        let all = advice::doubts(system, &scene).chain(look_advice::doubts(system, written, &scene));
+    scene.warnings = doubts(&scene, &root).take(20).map(fault).collect();
+    Ok(scene)
+}
+
+/// What is allowed in a `scene` that was read from `root`, but unlikely to be meant.
+pub(crate) fn doubts(scene: &Scene, root: &Node) -> impl Iterator<Item = SettingError> {
+    let systems = scene.systems.iter().zip(root.get("system").map_or(&[][..], Node::items)).enumerate();
+    let doubts = systems.flat_map(move |(index, (system, written))| {
+        let all = advice::doubts(system, scene).chain(look_advice::doubts(system, written, scene));
         all.map(move |doubt| doubt.in_item("system", index))
     });
-    let doubts = doubts.chain(look_advice::about_meshes(&scene));
-    scene.warnings = doubts.take(20).map(fault).collect();
-    Ok(scene)
+    doubts.chain(look_advice::about_meshes(scene))
 }
 
 /// An outline with more points than this is long.

@@ -8,6 +8,7 @@ mod collisions;
 mod commands;
 mod compare;
 mod drivers;
+mod editor;
 mod embedding;
 mod emission;
 mod export;

@@ -59,9 +59,9 @@ fn the_keys_switch_scenes_modes_and_pipelines_and_leave_no_state_behind() {
 fn the_view_that_the_mouse_gives_is_printed_as_flags_that_render_it() {
     let folder = Folder::new();
     let window = Window::open(&folder, "figure-5 --paused --time 3");
-    window.change("key h");
-    window.change("mousemove 400 300 sleep 0.3 mousedown 1 sleep 0.3 mousemove 500 380 sleep 0.3 mouseup 1");
-    window.change("click 4 sleep 1");
+    window.keys("h");
+    window.await_no_text("Scenes");
+    window.drag("view", [100, 80]);
     window.keys("s v");
     let flags = eventually("the flags are printed", || Some(folder.read("out.txt")).filter(|out| out.ends_with('\n')));
     assert!(flags.starts_with("--eye -"), "{flags}");
@@ -75,7 +75,7 @@ fn the_window_survives_any_size_and_keeps_the_right_aspect() {
     window.keys("h Tab");
     for [width, height] in [[1, 1], [800, 1], [1, 500]] {
         window.resize(width, height);
-        std::thread::sleep(std::time::Duration::from_millis(400));
+        window.await_size([width, height]);
     }
     window.minimise_and_restore();
     window.keys("Tab");
@@ -108,56 +108,12 @@ fn the_compare_view_has_a_divider_a_reference_and_a_difference() {
     let (red, cyan) = ([255, 0, 0], [0, 255, 255]);
     window.keys("h c");
     window.await_screen("the reference is on the right", shows([red, cyan]));
-    window.xdotool("mousemove 450 200 sleep 0.5 mousedown 1 sleep 0.5 mousemove 200 200 sleep 0.5 mouseup 1");
+    window.drag("divider", [-250, 0]);
     window.await_screen("the divider has moved", shows([cyan, cyan]));
     window.keys("x");
     window.await_screen("quads are on the right", shows([red, red]));
     window.keys("d");
     window.await_screen("nothing differs", shows([[0; 3]; 2]));
-}
-
-const EDITED: &str = "# Mine.\r\nformat = 1\r\n\r\n[[system]]\r\nlook.texture = 'square.png'\r\nemitter.life = 99\r\n\
-                      emitter.speed   = 1.0  # slowly\r\nlook.size = 0.5\r\n";
-
-/// Finds `speed` in the panel, and types a new value.
-fn type_speed(window: &Window<'_>, value: &str) {
-    window.change("key ctrl+f");
-    window.change("type --delay 60 speed");
-    window.change("mousemove 292 157 sleep 0.3 click 1");
-    window.xdotool(&format!("type --delay 60 {value}"));
-    window.keys("Return");
-}
-
-#[test]
-fn a_value_changed_in_the_panel_changes_the_effect_and_only_its_line_of_the_file() {
-    let folder = Folder::new();
-    folder.write("s.toml", EDITED);
-    let window = Window::open(&folder, "s.toml --paused --time 1 --fov 90");
-    type_speed(&window, "4.5");
-    window.await_title("s* · sprite · gnist");
-    window.await_screen("the particle is 4.5 units up", |screen| {
-        screen[(630, 300 - 135)][0] == 255 && screen[(630, 270)][0] == 0
-    });
-    window.keys("ctrl+z");
-    window.await_title("s · sprite · gnist");
-    window.keys("ctrl+shift+z");
-    window.await_title("s* · sprite · gnist");
-    window.keys("ctrl+s");
-    window.await_title("s · sprite · gnist");
-    assert_eq!(folder.read("s.toml"), EDITED.replace("1.0", "4.5"));
-}
-
-#[test]
-fn unsaved_changes_get_a_question_and_a_built_in_scene_a_new_name() {
-    let folder = Folder::new();
-    let window = Window::open(&folder, "figure-1 --paused --time 1");
-    type_speed(&window, "1.5");
-    window.await_title("figure-1* · sprite · gnist");
-    // Quit, cancel, quit, save, and accept the name.
-    ["Escape", "Escape", "ctrl+q", "Return"].iter().for_each(|key| drop(window.change(&format!("key {key}"))));
-    window.keys("Return");
-    window.await_exit();
-    assert_eq!(folder.read("my-figure-1.toml"), folder.run("show figure-1").replace("speed = 2.5", "speed = 1.5"));
 }
 
 #[test]
@@ -177,13 +133,12 @@ fn another_editors_saves_change_the_running_effect() {
     RgbaImage::from_pixel(3, 3, image::Rgba([0, 255, 0, 255])).save(folder.path("square.png")).unwrap();
     window.await_screen("it is green", is_lit(400, [0, 255, 0]));
 
-    let has_error = |screen: &RgbaImage| (0..300).any(|x| (SCREEN[1] - 50..SCREEN[1]).any(|y| screen[(x, y)][0] > 150));
     folder.write("s.toml", scene("oops"));
-    window.await_screen("the error shows over the last good scene", |screen| {
-        has_error(screen) && is_lit(400, [0, 255, 0])(screen)
-    });
+    assert_mentions(&window.await_text("The last good scene plays on"), &["s.toml:3:"]);
+    window.await_screen("it does", is_lit(400, [0, 255, 0]));
     folder.write("s.toml", scene("5"));
-    window.await_screen("it is mended", |screen| !has_error(screen) && is_lit(200, [0, 255, 0])(screen));
+    window.await_no_text("The last good scene");
+    window.await_screen("it is mended", is_lit(200, [0, 255, 0]));
 }
 
 #[test]
@@ -192,14 +147,17 @@ fn a_scene_is_picked_from_the_list_of_its_tutorial() {
     let window = Window::open(&folder, "--paused");
     window.await_title("smoke · sprite · gnist");
     // The smoke is the second of tutorial B's scenes, and tutorial A's are to the left.
-    for keys in ["l", "Left", "Down", "Return"] {
-        window.change(&format!("key {keys}"));
-    }
+    window.keys("l");
+    window.await_text("Esc closes the list");
+    window.keys("Left Down Return");
     window.await_title("figure-3 · sprite · gnist");
     // Esc closes the list, and not the window.
-    for keys in ["l", "Escape", "space"] {
-        window.change(&format!("key {keys}"));
-    }
+    window.await_no_text("Esc closes the list");
+    window.keys("l");
+    window.await_text("Esc closes the list");
+    window.keys("Escape");
+    window.await_no_text("Esc closes the list");
+    window.keys("space");
     window.await_title("figure-4 · sprite · gnist");
 }
 
@@ -209,16 +167,14 @@ fn the_window_shows_the_description_and_each_caption_in_its_time() {
     let scene = |keys: &str| format!("format = 1\ncaption = [{{ at = 1, text = 'Now' }}]\n{keys}");
     folder.write("s.toml", scene(""));
     let window = Window::open(&folder, "s.toml --paused --time 0.99");
-    let lowest_text = |screen: &RgbaImage| (0..SCREEN[1]).rfind(|&y| (0..200).any(|x| screen[(x, y)][0] > 150));
-    let has_caption = |screen: &RgbaImage| (400..500).any(|x| (550..SCREEN[1]).any(|y| screen[(x, y)][0] > 150));
-    let before = window.await_screen("the figures show", |screen| lowest_text(screen) > Some(150));
-    assert!(!has_caption(&before));
+    window.await_text("0.99 s, paused");
+    window.await_no_text("Now");
     window.keys("period");
-    window.await_screen("the caption shows", has_caption);
+    assert!(window.place_of("Now")[1] > i64::from(SCREEN[1]) - 50);
+    let figures = window.place_of("active")[1];
     folder.write("s.toml", scene(&format!("description = '{}'", "Five lines of text, or so. ".repeat(6))));
-    window.await_screen("the description pushes the figures down", |screen| {
-        lowest_text(screen) > lowest_text(&before).map(|y| y + 50)
-    });
+    window.await_text("Five lines of text");
+    assert!(window.place_of("active")[1] > figures + 50);
 }
 
 /// To draw all of these once would take many minutes.

@@ -1,15 +1,19 @@
-//! Editors for what changes over a particle's life: a colour gradient, and a size curve.
+//! Editors for what changes over a particle's life: a colour gradient, and a curve of numbers.
 //!
-//! Drag a key to move it, double-click the strip to add one, and right-click a key to remove it.
+//! Each is a strip on which keys are dragged, above a row for each key in which it is typed.
 
-use super::widgets;
+use super::color;
+use super::number::{self, Field};
+use super::widgets::{self, Named};
 use crate::settings::keys::Choice;
-use crate::settings::units::Unit;
+use crate::settings::units::{self, Unit};
 use crate::{Color, Curve, limits};
 use egui::{Color32, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, remap_clamp, vec2};
+use std::ops::RangeInclusive;
 
-const WIDTH: f32 = 190.0;
+const WIDTH: f32 = 186.0;
 const HINT: &str = "From birth to death. Drag a key, double-click to add one, right-click one to remove it.";
+const ANIMATE: &str = "Let it change over the life";
 
 fn sample<T>(curve: &Curve<T>, at: f32, channel: impl Fn(&T) -> f32) -> f32 {
     let mut value = [0.0];
@@ -18,74 +22,133 @@ fn sample<T>(curve: &Curve<T>, at: f32, channel: impl Fn(&T) -> f32) -> f32 {
 }
 
 fn color_at(gradient: &Curve<Color>, at: f32) -> Color {
-    Color::from([0, 1, 2, 3].map(|channel| sample(gradient, at, |color| <[f32; 4]>::from(*color)[channel])))
+    let channels = [0, 1, 2, 3].map(|channel| sample(gradient, at, |color| <[f32; 4]>::from(*color)[channel]));
+    Color::from_bytes(Color::from(channels).to_bytes())
+}
+
+fn three_digits(exact: f32) -> f32 {
+    format!("{exact:.2e}").parse().unwrap_or(exact)
+}
+
+fn number_at(curve: &Curve<f32>, at: f32) -> f32 {
+    three_digits(sample(curve, at, |value| *value))
+}
+
+fn hundredths(share: f32) -> f32 {
+    (share * 100.0).round() / 100.0
 }
 
 fn share(strip: Rect, x: f32) -> f32 {
-    (remap_clamp(x, strip.x_range(), 0.0..=1.0) * 100.0).round() / 100.0
+    hundredths(remap_clamp(x, strip.x_range(), 0.0..=1.0))
 }
 
-pub fn gradient(ui: &mut Ui, gradient: &mut Curve<Color>) -> bool {
+pub fn gradient(ui: &mut Ui, gradient: &mut Curve<Color>, field: &Field) -> bool {
     let before = gradient.clone();
+    if let [only] = &mut gradient.keys[..] {
+        color::field(ui, &mut only.value, &field.name);
+        if widgets::plus(ui, field, ANIMATE).clicked() {
+            *gradient = Curve::even([only.value, Color { a: 0.0, ..only.value }]);
+        }
+        return *gradient != before;
+    }
     ui.vertical(|ui| {
-        let strip = ui.allocate_response(vec2(WIDTH, 26.0), Sense::click()).on_hover_text(HINT);
+        let strip = ui.allocate_response(vec2(WIDTH, 26.0), Sense::CLICK).named(&field.name).on_hover_text(HINT);
         // The upper half shows the colour alone, and the lower half its opacity too.
         let (upper, lower) = strip.rect.split_top_bottom_at_fraction(0.5);
-        ui.painter().rect_filled(strip.rect, 0.0, Color32::BLACK);
+        color::paint_chequers(ui.painter(), lower);
         for step in (0..WIDTH as u16).step_by(2).map(f32::from) {
-            let [r, g, b, a] = color_at(gradient, step / WIDTH).to_bytes();
-            for (half, alpha) in [(upper, u8::MAX), (lower, a)] {
+            let color = color_at(gradient, step / WIDTH);
+            for (half, color) in [(upper, Color { a: 1.0, ..color }), (lower, color)] {
                 let slice = Rect::from_min_size(half.min + vec2(step, 0.0), vec2(2.0, half.height()));
-                ui.painter().rect_filled(slice, 0.0, Color32::from_rgba_unmultiplied(r, g, b, alpha));
+                ui.painter().rect_filled(slice, 0.0, color::for_egui(color));
             }
         }
-        let between = |curve: &Curve<Color>, at: f32| Color::from_bytes(color_at(curve, at).to_bytes());
-        handles(ui, &strip, gradient, |_| strip.rect.center().y, between, |_, _| {});
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().interact_size.x = 24.0;
-            gradient.keys.iter_mut().for_each(|key| _ = widgets::color(ui, &mut key.value));
-            pick_ease(ui, gradient);
-        });
+        handles(ui, &strip, gradient, |_| strip.rect.center().y, color_at, |_, _| {});
+        rows(ui, gradient, field, color_at, |ui, value, field| _ = color::field(ui, value, &field.name));
     });
     *gradient != before
 }
 
-pub fn sizes(ui: &mut Ui, curve: &mut Curve<f32>, unit: &Unit) -> bool {
+pub fn numbers(ui: &mut Ui, curve: &mut Curve<f32>, field: &Field) -> bool {
     let before = curve.clone();
+    if let [only] = &mut curve.keys[..] {
+        number::slider(ui, &mut only.value, field);
+        if widgets::plus(ui, field, ANIMATE).clicked() {
+            *curve = Curve::even([only.value; 2]);
+        }
+        return *curve != before;
+    }
     ui.vertical(|ui| {
-        let plot = ui.allocate_response(vec2(WIDTH, 56.0), Sense::click()).on_hover_text(HINT);
+        let plot = ui.allocate_response(vec2(WIDTH, 56.0), Sense::CLICK).named(&field.name).on_hover_text(HINT);
         // The scale holds still during a drag.
-        let fitting = 1.5 * curve.keys.iter().map(|key| key.value).fold(1e-3, f32::max);
+        let values = || curve.keys.iter().map(|key| 1.5 * key.value);
+        let fitting = values().fold(0.0, f32::min)..=values().fold(1e-3, f32::max);
         let held = ui.data(|data| data.get_temp(plot.id)).filter(|_| ui.input(|input| input.pointer.any_down()));
-        let top: f32 = held.unwrap_or(fitting);
-        ui.data_mut(|data| data.insert_temp(plot.id, top));
+        let scale: RangeInclusive<f32> = held.unwrap_or(fitting);
+        ui.data_mut(|data| data.insert_temp(plot.id, scale.clone()));
 
-        let height = |size: &f32| remap_clamp(*size, 0.0..=top, plot.rect.bottom()..=plot.rect.top());
-        let point = |at: f32| pos2(plot.rect.left() + at * WIDTH, height(&sample(curve, at, |size| *size)));
+        let height = |value: &f32| remap_clamp(*value, scale.clone(), plot.rect.bottom()..=plot.rect.top());
+        let point = |at: f32| pos2(plot.rect.left() + at * WIDTH, height(&sample(curve, at, |value| *value)));
         let line: Vec<Pos2> = (0..=100_u8).map(|step| point(f32::from(step) / 100.0)).collect();
         ui.painter().rect_filled(plot.rect, 2.0, ui.visuals().extreme_bg_color);
         ui.painter().line(line, Stroke::new(1.5, ui.visuals().hyperlink_color));
-        let lift = |size: &mut f32, y: f32| {
-            let exact = remap_clamp(y, plot.rect.bottom()..=plot.rect.top(), 0.0..=top);
-            *size = format!("{exact:.2e}").parse().unwrap_or(exact);
+        let lift = |value: &mut f32, y: f32| {
+            let exact = remap_clamp(y, plot.rect.bottom()..=plot.rect.top(), scale.clone());
+            *value = three_digits(exact).min(*field.unit.allowed.end() as f32);
         };
-        handles(ui, &plot, curve, height, |curve, at| sample(curve, at, |size| *size), lift);
-        ui.horizontal_wrapped(|ui| {
-            let fine = Unit { usual: 0.0..=f64::from(2.0 * top), ..unit.clone() };
-            curve.keys.iter_mut().for_each(|key| _ = widgets::numbers(ui, std::slice::from_mut(&mut key.value), &fine));
-            pick_ease(ui, curve);
-        });
+        handles(ui, &plot, curve, height, number_at, lift);
+        let fine = Field::new(&field.name, Unit { usual: 0.0..=f64::from(2.0 * scale.end()), ..field.unit.clone() });
+        rows(ui, curve, &fine, number_at, |ui, value, field| _ = number::field(ui, value, field));
     });
     *curve != before
 }
 
-/// It shows the first key's, and sets that of all.
-fn pick_ease<T>(ui: &mut Ui, curve: &mut Curve<T>) {
-    if let [first, _, ..] = &curve.keys[..]
-        && let Some(index) = widgets::pick(ui, first.ease.word(), first.ease.words())
-    {
-        curve.keys.iter_mut().for_each(|key| key.ease.choose(index));
+/// The times between which a key may move.
+fn room<T>(curve: &Curve<T>, index: usize) -> [f32; 2] {
+    let earliest = index.checked_sub(1).map_or(0.0, |before| curve.keys[before].at);
+    [earliest, curve.keys.get(index + 1).map_or(1.0, |after| after.at)]
+}
+
+/// `between` gives a new key its value.
+fn rows<T: Clone>(
+    ui: &mut Ui,
+    curve: &mut Curve<T>,
+    field: &Field,
+    between: fn(&Curve<T>, f32) -> T,
+    control: impl Fn(&mut Ui, &mut T, &Field),
+) {
+    let mut removed = None;
+    for index in 0..curve.keys.len() {
+        let [earliest, latest] = room(curve, index);
+        let key = &mut curve.keys[index];
+        let field = field.part(index + 1);
+        ui.horizontal(|ui| {
+            let time = number::field(ui, &mut key.at, &Field { unit: units::FRACTION, ..field.part("at") });
+            if time.on_hover_text("When, as a share of the life").dragged() {
+                key.at = key.at.clamp(earliest, latest.max(earliest));
+            }
+            control(ui, &mut key.value, &field);
+            removed = removed.or(widgets::cross(ui, &field).clicked().then_some(index));
+        });
     }
+    if let Some(index) = removed.filter(|_| curve.keys.len() > 1) {
+        curve.keys.remove(index);
+    }
+    curve.keys.sort_by(|first, second| first.at.total_cmp(&second.at));
+    ui.horizontal(|ui| {
+        if curve.keys.len() < limits::KEYS && widgets::plus(ui, field, "Add a key").clicked() {
+            let times: Vec<f32> = [0.0].into_iter().chain(curve.keys.iter().map(|key| key.at)).chain([1.0]).collect();
+            let widest = times.array_windows().max_by(|[a, b], [c, d]| (b - a).total_cmp(&(d - c)));
+            let at = widest.map_or(0.5, |[from, to]| hundredths((from + to) / 2.0));
+            *curve = curve.clone().with_key(at, between(curve, at));
+        }
+        // It shows the first key's ease, and sets that of all.
+        let ease = curve.keys[0].ease;
+        ui.weak("ease");
+        if let Some(index) = widgets::pick(ui, ease.word(), ease.words(), &field.part("ease").name) {
+            curve.keys.iter_mut().for_each(|key| key.ease.choose(index));
+        }
+    });
 }
 
 /// `height` places a key's handle, `between` gives a new key its value, and `lift` follows a drag up or down.
@@ -99,12 +162,11 @@ fn handles<T: Clone>(
 ) {
     let mut removed = None;
     for index in 0..curve.keys.len() {
-        let earliest = index.checked_sub(1).map_or(0.0, |before| curve.keys[before].at);
-        let latest = curve.keys.get(index + 1).map_or(1.0, |after| after.at);
+        let [earliest, latest] = room(curve, index);
         let key = &mut curve.keys[index];
         let centre = pos2(strip.rect.left() + key.at * WIDTH, height(&key.value));
         let grip = Rect::from_center_size(centre, vec2(12.0, 12.0));
-        let handle = ui.interact(grip, strip.id.with(index), Sense::click_and_drag());
+        let handle = ui.interact(grip, strip.id.with(index), Sense::CLICK | Sense::DRAG);
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
             key.at = share(strip.rect, pointer.x).clamp(earliest, latest);
             lift(&mut key.value, pointer.y);

@@ -1,23 +1,44 @@
-//! A scene's text while it is edited: its history, its file, and the files that it names.
+//! A scene's text while it is edited: its history, and the files that it comes from.
 
 use super::rewrite::{self, KeyAction, KeyEdit};
 use super::text_form::TextForm;
-use crate::app::scene_file::{self, SceneFile};
+use super::written::WrittenKeys;
+use crate::app::scene_file::SceneFile;
 use crate::app::setup::builtin_name;
 use crate::import::Translation;
 use crate::scene::assets::{Assets, Stamp};
-use crate::settings::check::Step;
+use crate::settings::check::{SettingError, Step};
 use crate::{Error, Scene};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 const LONGEST_HISTORY: usize = 500;
+const UNTITLED: &str = "untitled";
+const BLANK: &str = "format = 1\npreview = 0.5\n\n[camera]\neye = [0.0, 3.0, 10.0]\ntarget = [0.0, 1.5, 0.0]\n";
+
+/// Where a document's text came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Builtin,
+    /// The user began it in the window, and has yet to save it.
+    New,
+    /// Another tool's effect.
+    Foreign,
+    SceneFile,
+}
+
+impl Source {
+    pub fn is_file(self) -> bool {
+        matches!(self, Self::Foreign | Self::SceneFile)
+    }
+}
 
 /// A text, with the settings that the panel shows for it.
 #[derive(Clone)]
-struct Version {
-    text: String,
-    scene: Scene,
+pub(super) struct Version {
+    pub text: String,
+    pub scene: Scene,
     /// Whether they are still those of an earlier text, since another program has left a mistake in this one.
     is_stale: bool,
 }
@@ -25,19 +46,21 @@ struct Version {
 pub struct Document {
     /// The built-in scene's name, or the file's path.
     pub origin: PathBuf,
-    form: TextForm,
-    stamp: Stamp,
-    saved: String,
-    now: Version,
-    past: Vec<Version>,
-    future: Vec<Version>,
-    /// The key that is being dragged or typed in. All its edits are one step to undo.
+    pub source: Source,
+    pub(super) form: TextForm,
+    pub(super) stamp: Stamp,
+    pub(super) saved: String,
+    pub(super) now: Version,
+    pub(super) past: Vec<Version>,
+    pub(super) future: Vec<Version>,
+    /// The key that is being dragged. All its edits are one step to undo.
     gesture: Option<Vec<Step>>,
     assets: Assets,
     /// What it was translated from, if from another tool's effect. The text may name its pictures.
-    translation: Translation,
-    /// Whether `origin` is still that effect.
-    is_foreign: bool,
+    pub(super) translation: Translation,
+    pub(super) written: Rc<WrittenKeys>,
+    /// The scene's warnings, by key.
+    pub(super) doubts: Vec<SettingError>,
     /// Why the text is not what plays.
     pub error: Option<Error>,
     is_news: bool,
@@ -49,22 +72,41 @@ impl Document {
     pub fn open(origin: &Path) -> Result<Self> {
         let stamp = Stamp::of(origin);
         let mut assets = Assets::default();
-        let SceneFile { text, form, translation } = SceneFile::named(origin, &mut assets)?;
-        let is_foreign = translation.is_some();
+        let file = SceneFile::named(origin, &mut assets)?;
+        let source = match (builtin_name(origin), &file.translation) {
+            (Some(_), _) => Source::Builtin,
+            (_, Some(_)) => Source::Foreign,
+            _ => Source::SceneFile,
+        };
+        Ok(Self { stamp, ..Self::of(file, origin, source, assets)? })
+    }
+
+    /// One with no file: blank, or a copy of a built-in scene.
+    pub fn new(builtin: Option<&str>) -> Result<Self> {
+        let text = builtin.map(crate::scene::builtin::find).transpose()?.map_or(BLANK, |builtin| builtin.text);
+        let file = SceneFile { text: text.into(), form: TextForm::default(), translation: None };
+        Self::of(file, Path::new(UNTITLED), Source::New, Assets::default())
+    }
+
+    fn of(file: SceneFile, origin: &Path, source: Source, mut assets: Assets) -> Result<Self> {
+        let SceneFile { text, form, translation } = file;
         let translation = translation.unwrap_or_default();
-        let now = Version { scene: translation.read(&text, origin, &mut assets)?, text: text.clone(), is_stale: false };
+        let scene = translation.read(&text, origin, &mut assets)?;
+        let written = Rc::new(WrittenKeys::in_text(&text));
         Ok(Self {
             origin: origin.into(),
+            source,
             form,
-            stamp,
-            saved: text,
-            now,
+            stamp: Stamp::of(origin),
+            saved: text.clone(),
+            doubts: written.doubts(&scene),
+            written,
+            now: Version { text, scene, is_stale: false },
             past: Vec::new(),
             future: Vec::new(),
             gesture: None,
             assets,
             translation,
-            is_foreign,
             error: None,
             is_news: false,
             is_contested: false,
@@ -79,25 +121,27 @@ impl Document {
         &self.now.text
     }
 
-    pub fn is_builtin(&self) -> bool {
-        builtin_name(&self.origin).is_some()
+    /// What is approximated of another tool's effect.
+    pub fn import_warnings(&self) -> &[Error] {
+        if self.source == Source::Foreign { &self.translation.warnings } else { &[] }
     }
 
-    /// Whether it can be saved with no question of where.
-    pub fn has_own_file(&self) -> bool {
-        !self.is_builtin() && !self.is_foreign
+    pub fn name(&self) -> String {
+        if self.source.is_file() { self.now.scene.title.clone() } else { self.stem() }
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = &Error> {
-        self.translation.warnings.iter().filter(|_| self.is_foreign).chain(self.now.scene.warnings())
-    }
-
-    pub fn name(&self) -> &str {
-        builtin_name(&self.origin).unwrap_or(&self.now.scene.title)
+    /// Its file's name without the extension, or the built-in scene's name.
+    pub fn stem(&self) -> String {
+        self.origin.file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     pub fn is_modified(&self) -> bool {
         self.now.text != self.saved
+    }
+
+    /// Whether a command that is given its `origin` gets this very scene.
+    pub fn is_on_disk(&self) -> bool {
+        self.source != Source::New && !self.is_modified()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -118,28 +162,30 @@ impl Document {
         !self.now.is_stale
     }
 
-    /// Applies all `edits` or none. Some changes take two steps, so a value may leave a mistake for now, and the panel
-    /// goes on with `shown`. To add or remove a table may not, since `shown` would then differ from the text.
-    pub fn edit(&mut self, edits: &[KeyEdit], shown: Scene) -> Result<()> {
+    /// Applies all `edits`, or none if they would leave a mistake. The error then gives its cause, and no line.
+    pub(super) fn apply(&mut self, edits: &[KeyEdit]) -> Result<()> {
+        ensure!(self.is_editable(), "the file has a mistake: mend it in your editor, or undo");
         let text = edits.iter().try_fold(self.now.text.clone(), |text, edit| rewrite::apply(&text, edit));
-        let text =
-            text.filter(|_| self.is_editable()).context("the panel cannot make this change: edit the file's text")?;
-        let reshapes = |edit: &KeyEdit| {
-            matches!((&edit.action, edit.path.last()), (KeyAction::Append(_), _) | (_, Some(Step::Index(_))))
-        };
-        let is_reshaped = edits.iter().any(reshapes);
-        if is_reshaped && let Err(error) = self.translation.read(&text, &self.origin, &mut self.assets) {
-            bail!("not done, since it would leave a mistake: {error}");
+        let text = text.context("the panel cannot make this change: edit the file's text")?;
+        if text == self.now.text {
+            return Ok(());
         }
-        if text != self.now.text {
-            let gesture = edits.last().filter(|_| !is_reshaped).map(|edit| edit.path.clone());
-            if gesture.is_none() || gesture != self.gesture {
-                self.remember();
+        let watched = self.assets.wanted.clone();
+        let scene = match self.translation.read(&text, &self.origin, &mut self.assets) {
+            Ok(scene) => scene,
+            Err(error) => {
+                self.assets.wanted = watched;
+                bail!(if let Error::Scene { cause, .. } = error { cause } else { error.to_string() });
             }
-            self.now = Version { text, scene: shown, is_stale: false };
-            self.gesture = gesture;
-            self.read();
+        };
+        let gesture =
+            edits.last().filter(|edit| matches!(edit.action, KeyAction::Set(_))).map(|edit| edit.path.clone());
+        if gesture.is_none() || gesture != self.gesture {
+            self.remember();
         }
+        self.gesture = gesture;
+        self.now.text = text;
+        self.adopt(scene);
         Ok(())
     }
 
@@ -168,35 +214,23 @@ impl Document {
         }
     }
 
-    fn read(&mut self) {
+    pub(super) fn read(&mut self) {
         match self.translation.read(&self.now.text, &self.origin, &mut self.assets) {
-            Ok(scene) => (self.now.scene, self.now.is_stale, self.error, self.is_news) = (scene, false, None, true),
-            Err(error) => self.error = Some(error),
+            Ok(scene) => self.adopt(scene),
+            Err(error) => {
+                self.written = Rc::new(WrittenKeys::in_text(&self.now.text));
+                self.error = Some(error);
+            }
         }
     }
 
-    /// Writes the text in the encoding and with the line ends that it came with. `path` is its file from then on.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        if let Some(error @ Error::Scene { .. }) = &self.error {
-            bail!("not saved, since the file would not open; mend this, or undo it: {error}");
-        }
-        self.save_copy(path)?;
-        self.stamp = Stamp::of(path);
-        self.saved = self.now.text.clone();
-        self.is_contested = false;
-        self.is_foreign = false;
-        if self.origin != path {
-            self.origin = path.into();
-            self.read();
-        }
-        Ok(())
-    }
-
-    /// Writes the text as it is, even with a mistake in it.
-    pub fn save_copy(&self, path: &Path) -> Result<()> {
-        let mut pictures = self.translation.pictures.clone();
-        pictures.retain(|picture| self.now.text.contains(picture.name()));
-        scene_file::write(path, &self.form.encode(&self.now.text), &pictures).map(drop)
+    fn adopt(&mut self, scene: Scene) {
+        self.written = Rc::new(WrittenKeys::in_text(&self.now.text));
+        self.doubts = self.written.doubts(&scene);
+        self.now.scene = scene;
+        self.now.is_stale = false;
+        self.error = None;
+        self.is_news = true;
     }
 
     /// Follows changes to the files. It looks at names, not at open files, so saving by renaming is seen too.
@@ -204,7 +238,7 @@ impl Document {
         if self.assets.wanted.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
             self.read();
         }
-        if self.is_builtin() || self.stamp == Stamp::of(&self.origin) {
+        if !self.source.is_file() || self.stamp == Stamp::of(&self.origin) {
             return;
         }
         self.stamp = Stamp::of(&self.origin);
@@ -230,72 +264,50 @@ impl Document {
 
     /// Takes the file's text. That can be undone.
     pub fn revert(&mut self) {
-        self.remember();
-        self.now.text.clone_from(&self.saved);
-        self.now.is_stale = true;
+        self.replace_text(self.saved.clone());
         self.is_contested = false;
-        self.read();
     }
 
-    /// How the text names `file`: from the scene's folder if it lies there, and otherwise in full.
-    pub fn name_for(&self, file: &Path) -> String {
-        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
-        let file = whole(file);
-        let scene = whole(&self.origin);
-        let near = scene.parent().filter(|_| !self.is_builtin()).and_then(|folder| file.strip_prefix(folder).ok());
-        let name = near.unwrap_or(&file).to_string_lossy();
-        if crate::asset::is_path(&name) { name.into() } else { format!("./{name}") }
+    /// Takes any text, even one with a mistake. That can be undone.
+    pub fn replace_text(&mut self, text: String) {
+        self.remember();
+        self.now.text = text;
+        self.now.is_stale = true;
+        self.read();
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
+    use crate::app::editor::paths::in_system;
 
-    fn edit(document: &mut Document, path: &[Step], action: KeyAction) -> Result<()> {
-        let path = [&[Step::Key("system"), Step::Index(0)], path].concat();
-        document.edit(&[KeyEdit { path, action }], document.scene().clone())
+    pub fn set_life(document: &mut Document, life: &str) -> Result<()> {
+        document.apply(&[KeyEdit::set(in_system(0, &["emitter", "life"]), life)])
     }
 
-    const LIFE: [Step; 2] = [Step::Key("emitter"), Step::Key("life")];
-
-    #[test]
-    fn a_system_that_others_name_is_not_removed() {
-        let mut document = Document::open(Path::new("rose")).unwrap();
-        let error = edit(&mut document, &[], KeyAction::Remove).unwrap_err().to_string();
-        assert!(error.contains("shell") && !document.is_modified(), "{error}");
+    /// A document with no file.
+    pub fn holding(text: &str) -> Document {
+        let mut document = Document::new(None).unwrap();
+        document.replace_text(format!("format = 1\n{text}"));
+        assert_eq!(document.error, None);
+        document
     }
 
     #[test]
-    fn a_mistake_is_not_saved_and_another_programs_is_not_edited_blindly() {
+    fn a_mistake_is_refused_with_its_cause_and_another_programs_is_not_edited_blindly() {
         let folder = tempfile::tempdir().unwrap();
         let mut document = Document::open(Path::new("smoke")).unwrap();
-        let file = folder.path().join("s.toml");
-        edit(&mut document, &LIFE, KeyAction::Set("-1".into())).unwrap();
-        assert!(document.save(&file).is_err() && !file.exists());
-        document.undo();
-        document.save(&file).unwrap();
+        let error = set_life(&mut document, "-1").unwrap_err();
+        assert_eq!(error.to_string(), "`emitter.life` must be more than 0, but is -1");
+        assert!(!document.is_modified() && !document.can_undo());
 
+        let file = folder.path().join("s.toml");
+        document.save(&file).unwrap();
         std::fs::write(&file, "format = 1\n[[system]]\nnonsense = 1").unwrap();
         document.look_outside();
         assert!(!document.is_contested);
-        assert!(edit(&mut document, &LIFE, KeyAction::Set("2".into())).is_err());
-    }
-
-    #[test]
-    fn another_tools_effect_is_saved_as_a_scene_and_never_over_itself() {
-        let folder = tempfile::tempdir().unwrap();
-        let [effect, scene] = ["fire.pex", "mine/fire.toml"].map(|name| folder.path().join(name));
-        let text = "<config><maxParticles value='9'/><particleLifespan value='1'/><texture name='a.png'/></config>";
-        std::fs::write(&effect, text).unwrap();
-        std::fs::create_dir(folder.path().join("mine")).unwrap();
-        image::RgbaImage::new(3, 5).save(folder.path().join("a.png")).unwrap();
-        let mut document = Document::open(&effect).unwrap();
-        edit(&mut document, &LIFE, KeyAction::Set("7".into())).unwrap();
-        assert!(!document.has_own_file() && document.save(&effect).is_err());
-        document.save(&scene).unwrap();
-        assert!(document.has_own_file() && std::fs::read_to_string(effect).unwrap() == text);
-        assert_eq!(Scene::open(scene).unwrap().systems[0].look.texture.size(), [3, 5]);
+        assert!(set_life(&mut document, "2").is_err());
     }
 
     #[test]
@@ -304,10 +316,9 @@ mod tests {
         let mut document = Document::open(Path::new("smoke")).unwrap();
         let file = folder.path().join("s.toml");
         document.save(&file).unwrap();
-        edit(&mut document, &LIFE, KeyAction::Set("7".into())).unwrap();
+        set_life(&mut document, "7").unwrap();
         std::fs::write(&file, "format = 1\n[[system]]").unwrap();
         document.look_outside();
-        assert!(document.is_contested);
         assert!(document.is_contested && document.scene().systems[0].emitter.life == 7.0);
         document.revert();
         assert!(!document.is_contested && document.scene().systems[0].emitter.life == 1.0);

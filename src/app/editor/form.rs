@@ -2,37 +2,83 @@
 //!
 //! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
 
-use super::rewrite::{KeyAction, KeyEdit, WrittenKeys};
-use super::{curves, widgets};
-use crate::Scene;
+use super::asset_pickers::{self, AssetChoice, AssetKind};
+use super::companions::first_object;
+use super::layers::unused_name;
+use super::number::{self, Field};
+use super::paths::{under, value_at};
+use super::relevance::{Search, common_keys, matters};
+use super::rewrite::{KeyAction, KeyEdit};
+use super::{Document, color, curves, widgets};
 use crate::scene::literal;
-use crate::settings::check::Step;
+use crate::settings::check::{SettingError, Step, dotted};
 use crate::settings::keys::{Key, List, Optional, Table, ValueMut};
-use crate::settings::units::Unit;
-use egui::{CollapsingHeader, RichText, Ui};
+use crate::settings::units::{self, Unit};
+use egui::{CollapsingHeader, Label, Response, RichText, Sense, Ui};
 
-const LABEL_WIDTH: f32 = 116.0;
+/// From the panel's edge to the controls.
+const LABEL_WIDTH: f32 = 140.0;
+
+/// The user's wish to look for a file for the key at `path`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AssetRequest {
+    pub path: Vec<Step>,
+    pub kind: AssetKind,
+}
 
 pub struct Form<'a> {
-    written: &'a WrittenKeys,
-    /// Only keys whose names hold this are shown.
-    filter: &'a str,
-    systems: Vec<String>,
-    objects: Vec<String>,
+    document: &'a Document,
+    search: &'a Search,
+    /// Why the last edit was refused.
+    refusal: Option<&'a SettingError>,
+    /// The playhead's, for new changes and captions.
+    time: f64,
     /// The way to the table or the key that is being shown.
     pub path: Vec<Step>,
     pub edits: Vec<KeyEdit>,
+    /// The key whose control made the edits.
+    pub edited: Option<Vec<Step>>,
+    pub request: Option<AssetRequest>,
+    pub rows_shown: usize,
 }
 
 impl<'a> Form<'a> {
-    pub fn new(written: &'a WrittenKeys, filter: &'a str, scene: &Scene) -> Self {
-        let systems = scene.systems.iter().map(|system| system.name.clone()).collect();
-        let objects = scene.objects.iter().map(|object| object.name.clone()).collect();
-        Self { written, filter, systems, objects, path: Vec::new(), edits: Vec::new() }
+    pub fn new(document: &'a Document, search: &'a Search, refusal: Option<&'a SettingError>, time: f64) -> Self {
+        let time = (time * 100.0).round() / 100.0;
+        Self {
+            document,
+            search,
+            refusal,
+            time,
+            path: Vec::new(),
+            edits: Vec::new(),
+            edited: None,
+            request: None,
+            rows_shown: 0,
+        }
     }
 
-    pub fn edit(&mut self, further: &[Step], action: KeyAction) {
-        self.edits.push(KeyEdit { path: [&self.path, further].concat(), action });
+    fn push(&mut self, edit: KeyEdit) {
+        self.edited = Some(self.path.clone());
+        self.edits.push(edit);
+    }
+
+    fn is_written(&self) -> bool {
+        self.document.written.has(&self.path)
+    }
+
+    /// That of the key or the list at the end of the path.
+    fn last_name(&self) -> &'static str {
+        self.path
+            .iter()
+            .rev()
+            .find_map(|step| if let Step::Key(name) = step { Some(*name) } else { None })
+            .unwrap_or("scene")
+    }
+
+    /// The dotted key, as it is written under `[[system]]`.
+    fn full_name(&self) -> String {
+        dotted(self.path.strip_prefix(&[Step::Key("system")]).unwrap_or(&self.path))
     }
 
     fn within(&mut self, ui: &mut Ui, step: Step, show: impl FnOnce(&mut Self, &mut Ui)) {
@@ -42,221 +88,319 @@ impl<'a> Form<'a> {
         self.path.pop();
     }
 
-    /// Shows every key but those in `elsewhere`.
-    pub fn table(&mut self, ui: &mut Ui, table: &mut dyn Table, elsewhere: &[&str]) {
-        for (index, key) in table.keys().iter().enumerate().filter(|(_, key)| !elsewhere.contains(&key.name)) {
-            if !table.applies(key.name) || !self.matches(key, table.get(index)) {
-                continue;
-            }
-            let before = self.edits.len();
-            let is_idle = is_overruled(table, index);
-            self.within(ui, Step::Key(key.name), |form, ui| {
-                ui.add_enabled_ui(!is_idle, |ui| form.key(ui, key, table.get(index)));
-            });
-            if self.edits.len() > before {
-                // What contradicts the new value goes first, so that the last edit names the gesture.
-                let own = self.edits.split_off(before);
-                let is_off = own.iter().all(|edit| edit.action == KeyAction::Remove || edit.action == off());
-                let rivals = table.rivals_of(key.name);
-                rivals.iter().filter(|_| !is_off).for_each(|rival| table.reset(rival));
-                let is_wrong = |other: &&Key| !table.applies(other.name) || (!is_off && rivals.contains(&other.name));
-                table
-                    .keys()
-                    .iter()
-                    .filter(is_wrong)
-                    .for_each(|other| self.edit(&[Step::Key(other.name)], KeyAction::Remove));
-                self.edits.extend(own);
-            }
+    /// The common keys come first, and the others under "more".
+    pub fn table(&mut self, ui: &mut Ui, table: &mut dyn Table) {
+        let keys = table.keys();
+        let mut shown: Vec<usize> = (0..keys.len()).filter(|&index| self.shows(table, index)).collect();
+        let common = common_keys(self.last_name()).unwrap_or_default();
+        let rank = |index: usize| common.iter().position(|name| *name == keys[index].name);
+        shown.sort_by_key(|&index| rank(index).unwrap_or(usize::MAX));
+        let is_flat = common.is_empty() || !self.search.is_empty();
+        let (first, more): (Vec<usize>, Vec<usize>) =
+            shown.into_iter().partition(|&index| is_flat || rank(index).is_some());
+        first.into_iter().for_each(|index| self.entry(ui, table, index));
+        if !more.is_empty() {
+            let paths: Vec<_> = more.iter().map(|&index| under(&self.path, &[keys[index].name])).collect();
+            let title = match more.iter().filter(|&&index| !table.is_default(keys[index].name)).count() {
+                0 => "more".into(),
+                count => format!("more ({count} set)"),
+            };
+            let name = format!("more of {}", self.last_name());
+            let header = CollapsingHeader::new(self.flagged(ui, title, &paths)).id_salt((&self.path, "more"));
+            let section =
+                header.show_unindented(ui, |ui| more.into_iter().for_each(|index| self.entry(ui, table, index)));
+            section.header_response.accessible_name(name);
         }
     }
 
-    fn matches(&self, key: &Key, slot: ValueMut<'_>) -> bool {
-        let is_named = |name: &str| name.contains(self.filter);
-        let inside =
-            |table: &mut dyn Table| table.keys().iter().enumerate().any(|(i, key)| self.matches(key, table.get(i)));
-        is_named(key.name)
-            || self.path.iter().skip(1).any(|step| matches!(step, Step::Key(name) if is_named(name)))
-            || match slot {
-                ValueMut::Table(table) => inside(table),
-                ValueMut::List(list) => (0..list.count()).any(|index| inside(list.item(index))),
-                ValueMut::Optional(optional) => optional.value().is_some_and(|slot| self.matches(key, slot)),
-                _ => false,
+    fn shows(&self, table: &mut dyn Table, index: usize) -> bool {
+        let key = &table.keys()[index];
+        let is_fixed = self.path.contains(&Step::Key("change")) && ["from", "on"].contains(&key.name);
+        if !table.applies(key.name) || key.name == "system" || is_fixed {
+            return false;
+        }
+        if !self.search.is_empty() {
+            let is_named =
+                |step: &Step| matches!(step, Step::Key(name) if *name != "system" && self.search.names(name));
+            return self.path.iter().any(is_named)
+                || self.search.finds(key)
+                || self.search.finds_within(table.get(index));
+        }
+        match self.path[..] {
+            [Step::Key("system"), Step::Index(system), ..] if !self.path.contains(&Step::Key("change")) => {
+                matters(&self.document.scene().systems[system], self.last_name(), key.name)
+                    || self.document.written.has(&under(&self.path, &[key.name]))
             }
+            _ => true,
+        }
     }
 
-    fn section(&self, ui: &Ui, title: &str) -> CollapsingHeader<'static> {
-        let is_main = self.path.len() == 3 && matches!(title, "emitter" | "forces" | "look");
-        let header = CollapsingHeader::new(title.to_owned()).id_salt((ui.scope_id(), self.filter.is_empty()));
-        header.default_open(is_main || !self.filter.is_empty())
+    fn entry(&mut self, ui: &mut Ui, table: &mut dyn Table, index: usize) {
+        let key = &table.keys()[index];
+        let before = self.edits.len();
+        self.rows_shown += 1;
+        self.within(ui, Step::Key(key.name), |form, ui| form.key(ui, key, table.get(index)));
+        let path = under(&self.path, &[key.name]);
+        if let Some(edit) = self.edits[before..].iter().find(|edit| edit.path == path).cloned() {
+            let made_room = self.make_room(ui, table, key, &edit);
+            self.edits.splice(before..before, made_room);
+        }
     }
 
-    fn key(&mut self, ui: &mut Ui, key: &Key, slot: ValueMut<'_>) {
-        match slot {
-            ValueMut::Table(table) => _ = self.section(ui, key.name).show(ui, |ui| self.table(ui, table, &[])),
-            ValueMut::List(list) => _ = self.section(ui, key.name).show(ui, |ui| self.list(ui, key, list)),
-            ValueMut::Optional(optional) => self.optional(ui, key, optional),
-            slot => {
+    /// Removes what contradicts a key's new value. A rival comes back when the key is switched off again.
+    fn make_room(&self, ui: &Ui, table: &mut dyn Table, key: &Key, edit: &KeyEdit) -> Vec<KeyEdit> {
+        let memory = egui::Id::unique((&self.document.origin, &edit.path, "rivals"));
+        let path = |name: &'static str| under(&self.path, &[name]);
+        let mut edits = Vec::new();
+        if edit.action == KeyAction::Remove {
+            table.reset(key.name);
+            edits = ui.data_mut(|data| data.remove_temp(memory)).unwrap_or_default();
+        } else {
+            let mut restoring = Vec::new();
+            for rival in table.rivals_of(key.name) {
+                let value = value_at(table, &[Step::Key(rival)]).filter(|_| self.document.written.has(&path(rival)));
+                // A switch is the user's to tick again.
+                let plain = value.filter(|value| !matches!(value, ValueMut::Optional(_)));
+                restoring.extend(plain.map(|value| KeyEdit::set(path(rival), literal::of(value))));
+                table.reset(rival);
+                edits.push(KeyEdit::remove(path(rival)));
+            }
+            if !restoring.is_empty() {
+                ui.data_mut(|data| data.insert_temp(memory, restoring));
+            }
+        }
+        edits.extend(
+            table.keys().iter().filter(|other| !table.applies(other.name)).map(|it| KeyEdit::remove(path(it.name))),
+        );
+        edits
+    }
+
+    /// A title has the colour of warnings if there is one under any of `paths`.
+    fn flagged(&self, ui: &Ui, title: String, paths: &[Vec<Step>]) -> RichText {
+        let has_doubt = self.document.doubts.iter().any(|doubt| paths.iter().any(|path| doubt.path.starts_with(path)));
+        if has_doubt { RichText::new(title).color(ui.visuals().warn_fg_color) } else { RichText::new(title) }
+    }
+
+    fn section(
+        &mut self,
+        ui: &mut Ui,
+        title: String,
+        is_open: bool,
+        show: impl FnOnce(&mut Self, &mut Ui),
+    ) -> Response {
+        let title = self.flagged(ui, title, std::slice::from_ref(&self.path));
+        let header = CollapsingHeader::new(title).id_salt(self.search.is_empty());
+        let section = header.default_open(is_open || !self.search.is_empty()).show(ui, |ui| show(self, ui));
+        section.header_response
+    }
+
+    fn key(&mut self, ui: &mut Ui, key: &Key, value: ValueMut<'_>) {
+        match value {
+            ValueMut::Table(table) => {
+                let is_main = self.path.len() == 3 && common_keys(key.name).is_some();
+                self.section(ui, key.name.into(), is_main, |form, ui| form.table(ui, table))
+                    .on_hover_text(key.help.trim());
+            }
+            ValueMut::List(list) => {
+                let title =
+                    if list.count() == 0 { key.name.into() } else { format!("{} ({})", key.name, list.count()) };
+                let header = self.section(ui, title, false, |form, ui| form.list(ui, key, list));
+                header.accessible_name(self.full_name()).on_hover_text(key.help.trim());
+            }
+            ValueMut::Optional(optional) => return self.optional(ui, key, optional),
+            value => {
                 ui.horizontal_top(|ui| {
-                    label(ui, key, |ui| ui.label(self.name(ui, key)));
-                    self.value(ui, key, slot);
+                    let name = Label::new(self.name(ui, key)).selectable(false).sense(Sense::CLICK);
+                    self.label(ui, key, |ui| ui.horizontal(|ui| ui.add(name)).inner);
+                    self.value(ui, key, value);
                 });
             }
+        }
+        self.problems(ui);
+    }
+
+    fn problems(&self, ui: &mut Ui) {
+        if let Some(refusal) = self.refusal.filter(|refusal| refusal.path == self.path) {
+            ui.colored_label(ui.visuals().error_fg_color, format!("Not changed: {}", refusal.cause));
+        }
+        for doubt in self.document.doubts.iter().filter(|doubt| doubt.path == self.path) {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("`{}` {}", self.last_name(), doubt.cause));
         }
     }
 
     /// A key that the file gives here stands out from those that are left to a default or inherited.
     fn name(&self, ui: &Ui, key: &Key) -> RichText {
-        let is_written = self.written.has(&self.path);
-        RichText::new(key.name).color(if is_written {
-            ui.visuals().strong_text_color()
+        let visuals = ui.visuals();
+        RichText::new(key.name).color(if self.is_written() {
+            visuals.strong_text_color()
         } else {
-            ui.visuals().text_color()
+            visuals.text_color()
         })
     }
 
+    fn label(&mut self, ui: &mut Ui, key: &Key, add: impl FnOnce(&mut Ui) -> Response) -> Response {
+        let width = LABEL_WIDTH - (ui.cursor().left() - ui.clip_rect().left()).min(60.0);
+        let label = ui.scope(|ui| {
+            ui.set_min_width(width);
+            add(ui)
+        });
+        let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
+        let label = label.inner.on_hover_text(format!("{}{unit}", key.help.trim()));
+        if self.is_written() && key.name != "name" {
+            label.context_menu(|ui| {
+                if ui.button("Reset").clicked() {
+                    self.push(KeyEdit::remove(self.path.clone()));
+                }
+            });
+        }
+        label
+    }
+
     fn optional(&mut self, ui: &mut Ui, key: &Key, optional: &mut dyn Optional) {
-        // A key that is switched off and on again gets its value back.
+        // A key that is switched off and on again gets its value back, unless that is an object which may be gone.
         let mut is_on = optional.value().is_some();
-        let memory = ui.scope_id().with("last value");
-        if let Some(slot) = optional.value() {
-            ui.data_mut(|data| data.insert_temp(memory, literal::of(slot)));
+        let memory = ui.scope_id().with((&self.document.origin, "last value"));
+        if let Some(value) = optional.value().filter(|value| !matches!(value, ValueMut::Text(_))) {
+            ui.data_mut(|data| data.insert_temp(memory, literal::brief(value)));
         }
         ui.horizontal_top(|ui| {
-            match (label(ui, key, |ui| ui.checkbox(&mut is_on, self.name(ui, key))).changed(), is_on) {
+            let [name, switch] = [self.name(ui, key), format!("{} switch", self.full_name()).into()];
+            let tick = self.label(ui, key, |ui| ui.checkbox(&mut is_on, name).accessible_name(switch.text()));
+            match (tick.changed(), is_on) {
                 (true, true) => {
-                    let value = self.first_value(optional.switch_on(), &key.unit);
-                    self.edit(&[], KeyAction::Set(ui.data(|data| data.get_temp(memory)).unwrap_or(value)));
+                    let value = self.first_value(optional.switch_on(), key);
+                    self.push(KeyEdit::set(self.path.clone(), ui.data(|data| data.get_temp(memory)).unwrap_or(value)));
                 }
                 (true, false) => {
                     optional.switch_off();
-                    self.edit(&[], if self.may_inherit() { off() } else { KeyAction::Remove });
+                    self.push(self.document.written.switch_off(self.path.clone()));
                 }
-                _ => optional.value().into_iter().for_each(|slot| self.value(ui, key, slot)),
+                _ => optional.value().into_iter().for_each(|value| self.value(ui, key, value)),
             }
         });
+        self.problems(ui);
         if let Some(ValueMut::Table(table)) = optional.value() {
-            ui.indent("keys", |ui| self.table(ui, table, &[]));
+            ui.indent("keys", |ui| self.table(ui, table));
         }
     }
 
     /// Gives a key that was just switched on a value that does something.
-    fn first_value(&self, mut slot: ValueMut<'_>, unit: &Unit) -> String {
-        let modest = (unit.usual.end() / 10.0).min(100.0);
-        match &mut slot {
+    fn first_value(&self, mut value: ValueMut<'_>, key: &Key) -> String {
+        let modest = if key.name == "duration" { 1.0 } else { (self.unit(key).usual.end() / 10.0).min(100.0) };
+        match &mut value {
+            ValueMut::Table(table) if table.keys().iter().any(|key| key.name == "progress") => {
+                return "{ from = 1.0, to = 0.0 }".into();
+            }
             ValueMut::Table(_) => return "{}".into(),
             ValueMut::Real(value) => **value = modest as f32,
             ValueMut::Precise(value) => **value = modest,
             ValueMut::Numbers(values) => values.fill(modest as f32),
-            ValueMut::Count(value) => **value = *unit.allowed.start() as u32,
-            ValueMut::Curve(curve) => **curve = crate::Curve::constant(modest as f32),
-            ValueMut::Text(owner) => **owner = self.objects.first().cloned().unwrap_or_default(),
+            ValueMut::Count(value) => **value = *key.unit.allowed.start() as u32,
+            ValueMut::Curve(curve) => **curve = crate::Curve::constant(modest.max(1.0) as f32),
+            ValueMut::Text(name) if key.name != "seed_name" => **name = first_object(self.document.scene()),
             _ => {}
         }
-        literal::of(slot)
-    }
-
-    /// Whether a key that the text leaves out here may come from another system or an earlier change.
-    fn may_inherit(&self) -> bool {
-        let like = [&self.path[..self.path.len().min(2)], &[Step::Key("like")]].concat();
-        self.path.contains(&Step::Key("change")) || self.written.has(&like)
+        literal::of(value)
     }
 
     fn list(&mut self, ui: &mut Ui, key: &Key, list: &mut dyn List) {
-        let before = self.edits.len();
-        let count = list.count();
-        for index in 0..count {
+        for index in 0..list.count() {
             self.within(ui, Step::Index(index), |form, ui| {
-                form.section(ui, &format!("{} {}", key.name, index + 1)).show(ui, |ui| {
-                    form.table(ui, list.item(index), &[]);
-                    if ui.button("Remove").clicked() {
-                        form.edit(&[], KeyAction::Remove);
+                let name = form.document.written.word(&under(&form.path, &["name"]));
+                let title = name.unwrap_or_else(|| format!("{} {}", key.name, index + 1));
+                form.section(ui, title, index + 1 == list.count(), |form, ui| {
+                    form.table(ui, list.item(index));
+                    if ui.button(format!("Remove this {}", item_word(key))).clicked() {
+                        form.push(KeyEdit::remove(form.path.clone()));
                     }
                 });
+                form.problems(ui);
             });
         }
-        if ui.button("Add").on_hover_text(key.help.trim()).clicked() {
-            let entries = match key.name {
-                "object" => vec![format!("name = {}", literal::text(&unused_name("object", &self.objects)))],
-                "path" => vec![format!("at = {count}")],
-                _ => Vec::new(),
-            };
-            self.edit(&[], KeyAction::Append(entries));
-        }
-        if self.edits.len() > before && count > 0 && !self.written.has(&self.path) {
-            // An inherited list has no text to edit until it is written out.
-            let action = KeyAction::Set(literal::of(ValueMut::List(list)));
-            self.edits.insert(before, KeyEdit { path: self.path.clone(), action });
+        if ui.button(format!("Add {}", item_word(key))).clicked() {
+            let action = KeyAction::Append(self.first_entries(key, list));
+            self.push(KeyEdit { path: self.path.clone(), action });
         }
     }
 
-    fn value(&mut self, ui: &mut Ui, key: &Key, mut slot: ValueMut<'_>) {
-        let unit = &key.unit;
-        let mut name = None;
-        let is_changed = match &mut slot {
-            ValueMut::Real(value) => widgets::slider(ui, *value, unit),
-            ValueMut::Precise(value) => widgets::slider(ui, *value, unit),
-            ValueMut::Count(value) => widgets::slider(ui, *value, unit),
-            ValueMut::Seed(value) => {
-                ui.add(egui::DragValue::new(*value).range(0..=1_u64 << 53).clamp_existing_to_range(false)).changed()
+    fn first_entries(&self, key: &Key, list: &mut dyn List) -> Vec<String> {
+        let entry = match key.name {
+            "object" => {
+                let taken: Vec<_> = self.document.scene().objects.iter().map(|object| object.name.as_str()).collect();
+                format!("name = {}", literal::text(&unused_name("object", &taken)))
             }
-            ValueMut::Flag(value) => ui.checkbox(value, "").changed(),
-            ValueMut::Text(owner) if key.name == "owner" => {
-                widgets::pick(ui, owner, &self.objects).map(|index| owner.clone_from(&self.objects[index])).is_some()
+            "path" => match list.count().checked_sub(1).map(|last| list.item(last).get(0)) {
+                Some(ValueMut::Precise(last)) => format!("at = {:?}", *last + 1.0),
+                _ => "at = 0.0".into(),
+            },
+            "change" | "caption" => format!("at = {:?}", self.time),
+            _ => return Vec::new(),
+        };
+        vec![entry]
+    }
+
+    /// Sliders suit the scene's scale, so that one which is measured in pixels gets longer ones.
+    fn unit(&self, key: &Key) -> Unit {
+        let decades =
+            (f64::from(self.document.scene().camera.height_at_target()) / 10.0).log10().round().clamp(-2.0, 3.0);
+        let factor = if key.unit.name.starts_with("units") { 10_f64.powf(decades) } else { 1.0 };
+        Unit { usual: key.unit.usual.start() * factor..=key.unit.usual.end() * factor, ..key.unit.clone() }
+    }
+
+    fn value(&mut self, ui: &mut Ui, key: &Key, mut value: ValueMut<'_>) {
+        let field = &Field::new(self.full_name(), self.unit(key));
+        let name = &field.name;
+        let scene = self.document.scene();
+        let is_changed = match &mut value {
+            ValueMut::Real(value) => number::slider(ui, *value, field),
+            ValueMut::Precise(value) => number::slider(ui, *value, field),
+            ValueMut::Count(value) => number::slider(ui, *value, field),
+            ValueMut::Seed(seed) => {
+                let mut number = **seed as f64;
+                let typed = number::field(ui, &mut number, &Field::new(name, units::RELEASE)).changed();
+                let is_next = ui.button("Another").clicked();
+                **seed = if typed { number as u64 } else { seed.saturating_add(is_next.into()) };
+                typed || is_next
             }
-            ValueMut::Text(value) => widgets::text(ui, value),
-            ValueMut::Names(names) => widgets::names(ui, names, &self.systems),
-            ValueMut::Numbers(values) => widgets::numbers(ui, values, unit),
-            ValueMut::Points(points) => widgets::points(ui, points, unit),
-            ValueMut::Color(color) => widgets::color(ui, color),
-            ValueMut::Palette(colors) => widgets::palette(ui, colors),
-            ValueMut::Gradient(gradient) => curves::gradient(ui, gradient),
-            ValueMut::Curve(curve) => curves::sizes(ui, curve, unit),
-            ValueMut::Aspect(aspect) => widgets::aspect(ui, aspect, unit),
+            ValueMut::Flag(value) => ui.checkbox(value, "").accessible_name(name).changed(),
+            ValueMut::Text(chosen) if ["owner", "follow"].contains(&key.name) => {
+                let objects: Vec<_> = scene.objects.iter().map(|object| &object.name).collect();
+                widgets::pick(ui, chosen, &objects, name).map(|index| chosen.clone_from(objects[index])).is_some()
+            }
+            ValueMut::Text(value) => widgets::text(ui, value, name, widgets::TEXT_WIDTH),
+            ValueMut::Names(names) => {
+                let others = scene.systems.iter().enumerate().filter(|(index, _)| self.path[1] != Step::Index(*index));
+                widgets::names(ui, names, &others.map(|(_, system)| system.name.clone()).collect::<Vec<_>>(), name)
+            }
+            ValueMut::Numbers(values) => number::vector(ui, values, field),
+            ValueMut::Points(points) => widgets::points(ui, points, field),
+            ValueMut::Color(value) => color::field(ui, value, name),
+            ValueMut::Palette(colors) => widgets::palette(ui, colors, field),
+            ValueMut::Gradient(gradient) => curves::gradient(ui, gradient, field),
+            ValueMut::Curve(curve) => curves::numbers(ui, curve, field),
+            ValueMut::Aspect(aspect) => widgets::aspect(ui, aspect, field),
             ValueMut::Choice(choice) => {
-                widgets::pick(ui, choice.word(), choice.words()).map(|index| choice.choose(index)).is_some()
+                widgets::pick(ui, choice.word(), choice.words(), name).map(|index| choice.choose(index)).is_some()
             }
-            ValueMut::Texture(texture) => {
-                name = widgets::texture(ui, &texture.name);
-                false
-            }
-            ValueMut::Mesh(mesh) => {
-                name = widgets::mesh(ui, &mesh.name);
-                false
-            }
+            ValueMut::Texture(texture) => return self.use_asset(asset_pickers::texture(ui, texture, name)),
+            ValueMut::Mesh(mesh) => return self.use_asset(asset_pickers::mesh(ui, mesh, name)),
             ValueMut::Optional(_) | ValueMut::Table(_) | ValueMut::List(_) => false,
         };
-        if let Some(value) = name.map(|name| literal::path(&name)).or(is_changed.then(|| literal::of(slot))) {
-            self.edit(&[], KeyAction::Set(value));
+        if is_changed {
+            self.push(KeyEdit::set(self.path.clone(), literal::of(value)));
+        }
+    }
+
+    fn use_asset(&mut self, choice: Option<AssetChoice>) {
+        match choice {
+            Some(AssetChoice::Named(name)) => self.push(KeyEdit::set(self.path.clone(), literal::path(&name))),
+            Some(AssetChoice::Browse(kind)) => self.request = Some(AssetRequest { path: self.path.clone(), kind }),
+            None => {}
         }
     }
 }
 
-/// Whether a key that has no switch of its own means nothing, because its rival is switched on.
-fn is_overruled(table: &mut dyn Table, index: usize) -> bool {
-    let keys = table.keys();
-    let has_switch = matches!(table.get(index), ValueMut::Optional(_));
-    let rivals = table.rivals_of(keys[index].name);
-    let is_on = |other: usize| {
-        if let ValueMut::Optional(optional) = table.get(other) { optional.value().is_some() } else { false }
-    };
-    !has_switch && (0..keys.len()).filter(|&other| rivals.contains(&keys[other].name)).any(is_on)
-}
-
-fn off() -> KeyAction {
-    KeyAction::Set("false".into())
-}
-
-/// `stem` and the lowest number that makes a name which is not `taken`.
-pub fn unused_name(stem: &str, taken: &[String]) -> String {
-    (taken.len() + 1..).map(|number| format!("{stem}-{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
-}
-
-fn label(ui: &mut Ui, key: &Key, add: impl FnOnce(&mut Ui) -> egui::Response) -> egui::Response {
-    let width = LABEL_WIDTH - (ui.cursor().left() - ui.clip_rect().left()).min(40.0) + 20.0;
-    let response = ui.scope(|ui| {
-        ui.set_min_width(width);
-        add(ui)
-    });
-    let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
-    response.inner.on_hover_text(format!("{}{unit}", key.help.trim()))
+/// What one item of a list is called.
+fn item_word(list: &Key) -> &'static str {
+    if list.name == "path" { "keyframe" } else { list.name }
 }

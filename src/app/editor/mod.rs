@@ -1,15 +1,35 @@
 //! Editing a scene while it runs.
 //!
-//! The scene's text is the one truth. The [`Panel`] shows a [`Document`]'s settings through a [`form`], whose every
-//! change is an edit of that text, and the text is then read again as any file is.
+//! The scene's text is the one truth. The [`Panel`] shows a [`Document`]'s settings through a [`form`]. Every change,
+//! there or through [`layers`], [`spans`] and [`handles`], is an edit of that text, which is then read as any file is.
+//! An edit that would leave a mistake is refused.
 
+mod asset_pickers;
+mod color;
+mod companions;
 mod curves;
 mod document;
 mod form;
+pub(super) mod handles;
+mod layers;
+pub(super) mod number;
 mod panel;
+pub(super) mod paths;
+pub(super) mod presets;
+mod relevance;
 mod rewrite;
+mod rewrite_lists;
+mod saving;
+pub(super) mod spans;
 pub(super) mod text_form;
-mod widgets;
+pub(super) mod widgets;
+mod written;
 
-pub(super) use document::Document;
-pub(super) use panel::Panel;
+pub(super) use asset_pickers::AssetKind;
+pub(super) use color::paint_chequers;
+pub(super) use document::{Document, Source};
+pub(super) use form::AssetRequest;
+pub(super) use layers::LayerEdit;
+pub(super) use panel::{Panel, Subject};
+pub(super) use rewrite::KeyEdit;
+pub(super) use saving::{UnsavedWork, resolved};

@@ -1,146 +1,125 @@
-//! The part of the side panel that edits a document: its systems, and the form of the chosen one.
+//! The part of the side panel that edits a document: the search field, and the form of a layer or of the scene.
 
-use super::form::{Form, unused_name};
-use super::rewrite::{KeyAction, KeyEdit, WrittenKeys};
+use super::form::{AssetRequest, Form};
+use super::paths::{in_system, switched_on, under};
+use super::relevance::Search;
+use super::rewrite::KeyEdit;
 use super::{Document, widgets};
+use crate::Camera;
 use crate::scene::literal;
-use crate::scene::tree::normal;
-use crate::settings::check::Step::{self, Index, Key};
-use crate::settings::keys::ValueMut;
-use crate::{Camera, Scene};
-use anyhow::{Result, ensure};
-use egui::{CollapsingHeader, ScrollArea, TextEdit, Ui};
+use crate::settings::check::{SettingError, Step};
+use crate::settings::keys::Table;
+use anyhow::Result;
+use egui::{ScrollArea, TextEdit, Ui};
 use std::path::Path;
-use std::rc::Rc;
 
-/// A new system shows something at once.
-const NEW_SYSTEM: [&str; 5] =
-    ["emitter.rate = 100.0", "emitter.life = 2.0", "emitter.speed = 2.0", "emitter.spread = 20.0", "look.fade = 0.5"];
+/// Whose keys the form shows. A search looks at both.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Layer,
+    Scene,
+}
 
 #[derive(Default)]
 pub struct Panel {
     /// The index of the system that is shown.
-    system: usize,
-    filter: String,
-    /// The text that was last parsed, and what it gives.
-    parsed: Option<(String, Rc<WrittenKeys>)>,
+    pub layer: usize,
+    pub search: String,
     /// Whether the search field is to take the keyboard.
     pub wants_search: bool,
+    /// Why the last edit was refused, at the key whose control made it, and the text that it was meant for.
+    refusal: Option<(SettingError, String)>,
 }
 
 impl Panel {
-    /// `view` is where the user has moved the camera to.
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, view: &Camera) -> Result<()> {
-        let search = ui
-            .add(TextEdit::singleline(&mut self.filter).hint_text("Find a key (Ctrl+F)").desired_width(f32::INFINITY));
-        if std::mem::take(&mut self.wants_search) {
-            search.request_focus();
-        }
-        let mut scene = document.scene().clone();
-        let filter = normal(&self.filter).replace(' ', "_");
-        let written = self.written_in(document.text());
+    /// `time` is the playhead's.
+    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, subject: Subject, time: f64) -> Option<AssetRequest> {
+        self.search_field(ui);
         if !document.is_editable() {
             ui.label("The file has a mistake. Mend it in your editor, or undo.");
             ui.disable();
         }
-        let mut form = Form::new(&written, &filter, &scene);
-        ui.horizontal(|ui| self.choose_system(ui, &mut form, &scene));
-        ui.separator();
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if let Some(system) = scene.systems.get_mut(self.system) {
-                form.path = vec![Key("system"), Index(self.system)];
-                if let Some(model) = written.word(&[Key("system"), Index(self.system), Key("like")]) {
-                    ui.label(format!("The dim keys follow the system {model:?}."));
-                }
-                form.table(ui, system, &[]);
-                form.path.clear();
-                ui.separator();
+        self.refusal.take_if(|(_, text)| text != document.text());
+        let mut scene = document.scene().clone();
+        let search = Search::new(&self.search);
+        let mut form = Form::new(document, &search, self.refusal.as_ref().map(|(refusal, _)| refusal), time);
+        let scroll = ScrollArea::vertical().id_salt((subject == Subject::Layer, &self.search)).auto_shrink(false);
+        scroll.show(ui, |ui| {
+            if subject == Subject::Layer || !search.is_empty() {
+                self.layer_form(ui, &mut form, document, scene.systems.get_mut(self.layer));
             }
-            CollapsingHeader::new("scene").default_open(true).show(ui, |ui| {
-                form.table(ui, &mut scene, &["system"]);
-                if ui.add_enabled(*view != scene.camera, egui::Button::new("Make this view the camera")).clicked() {
-                    if view.projection == crate::Projection::Orthographic {
-                        let height = literal::of(ValueMut::Real(&mut { view.height }));
-                        form.edit(&[Key("camera"), Key("height")], KeyAction::Set(height));
-                        form.edit(&[Key("camera"), Key("projection")], KeyAction::Set(literal::text("orthographic")));
-                    }
-                    for (key, mut place) in [("eye", view.eye), ("target", view.target)] {
-                        form.edit(
-                            &[Key("camera"), Key(key)],
-                            KeyAction::Set(literal::of(ValueMut::Numbers(&mut place))),
-                        );
-                    }
-                }
-            });
+            if subject == Subject::Scene || !search.is_empty() {
+                form.table(ui, &mut scene);
+            }
+            if form.rows_shown == 0 && !search.is_empty() {
+                ui.label(format!("No setting has {:?} in its name or its meaning.", self.search.trim()));
+            }
         });
-
-        let edits = [renamings(document.scene(), &mut scene, &written), form.edits].concat();
-        let result = if edits.is_empty() { Ok(()) } else { document.edit(&edits, scene) };
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().egui_wants_keyboard_input() {
-            document.end_gesture();
+        let Form { edits, edited, request, .. } = form;
+        if let Some(path) = edited {
+            let refused = document.edit_towards(edits, &scene).err();
+            self.refusal =
+                refused.map(|cause| (SettingError { path, cause: cause.to_string() }, document.text().into()));
         }
-        result
+        request
     }
 
-    fn written_in(&mut self, text: &str) -> Rc<WrittenKeys> {
-        self.parsed.take_if(|(parsed, _)| parsed != text);
-        self.parsed.get_or_insert_with(|| (text.into(), Rc::new(WrittenKeys::in_text(text)))).1.clone()
+    fn search_field(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - 36.0;
+            let field =
+                TextEdit::singleline(&mut self.search).hint_text("Find a setting (Ctrl+F)").desired_width(width);
+            let field = ui.add(field).accessible_name("search");
+            if std::mem::take(&mut self.wants_search) {
+                field.request_focus();
+                widgets::select_all(&field);
+            }
+            if ui
+                .add_enabled(!self.search.is_empty(), egui::Button::new("×"))
+                .accessible_name("end the search")
+                .clicked()
+            {
+                self.search.clear();
+            }
+        });
     }
 
-    fn choose_system(&mut self, ui: &mut Ui, form: &mut Form<'_>, scene: &Scene) {
-        let names: Vec<String> = scene.systems.iter().map(|system| system.name.clone()).collect();
-        self.system = self.system.min(names.len().saturating_sub(1));
-        ui.label("System");
-        self.system =
-            widgets::pick(ui, names.get(self.system).map_or("", String::as_str), &names).unwrap_or(self.system);
-        let name = format!("name = {}", literal::text(&unused_name("system", &names)));
-        if ui.button("Add").clicked() {
-            form.edit(
-                &[Key("system")],
-                KeyAction::Append([name].into_iter().chain(NEW_SYSTEM.map(String::from)).collect()),
-            );
-            self.system = names.len();
+    fn layer_form(
+        &self,
+        ui: &mut Ui,
+        form: &mut Form<'_>,
+        document: &Document,
+        system: Option<&mut crate::SystemSettings>,
+    ) {
+        let Some(system) = system else {
+            ui.label("An effect is made of layers, and this has none yet. Choose \"Add layer\" under the view.");
+            return;
+        };
+        if let Some(model) = document.written.model_of(self.layer) {
+            ui.label(format!("The dim settings follow the layer {model:?}."));
         }
-        if ui.add_enabled(!names.is_empty(), egui::Button::new("Remove")).clicked() {
-            form.edit(&[Key("system"), Index(self.system)], KeyAction::Remove);
-        }
-    }
-
-    /// Gives the system that is shown a file for its `key`, a texture or a mesh.
-    pub fn use_file(&self, document: &mut Document, key: &'static str, file: &Path) -> Result<()> {
-        let count = document.scene().systems.len();
-        ensure!(count > 0, "the scene has no system to use {} on", file.display());
-        let path = vec![Key("system"), Index(self.system.min(count - 1)), Key("look"), Key(key)];
-        let action = KeyAction::Set(literal::path(&document.name_for(file)));
-        document.end_gesture();
-        document.edit(&[KeyEdit { path, action }], document.scene().clone())
+        form.path = in_system(self.layer, &[]);
+        form.table(ui, system);
+        form.path.clear();
     }
 }
 
-/// The edits that keep `from`, `like` and `owner` pointing at what has just been given a new name.
-fn renamings(before: &Scene, scene: &mut Scene, written: &WrittenKeys) -> Vec<KeyEdit> {
-    let renamed = |(old, new): (&String, &String)| (old != new).then(|| [old.clone(), new.clone()]);
-    let system = before.systems.iter().zip(&scene.systems).map(|(old, new)| (&old.name, &new.name)).find_map(renamed);
-    let object = before.objects.iter().zip(&scene.objects).map(|(old, new)| (&old.name, &new.name)).find_map(renamed);
-    let mut edits = Vec::new();
-    for (index, settings) in scene.systems.iter_mut().enumerate() {
-        let path = |keys: &[Step]| [&[Key("system"), Index(index)], keys].concat();
-        for (keys, names) in [(&[Key("like")][..], &system), (&[Key("emitter"), Key("owner")], &object)] {
-            if let Some([_, new]) = names.as_ref().filter(|[old, _]| written.word(&path(keys)) == Some(old)) {
-                edits.push(KeyEdit { path: path(keys), action: KeyAction::Set(literal::text(new)) });
-            }
-        }
-        let parents = &mut settings.emitter.from;
-        if let Some([old, new]) = system
-            .as_ref()
-            .filter(|[old, _]| parents.contains(old) && written.has(&path(&[Key("emitter"), Key("from")])))
-        {
-            parents.iter_mut().filter(|parent| *parent == old).for_each(|parent| parent.clone_from(new));
-            edits.push(KeyEdit {
-                path: path(&[Key("emitter"), Key("from")]),
-                action: KeyAction::Set(literal::of(ValueMut::Names(parents))),
-            });
-        }
+impl Document {
+    /// Makes `view` the scene's camera.
+    pub fn use_camera(&mut self, view: &Camera) -> Result<()> {
+        let [mut view, mut own] = [view, &self.scene().camera].map(Camera::clone);
+        let differing = view.keys().iter().enumerate().filter_map(|(index, key)| {
+            let [new, old] = [&mut view, &mut own].map(|camera| switched_on(camera.get(index)).map(literal::of));
+            Some(KeyEdit::set(under(&[], &["camera", key.name]), new.filter(|new| Some(new) != old.as_ref())?))
+        });
+        let edits = differing.collect();
+        self.end_gesture();
+        self.edit(edits)
     }
-    edits
+
+    /// Gives the key at `path` a texture's or a mesh's file.
+    pub fn use_file(&mut self, path: Vec<Step>, file: &Path) -> Result<()> {
+        self.end_gesture();
+        self.edit(vec![KeyEdit::set(path, literal::path(&self.name_for(file)))])
+    }
 }

@@ -20,16 +20,39 @@ pub(crate) enum KeyAction {
     Remove,
     /// Adds a table with these `key = value` entries to a list.
     Append(Vec<String>),
+    /// Adds such a table after this item.
+    InsertAfter(Vec<String>),
+    /// Adds a copy after this item.
+    Duplicate,
+    SwapWithNext,
+}
+
+impl KeyEdit {
+    pub fn set(path: Vec<Step>, value: impl Into<String>) -> Self {
+        Self { path, action: KeyAction::Set(value.into()) }
+    }
+
+    pub fn remove(path: Vec<Step>) -> Self {
+        Self { path, action: KeyAction::Remove }
+    }
+
+    /// Whether it leaves an optional key off.
+    pub fn switches_off(&self) -> bool {
+        self.action == KeyAction::Remove || self.action == KeyAction::Set("false".into())
+    }
 }
 
 /// The bytes to take out, and what to put there.
-struct Splice(Range<usize>, String);
+pub(super) struct Splice(pub Range<usize>, pub String);
 
 /// `None` if the text is not TOML, or lacks a list item on the path.
 pub(crate) fn apply(text: &str, edit: &KeyEdit) -> Option<String> {
     let toml = to_toml(text);
     let parsed = Parsed { text: &toml, root: &tree::parse(&toml).ok()? };
     let old = parsed.root.find(&edit.path);
+    // `to_toml` trades characters one for one, but not bytes.
+    let place = |at: usize| text.char_indices().nth(toml[..at].chars().count()).map_or(text.len(), |(at, _)| at);
+    let original = |range: Range<usize>| &text[place(range.start)..place(range.end)];
     let mut splices = match (&edit.action, old) {
         (KeyAction::Remove, None) => Vec::new(),
         (KeyAction::Remove, Some(_)) => parsed.removal(&edit.path)?,
@@ -39,9 +62,10 @@ pub(crate) fn apply(text: &str, edit: &KeyEdit) -> Option<String> {
         }
         (KeyAction::Set(value), None) => vec![parsed.insertion(&edit.path, value)?],
         (KeyAction::Append(entries), _) => parsed.appendage(&edit.path, entries)?,
+        (KeyAction::InsertAfter(entries), item) => parsed.insertion_after(&edit.path, item?, entries)?,
+        (KeyAction::Duplicate, item) => parsed.duplication(&edit.path, item?, original)?,
+        (KeyAction::SwapWithNext, _) => parsed.swap(&edit.path, original)?,
     };
-    // `to_toml` trades characters one for one, but not bytes.
-    let place = |at: usize| text.char_indices().nth(toml[..at].chars().count()).map_or(text.len(), |(at, _)| at);
     splices.sort_by_key(|splice| std::cmp::Reverse(splice.0.start));
     let mut result = text.to_owned();
     let mut untouched = toml.len();
@@ -52,26 +76,9 @@ pub(crate) fn apply(text: &str, edit: &KeyEdit) -> Option<String> {
     Some(result)
 }
 
-/// What a text itself gives, rather than leaving it to a default or to another system.
-pub(crate) struct WrittenKeys(Option<Node>);
-
-impl WrittenKeys {
-    pub fn in_text(text: &str) -> Self {
-        Self(tree::parse(&to_toml(text)).ok())
-    }
-
-    pub fn has(&self, path: &[Step]) -> bool {
-        self.0.as_ref().is_some_and(|root| root.find(path).is_some())
-    }
-
-    pub fn word(&self, path: &[Step]) -> Option<&str> {
-        if let Content::Text(word) = &self.0.as_ref()?.find(path)?.content { Some(word) } else { None }
-    }
-}
-
-struct Parsed<'a> {
-    text: &'a str,
-    root: &'a Node,
+pub(super) struct Parsed<'a> {
+    pub text: &'a str,
+    pub root: &'a Node,
 }
 
 fn entries(node: &Node) -> &[Entry] {
@@ -95,12 +102,12 @@ fn is_same(first: &Node, second: &Node) -> bool {
 }
 
 impl<'a> Parsed<'a> {
-    fn has_heading(&self, node: &Node) -> bool {
+    pub fn has_heading(&self, node: &Node) -> bool {
         matches!(node.content, Content::Table(_)) && self.text[node.span.start..].starts_with('[')
     }
 
     /// Whether it stands after an equals sign or in brackets, rather than under a heading or in dotted keys.
-    fn is_value(&self, node: &Node) -> bool {
+    pub fn is_value(&self, node: &Node) -> bool {
         match &node.content {
             Content::Table(_) => self.text[node.span.start..].starts_with('{'),
             Content::List(items) => !items.first().is_some_and(|first| self.has_heading(first)),
@@ -108,16 +115,16 @@ impl<'a> Parsed<'a> {
         }
     }
 
-    fn line_start(&self, at: usize) -> usize {
+    pub fn line_start(&self, at: usize) -> usize {
         self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)
     }
 
-    fn line_end(&self, at: usize) -> usize {
+    pub fn line_end(&self, at: usize) -> usize {
         self.text[at..].find('\n').map_or(self.text.len(), |newline| at + newline)
     }
 
     /// The bytes of each heading and each `key = value` that make up `node`, whose key is at `key`.
-    fn pieces(&self, key: usize, node: &Node) -> Vec<Range<usize>> {
+    pub fn pieces(&self, key: usize, node: &Node) -> Vec<Range<usize>> {
         let heading = self.has_heading(node).then_some(node.span.start..node.span.start);
         match &node.content {
             _ if self.is_value(node) => std::iter::once(key..node.span.end).collect(),
@@ -155,7 +162,7 @@ impl<'a> Parsed<'a> {
     }
 
     /// Writes the key, dotted as far as it needs to be, in the innermost table that has a heading or braces.
-    fn insertion(&self, path: &[Step], value: &str) -> Option<Splice> {
+    pub fn insertion(&self, path: &[Step], value: &str) -> Option<Splice> {
         let can_hold = |node: &Node| self.has_heading(node) || self.is_value(node);
         let depth = (1..path.len()).rfind(|&depth| self.root.find(&path[..depth]).is_some_and(can_hold)).unwrap_or(0);
         let table = self.root.find(&path[..depth]).filter(|node| matches!(node.content, Content::Table(_)))?;
@@ -185,7 +192,13 @@ impl<'a> Parsed<'a> {
         let is_enclosed =
             (1..path.len()).any(|depth| self.root.find(&path[..depth]).is_some_and(|it| self.is_value(it)));
         let cut = |piece: Range<usize>| {
-            let range = if is_enclosed { self.with_comma(piece) } else { self.whole_lines(piece) };
+            let rest = &self.text[piece.end..self.line_end(piece.end)];
+            let range = match rest.find('#') {
+                _ if is_enclosed => self.with_comma(piece),
+                // A comment outlives its key, though not its table.
+                Some(comment) if self.is_value(node) => self.line_start(piece.start)..piece.end + comment,
+                _ => self.whole_lines(piece),
+            };
             Splice(range, String::new())
         };
         Some(self.pieces(key, node).into_iter().map(cut).collect())
@@ -208,32 +221,6 @@ impl<'a> Parsed<'a> {
             "," => opening..piece.end,
             _ => opening + 1..piece.end,
         }
-    }
-
-    fn appendage(&self, path: &[Step], entries: &[String]) -> Option<Vec<Splice>> {
-        let insert = |at: usize, text: String| Splice(at..at, text);
-        let inline = format!("{{ {} }}", entries.join(", ")).replace("{  }", "{}");
-        let lines: String = entries.iter().map(|entry| format!("\n{entry}")).collect();
-        let block = |after: usize| insert(self.line_end(after), format!("\n\n[[{}]]{lines}", dotted(path)));
-        let end_of = |node: &Node| self.pieces(0, node).iter().map(|piece| piece.end).max().unwrap_or(0);
-        Some(match self.root.find(path) {
-            None if path.len() == 1 => vec![block(self.text.trim_end().len())],
-            None => vec![self.insertion(path, &format!("[{inline}]"))?],
-            Some(list @ Node { content: Content::List(items), .. }) => vec![match items.last() {
-                _ if !self.is_value(list) => block(end_of(list)),
-                Some(last) => insert(last.span.end, format!(", {inline}")),
-                None => Splice(list.span.clone(), format!("[{inline}]")),
-            }],
-            // One table stands for a list of one, and now becomes a list.
-            Some(one) if self.is_value(one) => {
-                vec![insert(one.span.start, "[".into()), insert(one.span.end, format!(", {inline}]"))]
-            }
-            Some(one) if self.has_heading(one) => {
-                let close = one.span.start + self.text[one.span.start..].find(']')?;
-                vec![insert(one.span.start, "[".into()), insert(close, "]".into()), block(end_of(one))]
-            }
-            Some(_) => return None,
-        })
     }
 }
 
@@ -286,6 +273,25 @@ mod tests {
         check(text, "s.0.e.v", KeyAction::Remove, &text.replace("v = [\n1]\n", ""));
         check(text, "s.0", KeyAction::Remove, &text.replace("\n[[s]]\nn = 1\n\n[s.e]\nv = [\n1]\n", ""));
         check(text, "s.1.absent", KeyAction::Remove, text);
+    }
+
+    #[test]
+    fn a_removed_key_leaves_its_comment() {
+        check("a = 1\n  b = 2 # two\nc = 3\n", "b", KeyAction::Remove, "a = 1\n  # two\nc = 3\n");
+    }
+
+    #[test]
+    fn items_are_swapped_and_copied_with_their_comments_and_their_spelling() {
+        let [first, second] = ["# One.\n[[s]]\nN = 1 # é\n\n[s.e]\nv = 1", "[[s]]\nn = 2"];
+        let text = |items: &[&str]| format!("a = 1\n\n{}\n", items.join("\n\n"));
+        check(&text(&[first, second]), "s.0", KeyAction::SwapWithNext, &text(&[second, first]));
+        check(&text(&[first, second]), "s.0", KeyAction::Duplicate, &text(&[first, first, second]));
+        let insert = || KeyAction::InsertAfter(vec!["n = 2".into()]);
+        check(&text(&[first, first]), "s.0", insert(), &text(&[first, second, first]));
+        check("s = [{ a = 1 }, {}]", "s.0", KeyAction::SwapWithNext, "s = [{}, { a = 1 }]");
+        check("s = [{ a = 1 }, {}]", "s.0", insert(), "s = [{ a = 1 }, { n = 2 }, {}]");
+        check("s = { a = 1 }", "s.0", KeyAction::Duplicate, "s = [{ a = 1 }, { a = 1 }]");
+        check("[s]\nn = 1\n[s.e]", "s.0", KeyAction::Duplicate, "[[s]]\nn = 1\n[s.e]\n\n[[s]]\nn = 1\n[s.e]");
     }
 
     #[test]

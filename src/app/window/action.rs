@@ -1,5 +1,6 @@
 //! What the user can ask of the window, and the keys that ask for it.
 
+use crate::app::editor::LayerEdit;
 use std::path::PathBuf;
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
@@ -11,6 +12,10 @@ pub enum Action {
     TogglePicker,
     /// A built-in scene's name, or a file.
     Open(PathBuf),
+    /// Blank, or a copy of this built-in scene.
+    New(Option<&'static str>),
+    ChooseScene,
+    Recover,
     Dropped(PathBuf),
     Quit,
     ToggleMode,
@@ -24,6 +29,7 @@ pub enum Action {
     TogglePause,
     StepFrame,
     Restart,
+    /// Pauses there.
     Seek(f64),
     ResetView,
     PrintView,
@@ -35,6 +41,14 @@ pub enum Action {
     Redo,
     Save,
     SaveAs,
+    ShowExport,
+    /// Asks for the file, and then exports.
+    ExportAs,
+    Export,
+    /// Of the selected layer.
+    EditLayer(LayerEdit),
+    BeginRename,
+    UseViewAsCamera,
 }
 
 /// The keys as the overlay lists them.
@@ -59,7 +73,7 @@ pub const LEGEND: [[&str; 2]; 17] = [
 ];
 
 impl Action {
-    /// While the user `is_typing`, only saving and quitting are keys of ours.
+    /// While the user `is_typing`, only those for files, the search and quitting are keys of ours.
     pub fn of_key(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -> Option<Self> {
         let shift = modifiers.shift_key();
         let command = modifiers.control_key() || modifiers.super_key();
@@ -67,17 +81,23 @@ impl Action {
             (Some('s'), _) if command && shift => Self::SaveAs,
             (Some('s'), _) if command => Self::Save,
             (Some('q' | 'w'), _) if command && !modifiers.alt_key() => Self::Quit,
+            (Some('n'), _) if command && !modifiers.alt_key() => Self::New(None),
+            (Some('o'), _) if command && !modifiers.alt_key() => Self::ChooseScene,
+            (Some('e'), _) if command && !modifiers.alt_key() => Self::ShowExport,
+            (Some('f'), _) if command && !modifiers.alt_key() => Self::Find,
             _ if is_typing || modifiers.alt_key() => return None,
             (Some('z'), _) if command && shift => Self::Redo,
             (Some('z'), _) if command => Self::Undo,
             (Some('y'), _) if command => Self::Redo,
-            (Some('f'), _) if command => Self::Find,
+            (Some('d'), _) if command => Self::EditLayer(LayerEdit::Duplicate),
             _ if command => return None,
             (_, Key::Named(NamedKey::Space)) if shift => Self::PreviousScene,
             (_, Key::Named(NamedKey::Space)) => Self::NextScene,
             (_, Key::Named(NamedKey::Escape)) => Self::Quit,
             (_, Key::Named(NamedKey::Tab)) => Self::TogglePanel,
             (_, Key::Named(NamedKey::Home)) => Self::ResetView,
+            (_, Key::Named(NamedKey::F2)) => Self::BeginRename,
+            (_, Key::Named(NamedKey::Delete)) => Self::EditLayer(LayerEdit::Remove),
             (Some('l'), _) => Self::TogglePicker,
             (Some('m'), _) if shift => Self::ToggleSplat,
             (Some('m'), _) => Self::ToggleMode,
@@ -96,6 +116,14 @@ impl Action {
             _ => return None,
         };
         Some(action)
+    }
+
+    /// Whether it puts the document away.
+    pub fn leaves(&self) -> bool {
+        matches!(
+            self,
+            Self::NextScene | Self::PreviousScene | Self::Open(_) | Self::New(_) | Self::Recover | Self::Quit
+        )
     }
 
     /// Whether holding its key down does it again and again.

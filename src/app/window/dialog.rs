@@ -1,10 +1,10 @@
-//! Shows a question, and follows its answer.
+//! Shows the question or the file dialog that is open, and follows its answer.
 
+use super::files::{Choice, PendingSave};
 use super::question::Question;
 use super::viewer::Viewer;
 use anyhow::Result;
-use egui::{Key, Modal, TextEdit, Ui};
-use std::path::PathBuf;
+use egui::{Key, Modal, Ui};
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -14,29 +14,35 @@ enum Answer {
 }
 
 pub fn show(ui: &Ui, viewer: &mut Viewer) {
-    let Some(mut question) = viewer.question.take() else { return };
+    let result = if let Some(question) = viewer.question.take() {
+        show_question(ui, viewer, question)
+    } else {
+        let choice = viewer.chooser.as_mut().and_then(|(chooser, _)| chooser.show(ui));
+        match viewer.chooser.take_if(|_| choice.is_some()).zip(choice) {
+            Some(((_, purpose), Choice::File { path, is_confirmed })) => viewer.use_chosen(path, purpose, is_confirmed),
+            _ => Ok(()),
+        }
+    };
+    viewer.report(result);
+}
+
+fn show_question(ui: &Ui, viewer: &mut Viewer, question: Question) -> Result<()> {
     let name = viewer.document.name();
-    let modal = Modal::new(egui::Id::unique("question")).show(ui.ctx(), |ui| match &mut question {
+    let modal = Modal::new(egui::Id::unique("question")).show(ui.ctx(), |ui| match &question {
         Question::Unsaved(_) => ask(ui, &format!("Save the changes to {name}?"), "Save", Some("Discard")),
-        Question::Replace { path, .. } => ask(ui, &format!("{} exists. Replace it?", path.display()), "Replace", None),
-        Question::Conflict => {
+        Question::Replace { replaced, .. } => {
+            ask(ui, &format!("{} exists. Replace it?", replaced.display()), "Replace", None)
+        }
+        Question::Conflict(_) => {
             let text = "Another program has changed the file, and there are unsaved changes here.";
             ask(ui, text, "Keep mine", Some("Discard mine"))
         }
-        Question::Name { name, .. } => {
-            ui.label("Save the scene as");
-            ui.add(TextEdit::singleline(name).desired_width(360.0)).request_focus();
-            ask(ui, "", "Save", None)
-        }
     });
     match modal.inner {
-        Some(answer) => {
-            let result = follow(viewer, question, answer);
-            viewer.report(result);
-            ui.ctx().request_repaint();
-        }
+        Some(answer) => follow(viewer, question, answer)?,
         None => viewer.question = Some(question),
     }
+    Ok(())
 }
 
 fn ask(ui: &mut Ui, text: &str, yes: &str, no: Option<&str>) -> Option<Answer> {
@@ -55,23 +61,14 @@ fn ask(ui: &mut Ui, text: &str, yes: &str, no: Option<&str>) -> Option<Answer> {
 
 fn follow(viewer: &mut Viewer, question: Question, answer: Answer) -> Result<()> {
     match (question, answer) {
-        (Question::Unsaved(action), Answer::Yes) => viewer.save(Some(action))?,
+        (Question::Unsaved(action), Answer::Yes) => viewer.save(PendingSave { then: Some(action) })?,
         (Question::Unsaved(action), Answer::No) => viewer.force(action),
-        (Question::Conflict, Answer::Yes) => viewer.document.is_contested = false,
-        (Question::Conflict, Answer::No) => viewer.document.revert(),
-        (Question::Replace { path, then }, Answer::Yes) => viewer.save_as(&path, then)?,
-        (Question::Name { name, then }, Answer::Yes) => {
-            // With no dot in it, the name would be taken for a built-in scene's.
-            let mut path = PathBuf::from(name.trim());
-            if path.extension().is_none() {
-                path.set_extension("toml");
-            }
-            if path.exists() && path != viewer.document.origin {
-                viewer.question = Some(Question::Replace { path, then });
-            } else {
-                viewer.save_as(&path, then)?;
-            }
+        (Question::Conflict(save), Answer::Yes) => {
+            viewer.document.is_contested = false;
+            save.map(|save| viewer.save(save)).transpose()?;
         }
+        (Question::Conflict(_), Answer::No) => viewer.document.revert(),
+        (Question::Replace { path, purpose, .. }, Answer::Yes) => viewer.use_confirmed(path, purpose)?,
         _ => {}
     }
     Ok(())

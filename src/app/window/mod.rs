@@ -2,7 +2,9 @@
 
 mod action;
 mod dialog;
+mod files;
 mod guide;
+mod interface;
 mod meter;
 mod orbit;
 mod overlay;
@@ -10,7 +12,7 @@ mod pace;
 mod picker;
 mod question;
 mod screen;
-mod sidebar;
+mod shell;
 #[cfg(feature = "sound")]
 mod speaker;
 mod split;
@@ -18,6 +20,8 @@ mod stage;
 mod theme;
 mod throttle;
 mod viewer;
+mod widget_log;
+mod workspace;
 
 use super::cli::{self, Flags};
 use super::editor::Document;
@@ -25,6 +29,7 @@ use super::{context, tell};
 use anyhow::{Result, anyhow};
 use image::RgbaImage;
 use screen::Screen;
+use std::path::PathBuf;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
@@ -37,6 +42,7 @@ struct Request {
     reference: Option<RgbaImage>,
     is_paused: bool,
     flags: Flags,
+    state_folder: Option<PathBuf>,
 }
 
 pub(super) fn open(arguments: &cli::Window, flags: &Flags) -> Result<()> {
@@ -52,7 +58,13 @@ pub(super) fn open(arguments: &cli::Window, flags: &Flags) -> Result<()> {
         )
     };
     let events = context::event_loop().map_err(no_display)?;
-    let request = Request { document, reference, is_paused: arguments.paused, flags: flags.clone() };
+    let request = Request {
+        document,
+        reference,
+        is_paused: arguments.paused,
+        flags: flags.clone(),
+        state_folder: files::state_folder(),
+    };
     let mut shell = Shell { request: Some(request), screen: None, outcome: Ok(()) };
     events.run_app(&mut shell)?;
     shell.outcome
@@ -88,7 +100,7 @@ impl ApplicationHandler for Shell {
     }
 
     fn exiting(&mut self, _events: &ActiveEventLoop) {
-        match self.screen.take().and_then(|screen| screen.rescue().transpose()) {
+        match self.screen.take().and_then(|mut screen| screen.rescue().transpose()) {
             Some(Ok(path)) => tell(format_args!("note: the unsaved changes are in {}", path.display())),
             Some(Err(error)) => self.outcome = Err(error),
             None => {}

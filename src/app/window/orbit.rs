@@ -1,5 +1,6 @@
 //! Moves the camera with the mouse: drag to orbit, right-drag to pan, scroll to zoom.
 
+use super::shell;
 use crate::settings::units;
 use crate::sim::Vec3;
 use crate::{Camera, Projection};
@@ -44,11 +45,20 @@ pub fn follow_mouse(camera: &mut Camera, view: &Response, ui: &Ui) {
     }
 }
 
-/// The flags that make a command draw from this camera.
-pub fn as_flags(camera: &Camera) -> String {
+/// The arguments that make a command draw from this `camera` instead of the scene's `own`.
+pub fn as_arguments(camera: &Camera, own: &Camera) -> Vec<String> {
     let [eye, target] = [camera.eye, camera.target].map(|[x, y, z]| format!("{x},{y},{z}"));
-    match camera.projection {
-        Projection::Perspective => format!("--eye {eye} --target {target} --fov {}", camera.fov),
-        Projection::Orthographic => format!("--eye {eye} --target {target} --ortho {}", camera.height),
-    }
+    let mut arguments = vec!["--eye".into(), eye, "--target".into(), target];
+    arguments.extend(match camera.projection {
+        Projection::Perspective => ["--fov".into(), camera.fov.to_string()],
+        Projection::Orthographic => ["--ortho".into(), camera.height.to_string()],
+    });
+    let followed = camera.follow.as_ref().filter(|_| camera.follow != own.follow);
+    arguments.extend(followed.map(|object| format!("--follow={object}")));
+    arguments
+}
+
+/// The same, to paste into a shell.
+pub fn as_flags(camera: &Camera, own: &Camera) -> String {
+    shell::line(as_arguments(camera, own))
 }

@@ -9,6 +9,7 @@ use super::theme::{ACCENT, ERROR, FAINT, TEXT};
 use super::viewer::Viewer;
 use crate::app::cli::Simulation;
 use crate::app::commands::compare::difference::GAIN;
+use crate::app::editor::widgets::Named;
 use crate::app::way::Way;
 use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
@@ -17,14 +18,15 @@ const MARGIN: f32 = 8.0;
 /// The width of the text in the left card.
 const COLUMN: f32 = 220.0;
 
-pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer) {
+pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>) {
     let inside = view.shrink(MARGIN);
     if let Some(rival) = viewer.stage.split.rival {
         divider(ui, view, &mut viewer.stage.split, viewer.stage.offscreen.renderer.style, rival);
     }
-    if viewer.shows_overlay {
+    offer_recovery(ui, view, viewer, actions);
+    if viewer.shows_overlay && !viewer.shows_panel {
         let has_room_for_keys = view.width() > 960.0;
-        let top = bar(ui, inside, viewer).bottom() + MARGIN;
+        let top = bar(ui, inside, viewer, actions).bottom() + MARGIN;
         card(ui, "figures", pos2(inside.left(), top), Align2::LEFT_TOP, |ui| {
             ui.set_width(COLUMN);
             let scene = viewer.stage.player.scene();
@@ -58,13 +60,13 @@ fn text_width(inside: Rect) -> f32 {
 }
 
 /// Across the top: a button for the list of scenes, and the way of drawing.
-fn bar(ui: &Ui, inside: Rect, viewer: &mut Viewer) -> Rect {
+fn bar(ui: &Ui, inside: Rect, viewer: &Viewer, actions: &mut Vec<Action>) -> Rect {
     let area = card_area("bar", inside.left_top(), Align2::LEFT_TOP).interactable(true);
     let fill = |ui: &mut Ui| {
         ui.set_width(text_width(inside));
         ui.horizontal_top(|ui| {
             if ui.button(RichText::new("Scenes").color(TEXT)).clicked() {
-                viewer.act(Action::TogglePicker);
+                actions.push(Action::TogglePicker);
             }
             guide::way_of_drawing(ui, viewer.stage.offscreen.renderer.style);
         });
@@ -72,8 +74,35 @@ fn bar(ui: &Ui, inside: Rect, viewer: &mut Viewer) -> Rect {
     area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
 }
 
+/// It takes no keys, and the scene plays on behind it.
+fn offer_recovery(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+    let leftovers = &mut viewer.recovery.leftovers;
+    let Some(name) = leftovers.last().map(|leftover| leftover.work.origin.display().to_string()) else { return };
+    let area = card_area("recovery", view.center_top() + vec2(0.0, 64.0), Align2::CENTER_TOP);
+    let offer = |ui: &mut Ui| {
+        ui.set_width(320.0);
+        ui.colored_label(ACCENT, format!("When gnist last ran, it ended with unsaved changes to {name}."));
+        ui.horizontal(|ui| {
+            actions.extend(ui.button("Recover them").clicked().then_some(Action::Recover));
+            if ui.button("Discard them").clicked() {
+                leftovers.pop().into_iter().for_each(|leftover| leftover.discard());
+            }
+            if ui.button("Ask next time").clicked() {
+                leftovers.pop();
+            }
+        });
+    };
+    area.order(egui::Order::Foreground)
+        .interactable(true)
+        .show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, offer));
+}
+
 fn messages(ui: &Ui, inside: Rect, viewer: &Viewer) -> Option<Rect> {
-    let warnings = viewer.document.warnings().take(3).map(|warning| (format!("warning: {warning}"), ACCENT));
+    // The panel shows the scene's own warnings at their fields, and has no card for the stage's notes.
+    let own = if viewer.shows_panel { &[] } else { viewer.document.scene().warnings() };
+    let warnings = viewer.document.import_warnings().iter().chain(own).take(3);
+    let notes = viewer.stage.shortfalls().filter(|_| viewer.shows_panel).map(|note| (note, FAINT));
+    let warnings = warnings.map(|warning| (format!("warning: {warning}"), ACCENT)).chain(notes);
     let error = viewer.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
     let message = viewer.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
     let lines: Vec<_> = warnings.filter(|_| viewer.shows_overlay).chain(error).chain(message).collect();
@@ -171,7 +200,7 @@ fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
     label("right", x + MARGIN, Align2::LEFT_BOTTOM, format!("{rival}   (X another, D the difference)"));
     let grip = Rect::from_center_size(pos2(x, view.center().y), vec2(16.0, view.height()));
     let grip = ui.interact(grip, Id::unique("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
-    if let Some(pointer) = grip.interact_pointer_pos() {
+    if let Some(pointer) = grip.named("divider").interact_pointer_pos() {
         split.divider = ((pointer.x - view.left()) / view.width()).clamp(0.01, 0.99);
     }
     ui.painter().vline(x, view.y_range(), (1.0, ACCENT));

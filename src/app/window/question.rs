@@ -1,19 +1,18 @@
 //! What the user is being asked, before work could be lost.
 
 use super::action::Action;
+use super::files::{FilePurpose, PendingSave};
 use std::path::PathBuf;
 
 /// Each holds what the user was about to do.
 pub enum Question {
     Unsaved(Action),
-    Name {
-        name: String,
-        then: Option<Action>,
-    },
+    /// The `path` was chosen, and writing it would replace a file.
     Replace {
+        replaced: PathBuf,
         path: PathBuf,
-        then: Option<Action>,
+        purpose: FilePurpose,
     },
     /// The file has changed under unsaved changes.
-    Conflict,
+    Conflict(Option<PendingSave>),
 }

@@ -2,14 +2,12 @@
 
 use super::action::Action;
 use super::pace::Pace;
-use super::picker::Pick;
 use super::viewer::Viewer;
-use super::{Request, dialog, orbit, overlay, sidebar};
+use super::{Request, interface, theme, widget_log};
 use crate::app::context::{Events, Surface};
 use crate::app::setup::DEFAULT_SIZE;
 use crate::gl::Rect;
 use anyhow::Result;
-use egui::{Sense, Ui};
 use egui_glow::EguiGlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -21,8 +19,9 @@ use winit::window::{Theme, Window};
 
 /// How often the files and the display are looked at.
 const WATCH: Duration = Duration::from_millis(150);
-/// egui takes a few frames to settle after an event.
+/// After an event, egui takes this long to show a tooltip, and so many frames to settle its layout.
 const SETTLING: Duration = Duration::from_millis(700);
+const SETTLING_FRAMES: u8 = 4;
 
 /// The fields are dropped in this order: the context last.
 pub struct Screen {
@@ -30,12 +29,15 @@ pub struct Screen {
     egui: EguiGlow,
     surface: Surface,
     modifiers: ModifiersState,
+    /// What keys have asked for while a field was being typed in. It waits until the field has given up its text.
+    deferred: Vec<Action>,
     title: String,
     is_destroyed: bool,
     pace: Pace,
     next_look: Instant,
     /// A paused window draws no frames once it has drawn one after this.
     awake_until: Option<Instant>,
+    frames_owed: u8,
 }
 
 impl Screen {
@@ -53,6 +55,8 @@ impl Screen {
         egui.egui_ctx.set_theme(egui::Theme::Dark);
         // The window has its theme already, and redrawing a title bar just after the first frame can crash Weston 10.
         egui.egui_ctx.options_mut(|options| options.sync_window_theme = false);
+        egui.egui_ctx.all_styles_mut(theme::apply);
+        widget_log::install_if_wanted(&egui.egui_ctx);
         let now = Instant::now();
         let pace = Pace::new(viewer.stage.flags.fps, now);
         let mut screen = Self {
@@ -60,11 +64,13 @@ impl Screen {
             egui,
             surface,
             modifiers: ModifiersState::empty(),
+            deferred: Vec::new(),
             title: String::new(),
             is_destroyed: false,
             pace,
             next_look: now,
             awake_until: Some(now + SETTLING),
+            frames_owed: SETTLING_FRAMES,
         };
         screen.update_title();
         Ok(screen)
@@ -75,7 +81,7 @@ impl Screen {
     }
 
     /// See [`Viewer::rescue`].
-    pub fn rescue(&self) -> Result<Option<PathBuf>> {
+    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
         self.viewer.rescue()
     }
 
@@ -89,6 +95,7 @@ impl Screen {
 
     fn wake(&mut self) {
         self.awake_until = Some(Instant::now() + SETTLING);
+        self.frames_owed = SETTLING_FRAMES;
     }
 
     /// Asks for a frame if one is due, and returns when to be called again.
@@ -123,7 +130,7 @@ impl Screen {
             WindowEvent::DroppedFile(file) => Some(Action::Dropped(file.clone())),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
                 // A question takes every key. The list of scenes takes Esc, and is closed by the window's other keys.
-                let is_taken = self.viewer.question.is_some()
+                let is_taken = self.viewer.is_asking()
                     || self.viewer.picker.is_some() && event.logical_key == Key::Named(NamedKey::Escape);
                 let action = Action::of_key(event, self.modifiers, is_typing).filter(|_| !is_taken);
                 if event.repeat && action.as_ref().is_some_and(|action| !action.repeats()) {
@@ -146,6 +153,10 @@ impl Screen {
             _ => None,
         };
         match action {
+            Some(action) if self.egui.egui_ctx.text_edit_focused() && !self.viewer.is_asking() => {
+                self.enter_typed_text();
+                self.deferred.push(action);
+            }
             Some(action) => self.viewer.act(action),
             None => drop(self.egui.on_window_event(&self.surface.window, event)),
         }
@@ -153,23 +164,40 @@ impl Screen {
         Ok(())
     }
 
+    fn enter_typed_text(&mut self) {
+        let enter = |pressed: bool| egui::Event::Key {
+            key: egui::Key::Enter,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        };
+        self.egui.egui_winit.egui_input_mut().events.extend([true, false].map(enter));
+    }
+
     fn frame(&mut self) -> Result<()> {
         let viewer = &mut self.viewer;
         let window = &self.surface.window;
         let now = Instant::now();
         self.pace.begin_frame(now);
-        self.awake_until.take_if(|until| *until < now && !self.egui.egui_ctx.egui_wants_keyboard_input());
+        self.frames_owed = self.frames_owed.saturating_sub(1);
+        let is_settled = self.frames_owed == 0 && !self.egui.egui_ctx.egui_wants_keyboard_input();
+        self.awake_until.take_if(|until| *until < now && is_settled);
         let PhysicalSize { width, height } = window.inner_size();
         if width == 0 || height == 0 {
+            self.deferred.drain(..).for_each(|action| viewer.act(action));
             return Ok(());
         }
 
         let mut view = egui::Rect::ZERO;
-        self.egui.run(window, |ui| view = interface(ui, viewer));
+        let is_entered = !self.egui.egui_ctx.text_edit_focused() || self.egui.egui_winit.egui_input().events.is_empty();
+        self.egui.run(window, |ui| view = interface::show(ui, viewer));
+        if is_entered {
+            self.deferred.drain(..).for_each(|action| viewer.act(action));
+        }
         viewer.follow_document();
         let stepped = viewer.stage.tick();
-        let left = ((view.left() * self.egui.egui_ctx.pixels_per_point()) as u32).min(width - 1);
-        let drawn = viewer.stage.draw(Rect { x: left as i32, ..Rect::of_size([width - left, height]) });
+        let drawn = viewer.stage.draw(in_pixels(view * self.egui.egui_ctx.pixels_per_point(), [width, height]));
         viewer.report(stepped.and(drawn));
         self.egui.paint(window);
         self.surface.present()?;
@@ -181,25 +209,17 @@ impl Screen {
     }
 }
 
+/// As OpenGL counts, from the lower left. It is at least a pixel each way.
+fn in_pixels(view: egui::Rect, window: [u32; 2]) -> Rect {
+    let [width, height] = window.map(|side| side as i32);
+    let [left, right, top, bottom] =
+        [view.left(), view.right(), view.top(), view.bottom()].map(|edge| edge.round() as i32);
+    let [x, y] = [left.clamp(0, width - 1), height - bottom.clamp(1, height)];
+    Rect { x, y, width: (right.min(width) - x).max(1), height: (height - top.clamp(0, height) - y).max(1) }
+}
+
 impl Drop for Screen {
     fn drop(&mut self) {
         self.egui.destroy();
     }
-}
-
-/// Lays out everything but the picture, and returns the room that is left for that.
-fn interface(ui: &mut Ui, viewer: &mut Viewer) -> egui::Rect {
-    if viewer.shows_panel {
-        sidebar::show(ui, viewer);
-    }
-    let view = ui.available_rect_before_wrap();
-    let response = ui.interact(view, egui::Id::unique("view"), Sense::DRAG);
-    orbit::follow_mouse(&mut viewer.stage.camera, &response, ui);
-    overlay::show(ui, view, viewer);
-    match viewer.picker.as_mut().and_then(|picker| picker.show(ui)) {
-        Some(Pick::Scene(origin)) => viewer.act(Action::Open(origin)),
-        Some(Pick::Cancel) => viewer.picker = None,
-        None => dialog::show(ui, viewer),
-    }
-    view
 }

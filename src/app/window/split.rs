@@ -4,8 +4,35 @@ use crate::app::commands::compare::difference::GAIN;
 use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
 use crate::export::OffscreenTarget;
 use crate::gl::{Blending, Framebuffer, Image, Rect, ShaderVariant, Storage};
+use crate::settings::keys::choice;
 use crate::{Camera, Player, Renderer, Result};
 use image::RgbaImage;
+
+choice! {
+    /// What the particles are shown on. On all but the scene's own, they look as a transparent export would.
+    pub enum Background {
+        /// The scene's `background`.
+        Scene = "scene's",
+        /// Nearly black.
+        Dark = "dark",
+        /// Nearly white.
+        Light = "light",
+        /// Squares in two greys.
+        Chequered = "chequered",
+    }
+}
+
+impl Background {
+    /// Of a chequerboard's squares.
+    fn greys(self) -> [f32; 2] {
+        match self {
+            Self::Scene => [0.0; 2],
+            Self::Dark => [0.06; 2],
+            Self::Light => [0.85; 2],
+            Self::Chequered => [0.3, 0.45],
+        }
+    }
+}
 
 /// What is to the right of the divider.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +111,7 @@ impl Split {
     }
 
     /// Fills `area` of the window.
-    pub fn present(&mut self, offscreen: &mut OffscreenTarget, area: Rect) -> Result<()> {
+    pub fn present(&mut self, offscreen: &mut OffscreenTarget, area: Rect, background: Background) -> Result<()> {
         let own = &offscreen.target.color;
         let aspect = offscreen.size().aspect();
         let (right, scale) = match (self.rival, &self.reference, &self.other) {
@@ -104,6 +131,7 @@ impl Split {
         program.set("u_left", 0);
         program.set("u_right", 1);
         program.set("u_right_scale", scale);
+        program.set("u_greys", background.greys());
         program.set("u_divider", self.divider);
         program.set("u_gain", if self.shows_difference && self.rival.is_some() { f32::from(GAIN) } else { 0.0 });
         triangle.draw(Blending::Replace);

@@ -1,16 +1,17 @@
 //! The scene as it plays in the window: its clock, its camera, and the way that it is drawn.
 
 use super::meter::Meter;
-use super::split::Split;
+use super::split::{Background, Split};
 use super::throttle::Throttle;
 use crate::app::cli::{Flags, Simulation};
 use crate::app::commands::probe::FixedPoints;
 use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
-use crate::export::{OffscreenTarget, Size};
+use crate::export::{Alpha, Backdrop, OffscreenTarget, Size};
 use crate::gl::Rect;
 use crate::render::{Pipeline, Style};
 use crate::{Camera, DrawReport, Player, Renderer, Result, Scene};
 use image::RgbaImage;
+use std::ops::Range;
 use std::time::Instant;
 
 /// A frame that takes longer than this plays slowly instead, so that a heavy scene cannot fall ever further behind.
@@ -30,6 +31,11 @@ pub struct Stage {
     pub split: Split,
     pub camera: Camera,
     pub is_paused: bool,
+    /// The scene's seconds in one of the clock's: under 1 for slow motion.
+    pub rate: f64,
+    /// The seconds that it plays again and again.
+    pub loop_range: Option<Range<f64>>,
+    pub background: Background,
     /// The time that it is on the way to, faster than it would play.
     pub goal: Option<f64>,
     pub flags: Flags,
@@ -37,7 +43,7 @@ pub struct Stage {
     pub step_meter: Meter,
     pub draw_meter: Meter,
     pub throttle: Throttle,
-    /// The scene's time over the wall clock's, smoothed.
+    /// The time that is played over the time that should be, smoothed.
     speed: f64,
     fixed_points: FixedPoints,
     last_tick: Instant,
@@ -46,7 +52,13 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(mut renderer: Renderer, scene: &Scene, reference: Option<RgbaImage>, flags: Flags) -> Result<Self> {
+    pub fn new(
+        mut renderer: Renderer,
+        scene: &Scene,
+        reference: Option<RgbaImage>,
+        flags: Flags,
+        is_paused: bool,
+    ) -> Result<Self> {
         renderer.set_style(flags.style())?;
         let mut stage = Self {
             player: Player::new(Scene::default())?,
@@ -56,7 +68,10 @@ impl Stage {
             draw_meter: Meter::new(&renderer.gl),
             offscreen: OffscreenTarget::new(renderer, DEFAULT_SIZE)?,
             camera: flags.camera(&scene.camera),
-            is_paused: false,
+            is_paused,
+            rate: 1.0,
+            loop_range: None,
+            background: Background::Scene,
             goal: None,
             flags,
             report: DrawReport::default(),
@@ -68,7 +83,7 @@ impl Stage {
         };
         crate::settings::check::table(&mut stage.camera)?;
         stage.begin(scene.clone(), stage.flags.sim)?;
-        stage.seek(stage.flags.time.unwrap_or(0.0));
+        stage.seek(stage.flags.time.unwrap_or(stage.time()));
         Ok(stage)
     }
 
@@ -143,18 +158,23 @@ impl Stage {
         } else if self.is_paused {
             return Ok(());
         }
-        if self.player.is_finished() && self.player.time() > 1.0 {
-            self.seek(0.0);
+        let before = self.player.time();
+        let (start, left) = match &self.loop_range {
+            Some(range) => (range.start, range.end - before),
+            None => (0.0, if self.player.is_finished() && before > 1.0 { 0.0 } else { f64::INFINITY }),
+        };
+        if left < 1e-6 {
+            self.seek(start);
             return Ok(());
         }
-        let before = self.player.time();
-        let dt = passed.min(LONGEST_STEP);
+        let due = (passed * self.rate).min(left);
+        let dt = due.min(LONGEST_STEP);
         let slices = (dt / SLICE).ceil();
         let in_time = (0..slices as u32).take_while(|&slice| slice == 0 || now.elapsed().as_secs_f64() < STEP_BUDGET);
         let step = || in_time.into_iter().try_for_each(|_| self.player.update(dt / slices));
         self.step_meter.measure(step).inspect_err(|_| self.is_paused = true)?;
         // It is smoothed over about a second, so one late frame hardly counts. A frame of half a second counts almost wholly.
-        let speed = (self.player.time() - before) / passed.max(1e-9);
+        let speed = (self.player.time() - before) / due.max(1e-9);
         self.speed += (speed - self.speed) * (passed + 2.0 * passed * passed).min(1.0);
         #[cfg(feature = "sound")]
         for cue in self.player.take_sounds() {
@@ -173,6 +193,8 @@ impl Stage {
     pub fn draw(&mut self, area: Rect) -> Result<()> {
         let size = Size { width: area.width as u32, height: area.height as u32 };
         self.offscreen.resize(size)?;
+        let is_own = self.background == Background::Scene;
+        self.offscreen.backdrop = if is_own { Backdrop::Scene } else { Backdrop::Transparent(Alpha::Straight) };
         let Renderer { gl, style, .. } = &mut self.offscreen.renderer;
         let styles = [*style].into_iter().chain(self.split.rival_way().map(|way| way.applied_to(*style)));
         self.throttle.plan(&self.player, &self.player.placed(&self.camera), size, &gl.driver, styles)?;
@@ -186,7 +208,7 @@ impl Stage {
             self.offscreen.renderer.gl.finish();
             self.throttle.learn(start.elapsed().as_secs_f64());
         }
-        self.split.present(&mut self.offscreen, area).and(drawn).and(rival)
+        self.split.present(&mut self.offscreen, area, self.background).and(drawn).and(rival)
     }
 
     /// What is given up, if the machine cannot keep up with the scene.
@@ -195,6 +217,11 @@ impl Stage {
         let slow = is_slow.then(|| format!("it plays at {:.0}% of its speed", (self.speed * 100.0).max(1.0)));
         let parts: Vec<String> = slow.into_iter().chain(self.throttle.note()).collect();
         (!parts.is_empty()).then(|| format!("this machine cannot keep up with the scene: {}", parts.join(", and ")))
+    }
+
+    /// The notes that say what is missing from the view.
+    pub fn shortfalls(&self) -> impl Iterator<Item = String> {
+        self.overload().into_iter().chain(self.report.omissions().map(|omission| omission.to_string()))
     }
 
     /// What is not done in the way that was asked for, and why.
@@ -206,5 +233,33 @@ impl Stage {
             .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());
         let fallbacks = self.report.fallbacks().iter().map(ToString::to_string);
         self.overload().into_iter().chain(fallbacks).chain(by_depth).chain(on_cpu)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::app::context::Headless;
+    use crate::app::window::viewer::tests::viewer;
+    use std::path::Path;
+    use std::time::{Duration, Instant};
+
+    #[test]
+    fn slow_motion_plays_a_share_of_the_time_and_a_loop_goes_back_from_its_very_end() {
+        let context = Headless::new().unwrap();
+        let mut stage = viewer(&context, Path::new("figure-1")).stage;
+        stage.seek(0.0);
+        stage.tick().unwrap();
+        stage.is_paused = false;
+        stage.rate = 0.001;
+        stage.last_tick = Instant::now() - Duration::from_secs(10);
+        stage.tick().unwrap();
+        assert!((0.01..0.02).contains(&stage.time()), "{}", stage.time());
+
+        stage.loop_range = Some(0.005..0.025);
+        stage.last_tick = Instant::now() - Duration::from_secs(30);
+        stage.tick().unwrap();
+        assert!((stage.time() - 0.025).abs() < 1e-8);
+        stage.tick().unwrap();
+        assert_eq!(stage.time(), 0.005);
     }
 }

@@ -2,17 +2,18 @@
 
 use super::Request;
 use super::action::Action;
+use super::files::{FileChooser, FilePurpose, PendingSave, RecentFiles, Recovery};
 use super::orbit;
 use super::picker::Picker;
 use super::question::Question;
 use super::stage::Stage;
+use super::workspace::{Tab, Workspace};
 use crate::app::cli::Simulation;
-use crate::app::editor::{Document, Panel};
-use crate::app::scene_file;
-use crate::export::stills;
+use crate::app::editor::{Document, LayerEdit, Source};
+use crate::app::setup::builtin_name;
 use crate::render::{Mode, Pipeline};
-use crate::{Mesh, Renderer, Scene, Texture};
-use anyhow::{Context, Result};
+use crate::{Renderer, Scene};
+use anyhow::Result;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -29,12 +30,15 @@ pub struct Message {
 pub struct Viewer {
     pub stage: Stage,
     pub document: Document,
-    pub panel: Panel,
+    pub workspace: Workspace,
     /// The built-in scenes, and then the files that have been opened.
     pub playlist: Vec<PathBuf>,
     /// The list of scenes, while it is open.
     pub picker: Option<Picker>,
     pub question: Option<Question>,
+    pub chooser: Option<(FileChooser, FilePurpose)>,
+    pub recent: RecentFiles,
+    pub recovery: Recovery,
     pub message: Option<Message>,
     pub shows_overlay: bool,
     pub shows_panel: bool,
@@ -44,23 +48,25 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(renderer: Renderer, request: Request) -> Result<Self> {
-        let Request { document, reference, is_paused, flags } = request;
-        let mut stage = Stage::new(renderer, document.scene(), reference, flags)?;
-        stage.is_paused = is_paused;
+        let Request { document, reference, is_paused, flags, state_folder } = request;
+        let stage = Stage::new(renderer, document.scene(), reference, flags, is_paused)?;
         let playlist = Scene::builtin_names().map(PathBuf::from).collect();
         let mut viewer = Self {
             stage,
             document,
-            panel: Panel::default(),
+            workspace: Workspace::default(),
             playlist,
             picker: None,
             question: None,
+            chooser: None,
+            recent: RecentFiles::new(state_folder.as_deref()),
+            recovery: Recovery::new(state_folder.as_deref()),
             message: None,
             shows_overlay: true,
             shows_panel: false,
             has_quit: false,
         };
-        viewer.place_in_playlist();
+        viewer.note_file();
         Ok(viewer)
     }
 
@@ -86,18 +92,30 @@ impl Viewer {
         }
     }
 
-    /// Follows the files. Returns whether there is anything new to show.
+    /// Whether a question or a file dialog waits for an answer.
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some() || self.chooser.is_some()
+    }
+
+    /// Follows the files and the export. Returns whether there is anything new to show.
     pub fn look_outside(&mut self) -> bool {
         let error = self.document.error.clone();
         let was_contested = self.document.is_contested;
-        if self.question.is_none() {
+        if !self.is_asking() {
             self.document.look_outside();
         }
+        let kept = self.recovery.follow(&self.document);
+        self.report(kept);
+        let export_news = self.workspace.export.follow_job();
+        export_news.into_iter().for_each(|news| self.say(news));
         if self.document.is_contested && !was_contested {
-            self.question = Some(Question::Conflict);
+            self.question = Some(Question::Conflict(None));
             return true;
         }
         self.follow_document()
+            || self.chooser.is_some()
+            || self.workspace.export.is_running()
+            || self.shows_panel && self.workspace.is_animated()
             || error != self.document.error
             || self.message.take_if(|it| it.until < Instant::now()).is_some()
     }
@@ -113,8 +131,8 @@ impl Viewer {
     /// Carries `action` out, but asks first if it would lose unsaved changes.
     pub fn act(&mut self, action: Action) {
         self.picker.take_if(|_| action != Action::TogglePicker);
-        let leaves = matches!(action, Action::NextScene | Action::PreviousScene | Action::Open(_) | Action::Quit);
-        if leaves && self.document.is_modified() {
+        if action.leaves() && self.document.is_modified() {
+            self.chooser = None;
             self.question = Some(Question::Unsaved(action));
         } else {
             self.force(action);
@@ -129,11 +147,18 @@ impl Viewer {
     fn carry_out(&mut self, action: Action) -> Result<()> {
         let stage = &mut self.stage;
         match action {
-            Action::NextScene => self.open_along(1)?,
-            Action::PreviousScene => self.open_along(self.playlist.len() - 1)?,
+            Action::NextScene => self.open_along(Direction::Next)?,
+            Action::PreviousScene => self.open_along(Direction::Previous)?,
             Action::TogglePicker if self.picker.is_some() => self.picker = None,
             Action::TogglePicker => self.picker = Some(Picker::new(&self.playlist, &self.document.origin)?),
             Action::Open(origin) => self.open(&origin)?,
+            Action::New(builtin) => {
+                self.show_document(Document::new(builtin)?)?;
+                self.shows_panel = true;
+                self.workspace.tab = Tab::Layer;
+            }
+            Action::ChooseScene => self.choose_file(FilePurpose::Open),
+            Action::Recover => self.recover()?,
             Action::Dropped(file) => self.use_dropped(file)?,
             Action::Quit => self.has_quit = true,
             Action::ToggleMode => stage.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
@@ -158,12 +183,15 @@ impl Viewer {
                 stage.seek(stage.time() + 1.0 / stage.flags.fps());
             }
             Action::Restart => stage.seek(0.0),
-            Action::Seek(time) => stage.seek(time),
+            Action::Seek(time) => {
+                stage.is_paused = true;
+                stage.seek(time.clamp(0.0, crate::limits::TIME));
+            }
             Action::ResetView => stage.camera = stage.player.scene().camera.clone(),
             Action::PrintView => {
                 let flags = format!(
                     "{} --time {} --size {}",
-                    orbit::as_flags(&stage.camera),
+                    orbit::as_flags(&stage.camera, &stage.player.scene().camera),
                     stage.player.time(),
                     stage.offscreen.size()
                 );
@@ -173,110 +201,85 @@ impl Viewer {
             Action::Screenshot => self.screenshot()?,
             Action::ToggleOverlay => self.shows_overlay ^= true,
             Action::TogglePanel => self.shows_panel ^= true,
-            Action::Find => (self.shows_panel, self.panel.wants_search) = (true, true),
+            Action::Find => {
+                self.shows_panel = true;
+                self.workspace.begin_search();
+            }
             Action::Undo => self.document.undo(),
             Action::Redo => self.document.redo(),
-            Action::Save => self.save(None)?,
-            Action::SaveAs => self.ask_for_name(None),
+            Action::Save => self.save(PendingSave { then: None })?,
+            Action::SaveAs => self.choose_file(FilePurpose::Save(PendingSave { then: None })),
+            Action::ShowExport => {
+                self.shows_panel = true;
+                self.workspace.tab = Tab::Export;
+            }
+            Action::ExportAs => self.choose_file(FilePurpose::Export),
+            Action::Export => self.workspace.export.start(&self.document, stage)?,
+            Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
+            Action::EditLayer(edit) => self.edit_layer(self.workspace.panel.layer, &edit)?,
+            Action::BeginRename => self.workspace.begin_rename(self.document.scene()),
+            Action::UseViewAsCamera => self.document.use_camera(&stage.camera)?,
         }
         Ok(())
     }
 
-    fn place_in_playlist(&mut self) -> usize {
-        self.playlist.iter().position(|origin| *origin == self.document.origin).unwrap_or_else(|| {
-            self.playlist.push(self.document.origin.clone());
-            self.playlist.len() - 1
-        })
+    pub fn edit_layer(&mut self, layer: usize, edit: &LayerEdit) -> Result<()> {
+        self.workspace.panel.layer = self.document.edit_layer(layer, edit)?;
+        if matches!(edit, LayerEdit::Add(_) | LayerEdit::AddChild(_)) {
+            self.workspace.tab = Tab::Layer;
+            // A burst that begins at 0 would not be seen until the next run.
+            if !self.stage.is_paused {
+                self.stage.seek(0.0);
+            }
+        }
+        Ok(())
+    }
+
+    fn place_in_playlist(&self) -> Option<usize> {
+        let is_shown = |origin: &PathBuf| match builtin_name(origin) {
+            Some(_) => self.document.source == Source::Builtin && *origin == self.document.origin,
+            None => self.document.is_file(origin),
+        };
+        self.playlist.iter().position(is_shown)
+    }
+
+    /// Puts the document's file, if it has one, on the playlist and among the recent ones.
+    pub fn note_file(&mut self) {
+        if self.document.source.is_file() {
+            self.playlist.extend(self.place_in_playlist().is_none().then(|| self.document.origin.clone()));
+            self.recent.note(&self.document.origin);
+        }
     }
 
     /// A file that cannot be opened leaves the list, so that it does not block the way.
-    fn open_along(&mut self, places: usize) -> Result<()> {
-        let next = (self.place_in_playlist() + places) % self.playlist.len();
+    fn open_along(&mut self, direction: Direction) -> Result<()> {
+        let count = self.playlist.len();
+        let next = match direction {
+            Direction::Next => self.place_in_playlist().map_or(0, |place| place + 1),
+            Direction::Previous => self.place_in_playlist().unwrap_or(0) + count - 1,
+        } % count;
         self.open(&self.playlist[next].clone()).inspect_err(|_| drop(self.playlist.remove(next)))
     }
 
     fn open(&mut self, origin: &Path) -> Result<()> {
-        let document = Document::open(origin)?;
+        self.show_document(Document::open(origin)?)
+    }
+
+    pub fn show_document(&mut self, document: Document) -> Result<()> {
         self.stage.begin(document.scene().clone(), self.stage.flags.sim)?;
         self.stage.camera = document.scene().camera.clone();
+        self.stage.loop_range = None;
         self.document = document;
         self.message = None;
-        self.place_in_playlist();
+        self.workspace.forget_scene();
+        self.note_file();
         Ok(())
     }
+}
 
-    fn use_dropped(&mut self, file: PathBuf) -> Result<()> {
-        let key = match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "toml" | "txt" => {
-                self.act(Action::Open(file));
-                return Ok(());
-            }
-            _ if scene_file::is_foreign(&file) => {
-                self.act(Action::Open(file));
-                return Ok(());
-            }
-            "obj" => Mesh::open(&file).map(|_| "mesh")?,
-            _ => Texture::open(&file).map(|_| "texture")?,
-        };
-        self.panel.use_file(&mut self.document, key, &file)
-    }
-
-    /// Into the current folder, under a name that is not taken.
-    fn screenshot(&mut self) -> Result<()> {
-        let stem = self.document.origin.file_stem().unwrap_or_default().to_string_lossy();
-        let path = (1..).map(|number| PathBuf::from(format!("{stem}-{number}.png"))).find(|path| !path.exists());
-        let path = path.context("every name is taken")?;
-        stills::save(self.stage.offscreen.picture(), &path)?;
-        let thinned = self.stage.throttle.note().map(|note| format!(", in which {note}; `gnist render` draws all"));
-        self.say(format!("Saved {}{}", path.display(), thinned.unwrap_or_default()));
-        Ok(())
-    }
-
-    /// If the program ends with no question asked, as at a logout, this writes unsaved changes to a new file: beside
-    /// the scene's own, or in the current folder.
-    pub fn rescue(&self) -> Result<Option<PathBuf>> {
-        if self.has_quit || !self.document.is_modified() {
-            return Ok(None);
-        }
-        let origin = &self.document.origin;
-        let stem = origin.file_stem().unwrap_or_default().to_string_lossy();
-        let mut paths = (1..).map(|number| origin.with_file_name(format!("{stem}-unsaved-{number}.toml")));
-        let path = paths.find(|path| !path.exists()).context("every name is taken")?;
-        self.document.save_copy(&path).context("the unsaved changes could not be kept")?;
-        Ok(Some(path))
-    }
-
-    fn ask_for_name(&mut self, then: Option<Action>) {
-        let origin = self.document.origin.display();
-        let name = if self.document.is_builtin() {
-            format!("my-{origin}.toml")
-        } else if self.document.has_own_file() {
-            origin.to_string()
-        } else {
-            self.document.origin.with_extension("toml").display().to_string()
-        };
-        self.question = Some(Question::Name { name, then });
-    }
-
-    /// Saves, under a new name if the scene is built in, and `then` goes on.
-    pub fn save(&mut self, then: Option<Action>) -> Result<()> {
-        self.document.look_outside();
-        if !self.document.has_own_file() {
-            self.ask_for_name(then);
-        } else if self.document.is_contested {
-            self.question = Some(Question::Conflict);
-        } else {
-            self.save_as(&self.document.origin.clone(), then)?;
-        }
-        Ok(())
-    }
-
-    pub fn save_as(&mut self, path: &Path, then: Option<Action>) -> Result<()> {
-        self.document.save(path)?;
-        self.place_in_playlist();
-        self.say(format!("Saved {}", path.display()));
-        then.map_or(Ok(()), |action| self.carry_out(action))
-    }
+enum Direction {
+    Next,
+    Previous,
 }
 
 /// `second` if `now` is `first`, and otherwise `first`.
@@ -285,38 +288,28 @@ fn other<T: PartialEq>(now: T, first: T, second: T) -> T {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::app::cli::Cli;
     use crate::app::context::Headless;
     use clap::Parser;
 
-    #[test]
-    fn dropped_files_are_used_and_unsaved_changes_are_not_lost_without_a_question() {
-        let folder = tempfile::tempdir().unwrap();
-        let context = Headless::new().unwrap();
-        let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
-        image::RgbaImage::new(3, 5).save(&picture).unwrap();
-        std::fs::write(&scene, "format = 1\n[[system]]").unwrap();
-        let document = Document::open(Path::new("smoke")).unwrap();
+    /// A paused one, which remembers nothing between runs.
+    pub fn viewer(context: &Headless, origin: &Path) -> Viewer {
+        let document = Document::open(origin).unwrap();
         let flags = Cli::parse_from(["gnist"]).flags;
-        let request = Request { document, reference: None, is_paused: true, flags };
-        let mut viewer = Viewer::new(context.renderer().unwrap(), request).unwrap();
+        let request = Request { document, reference: None, is_paused: true, flags, state_folder: None };
+        Viewer::new(context.renderer().unwrap(), request).unwrap()
+    }
 
-        viewer.act(Action::Dropped(picture.clone()));
-        viewer.follow_document();
-        assert_eq!(viewer.stage.player.scene().systems[0].look.texture.size(), [3, 5]);
-        viewer.act(Action::Dropped(scene.clone()));
-        assert!(matches!(viewer.question, Some(Question::Unsaved(_))));
-        viewer.force(Action::Open(scene));
-        viewer.act(Action::Dropped(picture));
-        assert_eq!(viewer.title(), "mine* · sprite · gnist");
-        assert!(viewer.document.text().ends_with("look.texture = \"my art.png\""));
-
-        let rescued = viewer.rescue().unwrap().unwrap();
-        assert_eq!(rescued, folder.path().join("mine-unsaved-1.toml"));
-        assert_eq!(std::fs::read_to_string(rescued).unwrap(), viewer.document.text());
-        viewer.force(Action::Quit);
-        assert_eq!(viewer.rescue().unwrap(), None, "what the user has discarded is not kept");
+    #[test]
+    fn a_paused_window_opens_at_the_preview_and_space_leads_on_from_a_new_scene() {
+        let context = Headless::new().unwrap();
+        let mut viewer = viewer(&context, Path::new("explosion"));
+        assert_eq!(viewer.stage.time(), viewer.document.scene().preview);
+        viewer.act(Action::New(None));
+        assert_eq!(viewer.title(), "untitled · sprite · gnist");
+        viewer.act(Action::NextScene);
+        assert_eq!(viewer.document.origin, viewer.playlist[0]);
     }
 }

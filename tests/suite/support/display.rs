@@ -6,6 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+const WIDGET_LOG: &str = "widgets.log";
 pub const SCREEN: [u32; 2] = [900, 600];
 
 /// A process that ends with the test.
@@ -27,7 +28,7 @@ pub fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
             Some(answer) => return answer,
             None => assert!(start.elapsed() < Duration::from_secs(60), "waited in vain until {what}"),
         }
-        std::thread::sleep(Duration::from_millis(100));
+        std::thread::sleep(Duration::from_millis(30));
     }
 }
 
@@ -61,6 +62,8 @@ impl<'a> Window<'a> {
         let display =
             format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
         command.env("DISPLAY", &display).stdout(std::fs::File::create(folder.path("out.txt")).unwrap());
+        let _ = std::fs::remove_file(folder.path(WIDGET_LOG));
+        command.env("GNIST_WIDGETS", folder.path(WIDGET_LOG));
         let program = Process(command.spawn().unwrap());
         let mut window = Self { program, _server: server, display, id: String::new(), folder };
         window.id = eventually("the window is there", || {
@@ -77,6 +80,15 @@ impl<'a> Window<'a> {
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
+    /// As another program gets it.
+    pub fn clipboard(&self) -> Option<String> {
+        let output =
+            Command::new("xclip").args(["-o", "-selection", "clipboard"]).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("xclip is not installed; ./run test installs it").stdout)
+            .ok()
+            .filter(|it| !it.is_empty())
+    }
+
     pub fn keys(&self, keys: &str) {
         self.xdotool(&format!("key --delay 40 {keys}"));
     }
@@ -86,7 +98,7 @@ impl<'a> Window<'a> {
     }
 
     pub fn minimise_and_restore(&self) {
-        self.xdotool(&format!("windowunmap --sync {0} sleep 0.3 windowmap --sync {0} windowfocus --sync {0}", self.id));
+        self.xdotool(&format!("windowunmap --sync {0} windowmap --sync {0} windowfocus --sync {0}", self.id));
     }
 
     #[track_caller]
@@ -109,14 +121,9 @@ impl<'a> Window<'a> {
         eventually(what, || Some(self.screen()).filter(&holds))
     }
 
-    /// Does something, and waits until the screen shows it and has come to rest.
-    #[track_caller]
-    pub fn change(&self, xdotool: &str) -> RgbaImage {
-        let before = self.screen();
-        self.xdotool(xdotool);
-        self.await_screen(xdotool, |screen| *screen != before);
-        std::thread::sleep(Duration::from_millis(500));
-        self.screen()
+    /// What the window has written of its last frame.
+    pub fn log(&self) -> serde_json::Value {
+        serde_json::from_str(&self.folder.read(WIDGET_LOG)).unwrap_or_default()
     }
 
     #[track_caller]

@@ -7,12 +7,16 @@ use std::process::{Command, Output};
 /// Many tests hold figures that are exact on llvmpipe, so they ask for it even on a machine with a graphics card.
 pub const LLVMPIPE: [(&str, &str); 2] = [("LIBGL_ALWAYS_SOFTWARE", "1"), ("GALLIUM_DRIVER", "llvmpipe")];
 
-pub struct Folder(tempfile::TempDir);
+pub struct Folder {
+    work: tempfile::TempDir,
+    /// What the window remembers between runs.
+    state: tempfile::TempDir,
+}
 
 impl Folder {
     /// It holds `square.png`, a texture that is white all over.
     pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self { work: tempfile::tempdir().unwrap(), state: tempfile::tempdir().unwrap() };
         RgbaImage::from_pixel(8, 8, image::Rgba([255; 4])).save(folder.path("square.png")).unwrap();
         folder
     }
@@ -25,7 +29,12 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.work.path().join(name)
+    }
+
+    pub fn has_unsaved_work(&self, words: &str) -> bool {
+        let mut slots = std::fs::read_dir(self.state.path().join("unsaved")).into_iter().flatten().flatten();
+        slots.any(|slot| std::fs::read_to_string(slot.path().join("work.json")).is_ok_and(|work| work.contains(words)))
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -38,7 +47,7 @@ impl Folder {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let entries = std::fs::read_dir(self.work.path()).unwrap();
         let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
@@ -46,8 +55,8 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gnist"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("GNIST_GL_DEBUG", "1");
-        command.envs(LLVMPIPE);
+        command.args(arguments.split_whitespace()).current_dir(self.work.path()).env("GNIST_GL_DEBUG", "1");
+        command.envs(LLVMPIPE).env("GNIST_STATE_DIR", self.state.path()).env("GNIST_OWN_DIALOGS", "1");
         command.envs(super::is_held_to_3_3().then_some(("GNIST_GL_CORE", "1")));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command

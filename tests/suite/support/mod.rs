@@ -6,6 +6,7 @@ pub mod folder;
 pub mod gl;
 pub mod heap;
 pub mod strict;
+mod widgets;
 
 pub use folder::Folder;
 

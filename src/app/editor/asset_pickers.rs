@@ -1,0 +1,80 @@
+//! The panel's controls for a texture and for a mesh: one of the built-in ones, or a file.
+
+use super::widgets::{self, TEXT_WIDTH};
+use crate::{Mesh, Texture};
+use egui::{Button, ColorImage, Image, Popup, PopupCloseBehavior, TextureHandle, Ui, vec2};
+use std::sync::Arc;
+
+const THUMBNAIL_PIXELS: u32 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AssetKind {
+    Texture,
+    Mesh,
+}
+
+pub enum AssetChoice {
+    /// A built-in name, or a path.
+    Named(String),
+    /// The user wants to look for a file.
+    Browse(AssetKind),
+}
+
+pub fn mesh(ui: &mut Ui, mesh: &Mesh, name: &str) -> Option<AssetChoice> {
+    menu(ui, Button::new(&*mesh.name), name, &mesh.name, AssetKind::Mesh, |ui| {
+        Mesh::builtin_names().filter(|builtin| ui.selectable_label(**builtin == *mesh.name, *builtin).clicked()).last()
+    })
+}
+
+pub fn texture(ui: &mut Ui, texture: &Texture, name: &str) -> Option<AssetChoice> {
+    let button = Button::new((thumbnail(ui, texture, 28.0), &*texture.name));
+    menu(ui, button, name, &texture.name, AssetKind::Texture, |ui| {
+        let is_clicked = |builtin: &&str| {
+            let button =
+                Button::image(thumbnail(ui, &Texture::named(builtin), 44.0)).selected(**builtin == *texture.name);
+            ui.add(button).accessible_name(format!("texture {builtin}")).on_hover_text(*builtin).clicked()
+        };
+        Texture::builtin_names().filter(is_clicked).last()
+    })
+}
+
+fn menu(
+    ui: &mut Ui,
+    button: Button<'_>,
+    name: &str,
+    chosen: &str,
+    kind: AssetKind,
+    builtins: impl FnOnce(&mut Ui) -> Option<&'static str>,
+) -> Option<AssetChoice> {
+    let button = ui.add(button.truncate().min_size(vec2(TEXT_WIDTH, 0.0))).accessible_name(name);
+    let popup = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(330.0);
+        let mut choice = ui.horizontal_wrapped(builtins).inner.map(|builtin| AssetChoice::Named(builtin.into()));
+        ui.separator();
+        ui.horizontal(|ui| {
+            let mut typed = chosen.to_owned();
+            if widgets::text(ui, &mut typed, &format!("{name} name"), 220.0) {
+                choice = Some(AssetChoice::Named(typed));
+            }
+            if ui.add(Button::new("From a file…").fill(ui.visuals().widgets.hovered.bg_fill)).clicked() {
+                choice = Some(AssetChoice::Browse(kind));
+            }
+        });
+        choice.inspect(|_| ui.close())
+    });
+    popup?.inner
+}
+
+fn thumbnail(ui: &Ui, texture: &Texture, side: f32) -> Image<'static> {
+    let id = egui::Id::unique(("thumbnail", &texture.name));
+    let known = ui.data(|data| data.get_temp::<(Texture, TextureHandle)>(id));
+    let handle = known.filter(|(shown, _)| Arc::ptr_eq(&shown.data, &texture.data)).map(|(_, handle)| handle);
+    let handle = handle.unwrap_or_else(|| {
+        let small = image::imageops::thumbnail(&texture.pixels(Default::default()), THUMBNAIL_PIXELS, THUMBNAIL_PIXELS);
+        let picture = ColorImage::from_rgba_unmultiplied([THUMBNAIL_PIXELS as usize; 2], &small);
+        let handle = ui.ctx().load_texture(&*texture.name, picture, Default::default());
+        ui.data_mut(|data| data.insert_temp(id, (texture.clone(), handle.clone())));
+        handle
+    });
+    Image::new(&handle).fit_to_exact_size(vec2(side, side))
+}

@@ -1,0 +1,256 @@
+//! What else must change with a key, so that a click does what was meant and leaves a scene that is valid.
+
+use super::Document;
+use super::layers::unused_name;
+use super::paths::{in_item, in_system, under, value_at};
+use super::rewrite::{KeyAction, KeyEdit};
+use super::written::WrittenKeys;
+use crate::scene::literal;
+use crate::settings::check::Step::{self, Index, Key};
+use crate::settings::keys::ValueMut;
+use crate::{Scene, Space, Trigger};
+use anyhow::Result;
+
+/// The keys that make an emitter release again and again.
+const CADENCES: [&str; 3] = ["rate", "interval", "per_distance"];
+const TRAIL_RATE: &str = "30.0";
+
+impl Document {
+    /// Applies `edits` with their companions, or nothing. `meant` is the scene with the new values.
+    pub(super) fn edit_towards(&mut self, edits: Vec<KeyEdit>, meant: &Scene) -> Result<()> {
+        let mut companions = Companions { before: self.scene(), meant, written: &self.written, edits: Vec::new() };
+        edits.iter().for_each(|edit| companions.write_out_lists(edit));
+        edits.iter().for_each(|edit| companions.follow(edit));
+        // The user's own edit comes last, since that names the gesture.
+        let all = [companions.edits, edits].concat();
+        self.apply(&all)
+    }
+
+    /// The same for values that no other key depends on.
+    pub fn edit(&mut self, edits: Vec<KeyEdit>) -> Result<()> {
+        self.edit_towards(edits, &self.scene().clone())
+    }
+}
+
+pub(super) struct Companions<'a> {
+    pub before: &'a Scene,
+    pub meant: &'a Scene,
+    pub written: &'a WrittenKeys,
+    pub edits: Vec<KeyEdit>,
+}
+
+impl Companions<'_> {
+    /// A list that is inherited has no text to edit until it is written out.
+    fn write_out_lists(&mut self, edit: &KeyEdit) {
+        let is_appended = matches!(edit.action, KeyAction::Append(_));
+        let is_list = |&depth: &usize| edit.path.get(depth).map_or(is_appended, |step| matches!(step, Index(_)));
+        for path in (1..=edit.path.len()).filter(is_list).map(|depth| &edit.path[..depth]) {
+            if !self.written.has(path)
+                && let Some(ValueMut::List(list)) = value_at(&mut self.before.clone(), path)
+                && list.count() > 0
+            {
+                self.edits.push(KeyEdit::set(path.into(), literal::of(ValueMut::List(list))));
+            }
+        }
+    }
+
+    fn follow(&mut self, edit: &KeyEdit) {
+        let is_on = !edit.switches_off();
+        match edit.path[..] {
+            [Key("system"), Index(index), Key("name")] => self.rename_system(index, &self.meant.systems[index].name),
+            [Key("system"), Index(index), Key("emitter"), Key(key)] => self.follow_emitter(index, key, is_on),
+            [Key("system"), Index(index), Key("look"), Key("normal_map")] if is_on => {
+                self.set(in_system(index, &["look", "lit"]), "true");
+            }
+            [Key("object"), Index(index), Key("name")] => {
+                self.redirect_object(&self.before.objects[index].name, Some(&self.meant.objects[index].name));
+            }
+            [Key("object"), Index(index)] if !is_on => self.redirect_object(&self.before.objects[index].name, None),
+            _ => {}
+        }
+        if matches!(edit.path.last(), Some(Key("owner" | "follow"))) && is_on && self.before.objects.is_empty() {
+            let name = format!("name = {}", literal::text(&first_object(self.before)));
+            self.edits.push(KeyEdit { path: under(&[], &["object"]), action: KeyAction::Append(vec![name]) });
+        }
+    }
+
+    pub fn set(&mut self, path: Vec<Step>, value: &str) {
+        self.edits.push(KeyEdit::set(path, value));
+    }
+
+    fn switch_off(&mut self, path: Vec<Step>) {
+        self.edits.push(self.written.switch_off(path));
+    }
+
+    /// Gives a key that has no switch its `default`.
+    fn restore(&mut self, system: usize, keys: &[&'static str], default: &str) {
+        let path = in_system(system, keys);
+        let may_inherit = self.written.model_of(system).is_some();
+        self.edits.push(if may_inherit { KeyEdit::set(path, default) } else { KeyEdit::remove(path) });
+    }
+
+    fn follow_emitter(&mut self, index: usize, key: &str, is_on: bool) {
+        let system = &self.meant.systems[index];
+        let emitter = &system.emitter;
+        let has_cadence = emitter.period().is_some() || emitter.per_distance.is_some();
+        let is_trail = emitter.on == Trigger::Trail;
+        let path = |key| in_system(index, &["emitter", key]);
+        match key {
+            "from" if !emitter.has_parents() => self.orphan(index),
+            _ if !emitter.has_parents() => {}
+            "from" => {
+                if has_cadence != is_trail {
+                    self.set(path("on"), if has_cadence { "\"trail\"" } else { "\"death\"" });
+                }
+                if emitter.keep_alive > 0 {
+                    self.restore(index, &["emitter", "keep_alive"], "0");
+                }
+                if emitter.owner.is_some() && system.space != Space::Local {
+                    self.switch_off(path("owner"));
+                }
+            }
+            "on" if is_trail && !has_cadence => {
+                self.edits.extend(["release", "interval", "per_distance"].map(path).map(KeyEdit::remove));
+                self.set(path("rate"), TRAIL_RATE);
+            }
+            "on" if !is_trail && has_cadence => {
+                self.edits.extend(CADENCES.map(path).map(KeyEdit::remove));
+                // Giving one of the three, even as `false`, switches the others off.
+                self.switch_off(path("interval"));
+            }
+            _ if CADENCES.contains(&key) && is_on && !is_trail => self.set(path("on"), "\"trail\""),
+            _ if CADENCES.contains(&key) && !has_cadence && is_trail => {
+                self.restore(index, &["emitter", "on"], "\"death\"")
+            }
+            "owner" if is_on && system.space != Space::Local => self.set(in_system(index, &["space"]), "\"local\""),
+            _ => {}
+        }
+    }
+
+    /// Takes away what means nothing once a system has no parents.
+    pub fn orphan(&mut self, index: usize) {
+        let system = &self.before.systems[index];
+        if system.emitter.on != Trigger::Death {
+            self.restore(index, &["emitter", "on"], "\"death\"");
+        }
+        if system.look.inherit_color {
+            self.restore(index, &["look", "inherit_color"], "false");
+        }
+    }
+
+    /// The way to the emitter of a system, and to that of each of its changes.
+    fn emitter_paths(&self, index: usize) -> impl Iterator<Item = Vec<Step>> + use<> {
+        let system = in_system(index, &[]);
+        let changes = (0..self.before.systems[index].changes.len()).map(move |at| in_item(&system, "change", at));
+        std::iter::once(in_system(index, &[])).chain(changes).map(|table| under(&table, &["emitter"]))
+    }
+
+    /// Keeps `from` and `like` pointing at the system, and its random numbers as they were.
+    pub fn rename_system(&mut self, renamed: usize, new: &str) {
+        let system = &self.before.systems[renamed];
+        let seed = in_system(renamed, &["seed_name"]);
+        if system.seeding_name() == new {
+            self.edits.push(KeyEdit::remove(seed));
+        } else {
+            self.set(seed, &literal::text(system.seeding_name()));
+        }
+        for index in 0..self.before.systems.len() {
+            if self.written.model_of(index).as_ref() == Some(&system.name) {
+                self.set(in_system(index, &["like"]), &literal::text(new));
+            }
+            if let Some(parents) = self.parents_with(index, renamed, Some(new)) {
+                let paths = self.emitter_paths(index).map(|emitter| under(&emitter, &["from"]));
+                let written: Vec<_> = paths.filter(|path| self.written.has(path)).collect();
+                written.into_iter().for_each(|path| self.set(path, &literal::names(&parents)));
+            }
+        }
+    }
+
+    /// The names of a `child`'s parents, with `parent` renamed or left out. None if that is not among them.
+    pub fn parents_with(&self, child: usize, parent: usize, new: Option<&str>) -> Option<Vec<String>> {
+        let systems = &self.before.systems;
+        let is_meant = |name: &String| {
+            let exact = systems.iter().position(|system| system.name == *name);
+            exact.map_or_else(|| systems[parent].name.to_lowercase() == name.to_lowercase(), |index| index == parent)
+        };
+        let names = &systems[child].emitter.from;
+        let replaced = names.iter().filter_map(|name| if is_meant(name) { new } else { Some(name) });
+        names.iter().any(is_meant).then(|| replaced.map(String::from).collect())
+    }
+
+    /// Has whatever names the object `old` name `new` instead, or nothing.
+    fn redirect_object(&mut self, old: &str, new: Option<&String>) {
+        let owners = (0..self.before.systems.len()).flat_map(|index| self.emitter_paths(index));
+        let paths: Vec<_> = owners.map(|emitter| under(&emitter, &["owner"])).collect();
+        let object = self.before.object_index(old);
+        for path in paths.into_iter().chain([under(&[], &["camera", "follow"])]) {
+            match (self.written.word(&path), new) {
+                (Some(name), Some(new)) if self.before.object_index(&name) == object => {
+                    self.set(path, &literal::text(new))
+                }
+                (Some(name), None) if self.before.object_index(&name) == object => self.switch_off(path),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The name of the scene's first object, or of the one that is made for an `owner` that has none.
+pub(super) fn first_object(scene: &Scene) -> String {
+    scene.objects.first().map_or_else(|| unused_name("object", &[]), |object| object.name.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::editor::document::tests::holding;
+
+    /// Changes one key as a control does.
+    fn change(document: &mut Document, path: Vec<Step>, control: impl FnOnce(&mut Scene)) {
+        let mut meant = document.scene().clone();
+        control(&mut meant);
+        let value = literal::of(value_at(&mut meant, &path).unwrap());
+        document.edit_towards(vec![KeyEdit::set(path, value)], &meant).unwrap();
+        assert_eq!(document.scene().warnings(), []);
+    }
+
+    #[test]
+    fn a_stream_that_gets_a_parent_becomes_its_trail_and_each_trigger_gets_what_it_needs() {
+        for second in ["emitter = { rate = 9, keep_alive = 3, owner = 'o' }", "like = 'a'"] {
+            let mut document = holding(&format!(
+                "object = [{{ name = 'o' }}]\n[[system]]\nname = 'a'\nemitter.rate = 5\n[[system]]\n{second}"
+            ));
+            let path = |key| in_system(1, &["emitter", key]);
+            change(&mut document, path("from"), |scene| scene.systems[1].emitter.from = vec!["a".into()]);
+            assert_eq!(document.scene().systems[1].emitter.on, Trigger::Trail);
+            change(&mut document, path("on"), |scene| scene.systems[1].emitter.on = Trigger::Apex);
+            assert!(!document.scene().systems[1].emitter.is_stream());
+            change(&mut document, path("on"), |scene| scene.systems[1].emitter.on = Trigger::Trail);
+            change(&mut document, path("from"), |scene| scene.systems[1].emitter.from.clear());
+            assert!(document.scene().systems[1].emitter.is_stream());
+        }
+    }
+
+    #[test]
+    fn an_owner_is_made_when_there_is_none_and_is_followed_when_it_is_renamed_or_removed() {
+        let mut document = holding("[[system]]");
+        let owner = |document: &Document| document.scene().systems[0].emitter.owner.clone();
+        change(&mut document, in_system(0, &["emitter", "owner"]), |scene| {
+            scene.systems[0].emitter.owner = Some(first_object(scene));
+        });
+        let object = in_item(&[], "object", 0);
+        change(&mut document, under(&object, &["name"]), |scene| scene.objects[0].name = "ship".into());
+        assert_eq!(owner(&document).as_deref(), Some("ship"));
+        document.edit(vec![KeyEdit::remove(object)]).unwrap();
+        assert_eq!(owner(&document), None);
+    }
+
+    #[test]
+    fn an_inherited_list_is_edited_for_one_system_alone() {
+        let mut document = holding("[[system]]\nname = 'a'\ncollider = [{ friction = 1 }]\n[[system]]\nlike = 'a'");
+        let path = under(&in_item(&in_system(1, &[]), "collider", 0), &["point"]);
+        document.edit(vec![KeyEdit::set(path, "[0, 2, 0]")]).unwrap();
+        let colliders = document.scene().systems.iter().map(|system| &system.colliders[0]);
+        assert_eq!(colliders.map(|it| [it.point[1], it.friction]).collect::<Vec<_>>(), [[0.0, 1.0], [2.0, 1.0]]);
+    }
+}

@@ -1,0 +1,34 @@
+//! Writes a command so that the user's shell reads each word as it is: PowerShell on Windows, and else a POSIX one.
+
+pub fn line(words: impl IntoIterator<Item = String>) -> String {
+    let quoted = if cfg!(windows) { for_powershell } else { for_posix };
+    let is_plain = |word: &str| word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.,/%=".contains(letter));
+    let words = words.into_iter().map(|word| if is_plain(&word) && !word.is_empty() { word } else { quoted(&word) });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+fn for_posix(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into()
+}
+
+/// It takes typographic single quotes for plain ones.
+fn for_powershell(word: &str) -> String {
+    let doubled =
+        word.chars().flat_map(|letter| std::iter::repeat_n(letter, 1 + usize::from("'‘’‚‛".contains(letter))));
+    format!("'{}'", doubled.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(unix)]
+    fn a_shell_reads_back_the_very_words() {
+        let words = ["-1,2.5", "my fire's $(name).png", "`a`; \"b\" *", "~", ""];
+        let command = format!("printf '%s|' {}", line(words.map(String::from)));
+        let output = std::process::Command::new("sh").args(["-c", &command]).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), words.join("|") + "|");
+        assert_eq!(for_powershell("it's $x"), "'it''s $x'");
+    }
+}

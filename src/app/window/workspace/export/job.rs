@@ -1,0 +1,109 @@
+//! A `gnist render` that runs beside the window, on a copy of the document.
+
+use crate::app::editor::Document;
+use anyhow::{Context, Result};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use tempfile::TempDir;
+
+#[derive(Debug, PartialEq)]
+pub enum Ending {
+    Written,
+    Cancelled,
+    Failed(String),
+}
+
+#[derive(Default)]
+pub struct Progress {
+    pub text: String,
+    pub share: f32,
+}
+
+impl Progress {
+    /// Of a line such as `frame 3/64`.
+    fn read(line: &str) -> Option<Self> {
+        let (done, total) = line.rsplit_once(' ')?.1.split_once('/')?;
+        Some(Self { text: line.into(), share: done.parse::<f32>().ok()? / total.parse::<f32>().ok()?.max(1.0) })
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub progress: Progress,
+    pub notes: Vec<String>,
+    /// None while it runs.
+    pub ending: Option<Ending>,
+}
+
+pub struct Job {
+    pub report: Report,
+    process: Child,
+    lines: Receiver<String>,
+    /// From the line that begins with "error:" on.
+    error: Vec<String>,
+    /// It holds the copy.
+    _folder: TempDir,
+}
+
+impl Job {
+    pub fn start(document: &Document, output: &Path, options: &[String]) -> Result<Self> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder for the export")?;
+        let scene = folder.path().join("scene.toml");
+        document.save_copy(&scene)?;
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg("render").arg(scene).arg("-o").arg(std::path::absolute(output)?).args(options).arg("--supervised");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut process = command.spawn().context("cannot start the export")?;
+        let stderr = BufReader::new(process.stderr.take().context("cannot hear the export")?);
+        let (sender, lines) = channel();
+        std::thread::spawn(move || {
+            let mut lines = stderr.split(b'\n').map_while(Result::ok);
+            lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
+        });
+        let report = Report { progress: Progress { text: "starting".into(), share: 0.0 }, ..Report::default() };
+        Ok(Self { report, process, lines, error: Vec::new(), _folder: folder })
+    }
+
+    /// Takes in what the process has said since.
+    pub fn follow(&mut self) {
+        loop {
+            match self.lines.try_recv() {
+                Ok(line) => self.hear(line),
+                Err(TryRecvError::Empty) => return,
+                Err(TryRecvError::Disconnected) => break,
+            }
+        }
+        let is_cancelled = self.process.stdin.is_none();
+        self.report.ending = Some(match self.process.wait() {
+            Ok(status) if status.success() => Ending::Written,
+            _ if is_cancelled => Ending::Cancelled,
+            Ok(status) if self.error.is_empty() => Ending::Failed(format!("it ended with {status}")),
+            Ok(_) => Ending::Failed(self.error.join("\n")),
+            Err(error) => Ending::Failed(error.to_string()),
+        });
+    }
+
+    fn hear(&mut self, line: String) {
+        if line.starts_with("error: ") || !self.error.is_empty() {
+            self.error.push(line.trim_start_matches("error: ").into());
+        } else if line.starts_with("note: ") {
+            self.report.notes.push(line);
+        } else if let Some(progress) = Progress::read(&line) {
+            self.report.progress = progress;
+        }
+    }
+
+    /// The process stops at its next frame, and removes what it has begun.
+    pub fn cancel(&mut self) {
+        self.process.stdin = None;
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        // This closes its standard input first.
+        let _ = self.process.wait();
+    }
+}
