@@ -71,6 +71,9 @@ fn an_export_shows_its_progress_can_be_cancelled_and_says_why_it_fails() {
     window.enter("export duration", "3000");
     window.click(&["Export as…", "s.gif", "Save (Enter)", "Replace (Enter)"]);
     window.await_text("/90000");
+    window.keys("Escape");
+    window.await_text("An export is running");
+    window.click(&["Cancel (Escape)"]);
     window.click(&["Cancel"]);
     window.await_text("Cancelled");
     assert_eq!(folder.read("s.gif"), "mine");
@@ -81,6 +84,23 @@ fn an_export_shows_its_progress_can_be_cancelled_and_says_why_it_fails() {
     window.click(&["seamless loop", "Export as…"]);
     window.enter("file name", "loop");
     assert_mentions(&window.await_text("Not exported"), &["system-1", "loop"]);
+}
+
+#[test]
+fn quitting_stops_an_export_only_after_a_question_and_leaves_no_half_file() {
+    let folder = Folder::with("emitter.rate = 1");
+    let window = Window::open(&folder, "s.toml --paused");
+    window.keys("ctrl+e");
+    window.click(&["export product", "animation or video", "export duration"]);
+    window.enter("export duration", "3000");
+    window.click(&["Export as…"]);
+    window.enter("file name", "long");
+    window.await_text("/90000");
+    window.keys("ctrl+q");
+    window.await_text("An export is running");
+    window.keys("Return");
+    window.await_exit();
+    assert!(folder.names().iter().all(|name| !name.starts_with('.') && name != "long.gif"), "{:?}", folder.names());
 }
 
 #[test]
@@ -189,4 +209,23 @@ fn a_muted_layer_is_not_drawn_and_the_background_is_the_views_own() {
     window.click(&["background of the view", "light background"]);
     window.await_screen("half of the light grey shows through", shows([108, 108, 236]));
     window.await_title("s · sprite · gnist");
+}
+
+/// Where there is no portal, the desktop's dialog is the program `zenity`, for which a script stands in.
+#[test]
+#[cfg(unix)]
+fn the_desktops_dialog_is_used_where_there_is_one() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    folder.write("bin/zenity", "#!/bin/sh\necho \"$PWD/my fire\"\n");
+    std::fs::set_permissions(folder.path("bin/zenity"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = folder.command("figure-1 --paused");
+    command
+        .env_remove("GNIST_OWN_DIALOGS")
+        .env("PATH", folder.path("bin"))
+        .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+    let window = Window::open_with(&folder, command);
+    window.keys("ctrl+s");
+    window.await_title("my fire · sprite · gnist");
+    assert!(Scene::open(folder.path("my fire.toml")).is_ok());
 }

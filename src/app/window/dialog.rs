@@ -1,5 +1,6 @@
 //! Shows the question or the file dialog that is open, and follows its answer.
 
+use super::action::Action;
 use super::files::{Choice, PendingSave};
 use super::question::Question;
 use super::viewer::Viewer;
@@ -30,6 +31,7 @@ fn show_question(ui: &Ui, viewer: &mut Viewer, question: Question) -> Result<()>
     let name = viewer.document.name();
     let modal = Modal::new(egui::Id::unique("question")).show(ui.ctx(), |ui| match &question {
         Question::Unsaved(_) => ask(ui, &format!("Save the changes to {name}?"), "Save", Some("Discard")),
+        Question::Exporting => ask(ui, "An export is running. Stop it and quit?", "Quit", None),
         Question::Replace { replaced, .. } => {
             ask(ui, &format!("{} exists. Replace it?", replaced.display()), "Replace", None)
         }
@@ -63,6 +65,7 @@ fn follow(viewer: &mut Viewer, question: Question, answer: Answer) -> Result<()>
     match (question, answer) {
         (Question::Unsaved(action), Answer::Yes) => viewer.save(PendingSave { then: Some(action) })?,
         (Question::Unsaved(action), Answer::No) => viewer.force(action),
+        (Question::Exporting, Answer::Yes) => viewer.ask_if_unsaved(Action::Quit),
         (Question::Conflict(save), Answer::Yes) => {
             viewer.document.is_contested = false;
             save.map(|save| viewer.save(save)).transpose()?;

@@ -7,6 +7,8 @@ use std::path::PathBuf;
 /// Each holds what the user was about to do.
 pub enum Question {
     Unsaved(Action),
+    /// Quitting would stop an export.
+    Exporting,
     /// The `path` was chosen, and writing it would replace a file.
     Replace {
         replaced: PathBuf,

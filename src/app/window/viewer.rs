@@ -101,20 +101,23 @@ impl Viewer {
     pub fn look_outside(&mut self) -> bool {
         let error = self.document.error.clone();
         let was_contested = self.document.is_contested;
+        let was_exporting = self.workspace.export.is_running();
         if !self.is_asking() {
             self.document.look_outside();
         }
         let kept = self.recovery.follow(&self.document);
         self.report(kept);
-        let export_news = self.workspace.export.follow_job();
-        export_news.into_iter().for_each(|news| self.say(news));
+        if let Some(news) = self.workspace.export.follow_job() {
+            self.say(news);
+            self.question.take_if(|question| matches!(question, Question::Exporting));
+        }
         if self.document.is_contested && !was_contested {
             self.question = Some(Question::Conflict(None));
             return true;
         }
         self.follow_document()
             || self.chooser.is_some()
-            || self.workspace.export.is_running()
+            || was_exporting
             || self.shows_panel && self.workspace.is_animated()
             || error != self.document.error
             || self.message.take_if(|it| it.until < Instant::now()).is_some()
@@ -128,9 +131,18 @@ impl Viewer {
         true
     }
 
-    /// Carries `action` out, but asks first if it would lose unsaved changes.
+    /// Carries `action` out, but asks first if it would lose unsaved changes or an export.
     pub fn act(&mut self, action: Action) {
         self.picker.take_if(|_| action != Action::TogglePicker);
+        if action == Action::Quit && self.workspace.export.is_running() {
+            self.chooser = None;
+            self.question = Some(Question::Exporting);
+        } else {
+            self.ask_if_unsaved(action);
+        }
+    }
+
+    pub fn ask_if_unsaved(&mut self, action: Action) {
         if action.leaves() && self.document.is_modified() {
             self.chooser = None;
             self.question = Some(Question::Unsaved(action));
