@@ -196,7 +196,10 @@ impl<'a> Parsed<'a> {
             let range = match rest.find('#') {
                 _ if is_enclosed => self.with_comma(piece),
                 // A comment outlives its key, though not its table.
-                Some(comment) if self.is_value(node) => self.line_start(piece.start)..piece.end + comment,
+                Some(comment) if self.is_value(node) => {
+                    let before = &self.text[self.line_start(piece.start)..piece.start];
+                    piece.start - before.trim_start().len()..piece.end + comment
+                }
                 _ => self.whole_lines(piece),
             };
             Splice(range, String::new())
