@@ -362,3 +362,15 @@ fn a_refused_argument_is_quoted_as_it_was_typed() {
     let too_many = world.reserve(&torch, usize::MAX).unwrap_err().to_string();
     assert!(too_many.ends_with(&format!("must be at most 100000, but is {}", usize::MAX)), "{too_many}");
 }
+
+#[test]
+fn shrinking_frees_what_ended_instances_held() {
+    let torch = effect(TORCH);
+    let mut world = World::new();
+    let before = heap::held();
+    world.reserve(&torch, 100).unwrap();
+    let reserved = heap::held() - before;
+    world.shrink_to_fit();
+    // The table of handles stays.
+    assert!(heap::held() - before < reserved / 4, "{} of {reserved} bytes", heap::held() - before);
+}

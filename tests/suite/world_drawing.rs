@@ -150,3 +150,22 @@ fn a_list_is_drawn_while_another_thread_simulates_and_holds_what_another_rendere
     assert_eq!((floats[5].to_bits(), floats[6]), (1023, std::f32::consts::FRAC_PI_2));
     assert_eq!(list.batches()[0].material.texture, gnist::Texture::default());
 }
+
+#[test]
+fn a_list_tells_another_renderer_when_it_needs_floats_and_bloom() {
+    let mut list = DrawList::new();
+    for (keys, wants_floats, has_bloom) in [
+        ("bloom = {}\n[[system]]", true, true),
+        ("precision = 'high'\n[[system]]", true, false),
+        ("[[system]]\nlook.intensity = 2", true, false),
+        ("[[system]]", false, false),
+    ] {
+        let scene = gnist::Scene::parse(&format!("format = 1\n{keys}"), "test.toml").unwrap();
+        let mut world = World::new();
+        world.spawn(&gnist::Effect::new(scene).unwrap(), Pose::at([0.0; 3])).unwrap();
+        world.update(0.1).unwrap();
+        world.fill(&mut list, &view()).unwrap();
+        assert_eq!(list.wants_high_precision(), wants_floats, "{keys}");
+        assert_eq!(list.post_processing().bloom.is_some(), has_bloom, "{keys}");
+    }
+}
