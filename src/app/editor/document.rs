@@ -152,6 +152,14 @@ impl Document {
         !self.future.is_empty()
     }
 
+    /// Takes over the history of an `earlier` opening of the same file, if that ended on this very text.
+    pub fn resume_history(&mut self, earlier: &mut Self) {
+        if self.source == Source::SceneFile && earlier.is_file(&self.origin) && earlier.text() == self.text() {
+            self.past = std::mem::take(&mut earlier.past);
+            self.future = std::mem::take(&mut earlier.future);
+        }
+    }
+
     /// The scene to play from now on, once after each change that leaves it sound.
     pub fn take_news(&mut self) -> Option<Scene> {
         std::mem::take(&mut self.is_news).then(|| self.now.scene.clone())

@@ -30,7 +30,10 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
 fn show_question(ui: &Ui, viewer: &mut Viewer, question: Question) -> Result<()> {
     let name = viewer.document.name();
     let modal = Modal::new(egui::Id::unique("question")).show(ui.ctx(), |ui| match &question {
-        Question::Unsaved(_) => ask(ui, &format!("Save the changes to {name}?"), "Save", Some("Discard")),
+        Question::Unsaved(action) => {
+            let next = if *action == Action::Quit { "quit" } else { "open another scene" };
+            ask(ui, &format!("Save the changes to {name} before you {next}?"), "Save", Some("Discard"))
+        }
         Question::Exporting => ask(ui, "An export is running. Stop it and quit?", "Quit", None),
         Question::Replace { replaced, .. } => {
             ask(ui, &format!("{} exists. Replace it?", replaced.display()), "Replace", None)

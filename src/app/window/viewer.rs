@@ -30,6 +30,8 @@ pub struct Message {
 pub struct Viewer {
     pub stage: Stage,
     pub document: Document,
+    /// The last one that was edited and left, for its history.
+    last_edited: Option<Document>,
     pub workspace: Workspace,
     /// The built-in scenes, and then the files that have been opened.
     pub playlist: Vec<PathBuf>,
@@ -54,6 +56,7 @@ impl Viewer {
         let mut viewer = Self {
             stage,
             document,
+            last_edited: None,
             workspace: Workspace::default(),
             playlist,
             picker: None,
@@ -159,7 +162,12 @@ impl Viewer {
     fn carry_out(&mut self, action: Action) -> Result<()> {
         let stage = &mut self.stage;
         match action {
-            Action::NextScene => self.open_along(Direction::Next)?,
+            Action::NextScene => {
+                self.open_along(Direction::Next)?;
+                if self.shows_panel {
+                    self.say("Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into());
+                }
+            }
             Action::PreviousScene => self.open_along(Direction::Previous)?,
             Action::TogglePicker if self.picker.is_some() => self.picker = None,
             Action::TogglePicker => self.picker = Some(Picker::new(&self.playlist, &self.document.origin)?),
@@ -226,7 +234,10 @@ impl Viewer {
                 self.workspace.tab = Tab::Export;
             }
             Action::ExportAs => self.choose_file(FilePurpose::Export),
-            Action::Export => self.workspace.export.start(&self.document, stage)?,
+            Action::Export => {
+                self.message = None;
+                self.workspace.export.start(&self.document, stage)?;
+            }
             Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
             Action::EditLayer(edit) => self.edit_layer(self.workspace.panel.layer, &edit)?,
             Action::BeginRename => self.workspace.begin_rename(self.document.scene()),
@@ -277,11 +288,15 @@ impl Viewer {
         self.show_document(Document::open(origin)?)
     }
 
-    pub fn show_document(&mut self, document: Document) -> Result<()> {
+    pub fn show_document(&mut self, mut document: Document) -> Result<()> {
         self.stage.begin(document.scene().clone(), self.stage.flags.sim)?;
         self.stage.camera = document.scene().camera.clone();
         self.stage.loop_range = None;
-        self.document = document;
+        self.last_edited.iter_mut().for_each(|earlier| document.resume_history(earlier));
+        let left = std::mem::replace(&mut self.document, document);
+        if left.can_undo() {
+            self.last_edited = Some(left);
+        }
         self.message = None;
         self.workspace.forget_scene();
         self.note_file();
@@ -323,5 +338,24 @@ pub(super) mod tests {
         assert_eq!(viewer.title(), "untitled · sprite · gnist");
         viewer.act(Action::NextScene);
         assert_eq!(viewer.document.origin, viewer.playlist[0]);
+    }
+
+    #[test]
+    fn a_saved_scene_that_is_left_by_mistake_keeps_its_history_unless_its_file_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let context = Headless::new().unwrap();
+        let file = folder.path().join("s.toml");
+        std::fs::write(&file, "format = 1").unwrap();
+        let mut viewer = viewer(&context, &file);
+        viewer.document.replace_text("format = 1\nseed = 2".into());
+        [Action::Save, Action::NextScene, Action::PreviousScene, Action::Undo]
+            .into_iter()
+            .for_each(|action| viewer.act(action));
+        assert_eq!(viewer.document.text(), "format = 1");
+
+        [Action::Redo, Action::NextScene].into_iter().for_each(|action| viewer.act(action));
+        std::fs::write(&file, "format = 1 # theirs").unwrap();
+        viewer.act(Action::PreviousScene);
+        assert!(viewer.document.is_file(&file) && !viewer.document.can_undo());
     }
 }
