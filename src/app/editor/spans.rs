@@ -11,8 +11,6 @@ pub struct Span {
     pub first_birth: f64,
     pub last_birth: f64,
     pub last_death: f64,
-    /// How many ancestors it has in a row.
-    pub generation: usize,
 }
 
 /// For each system. One that repeats is shown for its first run, and a child by what its parents' lives allow.
@@ -29,8 +27,7 @@ pub(crate) fn of(scene: &Scene, family: &Family) -> Vec<Span> {
             first_birth = first_birth.max(events.clone().map(|[first, _]| first).fold(f64::INFINITY, f64::min));
             last_birth = last_birth.min(events.map(|[_, last]| last).fold(0.0, f64::max)).max(first_birth);
         }
-        let generation = parents().map(|(span, _)| span.generation + 1).max().unwrap_or(0);
-        spans[index] = Span { first_birth, last_birth, last_death: last_birth + emitter.longest_life(), generation };
+        spans[index] = Span { first_birth, last_birth, last_death: last_birth + emitter.longest_life() };
     }
     spans
 }

@@ -1,7 +1,6 @@
 //! The head of a layer's row: solo and mute, its name under its parent's, and how many of its particles are alive.
 
 use super::{Workspace, toolbars};
-use crate::app::editor::spans::Span;
 use crate::app::editor::widgets::{self, Named};
 use crate::app::window::action::Action;
 use crate::app::window::theme::{ACCENT, ERROR, FAINT, TEXT};
@@ -28,7 +27,20 @@ impl Renaming {
 
 pub struct Row {
     pub layer: usize,
-    pub span: Span,
+    /// One of [`indents`].
+    pub indent: usize,
+}
+
+/// For each layer, given the `parents` of each. A child is indented only where it stands under a parent or that one's
+/// descendants, so that it never seems to be another's.
+pub fn indents(parents: &[Vec<usize>]) -> Vec<usize> {
+    let mut ancestors = Vec::new();
+    let indent = |(layer, own): (usize, &Vec<usize>)| {
+        ancestors.truncate(ancestors.iter().rposition(|above| own.contains(above)).map_or(0, |place| place + 1));
+        ancestors.push(layer);
+        ancestors.len() - 1
+    };
+    parents.iter().enumerate().map(indent).collect()
 }
 
 #[derive(Default)]
@@ -45,7 +57,7 @@ pub fn show(
     player: &Player,
     actions: &mut Vec<Action>,
 ) -> Outcome {
-    let Row { layer, span } = row;
+    let Row { layer, indent } = row;
     let system = &player.scene().systems[layer];
     let audition = &mut workspace.audition;
     let mut rest = rect;
@@ -66,9 +78,9 @@ pub fn show(
 
     let count = player.active_count_of(layer).to_string();
     ui.painter().text(rest.right_center(), Align2::RIGHT_CENTER, count, FontId::proportional(11.0), FAINT);
-    let left = rest.left() + 4.0 + INDENT * span.generation.min(DEEPEST_INDENT) as f32;
+    let left = rest.left() + 4.0 + INDENT * indent.min(DEEPEST_INDENT) as f32;
     let name = Rect::from_x_y_ranges(left..=rest.right() - COUNT_WIDTH, rest.y_range());
-    if span.generation > 0 {
+    if indent > 0 {
         let corner = name.left_center() - vec2(9.0, 0.0);
         ui.painter().line(vec![pos2(corner.x, name.top()), corner, corner + vec2(6.0, 0.0)], (1.0, FAINT));
     }
@@ -98,4 +110,13 @@ fn rename(ui: &mut Ui, rect: Rect, renaming: &mut Renaming) -> bool {
         widgets::select_all(&field);
     }
     !field.has_focus()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_child_is_indented_only_under_its_own_family() {
+        let parents = [vec![], vec![0], vec![1], vec![0], vec![], vec![0], vec![5], vec![8], vec![]];
+        assert_eq!(super::indents(&parents), [0, 1, 2, 1, 0, 0, 1, 0, 0]);
+    }
 }

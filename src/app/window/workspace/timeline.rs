@@ -106,7 +106,8 @@ fn layers(ui: &mut Ui, viewer: &mut Viewer, spans: &[Span], axis: TimeAxis, acti
     if spans.is_empty() {
         ui.label("No layer yet. \"Add layer\" has a fireball, smoke, sparks and more to start from.");
     }
-    for (layer, &span) in spans.iter().enumerate() {
+    let indents = layer_list::indents(&viewer.stage.player.effect.family.parents);
+    for (layer, (&span, indent)) in spans.iter().zip(indents).enumerate() {
         let Viewer { workspace, stage, document, .. } = viewer;
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let is_selected = layer == workspace.panel.layer;
@@ -120,7 +121,7 @@ fn layers(ui: &mut Ui, viewer: &mut Viewer, spans: &[Span], axis: TimeAxis, acti
             continue;
         }
         let head = Rect::from_x_y_ranges(row.left()..=axis.x.min - 8.0, row.y_range());
-        let head = layer_list::show(ui, head, layer_list::Row { layer, span }, workspace, &stage.player, actions);
+        let head = layer_list::show(ui, head, layer_list::Row { layer, indent }, workspace, &stage.player, actions);
         let track = Track { player: &stage.player, layer, span, axis, y: row.y_range() };
         let track = track.show(ui, &mut workspace.timeline.drag);
         if head.is_selected || track.is_selected {
