@@ -42,7 +42,7 @@ fn from_new_to_a_saved_parent_and_child_and_an_exported_sheet() {
     window.enter("export rows", "2");
     window.click(&["Export as…"]);
     window.enter("file name", "sheet");
-    window.await_text("Wrote ");
+    window.await_text("16 frames at 17.8 a second, described in sheet.json");
     let sheet = folder.picture("sheet.png");
     assert_eq!(sheet.dimensions(), (8 * 128, 2 * 128));
     let is_drawn = |frame: u32| {
@@ -84,6 +84,18 @@ fn an_export_shows_its_progress_can_be_cancelled_and_says_why_it_fails() {
     window.click(&["seamless loop", "Export as…"]);
     window.enter("file name", "loop");
     assert_mentions(&window.await_text("Not exported"), &["system-1", "loop"]);
+}
+
+#[test]
+fn an_exported_gif_plays_in_the_tab() {
+    let folder = Folder::with("emitter = { life = 0.2, speed = 9 }");
+    let window = Window::open(&folder, "s.toml --paused");
+    window.keys("ctrl+e");
+    window.click(&["export product", "animation or video", "Export as…"]);
+    window.enter("file name", "dot");
+    for frame in [2, 5] {
+        window.await_text(&format!("frame {frame} of 6"));
+    }
 }
 
 #[test]
