@@ -47,7 +47,7 @@ pub const LAYERS: &[Preset] = &[
                look.texture = "billow"
                look.blend = "alpha"
                look.color = ["#ffe0a0", "#e86818", "#70280ad0", "#20100800"]
-               look.intensity = 1.8
+               look.intensity = 1.4
                look.size = { values = [0.35, 0.95], ease = "out" }
                look.size_noise = 0.3
                look.rotation_noise = 180.0"##,
@@ -92,7 +92,7 @@ pub const LAYERS: &[Preset] = &[
         keys: r##"emitter.life = 0.35
                look.texture = "star"
                look.color = { values = ["#fff0d0", "#ff802000"], ease = "out" }
-               look.intensity = 3.0
+               look.intensity = 2.0
                look.size = [1.5, 2.5]"##,
     },
     Preset {
