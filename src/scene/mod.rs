@@ -66,7 +66,7 @@ settings! {
         precision: Precision = Precision::Normal, NONE;
         /// What shades meshes and lit particles.
         light: Light = Light::default(), NONE;
-        /// A halo around what is bright.
+        /// A glow around what is bright.
         bloom: Option<Bloom> = None, NONE;
         /// What becomes of light above 1.
         tone_map: ToneMap = ToneMap::None, NONE;

@@ -3,7 +3,7 @@
 use super::keys::{Rules, choice, settings};
 
 settings! {
-    /// A halo around what is bright.
+    /// A glow around what is bright.
     pub struct Bloom {
         /// How much of the light above the threshold is added as a halo.
         strength: f32 = 1.0, INTENSITY;
@@ -28,7 +28,7 @@ choice! {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PostProcessing {
-    /// A halo around what is bright.
+    /// A glow around what is bright.
     pub bloom: Option<Bloom>,
     /// What becomes of light above 1.
     pub tone_map: ToneMap,

@@ -8,7 +8,7 @@ use super::widgets::{self, Named};
 use crate::settings::keys::Choice;
 use crate::settings::units::{self, Unit};
 use crate::{Color, Curve, limits};
-use egui::{Color32, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, remap_clamp, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, remap_clamp, vec2};
 use std::ops::RangeInclusive;
 
 const WIDTH: f32 = 186.0;
@@ -91,6 +91,8 @@ pub fn numbers(ui: &mut Ui, curve: &mut Curve<f32>, field: &Field) -> bool {
         let point = |at: f32| pos2(plot.rect.left() + at * WIDTH, height(&sample(curve, at, |value| *value)));
         let line: Vec<Pos2> = (0..=100_u8).map(|step| point(f32::from(step) / 100.0)).collect();
         ui.painter().rect_filled(plot.rect, 2.0, ui.visuals().extreme_bg_color);
+        let (top, font) = (three_digits(*scale.end()), FontId::proportional(10.0));
+        ui.painter().text(plot.rect.min + vec2(3.0, 1.0), Align2::LEFT_TOP, top, font, ui.visuals().text_color());
         ui.painter().line(line, Stroke::new(1.5, ui.visuals().hyperlink_color));
         let lift = |value: &mut f32, y: f32| {
             let exact = remap_clamp(y, plot.rect.bottom()..=plot.rect.top(), scale.clone());
@@ -123,7 +125,13 @@ fn rows<T: Clone>(
         let key = &mut curve.keys[index];
         let field = field.part(index + 1);
         ui.horizontal(|ui| {
-            let time = number::field(ui, &mut key.at, &Field { unit: units::FRACTION, ..field.part("at") });
+            // A third in full would push the rest of the row out of the panel.
+            let shown = if three_digits(key.at) == key.at { key.at } else { hundredths(key.at) };
+            let mut at = shown;
+            let time = number::field(ui, &mut at, &Field { unit: units::FRACTION, ..field.part("at") });
+            if at != shown {
+                key.at = at;
+            }
             if time.on_hover_text("When, as a share of the life").dragged() {
                 key.at = key.at.clamp(earliest, latest.max(earliest));
             }

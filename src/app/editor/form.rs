@@ -199,13 +199,13 @@ impl<'a> Form<'a> {
             ValueMut::Table(table) => {
                 let is_main = self.path.len() == 3 && common_keys(key.name).is_some();
                 self.section(ui, key.name.into(), is_main, |form, ui| form.table(ui, table))
-                    .on_hover_text(key.help.trim());
+                    .on_hover_text(tooltip(key));
             }
             ValueMut::List(list) => {
                 let title =
                     if list.count() == 0 { key.name.into() } else { format!("{} ({})", key.name, list.count()) };
                 let header = self.section(ui, title, false, |form, ui| form.list(ui, key, list));
-                header.accessible_name(self.full_name()).on_hover_text(key.help.trim());
+                header.accessible_name(self.full_name()).on_hover_text(tooltip(key));
             }
             ValueMut::Optional(optional) => return self.optional(ui, key, optional),
             value => {
@@ -244,8 +244,7 @@ impl<'a> Form<'a> {
             ui.set_min_width(width);
             add(ui)
         });
-        let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
-        let label = label.inner.on_hover_text(format!("{}{unit}", key.help.trim()));
+        let label = label.inner.on_hover_text(tooltip(key));
         if self.is_written() && key.name != "name" {
             label.context_menu(|ui| {
                 if ui.button("Reset").clicked() {
@@ -398,6 +397,11 @@ impl<'a> Form<'a> {
             None => {}
         }
     }
+}
+
+fn tooltip(key: &Key) -> RichText {
+    let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
+    RichText::new(format!("{}{unit}", key.help.trim().replace('`', ""))).strong()
 }
 
 /// What one item of a list is called.

@@ -78,7 +78,10 @@ pub fn slider<T: Number>(ui: &mut Ui, value: &mut T, of: &Field) -> bool {
     let before = *value;
     let mut number = value.widened();
     let slider = Slider::new(&mut number, usual.clone()).clamping(SliderClamping::Never).show_value(false);
-    let slider = slider.logarithmic(*usual.start() >= 0.0 && *usual.end() >= 1000.0).smallest_positive(1.0);
+    // Counts, times and sizes are chosen by their ratios.
+    let is_count = *usual.end() >= 1000.0;
+    let is_logarithmic = *usual.start() >= 0.0 && (is_count || ["s", "units"].contains(&of.unit.name));
+    let slider = slider.logarithmic(is_logarithmic).smallest_positive(if is_count { 1.0 } else { usual.end() / 500.0 });
     if ui.add(slider).accessible_name(of.part("slider").name).changed() {
         *value = T::nearest(number.clamp(*allowed.start(), *allowed.end()));
     }
@@ -88,9 +91,14 @@ pub fn slider<T: Number>(ui: &mut Ui, value: &mut T, of: &Field) -> bool {
 
 pub fn vector(ui: &mut Ui, values: &mut [f32], of: &Field) -> bool {
     let mut is_changed = false;
+    let is_spatial = values.len() == 3 && !of.unit.name.is_empty();
     ui.horizontal_wrapped(|ui| {
         for (index, value) in values.iter_mut().enumerate() {
-            is_changed |= field(ui, value, &of.part(index + 1)).changed();
+            let response = field(ui, value, &of.part(index + 1));
+            is_changed |= response.changed();
+            if is_spatial {
+                response.on_hover_text(["x", "y", "z"][index]);
+            }
         }
     });
     is_changed

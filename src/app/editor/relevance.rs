@@ -28,9 +28,18 @@ pub fn common_keys(table: &str) -> Option<&'static [&'static str]> {
             "position",
             "shape",
         ],
-        "look" => {
-            &["texture", "color", "size", "size_noise", "blend", "intensity", "fade", "rotation_noise", "stretch"]
-        }
+        "look" => &[
+            "texture",
+            "color",
+            "inherit_color",
+            "size",
+            "size_noise",
+            "blend",
+            "intensity",
+            "fade",
+            "rotation_noise",
+            "stretch",
+        ],
         "forces" => &["gravity", "drag", "wind", "turbulence", "vortex", "attractor"],
         _ => return None,
     })
@@ -138,6 +147,7 @@ mod tests {
         assert_eq!(found("Opacity", &Look::default()), ["color", "opacity_tween", "flicker"]);
         assert_eq!(found("object", &Emitter::default()), ["owner"]);
         assert_eq!(found("lifetime", &Emitter::default()), ["life"]);
+        assert_eq!(found("glow", &Scene::default()), ["bloom"]);
         assert!(Search::new("columns").finds_in(&mut Look::default()));
     }
 }

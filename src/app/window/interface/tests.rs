@@ -131,6 +131,17 @@ fn a_colour_is_typed_as_hex_and_a_switch_keeps_its_rivals_comment() {
 }
 
 #[test]
+fn a_key_at_a_third_keeps_its_row_in_line_and_its_time_until_another_is_typed() {
+    let (_folder, mut driver) = on_file();
+    ["Add layer", "Fireball", "look.color 2 at", "view"].iter().for_each(|name| driver.click(name));
+    let time = |driver: &Driver| driver.scene().systems[3].look.color.keys[1].at;
+    assert_eq!(time(&driver), 1.0 / 3.0);
+    assert!((driver.place("look.color 2").x - driver.place("look.color 1").x).abs() < 4.0);
+    driver.enter("look.color 2 at", "0.25");
+    assert_eq!(time(&driver), 0.25);
+}
+
+#[test]
 fn a_time_can_be_typed_while_the_scene_plays() {
     let (_folder, mut driver) = on_file();
     driver.click("Play");

@@ -187,8 +187,10 @@ fn knobs(painter: &Painter, projector: &Projector, handle: &Handle, is_active: b
             let reach = handle.direction()? * ARROW_LENGTH * units_per_point;
             let tip = projector.point(handle.origin + reach)?;
             painter.line_segment([centre, tip], (2.0, color));
-            let (place, font) = (tip + Vec2::new(9.0, 0.0), egui::FontId::proportional(11.0));
-            painter.text(place, egui::Align2::LEFT_CENTER, &handle.name, font, color);
+            let label = painter.layout_no_wrap(handle.name.clone(), egui::FontId::proportional(11.0), color);
+            let rect = egui::Align2::LEFT_CENTER.anchor_size(tip + Vec2::new(11.0, 0.0), label.size());
+            painter.rect_filled(rect.expand(2.0), 2.0, Color32::from_black_alpha(170));
+            painter.galley(rect.min, label, color);
             vec![own(tip, Motion::Aim(reach))]
         }
     })

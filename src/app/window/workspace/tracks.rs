@@ -77,8 +77,8 @@ impl Track<'_> {
         for (grip, at) in grips {
             let (name, help) = match grip {
                 Grip::Bar => ("bar".into(), "Drag to start it earlier or later, with its parents and children"),
-                Grip::LastBirth => ("last birth".into(), "Drag to change how long it releases: `duration`"),
-                Grip::LastDeath => ("last death".into(), "Drag to change how long its particles last: `life`"),
+                Grip::LastBirth => ("last birth".into(), "Drag to change how long it releases: its duration"),
+                Grip::LastDeath => ("last death".into(), "Drag to change how long its particles last: their life"),
                 Grip::Change(index) => (format!("change {}", index + 1), "Drag to move this timed change"),
             };
             let x = self.axis.x_of(at);
