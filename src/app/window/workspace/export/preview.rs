@@ -12,8 +12,9 @@ use std::time::Duration;
 /// The longest side in pixels, of a picture's texture and of each of an animation's.
 const TEXTURE_SIDE: u32 = 1024;
 const FRAME_SIDE: u32 = 320;
-/// The longest side of each picture on the screen, in points.
-const SIDE: f32 = 160.0;
+/// The largest that a picture is on the screen, in points: alone, and beside another.
+const ROOM: Vec2 = vec2(324.0, 240.0);
+const HALF_ROOM: Vec2 = vec2(160.0, 160.0);
 /// Of an animation, only so many frames are kept.
 const MOST_FRAMES: usize = 300;
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -57,7 +58,7 @@ impl Preview {
     pub fn show(&mut self, ui: &mut Ui) {
         let time = ui.input(|input| input.time);
         match self.content.get_or_insert_with(|| read(ui, &self.file, self.cells).unwrap_or(Content::Unreadable)) {
-            Content::Picture(texture) => paint(ui, texture, WHOLE),
+            Content::Picture(texture) => paint(ui, texture, WHOLE, ROOM),
             Content::Flipbook { sheet, cells: Size { width, height }, fps } => {
                 let count = *width * *height;
                 let description = self.file.with_extension("json");
@@ -67,8 +68,8 @@ impl Preview {
                 let cell = Vec2::ONE / vec2(*width as f32, *height as f32);
                 let corner = cell * vec2((frame % *width) as f32, (frame / *width) as f32);
                 ui.horizontal(|ui| {
-                    paint(ui, sheet, WHOLE);
-                    paint(ui, sheet, Rect::from_min_size(corner.to_pos2(), cell));
+                    paint(ui, sheet, WHOLE, HALF_ROOM);
+                    paint(ui, sheet, Rect::from_min_size(corner.to_pos2(), cell), HALF_ROOM);
                 });
             }
             Content::Animation(animation) => animation.show(ui, time),
@@ -101,7 +102,7 @@ impl Animation {
             ((time / self.duration.as_secs_f64()).fract() * self.frames.len() as f64) as usize
         };
         if let Some(frame) = self.frames.get(index) {
-            paint(ui, frame, WHOLE);
+            paint(ui, frame, WHOLE, ROOM);
             ui.label(format!("frame {} of {}", index + 1, self.frames.len()));
         }
     }
@@ -133,9 +134,9 @@ fn upload(ui: &Ui, picture: DynamicImage, from_bytes: fn([usize; 2], &[u8]) -> C
     ui.ctx().load_texture("export", picture, egui::TextureOptions::LINEAR)
 }
 
-fn paint(ui: &mut Ui, texture: &TextureHandle, part: Rect) {
+fn paint(ui: &mut Ui, texture: &TextureHandle, part: Rect, room: Vec2) {
     let size = texture.resolution_vec2() * part.size();
-    let (_, rect) = ui.allocate_space(size * SIDE / size.max_elem());
+    let (_, rect) = ui.allocate_space(size * (room / size).min_elem());
     paint_chequers(ui.painter(), rect);
     ui.painter().image(texture.id(), rect, part, Color32::WHITE);
 }
