@@ -34,7 +34,8 @@ pub fn texture(ui: &mut Ui, texture: &Texture, name: &str) -> Option<AssetChoice
                 Button::image(thumbnail(ui, &Texture::named(builtin), 44.0)).selected(**builtin == *texture.name);
             ui.add(button).accessible_name(format!("texture {builtin}")).on_hover_text(*builtin).clicked()
         };
-        Texture::builtin_names().filter(is_clicked).last()
+        let suits = |builtin: &&str| builtin.ends_with("-normals") == name.ends_with("normal_map");
+        Texture::builtin_names().filter(suits).filter(is_clicked).last()
     })
 }
 

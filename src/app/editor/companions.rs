@@ -15,6 +15,16 @@ use anyhow::Result;
 const CADENCES: [&str; 3] = ["rate", "interval", "per_distance"];
 const TRAIL_RATE: &str = "30.0";
 
+/// The `flipbook` that a built-in texture needs, if it is a grid of frames.
+fn flipbook_of(texture: &str) -> Option<&'static str> {
+    match texture {
+        "puffs" => Some("{ columns = 4, rows = 4 }"),
+        "coin" => Some("{ columns = 6, rows = 1 }"),
+        "twinkle" => Some("{ columns = 5, rows = 1 }"),
+        _ => None,
+    }
+}
+
 impl Document {
     /// Applies `edits` with their companions, or nothing. `meant` is the scene with the new values.
     pub(super) fn edit_towards(&mut self, edits: Vec<KeyEdit>, meant: &Scene) -> Result<()> {
@@ -62,6 +72,7 @@ impl Companions<'_> {
             [Key("system"), Index(index), Key("look"), Key("normal_map")] if is_on => {
                 self.set(in_system(index, &["look", "lit"]), "true");
             }
+            [Key("system"), Index(index), Key("look"), Key("texture")] => self.follow_texture(index, &edit.action),
             [Key("object"), Index(index), Key("name")] => {
                 self.redirect_object(&self.before.objects[index].name, Some(&self.meant.objects[index].name));
             }
@@ -87,6 +98,19 @@ impl Companions<'_> {
         let path = in_system(system, keys);
         let may_inherit = self.written.model_of(system).is_some();
         self.edits.push(if may_inherit { KeyEdit::set(path, default) } else { KeyEdit::remove(path) });
+    }
+
+    /// A built-in grid of frames brings its `flipbook`, and takes it away again.
+    fn follow_texture(&mut self, index: usize, action: &KeyAction) {
+        let look = &self.before.systems[index].look;
+        let chosen = if let KeyAction::Set(name) = action { name.trim_matches(['"', '\'']) } else { "" };
+        let path = in_system(index, &["look", "flipbook"]);
+        match flipbook_of(chosen) {
+            _ if *chosen == *look.texture.name => {}
+            Some(flipbook) => self.set(path, flipbook),
+            None if flipbook_of(&look.texture.name).is_some() => self.switch_off(path),
+            None => {}
+        }
     }
 
     fn follow_emitter(&mut self, index: usize, key: &str, is_on: bool) {

@@ -101,8 +101,21 @@ pub fn numbers(ui: &mut Ui, curve: &mut Curve<f32>, field: &Field) -> bool {
         handles(ui, &plot, curve, height, number_at, lift);
         let fine = Field::new(&field.name, Unit { usual: 0.0..=f64::from(2.0 * scale.end()), ..field.unit.clone() });
         rows(ui, curve, &fine, number_at, |ui, value, field| _ = number::field(ui, value, field));
+        scale_buttons(ui, curve, field);
     });
     *curve != before
+}
+
+fn scale_buttons(ui: &mut Ui, curve: &mut Curve<f32>, field: &Field) {
+    ui.horizontal(|ui| {
+        ui.weak("all keys");
+        for (label, factor) in [("Less", 0.8), ("More", 1.25)] {
+            if ui.small_button(label).accessible_name(field.part(label).name).clicked() {
+                let most = *field.unit.allowed.end() as f32;
+                curve.keys.iter_mut().for_each(|key| key.value = three_digits(key.value * factor).min(most));
+            }
+        }
+    });
 }
 
 /// The times between which a key may move.

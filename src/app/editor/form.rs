@@ -220,6 +220,17 @@ impl<'a> Form<'a> {
     }
 
     fn problems(&self, ui: &mut Ui) {
+        if let [Step::Key("system"), Step::Index(index), Step::Key("look"), Step::Key("color")] = self.path[..]
+            && let system = &self.document.scene().systems[index]
+            && system.look.inherit_color
+            && system.emitter.has_parents()
+            && self.is_written()
+        {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "The parent's colour tints this. Untick inherit_color for it alone.",
+            );
+        }
         if let Some(refusal) = self.refusal.filter(|refusal| refusal.path == self.path) {
             ui.colored_label(ui.visuals().error_fg_color, format!("Not changed: {}", refusal.cause));
         }

@@ -142,6 +142,31 @@ fn a_key_at_a_third_keeps_its_row_in_line_and_its_time_until_another_is_typed() 
 }
 
 #[test]
+fn a_grid_of_frames_brings_its_flipbook_and_a_curve_is_scaled_whole() {
+    let (_folder, mut driver) = on_file();
+    ["Add layer", "Smoke", "look.size More"].iter().for_each(|name| driver.click(name));
+    let sizes: Vec<f32> = driver.scene().systems[3].look.size.keys.iter().map(|key| key.value).collect();
+    assert_eq!(sizes, [0.625, 1.38]);
+    for (texture, grid) in [("puffs", Some([4, 4])), ("coin", Some([6, 1])), ("twinkle", Some([5, 1])), ("dot", None)] {
+        ["look.texture", &format!("texture {texture}")].iter().for_each(|name| driver.click(name));
+        let look = &driver.scene().systems[3].look;
+        assert_eq!(look.flipbook.as_ref().map(|flipbook| [flipbook.columns, flipbook.rows]), grid);
+        let ([width, height], [columns, rows]) = (look.texture.size(), grid.unwrap_or([1, 1]));
+        assert_eq!(width / columns, height / rows, "the frames of {texture} are square");
+    }
+}
+
+#[test]
+fn a_childs_colour_says_when_its_parents_tints_it() {
+    let (_folder, mut driver) = on_file();
+    ["Add child", "Ribbon"].iter().for_each(|name| driver.click(name));
+    driver.enter("look.color", "28f");
+    assert!(driver.says("The parent's colour tints this"));
+    driver.click("look.inherit_color");
+    assert!(!driver.says("The parent's colour tints this"));
+}
+
+#[test]
 fn a_time_can_be_typed_while_the_scene_plays() {
     let (_folder, mut driver) = on_file();
     driver.click("Play");
