@@ -7,7 +7,7 @@ use super::companions::first_object;
 use super::layers::unused_name;
 use super::number::{self, Field};
 use super::paths::{under, value_at};
-use super::relevance::{Search, common_keys, matters};
+use super::relevance::{Search, common_keys, hint, matters};
 use super::rewrite::{KeyAction, KeyEdit};
 use super::{Document, color, curves, widgets};
 use crate::scene::literal;
@@ -220,16 +220,8 @@ impl<'a> Form<'a> {
     }
 
     fn problems(&self, ui: &mut Ui) {
-        if let [Step::Key("system"), Step::Index(index), Step::Key("look"), Step::Key("color")] = self.path[..]
-            && let system = &self.document.scene().systems[index]
-            && system.look.inherit_color
-            && system.emitter.has_parents()
-            && self.is_written()
-        {
-            ui.colored_label(
-                ui.visuals().warn_fg_color,
-                "The parent's colour tints this. Untick inherit_color for it alone.",
-            );
+        if let Some(hint) = hint(self.document.scene(), &self.path).filter(|_| self.is_written()) {
+            ui.colored_label(ui.visuals().warn_fg_color, hint);
         }
         if let Some(refusal) = self.refusal.filter(|refusal| refusal.path == self.path) {
             ui.colored_label(ui.visuals().error_fg_color, format!("Not changed: {}", refusal.cause));

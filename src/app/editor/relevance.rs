@@ -1,10 +1,11 @@
-//! Which keys the panel shows first, which it tucks away, and which a search finds.
+//! Which keys the panel shows first, which it tucks away or explains, and which a search finds.
 
 use super::paths::switched_on;
 use crate::scene::advice::our_key;
 use crate::scene::tree::normal;
+use crate::settings::check::Step;
 use crate::settings::keys::{Key, Table, ValueMut};
-use crate::{Facing, Launch, ShapeKind, SystemSettings, Trigger};
+use crate::{Facing, Launch, Scene, ShapeKind, SystemSettings, Trigger};
 
 /// The keys of a `table` that most effects need, in the order in which they are shown. None if it is short enough to
 /// be shown whole.
@@ -76,6 +77,14 @@ pub fn matters(system: &SystemSettings, table: &str, key: &str) -> bool {
     }
 }
 
+/// Why the key at `path` may not do what the user expects, as the other keys stand.
+pub fn hint(scene: &Scene, path: &[Step]) -> Option<&'static str> {
+    let [Step::Key("system"), Step::Index(index), Step::Key("look"), Step::Key("color")] = *path else { return None };
+    let SystemSettings { look, emitter, .. } = &scene.systems[index];
+    (look.inherit_color && emitter.has_parents())
+        .then_some("The parent's colour tints this. Untick inherit_color for it alone.")
+}
+
 /// What is typed into the search field.
 pub struct Search(String);
 
@@ -123,7 +132,7 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Emitter, Forces, Look, Scene};
+    use crate::{Emitter, Forces, Look};
 
     #[test]
     fn every_common_key_exists() {
