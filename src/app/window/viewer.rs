@@ -138,8 +138,7 @@ impl Viewer {
     pub fn act(&mut self, action: Action) {
         self.picker.take_if(|_| action != Action::TogglePicker);
         if action == Action::Quit && self.workspace.export.is_running() {
-            self.chooser = None;
-            self.question = Some(Question::Exporting);
+            self.ask(Question::Exporting);
         } else {
             self.ask_if_unsaved(action);
         }
@@ -147,11 +146,16 @@ impl Viewer {
 
     pub fn ask_if_unsaved(&mut self, action: Action) {
         if action.leaves() && self.document.is_modified() {
-            self.chooser = None;
-            self.question = Some(Question::Unsaved(action));
+            self.ask(Question::Unsaved(action));
         } else {
             self.force(action);
         }
+    }
+
+    /// In place of any file dialog that is open.
+    fn ask(&mut self, question: Question) {
+        self.chooser = None;
+        self.question = Some(question);
     }
 
     pub fn force(&mut self, action: Action) {
