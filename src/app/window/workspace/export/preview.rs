@@ -40,7 +40,8 @@ enum Content {
 
 /// One frame is read in each of the window's, so that a long file does not hold the window up.
 struct Animation {
-    unread: image::Frames<'static>,
+    /// None once the file is closed, which lets the next export replace it.
+    unread: Option<image::Frames<'static>>,
     frames: Vec<TextureHandle>,
     /// Of those that have been read.
     duration: Duration,
@@ -86,19 +87,18 @@ impl Animation {
             "apng" => PngDecoder::new(reader).ok()?.apng().ok()?.into_frames(),
             _ => return None,
         };
-        Some(Self { unread, frames: Vec::new(), duration: Duration::ZERO })
+        Some(Self { unread: Some(unread), frames: Vec::new(), duration: Duration::ZERO })
     }
 
     fn show(&mut self, ui: &mut Ui, time: f64) {
-        let next = if self.frames.len() < MOST_FRAMES { self.unread.next() } else { None };
+        let next = self.unread.as_mut().filter(|_| self.frames.len() < MOST_FRAMES).and_then(Iterator::next);
         let index = if let Some(Ok(frame)) = next {
             self.duration += Duration::from(frame.delay());
             let picture = shrunk(frame.into_buffer().into(), FRAME_SIDE);
             self.frames.push(upload(ui, picture, ColorImage::from_rgba_unmultiplied));
             self.frames.len() - 1
         } else {
-            // This closes the file, which the next export may replace.
-            self.unread = image::Frames::new(Box::new(std::iter::empty()));
+            self.unread = None;
             ((time / self.duration.as_secs_f64()).fract() * self.frames.len() as f64) as usize
         };
         if let Some(frame) = self.frames.get(index) {
