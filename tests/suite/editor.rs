@@ -42,6 +42,7 @@ fn from_new_to_a_saved_parent_and_child_and_an_exported_sheet() {
     window.enter("export rows", "2");
     window.click(&["Export as…"]);
     window.enter("file name", "sheet");
+    window.await_text("Wrote ");
     window.await_text("16 frames at 17.8 a second, described in sheet.json");
     let sheet = folder.picture("sheet.png");
     assert_eq!(sheet.dimensions(), (8 * 128, 2 * 128));
