@@ -1,4 +1,4 @@
-// The pool on the GPU: pages of particles, each with a stack of free slots. Twin: src/compute/layout.rs.
+// The pool on the GPU: pages of particles, each with a stack of free slots. Twin: src/gpu/layout.rs.
 
 struct Particle {   // 48 bytes
     vec3 position;

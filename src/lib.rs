@@ -29,13 +29,11 @@
 #[doc(hidden)]
 pub mod app;
 mod asset;
-mod compute;
 mod draw;
 mod effect;
 mod error;
-#[cfg(feature = "app")]
-mod export;
 mod gl;
+mod gpu;
 #[cfg(feature = "import")]
 mod import;
 mod limits;

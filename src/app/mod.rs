@@ -1,14 +1,15 @@
 //! The program: its command line, its OpenGL contexts, its commands and its window. None of this is library API.
 
 mod cli;
-mod commands;
+
 mod context;
 mod editor;
+pub(crate) mod export;
 mod pools;
 mod scene_file;
 mod setup;
+mod viewer;
 mod way;
-mod window;
 
 use anyhow::{Result, ensure};
 use clap::CommandFactory;
@@ -37,18 +38,18 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<()> {
     let threads = flags.threads.unwrap_or(0) as usize;
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     match &cli.command {
-        None => window::open(&cli.window, flags),
-        Some(Command::List) => commands::scenes::list(out),
-        Some(Command::Show { scene }) => commands::scenes::show(scene, out),
-        Some(Command::Check { files }) => commands::scenes::check(files, out),
-        Some(Command::Import { file, output }) => commands::import::run(file, output.as_deref(), out),
-        Some(Command::Render(arguments)) => commands::render::run(arguments, flags),
-        Some(Command::Compare(arguments)) => commands::compare::run(arguments, flags, out),
-        Some(Command::Gallery(arguments)) => commands::gallery::run(arguments, flags),
-        Some(Command::Dump { scene }) => commands::dump::run(scene, flags, out),
-        Some(Command::Bench(arguments)) => commands::bench::run(arguments, flags, out),
-        Some(Command::Info) => commands::info::run(out),
-        Some(Command::Selftest(arguments)) => commands::selftest::run(arguments, out),
+        None => viewer::open(&cli.window, flags),
+        Some(Command::List) => cli::scenes::list(out),
+        Some(Command::Show { scene }) => cli::scenes::show(scene, out),
+        Some(Command::Check { files }) => cli::scenes::check(files, out),
+        Some(Command::Import { file, output }) => cli::import::run(file, output.as_deref(), out),
+        Some(Command::Render(arguments)) => cli::render::run(arguments, flags),
+        Some(Command::Compare(arguments)) => cli::compare::run(arguments, flags, out),
+        Some(Command::Gallery(arguments)) => cli::gallery::run(arguments, flags),
+        Some(Command::Dump { scene }) => cli::dump::run(scene, flags, out),
+        Some(Command::Bench(arguments)) => cli::bench::run(arguments, flags, out),
+        Some(Command::Info) => cli::info::run(out),
+        Some(Command::Selftest(arguments)) => cli::selftest::run(arguments, out),
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::editor::text_form::TextForm;
 use super::setup::{builtin_name, find_builtin};
-use crate::export::draft::Draft;
+use crate::app::export::draft::Draft;
 use crate::import::{self, Picture, Translation};
 use crate::scene::assets::Assets;
 use crate::scene::text;

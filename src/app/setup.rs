@@ -4,7 +4,7 @@ use super::cli::{Flags, Simulation};
 use super::context::Headless;
 use super::scene_file::SceneFile;
 use super::tell;
-use crate::export::{OffscreenTarget, Size, draft, progress};
+use crate::app::export::{OffscreenTarget, Size, draft, progress};
 use crate::render::Style;
 use crate::scene::assets::Assets;
 use crate::scene::builtin::{self, Builtin};

@@ -12,7 +12,7 @@ pub(crate) const MOST: usize = 1024;
 pub(crate) struct Cues {
     flashes: Vec<(Nanos, Flash)>,
     #[cfg(feature = "app")]
-    pub sounds: crate::export::sounds::Sounds,
+    pub sounds: crate::app::export::sounds::Sounds,
 }
 
 impl Cues {

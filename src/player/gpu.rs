@@ -1,8 +1,8 @@
 //! Moves to the GPU those of a scene's systems that can run there.
 
 use super::Player;
-use crate::compute::{self, Compute, GpuPool};
 use crate::gl::{CallerState, Gl};
+use crate::gpu::{self, Compute, GpuPool};
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Renderer, Result};
 
@@ -53,7 +53,7 @@ impl Player {
     /// Why the scene's system number `system` runs on the CPU even after [`use_gpu`](Self::use_gpu), if it does.
     pub fn cpu_reason(&self, system: usize) -> Option<&'static str> {
         let candidate = self.systems.get(system)?;
-        compute::obstacle(candidate, candidate.needed.has_particles())
+        gpu::obstacle(candidate, candidate.needed.has_particles())
     }
 
     pub(super) fn require_gpu_context(&self) -> Result<()> {
@@ -73,7 +73,7 @@ impl Player {
         let Some(Gpu { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(()) };
         let _caller = CallerState::for_compute(&compute.gl);
         for (system, pool) in self.systems.iter_mut().zip(pools) {
-            if compute::obstacle(system, system.needed.has_particles()).is_some() {
+            if gpu::obstacle(system, system.needed.has_particles()).is_some() {
                 pool.take().into_iter().for_each(|pool| system.pool = pool.fetch());
                 continue;
             }

@@ -7,13 +7,13 @@ use super::solids::OpaqueSolids;
 use super::store::Store;
 use super::submit::Submitter;
 use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
-use crate::compute::GpuPool;
 use crate::draw::evaluate::PoolView;
 use crate::draw::material::Material;
 use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::{CallerState, Destination, Framebuffer, Storage};
+use crate::gpu::GpuPool;
 use crate::sim::emitter_state::EmitterState;
 use crate::{DrawBatch, DrawList, Polygon, PostProcessing, Result};
 

@@ -6,8 +6,8 @@ use super::route::{Route, Routes};
 use super::splat::ComputeSplats;
 use super::{quad, sprite};
 use crate::Result;
-use crate::compute::{GpuPool, uniforms};
 use crate::gl::{Buffer, Count, Gl, ShaderVariant, Usage};
+use crate::gpu::{GpuPool, uniforms};
 use crate::sim::emitter_state::EmitterState;
 
 const PROGRAM: ShaderVariant = ShaderVariant::computing(&["build_vertices.comp"]);

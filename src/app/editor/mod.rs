@@ -9,6 +9,7 @@ mod color;
 mod companions;
 mod curves;
 mod document;
+pub(super) mod files;
 mod form;
 pub(super) mod handles;
 mod layers;
@@ -23,6 +24,7 @@ mod saving;
 pub(super) mod spans;
 pub(super) mod text_form;
 pub(super) mod widgets;
+pub(super) mod workspace;
 mod written;
 
 pub(super) use asset_pickers::AssetKind;

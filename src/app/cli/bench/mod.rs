@@ -1,0 +1,158 @@
+//! `bench`: how long a scene's frames take here.
+
+mod crowd;
+
+use crate::World;
+use crate::app::cli::{Bench, Flags, Simulation};
+use crate::app::export::progress::Progress;
+use crate::app::setup::Rig;
+use crate::gl::GpuTimer;
+use crate::render::Splatter;
+use anyhow::Result;
+use serde_json::{Value, json};
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+/// What is timed: the rig's player, or else a world of instances of its scene.
+struct Subject {
+    world: Option<World>,
+    rig: Rig,
+}
+
+/// One frame, with its times in seconds.
+struct Sample {
+    alive: usize,
+    step: f64,
+    draw: f64,
+    /// What the driver says that the GPU spent on both.
+    gpu: f64,
+}
+
+pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()> {
+    let mut rig = Rig::new(&arguments.scene, flags, !arguments.no_draw)?;
+    let world = arguments.instances.map(|count| crowd::play(&rig.player, count, flags)).transpose()?;
+    if world.is_none() {
+        flags.play_to_moment(&mut rig.player)?;
+    }
+    let mut subject = Subject { world, rig };
+    // The first frame compiles shaders and makes buffers.
+    subject.draw()?;
+    subject.finish();
+    let mut progress = Progress::new("frame", arguments.frames.into());
+    let mut timer = subject.rig.offscreen.as_ref().map(|offscreen| GpuTimer::new(&offscreen.renderer.gl));
+    let frame = |done: u32| -> Result<Sample> {
+        let sample = subject.time_frame(flags, timer.as_mut())?;
+        progress.reach(done.into())?;
+        Ok(sample)
+    };
+    let samples: Vec<Sample> = (1..=arguments.frames).map(frame).collect::<Result<_>>()?;
+    drop(progress);
+
+    let report = report(arguments, flags, &subject, &samples);
+    if arguments.json {
+        return Ok(writeln!(out, "{report:#}")?);
+    }
+    for (name, value) in report.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+        let name = name.replace('_', " ");
+        match value {
+            Value::String(text) => writeln!(out, "{name:<24}{text}"),
+            Value::Number(number) if number.is_f64() => {
+                writeln!(out, "{name:<24}{:.3}", number.as_f64().unwrap_or(0.0))
+            }
+            _ => writeln!(out, "{name:<24}{value}"),
+        }?;
+    }
+    Ok(())
+}
+
+impl Subject {
+    /// It waits for the GPU after the step and after the drawing, so that each time is that part's own.
+    fn time_frame(&mut self, flags: &Flags, mut timer: Option<&mut GpuTimer>) -> Result<Sample> {
+        let mut gpu = Duration::ZERO;
+        let mut time_part = |work: &dyn Fn(&mut Self) -> Result<()>, uses_gpu: bool| -> Result<f64> {
+            let start = Instant::now();
+            match timer.as_mut().filter(|_| uses_gpu) {
+                Some(timer) => {
+                    timer.time(|| work(self))?;
+                    self.finish();
+                    gpu += timer.poll().unwrap_or_default();
+                }
+                None => work(self)?,
+            }
+            self.rig.player.settle();
+            Ok(start.elapsed().as_secs_f64())
+        };
+        let step = time_part(&|subject| subject.update(1.0 / flags.fps()), flags.sim == Simulation::Gpu)?;
+        let draw = time_part(&Self::draw, true)?;
+        let alive = self.world.as_ref().map_or(self.rig.player.active_count(), World::active_count);
+        Ok(Sample { alive, step, draw, gpu: gpu.as_secs_f64() })
+    }
+
+    fn update(&mut self, dt: f64) -> Result<()> {
+        match &mut self.world {
+            Some(world) => Ok(world.update(dt)?),
+            None => Ok(self.rig.player.update(dt)?),
+        }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let Rig { player, offscreen: Some(offscreen), .. } = &mut self.rig else { return Ok(()) };
+        match &self.world {
+            Some(world) => offscreen.draw_world(world, player)?,
+            None => offscreen.draw(player, &player.scene().camera)?,
+        };
+        Ok(())
+    }
+
+    fn finish(&self) {
+        self.rig.offscreen.iter().for_each(|offscreen| offscreen.renderer.gl.finish());
+    }
+
+    fn players(&self) -> Vec<&crate::Player> {
+        match &self.world {
+            Some(world) => world.iter().map(|(_, instance)| &instance.player).collect(),
+            None => vec![&self.rig.player],
+        }
+    }
+}
+
+/// Every time is the median over the frames.
+fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample]) -> Value {
+    let median = |measure: fn(&Sample) -> f64| {
+        let mut values: Vec<f64> = samples.iter().map(measure).collect();
+        values.sort_by(f64::total_cmp);
+        values[values.len() / 2]
+    };
+    let alive = median(|sample| sample.alive as f64);
+    let step = median(|sample| sample.step);
+    let draw = median(|sample| sample.draw);
+    let frame = median(|sample| sample.step + sample.draw);
+    let offscreen = subject.rig.offscreen.as_ref();
+    let memory: Vec<_> = subject.players().into_iter().map(crate::Player::memory).collect();
+    let splatter = |offscreen: &crate::app::export::OffscreenTarget| {
+        let is_on_cpu = flags.sim == Simulation::Cpu && flags.style().splats_on_cpu(&offscreen.renderer.gl.driver);
+        if is_on_cpu { Splatter::Cpu } else { Splatter::Compute }.to_string()
+    };
+    json!({
+        "scene": arguments.scene.to_string_lossy(),
+        "instances": arguments.instances,
+        "sim": flags.sim.to_string(),
+        "threads": (flags.sim == Simulation::Cpu).then(rayon::current_num_threads),
+        "mode": offscreen.map(|_| flags.mode.to_string()),
+        "pipeline": offscreen.map(|_| flags.pipeline.to_string()),
+        "splatter": offscreen.filter(|_| flags.mode == crate::Mode::Splat).map(splatter),
+        "size": offscreen.map(|offscreen| offscreen.size().to_string()),
+        "renderer": offscreen.map(|offscreen| &offscreen.renderer.gl.driver.renderer),
+        "frames": samples.len(),
+        "alive": alive as u64,
+        "step_ms": step * 1e3,
+        "draw_ms": offscreen.map(|_| draw * 1e3),
+        "frame_ms": frame * 1e3,
+        "gpu_ms": offscreen.map(|_| median(|sample| sample.gpu) * 1e3),
+        "step_ns_per_particle": step * 1e9 / alive,
+        "draw_ns_per_particle": offscreen.map(|_| draw * 1e9 / alive),
+        "frame_ns_per_particle": frame * 1e9 / alive,
+        "pool_bytes": memory.iter().map(|memory| memory.bytes).sum::<usize>(),
+        "pool_slots": memory.iter().map(|memory| memory.slots).sum::<usize>(),
+    })
+}

@@ -1,0 +1,152 @@
+//! A rasteriser that gives each pixel not a colour, but the least and the most that OpenGL allows a driver to draw.
+
+use crate::Blend;
+use crate::app::cli::footprint::Footprint;
+use crate::app::export::Size;
+use image::RgbaImage;
+use nalgebra::{Rotation2, Vector2, Vector3, Vector4};
+
+/// One step of an 8-bit channel. Filtering a texture may be off by one, and so may each conversion to 8 bits.
+const STEP: f64 = 1.0 / 255.0;
+/// A blend into 8 bits converts twice: the fragment's colour, and the result.
+const BYTE_BLEND: f64 = 2.0 * STEP;
+/// OpenGL asks of floating point that it be right to about one part in 10⁵.
+const FLOAT_BLEND: f64 = 1e-5;
+
+/// A texture of 2×2, with straight alpha: top left, top right, bottom left, bottom right.
+pub type Texels = [[u8; 4]; 4];
+
+/// A flat, textured rectangle.
+pub struct Patch {
+    pub footprint: Footprint,
+    /// How far its edges and its texture may be from where they belong, in pixels.
+    pub slack: f64,
+    /// How far its depth may be from that of its middle.
+    pub depth_slack: f64,
+    pub color: Vector4<f64>,
+    pub texels: Texels,
+    pub blend: Blend,
+    pub writes_depth: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Pixel {
+    least: Vector3<f64>,
+    most: Vector3<f64>,
+    /// A solid may lie at this depth, and nothing nearer.
+    maybe_solid: f64,
+    /// A solid surely lies at this depth, or nearer.
+    surely_solid: f64,
+}
+
+pub struct PixelBounds {
+    size: Size,
+    /// Bottom row first.
+    pixels: Vec<Pixel>,
+    is_precise: bool,
+}
+
+/// How a picture breaks its bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Excess {
+    pub pixels: usize,
+    /// In steps of 1/255.
+    pub largest: u8,
+}
+
+impl Patch {
+    /// The colour at `place`, which goes from −1 to 1, right and up. The filter is bilinear, and clamps at the edges.
+    fn color_at(&self, place: Vector2<f64>) -> Vector4<f64> {
+        let [top_left, top_right, bottom_left, bottom_right] =
+            self.texels.map(|texel| Vector4::from(texel).cast() * STEP);
+        let weights = place.map(|along| (along + 0.5).clamp(0.0, 1.0));
+        let bottom = bottom_left.lerp(&bottom_right, weights.x);
+        bottom.lerp(&top_left.lerp(&top_right, weights.x), weights.y).component_mul(&self.color)
+    }
+}
+
+impl PixelBounds {
+    /// If it `is_precise`, light is added up in floats and rounded once.
+    pub fn new(size: Size, background: Vector3<f64>, is_precise: bool) -> Self {
+        let error = STEP + if is_precise { BYTE_BLEND } else { 0.0 };
+        let pixel = Pixel {
+            least: background.add_scalar(-error),
+            most: background.add_scalar(error),
+            maybe_solid: f64::INFINITY,
+            surely_solid: f64::INFINITY,
+        };
+        Self { size, pixels: vec![pixel; (size.width * size.height) as usize], is_precise }
+    }
+
+    pub fn draw(&mut self, patch: &Patch) {
+        let Footprint { centre, width, length, angle, depth, .. } = patch.footprint;
+        let half = Vector2::new(width, length) / 2.0;
+        let unturn = Rotation2::new(-angle);
+        let [nearest, farthest] = [depth - patch.depth_slack, depth + patch.depth_slack];
+        let error = STEP * patch.color.w + if self.is_precise { FLOAT_BLEND } else { BYTE_BLEND };
+        for (index, pixel) in (0..).zip(&mut self.pixels) {
+            let middle = Vector2::new(index % self.size.width, index / self.size.width).cast().add_scalar(0.5);
+            let place = unturn * (middle - centre);
+            let outside_by = (place.abs() - half).max();
+            if outside_by > patch.slack || nearest > pixel.surely_solid {
+                continue;
+            }
+            let is_covered = outside_by < -patch.slack;
+            let before = *pixel;
+            if is_covered && farthest < pixel.maybe_solid {
+                pixel.least.fill(f64::INFINITY);
+                pixel.most.fill(f64::NEG_INFINITY);
+            }
+            // A bilinear function has its extremes at the corners of the square that the sample may lie in.
+            for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
+                let source = patch.color_at((place + Vector2::from(corner) * patch.slack).component_div(&half));
+                let kept = if patch.blend == Blend::Alpha { 1.0 - source.w } else { 1.0 };
+                let blended = |target: Vector3<f64>, error: f64| {
+                    (source.xyz() * source.w + target * kept).map(|channel| (channel + error).min(1.0))
+                };
+                pixel.least = pixel.least.inf(&blended(before.least, -error));
+                pixel.most = pixel.most.sup(&blended(before.most, error));
+            }
+            if patch.writes_depth {
+                pixel.maybe_solid = pixel.maybe_solid.min(nearest);
+                pixel.surely_solid = pixel.surely_solid.min(if is_covered { farthest } else { f64::INFINITY });
+            }
+        }
+    }
+
+    /// None if every pixel is within its bounds.
+    pub fn excess(&self, picture: &RgbaImage) -> Option<Excess> {
+        let found = picture.rows().rev().flatten().map(|found| Vector4::from(found.0).xyz().cast::<f64>() * STEP);
+        let gaps =
+            self.pixels.iter().zip(found).map(|(pixel, found)| (pixel.least - found).sup(&(found - pixel.most)).max());
+        let gaps: Vec<u8> = gaps.filter(|&gap| gap > 1e-9).map(|gap| (gap / STEP).ceil() as u8).collect();
+        Some(Excess { pixels: gaps.len(), largest: gaps.into_iter().max()? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edge_may_fall_either_way_only_within_the_slack() {
+        // From x = 1.45 to 4.2: the second pixel's middle is 0.05 inside, and the fifth's is 0.3 outside.
+        let centre = Vector2::new(2.825, 0.5);
+        let mut bounds = PixelBounds::new(Size { width: 6, height: 1 }, Vector3::zeros(), false);
+        bounds.draw(&Patch {
+            footprint: Footprint { centre, width: 2.75, length: 9.0, angle: 0.0, depth: 1.0, distance: 1.0 },
+            slack: 1.0 / 16.0,
+            depth_slack: 0.0,
+            color: Vector4::new(1.0, 1.0, 1.0, 0.4),
+            texels: [[255; 4]; 4],
+            blend: Blend::Add,
+            writes_depth: false,
+        });
+        let excess =
+            |greys: [u8; 6]| bounds.excess(&RgbaImage::from_fn(6, 1, |x, _| image::Rgba([greys[x as usize]; 4])));
+        assert_eq!(excess([0, 102, 102, 102, 0, 0]), None);
+        assert_eq!(excess([0, 0, 100, 104, 0, 1]), None);
+        assert_eq!(excess([0, 102, 102, 102, 102, 0]).map(|excess| excess.pixels), Some(1));
+        assert_eq!(excess([0, 102, 108, 102, 0, 0]), Some(Excess { pixels: 1, largest: 3 }));
+    }
+}

@@ -1,0 +1,155 @@
+//! `selftest`: draws small scenes through every path that the driver offers, and holds each picture to the bounds that
+//! OpenGL sets a rasteriser.
+
+mod answer;
+mod bounds;
+mod cases;
+mod report;
+
+use super::probe::FixedPoints;
+use crate::app::cli::{Selftest, Simulation};
+use crate::app::context::Headless;
+use crate::app::export::{OffscreenTarget, Size};
+use crate::render::{Mode, Pipeline, Splatter, Style};
+use crate::{DrawReport, Player, Renderer, View};
+use anyhow::{Result, ensure};
+use bounds::{Excess, PixelBounds};
+use cases::{CASES, Case};
+use report::{Failure, Outcome, Report, Row};
+use std::io::Write;
+
+const SIZE: Size = Size { width: 160, height: 120 };
+const FRAMES: u32 = 30;
+
+struct Path {
+    name: &'static str,
+    pipeline: Pipeline,
+    mode: Mode,
+    splatter: Splatter,
+    simulation: Simulation,
+    /// Whether it is drawn as in a game, where the library asks for the context's state and restores it.
+    is_embedded: bool,
+}
+
+const fn path(name: &'static str, mode: Mode) -> Path {
+    Path {
+        name,
+        pipeline: Pipeline::Shader,
+        mode,
+        splatter: Splatter::Compute,
+        simulation: Simulation::Cpu,
+        is_embedded: false,
+    }
+}
+
+const PATHS: [Path; 10] = [
+    path("shader sprite", Mode::Sprite),
+    path("shader quad", Mode::Quad),
+    path("shader splat", Mode::Splat),
+    Path { splatter: Splatter::Cpu, ..path("CPU splat", Mode::Splat) },
+    Path { pipeline: Pipeline::Fixed, ..path("fixed sprite", Mode::Sprite) },
+    Path { pipeline: Pipeline::Fixed, ..path("fixed quad", Mode::Quad) },
+    Path { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", Mode::Sprite) },
+    Path { simulation: Simulation::Gpu, ..path("GPU simulation, quad", Mode::Quad) },
+    Path { simulation: Simulation::Gpu, ..path("GPU simulation, splat", Mode::Splat) },
+    Path { is_embedded: true, ..path("library in a host", Mode::Sprite) },
+];
+
+pub fn run(arguments: &Selftest, out: &mut impl Write) -> Result<()> {
+    let context = Headless::new()?;
+    let mut offscreen = OffscreenTarget::new(context.renderer()?, SIZE)?;
+    let gl = offscreen.renderer.gl.clone();
+    let granularity = f64::from(gl.point_granularity());
+    let answer = |case: &Case| Ok(answer::bounds(&play(case, None)?, case.paint, SIZE, granularity));
+    let answers: Vec<PixelBounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
+
+    let mut embedded = OffscreenTarget::new(Renderer::new(offscreen.renderer.gl.context())?, SIZE)?;
+    let row = |path: &Path| {
+        let offscreen = if path.is_embedded { &mut embedded } else { &mut offscreen };
+        Row { path: path.name, outcome: path.test(offscreen, &answers) }
+    };
+    let rows = PATHS.iter().map(row).collect();
+    let report = Report { gl, rows, fixed_points: FixedPoints::probe(&mut offscreen.renderer)? };
+    if arguments.json {
+        writeln!(out, "{:#}", report.json())?;
+    } else {
+        report.write_text(out)?;
+    }
+    out.flush()?;
+    let wrong = report.wrong_paths();
+    ensure!(wrong == 0, "{wrong} of {} paths draw wrongly on this driver", PATHS.len());
+    Ok(())
+}
+
+/// The case at the moment that is drawn, simulated on the GPU if a renderer is given.
+fn play(case: &Case, gpu: Option<&Renderer>) -> Result<Player> {
+    let mut player = Player::new(case.scene()?)?;
+    if let Some(renderer) = gpu {
+        player.use_gpu(renderer)?;
+    }
+    (0..FRAMES).try_for_each(|_| player.update(1.0 / 61.0))?;
+    player.settle();
+    Ok(player)
+}
+
+impl Path {
+    fn test(&self, offscreen: &mut OffscreenTarget, answers: &[PixelBounds]) -> Outcome {
+        let style = Style { pipeline: self.pipeline, mode: self.mode, splatter: self.splatter, ..Style::default() };
+        let is_on_gpu = self.simulation == Simulation::Gpu;
+        let simulation = if is_on_gpu { offscreen.renderer.gl.require_compute("the GPU simulation") } else { Ok(()) };
+        if let Err(error) = simulation.and_then(|()| offscreen.renderer.set_style(style)) {
+            return Outcome::Absent { reason: error.to_string() };
+        }
+        let mut scenes = 0;
+        let mut own_kind = 0;
+        let mut failures = Vec::new();
+        for (case, answer) in CASES.iter().zip(answers).filter(|(case, _)| case.applies_to(style)) {
+            let cause = match self.draw(case, offscreen) {
+                Ok(None) => continue,
+                Ok(Some(report)) => {
+                    own_kind += report.drawn_as(self.mode);
+                    answer.excess(&offscreen.picture()).map(|Excess { pixels, largest }| {
+                        format!("{pixels} pixels are out of bounds, by up to {largest}/255")
+                    })
+                }
+                Err(error) => Some(format!("{error:#}")),
+            };
+            scenes += 1;
+            failures.extend(cause.map(|cause| Failure { scene: case.name, cause }));
+        }
+        if own_kind == 0 && failures.is_empty() {
+            failures.push(Failure { scene: "all", cause: format!("no particle was drawn as a {}", self.mode) });
+        }
+        Outcome::Drawn { scenes, failures }
+    }
+
+    /// None if the case's system cannot be simulated where this path simulates.
+    fn draw(&self, case: &Case, offscreen: &mut OffscreenTarget) -> Result<Option<DrawReport>> {
+        let is_on_gpu = self.simulation == Simulation::Gpu;
+        let player = play(case, is_on_gpu.then_some(&offscreen.renderer))?;
+        let camera = &player.scene().camera;
+        if is_on_gpu && player.cpu_reason(0).is_some() {
+            Ok(None)
+        } else if self.is_embedded {
+            offscreen.target.clear(player.background().into());
+            Ok(Some(player.draw(&mut offscreen.renderer, &View::from_camera(camera, SIZE.aspect()))?))
+        } else {
+            Ok(Some(offscreen.draw(&player, camera)?))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use image::{Rgba, RgbaImage};
+
+    #[test]
+    fn no_case_is_passed_by_drawing_nothing() {
+        let background = RgbaImage::from_pixel(SIZE.width, SIZE.height, Rgba([0x10, 0x20, 0x30, 0xff]));
+        for case in &CASES {
+            let bounds = answer::bounds(&play(case, None).unwrap(), case.paint, SIZE, 0.125);
+            assert!(bounds.excess(&background).is_some_and(|excess| excess.pixels >= 10), "{}", case.name);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Keeps a copy of unsaved work, and finds the copies that a crash has left.
+//!
+//! Each window with unsaved work has a folder, and holds a lock on a file in it. The system lifts the lock when the
+//! process ends in any way, so a folder that can be locked has no window.
+
+use crate::app::editor::{Document, UnsavedWork};
+use crate::app::export::draft::Draft;
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+const WORK: &str = "work.json";
+
+/// A locked folder.
+struct Slot {
+    folder: PathBuf,
+    lock: File,
+}
+
+impl Slot {
+    fn lock(folder: PathBuf) -> Result<Self> {
+        let lock = File::create(folder.join("lock"))?;
+        lock.try_lock()?;
+        Ok(Self { folder, lock })
+    }
+
+    fn read(&self) -> Option<UnsavedWork> {
+        let json: Value = serde_json::from_slice(&std::fs::read(self.folder.join(WORK)).ok()?).ok()?;
+        let [origin, saved, text] = ["origin", "saved", "text"].map(|key| json[key].as_str());
+        Some(UnsavedWork { origin: origin?.into(), saved: saved?.into(), text: text?.into() })
+    }
+
+    fn write(&self, UnsavedWork { origin, saved, text }: &UnsavedWork) -> Result<()> {
+        let json = json!({ "origin": origin.to_string_lossy(), "saved": saved, "text": text });
+        Draft::publish([Draft::holding(&self.folder.join(WORK), json.to_string().as_bytes())?])
+    }
+
+    fn remove(self) {
+        let _ = std::fs::remove_file(self.folder.join(WORK));
+        drop(self.lock);
+        let _ = std::fs::remove_dir_all(self.folder);
+    }
+}
+
+/// The work of a window that did not end as it should.
+pub struct Leftover {
+    pub work: UnsavedWork,
+    slot: Slot,
+}
+
+impl Leftover {
+    pub fn discard(self) {
+        self.slot.remove();
+    }
+}
+
+pub struct Recovery {
+    folder: Option<PathBuf>,
+    own: Option<Slot>,
+    /// The text that was kept last.
+    kept: String,
+    /// The newest is last. One that is dropped is offered again at the next start.
+    pub leftovers: Vec<Leftover>,
+}
+
+impl Recovery {
+    pub fn new(state_folder: Option<&Path>) -> Self {
+        let folder = state_folder.map(|folder| folder.join("unsaved"));
+        let entries = folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let dated = |slot: PathBuf| Some((slot.join(WORK).metadata().ok()?.modified().ok()?, slot));
+        let mut slots: Vec<_> = entries.filter_map(|entry| dated(entry.path())).collect();
+        slots.sort();
+        let abandoned = slots.into_iter().filter_map(|(_, slot)| Slot::lock(slot).ok());
+        let leftovers = abandoned.filter_map(|slot| Some(Leftover { work: slot.read()?, slot })).collect();
+        Self { folder, own: None, kept: String::new(), leftovers }
+    }
+
+    /// Brings the copy up to date, or removes it if all is saved.
+    pub fn follow(&mut self, document: &Document) -> Result<()> {
+        if !document.is_modified() {
+            self.forget();
+        } else if self.kept != document.text() {
+            self.kept = document.text().into();
+            self.keep(&document.unsaved_work()).context("these changes would not survive a crash")?;
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, work: &UnsavedWork) -> Result<()> {
+        let slot = match self.own.take() {
+            Some(slot) => slot,
+            None => {
+                let folder = self.folder.as_ref().context("there is no folder to keep them in")?;
+                std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+                Slot::lock(tempfile::Builder::new().prefix("").tempdir_in(folder)?.keep())?
+            }
+        };
+        self.own.insert(slot).write(work)
+    }
+
+    pub fn forget(&mut self) {
+        if let Some(slot) = self.own.take() {
+            slot.remove();
+        }
+        self.kept.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_is_offered_only_once_its_window_is_gone_and_a_file_that_has_changed_since_is_contested() {
+        let folder = tempfile::tempdir().unwrap();
+        let start = || Recovery::new(Some(folder.path()));
+        let file = folder.path().join("s.toml");
+        std::fs::write(&file, "format = 1").unwrap();
+        let mut document = Document::open(&file).unwrap();
+        document.replace_text("format = 1\nseed = 7".into());
+        let mut window = start();
+        window.follow(&document).unwrap();
+        assert!(start().leftovers.is_empty());
+        drop(window);
+
+        let leftover = start().leftovers.pop().unwrap();
+        let recovered = || Document::recover(&leftover.work).unwrap();
+        assert!(recovered().scene().seed == 7 && recovered().is_file(&file) && !recovered().is_contested);
+        std::fs::write(&file, "format = 1\nseed = 8").unwrap();
+        assert!(recovered().scene().seed == 7 && recovered().is_contested);
+        std::fs::remove_file(&file).unwrap();
+        assert!(recovered().scene().seed == 7 && recovered().is_modified());
+        leftover.discard();
+        assert!(start().leftovers.is_empty());
+    }
+}

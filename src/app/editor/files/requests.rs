@@ -1,0 +1,200 @@
+//! What the viewer does when the user opens, drops, chooses or saves a file.
+
+use super::{FileChooser, FileQuery};
+use crate::app::editor::paths::in_system;
+use crate::app::editor::{AssetKind, AssetRequest, Document, Source, resolved};
+use crate::app::export::stills;
+use crate::app::scene_file;
+use crate::app::viewer::action::Action;
+use crate::app::viewer::question::Question;
+use crate::app::viewer::state::Viewer;
+use crate::{Mesh, Texture};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+const SCENES: [&str; 4] = ["toml", "pex", "plist", "p"];
+const PICTURES: [&str; 10] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "tif", "tiff", "dds"];
+
+/// What a file is being chosen for.
+pub enum FilePurpose {
+    Open,
+    Save(PendingSave),
+    Asset(AssetRequest),
+    Export,
+}
+
+/// A save that waits for an answer.
+pub struct PendingSave {
+    /// What the user was about to do.
+    pub then: Option<Action>,
+}
+
+impl Viewer {
+    pub fn choose_file(&mut self, purpose: FilePurpose) {
+        let beside_scene = self.document.source.is_file().then(|| self.document.origin.clone());
+        let mut neighbour = beside_scene.unwrap_or_else(|| "here".into());
+        let (title, extensions, new_name) = match &purpose {
+            FilePurpose::Open => ("Open a scene, or another tool's effect", SCENES.into(), None),
+            FilePurpose::Save(_) => ("Save the scene as", vec!["toml"], Some(self.document.suggested_name())),
+            FilePurpose::Asset(asset) if asset.kind == AssetKind::Mesh => ("Choose a mesh", vec!["obj"], None),
+            FilePurpose::Asset(_) => ("Choose a picture", PICTURES.into(), None),
+            FilePurpose::Export => {
+                let settings = &self.workspace.export.settings;
+                neighbour = settings.file(&self.document);
+                ("Export as", settings.extensions(), neighbour.file_name().map(|name| name.to_string_lossy().into()))
+            }
+        };
+        let folder = resolved(&neighbour).parent().map(Path::to_owned).unwrap_or_default();
+        self.chooser = Some((FileChooser::open(FileQuery { title, extensions, folder, new_name }), purpose));
+    }
+
+    /// Unless it `is_confirmed`, the user is asked before a file is replaced.
+    pub fn use_chosen(&mut self, path: PathBuf, purpose: FilePurpose, is_confirmed: bool) -> Result<()> {
+        let replaced = match purpose {
+            FilePurpose::Save(_) => Some(path.clone()).filter(|path| !is_confirmed && !self.document.is_file(path)),
+            FilePurpose::Export => {
+                let settings = &mut self.workspace.export.settings;
+                settings.choose(&path);
+                Some(settings.first_file(&self.document)).filter(|first| !is_confirmed || *first != path)
+            }
+            _ => None,
+        };
+        if let Some(replaced) = replaced.filter(|file| file.exists()) {
+            self.question = Some(Question::Replace { replaced, path, purpose });
+            return Ok(());
+        }
+        self.use_confirmed(path, purpose)
+    }
+
+    pub fn use_confirmed(&mut self, path: PathBuf, purpose: FilePurpose) -> Result<()> {
+        match purpose {
+            FilePurpose::Open => self.act(Action::Open(path)),
+            FilePurpose::Save(save) => self.save_as(&path, save)?,
+            FilePurpose::Asset(asset) => self.document.use_file(asset.path, &path)?,
+            FilePurpose::Export => self.force(Action::Export),
+        }
+        Ok(())
+    }
+
+    pub fn use_dropped(&mut self, file: PathBuf) -> Result<()> {
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if ["toml", "txt"].contains(&extension.as_str()) || scene_file::is_foreign(&file) {
+            self.act(Action::Open(file));
+            return Ok(());
+        }
+        let key = if extension == "obj" {
+            Mesh::open(&file).map(|_| "mesh")?
+        } else {
+            Texture::open(&file).map(|_| "texture")?
+        };
+        let layer = self.workspace.panel.layer;
+        ensure!(layer < self.document.scene().systems.len(), "the scene has no layer to give this {key} to: add one");
+        self.document.use_file(in_system(layer, &["look", key]), &file)
+    }
+
+    /// Under a new name, if the scene has no file of its own.
+    pub fn save(&mut self, save: PendingSave) -> Result<()> {
+        if self.document.source == Source::SceneFile {
+            return self.save_as(&self.document.origin.clone(), save);
+        }
+        self.choose_file(FilePurpose::Save(save));
+        Ok(())
+    }
+
+    fn save_as(&mut self, path: &Path, save: PendingSave) -> Result<()> {
+        self.document.look_outside();
+        if self.document.is_contested && self.document.is_file(path) {
+            self.question = Some(Question::Conflict(Some(save)));
+            return Ok(());
+        }
+        self.document.save(path)?;
+        self.note_file();
+        self.say(format!("Saved {}", path.display()));
+        save.then.into_iter().for_each(|action| self.force(action));
+        Ok(())
+    }
+
+    /// Takes up the newest work that a crash has left.
+    pub fn recover(&mut self) -> Result<()> {
+        let Some(leftover) = self.recovery.leftovers.pop() else { return Ok(()) };
+        self.show_document(Document::recover(&leftover.work)?)?;
+        self.shows_panel = true;
+        self.recovery.follow(&self.document)?;
+        leftover.discard();
+        Ok(())
+    }
+
+    /// Into the current folder, under a name that is not taken.
+    pub fn screenshot(&mut self) -> Result<()> {
+        let stem = self.document.stem();
+        let path = free_path(|number| format!("{stem}-{number}.png").into())?;
+        stills::save(self.stage.offscreen.picture(), &path)?;
+        let thinned = self.stage.throttle.note().map(|note| format!(", in which {note}; `gnist render` draws all"));
+        self.say(format!("Saved {}{}", path.display(), thinned.unwrap_or_default()));
+        Ok(())
+    }
+
+    /// At the program's end. If no question was asked, as at a logout, this writes unsaved changes to a new file: beside
+    /// the scene's own, or in the current folder.
+    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
+        if self.has_quit || !self.document.is_modified() {
+            self.recovery.forget();
+            return Ok(None);
+        }
+        let stem = self.document.stem();
+        let path = free_path(|number| self.document.origin.with_file_name(format!("{stem}-unsaved-{number}.toml")))?;
+        self.document.save_copy(&path).context("the unsaved changes could not be kept")?;
+        Ok(Some(path))
+    }
+}
+
+fn free_path(numbered: impl Fn(u32) -> PathBuf) -> Result<PathBuf> {
+    (1..u32::MAX).map(numbered).find(|path| !path.exists()).context("every name is taken")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::context::Headless;
+    use crate::app::viewer::state::tests::viewer;
+
+    #[test]
+    fn dropped_files_are_used_and_unsaved_changes_are_not_lost_without_a_question() {
+        let folder = tempfile::tempdir().unwrap();
+        let context = Headless::new().unwrap();
+        let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
+        image::RgbaImage::new(3, 5).save(&picture).unwrap();
+        std::fs::write(&scene, "format = 1\n[[system]]").unwrap();
+        let mut viewer = viewer(&context, Path::new("smoke"));
+
+        viewer.act(Action::Dropped(picture.clone()));
+        viewer.follow_document();
+        assert_eq!(viewer.stage.player.scene().systems[0].look.texture.size(), [3, 5]);
+        viewer.act(Action::Dropped(scene.clone()));
+        assert!(matches!(viewer.question, Some(Question::Unsaved(_))));
+        viewer.force(Action::Open(scene));
+        viewer.act(Action::Dropped(picture));
+        assert_eq!(viewer.title(), "mine* · sprite · gnist");
+        assert!(viewer.document.text().ends_with("look.texture = \"my art.png\""));
+
+        let rescued = viewer.rescue().unwrap().unwrap();
+        assert_eq!(rescued, folder.path().join("mine-unsaved-1.toml"));
+        assert_eq!(std::fs::read_to_string(rescued).unwrap(), viewer.document.text());
+        viewer.force(Action::Quit);
+        assert_eq!(viewer.rescue().unwrap(), None, "what the user has discarded is not kept");
+    }
+
+    #[test]
+    fn saving_under_the_same_name_asks_before_another_programs_change_is_lost() {
+        let folder = tempfile::tempdir().unwrap();
+        let context = Headless::new().unwrap();
+        let scene = folder.path().join("s.toml");
+        std::fs::write(&scene, "format = 1").unwrap();
+        let mut viewer = viewer(&context, &scene);
+        viewer.document.replace_text("format = 1\nseed = 2".into());
+        std::fs::write(&scene, "format = 1 # theirs").unwrap();
+        viewer.use_chosen(scene.clone(), FilePurpose::Save(PendingSave { then: None }), true).unwrap();
+        assert!(matches!(viewer.question, Some(Question::Conflict(Some(_)))));
+        assert_eq!(std::fs::read_to_string(scene).unwrap(), "format = 1 # theirs");
+    }
+}

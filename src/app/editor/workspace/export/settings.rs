@@ -1,0 +1,241 @@
+//! What the user has chosen in the Export tab, and the arguments of `gnist render` that say the same.
+
+use crate::Scene;
+use crate::app::cli::Simulation;
+use crate::app::editor::{Document, Source, resolved};
+use crate::app::export::{Sampling, Size};
+use crate::app::viewer::orbit;
+use crate::app::viewer::stage::Stage;
+use crate::render::Style;
+use crate::settings::keys::choice;
+use std::path::{Path, PathBuf};
+
+choice! {
+    /// What is written.
+    pub enum Product {
+        /// The frames in a grid, with a description in JSON.
+        Flipbook = "flipbook",
+        /// An animated picture, or a video.
+        Animation = "animation or video",
+        /// A file for each frame.
+        Frames = "numbered frames",
+        /// The moment at the playhead.
+        Picture = "one picture",
+    }
+}
+
+impl Product {
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Animation => &["gif", "apng", "mp4", "webm", "mov"],
+            Self::Flipbook | Self::Frames | Self::Picture => &["png", "webp", "tga", "tiff", "jpg", "exr"],
+        }
+    }
+}
+
+pub struct ExportSettings {
+    pub product: Product,
+    /// One of the product's.
+    pub extension: &'static str,
+    /// The file that the user chose. Its extension follows the format.
+    chosen: Option<PathBuf>,
+    pub cells: Size,
+    pub cell_size: Size,
+    pub picture_size: Size,
+    pub fps: f64,
+    /// Whether it lasts until the last particle is gone, if the effect ends.
+    pub is_whole: bool,
+    /// Otherwise these three count. With no start, it is the scene's `preview`.
+    pub start: Option<f64>,
+    pub duration: f64,
+    pub loops: bool,
+    pub fits: bool,
+    pub is_transparent: bool,
+    pub is_premultiplied: bool,
+    pub sampling: Sampling,
+}
+
+impl Default for ExportSettings {
+    fn default() -> Self {
+        Self {
+            product: Product::Flipbook,
+            extension: "png",
+            chosen: None,
+            cells: Size { width: 8, height: 8 },
+            cell_size: Size { width: 128, height: 128 },
+            picture_size: Size { width: 640, height: 360 },
+            fps: 30.0,
+            is_whole: true,
+            start: None,
+            duration: 2.0,
+            loops: false,
+            fits: true,
+            is_transparent: true,
+            is_premultiplied: false,
+            sampling: Sampling { supersample: 1, motion_blur: 0.0 },
+        }
+    }
+}
+
+impl ExportSettings {
+    pub fn forget_scene(&mut self) {
+        self.chosen = None;
+        self.start = None;
+    }
+
+    /// A flipbook is for a game, so it starts out fitted and transparent. The others start as the view shows them.
+    pub fn set_product(&mut self, product: Product) {
+        self.product = product;
+        self.extension = product.extensions()[0];
+        self.fits = product == Product::Flipbook;
+        self.is_transparent = product == Product::Flipbook;
+    }
+
+    /// The product's, with the chosen one first.
+    pub fn extensions(&self) -> Vec<&'static str> {
+        let mut extensions = self.product.extensions().to_vec();
+        extensions.sort_by_key(|extension| *extension != self.extension);
+        extensions
+    }
+
+    pub fn choose(&mut self, file: &Path) {
+        let is_its_own = |known: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known));
+        self.extension = self.extensions().into_iter().find(is_its_own).unwrap_or(self.extension);
+        self.chosen = Some(file.into());
+    }
+
+    /// As a file dialog shows it.
+    pub fn file(&self, document: &Document) -> PathBuf {
+        match &self.chosen {
+            Some(file) if file.extension().is_some_and(|own| own.eq_ignore_ascii_case(self.extension)) => file.clone(),
+            chosen => chosen.as_ref().unwrap_or(&document.origin).with_extension(self.extension),
+        }
+    }
+
+    /// As the command names it.
+    pub fn output(&self, document: &Document) -> PathBuf {
+        self.numbered(document, "%04d")
+    }
+
+    pub fn first_file(&self, document: &Document) -> PathBuf {
+        self.numbered(document, "0000")
+    }
+
+    fn numbered(&self, document: &Document, number: &str) -> PathBuf {
+        let file = self.file(document);
+        let mut name = file.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}.{}", self.extension));
+        if self.product == Product::Frames { file.with_file_name(name) } else { file }
+    }
+
+    pub fn cells(&self) -> Option<Size> {
+        (self.product == Product::Flipbook).then_some(self.cells)
+    }
+
+    /// Of one frame.
+    pub fn size(&self) -> Size {
+        if self.product == Product::Flipbook { self.cell_size } else { self.picture_size }
+    }
+
+    pub fn frame_caption(&self) -> String {
+        format!("{}{}", self.size(), if self.fits { ", before it is fitted to the effect" } else { "" })
+    }
+
+    pub fn can_be_transparent(&self) -> bool {
+        !["mp4", "jpg"].contains(&self.extension)
+    }
+
+    pub fn can_be_premultiplied(&self) -> bool {
+        self.is_transparent && self.can_be_transparent() && !["gif", "exr"].contains(&self.extension)
+    }
+
+    pub fn takes_whole(&self, scene: &Scene) -> bool {
+        self.is_whole && scene.endless_system().is_none()
+    }
+
+    /// All that follows the scene and the output.
+    pub fn options(&self, stage: &Stage) -> Vec<String> {
+        let scene = stage.player.scene();
+        let Style { mode, pipeline, .. } = stage.offscreen.renderer.style;
+        let Sampling { supersample, motion_blur } = self.sampling;
+        let mut options = match self.product {
+            Product::Picture => format!("--time {}", (stage.time() * 1e3).round() / 1e3),
+            _ if self.takes_whole(scene) => "--duration auto".into(),
+            _ => {
+                let loops = if self.loops { "--loop" } else { "" };
+                format!("--time {} --duration {} {loops}", self.start.unwrap_or(scene.preview), self.duration)
+            }
+        };
+        for (is_given, option) in [
+            (self.fits, "--fit".into()),
+            (self.product == Product::Flipbook, format!("--sheet {}", self.cells)),
+            (true, format!("--size {}", self.size())),
+            (matches!(self.product, Product::Animation | Product::Frames), format!("--fps {}", self.fps)),
+            (self.is_transparent && self.can_be_transparent(), "--transparent".into()),
+            (self.is_premultiplied && self.can_be_premultiplied(), "--premultiplied".into()),
+            (supersample > 1, format!("--supersample {supersample}")),
+            (motion_blur > 0.0, format!("--motion-blur {motion_blur}")),
+            (stage.flags.seed.is_some(), format!("--seed {}", scene.seed)),
+            (mode != Style::default().mode, format!("--mode {mode}")),
+            (pipeline != Style::default().pipeline, format!("--pipeline {pipeline}")),
+            (stage.flags.sim == Simulation::Gpu, "--sim gpu".into()),
+        ] {
+            options.extend(is_given.then(|| format!(" {option}")));
+        }
+        let view = (stage.camera != scene.camera).then(|| orbit::as_arguments(&stage.camera, &scene.camera));
+        options.split_whitespace().map(String::from).chain(view.into_iter().flatten()).collect()
+    }
+
+    /// The words of the whole command, for a terminal in the folder that the window was started in.
+    pub fn command(&self, document: &Document, stage: &Stage) -> Vec<String> {
+        let scene = match document.source {
+            Source::Builtin if document.is_on_disk() => document.stem(),
+            _ if document.is_on_disk() => as_argument(&document.origin),
+            _ => as_argument(&document.origin.with_file_name(document.suggested_name())),
+        };
+        let head = ["gnist".into(), "render".into(), scene, "-o".into(), as_argument(&self.output(document))];
+        head.into_iter().chain(self.options(stage)).collect()
+    }
+}
+
+/// From the current folder if it lies there, and so that it is taken neither for a flag nor for a built-in name.
+fn as_argument(file: &Path) -> String {
+    let whole = resolved(file);
+    let here = dunce::canonicalize(".").unwrap_or_default();
+    let name = whole.strip_prefix(here).unwrap_or(&whole).to_string_lossy();
+    if name.starts_with('-') || !crate::asset::is_path(&name) { format!("./{name}") } else { name.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::cli::{Cli, Command};
+    use crate::app::context::Headless;
+    use crate::app::export::{Alpha, Backdrop, Format};
+    use crate::app::viewer::state::tests::viewer;
+    use clap::Parser;
+
+    #[test]
+    fn the_first_offer_is_the_manuals_command_and_every_format_gives_one_that_is_accepted() {
+        let context = Headless::new().unwrap();
+        let mut viewer = viewer(&context, Path::new("explosion"));
+        let mut settings = ExportSettings::default();
+        settings.choose(Path::new("sheet.png"));
+        let command = settings.command(&viewer.document, &viewer.stage).join(" ");
+        assert!(include_str!("../../../../../docs/export.md").lines().any(|line| line == command), "{command}");
+
+        viewer.stage.camera.eye[0] = -2.5;
+        for product in [Product::Flipbook, Product::Animation, Product::Frames, Product::Picture] {
+            for extension in product.extensions() {
+                let settings =
+                    ExportSettings { product, extension, is_premultiplied: true, ..ExportSettings::default() };
+                let cli = Cli::try_parse_from(settings.command(&viewer.document, &viewer.stage)).unwrap();
+                assert_eq!(cli.flags.camera(&viewer.document.scene().camera), viewer.stage.camera);
+                let Some(Command::Render(render)) = cli.command else { panic!("it is no export") };
+                let alpha = if render.premultiplied { Alpha::Premultiplied } else { Alpha::Straight };
+                let backdrop = if render.transparent { Backdrop::Transparent(alpha) } else { Backdrop::Scene };
+                Format::of(&render.output.unwrap(), render.duration.is_some(), render.sheet, backdrop).unwrap();
+            }
+        }
+    }
+}

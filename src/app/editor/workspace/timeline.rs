@@ -1,0 +1,135 @@
+//! The panel under the view: a ruler, and a row for each layer with its name and its track.
+
+use super::toolbars::{self, SHORTEST_LOOP};
+use super::tracks::{Drag, TimeAxis, Track};
+use super::{Tab, layer_list};
+use crate::app::editor::LayerEdit;
+use crate::app::editor::spans::{self, Span};
+use crate::app::editor::widgets::Named;
+use crate::app::viewer::action::Action;
+use crate::app::viewer::stage::Stage;
+use crate::app::viewer::state::Viewer;
+use crate::app::viewer::theme::{ACCENT, FAINT, LOOP};
+use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, ScrollArea, Sense, Ui, pos2, vec2};
+
+const ROW_HEIGHT: f32 = 20.0;
+/// With the buttons and the count.
+const NAME_WIDTH: f32 = 220.0;
+/// Between two of the ruler's numbers, at least.
+const TICK_SPACING: f32 = 56.0;
+
+#[derive(Default)]
+pub struct Timeline {
+    drag: Option<Drag>,
+    /// The layer that was selected in the last frame.
+    revealed: usize,
+}
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+    let room = ui.available_height();
+    let panel = egui::Panel::bottom("timeline").resizable(true).default_size(220.0);
+    panel.size_range(0.0..=0.6 * room).min_size(110_f32.min(0.6 * room)).show(ui, |ui| {
+        let Viewer { workspace, stage, .. } = viewer;
+        let spans = spans::of(stage.player.scene(), &stage.player.effect.family);
+        workspace.timeline.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
+        let held = workspace.timeline.drag.as_ref().map(|drag| drag.length);
+        let fitted = spans::length(stage.player.scene(), &spans);
+        let length = held.unwrap_or(fitted);
+
+        ui.add_space(4.0);
+        let row = |ui: &mut Ui, actions: &mut Vec<Action>| {
+            actions.extend(toolbars::add_layer(ui));
+            toolbars::layer(ui, workspace.panel.layer, spans.len(), actions);
+        };
+        let is_wide = ui.available_width() > 860.0;
+        ui.horizontal(|ui| {
+            row(ui, actions);
+            if is_wide {
+                ui.separator();
+                toolbars::clock(ui, stage, length, actions);
+            }
+        });
+        if !is_wide {
+            ui.horizontal(|ui| toolbars::clock(ui, stage, length, actions));
+        }
+
+        let (_, top) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let left = top.left() + NAME_WIDTH;
+        let axis = TimeAxis { x: Rangef::new(left, (top.right() - 18.0).max(left + 1.0)), length };
+        ruler(ui, Rect::from_x_y_ranges(axis.x, top.y_range()), axis, stage, actions);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let rows = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+        let rows = rows.show(ui, |ui| layers(ui, viewer, &spans, axis, actions));
+        let x = axis.x_of(viewer.stage.time());
+        ui.painter().vline(x, top.top()..=rows.inner_rect.bottom(), (1.5, ACCENT));
+    });
+}
+
+/// 1, 2 or 5 times a power of ten.
+fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+fn ruler(ui: &Ui, rect: Rect, axis: TimeAxis, stage: &mut Stage, actions: &mut Vec<Action>) {
+    let painter = ui.painter();
+    painter.rect_filled(rect, 2.0, ui.visuals().extreme_bg_color);
+    let scrub = ui.interact(rect, Id::unique("ruler"), Sense::DRAG).named("ruler");
+    let time = scrub.interact_pointer_pos().map(|pointer| axis.time_at(pointer.x));
+    actions.extend(time.filter(|time| !stage.is_paused || (time - stage.time()).abs() > 1e-6).map(Action::Seek));
+
+    if let Some(range) = &mut stage.loop_range {
+        let band = Rect::from_x_y_ranges(axis.x_of(range.start)..=axis.x_of(range.end), rect.y_range());
+        painter.rect_filled(band, 0.0, LOOP.gamma_multiply(0.3));
+        let grip = |name: &str, x: f32| {
+            let knob = Rect::from_center_size(pos2(x, rect.center().y), vec2(5.0, rect.height()));
+            painter.rect_filled(knob, 2.0, LOOP);
+            let response = ui.interact(knob.expand2(vec2(3.0, 0.0)), Id::unique(name), Sense::DRAG);
+            let response = response.named(name).on_hover_cursor(CursorIcon::ResizeHorizontal);
+            response.interact_pointer_pos().map(|pointer| axis.time_at(pointer.x))
+        };
+        range.start = grip("loop start grip", band.left()).map_or(range.start, |at| at.min(range.end - SHORTEST_LOOP));
+        range.end = grip("loop end grip", band.right()).unwrap_or(range.end);
+    }
+
+    let step = round_step(axis.seconds_per_point() * f64::from(TICK_SPACING));
+    let decimals = (-step.log10().floor()).max(0.0) as usize;
+    for time in (0..).map(|tick| f64::from(tick) * step).take_while(|time| *time < axis.length) {
+        let x = axis.x_of(time);
+        painter.vline(x, rect.center().y..=rect.bottom(), (1.0, FAINT));
+        let (place, font) = (pos2(x + 4.0, rect.center().y), FontId::proportional(11.0));
+        ui.painter_at(rect).text(place, Align2::LEFT_CENTER, format!("{time:.decimals$} s"), font, FAINT);
+    }
+}
+
+fn layers(ui: &mut Ui, viewer: &mut Viewer, spans: &[Span], axis: TimeAxis, actions: &mut Vec<Action>) {
+    if spans.is_empty() {
+        ui.label("No layer yet. \"Add layer\" has a fireball, smoke, sparks and more to start from.");
+    }
+    let indents = layer_list::indents(&viewer.stage.player.effect.family.parents);
+    for (layer, (&span, indent)) in spans.iter().zip(indents).enumerate() {
+        let Viewer { workspace, stage, document, .. } = viewer;
+        let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let is_selected = layer == workspace.panel.layer;
+        if is_selected {
+            ui.painter().rect_filled(row, 2.0, ui.visuals().selection.bg_fill.gamma_multiply(0.5));
+            if std::mem::replace(&mut workspace.timeline.revealed, layer) != layer || workspace.renaming.is_some() {
+                ui.scroll_to_rect(row, None);
+            }
+        }
+        if !ui.is_rect_visible(row) && !is_selected {
+            continue;
+        }
+        let head = Rect::from_x_y_ranges(row.left()..=axis.x.min - 8.0, row.y_range());
+        let head = layer_list::show(ui, head, layer_list::Row { layer, indent }, workspace, &stage.player, actions);
+        let track = Track { player: &stage.player, layer, span, axis, y: row.y_range() };
+        let track = track.show(ui, &mut workspace.timeline.drag);
+        if head.is_selected || track.is_selected {
+            workspace.panel.layer = layer;
+            workspace.tab = Tab::Layer;
+        }
+        let moved = if track.edits.is_empty() { Ok(()) } else { document.edit(track.edits) };
+        let renamed = head.new_name.map(|name| document.edit_layer(layer, &LayerEdit::Rename(name)));
+        viewer.report(moved.and(renamed.transpose()).map(drop));
+    }
+}

@@ -1,0 +1,107 @@
+//! The window. Keys and controls become [`action::Action`]s, which the [`state::Viewer`] carries out.
+
+pub(super) mod action;
+mod dialog;
+mod guide;
+mod interface;
+mod meter;
+pub(super) mod orbit;
+mod overlay;
+mod pace;
+mod picker;
+pub(super) mod question;
+mod screen;
+pub(super) mod shell;
+#[cfg(feature = "sound")]
+mod speaker;
+pub(super) mod split;
+pub(super) mod stage;
+pub(super) mod state;
+pub(super) mod theme;
+mod throttle;
+pub(super) mod widget_log;
+
+use super::cli::{self, Flags};
+use super::editor::{Document, files};
+use super::{context, tell};
+use anyhow::{Result, anyhow};
+use image::RgbaImage;
+use screen::Screen;
+use std::path::PathBuf;
+use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::WindowId;
+
+/// What the command line asked for, read before any window is opened.
+pub(super) struct Request {
+    document: Document,
+    reference: Option<RgbaImage>,
+    is_paused: bool,
+    flags: Flags,
+    state_folder: Option<PathBuf>,
+}
+
+pub(super) fn open(arguments: &cli::Window, flags: &Flags) -> Result<()> {
+    let document = Document::open(&arguments.scene)?;
+    let reference = arguments.reference.as_deref().map(crate::asset::picture::open).transpose()?;
+    let no_display = |error: EventLoopError| {
+        // winit's text starts with its own file and line.
+        let cause = error.to_string().rsplit(": ").next().unwrap_or_default().to_owned();
+        anyhow!(
+            "cannot open a window, for there is no display ({cause}). Run gnist on a desktop, or write a picture, \
+             which needs none:\n  gnist render {} -o picture.png",
+            arguments.scene.display()
+        )
+    };
+    let events = context::event_loop().map_err(no_display)?;
+    let request = Request {
+        document,
+        reference,
+        is_paused: arguments.paused,
+        flags: flags.clone(),
+        state_folder: files::state_folder(),
+    };
+    let mut shell = Shell { request: Some(request), screen: None, outcome: Ok(()) };
+    events.run_app(&mut shell)?;
+    shell.outcome
+}
+
+struct Shell {
+    request: Option<Request>,
+    screen: Option<Screen>,
+    outcome: Result<()>,
+}
+
+impl ApplicationHandler for Shell {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if let Some(request) = self.request.take() {
+            self.outcome = Screen::open(events, request).map(|screen| self.screen = Some(screen));
+        }
+    }
+
+    fn window_event(&mut self, _events: &ActiveEventLoop, _window: WindowId, event: WindowEvent) {
+        if let (Some(screen), Ok(())) = (&mut self.screen, &self.outcome) {
+            self.outcome = screen.handle(&event);
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        match &mut self.screen {
+            Some(screen) if self.outcome.is_ok() && !screen.is_closed() => {
+                events.set_control_flow(ControlFlow::WaitUntil(screen.schedule()));
+            }
+            _ if self.request.is_none() => events.exit(),
+            _ => {}
+        }
+    }
+
+    fn exiting(&mut self, _events: &ActiveEventLoop) {
+        match self.screen.take().and_then(|mut screen| screen.rescue().transpose()) {
+            Some(Ok(path)) => tell(format_args!("note: the unsaved changes are in {}", path.display())),
+            Some(Err(error)) => self.outcome = Err(error),
+            None => {}
+        }
+    }
+}

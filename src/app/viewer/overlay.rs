@@ -1,0 +1,208 @@
+//! What is written over the picture: the guide, the figures, the keys, the divider, and messages.
+
+use super::action::{Action, LEGEND};
+use super::guide;
+use super::meter::Meter;
+use super::split::{Rival, Split};
+use super::stage::Stage;
+use super::state::Viewer;
+use super::theme::{ACCENT, ERROR, FAINT, TEXT};
+use crate::app::cli::Simulation;
+use crate::app::cli::compare::difference::GAIN;
+use crate::app::editor::widgets::Named;
+use crate::app::way::Way;
+use crate::render::Style;
+use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
+
+const MARGIN: f32 = 8.0;
+/// The width of the text in the left card.
+const COLUMN: f32 = 220.0;
+
+pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+    let inside = view.shrink(MARGIN);
+    if let Some(rival) = viewer.stage.split.rival {
+        divider(ui, view, &mut viewer.stage.split, viewer.stage.offscreen.renderer.style, rival);
+    }
+    offer_recovery(ui, view, viewer, actions);
+    if viewer.shows_overlay && !viewer.shows_panel {
+        let has_room_for_keys = view.width() > 960.0;
+        let top = bar(ui, inside, viewer, actions).bottom() + MARGIN;
+        card(ui, "figures", pos2(inside.left(), top), Align2::LEFT_TOP, |ui| {
+            ui.set_width(COLUMN);
+            let scene = viewer.stage.player.scene();
+            guide::paragraph(ui, &scene.title, 18.0);
+            guide::paragraph(ui, &scene.description, 14.0);
+            ui.separator();
+            figures(ui, &viewer.stage);
+            if !has_room_for_keys {
+                ui.colored_label(FAINT, "Space: next scene. Tab: edit. H: hide.");
+            }
+        });
+        if has_room_for_keys {
+            card(ui, "keys", pos2(inside.right(), top), Align2::RIGHT_TOP, |ui| {
+                rows(ui, LEGEND.map(|[key, what]| (key, what.into())))
+            });
+        }
+    }
+    let foot = messages(ui, inside, viewer).map_or(inside.bottom(), |card| card.top() - MARGIN);
+    let player = &viewer.stage.player;
+    if let Some(caption) = player.scene().caption_at(player.time()).filter(|_| viewer.shows_overlay) {
+        card(ui, "caption", pos2(view.center().x, foot), Align2::CENTER_BOTTOM, |ui| {
+            ui.set_max_width(text_width(inside));
+            guide::paragraph(ui, caption, 17.0);
+        });
+    }
+}
+
+/// For a card that is as wide as `inside`.
+fn text_width(inside: Rect) -> f32 {
+    (inside.width() - 2.0 * MARGIN).max(100.0)
+}
+
+/// Across the top: a button for the list of scenes, and the way of drawing.
+fn bar(ui: &Ui, inside: Rect, viewer: &Viewer, actions: &mut Vec<Action>) -> Rect {
+    let area = card_area("bar", inside.left_top(), Align2::LEFT_TOP).interactable(true);
+    let fill = |ui: &mut Ui| {
+        ui.set_width(text_width(inside));
+        ui.horizontal_top(|ui| {
+            if ui.button(RichText::new("Scenes").color(TEXT)).clicked() {
+                actions.push(Action::TogglePicker);
+            }
+            guide::way_of_drawing(ui, viewer.stage.offscreen.renderer.style);
+        });
+    };
+    area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
+}
+
+/// It takes no keys, and the scene plays on behind it.
+fn offer_recovery(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+    let leftovers = &mut viewer.recovery.leftovers;
+    let Some(name) = leftovers.last().map(|leftover| leftover.work.origin.display().to_string()) else { return };
+    let area = card_area("recovery", view.center_top() + vec2(0.0, 64.0), Align2::CENTER_TOP);
+    let offer = |ui: &mut Ui| {
+        ui.set_width(320.0);
+        ui.colored_label(ACCENT, format!("When gnist last ran, it ended with unsaved changes to {name}."));
+        ui.horizontal(|ui| {
+            actions.extend(ui.button("Recover them").clicked().then_some(Action::Recover));
+            if ui.button("Discard them").clicked() {
+                leftovers.pop().into_iter().for_each(|leftover| leftover.discard());
+            }
+            if ui.button("Ask next time").clicked() {
+                leftovers.pop();
+            }
+        });
+    };
+    area.order(egui::Order::Foreground)
+        .interactable(true)
+        .show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, offer));
+}
+
+fn messages(ui: &Ui, inside: Rect, viewer: &Viewer) -> Option<Rect> {
+    // The panel shows the scene's own warnings at their fields, and has no card for the stage's notes.
+    let own = if viewer.shows_panel { &[] } else { viewer.document.scene().warnings() };
+    let warnings = viewer.document.import_warnings().iter().chain(own).take(3);
+    let notes = viewer.stage.shortfalls().filter(|_| viewer.shows_panel).map(|note| (note, FAINT));
+    let warnings = warnings.map(|warning| (format!("warning: {warning}"), ACCENT)).chain(notes);
+    let error = viewer.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
+    let message = viewer.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
+    let lines: Vec<_> = warnings.filter(|_| viewer.shows_overlay).chain(error).chain(message).collect();
+    (!lines.is_empty()).then(|| {
+        card(ui, "messages", inside.left_bottom(), Align2::LEFT_BOTTOM, |ui| {
+            ui.set_max_width(text_width(inside));
+            lines.into_iter().for_each(|(text, color)| _ = ui.colored_label(color, text));
+        })
+    })
+}
+
+fn card_area(name: &str, place: Pos2, pivot: Align2) -> Area {
+    Area::new(Id::unique(name)).fixed_pos(place).pivot(pivot).interactable(false).fade_in(false).constrain(false)
+}
+
+fn card_frame() -> Frame {
+    Frame::new().fill(Color32::from_black_alpha(200)).corner_radius(5.0).inner_margin(MARGIN)
+}
+
+/// The mouse goes through it, to the picture. Returns where it lies.
+fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) -> Rect {
+    card_area(name, place, pivot).show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
+}
+
+fn rows<const N: usize>(ui: &mut Ui, rows: [(&str, String); N]) {
+    Grid::new("rows").min_row_height(0.0).spacing([10.0, 2.0]).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.colored_label(FAINT, name);
+            ui.colored_label(TEXT, value);
+            ui.end_row();
+        }
+    });
+}
+
+/// With a thin space between the thousands.
+fn count(number: usize) -> String {
+    if number < 10_000 { number.to_string() } else { grouped(number) }
+}
+
+fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{}\u{2009}{:03}", grouped(number / 1000), number % 1000) }
+}
+
+fn times(meter: &Meter, uses_gpu: bool) -> String {
+    let gpu = if uses_gpu { format!(", GPU {:.2} ms", meter.gpu_milliseconds) } else { String::new() };
+    format!("{:.2} ms{gpu}", meter.cpu_milliseconds)
+}
+
+fn figures(ui: &mut Ui, stage: &Stage) {
+    let Stage { player, report, .. } = stage;
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    let state = match stage.goal {
+        Some(goal) => format!(", on the way to {goal:.2}"),
+        None => if stage.is_paused { ", paused" } else { "" }.into(),
+    };
+    let kinds =
+        [(report.sprites, "points"), (report.quads, "quads"), (report.splats, "splats"), (report.meshes, "meshes")];
+    let drawn: Vec<_> =
+        kinds.iter().filter(|kind| kind.0 > 0).map(|(number, kind)| format!("{} {kind}", count(*number))).collect();
+    rows(
+        ui,
+        [
+            ("time", format!("{:.2} s{state}", player.clock())),
+            ("active", count(player.active_count())),
+            ("free", count(player.free_count())),
+            ("simulated on", format!("the {}", stage.flags.sim.to_string().to_uppercase())),
+            ("drawn as", drawn.join("\n")),
+            ("vertices", count(report.vertices)),
+            ("step", times(&stage.step_meter, stage.flags.sim == Simulation::Gpu)),
+            ("draw", times(&stage.draw_meter, true)),
+        ],
+    );
+    ui.set_max_width(COLUMN);
+    for note in stage.notes() {
+        ui.add(egui::Label::new(RichText::new(note).color(FAINT)).wrap());
+    }
+}
+
+fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
+    let own = Way::of(style);
+    let x = view.left() + split.divider * view.width();
+    let label = |name: &str, x: f32, pivot: Align2, text: String| {
+        let label = egui::Label::new(RichText::new(text).color(TEXT)).extend();
+        card(ui, name, pos2(x, view.bottom() - 56.0), pivot, |ui| _ = ui.add(label));
+    };
+    if split.shows_difference {
+        return label(
+            "difference",
+            view.center().x,
+            Align2::CENTER_BOTTOM,
+            format!("{own} − {rival}, ×{GAIN}   (X another, D the pictures)"),
+        );
+    }
+    label("left", x - MARGIN, Align2::RIGHT_BOTTOM, format!("{own}   (M, F)"));
+    label("right", x + MARGIN, Align2::LEFT_BOTTOM, format!("{rival}   (X another, D the difference)"));
+    let grip = Rect::from_center_size(pos2(x, view.center().y), vec2(16.0, view.height()));
+    let grip = ui.interact(grip, Id::unique("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
+    if let Some(pointer) = grip.named("divider").interact_pointer_pos() {
+        split.divider = ((pointer.x - view.left()) / view.width()).clamp(0.01, 0.99);
+    }
+    ui.painter().vline(x, view.y_range(), (1.0, ACCENT));
+    ui.painter().circle_filled(pos2(x, view.center().y), 6.0, ACCENT);
+}

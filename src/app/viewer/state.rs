@@ -1,0 +1,365 @@
+//! What the window holds, apart from the window itself, and what each action does to it.
+
+use super::Request;
+use super::action::Action;
+use super::orbit;
+use super::picker::Picker;
+use super::question::Question;
+use super::stage::Stage;
+use crate::app::cli::Simulation;
+use crate::app::editor::files::{FileChooser, FilePurpose, PendingSave, RecentFiles, Recovery};
+use crate::app::editor::workspace::{Tab, Workspace};
+use crate::app::editor::{Document, LayerEdit, Source};
+use crate::app::setup::builtin_name;
+use crate::render::{Mode, Pipeline};
+use crate::{Renderer, Scene};
+use anyhow::Result;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const MESSAGE_TIME: Duration = Duration::from_secs(6);
+
+/// A line at the foot of the view.
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+    pub until: Instant,
+}
+
+pub struct Viewer {
+    pub stage: Stage,
+    pub document: Document,
+    /// The last one that was edited and left, for its history.
+    last_edited: Option<Document>,
+    pub workspace: Workspace,
+    /// The built-in scenes, and then the files that have been opened.
+    pub playlist: Vec<PathBuf>,
+    /// The list of scenes, while it is open.
+    pub picker: Option<Picker>,
+    pub question: Option<Question>,
+    pub chooser: Option<(FileChooser, FilePurpose)>,
+    pub recent: RecentFiles,
+    pub recovery: Recovery,
+    pub message: Option<Message>,
+    pub shows_overlay: bool,
+    pub shows_panel: bool,
+    /// Whether the user has chosen to leave, and has been asked about any unsaved changes.
+    pub has_quit: bool,
+}
+
+impl Viewer {
+    pub fn new(renderer: Renderer, request: Request) -> Result<Self> {
+        let Request { document, reference, is_paused, flags, state_folder } = request;
+        let stage = Stage::new(renderer, document.scene(), reference, flags, is_paused)?;
+        let playlist = Scene::builtin_names().map(PathBuf::from).collect();
+        let mut viewer = Self {
+            stage,
+            document,
+            last_edited: None,
+            workspace: Workspace::default(),
+            playlist,
+            picker: None,
+            question: None,
+            chooser: None,
+            recent: RecentFiles::new(state_folder.as_deref()),
+            recovery: Recovery::new(state_folder.as_deref()),
+            message: None,
+            shows_overlay: true,
+            shows_panel: false,
+            has_quit: false,
+        };
+        viewer.note_file();
+        Ok(viewer)
+    }
+
+    pub fn title(&self) -> String {
+        let style = self.stage.offscreen.renderer.style;
+        let mark = if self.document.is_modified() { "*" } else { "" };
+        let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
+        let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
+        let thinned =
+            if style.halvings > 0 { format!(" · 1 in {} drawn", 1 << style.halvings) } else { String::new() };
+        format!("{name}{mark} · {}{pipeline}{thinned} · gnist", style.mode)
+    }
+
+    pub fn say(&mut self, text: String) {
+        self.message = Some(Message { text, is_error: false, until: Instant::now() + MESSAGE_TIME });
+    }
+
+    /// Nothing that goes wrong in the window closes it.
+    pub fn report<E: Into<anyhow::Error>>(&mut self, result: Result<(), E>) {
+        if let Err(error) = result {
+            let text = format!("{:#}", error.into());
+            self.message = Some(Message { text, is_error: true, until: Instant::now() + MESSAGE_TIME });
+        }
+    }
+
+    /// Whether a question or a file dialog waits for an answer.
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some() || self.chooser.is_some()
+    }
+
+    /// Follows the files and the export. Returns whether there is anything new to show.
+    pub fn look_outside(&mut self) -> bool {
+        let error = self.document.error.clone();
+        let was_contested = self.document.is_contested;
+        let was_exporting = self.workspace.export.is_running();
+        if !self.is_asking() {
+            self.document.look_outside();
+        }
+        let kept = self.recovery.follow(&self.document);
+        self.report(kept);
+        if let Some(news) = self.workspace.export.follow_job() {
+            self.say(news);
+            self.question.take_if(|question| matches!(question, Question::Exporting));
+        }
+        if self.document.is_contested && !was_contested {
+            self.question = Some(Question::Conflict(None));
+            return true;
+        }
+        self.follow_document()
+            || self.chooser.is_some()
+            || was_exporting
+            || self.shows_panel && self.workspace.is_animated()
+            || error != self.document.error
+            || self.message.take_if(|it| it.until < Instant::now()).is_some()
+    }
+
+    /// Plays the document's latest sound scene. Returns whether there was a new one.
+    pub fn follow_document(&mut self) -> bool {
+        let Some(scene) = self.document.take_news() else { return false };
+        let result = self.stage.update(scene);
+        self.report(result);
+        true
+    }
+
+    /// Carries `action` out, but asks first if it would lose unsaved changes or an export.
+    pub fn act(&mut self, action: Action) {
+        self.picker.take_if(|_| action != Action::TogglePicker);
+        if action == Action::Quit && self.workspace.export.is_running() {
+            self.ask(Question::Exporting);
+        } else {
+            self.ask_if_unsaved(action);
+        }
+    }
+
+    pub fn ask_if_unsaved(&mut self, action: Action) {
+        if action.leaves() && self.document.is_modified() {
+            self.ask(Question::Unsaved(action));
+        } else {
+            self.force(action);
+        }
+    }
+
+    /// In place of any file dialog that is open.
+    fn ask(&mut self, question: Question) {
+        self.chooser = None;
+        self.question = Some(question);
+    }
+
+    pub fn force(&mut self, action: Action) {
+        let result = self.carry_out(action);
+        self.report(result);
+    }
+
+    fn carry_out(&mut self, action: Action) -> Result<()> {
+        let stage = &mut self.stage;
+        match action {
+            Action::NextScene => {
+                self.open_along(Direction::Next)?;
+                if self.shows_panel {
+                    self.say("Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into());
+                }
+            }
+            Action::PreviousScene => self.open_along(Direction::Previous)?,
+            Action::TogglePicker if self.picker.is_some() => self.picker = None,
+            Action::TogglePicker => self.picker = Some(Picker::new(&self.playlist, &self.document.origin)?),
+            Action::Open(origin) => self.open(&origin)?,
+            Action::New(builtin) => {
+                self.show_document(Document::new(builtin)?)?;
+                self.shows_panel = true;
+                self.workspace.tab = Tab::Layer;
+            }
+            Action::ChooseScene => self.choose_file(FilePurpose::Open),
+            Action::Recover => self.recover()?,
+            Action::Dropped(file) => self.use_dropped(file)?,
+            Action::Quit => self.has_quit = true,
+            Action::ToggleMode => stage.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
+            Action::ToggleSplat => stage.restyle(|style| {
+                style.mode = other(style.mode, Mode::Splat, Mode::Sprite);
+                style.pipeline = Pipeline::Shader;
+            })?,
+            Action::TogglePipeline => stage.restyle(|style| {
+                style.pipeline = other(style.pipeline, Pipeline::Fixed, Pipeline::Shader);
+                style.mode = if style.mode == Mode::Splat { Mode::Sprite } else { style.mode };
+            })?,
+            Action::ToggleOutlines => stage.restyle(|style| style.outlines ^= true)?,
+            Action::ToggleSimulation => {
+                stage.begin(stage.player.scene().clone(), other(stage.flags.sim, Simulation::Gpu, Simulation::Cpu))?;
+            }
+            Action::ToggleCompare if stage.split.rival.is_some() => stage.split.rival = None,
+            Action::ToggleCompare | Action::NextRival => stage.split.next_rival(&stage.offscreen.renderer),
+            Action::ToggleDifference => stage.split.shows_difference ^= stage.split.rival.is_some(),
+            Action::TogglePause => stage.is_paused ^= true,
+            Action::StepFrame => {
+                stage.is_paused = true;
+                stage.seek(stage.time() + 1.0 / stage.flags.fps());
+            }
+            Action::Restart => stage.seek(0.0),
+            Action::Seek(time) => {
+                stage.is_paused = true;
+                stage.seek(time.clamp(0.0, crate::limits::TIME));
+            }
+            Action::ResetView => stage.camera = stage.player.scene().camera.clone(),
+            Action::PrintView => {
+                let flags = format!(
+                    "{} --time {} --size {}",
+                    orbit::as_flags(&stage.camera, &stage.player.scene().camera),
+                    stage.player.time(),
+                    stage.offscreen.size()
+                );
+                let _ = writeln!(std::io::stdout(), "{flags}");
+                self.say(flags);
+            }
+            Action::Screenshot => self.screenshot()?,
+            Action::ToggleOverlay => self.shows_overlay ^= true,
+            Action::TogglePanel => self.shows_panel ^= true,
+            Action::Find => {
+                self.shows_panel = true;
+                self.workspace.begin_search();
+            }
+            Action::Undo => self.document.undo(),
+            Action::Redo => self.document.redo(),
+            Action::Save => self.save(PendingSave { then: None })?,
+            Action::SaveAs => self.choose_file(FilePurpose::Save(PendingSave { then: None })),
+            Action::ShowExport => {
+                self.shows_panel = true;
+                self.workspace.tab = Tab::Export;
+            }
+            Action::ExportAs => self.choose_file(FilePurpose::Export),
+            Action::Export => {
+                self.message = None;
+                self.workspace.export.start(&self.document, stage)?;
+            }
+            Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
+            Action::EditLayer(edit) => self.edit_layer(self.workspace.panel.layer, &edit)?,
+            Action::BeginRename => self.workspace.begin_rename(self.document.scene()),
+            Action::UseViewAsCamera => self.document.use_camera(&stage.camera)?,
+        }
+        Ok(())
+    }
+
+    pub fn edit_layer(&mut self, layer: usize, edit: &LayerEdit) -> Result<()> {
+        self.workspace.panel.layer = self.document.edit_layer(layer, edit)?;
+        if matches!(edit, LayerEdit::Add(_) | LayerEdit::AddChild(_)) {
+            self.workspace.tab = Tab::Layer;
+            // A burst that begins at 0 would not be seen until the next run.
+            if !self.stage.is_paused {
+                self.stage.seek(0.0);
+            }
+        }
+        Ok(())
+    }
+
+    fn place_in_playlist(&self) -> Option<usize> {
+        let is_shown = |origin: &PathBuf| match builtin_name(origin) {
+            Some(_) => self.document.source == Source::Builtin && *origin == self.document.origin,
+            None => self.document.is_file(origin),
+        };
+        self.playlist.iter().position(is_shown)
+    }
+
+    /// Puts the document's file, if it has one, on the playlist and among the recent ones.
+    pub fn note_file(&mut self) {
+        if self.document.source.is_file() {
+            self.playlist.extend(self.place_in_playlist().is_none().then(|| self.document.origin.clone()));
+            self.recent.note(&self.document.origin);
+        }
+    }
+
+    /// A file that cannot be opened leaves the list, so that it does not block the way.
+    fn open_along(&mut self, direction: Direction) -> Result<()> {
+        let count = self.playlist.len();
+        let next = match direction {
+            Direction::Next => self.place_in_playlist().map_or(0, |place| place + 1),
+            Direction::Previous => self.place_in_playlist().unwrap_or(0) + count - 1,
+        } % count;
+        self.open(&self.playlist[next].clone()).inspect_err(|_| drop(self.playlist.remove(next)))
+    }
+
+    fn open(&mut self, origin: &Path) -> Result<()> {
+        self.show_document(Document::open(origin)?)
+    }
+
+    pub fn show_document(&mut self, mut document: Document) -> Result<()> {
+        self.stage.begin(document.scene().clone(), self.stage.flags.sim)?;
+        self.stage.camera = document.scene().camera.clone();
+        self.stage.loop_range = None;
+        self.last_edited.iter_mut().for_each(|earlier| document.resume_history(earlier));
+        let left = std::mem::replace(&mut self.document, document);
+        if left.can_undo() {
+            self.last_edited = Some(left);
+        }
+        self.message = None;
+        self.workspace.forget_scene();
+        self.note_file();
+        Ok(())
+    }
+}
+
+enum Direction {
+    Next,
+    Previous,
+}
+
+/// `second` if `now` is `first`, and otherwise `first`.
+fn other<T: PartialEq>(now: T, first: T, second: T) -> T {
+    if now == first { second } else { first }
+}
+
+#[cfg(test)]
+pub(in crate::app) mod tests {
+    use super::*;
+    use crate::app::cli::Cli;
+    use crate::app::context::Headless;
+    use clap::Parser;
+
+    /// A paused one, which remembers nothing between runs.
+    pub fn viewer(context: &Headless, origin: &Path) -> Viewer {
+        let document = Document::open(origin).unwrap();
+        let flags = Cli::parse_from(["gnist"]).flags;
+        let request = Request { document, reference: None, is_paused: true, flags, state_folder: None };
+        Viewer::new(context.renderer().unwrap(), request).unwrap()
+    }
+
+    #[test]
+    fn a_paused_window_opens_at_the_preview_and_space_leads_on_from_a_new_scene() {
+        let context = Headless::new().unwrap();
+        let mut viewer = viewer(&context, Path::new("explosion"));
+        assert_eq!(viewer.stage.time(), viewer.document.scene().preview);
+        viewer.act(Action::New(None));
+        assert_eq!(viewer.title(), "untitled · sprite · gnist");
+        viewer.act(Action::NextScene);
+        assert_eq!(viewer.document.origin, viewer.playlist[0]);
+    }
+
+    #[test]
+    fn a_saved_scene_that_is_left_by_mistake_keeps_its_history_unless_its_file_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let context = Headless::new().unwrap();
+        let file = folder.path().join("s.toml");
+        std::fs::write(&file, "format = 1").unwrap();
+        let mut viewer = viewer(&context, &file);
+        viewer.document.replace_text("format = 1\nseed = 2".into());
+        [Action::Save, Action::NextScene, Action::PreviousScene, Action::Undo]
+            .into_iter()
+            .for_each(|action| viewer.act(action));
+        assert_eq!(viewer.document.text(), "format = 1");
+
+        [Action::Redo, Action::NextScene].into_iter().for_each(|action| viewer.act(action));
+        std::fs::write(&file, "format = 1 # theirs").unwrap();
+        viewer.act(Action::PreviousScene);
+        assert!(viewer.document.is_file(&file) && !viewer.document.can_undo());
+    }
+}
