@@ -1,4 +1,4 @@
-// Bears one page's share of a sub-step's births. Twins: src/sim/launch.rs and release.rs.
+// Bears one page's share of a sub-step's births. Twins: src/particle_system/launch.rs and release.rs.
 
 #include "pool.glsl"
 #include "shape.glsl"

@@ -1,4 +1,4 @@
-// Accelerations that depend on the place. Twin: src/sim/field.rs. The parts are packed in src/gpu/uniforms.rs.
+// Accelerations that depend on the place. Twin: src/sim/forces/fields.rs. The parts are packed in src/gpu/uniforms.rs.
 
 #include "random.glsl"
 

@@ -1,4 +1,4 @@
-// One particle's motion through a sub-step. Twins: src/sim/drift.rs and sweep.rs.
+// One particle's motion through a sub-step. Twins: src/sim/motion/analytic.rs and sweep.rs.
 
 #include "curve.glsl"
 #include "field.glsl"
@@ -44,7 +44,7 @@ vec3 within_limit(vec3 velocity) {
 uniform vec4 u_speed_keys[16];
 uniform int u_speed_count;
 
-// Twin: src/sim/personal.rs.
+// Twin: src/sim/forces/radial.rs.
 float speed_factor(float share) {
     float factor = u_speed_keys[0].z;
     for (int i = 1; i < u_speed_count; i++) factor = mix(factor, u_speed_keys[i].z, between(u_speed_keys[i - 1], u_speed_keys[i], share));

@@ -37,6 +37,7 @@ mod gpu;
 #[cfg(feature = "import")]
 mod import;
 mod limits;
+mod particle_system;
 mod player;
 mod render;
 mod scene;
@@ -54,6 +55,7 @@ pub use effect::Effect;
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.
 pub use glow;
+pub use particle_system::{Particle, ParticleSystem};
 pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
@@ -63,6 +65,7 @@ pub use settings::{
     Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering, SystemSettings, TextureMode, ToneMap,
     Trigger, Turbulence, Tween, Vortex, Waypoint,
 };
-pub use sim::bounds::Bounds;
-pub use sim::{Event, EventKind, Particle, ParticleSystem, Pose};
+pub use sim::events::{Event, EventKind};
+pub use sim::pool::bounds::Bounds;
+pub use sim::transform::pose::Pose;
 pub use world::{Handle, Instance, Spawn, World, WorldEvent};

@@ -1,8 +1,8 @@
 //! What the overlay and `bench` tell of a player's pools.
 
 use crate::Player;
-use crate::sim::lanes::BLOCK;
 use crate::sim::pool::{BlockHeader, Lives, Motions, Pool};
+use crate::sim::simd::BLOCK;
 
 pub(crate) struct Memory {
     pub bytes: usize,

@@ -5,13 +5,12 @@ use super::orient;
 use super::vertex::{Vertex, pack_color};
 use super::view::{Streak, ViewConstants};
 use crate::Facing;
+use crate::particle_system::emitter::EmitterState;
 use crate::sim::Vec3;
 use crate::sim::appearance::{Appearances, LookInputs};
-use crate::sim::emitter_state::EmitterState;
-use crate::sim::extras::STILL;
-use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, vectorised};
+use crate::sim::pool::optional_attributes::STILL;
 use crate::sim::pool::{Motions, Pool};
-use crate::sim::prefetch::prefetch;
+use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, padded, prefetch, vectorised};
 use std::ops::Range;
 
 /// Blocks for one thread to evaluate at a time.
@@ -88,8 +87,8 @@ impl BlockSource<'_> {
             Self::Vertices(vertices) => &vertices[block * BLOCK..vertices.len().min((block + 1) * BLOCK)],
         };
         for (lane, vertex) in (0..BLOCK).zip(vertices) {
-            lanes::set(&mut evaluated.motions.position, lane, vertex.position.into());
-            lanes::set(&mut evaluated.detail, lane, vertex.detail.into());
+            simd::set(&mut evaluated.motions.position, lane, vertex.position.into());
+            simd::set(&mut evaluated.detail, lane, vertex.detail.into());
             evaluated.looks.size[lane] = vertex.size;
             evaluated.looks.color[3][lane] = vertex.opacity;
             evaluated.color[lane] = vertex.color;
@@ -137,21 +136,21 @@ impl PoolView<'_> {
             for lane in 0..count {
                 let turns = looks.rotation[lane] / 360.0;
                 let angle = (turns - turns.floor()) * std::f32::consts::TAU;
-                lanes::set(detail, lane, Vec3::new(angle, looks.frame[lane].floor(), 0.0));
+                simd::set(detail, lane, Vec3::new(angle, looks.frame[lane].floor(), 0.0));
             }
         }
         if look.mesh.is_some() {
             self.turn_meshes(block, camera, evaluated);
         } else if look.stretch > 0.0 && look.facing == Facing::Camera && look.ribbon.is_none() {
             alive.for_each(|lane| {
-                let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| lanes::get(columns, lane));
+                let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| simd::get(columns, lane));
                 let half_width = camera.half_width(PointSize::of(look), place, looks.size[lane]);
                 let Streak { across, shift } = camera.streak(place, half_width, velocity * look.stretch);
                 let length = across.x.hypot(across.y);
                 if length > 1e-9 {
                     detail[0][lane] += (-across.x).atan2(across.y);
                     detail[2][lane] = length;
-                    lanes::set(&mut motions.position, lane, place + shift);
+                    simd::set(&mut motions.position, lane, place + shift);
                 }
             });
         }
@@ -177,8 +176,8 @@ impl PoolView<'_> {
         let upright = self.state.attitude() * orient::between(Vec3::y(), look.axis.into());
         self.pool.headers[block].alive.for_each(|lane| {
             let angle = detail[0][lane];
-            let mut place = lanes::get(&motions.position, lane);
-            let mut attitude = orient::heading(self.heading(block, lane, lanes::get(&motions.velocity, lane)), angle);
+            let mut place = simd::get(&motions.position, lane);
+            let mut attitude = orient::heading(self.heading(block, lane, simd::get(&motions.velocity, lane)), angle);
             if !is_only_headed {
                 let own = if look.keeps_heading() {
                     orient::rotation(attitude)
@@ -187,11 +186,11 @@ impl PoolView<'_> {
                 };
                 let turned = looks.tumble(lane, look.tumble) * own;
                 place -= turned * Vec3::new(look.pivot[0], look.pivot[1], 0.0) * looks.size[lane];
-                lanes::set(&mut motions.position, lane, place);
+                simd::set(&mut motions.position, lane, place);
                 attitude = orient::attitude(turned * model);
             }
             let shown = if look.billboards { orient::nearest_picture(attitude, place, camera) } else { attitude };
-            lanes::set(detail, lane, shown.into());
+            simd::set(detail, lane, shown.into());
         });
     }
 }

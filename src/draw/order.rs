@@ -4,8 +4,8 @@ use super::evaluate::{EvaluatedBlock, PoolView, SHARE};
 use super::polygon::{self, Polygon};
 use super::vertex::Vertex;
 use super::view::ViewConstants;
-use crate::sim::lanes::{BLOCK, vectorised};
-use crate::sim::link::Slot;
+use crate::particle_system::lists::Slot;
+use crate::sim::simd::{BLOCK, vectorised};
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -6,8 +6,8 @@ use super::view::ViewConstants;
 use super::{quads, ribbon};
 use crate::sim::Vec3;
 use crate::sim::events::Identity;
-use crate::sim::extras::Extras;
-use crate::sim::lanes::{self, BLOCK, vectorised};
+use crate::sim::pool::optional_attributes::Extras;
+use crate::sim::simd::{self, BLOCK, vectorised};
 use nalgebra::Rotation3;
 
 /// The triangles (0, 1, 2) and (2, 1, 3), which may face either way.
@@ -87,7 +87,7 @@ impl PoolView<'_> {
                 || self.evaluate(block, camera, &mut evaluated),
             );
             alive.for_each(|lane| {
-                let velocity = lanes::get(&evaluated.motions.velocity, lane);
+                let velocity = simd::get(&evaluated.motions.velocity, lane);
                 out[lane] = Some(DrawnParticle {
                     who: pool.lives[block].identity(lane, pool.tints.get(block)),
                     vertex: evaluated.vertex(lane),

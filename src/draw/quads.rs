@@ -4,9 +4,9 @@ use super::material::PointSize;
 use super::polygon::{Corner, DrawnParticle, Polygon};
 use super::vertex::Vertex;
 use super::view::ViewConstants;
+use crate::particle_system::emitter::EmitterState;
 use crate::settings::{Facing, Forward, Look};
 use crate::sim::Vec3;
-use crate::sim::emitter_state::EmitterState;
 
 /// Unit vectors along a quad's edges.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use super::material::PointSize;
 use super::view::ViewConstants;
 use crate::sim::Vec3;
-use crate::sim::bounds::Bounds;
+use crate::sim::pool::bounds::Bounds;
 use std::ops::Range;
 
 /// The screen is cut into so many tiles each way.

@@ -2,7 +2,7 @@
 
 use super::orient;
 use crate::settings::{Color, Object};
-use crate::sim::lanes::small_integer;
+use crate::sim::simd::small_integer;
 use nalgebra::Isometry3;
 
 /// One particle, packed as instance data: 36 bytes, with no padding.

@@ -2,7 +2,7 @@
 
 use super::material::PointSize;
 use crate::sim::Vec3;
-use crate::sim::lanes::{self, Column, Columns};
+use crate::sim::simd::{self, Column, Columns};
 use crate::{Camera, Error, Projection, Result};
 use nalgebra::{Matrix3, Matrix4, Vector2, Vector4};
 
@@ -148,11 +148,11 @@ impl ViewConstants {
         let camera = self.clone();
         if let Some(point_size) = point_size {
             for lane in 0..count {
-                widths[lane] = camera.width(Some(point_size), lanes::get(places, lane), sizes[lane]);
+                widths[lane] = camera.width(Some(point_size), simd::get(places, lane), sizes[lane]);
             }
         } else {
             for lane in 0..count {
-                widths[lane] = camera.width(None, lanes::get(places, lane), sizes[lane]);
+                widths[lane] = camera.width(None, simd::get(places, lane), sizes[lane]);
             }
         }
     }

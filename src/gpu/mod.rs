@@ -11,10 +11,10 @@ pub(crate) mod uniforms;
 pub(crate) use pool::GpuPool;
 
 use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
+use crate::particle_system::emitter::{EmitterState, Substep};
 use crate::settings::{Blend, Order};
-use crate::sim::emitter_state::{EmitterState, Substep};
 use crate::sim::events::EventMask;
-use crate::sim::schedule::Series;
+use crate::sim::spawn::clock::Series;
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Result};
 

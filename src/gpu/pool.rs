@@ -3,10 +3,10 @@
 use super::layout::{self, GROUP, GpuParticle};
 use crate::Result;
 use crate::gl::{Buffer, Fence, Gl, Program, Usage};
-use crate::sim::emitter_state::Substep;
-use crate::sim::lanes::{self, BLOCK, Mask};
-use crate::sim::outline::{Outline, Piece};
+use crate::particle_system::emitter::Substep;
 use crate::sim::pool::{Newborns, Pool};
+use crate::sim::simd::{self, BLOCK, Mask};
+use crate::sim::spawn::shape_table::{Outline, Piece};
 use crate::sim::time::{Nanos, life_span};
 use bytemuck::Zeroable;
 use std::collections::VecDeque;
@@ -237,8 +237,8 @@ impl GpuPool {
         for block in particles.chunks(BLOCK) {
             let Newborns { motions, lives, tints, .. } = &mut newborns;
             for (lane, particle) in block.iter().enumerate() {
-                lanes::set(&mut motions.position, lane, particle.position.into());
-                lanes::set(&mut motions.velocity, lane, particle.velocity.into());
+                simd::set(&mut motions.position, lane, particle.position.into());
+                simd::set(&mut motions.velocity, lane, particle.velocity.into());
                 lives.death[lane] = particle.death as Nanos;
                 lives.life[lane] = particle.life;
                 lives.id[lane] = particle.id;

@@ -2,11 +2,11 @@
 
 use crate::gl::Program;
 use crate::limits;
+use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::launch::{shape_rotation, spread_depth};
 use crate::settings::{ColliderKind, Color, Curve};
 use crate::sim::Vec3;
-use crate::sim::emitter_state::{EmitterState, Substep};
-use crate::sim::launch::{shape_rotation, spread_depth};
-use crate::sim::schedule::{Beat, Series};
+use crate::sim::spawn::clock::{Beat, Series};
 use nalgebra::Matrix4;
 
 /// Vectors for the waves of four octaves, and for as many vortices, attractors and colliders as there may be.

@@ -5,10 +5,10 @@ use super::cues::Cues;
 use crate::scene::family::Family;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
-use crate::sim::owner::Owner;
-use crate::sim::pose::Glide;
 use crate::sim::threads::Cost;
 use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos};
+use crate::sim::transform::owner::Owner;
+use crate::sim::transform::pose::Glide;
 use crate::{ParticleSystem, Result, limits};
 use rayon::prelude::*;
 

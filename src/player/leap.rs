@@ -2,8 +2,8 @@
 
 use super::Player;
 use crate::Trigger;
+use crate::particle_system::emitter::LONGEST_REPLAY;
 use crate::scene::family::Lineage;
-use crate::sim::emitter_state::LONGEST_REPLAY;
 use crate::sim::time::{Nanos, nanos, seconds};
 
 /// A lineage whose births cannot be counted is played through instead, if that takes at most so many steps of one

@@ -6,7 +6,7 @@ use crate::draw::evaluate::{BlockSource, EvaluatedBlock, SHARE};
 use crate::draw::material::PointSize;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::ViewConstants;
-use crate::sim::lanes::{BLOCK, Column, Mask, padded, vectorised};
+use crate::sim::simd::{BLOCK, Column, Mask, padded, vectorised};
 use rayon::prelude::*;
 use std::ops::Range;
 

@@ -14,7 +14,7 @@ use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::{CallerState, Destination, Framebuffer, Storage};
 use crate::gpu::GpuPool;
-use crate::sim::emitter_state::EmitterState;
+use crate::particle_system::emitter::EmitterState;
 use crate::{DrawBatch, DrawList, Polygon, PostProcessing, Result};
 
 /// Particles of one material, wherever they are.

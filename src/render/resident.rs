@@ -8,7 +8,7 @@ use super::{quad, sprite};
 use crate::Result;
 use crate::gl::{Buffer, Count, Gl, ShaderVariant, Usage};
 use crate::gpu::{GpuPool, uniforms};
-use crate::sim::emitter_state::EmitterState;
+use crate::particle_system::emitter::EmitterState;
 
 const PROGRAM: ShaderVariant = ShaderVariant::computing(&["build_vertices.comp"]);
 /// Two draw commands before anything is listed: no points, and no instances of four corners.

@@ -16,9 +16,9 @@ use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
 use crate::gl::{Stream, StreamRange};
 use crate::gpu::GpuPool;
+use crate::particle_system::emitter::EmitterState;
 use crate::settings::{Blend, Filter};
-use crate::sim::emitter_state::EmitterState;
-use crate::sim::lanes::BLOCK;
+use crate::sim::simd::BLOCK;
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
 pub(super) const CHUNK: usize = 1 << 17;

@@ -1,63 +1,17 @@
 //! Colour, size and angle, worked out from age and birth number whenever they are needed.
 //! `shaders/look.glsl` is the twin.
 
-use super::Vec3;
-use super::emitter_state::EmitterState;
 use super::events::Identity;
 use super::pool::Tint;
 use super::random::{Draw, FLICKER_STEPS, ParticleRng};
-use super::shape::on_sphere;
+use super::spawn::shape::on_sphere;
 use super::time::{Nanos, life_span};
+use crate::particle_system::emitter::EmitterState;
 use crate::settings::Color;
 use nalgebra::Rotation3;
 
-/// A live particle, as it is now.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[doc(alias = "C_PARTICLE", alias = "FireWork")]
-pub struct Particle {
-    /// Its birth number in its system, from 0.
-    pub id: u64,
-    /// Seconds since its birth.
-    pub age: f32,
-    /// The age at which it dies.
-    pub life: f32,
-    /// Where it is.
-    pub position: [f32; 3],
-    /// Its velocity.
-    pub velocity: [f32; 3],
-    /// Half its width in world units, or its width in pixels if the look has a `point_size`. Noise is included.
-    pub size: f32,
-    /// Its colour, with noise, tint and fade.
-    pub color: Color,
-    /// Its angle on the screen, in degrees anticlockwise.
-    pub rotation: f32,
-    /// The flipbook's frame that it shows, from 0.
-    pub frame: u32,
-}
-
-impl Particle {
-    pub(crate) fn new(state: &EmitterState, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
-        let mut looks = Appearances::of_one(state, who, now);
-        looks.modulate(state, 1);
-        // Adding 0 turns −0 into 0.
-        let plain = |vector: Vec3| vector.map(|component| component + 0.0).into();
-        Self {
-            id: who.id,
-            age: looks.age[0].min(who.life.next_down()),
-            life: who.life,
-            position: plain(position),
-            velocity: plain(velocity),
-            size: looks.size[0],
-            color: looks.color.map(|[channel]| channel).into(),
-            rotation: looks.rotation[0],
-            frame: looks.frame[0] as u32,
-        }
-    }
-}
-
 /// A particle's red, green and blue without its instance's tint, which a child that inherits them gets anyway.
-pub(super) fn own_color(state: &EmitterState, who: Identity, now: Nanos) -> [f32; 3] {
+pub(crate) fn own_color(state: &EmitterState, who: Identity, now: Nanos) -> [f32; 3] {
     let [[red], [green], [blue], _] = Appearances::of_one(state, who, now).color;
     [red, green, blue]
 }
@@ -72,7 +26,7 @@ pub(crate) struct LookInputs<'a, const N: usize> {
 
 /// How up to `N` particles appear.
 pub(crate) struct Appearances<const N: usize> {
-    age: [f32; N],
+    pub age: [f32; N],
     /// Age divided by life.
     pub share: [f32; N],
     rng: [ParticleRng; N],
@@ -85,7 +39,7 @@ pub(crate) struct Appearances<const N: usize> {
 }
 
 impl Appearances<1> {
-    fn of_one(state: &EmitterState, who: Identity, now: Nanos) -> Self {
+    pub fn of_one(state: &EmitterState, who: Identity, now: Nanos) -> Self {
         let mut looks = Self::new();
         let inputs = LookInputs { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) };
         looks.fill(state, now, inputs, 1);

@@ -1,6 +1,6 @@
 //! What a running system never changes: its checked settings, and what follows from them. All instances share it.
 
-use super::outline::Outline;
+use super::spawn::shape_table::Outline;
 use super::time::{Nanos, nanos};
 use crate::settings::{ChangedKeys, Emitter, SystemSettings};
 
@@ -14,7 +14,7 @@ pub(crate) struct CompiledSystem {
     pub longest_life: f64,
     /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
     pub last_release: f64,
-    /// Whether its particles have [`Extras`](super::extras::Extras).
+    /// Whether its particles have [`Extras`](crate::sim::pool::optional_attributes::Extras).
     pub has_extras: bool,
 }
 

@@ -1,11 +1,11 @@
 //! What a system reports of a step: to the caller, and to the systems that are its children.
 
 use super::Vec3;
-use super::drift::Leg;
-use super::emitter_state::EmitterState;
+use super::motion::analytic::Leg;
 use super::pool::Tint;
 use super::time::{Nanos, seconds, seconds_f32};
 use crate::limits;
+use crate::particle_system::emitter::EmitterState;
 use crate::settings::Trigger;
 
 /// What happened.
@@ -98,7 +98,7 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub fn birth(&self) -> Nanos {
-        self.death - super::time::life_span(self.life) as Nanos
+        self.death - crate::sim::time::life_span(self.life) as Nanos
     }
 }
 

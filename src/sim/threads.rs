@@ -1,6 +1,11 @@
-//! When work is shared among threads. No result depends on that, or on how many there are.
+//! When work is shared among threads, and each thread's scratch memory. No result depends on how many there are.
 
+use super::motion::integrator::Integrator;
+use super::pool::{Motions, Newborns};
+use crate::particle_system::launch::SpawnBlock;
+use bytemuck::Zeroable;
 use rayon::prelude::*;
+use std::cell::RefCell;
 
 /// Roughly how many nanoseconds some work takes on one thread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -56,4 +61,23 @@ impl std::iter::Sum for Cost {
     fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
         Self(costs.fold(0, |sum, cost| sum.saturating_add(cost.0)))
     }
+}
+
+/// Room to work in. It belongs to the thread, so that a thousand small systems share one that stays in the cache.
+#[derive(Zeroable)]
+pub(crate) struct Scratch {
+    pub block: SpawnBlock,
+    pub newborns: Newborns,
+    /// For children: where each one's parent is, and what it inherits of its velocity.
+    pub parents: Motions,
+    pub integrator: Integrator,
+}
+
+/// `work` must not wait for other threads, since this one may be given more work meanwhile.
+#[inline(always)]
+pub(crate) fn with_scratch<R>(work: impl FnOnce(&mut Scratch) -> R) -> R {
+    thread_local! {
+        static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch::zeroed()));
+    }
+    SCRATCH.with_borrow_mut(|scratch| work(scratch))
 }

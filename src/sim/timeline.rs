@@ -7,7 +7,7 @@ use crate::settings::{ChangedKeys, Emitter, Forces, SystemSettings};
 
 /// The settings that time can change.
 #[derive(Clone)]
-pub(super) struct Animated {
+pub(crate) struct Animated {
     pub emitter: Emitter,
     pub forces: Forces,
 }
@@ -22,7 +22,7 @@ struct LiveEdit {
 }
 
 #[derive(Clone)]
-pub(super) struct Timeline {
+pub(crate) struct Timeline {
     pub present: Animated,
     /// The result of the first `done` changes, which are over. So each is applied once, however many follow.
     settled: Animated,

@@ -10,7 +10,7 @@ use crate::draw::batcher::Batcher;
 use crate::gl::Destination;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
-use crate::sim::prefetch::prefetch;
+use crate::sim::simd::prefetch;
 use crate::sim::time::{Carry, Nanos, seconds};
 use crate::{Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Renderer, Result, View, limits};
 use rayon::prelude::*;

@@ -2,11 +2,11 @@
 
 use super::paths::{in_item, in_system, under};
 use super::rewrite::KeyEdit;
+use crate::particle_system::launch::aim;
 use crate::scene::literal;
 use crate::settings::check::Step;
 use crate::sim::Vec3;
-use crate::sim::launch::aim;
-use crate::sim::pose::{turn, vector};
+use crate::sim::transform::pose::{turn, vector};
 use crate::{ColliderKind, Launch, Player, Shape, ShapeKind, Space};
 use nalgebra::{Isometry3, Matrix3, Point3, UnitQuaternion};
 

@@ -2,8 +2,8 @@
 
 use crate::gl::CallerState;
 use crate::gpu::GpuPool;
+use crate::particle_system::emitter::LONGEST_REPLAY;
 use crate::settings::{check, units};
-use crate::sim::emitter_state::LONGEST_REPLAY;
 use crate::sim::time::{Nanos, SECOND, nanos, seconds};
 use crate::{Player, Result};
 

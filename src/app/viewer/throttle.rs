@@ -7,7 +7,7 @@ use crate::draw::material::PointSize;
 use crate::draw::view::ViewConstants;
 use crate::gl::Driver;
 use crate::render::{Mode, Pipeline, Style};
-use crate::sim::lanes;
+use crate::sim::simd;
 use crate::{Camera, Look, ParticleSystem, Player, Result, View};
 
 /// In seconds. With the step, a key then waits half a second at most, and its effect shows within a whole one.
@@ -139,7 +139,7 @@ fn mean_area(system: &ParticleSystem, view: &ViewConstants, camera: &Camera, siz
     for block in (0..span).step_by(span.div_ceil(SAMPLED_BLOCKS).max(1)) {
         system.view().evaluate(block, view, &mut evaluated).for_each(|lane| {
             let stretch = if is_stretched { evaluated.detail[2][lane] } else { 0.0 };
-            areas.push(covered(lanes::get(&evaluated.motions.position, lane), evaluated.looks.size[lane], stretch));
+            areas.push(covered(simd::get(&evaluated.motions.position, lane), evaluated.looks.size[lane], stretch));
         });
     }
     match areas.len() {

@@ -6,8 +6,7 @@
 
 use super::bins::{Bin, DetailedSplat, Splat};
 use super::stamps::{Light, Stamp, Stamps};
-use crate::sim::lanes::simd_level;
-use crate::sim::prefetch::prefetch;
+use crate::sim::simd::{prefetch, simd_level};
 use fearless_simd::{dispatch, f32x4, f32x8, i32x8, prelude::*};
 use std::ops::Range;
 

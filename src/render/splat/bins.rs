@@ -6,7 +6,7 @@ use super::band::{MARGIN, ROWS};
 use super::stamps::{Span, StampId};
 use crate::draw::evaluate::EvaluatedBlock;
 use crate::draw::vertex::unpack_color;
-use crate::sim::lanes::{self, BLOCK, Column, Columns, Mask, padded, sin_cos, small_integer};
+use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, padded, sin_cos, small_integer};
 use nalgebra::Matrix4;
 use std::f32::consts::TAU;
 
@@ -118,7 +118,7 @@ impl ProjectedBlock {
         let Projection { matrix, lowest_z, depth_map: [depth_factor, depth_offset], .. } = projection;
         let rows: [[f32; 4]; 4] = matrix.transpose().into();
         for lane in 0..count {
-            let place = lanes::get(&block.motions.position, lane);
+            let place = simd::get(&block.motions.position, lane);
             let clip = |[x, y, z, w]: [f32; 4]| x * place.x + y * place.y + z * place.z + w;
             let z = clip(rows[2]);
             let w = clip(rows[3]);

@@ -9,7 +9,7 @@ use crate::draw::view::Depth;
 use crate::gl::{Image, Rect, Storage};
 use crate::render::canvas::{BoundMaterial, Canvas, Layer};
 use crate::render::pack::{Packer, Spill};
-use crate::sim::lanes::{BLOCK, vectorised};
+use crate::sim::simd::{BLOCK, vectorised};
 use nalgebra::{Matrix4, Vector3};
 use std::ops::Range;
 

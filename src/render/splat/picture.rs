@@ -3,7 +3,7 @@
 use super::band::{Band, MARGIN, Paint, ROWS, Sums};
 use super::bins::Bin;
 use crate::gl::Rect;
-use crate::sim::lanes::vectorised;
+use crate::sim::simd::vectorised;
 use crate::sim::threads::Cost;
 
 /// Of binning one particle, and about as much of adding it.

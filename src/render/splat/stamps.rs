@@ -2,7 +2,7 @@
 //! pixel grid. Drawing an upright particle is then a multiplication and an addition.
 
 use super::WIDEST;
-use crate::sim::lanes::small_integer;
+use crate::sim::simd::small_integer;
 use image::RgbaImage;
 use std::sync::OnceLock;
 

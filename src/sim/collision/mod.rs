@@ -1,0 +1,265 @@
+//! Where a leg meets a collider, and what the particle does there. `shaders/collide.glsl` is the twin.
+//!
+//! No state is kept: a particle is in contact when it lies within a thin skin of the surface, and is not leaving it.
+//! What is `#[inline(always)]` here also runs in the vector loops of [`narrow_phase`](crate::sim::collision::narrow_phase).
+
+pub(crate) mod broad_phase;
+pub(crate) mod narrow_phase;
+pub(crate) mod trajectory;
+
+use super::Vec3;
+use super::motion::analytic::{Drift, Leg, SERIES_LIMIT};
+use super::simd::{add_scaled, dot, either, larger, largest, length, scale};
+use crate::settings::{Collider, ColliderKind, Response};
+
+/// A bounce that would land again within twice this many seconds ends in rest.
+const SHORTEST_RISE: f32 = 1.0 / 240.0;
+
+/// A collider as seen from one place.
+#[derive(Clone, Copy)]
+pub(crate) struct SurfacePoint {
+    /// Negative behind it.
+    pub distance: f32,
+    pub normal: Vec3,
+    /// Thick enough for `f32` to tell the two sides apart at this place.
+    pub skin: f32,
+}
+
+/// A plane's normal must be a unit vector here, as it is in a [`Substep`](crate::particle_system::emitter::Substep).
+impl Collider {
+    #[inline(always)]
+    pub(crate) fn seen_from(&self, place: Vec3) -> SurfacePoint {
+        let point = Vec3::new(self.point[0], self.point[1], self.point[2]);
+        let skin = 4e-6 * (1.0 + larger(largest(place), largest(point)));
+        let out = add_scaled(place, point, -1.0);
+        match self.kind {
+            ColliderKind::Plane => {
+                let normal = Vec3::new(self.normal[0], self.normal[1], self.normal[2]);
+                SurfacePoint { distance: dot(out, normal), normal, skin }
+            }
+            ColliderKind::Sphere => {
+                let side = if self.inside { -1.0 } else { 1.0 };
+                let far = length(out);
+                let outward = Vec3::new(out.x / far, out.y / far, out.z / far);
+                let normal = scale(either(far > 1e-15, outward, Vec3::new(0.0, 1.0, 0.0)), side);
+                SurfacePoint { distance: (far - self.radius) * side, normal, skin }
+            }
+        }
+    }
+
+    /// How long until `leg` first reaches this collider, if it does within `time`.
+    pub(crate) fn time_to_hit(&self, leg: &Leg, time: f32) -> Option<f32> {
+        if self.kind == ColliderKind::Plane && leg.drag * time < SERIES_LIMIT {
+            let approach = self.approach(leg, time);
+            return approach.hits.then(|| approach.time_to_hit());
+        }
+        let is_behind = |time: f32| self.seen_from(leg.after(time).position).distance < 0.0;
+        let is_leaving = |time: f32| {
+            let later = leg.after(time);
+            dot(self.seen_from(later.position).normal, later.velocity) > 0.0
+        };
+        // It may go in and come out again within the step, so look at its closest approach too.
+        let deepest = if !is_leaving(0.0) && is_leaving(time) { last_before(time, is_leaving) } else { time };
+        is_behind(deepest).then(|| last_before(deepest, is_behind))
+    }
+
+    /// For a plane, and a `time` that [`Drift::series`] can cover.
+    #[inline(always)]
+    pub(crate) fn approach(&self, leg: &Leg, time: f32) -> Approach {
+        let surface = self.seen_from(leg.position);
+        let speed = dot(leg.velocity, surface.normal);
+        let acceleration = dot(leg.acceleration, surface.normal);
+        // The speed is 0 where E₁ is −v / (a − k·v), and t = −ln(1 − k·E₁) / k.
+        let slope = acceleration - leg.drag * speed;
+        let e1 = -speed / slope;
+        let z = leg.drag * e1;
+        let turn = e1 * (1.0 + z * (0.5 + z * (1.0 / 3.0 + z * (0.25 + z * 0.2))));
+        let turns_back = (speed <= 0.0) & (speed + slope * Drift::series(leg.drag, time).e1 > 0.0);
+        let deepest = if turns_back { turn.min(time) } else { time };
+        let hits = self.seen_from(leg.shortly_after(deepest).position).distance < 0.0;
+        Approach { hits, height: surface.distance, speed, acceleration, drag: leg.drag, deepest }
+    }
+
+    /// Puts `leg` on the surface, and answers with this collider's response.
+    #[inline(always)]
+    pub(crate) fn strike(&self, leg: &mut Leg) {
+        let normal = self.settle(leg).normal;
+        let into = (-dot(leg.velocity, normal)).max(0.0);
+        match self.response {
+            Response::Die => {}
+            Response::Stick => leg.velocity = Vec3::new(0.0, 0.0, 0.0),
+            Response::Bounce => {
+                let rebound = into * self.restitution;
+                let rebound = if rebound > resting_speed(leg, normal) { rebound } else { 0.0 };
+                let along = add_scaled(leg.velocity, normal, into);
+                let kept = 1.0 - self.friction * (into + rebound) / length(along).max(1e-20);
+                leg.velocity = add_scaled(scale(along, kept.max(0.0)), normal, rebound);
+            }
+        }
+    }
+
+    /// Moves `leg` to the middle of the skin.
+    #[inline(always)]
+    fn settle(&self, leg: &mut Leg) -> SurfacePoint {
+        let surface = self.seen_from(leg.position);
+        leg.position = add_scaled(leg.position, surface.normal, 0.5 * surface.skin - surface.distance);
+        surface
+    }
+
+    /// A straight leg leaves a curved surface, or cuts into it. This puts it back, if it cut in.
+    #[inline(always)]
+    pub(crate) fn keep_contact(&self, leg: &mut Leg) {
+        let mut settled = *leg;
+        let SurfacePoint { distance, normal, .. } = self.settle(&mut settled);
+        settled.velocity = add_scaled(leg.velocity, normal, -dot(leg.velocity, normal).min(0.0));
+        *leg = Leg::either(distance < 0.0, &settled, leg);
+    }
+
+    /// Whether `leg` is stuck to it.
+    #[inline(always)]
+    pub(crate) fn holds(&self, surface: &SurfacePoint, leg: &Leg) -> bool {
+        (self.response == Response::Stick) & surface.touches() & (largest(leg.velocity) == 0.0)
+    }
+
+    /// Whether `leg` lies on it and presses on it, and neither hits it nor leaves it. `free` is its acceleration before
+    /// any collider took a part of that.
+    #[inline(always)]
+    pub(crate) fn carries(&self, surface: &SurfacePoint, leg: &Leg, free: Vec3) -> bool {
+        let slow =
+            0.5 * resting_speed(&Leg { acceleration: free, ..*leg }, surface.normal) + 1e-6 * length(leg.velocity);
+        (self.response == Response::Bounce)
+            & surface.touches()
+            & (dot(leg.acceleration, surface.normal) < 0.0)
+            & (dot(leg.velocity, surface.normal).abs() <= slow)
+    }
+}
+
+/// A leg along the normal of a plane.
+pub(crate) struct Approach {
+    pub hits: bool,
+    height: f32,
+    speed: f32,
+    acceleration: f32,
+    drag: f32,
+    /// When it is farthest behind the plane, if it hits.
+    deepest: f32,
+}
+
+impl Approach {
+    /// Given that it hits. Each round follows the parabola that touches the true way, and triples the right digits.
+    #[inline(always)]
+    pub fn time_to_hit(&self) -> f32 {
+        self.improve(self.improve(self.follow_parabola(0.0, self.height, self.speed)))
+    }
+
+    #[inline(always)]
+    fn improve(&self, time: f32) -> f32 {
+        let mut height = self.height;
+        let mut speed = self.speed;
+        Drift::series(self.drag, time).apply(&mut height, &mut speed, self.acceleration);
+        self.follow_parabola(time, height, speed)
+    }
+
+    /// When the parabola comes down through the plane, by whichever form of its root does not cancel.
+    #[inline(always)]
+    fn follow_parabola(&self, time: f32, height: f32, speed: f32) -> f32 {
+        let bend = self.acceleration - self.drag * speed;
+        let root = (speed * speed - 2.0 * height * bend).max(0.0).sqrt();
+        let above = if speed > 0.0 { speed + root } else { 2.0 * height };
+        let below = if speed > 0.0 { -bend } else { root - speed };
+        (time + above / below.max(1e-30)).max(0.0).min(self.deepest)
+    }
+}
+
+impl SurfacePoint {
+    #[inline(always)]
+    pub fn touches(&self) -> bool {
+        self.distance < self.skin
+    }
+
+    /// How far short of the surface `leg` must stay for `time`, whichever way a bounce may send it.
+    #[inline(always)]
+    pub fn clearance(&self, leg: &Leg, time: f32) -> f32 {
+        self.distance - self.skin - time * (length(leg.velocity) + 0.5 * time * length(leg.acceleration))
+    }
+}
+
+/// Slower than this, a particle does not get away from a surface.
+#[inline(always)]
+pub(crate) fn resting_speed(leg: &Leg, normal: Vec3) -> f32 {
+    (-dot(leg.acceleration, normal)).max(0.0) * SHORTEST_RISE
+}
+
+/// By bisection, the last time in `0..end` before `test` becomes true, given that it is true at `end`.
+fn last_before(end: f32, test: impl Fn(f32) -> bool) -> f32 {
+    let (mut before, mut after) = (0.0, end);
+    for _ in 0..22 {
+        let middle = 0.5 * (before + after);
+        *(if test(middle) { &mut after } else { &mut before }) = middle;
+    }
+    before
+}
+
+/// What the surfaces that carry a particle do to it.
+pub(crate) struct Contact {
+    /// A bit for each collider that it presses on.
+    pub colliders: u32,
+    /// How long it slides before friction stops it.
+    pub stops_in: f32,
+}
+
+/// Takes from `leg` the motion that the colliders under it forbid, and adds their friction.
+#[inline]
+pub(crate) fn lean(leg: &mut Leg, colliders: &[Collider]) -> Contact {
+    let free = *leg;
+    let mut contact = Contact { colliders: 0, stops_in: f32::INFINITY };
+    let mut first = Vec3::zeros();
+    let mut friction = 0.0_f32;
+    let mut ways = 3;
+    // Twice, since leaning on one may press it against another that was passed over.
+    for (index, collider) in colliders.iter().enumerate().chain(colliders.iter().enumerate()) {
+        let surface = collider.seen_from(leg.position);
+        if collider.holds(&surface, &free) {
+            ways = 0;
+            contact.colliders |= 1 << index;
+        }
+        if ways > 0 && contact.colliders >> index & 1 == 0 && collider.carries(&surface, leg, free.acceleration) {
+            // One surface leaves it a plane to move in, two their crease, and three nothing.
+            let across = || (surface.normal - first * surface.normal.dot(&first)).try_normalize(1e-4).unwrap_or(first);
+            first = if ways == 3 { surface.normal } else { across() };
+            bar(leg, first);
+            friction = friction.max(collider.friction);
+            ways -= 1;
+            contact.colliders |= 1 << index;
+        }
+    }
+    if contact.colliders != 0 {
+        contact.stops_in = rub(leg, free.acceleration, friction, ways == 0);
+    }
+    contact
+}
+
+/// Takes from `leg` its motion along the unit vector `way`.
+#[inline(always)]
+pub(crate) fn bar(leg: &mut Leg, way: Vec3) {
+    leg.velocity = add_scaled(leg.velocity, way, -dot(leg.velocity, way));
+    leg.acceleration = add_scaled(leg.acceleration, way, -dot(leg.acceleration, way));
+}
+
+/// Adds Coulomb friction to a barred `leg`, whose acceleration was `free`. Returns how long it slides before it stops.
+#[inline(always)]
+pub(crate) fn rub(leg: &mut Leg, free: Vec3, friction: f32, is_held: bool) -> f32 {
+    let grip = friction * length(add_scaled(free, leg.acceleration, -1.0));
+    let speed = length(leg.velocity);
+    let pull = length(leg.acceleration);
+    let is_still = speed < 1e-6;
+    let rests = is_held | (is_still & (pull <= grip + 1e-6 * length(free)));
+    // Friction acts against the motion, or against the pull that is about to start it.
+    let along = either(is_still, leg.acceleration, leg.velocity);
+    let heading = scale(along, 1.0 / (if is_still { pull } else { speed }).max(1e-30));
+    let moves = if rests { 0.0 } else { 1.0 };
+    leg.velocity = scale(leg.velocity, moves);
+    leg.acceleration = scale(add_scaled(leg.acceleration, heading, -grip), moves);
+    let slowing = leg.drag * speed - dot(leg.acceleration, heading);
+    if !rests & !is_still & (grip > 0.0) & (slowing > 0.0) { speed / slowing } else { f32::INFINITY }
+}

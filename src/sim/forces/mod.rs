@@ -1,0 +1,5 @@
+//! What accelerates particles.
+
+pub(crate) mod fields;
+pub(crate) mod radial;
+pub(crate) mod velocity_over_life;

@@ -1,0 +1,330 @@
+//! The particles' fields, in columns, a block at a time: 52 bytes a slot with its links, or 58 with a tint.
+
+pub(crate) mod bounds;
+pub(crate) mod optional_attributes;
+pub(crate) mod strips;
+
+use super::Vec3;
+use super::events::Identity;
+use super::motion::coast::Coast;
+use super::simd::{self, BLOCK, Column, Columns, GROUP, Mask, prefetch, vectorised};
+use super::time::{NEVER, Nanos};
+use crate::particle_system::lists::{Lists, Slot};
+use bytemuck::{Pod, Zeroable};
+use optional_attributes::{Extras, NO_EXTRAS};
+use strips::StripEnds;
+
+/// The dead of so many blocks are relinked at a time.
+const RETIRED_BLOCKS: usize = 64;
+
+/// What moves. It lies apart from the rest, so that the sweep is one unbroken stream.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Motions {
+    pub position: Columns,
+    pub velocity: Columns,
+}
+
+/// What is fixed at birth.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Lives {
+    pub death: Column<Nanos>,
+    pub life: Column,
+    pub id: Column<u64>,
+}
+
+impl Lives {
+    #[inline(always)]
+    pub fn identity(&self, lane: usize, tints: Option<&Column<Tint>>) -> Identity {
+        let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
+        Identity { id: self.id[lane], death: self.death[lane], life: self.life[lane], tint }
+    }
+}
+
+/// Red, green and blue, in 65535ths.
+pub(crate) type Tint = [u16; 3];
+pub(crate) const UNTINTED: Tint = [u16::MAX; 3];
+
+/// What the sweep needs to know of a block without walking a list.
+#[derive(Clone, Copy)]
+pub(crate) struct BlockHeader {
+    /// The slots that are on the active list.
+    pub alive: Mask,
+    /// Those of them that the sweep found dead.
+    pub doomed: Mask,
+    /// For each group of lanes: none of them dies of age before this, so until then the sweep leaves its deaths unread.
+    pub first_deaths: [Nanos; BLOCK / GROUP],
+    /// The block's motions are as they were this long ago. See [`Coast`].
+    pub lag: Nanos,
+}
+
+impl Default for BlockHeader {
+    fn default() -> Self {
+        Self { alive: Mask::default(), doomed: Mask::default(), first_deaths: [NEVER; BLOCK / GROUP], lag: 0 }
+    }
+}
+
+impl BlockHeader {
+    #[inline(always)]
+    fn note_death(&mut self, lane: usize, death: Nanos) {
+        self.first_deaths[lane / GROUP] = self.first_deaths[lane / GROUP].min(death);
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Pool {
+    pub lists: Lists,
+    pub motions: Vec<Motions>,
+    pub lives: Vec<Lives>,
+    pub headers: Vec<BlockHeader>,
+    pub coast: Coast,
+    /// Empty until a particle is born with a tint.
+    pub tints: Vec<Column<Tint>>,
+    /// Likewise.
+    pub extras: Vec<Column<Extras>>,
+    pub strip_ends: StripEnds,
+}
+
+impl Pool {
+    /// Sets aside address space for `slots`, which costs no memory until it is used, and spares a copy on growing.
+    pub fn reserve(&mut self, slots: usize) {
+        let blocks = slots.div_ceil(BLOCK);
+        let more = blocks.saturating_sub(self.motions.len());
+        if self.motions.try_reserve_exact(more).and(self.lives.try_reserve_exact(more)).is_ok() {
+            self.lists.reserve(blocks);
+        }
+    }
+
+    /// Makes the free and the active list hold at least `slots` between them, if `capacity` allows.
+    pub fn allocate(&mut self, slots: usize, capacity: usize) {
+        self.lists.allocate(slots, capacity);
+        self.match_lists();
+    }
+
+    /// Starts to load the first block into the cache. For a small pool that is all there is.
+    #[inline(always)]
+    pub fn prefetch_first_block(&self) {
+        self.headers.first().into_iter().for_each(prefetch);
+        self.lists.prefetch_first_block();
+        self.lives.first().into_iter().for_each(prefetch);
+        self.motions.first().into_iter().for_each(prefetch);
+    }
+
+    /// How many more can be born.
+    #[inline(always)]
+    pub fn room(&self, capacity: usize) -> usize {
+        capacity.saturating_sub(self.lists.active())
+    }
+
+    /// One particle, as it is now.
+    pub fn record(&self, slot: Slot) -> Record {
+        let block = slot.block();
+        let lane = slot.lane();
+        let who = self.lives[block].identity(lane, self.tints.get(block));
+        let mut position = simd::get(&self.motions[block].position, lane);
+        let mut velocity = simd::get(&self.motions[block].velocity, lane);
+        self.coast.carry_by(&mut position, &mut velocity, self.headers[block].lag);
+        Record { who, position, velocity }
+    }
+
+    /// Gives each survivor a slot at the young end of the active list.
+    pub fn admit(&mut self, newborn: &Newborns, capacity: usize) {
+        // Slots mostly follow each other, so the columns are copied in runs.
+        let mut run = Run { from: 0, to: Slot::new(0, 0), length: 0 };
+        newborn.survivors.for_each(
+            #[inline(always)]
+            |lane| {
+                let slot = self.lists.activate(capacity);
+                if lane == run.from + run.length && slot.index() == run.to.index() + run.length && slot.lane() != 0 {
+                    run.length += 1;
+                } else {
+                    self.copy_in(newborn, std::mem::replace(&mut run, Run { from: lane, to: slot, length: 1 }));
+                }
+            },
+        );
+        self.copy_in(newborn, run);
+    }
+
+    /// Gives a slot to one particle, as it was at its birth, which is `age` ago. It is taken back to where it would
+    /// have been when its block last caught up, so the others in the block need not be rewritten.
+    #[inline(always)]
+    pub fn admit_one(&mut self, newborn: Record, age: Nanos, capacity: usize) {
+        let Record { who, mut position, mut velocity } = newborn;
+        let slot = self.lists.activate(capacity);
+        if slot.block() >= self.headers.len() || !self.tints.is_empty() {
+            self.match_lists();
+            self.tints.get_mut(slot.block()).into_iter().for_each(|tints| tints[slot.lane()] = who.tint);
+        }
+        let lane = slot.lane();
+        let motions = &mut self.motions[slot.block()];
+        let header = &mut self.headers[slot.block()];
+        if !self.coast.can_go_back(header.lag) {
+            vectorised(
+                #[inline(always)]
+                || self.coast.catch_up(motions, header),
+            );
+        }
+        self.coast.carry_by(&mut position, &mut velocity, age - header.lag);
+        simd::set(&mut motions.position, lane, position);
+        simd::set(&mut motions.velocity, lane, velocity);
+        let lives = &mut self.lives[slot.block()];
+        lives.death[lane] = who.death;
+        lives.life[lane] = who.life;
+        lives.id[lane] = who.id;
+        header.note_death(lane, who.death);
+        header.alive.insert(lane);
+    }
+
+    fn copy_in(&mut self, newborn: &Newborns, Run { from, to, length }: Run) {
+        if length == 0 {
+            return;
+        }
+        if newborn.is_tinted && self.tints.is_empty() {
+            self.tints.push([UNTINTED; BLOCK]);
+        }
+        if newborn.has_extras && self.extras.is_empty() {
+            self.extras.push(NO_EXTRAS);
+        }
+        self.match_lists();
+        let block = to.block();
+        let here = to.lane()..to.lane() + length;
+        let there = from..from + length;
+        macro_rules! copy {
+            ($to:expr, $from:expr) => {
+                match length {
+                    1 => $to[here.start] = $from[there.start],
+                    _ => $to[here.clone()].copy_from_slice(&$from[there.clone()]),
+                }
+            };
+        }
+        let motions = &mut self.motions[block];
+        let lives = &mut self.lives[block];
+        let header = &mut self.headers[block];
+        if header.lag != 0 {
+            vectorised(
+                #[inline(always)]
+                || self.coast.catch_up(motions, header),
+            );
+        }
+        for axis in 0..3 {
+            copy!(motions.position[axis], newborn.motions.position[axis]);
+            copy!(motions.velocity[axis], newborn.motions.velocity[axis]);
+        }
+        copy!(lives.death, newborn.lives.death);
+        copy!(lives.life, newborn.lives.life);
+        copy!(lives.id, newborn.lives.id);
+        if let Some(tints) = self.tints.get_mut(block) {
+            copy!(tints, if newborn.is_tinted { &newborn.tints } else { &[UNTINTED; BLOCK] });
+        }
+        if let Some(extras) = self.extras.get_mut(block) {
+            copy!(extras, newborn.extras);
+        }
+        for group in here.start / GROUP..here.end.div_ceil(GROUP) {
+            let deaths = &lives.death[here.start.max(group * GROUP)..here.end.min((group + 1) * GROUP)];
+            header.note_death(group * GROUP, deaths.iter().copied().fold(NEVER, Nanos::min));
+        }
+        header.alive = header.alive.or(Mask::first(here.end).without(Mask::first(here.start)));
+    }
+
+    /// Relinks those that the sweep found dead to the free list.
+    pub fn retire(&mut self) {
+        let span = self.lists.span();
+        for (first, headers) in (0..).step_by(RETIRED_BLOCKS).zip(self.headers[..span].chunks_mut(RETIRED_BLOCKS)) {
+            // Read in one short loop, the waits for the links overlap.
+            if span > RETIRED_BLOCKS {
+                for (block, header) in (first..).zip(&*headers) {
+                    header.doomed.for_each(|lane| self.lists.prefetch(Slot::new(block, lane)));
+                }
+            }
+            for (block, header) in (first..).zip(headers).filter(|(_, header)| !header.doomed.is_empty()) {
+                let doomed = std::mem::take(&mut header.doomed);
+                header.alive = header.alive.without(doomed);
+                doomed.for_each(|lane| self.lists.retire(Slot::new(block, lane)));
+            }
+        }
+        if self.lists.is_sparse() {
+            self.compact();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.headers[..self.lists.span()].fill(BlockHeader::default());
+        self.lists.clear();
+        self.strip_ends.clear();
+    }
+
+    /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
+    fn compact(&mut self) {
+        let span = self.lists.span();
+        let blocks = self.motions.iter_mut().zip(&mut self.headers).take(span);
+        blocks.for_each(|(motions, header)| self.coast.catch_up(motions, header));
+        self.lists.narrow();
+        for block in self.lists.span()..span {
+            std::mem::take(&mut self.headers[block]).alive.for_each(|from| {
+                let slot = self.lists.relocate(Slot::new(block, from));
+                let home = slot.block();
+                let to = slot.lane();
+                for axis in 0..3 {
+                    self.motions[home].position[axis][to] = self.motions[block].position[axis][from];
+                    self.motions[home].velocity[axis][to] = self.motions[block].velocity[axis][from];
+                }
+                self.lives[home].death[to] = self.lives[block].death[from];
+                self.lives[home].life[to] = self.lives[block].life[from];
+                self.lives[home].id[to] = self.lives[block].id[from];
+                if !self.tints.is_empty() {
+                    self.tints[home][to] = self.tints[block][from];
+                }
+                if !self.extras.is_empty() {
+                    self.extras[home][to] = self.extras[block][from];
+                }
+                let header = &mut self.headers[home];
+                header.alive.insert(to);
+                header.note_death(to, self.lives[home].death[to]);
+            });
+        }
+    }
+
+    /// Gives every block of the lists its columns.
+    fn match_lists(&mut self) {
+        let blocks = self.lists.blocks();
+        if self.motions.len() < blocks {
+            self.motions.resize(blocks, Motions::zeroed());
+            self.lives.resize(blocks, Lives::zeroed());
+            self.headers.resize(blocks, BlockHeader::default());
+        }
+        if (1..blocks).contains(&self.tints.len()) {
+            self.tints.resize(blocks, [UNTINTED; BLOCK]);
+        }
+        if (1..blocks).contains(&self.extras.len()) {
+            self.extras.resize(blocks, NO_EXTRAS);
+        }
+    }
+}
+
+/// All that is stored of one particle.
+pub(crate) struct Record {
+    pub who: Identity,
+    pub position: Vec3,
+    pub velocity: Vec3,
+}
+
+/// A block of particles that have no slots yet.
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct Newborns {
+    pub motions: Motions,
+    pub lives: Lives,
+    pub tints: Column<Tint>,
+    pub is_tinted: bool,
+    pub extras: Column<Extras>,
+    pub has_extras: bool,
+    /// Those that are still alive at the end of the sub-step.
+    pub survivors: Mask,
+}
+
+/// Neighbouring newborns that go to neighbouring slots of one block.
+struct Run {
+    from: usize,
+    to: Slot,
+    length: usize,
+}

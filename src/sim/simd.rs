@@ -1,0 +1,233 @@
+//! Columns of numbers, and arithmetic that the compiler can turn into vector instructions.
+//!
+//! Nothing here uses fused multiply-add or the system's maths library, so every instruction set gives the same bits.
+
+use super::Vec3;
+use fearless_simd::{Level, dispatch};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+/// Slots in a block. A block is the unit of sweeping, of threading and of growth.
+pub(crate) const BLOCK: usize = 128;
+
+/// Lanes that a loop takes at a time: two vectors of the widest kind that is common.
+pub(crate) const GROUP: usize = 16;
+
+pub(crate) type Column<T = f32> = [T; BLOCK];
+/// The x, y and z columns of a vector.
+pub(crate) type Columns = [Column; 3];
+
+/// Runs `work`, compiled for the widest vector instructions that this processor has. Whatever it calls must be
+/// `#[inline(always)]` to benefit, the closure too.
+#[inline(always)]
+pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    dispatch!(simd_level(), _simd => work())
+}
+
+#[inline(always)]
+pub(crate) fn simd_level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(Level::new);
+    *LEVEL
+}
+
+/// `count`, rounded up to whole vectors, so that loops need no tail.
+#[inline(always)]
+pub(crate) fn padded(count: usize) -> usize {
+    count.next_multiple_of(GROUP).min(BLOCK)
+}
+
+#[inline(always)]
+pub(crate) fn get(columns: &Columns, lane: usize) -> crate::sim::Vec3 {
+    crate::sim::Vec3::new(columns[0][lane], columns[1][lane], columns[2][lane])
+}
+
+#[inline(always)]
+pub(crate) fn set(columns: &mut Columns, lane: usize, value: crate::sim::Vec3) {
+    columns[0][lane] = value.x;
+    columns[1][lane] = value.y;
+    columns[2][lane] = value.z;
+}
+
+/// A number from 0 to 2²³, rounded. Adding 2²³ leaves it in the lowest bits, which vectorises better than a cast.
+#[inline(always)]
+pub(crate) fn small_integer(number: f32) -> u32 {
+    (number + 8_388_608.0).to_bits() & 0x7f_ffff
+}
+
+/// The sine and cosine of an angle in whole turns, to 1e-7, and exact at every quarter turn.
+#[inline(always)]
+pub(crate) fn sin_cos(turns: f32) -> (f32, f32) {
+    // Adding 1.5·2²³ rounds to a whole number, and leaves that number in the lowest bits.
+    const ROUND: f32 = 12_582_912.0;
+    let turns = turns - turns.round_ties_even();
+    let quarter = turns * 4.0 + ROUND;
+    let x = (turns - (quarter - ROUND) * 0.25) * std::f32::consts::TAU;
+    let square = x * x;
+    let sin = x + x * square * (-1.0 / 6.0 + square * (1.0 / 120.0 + square * (-1.0 / 5040.0 + square / 362_880.0)));
+    let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 + square * (-1.0 / 720.0 + square * (1.0 / 40_320.0))));
+    let quarter = quarter.to_bits();
+    let (sin, cos) = if quarter & 1 == 0 { (sin, cos) } else { (cos, -sin) };
+    if quarter & 2 == 0 { (sin, cos) } else { (-sin, -cos) }
+}
+
+/// A set of lanes in one block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Zeroable)]
+pub(crate) struct Mask([u64; BLOCK / 64]);
+
+impl Mask {
+    /// The lanes whose value passes `test`.
+    #[inline(always)]
+    pub fn of<T: Copy>(column: &Column<T>, test: impl Fn(T) -> bool) -> Self {
+        let mut mask = Self::default();
+        for (half, values) in column.as_chunks::<32>().0.iter().enumerate() {
+            let mut bits = 0_u32;
+            for (bit, &value) in values.iter().enumerate() {
+                bits |= if test(value) { 1 << bit } else { 0 };
+            }
+            mask.0[half / 2] |= u64::from(bits) << (half % 2 * 32);
+        }
+        mask
+    }
+
+    /// The first `count` lanes.
+    pub fn first(count: usize) -> Self {
+        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(count.saturating_sub(word * 64) as u32)))
+    }
+
+    /// The least and the most that `column` holds in these lanes.
+    #[inline(always)]
+    pub fn range(&self, column: &Column) -> Range<f32> {
+        let mut least = [f32::INFINITY; GROUP];
+        let mut most = [f32::NEG_INFINITY; GROUP];
+        for (group, values) in column.as_chunks::<GROUP>().0.iter().enumerate() {
+            let bits = self.group(group) as u32;
+            for (lane, &value) in values.iter().enumerate() {
+                let is_in = bits & 1 << lane != 0;
+                least[lane] = if is_in & (value < least[lane]) { value } else { least[lane] };
+                most[lane] = if is_in & (value > most[lane]) { value } else { most[lane] };
+            }
+        }
+        least.into_iter().fold(f32::INFINITY, f32::min)..most.into_iter().fold(f32::NEG_INFINITY, f32::max)
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, lane: usize) {
+        self.0[lane / 64] |= 1 << (lane % 64);
+    }
+
+    /// The lanes of one group, from the lowest bit.
+    #[inline(always)]
+    pub fn group(&self, group: usize) -> u64 {
+        self.0[group * GROUP / 64] >> (group * GROUP % 64) & ((1 << GROUP) - 1)
+    }
+
+    /// Adds the lanes of one group, whose `bits` start at the lowest.
+    #[inline(always)]
+    pub fn insert_group(&mut self, group: usize, bits: u64) {
+        self.0[group * GROUP / 64] |= bits << (group * GROUP % 64);
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// One past the last lane.
+    #[inline(always)]
+    pub fn end(&self) -> usize {
+        self.0.iter().rposition(|&word| word != 0).map_or(0, |at| at * 64 + 64 - self.0[at].leading_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (at, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                visit((at * 64 + word.trailing_zeros() as usize) % BLOCK);
+                word &= word - 1;
+            }
+        }
+    }
+}
+
+// Vector arithmetic is spelled out, since nalgebra's operators are not always inlined, and a call would stop a loop
+// from vectorising.
+
+#[inline(always)]
+pub(crate) fn dot(a: Vec3, b: Vec3) -> f32 {
+    a.x * b.x + a.y * b.y + a.z * b.z
+}
+
+#[inline(always)]
+pub(crate) fn scale(vector: Vec3, factor: f32) -> Vec3 {
+    Vec3::new(vector.x * factor, vector.y * factor, vector.z * factor)
+}
+
+#[inline(always)]
+pub(crate) fn add_scaled(a: Vec3, b: Vec3, factor: f32) -> Vec3 {
+    Vec3::new(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor)
+}
+
+#[inline(always)]
+pub(crate) fn length(vector: Vec3) -> f32 {
+    dot(vector, vector).sqrt()
+}
+
+/// One instruction, where `f32::max` takes three to mind NaN.
+#[inline(always)]
+pub(crate) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// The size of its largest component.
+#[inline(always)]
+pub(crate) fn largest(vector: Vec3) -> f32 {
+    larger(larger(vector.x.abs(), vector.y.abs()), vector.z.abs())
+}
+
+#[inline(always)]
+pub(crate) fn either(is_first: bool, first: Vec3, second: Vec3) -> Vec3 {
+    let choose = |first: f32, second: f32| std::hint::select_unpredictable(is_first, first, second);
+    Vec3::new(choose(first.x, second.x), choose(first.y, second.y), choose(first.z, second.z))
+}
+
+const CACHE_LINE: usize = 64;
+/// The nearest cache.
+const LOCALITY: i32 = 0;
+
+/// Starts to load `value` into the cache, and does not wait for it. A step of a small system mostly waits for memory.
+#[inline(always)]
+pub(crate) fn prefetch<T: ?Sized>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
+        branches::prefetch_read_data::<u8, LOCALITY>(start.wrapping_add(offset));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sine_and_cosine_match_the_standard_library() {
+        for step in -4000..4000 {
+            let turns = step as f32 / 1024.0;
+            let (sin, cos) = super::sin_cos(turns);
+            let exact = (f64::from(turns) * std::f64::consts::TAU).sin_cos();
+            assert!((f64::from(sin) - exact.0).abs() < 2e-7 && (f64::from(cos) - exact.1).abs() < 2e-7, "{turns}");
+        }
+    }
+}

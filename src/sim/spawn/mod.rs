@@ -1,0 +1,290 @@
+//! Births: a block at a time, launched, advanced by the rest of the sub-step, and linked into the pool if still alive.
+
+pub(crate) mod clock;
+pub(crate) mod shape;
+pub(crate) mod shape_table;
+pub(crate) mod trickle;
+
+use super::events::{EventKind, EventLog, Identity, RawEvent};
+use super::forces::{radial, velocity_over_life};
+use super::motion::integrator::{Blocks, Integrator};
+use super::pool::optional_attributes::Extras;
+use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
+use super::simd::{self, BLOCK, Mask, scale, vectorised};
+use super::sub_emitters::{ChildSpawn, frame_without_parent};
+use super::threads::{Cost, Scratch, with_scratch};
+use super::time::Nanos;
+use crate::limits;
+use crate::particle_system::emitter::Substep;
+use crate::particle_system::launch::{EmitterFrame, SpawnBlock, launch};
+use crate::settings::Color;
+use bytemuck::Zeroable;
+use clock::Series;
+use rayon::prelude::*;
+use std::ops::Range;
+use std::slice;
+
+const BIRTH_COST: Cost = Cost(25);
+/// Threads launch so many blocks while one of them links the blocks before into the pool.
+const WAVE: usize = 32;
+
+/// Batches of one size, in order of birth.
+pub(crate) enum Batches<'a> {
+    /// An emitter's own.
+    Series(Series),
+    /// One for each event of the parents.
+    Children { child_spawns: &'a [ChildSpawn], release: u32, first_id: u64 },
+}
+
+impl Batches<'_> {
+    #[inline(always)]
+    fn instant(&self, batch: u64) -> Nanos {
+        match self {
+            Self::Series(series) => series.beat.instant(series.batches.start + batch),
+            Self::Children { child_spawns, .. } => child_spawns[batch as usize].at,
+        }
+    }
+
+    #[inline(always)]
+    fn parent(&self, batch: u64) -> Option<&ChildSpawn> {
+        if let Self::Children { child_spawns, .. } = self { child_spawns.get(batch as usize) } else { None }
+    }
+
+    fn frame(&self, batch: u64, substep: &Substep<'_>) -> EmitterFrame {
+        match self {
+            Self::Series(_) => substep.state.frame(self.instant(batch)),
+            Self::Children { child_spawns, .. } => child_spawns[batch as usize].frame(substep),
+        }
+    }
+
+    fn tint(&self, batch: u64, substep: &Substep<'_>) -> Tint {
+        let Color { r, g, b, .. } = substep.emitter.tint;
+        let parent = self.parent(batch).map_or([1.0; 3], |parent| parent.color);
+        [r * parent[0], g * parent[1], b * parent[2]].map(|channel| (channel * 65535.0 + 0.5) as u16)
+    }
+}
+
+/// Releases `batches` in order until the pool is full. The rest are dropped.
+pub(crate) fn release(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
+    if substep.interest.has(EventKind::Burst) {
+        announce(&batches, substep, log);
+    }
+    if let (Batches::Series(series), false) = (&mut batches, substep.interest.has_particles()) {
+        series.skip_through(substep.last_doomed_birth());
+    }
+    let extent = batches.extent();
+    let capacity = substep.state.capacity();
+    let mut births = 0..extent.batches.saturating_mul(u64::from(extent.release)).min(substep.state.most_births());
+    if BIRTH_COST.times(fitting(&births, pool.room(capacity))).is_worth_sharing() {
+        release_on_all_threads(pool, &batches, &mut births, substep, log);
+    }
+    with_scratch(|Scratch { block, newborns, parents, integrator }| {
+        while let count @ 1.. = fitting(&births, pool.room(capacity).min(BLOCK)) {
+            let mut spawner = Spawner { batches: &batches, substep, block, parents, integrator };
+            spawner.spawn(births.start, count, newborns, log);
+            pool.admit(newborns, capacity);
+            births.start += count as u64;
+        }
+    });
+}
+
+fn fitting(births: &Range<u64>, room: usize) -> usize {
+    (births.end - births.start).min(room as u64) as usize
+}
+
+/// Takes from the start of `births`, for as long as many at a time fit.
+fn release_on_all_threads(
+    pool: &mut Pool,
+    batches: &Batches<'_>,
+    births: &mut Range<u64>,
+    substep: &Substep<'_>,
+    log: &mut EventLog,
+) {
+    #[derive(Clone)]
+    struct Launched {
+        newborns: Newborns,
+        log: EventLog,
+    }
+    let capacity = substep.state.capacity();
+    let mut ready: Vec<Launched> = Vec::new();
+    let mut next: Vec<Launched> = Vec::new();
+    loop {
+        let waiting: usize = ready.iter().map(|block| block.newborns.survivors.count()).sum();
+        let blocks = (fitting(births, pool.room(capacity) - waiting) / BLOCK).min(WAVE);
+        if blocks == 0 && ready.is_empty() {
+            return;
+        }
+        next.resize_with(blocks, || Launched { newborns: Newborns::zeroed(), log: EventLog::default() });
+        let launch = |(index, Launched { newborns, log }): (usize, &mut Launched)| {
+            with_scratch(|Scratch { block, parents, integrator, .. }| {
+                let mut spawner = Spawner { batches, substep, block, parents, integrator };
+                spawner.spawn(births.start + (index * BLOCK) as u64, BLOCK, newborns, log);
+            });
+        };
+        let admit = |block: &mut Launched| {
+            pool.admit(&block.newborns, capacity);
+            log.append(&mut block.log);
+        };
+        rayon::join(
+            || ready.iter_mut().for_each(admit),
+            || next.par_iter_mut().enumerate().with_max_len(2).for_each(launch),
+        );
+        births.start += (blocks * BLOCK) as u64;
+        std::mem::swap(&mut ready, &mut next);
+    }
+}
+
+struct Extent {
+    batches: u64,
+    release: u32,
+    first_id: u64,
+}
+
+impl Batches<'_> {
+    fn extent(&self) -> Extent {
+        match *self {
+            Self::Series(Series { ref batches, release, first_id, .. }) => {
+                Extent { batches: batches.end - batches.start, release, first_id }
+            }
+            Self::Children { child_spawns, release, first_id } => {
+                Extent { batches: child_spawns.len() as u64, release, first_id }
+            }
+        }
+    }
+}
+
+fn announce(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
+    let Extent { batches: count, release, first_id } = batches.extent();
+    for batch in 0..if release == 0 { 0 } else { count.min(limits::EVENTS as u64) } {
+        let at = batches.instant(batch);
+        let frame = batches.frame(batch, substep);
+        let who =
+            Identity { id: first_id.wrapping_add(batch * u64::from(release)), death: at, life: 0.0, tint: UNTINTED };
+        log.note(RawEvent { kind: EventKind::Burst, at, who, position: frame.origin, velocity: frame.velocity });
+    }
+}
+
+/// Works out one block of newborns, as they are at the end of the sub-step.
+struct Spawner<'a> {
+    batches: &'a Batches<'a>,
+    substep: &'a Substep<'a>,
+    block: &'a mut SpawnBlock,
+    parents: &'a mut Motions,
+    integrator: &'a mut Integrator,
+}
+
+impl Spawner<'_> {
+    /// Bears the `count` particles that come after the first `done`.
+    fn spawn(&mut self, done: u64, count: usize, newborns: &mut Newborns, log: &mut EventLog) {
+        let substep = self.substep;
+        let count = count.min(BLOCK);
+        newborns.is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
+        newborns.has_extras = substep.state.compiled.has_extras;
+        self.enrol(done, count, newborns);
+        vectorised(
+            #[inline(always)]
+            || {
+                launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
+                self.carry_into_world(done, count, &mut newborns.motions);
+                if newborns.has_extras {
+                    self.fill_extras(done, count, newborns);
+                }
+                if substep.forces.is_guided() {
+                    velocity_over_life::launch(substep, &newborns.lives, count, &mut newborns.motions);
+                }
+                radial::launch_at_first_speed(substep.forces, &mut newborns.motions);
+                let alive = Mask::first(count);
+                let doomed = Mask::of(&newborns.lives.death, |death| death <= substep.to).and(alive);
+                let mut header = BlockHeader { alive, doomed, ..BlockHeader::default() };
+                let mut blocks = Blocks {
+                    motions: slice::from_mut(&mut newborns.motions),
+                    headers: slice::from_mut(&mut header),
+                    lives: slice::from_ref(&newborns.lives),
+                    tints: if newborns.is_tinted { slice::from_ref(&newborns.tints) } else { &[] },
+                    extras: slice::from_ref(&newborns.extras),
+                    births: Some(&self.block.births),
+                };
+                self.integrator.time_from(&self.block.births, count, substep);
+                self.integrator.advance(&mut blocks, 0, substep, log);
+                self.integrator.finish(&mut blocks, substep, log);
+                newborns.survivors = alive.without(header.doomed);
+            },
+        );
+    }
+
+    /// The batches that have particles in the block, each with its lanes.
+    #[inline(always)]
+    fn runs(&self, done: u64, count: usize) -> impl Iterator<Item = (u64, Range<usize>)> + use<> {
+        let release = u64::from(self.block.release);
+        let first = 0..((release - done % release) as usize).min(count);
+        let next =
+            move |lanes: &Range<usize>| (lanes.end < count).then(|| lanes.end..count.min(lanes.end + release as usize));
+        (done / release..).zip(std::iter::successors(Some(first), next))
+    }
+
+    /// Notes what each takes from its batch: its instant, its numbers, its tint and its parent.
+    fn enrol(&mut self, done: u64, count: usize, newborns: &mut Newborns) {
+        let Extent { release, first_id, .. } = self.batches.extent();
+        self.block.count = count;
+        self.block.release = release;
+        let mut index = (done % u64::from(release)) as u32;
+        for (batch, lanes) in self.runs(done, count) {
+            let birth = self.batches.instant(batch);
+            if newborns.is_tinted {
+                newborns.tints[lanes.clone()].fill(self.batches.tint(batch, self.substep));
+            }
+            let parent = self.batches.parent(batch);
+            for lane in lanes.map(|lane| lane % BLOCK) {
+                self.block.births[lane] = birth;
+                self.block.index[lane] = index;
+                newborns.lives.id[lane] = first_id.wrapping_add(done + lane as u64);
+                index += 1;
+                if let Some(parent) = parent {
+                    simd::set(&mut self.parents.position, lane, parent.position);
+                    simd::set(
+                        &mut self.parents.velocity,
+                        lane,
+                        scale(parent.velocity, self.substep.emitter.inherit_velocity),
+                    );
+                }
+            }
+            index = 0;
+        }
+    }
+
+    fn fill_extras(&self, done: u64, count: usize, newborns: &mut Newborns) {
+        let state = self.substep.state;
+        let look = &state.settings().look;
+        for (batch, lanes) in self.runs(done, count) {
+            let frame = self.batches.frame(batch, self.substep);
+            let strip = match self.batches.parent(batch) {
+                Some(parent) => state.strip_of_child(parent.family as usize, parent.parent_id),
+                None => state.strip_at(self.batches.instant(batch)),
+            };
+            let axis = look.ribbon.as_ref().map(|_| frame.rotation * crate::sim::Vec3::from(look.axis));
+            for lane in lanes {
+                let direction = axis.unwrap_or_else(|| simd::get(&newborns.motions.velocity, lane));
+                newborns.extras[lane] = Extras { strip, origin: frame.origin.into(), direction: direction.into() };
+            }
+        }
+    }
+
+    /// An emitter that stands still has one frame for all of its batches.
+    #[inline(always)]
+    fn carry_into_world(&self, done: u64, count: usize, motions: &mut Motions) {
+        let substep = self.substep;
+        if substep.state.is_moving() {
+            for (batch, lanes) in self.runs(done, count) {
+                self.batches.frame(batch, substep).carry(motions, lanes);
+            }
+        } else if let Batches::Series(_) = self.batches {
+            substep.state.frame(self.block.births[0]).carry(motions, 0..count);
+        } else {
+            frame_without_parent(self.block.births[0], substep).carry(motions, 0..count);
+            let inherited = self.parents.position.iter().chain(&self.parents.velocity);
+            for (own, inherited) in motions.position.iter_mut().chain(&mut motions.velocity).zip(inherited) {
+                own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own += inherited);
+            }
+        }
+    }
+}

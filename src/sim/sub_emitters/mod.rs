@@ -1,0 +1,274 @@
+//! Turns what parents reported into the batches of their children.
+//!
+//! They are gathered a stretch of time at a time, and only while the pool has room. Those that are left then are
+//! counted, for their birth numbers, and never worked out.
+
+pub(crate) mod spawn_order;
+pub(crate) mod trail;
+
+use super::events::{EventLog, Identity, RawEvent};
+use super::pool::Pool;
+use super::spawn::clock::Beat;
+use super::spawn::{Batches, release};
+use super::threads::Cost;
+use super::time::Nanos;
+use super::{Vec3, appearance};
+use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::launch::EmitterFrame;
+use crate::{EventKind, ParticleSystem, limits};
+use spawn_order::SpawnOrder;
+use std::ops::Range;
+use trail::{TrailOdometer, first_phase};
+
+/// Of gathering and sorting one.
+const SPAWN_COST: Cost = Cost(50);
+/// Where the pool has room for more, about so many are gathered at a time.
+const MOST_GATHERED: f64 = 262_144.0;
+
+/// One event of one parent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ChildSpawn {
+    pub at: Nanos,
+    pub parent_id: u64,
+    /// Which of the systems in `from`.
+    pub family: u32,
+    /// Tells apart two of one parent at one instant: the event's place in the log, or a trail's beat.
+    pub tiebreak: u32,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub color: [f32; 3],
+}
+
+impl ChildSpawn {
+    /// What children are born in the order of. No two have the same.
+    #[inline(always)]
+    pub fn order(&self) -> impl Ord + Clone + use<> {
+        (self.at, self.parent_id, self.family, self.tiebreak)
+    }
+
+    pub fn frame(&self, substep: &Substep<'_>) -> EmitterFrame {
+        let own = frame_without_parent(self.at, substep);
+        let velocity = self.velocity * substep.emitter.inherit_velocity;
+        EmitterFrame { origin: self.position + own.origin, velocity, ..own }
+    }
+}
+
+/// The frame of a child whose parent rests at the origin.
+pub(crate) fn frame_without_parent(at: Nanos, substep: &Substep<'_>) -> EmitterFrame {
+    let mut origin = Vec3::from(substep.emitter.position);
+    let mut rotation = substep.state.twist(at);
+    if let Some(basis) = substep.state.basis(at) {
+        origin = basis * origin;
+        rotation = basis * rotation;
+    }
+    EmitterFrame { origin, rotation, speed: 1.0, velocity: Vec3::zeros() }
+}
+
+/// The children that are due in one sub-step.
+pub(crate) struct ChildQueue<'a, P> {
+    parents: P,
+    substep: &'a Substep<'a>,
+    /// The instants that have yet to be gathered.
+    time: Range<Nanos>,
+    odometer: &'a TrailOdometer,
+    order: &'a mut SpawnOrder,
+    /// Whether `order` holds some that have yet to be released.
+    has_gathered: bool,
+    /// How many were released before those.
+    released: u64,
+    /// The fewest that the next stretch should hold. It doubles, so that there are few stretches.
+    fewest: f64,
+}
+
+impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'a, P> {
+    /// For the events of `parents` that are later than `after`, to the end of the sub-step.
+    pub fn new(
+        parents: P,
+        after: Nanos,
+        substep: &'a Substep<'a>,
+        odometer: &'a mut TrailOdometer,
+        order: &'a mut SpawnOrder,
+    ) -> Self {
+        odometer.measure(parents.clone(), after, substep);
+        let window = substep.state.window();
+        // Children that start at 0 are also born while their parents prewarm.
+        let start = if substep.emitter.start > 0.0 { window.start.max(after + 1) } else { after + 1 };
+        let mut queue = Self {
+            parents,
+            substep,
+            time: start..window.end.min(substep.to + 1),
+            odometer,
+            order,
+            has_gathered: false,
+            released: 0,
+            fewest: 0.0,
+        };
+        // A stretch reads all reports, so it may as well gather a fair part of as many.
+        queue.fewest = 64.0 + queue.reports() as f64 / 4.0;
+        queue
+    }
+
+    pub fn cost(&self) -> Cost {
+        SPAWN_COST.times(self.expected() as usize)
+    }
+
+    /// Gathers the next stretch of time, which is about long enough to fill `room` slots.
+    pub fn gather(&mut self, room: usize) {
+        if !self.wants_more(room) {
+            return;
+        }
+        let wanted = (room as f64 / f64::from(self.substep.emitter.release.max(1))).min(MOST_GATHERED).max(self.fewest);
+        let expected = self.expected();
+        let left_for_later = (self.length() as f64 * (1.0 - wanted / expected.max(wanted))) as Nanos;
+        let end = (self.time.end - left_for_later).max(self.time.start + 1);
+        let time = std::mem::replace(&mut self.time.start, end)..end;
+        self.fewest *= 2.0;
+
+        self.has_gathered = true;
+        let spread = time.start.max(self.substep.from)..time.end;
+        let sources = self.sources(time);
+        if !SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing() {
+            return self.order.sort(spread, |list| sources.for_each(|source| source.gather(0..source.reports(), list)));
+        }
+        let sources: Vec<Source<'_>> = sources.collect();
+        let size = self.reports().div_ceil(4 * rayon::current_num_threads()).max(1);
+        let shares: Vec<_> = sources
+            .iter()
+            .flat_map(|source| (0..source.reports()).step_by(size).map(move |first| (source, first)))
+            .collect();
+        self.order.sort_on_all_threads(spread, &shares, |&(source, first), list| {
+            source.gather(first..source.reports().min(first + size), list)
+        });
+    }
+
+    /// Releases them in order until the pool is full, and returns how many birth numbers all of them use up.
+    pub fn release(mut self, pool: &mut Pool, log: &mut EventLog) -> u64 {
+        let state = self.substep.state;
+        let each = state.emitter().release;
+        loop {
+            let child_spawns = &self.order.sorted;
+            if std::mem::take(&mut self.has_gathered) && !child_spawns.is_empty() {
+                let first_id = state.next_id().wrapping_add(self.released.wrapping_mul(each.into()));
+                release(pool, Batches::Children { child_spawns, release: each, first_id }, self.substep, log);
+                self.released += child_spawns.len() as u64;
+            }
+            let room = pool.room(state.capacity());
+            if !self.wants_more(room) {
+                return self.released.wrapping_add(self.count_the_rest()).wrapping_mul(each.into());
+            }
+            self.gather(room);
+        }
+    }
+
+    /// A burst is reported even if it is dropped.
+    fn wants_more(&self, room: usize) -> bool {
+        let births = self.released.saturating_mul(self.substep.emitter.release.into());
+        let has_use =
+            (room > 0 && births < self.substep.state.most_births()) || self.substep.interest.has(EventKind::Burst);
+        has_use && !self.time.is_empty() && self.released < limits::EVENTS as u64
+    }
+
+    fn count_the_rest(&self) -> u64 {
+        if self.time.is_empty() { 0 } else { self.sources(self.time.clone()).map(|source| source.count()).sum() }
+    }
+
+    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = Source<'a>> + use<'a, 'p, P> {
+        let state = self.substep.state;
+        let beats = &self.odometer.beats;
+        (0..).zip(self.parents.clone()).map(move |(family, parent)| Source {
+            state,
+            parent,
+            family,
+            beats: beats.get(family as usize).map(Vec::as_slice),
+            time: time.clone(),
+        })
+    }
+
+    fn reports(&self) -> usize {
+        self.sources(self.time.clone()).map(|source| source.reports()).sum()
+    }
+
+    /// Of the part of the sub-step that has yet to be gathered.
+    fn length(&self) -> Nanos {
+        (self.time.end - self.time.start.max(self.substep.from)).max(0)
+    }
+
+    /// A high guess at how many are left.
+    fn expected(&self) -> f64 {
+        if self.substep.emitter.per_distance.is_some() {
+            return self.count_the_rest() as f64;
+        }
+        let period = self.substep.emitter.period().filter(|_| self.substep.emitter.on.event().is_none());
+        self.reports() as f64 * period.map_or(1.0, |period| self.length() as f64 / (period * 1e9))
+    }
+}
+
+/// One of the systems in `from`, during a stretch of time.
+struct Source<'a> {
+    /// The child's.
+    state: &'a EmitterState,
+    parent: &'a ParticleSystem,
+    family: u32,
+    /// For each track, if the trail is laid by distance.
+    beats: Option<&'a [Beat]>,
+    time: Range<Nanos>,
+}
+
+impl Source<'_> {
+    /// How many tracks the parent has logged, or for any trigger but a trail, how many events.
+    fn reports(&self) -> usize {
+        let log = &self.parent.log;
+        if self.state.emitter().on.event().is_some() { log.events.len() } else { log.tracks.len() }
+    }
+
+    fn gather(&self, reports: Range<usize>, list: &mut Vec<ChildSpawn>) {
+        let log = &self.parent.log;
+        let Some(kind) = self.state.emitter().on.event() else {
+            return reports.for_each(|track| list.extend(self.trail(track)));
+        };
+        let due = (reports.start as u32..).zip(&log.events[reports]).filter(|(_, it)| self.is_due(it, kind));
+        for (tiebreak, event) in due {
+            list.push(ChildSpawn { tiebreak, ..self.spawn(event.who, event.at, event.position, event.velocity) });
+        }
+    }
+
+    fn count(&self) -> u64 {
+        match self.state.emitter().on.event() {
+            Some(kind) => self.parent.log.events.iter().filter(|it| self.is_due(it, kind)).count() as u64,
+            None => (0..self.reports()).map(|track| self.trail(track).len() as u64).sum(),
+        }
+    }
+
+    fn is_due(&self, event: &RawEvent, kind: EventKind) -> bool {
+        event.kind == kind && self.time.contains(&event.at)
+    }
+
+    #[inline]
+    fn trail(&self, index: usize) -> impl ExactSizeIterator<Item = ChildSpawn> {
+        let track = &self.parent.log.tracks[index];
+        let after = track.after.max(self.time.start - 1);
+        let until = track.until.min(self.time.end - 1);
+        let beat = match (self.beats, self.state.emitter().period()) {
+            (Some(beats), _) if after < until => beats[index],
+            (_, Some(period)) if after < until => {
+                Beat { anchor: track.who.birth(), phase: first_phase(self.state, track), interval: period * 1e9 }
+            }
+            _ => Beat::new(after, f64::INFINITY),
+        };
+        let first = beat.count_through(after);
+        (0..(beat.count_through(until) - first) as usize).map(move |number| {
+            let number = first + number as u64;
+            let at = beat.instant(number);
+            let leg = track.in_world(&self.parent.state, at);
+            ChildSpawn { tiebreak: number as u32, ..self.spawn(track.who, at, leg.position, leg.velocity) }
+        })
+    }
+
+    #[inline(always)]
+    fn spawn(&self, who: Identity, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> ChildSpawn {
+        self.state.carry_out_of_world(at, &mut position, &mut velocity);
+        let inherits = self.state.settings().look.inherit_color;
+        let color = if inherits { appearance::own_color(&self.parent.state, who, at) } else { [1.0; 3] };
+        ChildSpawn { at, parent_id: who.id, family: self.family, tiebreak: 0, position, velocity, color }
+    }
+}
