@@ -6,14 +6,14 @@
 uniform float u_drag;
 uniform float u_max_speed;  // negative if there is no limit
 
-struct Leg {
+struct Segment {
     vec3 position;
     vec3 velocity;
     vec3 acceleration;
 };
 
 // The share of the velocity that drag takes, and the coefficients E1 and E2.
-vec3 drift(float time) {
+vec3 analytic_step(float time) {
     float z = u_drag * time;
     if (z >= 0.5) {
         float loss = 1.0 - exp(-z);
@@ -25,11 +25,11 @@ vec3 drift(float time) {
     return vec3(z * first, time * first, time * time * second);
 }
 
-Leg after(Leg leg, float time) {
-    vec3 d = drift(time);
-    leg.position += leg.velocity * d.y + leg.acceleration * d.z;
-    leg.velocity += leg.acceleration * d.y - leg.velocity * d.x;
-    return leg;
+Segment after(Segment segment, float time) {
+    vec3 d = analytic_step(time);
+    segment.position += segment.velocity * d.y + segment.acceleration * d.z;
+    segment.velocity += segment.acceleration * d.y - segment.velocity * d.x;
+    return segment;
 }
 
 vec3 within_limit(vec3 velocity) {
@@ -54,27 +54,27 @@ float speed_factor(float share) {
 
 // `left` of its `life` remains at the end of the step. Returns whether a collider killed it.
 bool move(inout vec3 position, inout vec3 velocity, float time, float left, float life) {
-    Leg leg = Leg(position, velocity, u_push);
+    Segment segment = Segment(position, velocity, u_push);
 #ifdef FIELDS
-    if (u_max_speed >= 0.0) leg.velocity = within_limit(leg.velocity);
-    leg.acceleration = acceleration_at(leg.position + leg.velocity * 0.5 * time);
+    if (u_max_speed >= 0.0) segment.velocity = within_limit(segment.velocity);
+    segment.acceleration = acceleration_at(segment.position + segment.velocity * 0.5 * time);
 #ifdef SPEED_BY_AGE
     float first = speed_factor(1.0 - (left + time) / life), last = speed_factor(1.0 - left / life);
-    vec3 gain = leg.velocity * (1.0 - drift(time).x) * (last / first - 1.0) / max(drift(time).y, 1e-7);
-    leg.acceleration = leg.acceleration * last + gain;
+    vec3 gain = segment.velocity * (1.0 - analytic_step(time).x) * (last / first - 1.0) / max(analytic_step(time).y, 1e-7);
+    segment.acceleration = segment.acceleration * last + gain;
 #endif
     if (u_max_speed >= 0.0) {
-        vec3 d = drift(time), end = leg.velocity * (1.0 - d.x) + leg.acceleration * d.y;
-        leg.acceleration -= (end - within_limit(end)) / max(d.y, 1e-6);
+        vec3 d = analytic_step(time), end = segment.velocity * (1.0 - d.x) + segment.acceleration * d.y;
+        segment.acceleration -= (end - within_limit(end)) / max(d.y, 1e-6);
     }
 #endif
 #ifdef COLLIDERS
-    bool is_killed = fly(leg, time);
+    bool is_killed = trace(segment, time);
 #else
     bool is_killed = false;
-    leg = after(leg, time);
+    segment = after(segment, time);
 #endif
-    position = leg.position;
-    velocity = leg.velocity;
+    position = segment.position;
+    velocity = segment.velocity;
     return is_killed;
 }

@@ -22,7 +22,7 @@ struct Page {       // 48 bytes
 
 layout(std430, binding = 0) buffer Particles { Particle particles[]; };
 layout(std430, binding = 1) buffer Stack { uint stack[]; };
-layout(std430, binding = 2) buffer Ledger { uint alive; uint born; uint padding[2]; Page pages[]; };
+layout(std430, binding = 2) buffer Counters { uint alive; uint born; uint padding[2]; Page pages[]; };
 
 uniform uint u_page;
 uniform uvec2 u_now;    // a double: the end of the sub-step

@@ -1,7 +1,7 @@
 //! What the overlay and `bench` tell of a player's pools.
 
 use crate::Player;
-use crate::sim::pool::{BlockHeader, Lives, Motions, Pool};
+use crate::sim::pool::{BirthAttributes, BlockHeader, Motions, Pool};
 use crate::sim::simd::BLOCK;
 
 pub(crate) struct Memory {
@@ -34,7 +34,7 @@ impl Player {
 
 impl Pool {
     fn bytes(&self) -> usize {
-        let block = size_of::<Motions>() + size_of::<Lives>() + size_of::<BlockHeader>() + 8 * BLOCK + 12;
-        self.lists.blocks() * block + size_of_val(&self.tints[..]) + size_of_val(&self.extras[..])
+        let block = size_of::<Motions>() + size_of::<BirthAttributes>() + size_of::<BlockHeader>() + 8 * BLOCK + 12;
+        self.lists.blocks() * block + size_of_val(&self.tints[..]) + size_of_val(&self.optional_attributes[..])
     }
 }

@@ -39,7 +39,7 @@ impl Part<'_> {
 
 /// A part that is in view. Solids that may fade are two items: those of them that are opaque, and the others.
 #[derive(Clone)]
-struct Item<'a> {
+struct DrawItem<'a> {
     part: Part<'a>,
     material: usize,
     is_opaque: bool,
@@ -55,7 +55,7 @@ pub(crate) struct Batcher<'a> {
     materials: Vec<Material>,
     /// Indices into `materials`, by the address of the system or the object that each was made for.
     known: HashMap<usize, usize>,
-    items: Vec<Item<'a>>,
+    items: Vec<DrawItem<'a>>,
     needs: TargetNeeds,
     culled: usize,
     /// Particles whose birth number has one of these bits are left out.
@@ -93,9 +93,9 @@ impl<'a> Batcher<'a> {
                 self.culled += count;
                 continue;
             };
-            let item = Item { part, material, is_opaque: false, tiles, view_z: 0.0, batch: 0 };
+            let item = DrawItem { part, material, is_opaque: false, tiles, view_z: 0.0, batch: 0 };
             if self.materials[material].is_opaque_at(1.0) {
-                self.items.push(Item { is_opaque: true, ..item.clone() });
+                self.items.push(DrawItem { is_opaque: true, ..item.clone() });
             }
             if !self.materials[material].is_opaque_at(part.least_opacity()) {
                 self.items.push(item);
@@ -152,22 +152,22 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    fn has_the_shared_order(&self, item: &Item<'_>) -> bool {
+    fn has_the_shared_order(&self, item: &DrawItem<'_>) -> bool {
         !item.is_opaque && self.materials[item.material].order == Order::Scene
     }
 
     /// Takes out the items that are sorted together. The first also stays, to keep the place of them all.
-    fn set_aside_the_shared_order(&mut self) -> Vec<Item<'a>> {
+    fn set_aside_the_shared_order(&mut self) -> Vec<DrawItem<'a>> {
         let Some(first) = self.items.iter().position(|item| self.has_the_shared_order(item)) else { return Vec::new() };
         let (shared, others): (Vec<_>, _) =
             self.items.iter().cloned().partition(|item| self.has_the_shared_order(item));
         self.items = others;
-        self.items.insert(first, Item { tiles: TileRect::WHOLE, ..shared[0].clone() });
+        self.items.insert(first, DrawItem { tiles: TileRect::WHOLE, ..shared[0].clone() });
         shared
     }
 
     /// Makes one batch of `items`, which share a material.
-    fn append(&self, items: &[Item<'_>], list: &mut DrawList) {
+    fn append(&self, items: &[DrawItem<'_>], list: &mut DrawList) {
         let material = self.materials[items[0].material].clone();
         let is_opaque = items[0].is_opaque;
         let first = list.vertices.len();

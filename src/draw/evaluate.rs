@@ -126,7 +126,7 @@ impl PoolView<'_> {
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         looks.fill(state, state.now(), inputs, count);
         pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.position));
-        looks.modulate(state, count);
+        looks.apply_parameters(state, count);
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
         }
@@ -162,7 +162,7 @@ impl PoolView<'_> {
         if velocity.norm_squared() > STILL * STILL {
             return velocity;
         }
-        let heading = Vec3::from(self.pool.extras(block)[lane].direction);
+        let heading = Vec3::from(self.pool.optional_attributes(block)[lane].direction);
         self.state.local_to_world().map_or(heading, |transform| transform * heading)
     }
 

@@ -6,7 +6,7 @@ use super::view::ViewConstants;
 use super::{quads, ribbon};
 use crate::sim::Vec3;
 use crate::sim::events::Identity;
-use crate::sim::pool::optional_attributes::Extras;
+use crate::sim::pool::optional_attributes::OptionalAttributes;
 use crate::sim::simd::{self, BLOCK, vectorised};
 use nalgebra::Rotation3;
 
@@ -61,10 +61,10 @@ pub(super) fn dissolved(look: &crate::Look, share: f32) -> f32 {
 /// All that a particle's polygons are made from, in the world.
 #[derive(Clone, Copy)]
 pub(super) struct DrawnParticle {
-    pub who: Identity,
+    pub identity: Identity,
     pub vertex: Vertex,
     /// As they are stored, and so not in the world if the system is local.
-    pub extras: Extras,
+    pub optional_attributes: OptionalAttributes,
     pub velocity: Vec3,
     pub heading: Vec3,
     /// In radians, without the direction of any streak.
@@ -89,9 +89,9 @@ impl PoolView<'_> {
             alive.for_each(|lane| {
                 let velocity = simd::get(&evaluated.motions.velocity, lane);
                 out[lane] = Some(DrawnParticle {
-                    who: pool.lives[block].identity(lane, pool.tints.get(block)),
+                    identity: pool.lives[block].identity(lane, pool.tints.get(block)),
                     vertex: evaluated.vertex(lane),
-                    extras: pool.extras(block)[lane],
+                    optional_attributes: pool.optional_attributes(block)[lane],
                     velocity,
                     heading: if look.keeps_heading() { self.heading(block, lane, velocity) } else { velocity },
                     angle: (evaluated.looks.rotation[lane] % 360.0).to_radians(),
@@ -116,7 +116,7 @@ impl PoolView<'_> {
             }
             return;
         }
-        particles.retain(|particle| particle.who.id as u32 & skipped_ids == 0);
+        particles.retain(|particle| particle.identity.id as u32 & skipped_ids == 0);
         quads::append(self.state, camera, &particles, out);
     }
 }

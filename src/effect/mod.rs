@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// How many of the systems before it a system looks among, for an outline that it can share.
-const OUTLINE_SEARCH: usize = 16;
+const SHAPE_TABLE_SEARCH: usize = 16;
 
 /// A checked [`Scene`] with its textures and meshes, for a [`World`](crate::World) to spawn instances of.
 ///
@@ -88,8 +88,8 @@ impl Effect {
         let family = Family::of(&scene)?;
         let mut systems: Vec<Arc<CompiledSystem>> = Vec::with_capacity(scene.systems.len());
         for (index, settings) in scene.systems.iter().enumerate() {
-            let known = earlier.get(index).into_iter().chain(systems.iter().rev().take(OUTLINE_SEARCH));
-            systems.push(Arc::new(CompiledSystem::new(settings.clone(), known.map(|system| &system.outline))));
+            let known = earlier.get(index).into_iter().chain(systems.iter().rev().take(SHAPE_TABLE_SEARCH));
+            systems.push(Arc::new(CompiledSystem::new(settings.clone(), known.map(|system| &system.shape_table))));
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
         Ok(Self(Arc::new(CompiledScene { scene, family, systems, objects })))

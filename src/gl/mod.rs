@@ -32,7 +32,7 @@ pub(crate) use program::{Program, Programs, ShaderVariant};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};
 pub(crate) use stream::{Stream, StreamRange};
-pub(crate) use texture::{Framebuffer, Image, Storage};
+pub(crate) use texture::{Framebuffer, GlTexture, TextureFormat};
 pub(crate) use triangle::FullScreenTriangle;
 #[cfg(feature = "app")]
 pub(crate) use {driver::has_clip_control, timer::GpuTimer};

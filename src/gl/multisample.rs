@@ -1,6 +1,6 @@
 //! A framebuffer with several samples in each pixel, and the picture that they are averaged into.
 
-use super::{Framebuffer, Gl, Rect, Storage};
+use super::{Framebuffer, Gl, Rect, TextureFormat};
 use crate::{Error, Result};
 use glow::{DRAW_FRAMEBUFFER, HasContext, RENDERBUFFER};
 
@@ -10,28 +10,29 @@ pub(crate) struct Multisampled {
     gl: Gl,
     pub name: glow::Framebuffer,
     buffers: Vec<glow::Renderbuffer>,
-    pub storage: Storage,
+    pub format: TextureFormat,
     pub resolved: Framebuffer,
 }
 
 impl Multisampled {
     /// None if the driver cannot make one.
-    pub fn new(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Option<Self>> {
+    pub fn new(gl: &Gl, size: [u32; 2], format: TextureFormat) -> Result<Option<Self>> {
         if gl.integer(glow::MAX_SAMPLES) < SAMPLES {
             return Ok(None);
         }
-        let resolved = Framebuffer::new(gl, size, storage)?;
+        let resolved = Framebuffer::new(gl, size, format)?;
         let Rect { width, height, .. } = resolved.area();
         let name = unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?;
-        let mut new = Self { gl: gl.clone(), name, buffers: Vec::new(), storage, resolved };
+        let mut new = Self { gl: gl.clone(), name, buffers: Vec::new(), format, resolved };
         let bound = gl.object(glow::RENDERBUFFER_BINDING, glow::NativeRenderbuffer);
-        gl.aim(Some(name), new.resolved.area());
-        for (attachment, storage) in [(glow::COLOR_ATTACHMENT0, storage), (glow::DEPTH_ATTACHMENT, Storage::Depth)] {
+        gl.bind_target(Some(name), new.resolved.area());
+        for (attachment, format) in [(glow::COLOR_ATTACHMENT0, format), (glow::DEPTH_ATTACHMENT, TextureFormat::Depth)]
+        {
             let buffer = unsafe { gl.create_renderbuffer() }.map_err(Error::opengl)?;
             new.buffers.push(buffer);
             unsafe {
                 gl.bind_renderbuffer(RENDERBUFFER, Some(buffer));
-                gl.renderbuffer_storage_multisample(RENDERBUFFER, SAMPLES, storage.internal_format(), width, height);
+                gl.renderbuffer_storage_multisample(RENDERBUFFER, SAMPLES, format.internal_format(), width, height);
                 gl.framebuffer_renderbuffer(DRAW_FRAMEBUFFER, attachment, RENDERBUFFER, Some(buffer));
                 gl.bind_renderbuffer(RENDERBUFFER, bound);
             }
@@ -42,8 +43,8 @@ impl Multisampled {
     /// Has `draw` fill `area`, which starts clear and at the `farthest` depth, and averages that into `resolved`.
     pub fn fill(&self, area: Rect, farthest: f32, draw: impl FnOnce() -> Result<()>) -> Result<()> {
         let gl = &self.gl;
-        gl.aim(Some(self.name), self.resolved.area());
-        gl.clip(Some(area));
+        gl.bind_target(Some(self.name), self.resolved.area());
+        gl.set_scissor(Some(area));
         let was_on = gl.owner == super::ContextOwner::Program || unsafe { gl.is_enabled(glow::MULTISAMPLE) };
         gl.switch(glow::MULTISAMPLE, true);
         unsafe {

@@ -84,7 +84,7 @@ impl Gl {
     }
 
     /// Has draws go to `area` of a framebuffer, or of the window.
-    pub fn aim(&self, framebuffer: Option<glow::Framebuffer>, area: Rect) {
+    pub fn bind_target(&self, framebuffer: Option<glow::Framebuffer>, area: Rect) {
         unsafe { self.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer) };
         self.set_viewport(area);
     }
@@ -93,7 +93,7 @@ impl Gl {
         unsafe { self.viewport(area.x, area.y, area.width, area.height) };
     }
 
-    pub fn clip(&self, area: Option<Rect>) {
+    pub fn set_scissor(&self, area: Option<Rect>) {
         self.switch(glow::SCISSOR_TEST, area.is_some());
         if let Some(area) = area {
             unsafe { self.scissor(area.x, area.y, area.width, area.height) };

@@ -7,7 +7,7 @@ use image::{ImageBuffer, Pixel, RgbaImage};
 
 /// What a texture without mipmaps holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Storage {
+pub(crate) enum TextureFormat {
     Bytes,
     Shorts,
     Halves,
@@ -15,7 +15,7 @@ pub(crate) enum Storage {
     Depth,
 }
 
-impl Storage {
+impl TextureFormat {
     pub(super) fn internal_format(self) -> u32 {
         match self {
             Self::Bytes => glow::RGBA8,
@@ -28,14 +28,14 @@ impl Storage {
 }
 
 /// A texture object.
-pub(crate) struct Image {
+pub(crate) struct GlTexture {
     gl: Gl,
     name: glow::Texture,
     target: u32,
     pub size: [u32; 2],
 }
 
-impl Image {
+impl GlTexture {
     fn new(gl: &Gl, target: u32, size: [u32; 2], levels: usize) -> Result<Self> {
         let largest = gl.driver.largest_texture;
         if size[0].max(size[1]) > largest {
@@ -58,11 +58,11 @@ impl Image {
         Ok(image)
     }
 
-    pub fn blank(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
+    pub fn blank(gl: &Gl, size: [u32; 2], format: TextureFormat) -> Result<Self> {
         let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D, size, 1)?;
-        let internal = storage.internal_format();
-        let format = if storage == Storage::Depth { glow::DEPTH_COMPONENT } else { glow::RGBA };
+        let internal = format.internal_format();
+        let format = if format == TextureFormat::Depth { glow::DEPTH_COMPONENT } else { glow::RGBA };
         let [width, height] = size.map(|side| side as i32);
         let nothing = PixelUnpackData::Slice(None);
         unsafe { gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, width, height, 0, format, glow::FLOAT, nothing) };
@@ -132,9 +132,9 @@ impl Image {
     }
 
     /// Replaces so many columns and rows, from the first, with `pixels` of bytes or of shorts.
-    pub fn write(&self, [width, height]: [u32; 2], storage: Storage, pixels: &[u8]) {
+    pub fn write(&self, [width, height]: [u32; 2], format: TextureFormat, pixels: &[u8]) {
         let (kind, bytes) =
-            if storage == Storage::Shorts { (glow::UNSIGNED_SHORT, 8) } else { (glow::UNSIGNED_BYTE, 4) };
+            if format == TextureFormat::Shorts { (glow::UNSIGNED_SHORT, 8) } else { (glow::UNSIGNED_BYTE, 4) };
         assert_eq!(pixels.len(), width as usize * height as usize * bytes);
         let _caller = CallerState::for_pixel_transfer(&self.gl);
         self.bind(0);
@@ -192,7 +192,7 @@ impl Gl {
     }
 }
 
-impl Drop for Image {
+impl Drop for GlTexture {
     fn drop(&mut self) {
         unsafe { self.gl.delete_texture(self.name) };
     }
@@ -202,14 +202,14 @@ impl Drop for Image {
 pub(crate) struct Framebuffer {
     gl: Gl,
     pub name: glow::Framebuffer,
-    pub color: Image,
-    pub depth: Image,
+    pub color: GlTexture,
+    pub depth: GlTexture,
 }
 
 impl Framebuffer {
-    pub fn new(gl: &Gl, size: [u32; 2], storage: Storage) -> Result<Self> {
-        let color = Image::blank(gl, size, storage)?;
-        let depth = Image::blank(gl, size, Storage::Depth)?;
+    pub fn new(gl: &Gl, size: [u32; 2], format: TextureFormat) -> Result<Self> {
+        let color = GlTexture::blank(gl, size, format)?;
+        let depth = GlTexture::blank(gl, size, TextureFormat::Depth)?;
         let framebuffer =
             Self { gl: gl.clone(), name: unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?, color, depth };
         framebuffer.bind();
@@ -233,13 +233,13 @@ impl Framebuffer {
 
     /// Has draws go to the whole of it.
     pub fn bind(&self) {
-        self.gl.aim(Some(self.name), self.area());
+        self.gl.bind_target(Some(self.name), self.area());
     }
 
     /// Binds it, and clears it to `color` and to the far plane.
     pub fn clear(&self, color: [f32; 4]) {
         self.bind();
-        self.gl.clip(None);
+        self.gl.set_scissor(None);
         unsafe {
             self.gl.depth_mask(true);
             self.gl.clear_buffer_f32_slice(glow::COLOR, 0, &color);

@@ -21,20 +21,20 @@ pub(super) struct GpuParticle {
 }
 
 impl GpuParticle {
-    pub fn of(Record { who, position, velocity }: &Record) -> Self {
-        let [red, green, blue] = who.tint.map(|channel| (u32::from(channel) * 1023 + 32_767) / 65_535);
+    pub fn of(Record { identity, position, velocity }: &Record) -> Self {
+        let [red, green, blue] = identity.tint.map(|channel| (u32::from(channel) * 1023 + 32_767) / 65_535);
         Self {
             position: (*position).into(),
-            life: who.life,
+            life: identity.life,
             velocity: (*velocity).into(),
             tint: red | green << 10 | blue << 20,
-            death: who.death as f64,
-            id: who.id,
+            death: identity.death as f64,
+            id: identity.id,
         }
     }
 }
 
-/// A page's line in the ledger.
+/// A page's line in the counters.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct PageHeader {
@@ -55,7 +55,7 @@ impl PageHeader {
         Self { size: size as u32, top: count as u32, step_groups, birth_groups: [0, 1, 1], ..Self::zeroed() }
     }
 
-    /// Where the page `index` starts in the ledger, whose first word is the number alive.
+    /// Where the page `index` starts in the counters, whose first word is the number alive.
     pub const fn offset(index: usize) -> usize {
         16 + index * size_of::<Self>()
     }

@@ -14,7 +14,7 @@ use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
 use crate::particle_system::emitter::{EmitterState, Substep};
 use crate::settings::{Blend, Order};
 use crate::sim::events::EventMask;
-use crate::sim::spawn::clock::Series;
+use crate::sim::spawn::clock::SpawnBatches;
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Result};
 
@@ -101,14 +101,20 @@ impl Compute {
         ends
     }
 
-    fn release(&mut self, pool: &mut GpuPool, mut series: Series, substep: &Substep<'_>, ends: [i32; 4]) -> Result<()> {
-        series.skip_through(substep.last_doomed_birth());
+    fn release(
+        &mut self,
+        pool: &mut GpuPool,
+        mut series: SpawnBatches,
+        substep: &Substep<'_>,
+        ends: [i32; 4],
+    ) -> Result<()> {
+        series.skip_through(substep.last_expired_birth());
         let births = series.births().min(substep.state.most_births());
         if births == 0 {
             return Ok(());
         }
         let may_fill = pool.make_room(births, substep)?;
-        pool.bind_outline(&substep.state.outline)?;
+        pool.bind_shape_table(&substep.state.shape_table)?;
         let frames_per_batch = uniforms::frames(&mut self.scratch, &series, births, substep);
         self.frames.write(0, &self.scratch);
         self.frames.bind_storage(5);
@@ -125,7 +131,7 @@ impl Compute {
     fn plan(&mut self, pool: &GpuPool, substep: &Substep<'_>, births: u32, is_first_round: bool) -> Result<()> {
         let plan = self.programs.activate(PLAN)?;
         plan.set("u_pages", pool.page_count() as u32).set("u_capacity", substep.state.capacity() as u32);
-        pool.bind_ledger();
+        pool.bind_counters();
         self.gl.barrier();
         plan.set("u_births", births).set("u_is_first_round", is_first_round).dispatch(1);
         self.gl.barrier();

@@ -6,7 +6,7 @@ use crate::gl::{Buffer, Fence, Gl, Program, Usage};
 use crate::particle_system::emitter::Substep;
 use crate::sim::pool::{Newborns, Pool};
 use crate::sim::simd::{self, BLOCK, Mask};
-use crate::sim::spawn::shape_table::{Outline, Piece};
+use crate::sim::spawn::shape_table::{ShapePiece, ShapeTable};
 use crate::sim::time::{Nanos, life_span};
 use bytemuck::Zeroable;
 use std::collections::VecDeque;
@@ -39,12 +39,12 @@ struct Counting {
 pub(crate) struct GpuPool {
     gl: Gl,
     pages: Vec<Page>,
-    ledger: Buffer,
+    counters: Buffer,
     /// They bound the number alive, so that pages can be added without asking the GPU.
     cohorts: VecDeque<Cohort>,
-    outline: Buffer,
-    /// What `outline` is a copy of.
-    pieces: Arc<[Piece]>,
+    shape_table: Buffer,
+    /// What `shape_table` is a copy of.
+    pieces: Arc<[ShapePiece]>,
     /// A copy of the number alive, which is read once the fence has passed.
     counter: Buffer,
     counting: Option<Counting>,
@@ -59,9 +59,9 @@ impl GpuPool {
         Ok(Self {
             gl: gl.clone(),
             pages: Vec::new(),
-            ledger: Buffer::holding(gl, &[0_u8; layout::PageHeader::offset(MOST_PAGES)], Usage::StaysOnGpu)?,
+            counters: Buffer::holding(gl, &[0_u8; layout::PageHeader::offset(MOST_PAGES)], Usage::StaysOnGpu)?,
             cohorts: VecDeque::new(),
-            outline: Buffer::holding(gl, &[0_u8; 32], Usage::UploadedOnce)?,
+            shape_table: Buffer::holding(gl, &[0_u8; 32], Usage::UploadedOnce)?,
             pieces: Arc::default(),
             counter: Buffer::new(gl, 4, Usage::ReadBack)?,
             counting: None,
@@ -80,7 +80,7 @@ impl GpuPool {
             pool.add_page(layout::PageHeader::filled(size, particles.len()))?.particles.write(0, particles);
         }
         pool.count = particles.len();
-        pool.ledger.write(0, &[pool.count as u32]);
+        pool.counters.write(0, &[pool.count as u32]);
         let dead_by = particles.iter().map(|particle| particle.death as Nanos).max();
         pool.cohorts.extend(dead_by.map(|dead_by| Cohort { dead_by, births: particles.len() as u64 }));
         Ok(pool)
@@ -97,7 +97,7 @@ impl GpuPool {
         let size = header.size as usize;
         let new = |bytes: usize| Buffer::new(&self.gl, size * bytes, Usage::StaysOnGpu);
         let page = Page { particles: new(size_of::<GpuParticle>())?, free_stack: new(4)?, size };
-        self.ledger.write(layout::PageHeader::offset(self.pages.len()), &[header]);
+        self.counters.write(layout::PageHeader::offset(self.pages.len()), &[header]);
         Ok(self.pages.push_mut(page))
     }
 
@@ -132,7 +132,7 @@ impl GpuPool {
     #[cfg(feature = "app")]
     pub fn settle_count(&mut self) {
         let mut alive = [0_u32];
-        self.counter.copy_from(&self.ledger);
+        self.counter.copy_from(&self.counters);
         self.counter.read(0, &mut alive);
         self.take_count(alive[0] as usize);
     }
@@ -146,7 +146,7 @@ impl GpuPool {
             self.count = alive[0] as usize;
         }
         if self.counting.is_none() {
-            self.counter.copy_from(&self.ledger);
+            self.counter.copy_from(&self.counters);
             self.counting = Some(Counting { fence: Fence::new(&self.gl)?, releases: self.releases });
         }
         Ok(())
@@ -168,7 +168,7 @@ impl GpuPool {
     /// Adds pages until so many more `births` surely fit, or the capacity is reached. Returns whether it may be.
     pub(super) fn make_room(&mut self, births: u64, substep: &Substep<'_>) -> Result<bool> {
         self.releases += 1;
-        let life = substep.to - substep.last_doomed_birth();
+        let life = substep.to - substep.last_expired_birth();
         while self.cohorts.pop_front_if(|cohort| cohort.dead_by <= substep.to).is_some() {}
         match self.cohorts.back_mut().filter(|last| last.dead_by >= substep.to + life) {
             Some(last) => last.births += births,
@@ -189,17 +189,17 @@ impl GpuPool {
         Ok(most_alive > capacity as u64)
     }
 
-    pub(super) fn bind_outline(&mut self, outline: &Outline) -> Result<()> {
-        if !Arc::ptr_eq(&self.pieces, &outline.pieces) && !outline.pieces.is_empty() {
-            self.outline = Buffer::holding(&self.gl, &outline.pieces, Usage::UploadedOnce)?;
-            self.pieces = outline.pieces.clone();
+    pub(super) fn bind_shape_table(&mut self, shape_table: &ShapeTable) -> Result<()> {
+        if !Arc::ptr_eq(&self.pieces, &shape_table.pieces) && !shape_table.pieces.is_empty() {
+            self.shape_table = Buffer::holding(&self.gl, &shape_table.pieces, Usage::UploadedOnce)?;
+            self.pieces = shape_table.pieces.clone();
         }
-        self.outline.bind_storage(4);
+        self.shape_table.bind_storage(4);
         Ok(())
     }
 
-    pub(super) fn bind_ledger(&self) {
-        self.ledger.bind_storage(2);
+    pub(super) fn bind_counters(&self) {
+        self.counters.bind_storage(2);
     }
 
     /// Runs `program` with a thread for each slot of a page that may be in use.
@@ -215,8 +215,8 @@ impl GpuPool {
     fn run(&self, program: &mut Program, page: usize, groups: usize) {
         self.pages[page].particles.bind_storage(0);
         self.pages[page].free_stack.bind_storage(1);
-        self.bind_ledger();
-        program.set("u_page", page as u32).dispatch_indirect(&self.ledger, layout::PageHeader::offset(page) + groups);
+        self.bind_counters();
+        program.set("u_page", page as u32).dispatch_indirect(&self.counters, layout::PageHeader::offset(page) + groups);
     }
 
     /// Copies the particles to the CPU, oldest first.
@@ -225,7 +225,7 @@ impl GpuPool {
         for (index, page) in self.pages.iter().enumerate() {
             let mut line = [layout::PageHeader::zeroed()];
             let start = particles.len();
-            self.ledger.read_staged(layout::PageHeader::offset(index), &mut line);
+            self.counters.read_staged(layout::PageHeader::offset(index), &mut line);
             particles.resize(start + line[0].top as usize, GpuParticle::zeroed());
             page.particles.read_staged(0, &mut particles[start..]);
         }

@@ -6,7 +6,7 @@ use crate::particle_system::emitter::{EmitterState, Substep};
 use crate::particle_system::launch::{shape_rotation, spread_depth};
 use crate::settings::{ColliderKind, Color, Curve};
 use crate::sim::Vec3;
-use crate::sim::spawn::clock::{Beat, Series};
+use crate::sim::spawn::clock::{SpawnBatches, SpawnTimes};
 use nalgebra::Matrix4;
 
 /// Vectors for the waves of four octaves, and for as many vortices, attractors and colliders as there may be.
@@ -49,14 +49,14 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, substep: &Substep<'_>) -> [i32; 4] 
 }
 
 /// Packs where the emitter is for the first `births` of `series`, and returns how many frames there are to a batch.
-pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &Series, births: u64, substep: &Substep<'_>) -> f32 {
+pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &SpawnBatches, births: u64, substep: &Substep<'_>) -> f32 {
     let batches = births.div_ceil(series.release.into());
     let count = if substep.state.is_moving() { batches.min(MOST_FRAMES as u64) } else { 1 };
     let batches_per_frame = (batches - 1).max(1) as f64 / (count - 1).max(1) as f64;
     out.clear();
     for index in 0..count {
-        let beat = Beat { phase: series.beat.phase + index as f64 * batches_per_frame, ..series.beat };
-        let frame = substep.state.frame(beat.instant(series.batches.start));
+        let times = SpawnTimes { phase: series.times.phase + index as f64 * batches_per_frame, ..series.times };
+        let frame = substep.state.frame(times.instant(series.batches.start));
         out.extend([with(frame.origin, 0.0), with(frame.velocity, 0.0)]);
         out.extend(frame.rotation.column_iter().map(|column| with(column, 0.0)));
     }
@@ -74,16 +74,16 @@ pub(super) fn motion<'a>(program: &'a mut Program, substep: &Substep<'_>, ends: 
 }
 
 /// For `birth.comp` and `shape.glsl`.
-pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'_>) {
+pub(super) fn launch(program: &mut Program, series: &SpawnBatches, substep: &Substep<'_>) {
     let emitter = substep.emitter;
     let shape = &substep.emitter.shape;
     let Color { r, g, b, .. } = substep.emitter.tint;
     let tint = [b, g, r].into_iter().fold(0, |bits, channel| bits << 10 | (channel * 1023.0).round() as u32);
     program
         .set("u_salt", substep.state.salt.0)
-        .set("u_anchor", series.beat.anchor as f64)
-        .set("u_first_batch", series.batches.start as f64 + series.beat.phase)
-        .set("u_interval", series.beat.interval)
+        .set("u_anchor", series.times.anchor as f64)
+        .set("u_first_batch", series.batches.start as f64 + series.times.phase)
+        .set("u_interval", series.times.interval)
         .set("u_first_id", series.first_id)
         .set("u_release", series.release)
         .set("u_launch", emitter.launch as u32)
@@ -99,7 +99,7 @@ pub(super) fn launch(program: &mut Program, series: &Series, substep: &Substep<'
         .set("u_shape_rotation", shape_rotation(shape))
         .set("u_shape_scale", shape.scale)
         .set("u_kind", shape.kind as u32)
-        .set("u_pieces", substep.state.outline.pieces.len().max(1) as u32)
+        .set("u_pieces", substep.state.shape_table.pieces.len().max(1) as u32)
         .set("u_min", shape.min)
         .set("u_max", shape.max)
         .set("u_radius", shape.radius)

@@ -10,11 +10,11 @@ use crate::sim::events::{EventKind, EventMask};
 use crate::sim::forces::fields::{Wave, make_waves};
 use crate::sim::pool::strips::Breaks;
 use crate::sim::random::Salt;
-use crate::sim::spawn::clock::{Beat, Cadence, Odometer, Schedule, Series};
-use crate::sim::spawn::shape_table::Outline;
+use crate::sim::spawn::clock::{DistanceAccumulator, SpawnBatches, SpawnClock, SpawnRate, SpawnTimes};
+use crate::sim::spawn::shape_table::ShapeTable;
 use crate::sim::time::{NEVER, Nanos, SECOND, nanos, seconds_f32, tick_around};
 use crate::sim::timeline::Timeline;
-use crate::sim::transform::anchor::{Anchor, Modulation, Placer};
+use crate::sim::transform::anchor::{Anchor, InstanceParameters, Placer};
 use crate::sim::transform::owner::Owner;
 use std::ops::Range;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ impl Substep<'_> {
     }
 
     /// Whoever is born at this instant or before is dead when the sub-step ends.
-    pub fn last_doomed_birth(&self) -> Nanos {
+    pub fn last_expired_birth(&self) -> Nanos {
         self.to - nanos(self.emitter.longest_life() * 1.000_001 + 1e-6)
     }
 
@@ -76,20 +76,20 @@ pub(crate) struct EmitterState {
     /// Changes whenever a birth number may get another launch.
     pub(crate) revision: u64,
     /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
-    pub lap: Option<Nanos>,
+    pub loop_period: Option<Nanos>,
     has_begun: bool,
     pub is_stopped: bool,
     /// Whether `forces`, `colliders` and `resting_frame` must be worked out again.
     is_misplaced: bool,
     /// An instance's, for as long as its emitter stands still.
     resting_frame: Option<EmitterFrame>,
-    schedule: Schedule,
+    spawn_clock: SpawnClock,
     /// As they act now, in the particles' space, with unit vectors for their directions.
     forces: Forces,
     colliders: Vec<Collider>,
     waves: Vec<Wave>,
 
-    pub(crate) modulation: Modulation,
+    pub(crate) parameters: InstanceParameters,
     pub seed: u64,
     pub salt: Salt,
     pub owner: Option<Owner>,
@@ -97,8 +97,8 @@ pub(crate) struct EmitterState {
     pub(crate) anchor: Option<Anchor>,
     /// Those of the world, which are not moved with the instance.
     outer_colliders: Option<Arc<[Collider]>>,
-    pub outline: Outline,
-    odometer: Odometer,
+    pub shape_table: ShapeTable,
+    travelled: DistanceAccumulator,
     pub(crate) breaks: Breaks,
 }
 
@@ -110,10 +110,10 @@ impl EmitterState {
             salt: Salt::new(seed, compiled.settings.seeding_name()),
             owner: None,
             is_stopped: false,
-            lap: None,
+            loop_period: None,
             timeline: Timeline::new(&compiled.settings),
             anchor: None,
-            modulation: Modulation::NONE,
+            parameters: InstanceParameters::NONE,
             outer_colliders: None,
             forces: compiled.settings.forces.clone(),
             colliders: compiled.settings.colliders.clone(),
@@ -122,12 +122,12 @@ impl EmitterState {
             window: 0..0,
             resting_frame: None,
             revision: 1,
-            outline: compiled.outline.clone(),
+            shape_table: compiled.shape_table.clone(),
             waves: Vec::new(),
             span: origin..origin,
             has_begun: false,
-            schedule: Schedule::new(Cadence { start: 0, interval: None }),
-            odometer: Odometer::default(),
+            spawn_clock: SpawnClock::new(SpawnRate { start: 0, interval: None }),
+            travelled: DistanceAccumulator::default(),
             breaks: Breaks::default(),
             next_id: 0,
             compiled,
@@ -146,7 +146,7 @@ impl EmitterState {
         if let Some(timeline) = self.timeline.as_mut().filter(|_| self.has_begun) {
             timeline.note_edit(before, &old.settings, &self.compiled, self.span.end);
         }
-        self.outline = self.compiled.outline.clone();
+        self.shape_table = self.compiled.shape_table.clone();
         // A program may move the emitter by an edit in each frame, and those are no jumps.
         self.breaks.last_origin = None;
         self.set_seed(self.seed);
@@ -168,13 +168,13 @@ impl EmitterState {
         self.span = origin..origin;
         self.has_begun = false;
         self.is_stopped = false;
-        self.odometer = Odometer::default();
+        self.travelled = DistanceAccumulator::default();
         self.breaks = Breaks::default();
         self.next_id = 0;
         self.fresh_until = Nanos::MIN;
         if let Some(timeline) = &mut self.timeline {
             timeline.rewind(&self.compiled.settings);
-            self.outline = self.compiled.outline.clone();
+            self.shape_table = self.compiled.shape_table.clone();
         }
     }
 
@@ -233,15 +233,15 @@ impl EmitterState {
         if self.emitter().keep_alive > 0 && from < self.window.start {
             to = to.min(self.window.start);
         }
-        if let Some(lap) = self.lap {
-            let into_lap = (from + 1).rem_euclid(lap);
-            self.next_id = if into_lap == 0 { 0 } else { self.next_id };
-            to = to.min(from + lap - into_lap);
+        if let Some(loop_period) = self.loop_period {
+            let into_loop = (from + 1).rem_euclid(loop_period);
+            self.next_id = if into_loop == 0 { 0 } else { self.next_id };
+            to = to.min(from + loop_period - into_loop);
         }
         self.span = from..to;
         self.has_begun = true;
         if self.forces.turbulence.strength != 0.0 || !self.waves.is_empty() {
-            make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.lap);
+            make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.loop_period);
         }
         if self.resting_frame.is_none() && self.anchor.is_some_and(|anchor| anchor.glide.is_moving()) {
             self.place(to);
@@ -253,7 +253,7 @@ impl EmitterState {
     }
 
     /// Moves the clock to `until` and uses up the birth numbers on the way, with no particles.
-    pub fn leap(&mut self, until: Nanos) {
+    pub fn fast_forward(&mut self, until: Nanos) {
         // There may be too many repeats to count their births, and the last one alone decides the settings.
         if self.settings().repeat.is_some() {
             let start = self.span.end.max(until - LONGEST_REPLAY);
@@ -287,9 +287,9 @@ impl EmitterState {
     }
 
     /// One batch of `count`, in a sub-step of no length.
-    pub fn release_now(&mut self, count: u32) -> Series {
+    pub fn release_now(&mut self, count: u32) -> SpawnBatches {
         self.pause_here();
-        self.series(Beat::once(self.now()), 0..1, count)
+        self.series(SpawnTimes::once(self.now()), 0..1, count)
     }
 
     /// When the emitter may release.
@@ -299,34 +299,34 @@ impl EmitterState {
 
     /// The emitter's own batches in this sub-step.
     #[inline]
-    pub fn take_series(&mut self) -> Option<Series> {
-        let (beat, batches) = match self.emitter().per_distance {
-            Some(density) => self.travel(density * f64::from(self.modulation.rate / self.scale()))?,
-            None => self.schedule.take(self.span.end, self.window().end),
+    pub fn take_series(&mut self) -> Option<SpawnBatches> {
+        let (times, batches) = match self.emitter().per_distance {
+            Some(density) => self.batches_by_distance(density * f64::from(self.parameters.rate / self.scale()))?,
+            None => self.spawn_clock.take(self.span.end, self.window().end),
         };
         (!batches.is_empty() && !self.is_stopped && !self.emitter().has_parents())
-            .then(|| self.series(beat, batches, self.batch_size()))
+            .then(|| self.series(times, batches, self.batch_size()))
     }
 
     /// The births that `keep_alive` asks for at the start of this sub-step, if so many are `alive` or due.
     #[inline]
-    pub fn top_up(&mut self, alive: u64) -> Option<Series> {
+    pub fn top_up(&mut self, alive: u64) -> Option<SpawnBatches> {
         if self.emitter().keep_alive == 0 {
             return None;
         }
         let Range { start, end } = self.span;
-        let wanted = (self.emitter().keep_alive as f32 * self.modulation.rate).round() as u64;
+        let wanted = (self.emitter().keep_alive as f32 * self.parameters.rate).round() as u64;
         let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive);
         let is_due = || start == self.window.start || tick_around(start).end == start;
         (lacking > 0 && start < end && !self.is_stopped && self.window.contains(&start) && is_due())
-            .then(|| self.series(Beat::once(start), 0..1, lacking as u32))
+            .then(|| self.series(SpawnTimes::once(start), 0..1, lacking as u32))
     }
 
     /// Gives these batches their birth numbers.
     #[inline]
-    pub fn series(&mut self, beat: Beat, batches: Range<u64>, release: u32) -> Series {
+    pub fn series(&mut self, times: SpawnTimes, batches: Range<u64>, release: u32) -> SpawnBatches {
         let first_id = self.take_ids((batches.end - batches.start).wrapping_mul(u64::from(release)));
-        Series { beat, batches, release, first_id }
+        SpawnBatches { times, batches, release, first_id }
     }
 
     pub fn next_id(&self) -> u64 {
@@ -340,7 +340,7 @@ impl EmitterState {
     }
 
     /// A chord spans a whole tick wherever the way is known that far, so that frames which cut it change nothing.
-    fn travel(&mut self, density: f64) -> Option<(Beat, Range<u64>)> {
+    fn batches_by_distance(&mut self, density: f64) -> Option<(SpawnTimes, Range<u64>)> {
         let window = self.window();
         let time = self.span.start.max(window.start)..self.span.end.min(window.end);
         if time.is_empty() {
@@ -348,15 +348,15 @@ impl EmitterState {
         }
         let is_gliding = self.is_gliding();
         if is_gliding {
-            self.odometer.cut(time.start);
+            self.travelled.cut(time.start);
         }
-        if !self.odometer.is_on_chord(time.start) {
+        if !self.travelled.is_on_chord(time.start) {
             let known =
                 tick_around(time.start + 1).end.min(self.fresh_until).min(window.end).min(self.next_jump(time.start));
             let chord = time.start..if is_gliding { time.end } else { known.max(time.end) };
-            self.odometer.begin(chord.clone(), self.distance(chord) * density);
+            self.travelled.begin(chord.clone(), self.distance(chord) * density);
         }
-        self.odometer.batches(time)
+        self.travelled.batches(time)
     }
 
     /// Works out the forces and the colliders as they are in the world at an instant.
@@ -405,18 +405,18 @@ impl EmitterState {
 
     pub fn set_anchor(&mut self, anchor: Anchor) {
         if self.anchor.is_some_and(|before| before.scale != anchor.scale) {
-            self.odometer.cut(self.span.end);
+            self.travelled.cut(self.span.end);
         }
         self.anchor = Some(anchor);
         self.is_misplaced = true;
     }
 
-    pub fn set_modulation(&mut self, modulation: Modulation) {
-        if modulation.rate != self.modulation.rate {
+    pub fn set_parameters(&mut self, parameters: InstanceParameters) {
+        if parameters.rate != self.parameters.rate {
             self.fresh_until = Nanos::MIN;
         }
-        self.is_misplaced |= modulation.speed != self.modulation.speed;
-        self.modulation = modulation;
+        self.is_misplaced |= parameters.speed != self.parameters.speed;
+        self.parameters = parameters;
     }
 
     pub fn set_outer_colliders(&mut self, colliders: Option<Arc<[Collider]>>) {
@@ -430,12 +430,12 @@ impl EmitterState {
 
     /// The least that any of its particles may have.
     pub fn least_opacity(&self) -> f32 {
-        self.settings().look.least_opacity() * self.modulation.color.a
+        self.settings().look.least_opacity() * self.parameters.color.a
     }
 
     /// What every size is multiplied by.
     pub fn size_factor(&self) -> f32 {
-        self.scale() * self.modulation.size
+        self.scale() * self.parameters.size
     }
 
     /// The particles in one batch. The rate acts on how often batches come, or if there is only one, on its size.
@@ -447,7 +447,7 @@ impl EmitterState {
             emitter.release
         } else {
             // Only a rate of 0 takes away a lone particle, such as an impact's flash.
-            let size = f64::from(emitter.release) * f64::from(self.modulation.rate);
+            let size = f64::from(emitter.release) * f64::from(self.parameters.rate);
             (size.round() as u32).max(u32::from(size > 0.0))
         }
     }
@@ -462,7 +462,7 @@ impl EmitterState {
 
     fn apply_settings(&mut self) {
         let pivot = self.span.end + 1;
-        self.odometer.cut(self.span.end);
+        self.travelled.cut(self.span.end);
         let repeat = self.settings().repeat.map(nanos);
         let origin = repeat.map_or(0, |period| pivot.max(0) / period * period);
         self.fresh_until = repeat.map_or(NEVER, |period| origin + period - 1);
@@ -470,7 +470,7 @@ impl EmitterState {
             timeline.start_at(origin, &self.compiled.settings);
             self.fresh_until = self.fresh_until.min(origin + timeline.refresh(&self.compiled, pivot - origin));
             self.revision += 1;
-            self.outline.follow(&timeline.present.emitter.shape);
+            self.shape_table.follow(&timeline.present.emitter.shape);
         }
         self.is_misplaced = true;
         let emitter = self.emitter();
@@ -479,10 +479,14 @@ impl EmitterState {
         let prewarm = if origin == 0 { self.settings().prewarm } else { 0.0 };
         let start = origin + nanos(emitter.start);
         let end = emitter.duration.map_or(NEVER, |duration| (start + nanos(duration)).min(NEVER));
-        let period = emitter.period().map(|period| period / f64::from(self.modulation.rate));
-        let mut cadence = Cadence::new(emitter.start - prewarm, period, self.lap);
-        cadence.start += origin;
+        let period = emitter.period().map(|period| period / f64::from(self.parameters.rate));
+        let mut spawn_rate = SpawnRate::new(emitter.start - prewarm, period, self.loop_period);
+        spawn_rate.start += origin;
         self.window = start - nanos(prewarm)..end;
-        if self.has_begun { self.schedule.retune(cadence, pivot) } else { self.schedule = Schedule::new(cadence) }
+        if self.has_begun {
+            self.spawn_clock.retune(spawn_rate, pivot)
+        } else {
+            self.spawn_clock = SpawnClock::new(spawn_rate)
+        }
     }
 }

@@ -4,7 +4,7 @@
 use super::emitter::EmitterState;
 use crate::settings::{Emitter, Launch, Shape, ShapeKind};
 use crate::sim::Vec3;
-use crate::sim::pool::{Lives, Motions};
+use crate::sim::pool::{BirthAttributes, Motions};
 use crate::sim::random::{Draw, ParticleRng};
 use crate::sim::simd::{self, BLOCK, Column, add_scaled, padded, scale, sin_cos};
 use crate::sim::spawn::shape::{self, tilt};
@@ -82,7 +82,7 @@ pub(crate) struct SpawnBlock {
 /// that is in use, so that each vectorises and the others cost nothing.
 #[inline(always)]
 #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-pub(crate) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives, motions: &mut Motions) {
+pub(crate) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut BirthAttributes, motions: &mut Motions) {
     let emitter = state.emitter();
     let count = padded(block.count);
     let Motions { position, velocity } = motions;
@@ -109,12 +109,12 @@ pub(crate) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Lives
     if shape.kind != ShapeKind::Point || launch != Launch::Angles {
         for lane in 0..block.count {
             let numbers = shape::numbers(shape, rng[lane], lives.id[lane], block.index[lane], block.release);
-            let mut spot = shape::spot(shape, &state.outline, numbers);
-            spot.place.component_mul_assign(&Vec3::from(shape.scale));
-            simd::set(position, lane, rotation * spot.place);
+            let mut sample = shape::sample(shape, &state.shape_table, numbers);
+            sample.place.component_mul_assign(&Vec3::from(shape.scale));
+            simd::set(position, lane, rotation * sample.place);
             if launch != Launch::Angles {
-                let outward = if launch == Launch::Burst { spot.place.try_normalize(1e-12) } else { None };
-                simd::set(velocity, lane, rotation * outward.unwrap_or(spot.outward));
+                let outward = if launch == Launch::Burst { sample.place.try_normalize(1e-12) } else { None };
+                simd::set(velocity, lane, rotation * outward.unwrap_or(sample.outward));
             }
         }
     }

@@ -13,13 +13,13 @@ use crate::Result;
 use crate::settings::{SystemSettings, check, units};
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::{Event, EventKind, EventLog, EventMask};
-use crate::sim::motion::{block_cost, sweep};
+use crate::sim::motion::{block_cost, integrate};
 use crate::sim::pool::{Pool, Record};
 use crate::sim::spawn::trickle::Trickle;
 use crate::sim::spawn::{Batches, release};
 use crate::sim::sub_emitters::ChildQueue;
 use crate::sim::sub_emitters::spawn_order::SpawnOrder;
-use crate::sim::sub_emitters::trail::TrailOdometer;
+use crate::sim::sub_emitters::trail::TrailDistances;
 use crate::sim::threads::Cost;
 use crate::sim::time::{Carry, Nanos, nanos, seconds};
 use crate::sim::transform::owner::Owner;
@@ -50,7 +50,7 @@ pub struct ParticleSystem {
     pub(crate) listened: EventMask,
     pub(crate) needed: EventMask,
     spawn_order: SpawnOrder,
-    trail_odometer: TrailOdometer,
+    trail_distances: TrailDistances,
     trickle: Trickle,
     carry: Carry,
     is_paused: bool,
@@ -83,7 +83,7 @@ impl ParticleSystem {
             listened: EventMask::default(),
             needed: EventMask::default(),
             spawn_order: SpawnOrder::default(),
-            trail_odometer: TrailOdometer::default(),
+            trail_distances: TrailDistances::default(),
             trickle: Trickle::default(),
             carry: Carry::default(),
             is_paused: false,
@@ -113,7 +113,7 @@ impl ParticleSystem {
         let mut settings = self.settings().clone();
         edit(&mut settings);
         check::table(&mut settings)?;
-        let compiled = CompiledSystem::new(settings, std::iter::once(&self.state.compiled.outline));
+        let compiled = CompiledSystem::new(settings, std::iter::once(&self.state.compiled.shape_table));
         self.state.replace(Arc::new(compiled));
         Ok(self)
     }
@@ -161,7 +161,7 @@ impl ParticleSystem {
         let reported = self.log.events.len();
         while self.state.next_substep(until) {
             let series = self.state.take_series();
-            if self.state.compiled.has_extras && self.settings().look.ribbon.is_some() {
+            if self.state.compiled.has_optional_attributes && self.settings().look.ribbon.is_some() {
                 self.state.count_breaks();
                 let substep = self.state.substep(self.interest());
                 self.pool.strip_ends.follow(&substep, parents.clone(), after);
@@ -176,17 +176,17 @@ impl ParticleSystem {
             let substep = self.state.substep(self.interest());
 
             // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
-            sweep(&mut self.pool, &substep, &mut self.log);
+            integrate(&mut self.pool, &substep, &mut self.log);
             self.pool.retire();
             match series {
                 Some(series) if Trickle::suits(&series, &substep) => {
                     self.trickle.release(&mut self.pool, &series, &substep)
                 }
-                Some(series) => release(&mut self.pool, Batches::Series(series), &substep, &mut self.log),
+                Some(series) => release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log),
                 None => {}
             }
             if let Some(series) = top_up {
-                release(&mut self.pool, Batches::Series(series), &substep, &mut self.log);
+                release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
             }
         }
         self.state.report_in_world(&mut self.log.events[reported..]);
@@ -196,10 +196,10 @@ impl ParticleSystem {
     /// The same three steps, for a system that is born of what `parents` report later than `after`.
     fn step_with_children<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send, after: Nanos) {
         let substep = self.state.substep(self.interest());
-        let mut children = ChildQueue::new(parents, after, &substep, &mut self.trail_odometer, &mut self.spawn_order);
+        let mut children = ChildQueue::new(parents, after, &substep, &mut self.trail_distances, &mut self.spawn_order);
         let room = self.pool.room(self.state.capacity());
         let move_and_retire = || {
-            sweep(&mut self.pool, &substep, &mut self.log);
+            integrate(&mut self.pool, &substep, &mut self.log);
             self.pool.retire();
         };
         children.cost().join(move_and_retire, || children.gather(room));
@@ -222,7 +222,7 @@ impl ParticleSystem {
         let remembered = until - nanos(self.state.compiled.longest_life + 1.0);
         if remembered - self.state.now() > LONGEST_REPLAY {
             self.pool.clear();
-            self.state.leap(remembered);
+            self.state.fast_forward(remembered);
         }
         self.advance(until, std::iter::empty());
         self.glide().into_iter().for_each(Glide::arrive);
@@ -241,7 +241,7 @@ impl ParticleSystem {
         let series = self.state.release_now(count);
         let substep = self.state.substep(self.interest());
         let reported = self.log.events.len();
-        release(&mut self.pool, Batches::Series(series), &substep, &mut self.log);
+        release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
         self.state.report_in_world(&mut self.log.events[reported..]);
     }
 
@@ -249,7 +249,7 @@ impl ParticleSystem {
     pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
         self.state.pause_here();
         let substep = self.state.substep(self.interest());
-        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.trail_odometer, &mut self.spawn_order);
+        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.trail_distances, &mut self.spawn_order);
         let reported = self.log.events.len();
         let births = children.release(&mut self.pool, &mut self.log);
         self.state.report_in_world(&mut self.log.events[reported..]);
@@ -313,7 +313,7 @@ impl ParticleSystem {
     pub(crate) fn rewind(&mut self, origin: Nanos) {
         self.pool.clear();
         self.log.clear();
-        self.trail_odometer.clear();
+        self.trail_distances.clear();
         self.state.rewind(origin);
         self.glide().into_iter().for_each(Glide::restart);
         self.carry = Carry::default();
@@ -352,9 +352,9 @@ impl ParticleSystem {
     }
 
     fn particle(&self, slot: Slot) -> Particle {
-        let Record { who, mut position, mut velocity } = self.pool.record(slot);
+        let Record { identity, mut position, mut velocity } = self.pool.record(slot);
         self.state.carry_into_world(self.state.now(), &mut position, &mut velocity);
-        Particle::new(&self.state, who, self.state.now(), position, velocity)
+        Particle::new(&self.state, identity, self.state.now(), position, velocity)
     }
 
     /// Asks for events of this kind. Only bursts are free: under the other kinds, every step moves every particle.

@@ -36,15 +36,15 @@ pub struct Particle {
 }
 
 impl Particle {
-    pub(crate) fn new(state: &EmitterState, who: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
-        let mut looks = Appearances::of_one(state, who, now);
-        looks.modulate(state, 1);
+    pub(crate) fn new(state: &EmitterState, identity: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
+        let mut looks = Appearances::of_one(state, identity, now);
+        looks.apply_parameters(state, 1);
         // Adding 0 turns −0 into 0.
         let plain = |vector: Vec3| vector.map(|component| component + 0.0).into();
         Self {
-            id: who.id,
-            age: looks.age[0].min(who.life.next_down()),
-            life: who.life,
+            id: identity.id,
+            age: looks.age[0].min(identity.life.next_down()),
+            life: identity.life,
             position: plain(position),
             velocity: plain(velocity),
             size: looks.size[0],

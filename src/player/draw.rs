@@ -50,8 +50,8 @@ impl Player {
             }
             let material = Material::of(&system.settings().look, light);
             match self.gpu_pool(index) {
-                Some(pool) if pass.draws_residents() && self.cpu_reason(index).is_none() => {
-                    pass.draw(&material, Particles::Resident(pool, &system.state))?;
+                Some(pool) if pass.draws_gpu_pools() && self.cpu_reason(index).is_none() => {
+                    pass.draw(&material, Particles::GpuPool(pool, &system.state))?;
                 }
                 _ => pass.draw(&material, Particles::Pool(self.fetch(index).as_ref().unwrap_or(system).view()))?,
             }

@@ -3,8 +3,8 @@
 mod clock;
 pub(crate) mod cues;
 mod draw;
+mod fast_forward;
 mod gpu;
-mod leap;
 mod release;
 
 use crate::effect::{CompiledScene, Effect};
@@ -155,7 +155,7 @@ impl Player {
                 }
                 None => {
                     let mut system = ParticleSystem::from_compiled(compiled.clone(), effect.scene.seed);
-                    system.state.leap(self.now);
+                    system.state.fast_forward(self.now);
                     system
                 }
             });

@@ -3,7 +3,7 @@
 
 use super::canvas::Canvas;
 use crate::Result;
-use crate::gl::{Blending, Framebuffer, Image, Program, ShaderVariant, Storage};
+use crate::gl::{Blending, Framebuffer, GlTexture, Program, ShaderVariant, TextureFormat};
 use crate::settings::Bloom;
 
 const SHRINK: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "shrink.frag"]);
@@ -49,17 +49,17 @@ impl Halo<'_> {
 
 impl BloomPyramid {
     /// It leaves the canvas aimed elsewhere.
-    pub fn draw(&mut self, canvas: &mut Canvas<'_>, light: &Image, bloom: &Bloom) -> Result<Halo<'_>> {
+    pub fn draw(&mut self, canvas: &mut Canvas<'_>, light: &GlTexture, bloom: &Bloom) -> Result<Halo<'_>> {
         let mut known = std::mem::take(&mut self.levels).into_iter();
         // Both are in the pixels of the level before.
         let mut radius = bloom.radius * light.size[1] as f32;
         let mut blurred = 0.0_f32;
-        canvas.gl.clip(None);
+        canvas.gl.set_scissor(None);
         for share in DEVIATIONS {
             let source = self.levels.last().map_or(light, |level| &level.picture.color);
             let shrinkage = ((share * radius / LEAST_DEVIATION) as u32).clamp(1, MOST_SHRINKAGE);
             let size = source.size.map(|side| side.div_ceil(shrinkage));
-            let new = || Framebuffer::new(canvas.gl, size, Storage::Floats);
+            let new = || Framebuffer::new(canvas.gl, size, TextureFormat::Floats);
             let level = match known.next().filter(|level| level.picture.color.size == size) {
                 Some(level) => Level { shrinkage, ..level },
                 None => Level { picture: new()?, spare: new()?, shrinkage },
@@ -89,7 +89,7 @@ impl BloomPyramid {
 }
 
 /// Through the program in use.
-fn copy(canvas: &Canvas<'_>, from: &Image, to: &Framebuffer) {
+fn copy(canvas: &Canvas<'_>, from: &GlTexture, to: &Framebuffer) {
     from.bind(0);
     to.bind();
     canvas.triangle.draw(Blending::Replace);

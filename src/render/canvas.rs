@@ -9,7 +9,7 @@ use crate::Result;
 use crate::draw::material::Material;
 use crate::draw::view::{Depth, ViewConstants};
 use crate::gl::{
-    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, Image, Program, Programs, Rect,
+    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, GlTexture, Program, Programs, Rect,
     ShaderVariant, VertexArray, Vertices,
 };
 use crate::settings::{Blend, ToneMap};
@@ -52,7 +52,7 @@ pub(super) struct Canvas<'a> {
 /// A material, with its texture on the GPU.
 pub(super) struct BoundMaterial<'a> {
     pub material: &'a Material,
-    pub image: Arc<Image>,
+    pub image: Arc<GlTexture>,
     pub stamps: Arc<Stamps>,
     pub trim: Trim,
     pub layout: VertexLayout,
@@ -61,7 +61,7 @@ pub(super) struct BoundMaterial<'a> {
 /// The first columns and rows of a picture, and where in the target they go.
 #[derive(Clone, Copy)]
 pub(super) struct Layer<'a> {
-    pub picture: &'a Image,
+    pub picture: &'a GlTexture,
     pub place: Rect,
 }
 
@@ -90,9 +90,9 @@ impl VertexRange<'_> {
 }
 
 impl Canvas<'_> {
-    pub fn aim(&self) {
-        self.gl.aim(self.target.framebuffer, self.target.viewport);
-        self.gl.clip(Some(self.target.window));
+    pub fn bind_target(&self) {
+        self.gl.bind_target(self.target.framebuffer, self.target.viewport);
+        self.gl.set_scissor(Some(self.target.window));
     }
 
     /// For flat particles, which write no depth.
@@ -156,9 +156,9 @@ impl Canvas<'_> {
             picture.bind(1);
         }
         picture.bind(0);
-        self.gl.clip(Some(place.within(self.target.window)));
+        self.gl.set_scissor(Some(place.within(self.target.window)));
         self.triangle.draw(Blending::Premultiplied);
-        self.gl.clip(Some(self.target.window));
+        self.gl.set_scissor(Some(self.target.window));
         Ok(())
     }
 

@@ -2,13 +2,13 @@
 
 use super::canvas::Canvas;
 use crate::Result;
-use crate::gl::{Image, Program, Storage};
+use crate::gl::{GlTexture, Program, TextureFormat};
 
 const UNIT: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct DepthCopy {
-    image: Option<Image>,
+    image: Option<GlTexture>,
     /// Whether no solid has been drawn since it was made.
     pub is_fresh: bool,
 }
@@ -26,7 +26,7 @@ impl DepthCopy {
         let viewport = canvas.target.viewport;
         let image = match self.image.take().filter(|image| image.size == viewport.size()) {
             Some(image) => image,
-            None => Image::blank(canvas.gl, viewport.size(), Storage::Depth)?,
+            None => GlTexture::blank(canvas.gl, viewport.size(), TextureFormat::Depth)?,
         };
         if !std::mem::replace(&mut self.is_fresh, true) {
             image.copy_depth(canvas.target.framebuffer, viewport);

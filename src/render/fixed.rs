@@ -7,7 +7,7 @@ use crate::draw::material::Material;
 use crate::draw::orient;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::{ViewConstants, billboard};
-use crate::gl::Image;
+use crate::gl::GlTexture;
 use crate::gl::legacy::{Legacy, POINT_SIZE_MAX, POINT_SIZE_MIN, QUADS};
 use crate::sim::Vec3;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ impl Fixed<'_> {
     pub fn sprites<'v>(
         &self,
         material: &Material,
-        texture: &Image,
+        texture: &GlTexture,
         largest_point: f32,
         vertices: impl Iterator<Item = &'v Vertex>,
     ) {
@@ -65,7 +65,12 @@ impl Fixed<'_> {
     }
 
     /// Tutorial A: the transposed modelview matrix, and for each particle push, translate, multiply, one quad, pop.
-    pub fn quads<'v>(&self, material: &Material, frames: &[Arc<Image>], vertices: impl Iterator<Item = &'v Vertex>) {
+    pub fn quads<'v>(
+        &self,
+        material: &Material,
+        frames: &[Arc<GlTexture>],
+        vertices: impl Iterator<Item = &'v Vertex>,
+    ) {
         let gl = self.legacy;
         let camera = self.camera;
         gl.scope(&camera.view, &camera.projection, || {
@@ -99,7 +104,7 @@ impl Fixed<'_> {
         });
     }
 
-    pub fn polygons(&self, frames: &[Arc<Image>], polygons: &[Polygon]) {
+    pub fn polygons(&self, frames: &[Arc<GlTexture>], polygons: &[Polygon]) {
         let gl = self.legacy;
         gl.scope(&self.camera.view, &self.camera.projection, || {
             gl.modulate();

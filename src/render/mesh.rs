@@ -11,7 +11,8 @@ use crate::draw::vertex::{Vertex, pack_color};
 use crate::draw::view::{Depth, View, ViewConstants};
 use crate::gl::Blending;
 use crate::gl::{
-    Attribute, Buffer, Count, Framebuffer, Gl, Image, Primitive, ShaderVariant, Storage, Usage, VertexFormat, Vertices,
+    Attribute, Buffer, Count, Framebuffer, Gl, GlTexture, Primitive, ShaderVariant, TextureFormat, Usage, VertexFormat,
+    Vertices,
 };
 use crate::{Camera, Material, Mesh, Result, Texture, TextureMode};
 use image::RgbaImage;
@@ -71,7 +72,7 @@ impl SolidLayer {
 pub(super) struct MeshDraw<'a> {
     pub material: &'a Material,
     pub layer: SolidLayer,
-    pub texture: Option<&'a Image>,
+    pub texture: Option<&'a GlTexture>,
     /// Depths that hide it, besides those of the target.
     pub occluders: Option<&'a DepthUniforms>,
 }
@@ -80,7 +81,7 @@ pub(super) struct UploadedMesh {
     data: Weak<MeshData>,
     corners: Buffer,
     /// For each of its parts.
-    textures: Vec<Option<Image>>,
+    textures: Vec<Option<GlTexture>>,
 }
 
 impl UploadedMesh {
@@ -88,7 +89,7 @@ impl UploadedMesh {
         let upload = |texture: &Texture| {
             let mut levels = mipmap::chain(texture.pixels(TextureMode::Color));
             levels.retain(|level| level.width().max(level.height()) <= gl.driver.largest_texture);
-            Image::flat(gl, &levels).inspect(|image| image.repeat([true; 2]))
+            GlTexture::flat(gl, &levels).inspect(|image| image.repeat([true; 2]))
         };
         Ok(Self {
             data: Arc::downgrade(&mesh.data),
@@ -106,7 +107,7 @@ impl UploadedMesh {
         &'a self,
         mesh: &'a Mesh,
         draw: MeshDraw<'a>,
-    ) -> impl Iterator<Item = (Range<usize>, Option<&'a Image>)> {
+    ) -> impl Iterator<Item = (Range<usize>, Option<&'a GlTexture>)> {
         mesh.parts()
             .iter()
             .zip(&self.textures)
@@ -163,7 +164,7 @@ pub(super) fn bake_impostors(
     meshes: &mut Meshes,
     material: &Material,
 ) -> Result<Vec<RgbaImage>> {
-    let plate = Framebuffer::new(canvas.gl, [SIDE; 2], Storage::Bytes)?;
+    let plate = Framebuffer::new(canvas.gl, [SIDE; 2], TextureFormat::Bytes)?;
     // A little smaller than the picture, so that its edge stays clear.
     let model = Vertex { size: 0.97, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
     let buffer = Buffer::holding(canvas.gl, &[model], Usage::UploadedOnce)?;
@@ -193,6 +194,6 @@ pub(super) fn bake_impostors(
         Ok(plate.read())
     };
     let pictures = (0..AROUND * HEIGHTS).map(picture).collect();
-    canvas.aim();
+    canvas.bind_target();
     pictures
 }

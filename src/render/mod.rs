@@ -4,9 +4,11 @@
 //! and a path draws them: [`sprite`], [`quad`], [`splat`], [`polygon`], [`mesh`] or [`fixed`].
 
 mod bloom;
+mod cache;
 mod canvas;
 mod depth;
 mod fixed;
+mod gpu_pool;
 mod layout;
 mod lighting;
 mod mesh;
@@ -16,12 +18,10 @@ pub(crate) mod pass;
 mod polygon;
 mod quad;
 mod report;
-mod resident;
 mod route;
 mod solids;
 mod splat;
 mod sprite;
-mod store;
 mod style;
 mod submit;
 mod textures;
@@ -38,9 +38,9 @@ use crate::draw::view::View;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::settings::check;
 use crate::{Light, ParticleSystem, PostProcessing, Result};
+use cache::Cache;
 use pass::{Particles, Pass};
 use std::sync::Arc;
-use store::Store;
 
 /// Draws particles into whatever framebuffer and viewport are bound, and leaves the OpenGL state as it found it.
 ///
@@ -51,7 +51,7 @@ pub struct Renderer {
     pub(crate) programs: Programs,
     pub(crate) triangle: FullScreenTriangle,
     array: VertexArray,
-    store: Store,
+    cache: Cache,
     post_processing: Option<PostProcessing>,
     light: Option<Light>,
     /// For worlds that are drawn without a list of the caller's.
@@ -69,13 +69,13 @@ impl Renderer {
 
     pub(crate) fn on(gl: Gl) -> Result<Self> {
         let _caller = CallerState::for_buffers(&gl);
-        let store = Store::new(&gl)?;
+        let cache = Cache::new(&gl)?;
         Ok(Self {
             style: Style::default(),
             programs: Programs::new(&gl),
             triangle: FullScreenTriangle::new(&gl)?,
             array: VertexArray::new(&gl)?,
-            store,
+            cache,
             post_processing: None,
             light: None,
             list: DrawList::new(),
@@ -169,7 +169,7 @@ impl Renderer {
             (Mode::Splat, _) if style.splatter == Splatter::Compute => {
                 self.gl.require_compute("a compute shader for splats")
             }
-            (_, Pipeline::Fixed) if self.store.legacy.is_none() => Err(crate::Error::opengl(format!(
+            (_, Pipeline::Fixed) if self.cache.legacy.is_none() => Err(crate::Error::opengl(format!(
                 "the fixed pipeline needs a compatibility context, and {} gave {}",
                 driver.renderer, driver.version
             ))),
@@ -185,7 +185,7 @@ impl Renderer {
 
     #[cfg(feature = "app")]
     pub(crate) fn set_legacy(&mut self, legacy: Option<crate::gl::legacy::Legacy>) {
-        self.store.legacy = legacy;
+        self.cache.legacy = legacy;
     }
 }
 

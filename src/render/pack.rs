@@ -12,13 +12,13 @@ use std::ops::Range;
 
 /// The particles that did not take the main path. In the buffer, their size is 0.
 #[derive(Default)]
-pub(super) struct Spill {
+pub(super) struct Overflow {
     pub sprites: Vec<Vertex>,
     pub quads: Vec<Vertex>,
     pub left_out: usize,
 }
 
-impl Spill {
+impl Overflow {
     pub fn count(&self) -> usize {
         self.sprites.len() + self.quads.len() + self.left_out
     }
@@ -44,10 +44,16 @@ impl Packer {
         self.routes.of(self.camera.width(self.point_size, vertex.position.into(), vertex.size))
     }
 
-    /// Measures the `widths` of those that are `alive`. Those that do not take the main path go to `spill`, and are
+    /// Measures the `widths` of those that are `alive`. Those that do not take the main path go to `overflow`, and are
     /// returned.
     #[inline(always)]
-    pub fn spill(&self, evaluated: &EvaluatedBlock, alive: Mask, widths: &mut Column, spill: &mut Spill) -> Mask {
+    pub fn overflow(
+        &self,
+        evaluated: &EvaluatedBlock,
+        alive: Mask,
+        widths: &mut Column,
+        overflow: &mut Overflow,
+    ) -> Mask {
         self.camera.widths(
             self.point_size,
             &evaluated.motions.position,
@@ -56,13 +62,13 @@ impl Packer {
             widths,
         );
         let main = self.routes.main_widths();
-        let spilled = Mask::of(widths, |width| (width < main.start) | (width > main.end)).and(alive);
-        spilled.for_each(|lane| spill.add(evaluated.vertex(lane), self.routes.of(widths[lane])));
-        spilled
+        let overflowed = Mask::of(widths, |width| (width < main.start) | (width > main.end)).and(alive);
+        overflowed.for_each(|lane| overflow.add(evaluated.vertex(lane), self.routes.of(widths[lane])));
+        overflowed
     }
 
     /// Writes a vertex for each particle of `blocks`, in the order of memory, and on all cores if they are many.
-    pub fn pack_blocks(&self, particles: BlockSource<'_>, blocks: Range<usize>, mut out: &mut [u32]) -> Vec<Spill> {
+    pub fn pack_blocks(&self, particles: BlockSource<'_>, blocks: Range<usize>, mut out: &mut [u32]) -> Vec<Overflow> {
         let mut shares = Vec::new();
         for first in blocks.clone().step_by(SHARE) {
             let share = first..blocks.end.min(first + SHARE);
@@ -92,14 +98,15 @@ impl Packer {
         particles: BlockSource<'_>,
         blocks: Range<usize>,
         out: &mut [u32],
-    ) -> Spill {
-        let mut spill = Spill::default();
+    ) -> Overflow {
+        let mut overflow = Overflow::default();
         let mut evaluated = EvaluatedBlock::new();
         let mut widths = [0.0; BLOCK];
         let mut out = out.as_chunks_mut::<WORDS>().0.iter_mut();
         for block in blocks {
             let alive = particles.evaluate(block, &self.camera, &mut evaluated);
-            self.spill(&evaluated, alive, &mut widths, &mut spill).for_each(|lane| evaluated.looks.size[lane] = 0.0);
+            self.overflow(&evaluated, alive, &mut widths, &mut overflow)
+                .for_each(|lane| evaluated.looks.size[lane] = 0.0);
             alive.for_each(
                 #[inline(always)]
                 |lane| {
@@ -109,6 +116,6 @@ impl Packer {
                 },
             );
         }
-        spill
+        overflow
     }
 }

@@ -1,10 +1,10 @@
 //! One drawing. It owns the caller's state, the float target and what comes after the particles, and knows nothing of
 //! systems or players.
 
+use super::cache::Cache;
 use super::canvas::{Canvas, Finish, Layer, RenderTarget};
 use super::mesh::SolidLayer;
 use super::solids::OpaqueSolids;
-use super::store::Store;
 use super::submit::Submitter;
 use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
 use crate::draw::evaluate::PoolView;
@@ -12,7 +12,7 @@ use crate::draw::material::Material;
 use crate::draw::needs::TargetNeeds;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::{Depth, View, ViewConstants};
-use crate::gl::{CallerState, Destination, Framebuffer, Storage};
+use crate::gl::{CallerState, Destination, Framebuffer, TextureFormat};
 use crate::gpu::GpuPool;
 use crate::particle_system::emitter::EmitterState;
 use crate::{DrawBatch, DrawList, Polygon, PostProcessing, Result};
@@ -27,7 +27,7 @@ pub(crate) enum Particles<'a> {
     /// On the CPU. If their order does not matter, they go from the pool straight into the driver's buffer.
     Pool(PoolView<'a>),
     /// On the GPU, with what their look is worked out from.
-    Resident(&'a GpuPool, &'a EmitterState),
+    GpuPool(&'a GpuPool, &'a EmitterState),
 }
 
 impl<'a> Particles<'a> {
@@ -41,7 +41,7 @@ impl<'a> Particles<'a> {
 
 pub(crate) struct Pass<'a> {
     canvas: Canvas<'a>,
-    store: &'a mut Store,
+    cache: &'a mut Cache,
     style: Style,
     /// The caller's target, which is the canvas's too unless light is being added up in floats.
     destination: RenderTarget,
@@ -59,7 +59,7 @@ impl<'a> Pass<'a> {
         destination: Destination,
         mut needs: TargetNeeds,
     ) -> Result<Self> {
-        let Renderer { gl, style, programs, array, triangle, store, post_processing, light, .. } = renderer;
+        let Renderer { gl, style, programs, array, triangle, cache, post_processing, light, .. } = renderer;
         let Destination { framebuffer, viewport, scissor, has_depth, is_multisampled, is_hdr, conventions } =
             destination;
         if post_processing.is_some() || is_hdr {
@@ -86,12 +86,12 @@ impl<'a> Pass<'a> {
             is_outlining: false,
             report,
         };
-        canvas.aim();
-        store.begin_pass();
+        canvas.bind_target();
+        cache.begin_pass();
         let can_copy_depth = depth == Depth::Off || !is_multisampled;
         let mut pass = Self {
             canvas,
-            store,
+            cache,
             style: *style,
             destination: target,
             needs,
@@ -106,7 +106,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Whether a pool on the GPU can be drawn from there, without being fetched.
-    pub fn draws_residents(&self) -> bool {
+    pub fn draws_gpu_pools(&self) -> bool {
         self.style.pipeline == Pipeline::Shader && self.style.narrowest == 0.0
     }
 
@@ -127,9 +127,9 @@ impl<'a> Pass<'a> {
             }
             return Ok(());
         }
-        let accumulator = match self.store.accumulator.take().filter(|known| known.color.size == viewport.size()) {
+        let accumulator = match self.cache.accumulator.take().filter(|known| known.color.size == viewport.size()) {
             Some(known) => known,
-            None => Framebuffer::new(self.canvas.gl, viewport.size(), Storage::Floats)?,
+            None => Framebuffer::new(self.canvas.gl, viewport.size(), TextureFormat::Floats)?,
         };
         accumulator.clear([0.0; 4]);
         if depth != Depth::Off {
@@ -144,13 +144,13 @@ impl<'a> Pass<'a> {
             is_precise: true,
             is_hdr: is_hdr || self.needs.is_hdr(),
         };
-        self.store.accumulator = Some(accumulator);
-        self.canvas.aim();
+        self.cache.accumulator = Some(accumulator);
+        self.canvas.bind_target();
         Ok(())
     }
 
     pub fn end(mut self) -> Result<DrawReport> {
-        let Store { splats, accumulator, bloom, .. } = self.store;
+        let Cache { splats, accumulator, bloom, .. } = self.cache;
         if let Some(accumulator) = accumulator.as_ref().filter(|_| self.canvas.target.is_precise) {
             let place = self.destination.viewport;
             splats.compute.resolve(&mut self.canvas)?;
@@ -160,7 +160,7 @@ impl<'a> Pass<'a> {
             let halo =
                 settings.map(|settings| bloom.draw(&mut self.canvas, &accumulator.color, &settings)).transpose()?;
             self.canvas.target = self.destination;
-            self.canvas.aim();
+            self.canvas.bind_target();
             self.canvas.composite(Layer { picture: &accumulator.color, place }, Finish { light, halo, tone_map })?;
         } else {
             splats.resolve(&mut self.canvas)?;
@@ -175,9 +175,9 @@ impl<'a> Pass<'a> {
             _ if !material.is_opaque_at(1.0) => return,
             Particles::Vertices(given) => vertices.extend_from_slice(given),
             Particles::Pool(pool) => {
-                self.store.sorter.append(pool, &self.canvas.camera, true, self.style.skipped_ids(), &mut vertices)
+                self.cache.sorter.append(pool, &self.canvas.camera, true, self.style.skipped_ids(), &mut vertices)
             }
-            Particles::Polygons(_) | Particles::Resident(..) => {}
+            Particles::Polygons(_) | Particles::GpuPool(..) => {}
         }
         vertices.retain(|vertex| material.is_opaque_at(vertex.opacity));
         let material = if self.style.has_fixed_limits() { material.for_fixed_pipeline() } else { material.clone() };
@@ -215,11 +215,11 @@ impl<'a> Pass<'a> {
         }
         let floats = std::mem::replace(&mut self.canvas.target, self.destination);
         let report = self.canvas.report.clone();
-        self.canvas.aim();
+        self.canvas.bind_target();
         let drawn = draw(self);
         self.canvas.target = floats;
         self.canvas.report = report;
-        self.canvas.aim();
+        self.canvas.bind_target();
         drawn
     }
 
@@ -242,7 +242,7 @@ impl<'a> Pass<'a> {
         }
         if self.style.outlines {
             let report = self.canvas.report.clone();
-            self.store.splats.resolve(&mut self.canvas)?;
+            self.cache.splats.resolve(&mut self.canvas)?;
             self.canvas.is_outlining = true;
             self.submit(material, particles)?;
             self.canvas.is_outlining = false;
@@ -257,9 +257,9 @@ impl<'a> Pass<'a> {
             Particles::Polygons(polygons) => self.submitter().polygons(material, polygons),
             Particles::Pool(pool) if material.has_polygons => self.submitter().pool_of_polygons(material, pool),
             Particles::Pool(pool) => self.submitter().pool(material, pool),
-            Particles::Resident(pool, state) => {
+            Particles::GpuPool(pool, state) => {
                 self.caller.save_storage();
-                self.submitter().resident(material, pool, state)
+                self.submitter().gpu_pool(material, pool, state)
             }
         }
     }
@@ -267,7 +267,7 @@ impl<'a> Pass<'a> {
     fn submitter(&mut self) -> Submitter<'_, 'a> {
         Submitter {
             canvas: &mut self.canvas,
-            store: self.store,
+            cache: self.cache,
             style: self.style,
             can_copy_depth: self.can_copy_depth,
         }

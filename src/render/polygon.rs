@@ -1,10 +1,10 @@
 //! Draws quads whose corners the CPU has placed. A point cannot show them, so they are the same in every mode.
 
+use super::cache::Cache;
 use super::depth::DepthUniforms;
 use super::fixed::Fixed;
 use super::lighting::Lighting;
 use super::route::Route;
-use super::store::Store;
 use super::submit::Submitter;
 use super::{Fallback, Mode};
 use crate::draw::evaluate::PoolView;
@@ -29,14 +29,14 @@ const CORNER: [Attribute; 6] = [
 
 impl Submitter<'_, '_> {
     pub fn pool_of_polygons(&mut self, material: &Material, particles: PoolView<'_>) -> Result<()> {
-        let mut polygons = std::mem::take(&mut self.store.polygons);
+        let mut polygons = std::mem::take(&mut self.cache.polygons);
         polygons.clear();
         particles.polygons(&self.canvas.camera, self.style.skipped_ids(), &mut polygons);
         if material.is_depth_sorted() {
-            self.store.sorter.sort_polygons(&mut polygons, &self.canvas.camera);
+            self.cache.sorter.sort_polygons(&mut polygons, &self.canvas.camera);
         }
         let drawn = self.polygons(material, &polygons);
-        self.store.polygons = polygons;
+        self.cache.polygons = polygons;
         drawn
     }
 
@@ -52,7 +52,7 @@ impl Submitter<'_, '_> {
             self.canvas.report.note(Fallback::Polygons);
         }
         if material.covers() {
-            self.store.splats.resolve(self.canvas)?;
+            self.cache.splats.resolve(self.canvas)?;
         }
         for chunk in polygons.chunks(CHUNK.into()) {
             self.canvas.report.count(Route::Quad, Route::Quad, chunk.len());
@@ -62,7 +62,7 @@ impl Submitter<'_, '_> {
     }
 
     fn fixed_polygons(&mut self, material: &Material, polygons: &[Polygon]) -> Result<()> {
-        let Store { legacy: Some(legacy), textures, meshes, .. } = self.store else { return Ok(()) };
+        let Cache { legacy: Some(legacy), textures, meshes, .. } = self.cache else { return Ok(()) };
         let frames = &textures.get(self.canvas, meshes, material, false)?.images;
         self.canvas.apply(material.blend);
         Fixed { legacy, camera: &self.canvas.camera }.polygons(frames, polygons);
@@ -83,7 +83,7 @@ impl Submitter<'_, '_> {
         if is_soft && !self.can_copy_depth {
             self.canvas.report.note(Fallback::HardEdges);
         }
-        (is_soft && self.can_copy_depth).then(|| self.store.depth.bind(self.canvas)).transpose()
+        (is_soft && self.can_copy_depth).then(|| self.cache.depth.bind(self.canvas)).transpose()
     }
 
     fn shaded_polygons(&mut self, material: &Material, polygons: &[Polygon]) -> Result<()> {
@@ -91,7 +91,7 @@ impl Submitter<'_, '_> {
         let depth = self.bind_further_textures(material)?;
         let lighting = Lighting::of(self.canvas, material);
         let canvas = &mut *self.canvas;
-        let Store { stream, polygon_indices, .. } = self.store;
+        let Cache { stream, polygon_indices, .. } = self.cache;
         let indices = match polygon_indices {
             Some(indices) => indices,
             None => {

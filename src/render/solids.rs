@@ -7,7 +7,7 @@ use super::fixed::Fixed;
 use super::lighting::Lighting;
 use super::mesh::{self, MeshDraw, SolidLayer};
 use super::submit::{CHUNK, Submitter, write};
-use crate::gl::{ContextOwner, Multisampled, Rect, Storage};
+use crate::gl::{ContextOwner, Multisampled, Rect, TextureFormat};
 use crate::sim::Vec3;
 use crate::{Bounds, Depth, Material, Result, Vertex};
 
@@ -23,9 +23,9 @@ impl Submitter<'_, '_> {
         let is_left = |vertex: &&Vertex| self.canvas.is_outlining || !material.is_opaque_at(vertex.opacity);
         let mut vertices: Vec<Vertex> = vertices.iter().filter(is_left).copied().collect();
         if !vertices.is_empty() {
-            self.store.splats.resolve(self.canvas)?;
+            self.cache.splats.resolve(self.canvas)?;
         }
-        self.store.sorter.sort_by_depth(&mut vertices, &self.canvas.camera);
+        self.cache.sorter.sort_by_depth(&mut vertices, &self.canvas.camera);
         self.solids(material, &vertices, SolidLayer::Translucent, None)
     }
 
@@ -35,7 +35,7 @@ impl Submitter<'_, '_> {
         layer: SolidLayer,
         occluders: Option<&DepthUniforms>,
     ) -> Result<()> {
-        self.store.depth.is_fresh = false;
+        self.cache.depth.is_fresh = false;
         all.iter().try_for_each(|solids| self.solids(&solids.material, &solids.vertices, layer, occluders))
     }
 
@@ -43,21 +43,21 @@ impl Submitter<'_, '_> {
     pub fn smooth_solids(&mut self, all: &[OpaqueSolids]) -> Result<bool> {
         let target = self.canvas.target;
         let size = target.viewport.size();
-        let storage =
-            if all.iter().any(|solids| solids.material.intensity > 1.0) { Storage::Halves } else { Storage::Bytes };
-        let known = self
-            .store
-            .multisampled
-            .take()
-            .filter(|known| known.resolved.color.size == size && known.storage == storage);
+        let storage = if all.iter().any(|solids| solids.material.intensity > 1.0) {
+            TextureFormat::Halves
+        } else {
+            TextureFormat::Bytes
+        };
+        let known =
+            self.cache.multisampled.take().filter(|known| known.resolved.color.size == size && known.format == storage);
         let Some(samples) =
             known.map_or_else(|| Multisampled::new(self.canvas.gl, size, storage), |known| Ok(Some(known)))?
         else {
-            self.canvas.aim();
+            self.canvas.bind_target();
             return Ok(false);
         };
         let has_other_solids = target.depth != Depth::Off && self.canvas.gl.owner == ContextOwner::Host;
-        let mut occluders = has_other_solids.then(|| self.store.depth.bind(self.canvas)).transpose()?;
+        let mut occluders = has_other_solids.then(|| self.cache.depth.bind(self.canvas)).transpose()?;
         occluders.iter_mut().for_each(|occluders| occluders.corner = [0; 2]);
 
         let whole = samples.resolved.area();
@@ -68,12 +68,12 @@ impl Submitter<'_, '_> {
 
         let area = Rect { x: area.x + target.viewport.x, y: area.y + target.viewport.y, ..area };
         self.canvas.target = RenderTarget { window: area.within(target.window), ..target };
-        self.canvas.aim();
+        self.canvas.bind_target();
         let layer = Layer { picture: &samples.resolved.color, place: target.viewport };
         let drawn = drawn.and_then(|()| self.canvas.composite(layer, Finish::default()));
         self.canvas.target = target;
-        self.canvas.aim();
-        self.store.multisampled = Some(samples);
+        self.canvas.bind_target();
+        self.cache.multisampled = Some(samples);
         drawn.map(|()| true)
     }
 
@@ -91,17 +91,17 @@ impl Submitter<'_, '_> {
             if layer != SolidLayer::DepthOnly {
                 self.canvas.report.count_meshes(chunk.len(), mesh);
             }
-            if let Some(legacy) = self.store.legacy.as_ref().filter(|_| self.is_fixed()) {
+            if let Some(legacy) = self.cache.legacy.as_ref().filter(|_| self.is_fixed()) {
                 layer.apply(self.canvas);
                 let fixed = Fixed { legacy, camera: &self.canvas.camera };
                 let lighting = Lighting::of(self.canvas, material);
-                for (part, texture) in self.store.meshes.get(self.canvas.gl, mesh)?.parts(mesh, draw) {
+                for (part, texture) in self.cache.meshes.get(self.canvas.gl, mesh)?.parts(mesh, draw) {
                     let corners: Vec<_> = mesh::corners(&mesh.data).take(part.end).skip(part.start).collect();
                     fixed.solids(&corners, MeshDraw { texture, ..draw }, &lighting, chunk);
                 }
             } else {
-                let batch = write(&mut self.store.stream, mesh::LAYOUT, chunk)?;
-                self.store.meshes.draw(self.canvas, draw, batch)?;
+                let batch = write(&mut self.cache.stream, mesh::LAYOUT, chunk)?;
+                self.cache.meshes.draw(self.canvas, draw, batch)?;
             }
         }
         Ok(())

@@ -1,13 +1,13 @@
 //! Sends one material's particles down the paths that their widths call for, and keeps the blend order across those.
 
+use super::cache::Cache;
 use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::fixed::Fixed;
+use super::gpu_pool::VertexLists;
 use super::layout::VertexLayout;
-use super::pack::{Packer, Spill};
-use super::resident::VertexLists;
+use super::pack::{Overflow, Packer};
 use super::route::{Route, Routes};
 use super::splat::{self, ComputeSplats, CpuSplats, Splats};
-use super::store::Store;
 use super::textures::Uploaded;
 use super::{Fallback, Mode, Pipeline, Style, quad, sprite};
 use crate::Result;
@@ -30,7 +30,7 @@ const CPU_SPLAT_CHUNK: usize = 1 << 18;
 
 pub(super) struct Submitter<'s, 'a> {
     pub canvas: &'s mut Canvas<'a>,
-    pub store: &'s mut Store,
+    pub cache: &'s mut Cache,
     pub style: Style,
     pub can_copy_depth: bool,
 }
@@ -42,9 +42,9 @@ impl Submitter<'_, '_> {
         }
         let is_ordered = material.covers() || self.is_fixed();
         if is_ordered || self.style.halvings > 0 {
-            let mut ordered = std::mem::take(&mut self.store.ordered);
+            let mut ordered = std::mem::take(&mut self.cache.ordered);
             ordered.clear();
-            self.store.sorter.append(
+            self.cache.sorter.append(
                 particles,
                 &self.canvas.camera,
                 is_ordered,
@@ -52,10 +52,10 @@ impl Submitter<'_, '_> {
                 &mut ordered,
             );
             if material.is_depth_sorted() {
-                self.store.sorter.sort_by_depth(&mut ordered, &self.canvas.camera);
+                self.cache.sorter.sort_by_depth(&mut ordered, &self.canvas.camera);
             }
             let drawn = self.vertices(material, &ordered);
-            self.store.ordered = ordered;
+            self.cache.ordered = ordered;
             return drawn;
         }
         self.unordered(material, BlockSource::Pool(particles))
@@ -65,7 +65,7 @@ impl Submitter<'_, '_> {
     pub fn vertices(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
         if material.covers() || self.is_fixed() {
             // The light that they may cover is laid down first.
-            self.store.splats.resolve(self.canvas)?;
+            self.cache.splats.resolve(self.canvas)?;
         }
         if material.solid().is_some() {
             self.canvas.report.note(Fallback::Meshes);
@@ -82,13 +82,13 @@ impl Submitter<'_, '_> {
         vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &bound, chunk))
     }
 
-    pub fn resident(&mut self, material: &Material, pool: &GpuPool, state: &EmitterState) -> Result<()> {
+    pub fn gpu_pool(&mut self, material: &Material, pool: &GpuPool, state: &EmitterState) -> Result<()> {
         let routes = self.routes(material, ComputeSplats::can_draw_on(self.canvas));
         let bound = self.bound(material)?;
         let lists =
-            VertexLists::reserve(&mut self.store.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
+            VertexLists::reserve(&mut self.cache.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
         self.canvas.report.count(routes.main(), routes.main(), pool.count() >> self.style.halvings);
-        lists.draw(self.canvas, &mut self.store.splats.compute, &bound, routes, state, pool)
+        lists.draw(self.canvas, &mut self.cache.splats.compute, &bound, routes, state, pool)
     }
 
     /// Outlines are always drawn by shaders.
@@ -102,7 +102,7 @@ impl Submitter<'_, '_> {
 
     pub fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
         let Uploaded { images, stamps, trim } =
-            self.store.textures.get(self.canvas, &mut self.store.meshes, material, true)?;
+            self.cache.textures.get(self.canvas, &mut self.cache.meshes, material, true)?;
         Ok(BoundMaterial {
             material,
             image: images[0].clone(),
@@ -151,7 +151,7 @@ impl Submitter<'_, '_> {
         routes
     }
 
-    /// Additive particles, a chunk at a time: first those that take the main path, and then those that were spilled.
+    /// Additive particles, a chunk at a time: first those that take the main path, and then those that were overflowed.
     fn unordered(&mut self, material: &Material, particles: BlockSource<'_>) -> Result<()> {
         let packer = self.packer(material);
         let bound = self.bound(material)?;
@@ -173,31 +173,32 @@ impl Submitter<'_, '_> {
             } else if first > 0 && flushes_early {
                 self.canvas.gl.flush();
             }
-            let kept = |spills: &[Spill]| count - spills.iter().map(Spill::count).sum::<usize>();
-            let Store { stream, splats, .. } = self.store;
-            let mut spills = Vec::new();
+            let kept = |overflows: &[Overflow]| count - overflows.iter().map(Overflow::count).sum::<usize>();
+            let Cache { stream, splats, .. } = self.cache;
+            let mut overflows = Vec::new();
             if is_on_cpu {
-                spills = splats.cpu.draw(self.canvas, &bound, &packer, particles, blocks);
+                overflows = splats.cpu.draw(self.canvas, &bound, &packer, particles, blocks);
             } else {
-                let StreamRange { buffer, offset } = stream
-                    .write(count * bound.layout.words(), |out| spills = packer.pack_blocks(particles, blocks, out))?;
-                if kept(&spills) > 0 {
+                let StreamRange { buffer, offset } = stream.write(count * bound.layout.words(), |out| {
+                    overflows = packer.pack_blocks(particles, blocks, out)
+                })?;
+                if kept(&overflows) > 0 {
                     send(self.canvas, splats, &bound, main, VertexRange { buffer, offset, count, command: None })?;
                 }
             }
-            if kept(&spills) > 0 {
-                self.canvas.report.count(main, main, kept(&spills));
+            if kept(&overflows) > 0 {
+                self.canvas.report.count(main, main, kept(&overflows));
             }
-            self.spilled(&bound, main, spills)?;
+            self.overflowed(&bound, main, overflows)?;
         }
         Ok(())
     }
 
-    fn spilled(&mut self, bound: &BoundMaterial<'_>, main: Route, spills: Vec<Spill>) -> Result<()> {
-        let Store { stream, splats, .. } = self.store;
-        for spill in spills {
-            self.canvas.report.count(Route::LeftOut, main, spill.left_out);
-            for (route, vertices) in [(Route::Sprite, spill.sprites), (Route::Quad, spill.quads)] {
+    fn overflowed(&mut self, bound: &BoundMaterial<'_>, main: Route, overflows: Vec<Overflow>) -> Result<()> {
+        let Cache { stream, splats, .. } = self.cache;
+        for overflow in overflows {
+            self.canvas.report.count(Route::LeftOut, main, overflow.left_out);
+            for (route, vertices) in [(Route::Sprite, overflow.sprites), (Route::Quad, overflow.quads)] {
                 if !vertices.is_empty() {
                     self.canvas.report.count(route, main, vertices.len());
                     send(self.canvas, splats, bound, route, write(stream, bound.layout, &vertices)?)?;
@@ -209,19 +210,19 @@ impl Submitter<'_, '_> {
 
     /// Particles that cover each other. Where one is too wide for a sprite, they go in runs of each kind.
     fn in_order(&mut self, packer: &Packer, bound: &BoundMaterial<'_>, vertices: &[Vertex]) -> Result<()> {
-        let mut batch = write(&mut self.store.stream, bound.layout, vertices)?;
+        let mut batch = write(&mut self.cache.stream, bound.layout, vertices)?;
         let mut routes = vertices.iter().map(|vertex| packer.route(vertex)).peekable();
         while let Some(route) = routes.next() {
             batch.count = 1 + std::iter::from_fn(|| routes.next_if_eq(&route)).count();
             self.canvas.report.count(route, packer.routes.main(), batch.count);
-            send(self.canvas, &mut self.store.splats, bound, route, batch)?;
+            send(self.canvas, &mut self.cache.splats, bound, route, batch)?;
             batch.offset += batch.count * bound.layout.bytes();
         }
         Ok(())
     }
 
     fn fixed(&mut self, material: &Material, packer: &Packer, vertices: &[Vertex]) -> Result<()> {
-        let Store { legacy: Some(legacy), textures, meshes, .. } = self.store else { return Ok(()) };
+        let Cache { legacy: Some(legacy), textures, meshes, .. } = self.cache else { return Ok(()) };
         let frames = &textures.get(self.canvas, meshes, material, false)?.images;
         let is_drawn = |vertex: &&Vertex| packer.routes.narrowest == 0.0 || packer.route(vertex) != Route::LeftOut;
         let drawn = vertices.iter().filter(is_drawn);

@@ -7,7 +7,7 @@ use super::splat::Stamps;
 use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;
-use crate::gl::Image;
+use crate::gl::GlTexture;
 use crate::settings::{Filter, TextureMode};
 use image::{RgbaImage, imageops};
 use std::any::Any;
@@ -37,7 +37,7 @@ struct CachedTexture {
 
 /// A material's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
 pub(super) struct Uploaded {
-    pub images: Vec<Arc<Image>>,
+    pub images: Vec<Arc<GlTexture>>,
     pub stamps: Arc<Stamps>,
     pub trim: Trim,
 }
@@ -99,9 +99,9 @@ fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key
     let fitting =
         |frame| mipmap::chain(frame).into_iter().filter(|level| level.width().max(level.height()) <= largest).collect();
     let frames: Vec<Vec<RgbaImage>> = frames.into_iter().map(fitting).collect();
-    let images: Vec<Arc<Image>> = match key.is_layered {
-        true => vec![Arc::new(Image::layered(gl, &frames)?)],
-        false => frames.iter().map(|levels| Image::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
+    let images: Vec<Arc<GlTexture>> = match key.is_layered {
+        true => vec![Arc::new(GlTexture::layered(gl, &frames)?)],
+        false => frames.iter().map(|levels| GlTexture::flat(gl, levels).map(Arc::new)).collect::<Result<_>>()?,
     };
     images.iter().for_each(|image| image.repeat(key.repeats));
     if key.filter == Filter::Nearest {

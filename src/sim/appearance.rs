@@ -11,8 +11,8 @@ use crate::settings::Color;
 use nalgebra::Rotation3;
 
 /// A particle's red, green and blue without its instance's tint, which a child that inherits them gets anyway.
-pub(crate) fn own_color(state: &EmitterState, who: Identity, now: Nanos) -> [f32; 3] {
-    let [[red], [green], [blue], _] = Appearances::of_one(state, who, now).color;
+pub(crate) fn own_color(state: &EmitterState, identity: Identity, now: Nanos) -> [f32; 3] {
+    let [[red], [green], [blue], _] = Appearances::of_one(state, identity, now).color;
     [red, green, blue]
 }
 
@@ -39,9 +39,14 @@ pub(crate) struct Appearances<const N: usize> {
 }
 
 impl Appearances<1> {
-    pub fn of_one(state: &EmitterState, who: Identity, now: Nanos) -> Self {
+    pub fn of_one(state: &EmitterState, identity: Identity, now: Nanos) -> Self {
         let mut looks = Self::new();
-        let inputs = LookInputs { death: &[who.death], life: &[who.life], id: &[who.id], tint: Some(&[who.tint]) };
+        let inputs = LookInputs {
+            death: &[identity.death],
+            life: &[identity.life],
+            id: &[identity.id],
+            tint: Some(&[identity.tint]),
+        };
         looks.fill(state, now, inputs, 1);
         looks
     }
@@ -59,8 +64,8 @@ impl<const N: usize> Appearances<N> {
 
     /// Applies an instance's scale, size, tint and opacity to the first `count`.
     #[inline(always)]
-    pub fn modulate(&mut self, state: &EmitterState, count: usize) {
-        let colors = self.color.iter_mut().zip(<[f32; 4]>::from(state.modulation.color));
+    pub fn apply_parameters(&mut self, state: &EmitterState, count: usize) {
+        let colors = self.color.iter_mut().zip(<[f32; 4]>::from(state.parameters.color));
         for (values, factor) in colors.chain([(&mut self.size, state.size_factor())]) {
             if factor != 1.0 {
                 values[..count.min(N)].iter_mut().for_each(
@@ -88,18 +93,18 @@ impl<const N: usize> Appearances<N> {
     /// Works out the first `count`, with one loop for each part of the look that is in use.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    pub fn fill(&mut self, state: &EmitterState, now: Nanos, who: LookInputs<'_, N>, count: usize) {
+    pub fn fill(&mut self, state: &EmitterState, now: Nanos, identity: LookInputs<'_, N>, count: usize) {
         let look = &state.settings().look;
         let count = count.min(N);
         let Self { age, share, rng, size, color, rotation, frame } = self;
         for lane in 0..count {
-            age[lane] = ((life_span(who.life[lane]) - (who.death[lane] - now) as f64) / 1e9) as f32;
-            share[lane] = (age[lane] / who.life[lane].max(1e-9)).min(1.0);
+            age[lane] = ((life_span(identity.life[lane]) - (identity.death[lane] - now) as f64) / 1e9) as f32;
+            share[lane] = (age[lane] / identity.life[lane].max(1e-9)).min(1.0);
         }
         if look.has_noise() || look.turns() || look.flipbook.is_some() {
             (0..count).for_each(
                 #[inline(always)]
-                |lane| rng[lane] = state.salt.rng(who.id[lane]),
+                |lane| rng[lane] = state.salt.rng(identity.id[lane]),
             );
         }
 
@@ -133,7 +138,7 @@ impl<const N: usize> Appearances<N> {
                     values[lane] *= pick(&look.palette[choice.min(look.palette.len() - 1)]);
                 }
             }
-            if let (Some(tint), 0..3) = (who.tint, channel) {
+            if let (Some(tint), 0..3) = (identity.tint, channel) {
                 (0..count).for_each(
                     #[inline(always)]
                     |lane| values[lane] *= f32::from(tint[lane][channel]) / 65535.0,
@@ -158,7 +163,7 @@ impl<const N: usize> Appearances<N> {
             if channel == 3 && look.fade > 0.0 {
                 (0..count).for_each(
                     #[inline(always)]
-                    |lane| values[lane] *= ((who.life[lane] - age[lane]) / look.fade).min(1.0),
+                    |lane| values[lane] *= ((identity.life[lane] - age[lane]) / look.fade).min(1.0),
                 );
             }
             if channel == 3 && look.flicker > 0.0 {
@@ -176,7 +181,7 @@ impl<const N: usize> Appearances<N> {
             // `rotation` holds the time that it has spun for, until the spin is known.
             rotation[..count].copy_from_slice(&age[..count]);
             if let Some(curve) = &look.spin_by_age {
-                (0..count).for_each(|lane| rotation[lane] = who.life[lane] * curve.integral(share[lane]));
+                (0..count).for_each(|lane| rotation[lane] = identity.life[lane] * curve.integral(share[lane]));
             }
             for lane in 0..count {
                 let spin = look.spin + look.spin_noise * rng[lane].signed(Draw::Spin, 0);

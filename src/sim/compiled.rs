@@ -1,6 +1,6 @@
 //! What a running system never changes: its checked settings, and what follows from them. All instances share it.
 
-use super::spawn::shape_table::Outline;
+use super::spawn::shape_table::ShapeTable;
 use super::time::{Nanos, nanos};
 use crate::settings::{ChangedKeys, Emitter, SystemSettings};
 
@@ -9,13 +9,13 @@ pub(crate) struct CompiledSystem {
     /// The timed changes, in order of time.
     pub timeline: Vec<TimedChange>,
     /// For the emitter's first shape.
-    pub outline: Outline,
+    pub shape_table: ShapeTable,
     /// In seconds, under any of the changes.
     pub longest_life: f64,
     /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
     pub last_release: f64,
-    /// Whether its particles have [`Extras`](crate::sim::pool::optional_attributes::Extras).
-    pub has_extras: bool,
+    /// Whether its particles have [`OptionalAttributes`](crate::sim::pool::optional_attributes::OptionalAttributes).
+    pub has_optional_attributes: bool,
 }
 
 /// When one of the settings' changes acts, and on what.
@@ -28,12 +28,12 @@ pub(crate) struct TimedChange {
 
 impl CompiledSystem {
     /// `settings` must have been checked. One of the `known` outlines is shared, if it is the one that is needed.
-    pub fn new<'a>(settings: SystemSettings, mut known: impl Iterator<Item = &'a Outline>) -> Self {
+    pub fn new<'a>(settings: SystemSettings, mut known: impl Iterator<Item = &'a ShapeTable>) -> Self {
         let shape = &settings.emitter.shape;
-        let mut outline = Outline::default();
-        if !outline.suits(shape) {
-            outline = known.find(|outline| outline.suits(shape)).cloned().unwrap_or_default();
-            outline.follow(shape);
+        let mut shape_table = ShapeTable::default();
+        if !shape_table.suits(shape) {
+            shape_table = known.find(|shape_table| shape_table.suits(shape)).cloned().unwrap_or_default();
+            shape_table.follow(shape);
         }
         let changes = settings.changes.iter().enumerate();
         let mut timeline: Vec<TimedChange> = changes
@@ -48,10 +48,10 @@ impl CompiledSystem {
         let longest_life = settings.most(Emitter::longest_life);
         Self {
             timeline,
-            outline,
+            shape_table,
             longest_life,
             last_release: settings.last_release(),
-            has_extras: settings.needs_extras(),
+            has_optional_attributes: settings.needs_optional_attributes(),
             settings,
         }
     }

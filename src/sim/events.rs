@@ -1,7 +1,7 @@
 //! What a system reports of a step: to the caller, and to the systems that are its children.
 
 use super::Vec3;
-use super::motion::analytic::Leg;
+use super::motion::analytic::Segment;
 use super::pool::Tint;
 use super::time::{Nanos, seconds, seconds_f32};
 use crate::limits;
@@ -107,35 +107,35 @@ impl Identity {
 pub(crate) struct RawEvent {
     pub kind: EventKind,
     pub at: Nanos,
-    pub who: Identity,
+    pub identity: Identity,
     pub position: Vec3,
     pub velocity: Vec3,
 }
 
 impl RawEvent {
     pub fn to_event(self, system: usize) -> Event {
-        let Self { kind, at, who, position, velocity } = self;
-        Event { kind, system, time: seconds(at), id: who.id, position: position.into(), velocity: velocity.into() }
+        let Self { kind, at, identity, position, velocity } = self;
+        Event { kind, system, time: seconds(at), id: identity.id, position: position.into(), velocity: velocity.into() }
     }
 }
 
-/// A leg that a particle flew. A trail is born at the instants `after < t <= until` along it.
+/// A segment that a particle flew. A trail is born at the instants `after < t <= until` along it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Track {
-    pub who: Identity,
-    pub leg: Leg,
+pub(crate) struct TrailSegment {
+    pub identity: Identity,
+    pub segment: Segment,
     pub start: Nanos,
     pub after: Nanos,
     pub until: Nanos,
 }
 
-impl Track {
+impl TrailSegment {
     /// The particle's place and velocity at an instant, in the world. It is one of `system`.
     #[inline(always)]
-    pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Leg {
-        let mut leg = self.leg.after(seconds_f32(at - self.start).max(0.0));
-        system.carry_into_world(at, &mut leg.position, &mut leg.velocity);
-        leg
+    pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Segment {
+        let mut segment = self.segment.after(seconds_f32(at - self.start).max(0.0));
+        system.carry_into_world(at, &mut segment.position, &mut segment.velocity);
+        segment
     }
 }
 
@@ -143,7 +143,7 @@ impl Track {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EventLog {
     pub events: Vec<RawEvent>,
-    pub tracks: Vec<Track>,
+    pub trail_segments: Vec<TrailSegment>,
 }
 
 impl EventLog {
@@ -153,24 +153,24 @@ impl EventLog {
         }
     }
 
-    pub fn track(&mut self, track: Track) {
-        if self.tracks.len() < limits::EVENTS {
-            self.tracks.push(track);
+    pub fn track(&mut self, track: TrailSegment) {
+        if self.trail_segments.len() < limits::EVENTS {
+            self.trail_segments.push(track);
         }
     }
 
     /// Takes over all that `other` holds, as far as there is room.
     pub fn append(&mut self, other: &mut Self) {
         self.events.extend(other.events.drain(..).take(limits::EVENTS - self.events.len()));
-        self.tracks.extend(other.tracks.drain(..).take(limits::EVENTS - self.tracks.len()));
+        self.trail_segments.extend(other.trail_segments.drain(..).take(limits::EVENTS - self.trail_segments.len()));
     }
 
     pub fn clear(&mut self) {
         self.events.clear();
-        self.tracks.clear();
+        self.trail_segments.clear();
     }
 
     pub fn sort(&mut self) {
-        self.events.sort_unstable_by_key(|event| (event.at, event.who.id, event.kind));
+        self.events.sort_unstable_by_key(|event| (event.at, event.identity.id, event.kind));
     }
 }

@@ -6,7 +6,7 @@ use crate::draw::vertex::{Vertex, pack_color};
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::time::Nanos;
-use crate::sim::transform::anchor::{Anchor, Modulation};
+use crate::sim::transform::anchor::{Anchor, InstanceParameters};
 use crate::sim::transform::pose::Glide;
 use crate::{Bounds, Collider, Color, Effect, Particle, Player, Pose, Result};
 use nalgebra::Isometry3;
@@ -24,7 +24,7 @@ pub struct Instance {
     pub(crate) player: Player,
     anchor: Anchor,
     /// Its colour is `tint`, times `opacity`.
-    modulation: Modulation,
+    parameters: InstanceParameters,
     tint: Color,
     opacity: f32,
     pub(super) is_kept: bool,
@@ -37,7 +37,7 @@ impl Instance {
         Self {
             player: Player::of(effect, None),
             anchor: Anchor { glide: Glide::standing(Isometry3::identity()), scale: 1.0 },
-            modulation: Modulation::NONE,
+            parameters: InstanceParameters::NONE,
             tint: Color::WHITE,
             opacity: 1.0,
             is_kept: false,
@@ -50,12 +50,12 @@ impl Instance {
     pub(super) fn reset(&mut self, spawn: &Spawn, pose: Isometry3<f64>, seed: u64, listened: EventMask) {
         self.player.reset(seed, listened);
         self.anchor = Anchor { glide: Glide::standing(pose), scale: spawn.scale };
-        self.modulation = Modulation::NONE;
+        self.parameters = InstanceParameters::NONE;
         self.tint = spawn.tint;
         self.opacity = 1.0;
         self.is_kept = spawn.is_kept;
         self.meets_world = true;
-        self.share_anchor().share_modulation();
+        self.share_anchor().share_parameters();
     }
 
     /// Has it reach `pose` by the end of the next update. Births are spread along the way, and its forces and colliders
@@ -86,36 +86,36 @@ impl Instance {
     pub fn set_tint(&mut self, tint: Color) -> Result<&mut Self> {
         check_tint(tint)?;
         self.tint = tint;
-        Ok(self.share_modulation())
+        Ok(self.share_parameters())
     }
 
     /// Multiplies the opacity of its particles and objects, by 0 to 1.
     pub fn set_opacity(&mut self, factor: f32) -> Result<&mut Self> {
         check::argument("opacity", factor, &units::FRACTION)?;
         self.opacity = factor;
-        Ok(self.share_modulation())
+        Ok(self.share_parameters())
     }
 
     /// Multiplies the size of its particles, and nothing else.
     pub fn set_size(&mut self, factor: f32) -> Result<&mut Self> {
         check::argument("size", factor, &units::GAIN)?;
-        self.modulation.size = factor;
-        Ok(self.share_modulation())
+        self.parameters.size = factor;
+        Ok(self.share_parameters())
     }
 
     /// Multiplies how many are born: how often an emitter releases by time or by distance, or how large its one burst
     /// is. Each parent has as many children as before, and each system keeps its `capacity`.
     pub fn set_rate(&mut self, factor: f32) -> Result<&mut Self> {
         check::argument("rate", factor, &units::GAIN)?;
-        self.modulation.rate = factor;
-        Ok(self.share_modulation())
+        self.parameters.rate = factor;
+        Ok(self.share_parameters())
     }
 
     /// Multiplies the launch of the particles that are born from now on, other than children.
     pub fn set_speed(&mut self, factor: f32) -> Result<&mut Self> {
         check::argument("speed", factor, &units::GAIN)?;
-        self.modulation.speed = factor;
-        Ok(self.share_modulation())
+        self.parameters.speed = factor;
+        Ok(self.share_parameters())
     }
 
     /// Whether its particles hit the [world's colliders](crate::World::set_colliders), as they do at first.
@@ -193,7 +193,7 @@ impl Instance {
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        let Color { r, g, b, a } = self.modulation.color;
+        let Color { r, g, b, a } = self.parameters.color;
         let objects =
             self.player.objects_at(self.anchor.glide.at(0), self.anchor.scale).map(move |(object, vertex)| {
                 let [red, green, blue] = vertex.rgb();
@@ -236,9 +236,9 @@ impl Instance {
         self
     }
 
-    fn share_modulation(&mut self) -> &mut Self {
-        self.modulation.color = Color { a: self.tint.a * self.opacity, ..self.tint };
-        self.player.systems.iter_mut().for_each(|system| system.state.set_modulation(self.modulation));
+    fn share_parameters(&mut self) -> &mut Self {
+        self.parameters.color = Color { a: self.tint.a * self.opacity, ..self.tint };
+        self.player.systems.iter_mut().for_each(|system| system.state.set_parameters(self.parameters));
         self
     }
 }

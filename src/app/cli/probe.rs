@@ -1,6 +1,6 @@
 //! Finds out, by drawing, how this driver's fixed-function points behave where drivers differ.
 
-use crate::gl::{Destination, Framebuffer, Storage};
+use crate::gl::{Destination, Framebuffer, TextureFormat};
 use crate::render::{Pipeline, Style};
 use crate::{Player, Renderer, Result, Scene, Texture, View};
 
@@ -41,7 +41,7 @@ fn width_at(renderer: &mut Renderer, x: f32) -> Result<usize> {
     let view = View::from_camera(&scene.camera, 1.0);
     let mut player = Player::new(scene)?;
     player.update(0.1)?;
-    let target = Framebuffer::new(&renderer.gl, [SIDE; 2], Storage::Bytes)?;
+    let target = Framebuffer::new(&renderer.gl, [SIDE; 2], TextureFormat::Bytes)?;
     target.clear([0.0; 4]);
     player.draw_to(renderer, &view, Destination::whole(&target))?;
     let picture = target.read();

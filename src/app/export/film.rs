@@ -3,7 +3,7 @@
 use super::coverage::{Coverage, Edge};
 use super::exposure::{self, Exposure, Sampling};
 use super::{Backdrop, Format, OffscreenTarget, Size, fit};
-use crate::gl::Storage;
+use crate::gl::TextureFormat;
 use crate::{Player, View};
 use anyhow::{Result, anyhow};
 use image::{DynamicImage, Rgba32FImage};
@@ -56,7 +56,7 @@ impl Film<'_> {
         let factor = self.sampling.supersample;
         let too_large = |cause| anyhow!("{} with --supersample {factor} {cause}", self.size);
         let size = self.size.times(Size { width: factor, height: factor }).map_err(too_large)?;
-        let storage = if self.format.is_hdr() { Storage::Floats } else { Storage::Bytes };
+        let storage = if self.format.is_hdr() { TextureFormat::Floats } else { TextureFormat::Bytes };
         Ok(self.offscreen.reallocate(size, storage)?)
     }
 

@@ -39,7 +39,7 @@ impl Player {
             }
             let settled = roots().map(|(_, system)| system.emitter.start).fold(start, f64::max) + memory + lap;
             begin += ((settled - start) / lap).ceil() * lap;
-            self.systems.iter_mut().for_each(|system| system.state.lap = Some(nanos(lap)));
+            self.systems.iter_mut().for_each(|system| system.state.loop_period = Some(nanos(lap)));
         }
         self.restart();
         Ok(begin)
@@ -49,7 +49,7 @@ impl Player {
     pub(crate) fn check_loop(&self) -> Result<()> {
         let is_full = |(index, system): &(usize, &crate::ParticleSystem)| {
             let alive = self.gpu_pool(*index).map_or(system.active_count(), |pool| pool.count());
-            system.state.lap.is_some()
+            system.state.loop_period.is_some()
                 && alive >= system.state.capacity().max(1)
                 && system.settings().predicted() != system.state.capacity() as f64
         };

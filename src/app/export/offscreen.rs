@@ -2,7 +2,7 @@
 
 use super::Crop;
 use crate::asset::picture::{check_size, straighten};
-use crate::gl::{Destination, Framebuffer, Storage};
+use crate::gl::{Destination, Framebuffer, TextureFormat};
 use crate::{Camera, Depth, DrawReport, Fallback, Player, PostProcessing, Renderer, Result, View, World};
 use image::RgbaImage;
 use nalgebra::{Matrix4, Vector2, Vector3};
@@ -89,20 +89,20 @@ pub(crate) struct OffscreenTarget {
     pub backdrop: Backdrop,
     /// The part of the camera's picture that is drawn, if not the whole.
     pub crop: Option<Crop>,
-    storage: Storage,
+    storage: TextureFormat,
     /// What any draw of a scene has left out of its picture.
     pub omissions: Vec<Fallback>,
 }
 
 impl OffscreenTarget {
     pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
-        let target = Framebuffer::new(&renderer.gl, [size.width, size.height], Storage::Bytes)?;
+        let target = Framebuffer::new(&renderer.gl, [size.width, size.height], TextureFormat::Bytes)?;
         Ok(Self {
             renderer,
             target,
             backdrop: Backdrop::Scene,
             crop: None,
-            storage: Storage::Bytes,
+            storage: TextureFormat::Bytes,
             omissions: Vec::new(),
         })
     }
@@ -117,7 +117,7 @@ impl OffscreenTarget {
     }
 
     /// A target of floats gets the light as it is, with its bloom and with no tone map.
-    pub(super) fn reallocate(&mut self, size: Size, storage: Storage) -> Result<()> {
+    pub(super) fn reallocate(&mut self, size: Size, storage: TextureFormat) -> Result<()> {
         if size != self.size() || storage != self.storage {
             self.target = Framebuffer::new(&self.renderer.gl, [size.width, size.height], storage)?;
             self.storage = storage;
@@ -133,7 +133,7 @@ impl OffscreenTarget {
     /// The same, as a picture of another shape that is squeezed to fit.
     pub(super) fn draw_as(&mut self, player: &Player, camera: &Camera, aspect: f32) -> Result<DrawReport> {
         self.clear(player);
-        let is_hdr = self.storage == Storage::Floats;
+        let is_hdr = self.storage == TextureFormat::Floats;
         if is_hdr {
             let bloom = player.scene().bloom.clone();
             self.renderer.set_post_processing(Some(PostProcessing { bloom, ..PostProcessing::default() }))?;

@@ -34,7 +34,7 @@ impl Sounds {
 
     pub fn note(&mut self, system: &ParticleSystem, burst: &RawEvent) {
         if let Some(sound) = system.settings().sound.clone().filter(|_| self.0.len() < MOST) {
-            let rng = system.state.salt.rng(burst.who.id);
+            let rng = system.state.salt.rng(burst.identity.id);
             self.0.push(Cue { at: burst.at, position: burst.position, sound, rng });
         }
     }

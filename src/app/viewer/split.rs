@@ -3,7 +3,7 @@
 use crate::app::cli::compare::difference::GAIN;
 use crate::app::export::OffscreenTarget;
 use crate::app::way::{FIXED_QUAD, FIXED_SPRITE, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE, Way};
-use crate::gl::{Blending, Framebuffer, Image, Rect, ShaderVariant, Storage};
+use crate::gl::{Blending, Framebuffer, GlTexture, Rect, ShaderVariant, TextureFormat};
 use crate::settings::keys::choice;
 use crate::{Camera, Player, Renderer, Result};
 use image::RgbaImage;
@@ -65,14 +65,15 @@ pub struct Split {
     /// As a share of the width.
     pub divider: f32,
     pub shows_difference: bool,
-    reference: Option<Image>,
+    reference: Option<GlTexture>,
     other: Option<Framebuffer>,
 }
 
 impl Split {
     pub fn new(renderer: &Renderer, reference: Option<RgbaImage>) -> Result<Self> {
-        let reference =
-            reference.map(|picture| Image::flat(&renderer.gl, &crate::render::mipmap::chain(picture))).transpose()?;
+        let reference = reference
+            .map(|picture| GlTexture::flat(&renderer.gl, &crate::render::mipmap::chain(picture)))
+            .transpose()?;
         Ok(Self { rival: None, divider: 0.5, shows_difference: false, reference, other: None })
     }
 
@@ -100,7 +101,7 @@ impl Split {
         let size = offscreen.target.color.size;
         let mut other = match self.other.take().filter(|other| other.color.size == size) {
             Some(other) => other,
-            None => Framebuffer::new(&offscreen.renderer.gl, size, Storage::Bytes)?,
+            None => Framebuffer::new(&offscreen.renderer.gl, size, TextureFormat::Bytes)?,
         };
         offscreen.renderer.set_style(way.applied_to(own))?;
         std::mem::swap(&mut offscreen.target, &mut other);
@@ -123,8 +124,8 @@ impl Split {
             _ => (own, [1.0; 2]),
         };
         let Renderer { gl, programs, triangle, .. } = &mut offscreen.renderer;
-        gl.aim(None, area);
-        gl.clip(None);
+        gl.bind_target(None, area);
+        gl.set_scissor(None);
         right.bind(1);
         own.bind(0);
         let program = programs.activate(ShaderVariant::drawing(&["screen.vert", "split.frag"]))?;

@@ -1,7 +1,7 @@
-//! Ribbons. The particles of each strip become a [`spine`], which gets an [`outline`], and that is cut into polygons.
+//! Ribbons. The particles of each strip become a [`spine`], which gets an [`edges`], and that is cut into polygons.
 
 mod curve;
-mod outline;
+mod edges;
 mod spine;
 
 use super::evaluate::PoolView;
@@ -10,7 +10,7 @@ use super::vertex::pack_color;
 use super::view::ViewConstants;
 use crate::sim::time::seconds;
 use crate::{Bounds, Camera, Forward, Ribbon, View};
-use outline::{Rib, Surface};
+use edges::{Rib, RibbonSurface};
 use spine::{FARTHEST_JITTER, Joint, Spines};
 
 /// `particles` are oldest first.
@@ -24,9 +24,9 @@ pub(super) fn append(
     let texture = pool.state.settings().look.forward.unwrap_or(Forward::X);
     let mut ribs = Vec::new();
     Spines::of(pool, ribbon, camera).for_each(particles, |joints, surface| {
-        let is_swept = matches!(surface, Surface::Swept);
+        let is_swept = matches!(surface, RibbonSurface::Swept);
         lay_texture(joints, is_swept, ribbon, pool);
-        surface.for_each_outline(joints, &mut ribs, |ribs| {
+        surface.for_each_edges(joints, &mut ribs, |ribs| {
             for [older, newer] in ribs.array_windows() {
                 let piece = |[lower, upper]: [f32; 2]| {
                     [(older, lower), (newer, lower), (older, upper), (newer, upper)]

@@ -1,7 +1,7 @@
 //! The line along the middle of a strip: its particles, a head at the emitter, a tail, and joints between them.
 
 use super::curve;
-use super::outline::Surface;
+use super::edges::RibbonSurface;
 use crate::draw::evaluate::PoolView;
 use crate::draw::material::PointSize;
 use crate::draw::polygon::{DrawnParticle, dissolved};
@@ -52,7 +52,7 @@ pub(super) struct Spines<'a> {
     pool: PoolView<'a>,
     ribbon: &'a Ribbon,
     camera: &'a ViewConstants,
-    surface: Surface<'a>,
+    surface: RibbonSurface<'a>,
     to_world: Similarity3<f32>,
 }
 
@@ -60,9 +60,9 @@ impl<'a> Spines<'a> {
     pub fn of(pool: PoolView<'a>, ribbon: &'a Ribbon, camera: &'a ViewConstants) -> Self {
         let look = &pool.state.settings().look;
         let surface = match look.facing {
-            Facing::Axis => Surface::Swept,
-            Facing::Fixed => Surface::Flat(Plane::with_normal(pool.state.attitude() * Vec3::from(look.axis))),
-            Facing::Camera | Facing::Velocity => Surface::Screen(camera),
+            Facing::Axis => RibbonSurface::Swept,
+            Facing::Fixed => RibbonSurface::Flat(Plane::with_normal(pool.state.attitude() * Vec3::from(look.axis))),
+            Facing::Camera | Facing::Velocity => RibbonSurface::Screen(camera),
         };
         Self {
             pool,
@@ -74,12 +74,12 @@ impl<'a> Spines<'a> {
     }
 
     /// Visits the spine of each strip, from old to new. `particles` are oldest first.
-    pub fn for_each(&self, particles: &[DrawnParticle], mut visit: impl FnMut(&mut [Joint], Surface<'_>)) {
+    pub fn for_each(&self, particles: &[DrawnParticle], mut visit: impl FnMut(&mut [Joint], RibbonSurface<'_>)) {
         let mut order: Vec<&DrawnParticle> = particles.iter().collect();
-        order.sort_by_key(|particle| particle.extras.strip);
+        order.sort_by_key(|particle| particle.optional_attributes.strip);
         let are_joined = |older: &&DrawnParticle, newer: &&DrawnParticle| {
-            older.extras.strip == newer.extras.strip
-                && (!self.ribbon.per_release || older.who.birth() == newer.who.birth())
+            older.optional_attributes.strip == newer.optional_attributes.strip
+                && (!self.ribbon.per_release || older.identity.birth() == newer.identity.birth())
         };
         let mut joints = Vec::new();
         for strip in order.chunk_by(are_joined) {
@@ -101,7 +101,7 @@ impl<'a> Spines<'a> {
 
     fn smooth(&self, joints: &mut Vec<Joint>) {
         if self.ribbon.smooth && self.ribbon.jitter == 0.0 && joints.len() >= 2 {
-            *joints = curve::through(joints, matches!(self.surface, Surface::Swept));
+            *joints = curve::through(joints, matches!(self.surface, RibbonSurface::Swept));
         }
     }
 
@@ -122,14 +122,14 @@ impl<'a> Spines<'a> {
     /// Lengthens it to its emitter, and back to where a particle would die now.
     fn add_ends(&self, strip: &[&DrawnParticle], joints: &mut Vec<Joint>) {
         let [oldest, newest] = [strip[0], strip[strip.len() - 1]];
-        let ends = self.pool.pool.strip_ends.get(oldest.extras.strip).filter(|_| !self.ribbon.per_release);
+        let ends = self.pool.pool.strip_ends.get(oldest.optional_attributes.strip).filter(|_| !self.ribbon.per_release);
         let first = joints[0];
         joints.extend(ends.and_then(|ends| self.head(newest, &ends.head)));
         let tail = ends.and_then(|ends| self.tail(oldest, &ends.tail));
         joints.splice(..0, tail);
         self.smooth(joints);
 
-        let death = -oldest.who.life;
+        let death = -oldest.identity.life;
         let Some(tail) = tail.filter(|tail| tail.along < death && death < first.along) else { return };
         let alive = joints.partition_point(|joint| joint.along <= death).clamp(1, joints.len() - 1);
         let [before, after] = [joints[alive - 1], joints[alive]];
@@ -158,28 +158,28 @@ impl<'a> Spines<'a> {
     fn joint(&self, particle: &DrawnParticle) -> Joint {
         Joint {
             position: particle.vertex.position.into(),
-            axis: self.axis(particle.extras.direction.into()),
+            axis: self.axis(particle.optional_attributes.direction.into()),
             size: self.half_width(particle.vertex.position.into(), particle.vertex.size),
             color: Vec3::from(particle.vertex.rgb()).push(particle.vertex.opacity),
             frame: particle.frame,
             dissolved: particle.dissolved,
-            along: seconds_f32(particle.who.birth() - self.pool.state.now()),
+            along: seconds_f32(particle.identity.birth() - self.pool.state.now()),
         }
     }
 
     /// It looks as `model` does at that `age`, or at its death.
     fn extra_joint(&self, model: &DrawnParticle, age: Nanos, position: Vec3, stored_axis: Vec3) -> Joint {
         let state = self.pool.state;
-        let who = model.who;
+        let identity = model.identity;
         let Particle { size, color, .. } =
-            Particle::new(state, who, who.death.min(who.birth() + age), position, position);
+            Particle::new(state, identity, identity.death.min(identity.birth() + age), position, position);
         Joint {
             position,
             axis: self.axis(stored_axis),
             size: self.half_width(position, size),
             color: <[f32; 4]>::from(color).into(),
             frame: model.frame,
-            dissolved: dissolved(&state.settings().look, seconds_f32(age) / who.life.max(1e-9)),
+            dissolved: dissolved(&state.settings().look, seconds_f32(age) / identity.life.max(1e-9)),
             along: -seconds_f32(age),
         }
     }
@@ -188,18 +188,18 @@ impl<'a> Spines<'a> {
     fn head(&self, newest: &DrawnParticle, head: &Head) -> Option<Joint> {
         let age = self.pool.state.now() - head.at;
         let position = self.in_world(head.position) + newest.velocity * seconds_f32(age);
-        (head.at > newest.who.birth()).then(|| self.extra_joint(newest, age, position, head.axis))
+        (head.at > newest.identity.birth()).then(|| self.extra_joint(newest, age, position, head.axis))
     }
 
     /// The start of a strip has come as far from its place as the `oldest` particle has.
     fn tail(&self, oldest: &DrawnParticle, tail: &Tail) -> Option<Joint> {
         let now = self.pool.state.now();
-        let drift = Vec3::from(oldest.vertex.position) - self.in_world(oldest.extras.origin.into());
+        let drift = Vec3::from(oldest.vertex.position) - self.in_world(oldest.optional_attributes.origin.into());
         let (birth, position, axis) = match tail {
             Tail::Start(start) => (start.at, self.in_world(start.position) + drift, start.axis),
             Tail::Dead(dead) => (dead.birth, self.in_world(dead.position(now)), dead.axis),
         };
-        (birth < oldest.who.birth()).then(|| self.extra_joint(oldest, now - birth, position, axis))
+        (birth < oldest.identity.birth()).then(|| self.extra_joint(oldest, now - birth, position, axis))
     }
 
     /// A random walk across the strip, which is drawn back to end where it began. It keeps to the strip's own surface,
@@ -208,12 +208,12 @@ impl<'a> Spines<'a> {
         let [first, .., last] = joints[..] else { return };
         let way = last.position - first.position;
         let across = |joint: &Joint| match self.surface {
-            Surface::Screen(camera) => camera.to_eye(joint.position).cross(&way),
-            Surface::Flat(plane) => plane.right.cross(&plane.up).cross(&way),
-            Surface::Swept => joint.axis,
+            RibbonSurface::Screen(camera) => camera.to_eye(joint.position).cross(&way),
+            RibbonSurface::Flat(plane) => plane.right.cross(&plane.up).cross(&way),
+            RibbonSurface::Swept => joint.axis,
         };
         let steps = (strip.len() - 1) as f32;
-        let step = |particle: &&DrawnParticle| self.pool.state.salt.rng(particle.who.id).signed(Draw::Jitter, 0);
+        let step = |particle: &&DrawnParticle| self.pool.state.salt.rng(particle.identity.id).signed(Draw::Jitter, 0);
         let drift = strip[1..].iter().map(step).sum::<f32>() / steps;
         // Each step has a variance of a third, and the middle has a quarter of their sum.
         let jitter = self.ribbon.jitter * self.pool.state.scale();

@@ -5,7 +5,7 @@
 //! upper one belongs to the next band, and is added to that when the picture is read.
 
 use super::bins::{Bin, DetailedSplat, Splat};
-use super::stamps::{Light, Stamp, Stamps};
+use super::stamps::{Stamp, StampLight, Stamps};
 use crate::sim::simd::{prefetch, simd_level};
 use fearless_simd::{dispatch, f32x4, f32x8, i32x8, prelude::*};
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub(super) type Sums = [i32; 4];
 
 /// What all splats of one draw have in common.
 #[derive(Clone, Copy)]
-pub(super) struct Paint<'a> {
+pub(super) struct SplatPaint<'a> {
     pub stamps: &'a Stamps,
     /// Whether up in the world is down in the picture.
     pub is_flipped: bool,
@@ -55,7 +55,7 @@ impl Band {
     }
 
     /// Adds what `bin` holds. `depths` are those of the solids, laid out as the band is.
-    pub fn add(&mut self, bin: &Bin, paint: Paint<'_>, depths: Option<&[f32]>) {
+    pub fn add(&mut self, bin: &Bin, paint: SplatPaint<'_>, depths: Option<&[f32]>) {
         if bin.plain.is_empty() && bin.detailed.is_empty() {
             return;
         }
@@ -83,7 +83,7 @@ struct Adder<'a, S: Simd> {
 
 impl<S: Simd> Adder<'_, S> {
     #[inline(always)]
-    fn add_plain(&mut self, splats: &[Splat], paint: Paint<'_>) {
+    fn add_plain(&mut self, splats: &[Splat], paint: SplatPaint<'_>) {
         for (index, splat) in splats.iter().enumerate() {
             if let Some(soon) = splats.get(index + LOOKAHEAD) {
                 let corner = self.corner(soon);
@@ -100,8 +100,8 @@ impl<S: Simd> Adder<'_, S> {
     }
 
     #[inline(always)]
-    fn add_detailed(&mut self, splats: &[DetailedSplat], paint: Paint<'_>) {
-        let mut pixels = [Light::default(); MARGIN * MARGIN];
+    fn add_detailed(&mut self, splats: &[DetailedSplat], paint: SplatPaint<'_>) {
+        let mut pixels = [StampLight::default(); MARGIN * MARGIN];
         for &DetailedSplat { splat, across, up, width, sin_cos: [sin, cos], frame } in splats {
             let filter = paint.stamps.filter(frame as usize, width);
             let columns = (across.count as usize).next_multiple_of(2);
@@ -112,7 +112,7 @@ impl<S: Simd> Adder<'_, S> {
                     let right = (across.offset + column as f32) / width;
                     let [u, v] = [cos * right - sin * down, sin * right + cos * down];
                     let is_covered = (column as f32) < across.count && u.abs().max(v.abs()) <= 0.5;
-                    *pixel = if is_covered { filter.light([u + 0.5, v + 0.5]) } else { Light::default() };
+                    *pixel = if is_covered { filter.light([u + 0.5, v + 0.5]) } else { StampLight::default() };
                 }
             }
             self.add_rows(&splat, &pixels, columns, rows);
@@ -126,7 +126,7 @@ impl<S: Simd> Adder<'_, S> {
 
     /// Adds `pixels` times the splat's colour, two at a time.
     #[inline(always)]
-    fn add_rows(&mut self, splat: &Splat, pixels: &[Light], columns: usize, rows: usize) {
+    fn add_rows(&mut self, splat: &Splat, pixels: &[StampLight], columns: usize, rows: usize) {
         let simd = self.simd;
         let color = f32x8::block_splat(f32x4::from_slice(simd, &splat.color_and_depth)) * self.full as f32;
         let corner = self.corner(splat);

@@ -3,7 +3,7 @@
 
 use super::WIDEST;
 use super::band::{MARGIN, ROWS};
-use super::stamps::{Span, StampId};
+use super::stamps::{StampId, StampSpan};
 use crate::draw::evaluate::EvaluatedBlock;
 use crate::draw::vertex::unpack_color;
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, padded, sin_cos, small_integer};
@@ -12,7 +12,7 @@ use std::f32::consts::TAU;
 
 /// From the world to the picture.
 #[derive(Clone, Copy)]
-pub(super) struct Projection {
+pub(super) struct SplatProjection {
     /// Divided by w, it gives pixels from the lower left corner, and clip z.
     pub matrix: Matrix4<f32>,
     pub size: [f32; 2],
@@ -37,8 +37,8 @@ pub(super) struct Splat {
 #[derive(Clone, Copy)]
 pub(super) struct DetailedSplat {
     pub splat: Splat,
-    pub across: Span,
-    pub up: Span,
+    pub across: StampSpan,
+    pub up: StampSpan,
     pub width: f32,
     pub sin_cos: [f32; 2],
     pub frame: u32,
@@ -88,7 +88,7 @@ impl ProjectedBlock {
         block: &EvaluatedBlock,
         widths: &Column,
         chosen: Mask,
-        projection: Projection,
+        projection: SplatProjection,
         is_detailed: bool,
         bins: &mut [Bin],
     ) {
@@ -98,8 +98,8 @@ impl ProjectedBlock {
             return self.bin_detailed(block, chosen, projection, bins);
         }
         for lane in 0..count {
-            let across = Span::of(self.centre[0][lane], self.width[lane]);
-            let up = Span::of(self.centre[1][lane], self.width[lane]);
+            let across = StampSpan::of(self.centre[0][lane], self.width[lane]);
+            let up = StampSpan::of(self.centre[1][lane], self.width[lane]);
             self.corner[lane] |= corner(across, up, projection);
             self.stamp[lane] = StampId::of(self.width[lane], across, up);
         }
@@ -114,8 +114,8 @@ impl ProjectedBlock {
     }
 
     #[inline(always)]
-    fn project(&mut self, block: &EvaluatedBlock, widths: &Column, count: usize, projection: Projection) {
-        let Projection { matrix, lowest_z, depth_map: [depth_factor, depth_offset], .. } = projection;
+    fn project(&mut self, block: &EvaluatedBlock, widths: &Column, count: usize, projection: SplatProjection) {
+        let SplatProjection { matrix, lowest_z, depth_map: [depth_factor, depth_offset], .. } = projection;
         let rows: [[f32; 4]; 4] = matrix.transpose().into();
         for lane in 0..count {
             let place = simd::get(&block.motions.position, lane);
@@ -141,14 +141,14 @@ impl ProjectedBlock {
     }
 
     #[inline(always)]
-    fn bin_detailed(&mut self, block: &EvaluatedBlock, chosen: Mask, projection: Projection, bins: &mut [Bin]) {
+    fn bin_detailed(&mut self, block: &EvaluatedBlock, chosen: Mask, projection: SplatProjection, bins: &mut [Bin]) {
         chosen.for_each(
             #[inline(always)]
             |lane| {
                 let width = self.width[lane];
                 let (sin, cos) = sin_cos(block.detail[0][lane] / TAU);
                 let [across, up] =
-                    [0, 1].map(|axis| Span::of(self.centre[axis][lane], width * (sin.abs() + cos.abs())));
+                    [0, 1].map(|axis| StampSpan::of(self.centre[axis][lane], width * (sin.abs() + cos.abs())));
                 self.corner[lane] |= corner(across, up, projection);
                 if let Some(bin) = bins.get_mut(band(self.corner[lane])).filter(|_| self.corner[lane] != UNSEEN) {
                     let frame = block.detail[1][lane] as u32;
@@ -177,7 +177,7 @@ impl ProjectedBlock {
 }
 
 #[inline(always)]
-fn corner(across: Span, up: Span, Projection { size: [width, height], .. }: Projection) -> u32 {
+fn corner(across: StampSpan, up: StampSpan, SplatProjection { size: [width, height], .. }: SplatProjection) -> u32 {
     let margin = MARGIN as f32;
     let is_seen = (across.first >= -margin) & (across.first < width) & (up.first >= -margin) & (up.first < height);
     if is_seen { small_integer(up.first + margin) << 16 | small_integer(across.first + margin) } else { UNSEEN }

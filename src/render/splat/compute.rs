@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::draw::view::Depth;
-use crate::gl::{Blending, Buffer, Gl, Image, Program, ShaderVariant, Storage, Usage};
+use crate::gl::{Blending, Buffer, Gl, GlTexture, Program, ShaderVariant, TextureFormat, Usage};
 use crate::render::canvas::{BoundMaterial, Canvas, VertexRange};
 
 const GROUP: usize = 256;
@@ -17,7 +17,7 @@ pub(in crate::render) struct ComputeSplats {
     picture: Option<Buffer>,
     /// What the picture is cleared from.
     zeros: Option<Buffer>,
-    depth: Option<Image>,
+    depth: Option<GlTexture>,
     /// Whether the picture holds light that the target has yet to get.
     is_pending: bool,
 }
@@ -66,7 +66,7 @@ impl ComputeSplats {
         if target.depth != Depth::Off && !self.is_pending {
             let depth = match self.depth.take().filter(|depth| depth.size == viewport.size()) {
                 Some(depth) => depth,
-                None => Image::blank(canvas.gl, viewport.size(), Storage::Depth)?,
+                None => GlTexture::blank(canvas.gl, viewport.size(), TextureFormat::Depth)?,
             };
             depth.copy_depth(target.framebuffer, viewport);
             self.depth.insert(depth).bind(1);

@@ -1,14 +1,14 @@
 //! Splats that the CPU adds up itself. OpenGL gives it the depths of the solids, and gets one picture.
 
-use super::band::Paint;
-use super::bins::{ProjectedBlock, Projection};
+use super::band::SplatPaint;
+use super::bins::{ProjectedBlock, SplatProjection};
 use super::picture::SplatPicture;
 use crate::Result;
 use crate::draw::evaluate::{BlockSource, EvaluatedBlock, SHARE};
 use crate::draw::view::Depth;
-use crate::gl::{Image, Rect, Storage};
+use crate::gl::{GlTexture, Rect, TextureFormat};
 use crate::render::canvas::{BoundMaterial, Canvas, Layer};
-use crate::render::pack::{Packer, Spill};
+use crate::render::pack::{Overflow, Packer};
 use crate::sim::simd::{BLOCK, vectorised};
 use nalgebra::{Matrix4, Vector3};
 use std::ops::Range;
@@ -26,7 +26,7 @@ pub(in crate::render) struct CpuSplats {
     /// For transfers to and from OpenGL.
     staging: Vec<u32>,
     /// For the normal precision, and for the high.
-    textures: [Option<Image>; 2],
+    textures: [Option<GlTexture>; 2],
 }
 
 impl CpuSplats {
@@ -51,7 +51,7 @@ impl CpuSplats {
         packer: &Packer,
         source: BlockSource<'_>,
         blocks: Range<usize>,
-    ) -> Vec<Spill> {
+    ) -> Vec<Overflow> {
         let target = canvas.target;
         let picture = self.picture.take().filter(|picture| picture.size == target.viewport.size());
         let picture = self.picture.insert(picture.unwrap_or_else(|| SplatPicture::new(target.viewport.size())));
@@ -65,22 +65,22 @@ impl CpuSplats {
         }
         let projection = projection(canvas);
         let full = if target.is_precise { PRECISE_FULL } else { 255 };
-        let paint = Paint { stamps: &bound.stamps, is_flipped: canvas.is_upside_down(), full };
+        let paint = SplatPaint { stamps: &bound.stamps, is_flipped: canvas.is_upside_down(), full };
         let is_detailed = bound.layout.is_detailed;
         picture.add(blocks.len().div_ceil(SHARE), blocks.len() * BLOCK, paint, |share, bins| {
             vectorised(
                 #[inline(always)]
                 || {
-                    let mut spill = Spill::default();
+                    let mut overflow = Overflow::default();
                     let mut evaluated = EvaluatedBlock::new();
                     let mut projected = ProjectedBlock::new();
                     let mut widths = [0.0; BLOCK];
                     for block in blocks.clone().skip(share * SHARE).take(SHARE) {
                         let alive = source.evaluate(block, &packer.camera, &mut evaluated);
-                        let spilled = packer.spill(&evaluated, alive, &mut widths, &mut spill);
-                        projected.bin(&evaluated, &widths, alive.without(spilled), projection, is_detailed, bins);
+                        let overflowed = packer.overflow(&evaluated, alive, &mut widths, &mut overflow);
+                        projected.bin(&evaluated, &widths, alive.without(overflowed), projection, is_detailed, bins);
                     }
-                    spill
+                    overflow
                 },
             )
         })
@@ -90,7 +90,7 @@ impl CpuSplats {
     pub fn take(&mut self, canvas: &Canvas<'_>, viewport: Rect) -> Result<Option<Layer<'_>>> {
         let Some(picture) = self.picture.as_mut().filter(|_| self.is_pending) else { return Ok(None) };
         let target = canvas.target;
-        let storage = if target.is_precise { Storage::Shorts } else { Storage::Bytes };
+        let storage = if target.is_precise { TextureFormat::Shorts } else { TextureFormat::Bytes };
         let area = picture.lit_area();
         let pixels = grown(&mut self.staging, area.area() * if target.is_precise { 2 } else { 1 });
         if target.is_precise {
@@ -105,7 +105,7 @@ impl CpuSplats {
         let texture = &mut self.textures[usize::from(target.is_precise)];
         let fitting = match texture.take().filter(|texture| texture.size == picture.size) {
             Some(texture) => texture,
-            None => Image::blank(canvas.gl, picture.size, storage)?,
+            None => GlTexture::blank(canvas.gl, picture.size, storage)?,
         };
         let texture = texture.insert(fitting);
         texture.write(area.size(), storage, bytemuck::cast_slice(pixels));
@@ -118,12 +118,12 @@ fn grown(staging: &mut Vec<u32>, words: usize) -> &mut [u32] {
     &mut staging[..words]
 }
 
-fn projection(canvas: &Canvas<'_>) -> Projection {
+fn projection(canvas: &Canvas<'_>) -> SplatProjection {
     let [width, height] = canvas.target.viewport.size().map(|side| side as f32);
     let conventions = canvas.conventions;
     let middle = Vector3::new(0.5 * width, 0.5 * height, 0.0);
     let scale = Vector3::new(middle.x, middle.y * conventions.y_sign(), 1.0);
-    Projection {
+    SplatProjection {
         matrix: Matrix4::new_nonuniform_scaling(&scale).append_translation(&middle) * canvas.camera.view_projection,
         size: [width, height],
         lowest_z: conventions.lowest_z,

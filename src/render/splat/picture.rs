@@ -1,6 +1,6 @@
 //! The picture that the CPU adds splats up in, and the sharing of that work among threads. It knows nothing of OpenGL.
 
-use super::band::{Band, MARGIN, Paint, ROWS, Sums};
+use super::band::{Band, MARGIN, ROWS, SplatPaint, Sums};
 use super::bins::Bin;
 use crate::gl::Rect;
 use crate::sim::simd::vectorised;
@@ -47,7 +47,7 @@ impl SplatPicture {
         &mut self,
         shares: usize,
         count: usize,
-        paint: Paint<'_>,
+        paint: SplatPaint<'_>,
         bin: impl Fn(usize, &mut [Bin]) -> R + Sync,
     ) -> Vec<R> {
         let band_size = self.stride() * ROWS;

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use std::sync::OnceLock;
 
 /// Red, green and blue times alpha, and a 0 that fills the vector.
-pub(super) type Light = [f32; 4];
+pub(super) type StampLight = [f32; 4];
 
 /// Offsets from the pixel grid along one axis.
 const PHASES: usize = 8;
@@ -19,14 +19,14 @@ const CLASSES: usize = ((WIDEST.to_bits() - 1.0_f32.to_bits()) >> CLASS_SHIFT) a
 
 /// The pixels that a particle covers along one axis: those whose centres lie within it.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct StampSpan {
     pub first: f32,
     pub count: f32,
     /// From the particle's centre to that of the first pixel.
     pub offset: f32,
 }
 
-impl Span {
+impl StampSpan {
     #[inline(always)]
     pub fn of(centre: f32, width: f32) -> Self {
         let first = (centre - 0.5 * width - 0.5).ceil();
@@ -42,9 +42,9 @@ impl StampId {
     /// For a `width` from 1 to just under [`WIDEST`]. The pixels that are covered are exact; only their colours are those
     /// of the middle of the class and of the phase.
     #[inline(always)]
-    pub fn of(width: f32, across: Span, up: Span) -> Self {
+    pub fn of(width: f32, across: StampSpan, up: StampSpan) -> Self {
         let class = width.to_bits().wrapping_sub(1.0_f32.to_bits()) >> CLASS_SHIFT;
-        let number = |span: Span| {
+        let number = |span: StampSpan| {
             let phase = ((span.offset + 0.5 * class_width(class)) * PHASES as f32).floor();
             let more = if span.count > width.floor() { PHASES as f32 } else { 0.0 };
             phase.clamp(0.0, PHASES as f32 - 1.0) + more
@@ -62,12 +62,12 @@ fn class_width(class: u32) -> f32 {
 pub(super) struct Stamp<'a> {
     /// 2, 4 or 6.
     pub side: usize,
-    pub pixels: &'a [Light],
+    pub pixels: &'a [StampLight],
 }
 
 struct Class {
     side: usize,
-    pixels: Vec<Light>,
+    pixels: Vec<StampLight>,
 }
 
 pub(in crate::render) struct Stamps {
@@ -147,7 +147,7 @@ pub(super) struct Trilinear<'a> {
 impl Trilinear<'_> {
     /// At texture coordinates that start at the top left.
     #[inline(always)]
-    pub fn light(&self, uv: [f32; 2]) -> Light {
+    pub fn light(&self, uv: [f32; 2]) -> StampLight {
         let [r, g, b, a] = mix(bilinear(self.fine, uv), bilinear(self.coarse, uv), self.weight);
         let factor = a / (255.0 * 255.0);
         [r * factor, g * factor, b * factor, 0.0]

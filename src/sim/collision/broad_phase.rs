@@ -2,36 +2,36 @@
 
 use crate::settings::{Collider, ColliderKind};
 use crate::sim::Vec3;
-use crate::sim::motion::analytic::Leg;
+use crate::sim::motion::analytic::Segment;
 use crate::sim::pool::Motions;
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, add_scaled, dot, largest, padded};
 
 /// With fewer colliders, testing every lane costs less than finding the block's box.
 const FEWEST_FOR_A_BOX: usize = 3;
 
-/// The legs that a block's particles are about to fly.
-pub(crate) struct BlockLegs<'a> {
+/// The segments that a block's particles are about to fly.
+pub(crate) struct BlockSegments<'a> {
     pub motions: &'a Motions,
     pub acceleration: &'a Columns,
     pub drag: f32,
     pub time: &'a Column,
-    /// E₁ and E₂ of each lane's [`Drift`](crate::sim::motion::analytic::Drift).
+    /// E₁ and E₂ of each lane's [`AnalyticStep`](crate::sim::motion::analytic::AnalyticStep).
     pub e1: &'a Column,
     pub e2: &'a Column,
 }
 
 /// Those that may touch a collider.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Near {
+pub(crate) struct Candidates {
     pub all: Mask,
     /// Those of them that touch a plane already.
     pub lying: Mask,
 }
 
-impl BlockLegs<'_> {
+impl BlockSegments<'_> {
     #[inline(always)]
-    pub fn leg(&self, lane: usize) -> Leg {
-        Leg {
+    pub fn segment(&self, lane: usize) -> Segment {
+        Segment {
             position: simd::get(&self.motions.position, lane),
             velocity: simd::get(&self.motions.velocity, lane),
             acceleration: simd::get(self.acceleration, lane),
@@ -42,10 +42,10 @@ impl BlockLegs<'_> {
     /// Those of `present` that may touch one of `colliders`. The others surely fly free.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    pub fn near(&self, colliders: &[Collider], present: Mask) -> Near {
+    pub fn candidates(&self, colliders: &[Collider], present: Mask) -> Candidates {
         let count = padded(present.end());
         let swept = if colliders.len() >= FEWEST_FOR_A_BOX { Some(self.swept_box(present)) } else { None };
-        let mut near = Near::default();
+        let mut candidates = Candidates::default();
         let mut height = [0.0; BLOCK];
         let mut clearance = [0.0; BLOCK];
         for collider in colliders.iter().filter(|collider| !swept.is_some_and(|swept| swept.misses(collider))) {
@@ -74,17 +74,17 @@ impl BlockLegs<'_> {
             } else {
                 let sphere = Collider { kind: ColliderKind::Sphere, ..*collider };
                 for lane in 0..count {
-                    let leg = self.leg(lane);
-                    clearance[lane] = sphere.seen_from(leg.position).clearance(&leg, self.time[lane]);
+                    let segment = self.segment(lane);
+                    clearance[lane] = sphere.seen_from(segment.position).clearance(&segment, self.time[lane]);
                 }
             }
             let reaching = Mask::of(&clearance, |clearance| clearance < 0.0).and(present);
-            near.all = near.all.or(reaching);
+            candidates.all = candidates.all.or(reaching);
             if collider.kind == ColliderKind::Plane && !reaching.is_empty() {
-                near.lying = near.lying.or(Mask::of(&height, |height| height < 0.0).and(present));
+                candidates.lying = candidates.lying.or(Mask::of(&height, |height| height < 0.0).and(present));
             }
         }
-        near
+        candidates
     }
 
     /// How far above a plane's skin each lane is, and how far it must stay. `upward` is the part along the normal.
@@ -100,11 +100,11 @@ impl BlockLegs<'_> {
         let plane = Collider { kind: ColliderKind::Plane, ..*plane };
         let point = Vec3::from(plane.point);
         for lane in 0..count {
-            let leg = self.leg(lane);
+            let segment = self.segment(lane);
             let downward = |vector: Vec3| if upward(vector) < 0.0 { upward(vector) } else { 0.0 };
-            height[lane] = upward(add_scaled(leg.position, point, -1.0)) - plane.seen_from(leg.position).skin;
+            height[lane] = upward(add_scaled(segment.position, point, -1.0)) - plane.seen_from(segment.position).skin;
             // E₁ and E₂ only grow, so no part of the way is lower than this.
-            let drop = downward(leg.velocity) * self.e1[lane] + downward(leg.acceleration) * self.e2[lane];
+            let drop = downward(segment.velocity) * self.e1[lane] + downward(segment.acceleration) * self.e2[lane];
             clearance[lane] = height[lane] + drop;
         }
     }
@@ -114,8 +114,8 @@ impl BlockLegs<'_> {
     fn swept_box(&self, present: Mask) -> SweptBox {
         let mut reach = [0.0; BLOCK];
         for lane in 0..padded(present.end()) {
-            let leg = self.leg(lane);
-            reach[lane] = largest(leg.velocity) * self.e1[lane] + largest(leg.acceleration) * self.e2[lane];
+            let segment = self.segment(lane);
+            reach[lane] = largest(segment.velocity) * self.e1[lane] + largest(segment.acceleration) * self.e2[lane];
         }
         let reach = present.range(&reach).end;
         let mut swept = SweptBox { centre: Vec3::zeros(), half_size: Vec3::zeros() };
@@ -128,7 +128,7 @@ impl BlockLegs<'_> {
     }
 }
 
-/// Holds every free leg of a block, from end to end.
+/// Holds every free segment of a block, from end to end.
 #[derive(Clone, Copy)]
 struct SweptBox {
     centre: Vec3,

@@ -1,4 +1,4 @@
-//! Where a leg meets a collider, and what the particle does there. `shaders/collide.glsl` is the twin.
+//! Where a segment meets a collider, and what the particle does there. `shaders/collide.glsl` is the twin.
 //!
 //! No state is kept: a particle is in contact when it lies within a thin skin of the surface, and is not leaving it.
 //! What is `#[inline(always)]` here also runs in the vector loops of [`narrow_phase`](crate::sim::collision::narrow_phase).
@@ -8,7 +8,7 @@ pub(crate) mod narrow_phase;
 pub(crate) mod trajectory;
 
 use super::Vec3;
-use super::motion::analytic::{Drift, Leg, SERIES_LIMIT};
+use super::motion::analytic::{AnalyticStep, SERIES_LIMIT, Segment};
 use super::simd::{add_scaled, dot, either, larger, largest, length, scale};
 use crate::settings::{Collider, ColliderKind, Response};
 
@@ -47,15 +47,15 @@ impl Collider {
         }
     }
 
-    /// How long until `leg` first reaches this collider, if it does within `time`.
-    pub(crate) fn time_to_hit(&self, leg: &Leg, time: f32) -> Option<f32> {
-        if self.kind == ColliderKind::Plane && leg.drag * time < SERIES_LIMIT {
-            let approach = self.approach(leg, time);
+    /// How long until `segment` first reaches this collider, if it does within `time`.
+    pub(crate) fn time_to_hit(&self, segment: &Segment, time: f32) -> Option<f32> {
+        if self.kind == ColliderKind::Plane && segment.drag * time < SERIES_LIMIT {
+            let approach = self.approach(segment, time);
             return approach.hits.then(|| approach.time_to_hit());
         }
-        let is_behind = |time: f32| self.seen_from(leg.after(time).position).distance < 0.0;
+        let is_behind = |time: f32| self.seen_from(segment.after(time).position).distance < 0.0;
         let is_leaving = |time: f32| {
-            let later = leg.after(time);
+            let later = segment.after(time);
             dot(self.seen_from(later.position).normal, later.velocity) > 0.0
         };
         // It may go in and come out again within the step, so look at its closest approach too.
@@ -63,78 +63,78 @@ impl Collider {
         is_behind(deepest).then(|| last_before(deepest, is_behind))
     }
 
-    /// For a plane, and a `time` that [`Drift::series`] can cover.
+    /// For a plane, and a `time` that [`AnalyticStep::series`] can cover.
     #[inline(always)]
-    pub(crate) fn approach(&self, leg: &Leg, time: f32) -> Approach {
-        let surface = self.seen_from(leg.position);
-        let speed = dot(leg.velocity, surface.normal);
-        let acceleration = dot(leg.acceleration, surface.normal);
+    pub(crate) fn approach(&self, segment: &Segment, time: f32) -> Approach {
+        let surface = self.seen_from(segment.position);
+        let speed = dot(segment.velocity, surface.normal);
+        let acceleration = dot(segment.acceleration, surface.normal);
         // The speed is 0 where E₁ is −v / (a − k·v), and t = −ln(1 − k·E₁) / k.
-        let slope = acceleration - leg.drag * speed;
+        let slope = acceleration - segment.drag * speed;
         let e1 = -speed / slope;
-        let z = leg.drag * e1;
+        let z = segment.drag * e1;
         let turn = e1 * (1.0 + z * (0.5 + z * (1.0 / 3.0 + z * (0.25 + z * 0.2))));
-        let turns_back = (speed <= 0.0) & (speed + slope * Drift::series(leg.drag, time).e1 > 0.0);
+        let turns_back = (speed <= 0.0) & (speed + slope * AnalyticStep::series(segment.drag, time).e1 > 0.0);
         let deepest = if turns_back { turn.min(time) } else { time };
-        let hits = self.seen_from(leg.shortly_after(deepest).position).distance < 0.0;
-        Approach { hits, height: surface.distance, speed, acceleration, drag: leg.drag, deepest }
+        let hits = self.seen_from(segment.shortly_after(deepest).position).distance < 0.0;
+        Approach { hits, height: surface.distance, speed, acceleration, drag: segment.drag, deepest }
     }
 
-    /// Puts `leg` on the surface, and answers with this collider's response.
+    /// Puts `segment` on the surface, and answers with this collider's response.
     #[inline(always)]
-    pub(crate) fn strike(&self, leg: &mut Leg) {
-        let normal = self.settle(leg).normal;
-        let into = (-dot(leg.velocity, normal)).max(0.0);
+    pub(crate) fn respond(&self, segment: &mut Segment) {
+        let normal = self.settle(segment).normal;
+        let into = (-dot(segment.velocity, normal)).max(0.0);
         match self.response {
             Response::Die => {}
-            Response::Stick => leg.velocity = Vec3::new(0.0, 0.0, 0.0),
+            Response::Stick => segment.velocity = Vec3::new(0.0, 0.0, 0.0),
             Response::Bounce => {
                 let rebound = into * self.restitution;
-                let rebound = if rebound > resting_speed(leg, normal) { rebound } else { 0.0 };
-                let along = add_scaled(leg.velocity, normal, into);
+                let rebound = if rebound > resting_speed(segment, normal) { rebound } else { 0.0 };
+                let along = add_scaled(segment.velocity, normal, into);
                 let kept = 1.0 - self.friction * (into + rebound) / length(along).max(1e-20);
-                leg.velocity = add_scaled(scale(along, kept.max(0.0)), normal, rebound);
+                segment.velocity = add_scaled(scale(along, kept.max(0.0)), normal, rebound);
             }
         }
     }
 
-    /// Moves `leg` to the middle of the skin.
+    /// Moves `segment` to the middle of the skin.
     #[inline(always)]
-    fn settle(&self, leg: &mut Leg) -> SurfacePoint {
-        let surface = self.seen_from(leg.position);
-        leg.position = add_scaled(leg.position, surface.normal, 0.5 * surface.skin - surface.distance);
+    fn settle(&self, segment: &mut Segment) -> SurfacePoint {
+        let surface = self.seen_from(segment.position);
+        segment.position = add_scaled(segment.position, surface.normal, 0.5 * surface.skin - surface.distance);
         surface
     }
 
-    /// A straight leg leaves a curved surface, or cuts into it. This puts it back, if it cut in.
+    /// A straight segment leaves a curved surface, or cuts into it. This puts it back, if it cut in.
     #[inline(always)]
-    pub(crate) fn keep_contact(&self, leg: &mut Leg) {
-        let mut settled = *leg;
+    pub(crate) fn keep_contact(&self, segment: &mut Segment) {
+        let mut settled = *segment;
         let SurfacePoint { distance, normal, .. } = self.settle(&mut settled);
-        settled.velocity = add_scaled(leg.velocity, normal, -dot(leg.velocity, normal).min(0.0));
-        *leg = Leg::either(distance < 0.0, &settled, leg);
+        settled.velocity = add_scaled(segment.velocity, normal, -dot(segment.velocity, normal).min(0.0));
+        *segment = Segment::either(distance < 0.0, &settled, segment);
     }
 
-    /// Whether `leg` is stuck to it.
+    /// Whether `segment` is stuck to it.
     #[inline(always)]
-    pub(crate) fn holds(&self, surface: &SurfacePoint, leg: &Leg) -> bool {
-        (self.response == Response::Stick) & surface.touches() & (largest(leg.velocity) == 0.0)
+    pub(crate) fn holds(&self, surface: &SurfacePoint, segment: &Segment) -> bool {
+        (self.response == Response::Stick) & surface.touches() & (largest(segment.velocity) == 0.0)
     }
 
-    /// Whether `leg` lies on it and presses on it, and neither hits it nor leaves it. `free` is its acceleration before
+    /// Whether `segment` lies on it and presses on it, and neither hits it nor leaves it. `free` is its acceleration before
     /// any collider took a part of that.
     #[inline(always)]
-    pub(crate) fn carries(&self, surface: &SurfacePoint, leg: &Leg, free: Vec3) -> bool {
-        let slow =
-            0.5 * resting_speed(&Leg { acceleration: free, ..*leg }, surface.normal) + 1e-6 * length(leg.velocity);
+    pub(crate) fn carries(&self, surface: &SurfacePoint, segment: &Segment, free: Vec3) -> bool {
+        let slow = 0.5 * resting_speed(&Segment { acceleration: free, ..*segment }, surface.normal)
+            + 1e-6 * length(segment.velocity);
         (self.response == Response::Bounce)
             & surface.touches()
-            & (dot(leg.acceleration, surface.normal) < 0.0)
-            & (dot(leg.velocity, surface.normal).abs() <= slow)
+            & (dot(segment.acceleration, surface.normal) < 0.0)
+            & (dot(segment.velocity, surface.normal).abs() <= slow)
     }
 }
 
-/// A leg along the normal of a plane.
+/// A segment along the normal of a plane.
 pub(crate) struct Approach {
     pub hits: bool,
     height: f32,
@@ -156,7 +156,7 @@ impl Approach {
     fn improve(&self, time: f32) -> f32 {
         let mut height = self.height;
         let mut speed = self.speed;
-        Drift::series(self.drag, time).apply(&mut height, &mut speed, self.acceleration);
+        AnalyticStep::series(self.drag, time).apply(&mut height, &mut speed, self.acceleration);
         self.follow_parabola(time, height, speed)
     }
 
@@ -177,17 +177,17 @@ impl SurfacePoint {
         self.distance < self.skin
     }
 
-    /// How far short of the surface `leg` must stay for `time`, whichever way a bounce may send it.
+    /// How far short of the surface `segment` must stay for `time`, whichever way a bounce may send it.
     #[inline(always)]
-    pub fn clearance(&self, leg: &Leg, time: f32) -> f32 {
-        self.distance - self.skin - time * (length(leg.velocity) + 0.5 * time * length(leg.acceleration))
+    pub fn clearance(&self, segment: &Segment, time: f32) -> f32 {
+        self.distance - self.skin - time * (length(segment.velocity) + 0.5 * time * length(segment.acceleration))
     }
 }
 
 /// Slower than this, a particle does not get away from a surface.
 #[inline(always)]
-pub(crate) fn resting_speed(leg: &Leg, normal: Vec3) -> f32 {
-    (-dot(leg.acceleration, normal)).max(0.0) * SHORTEST_RISE
+pub(crate) fn resting_speed(segment: &Segment, normal: Vec3) -> f32 {
+    (-dot(segment.acceleration, normal)).max(0.0) * SHORTEST_RISE
 }
 
 /// By bisection, the last time in `0..end` before `test` becomes true, given that it is true at `end`.
@@ -208,58 +208,58 @@ pub(crate) struct Contact {
     pub stops_in: f32,
 }
 
-/// Takes from `leg` the motion that the colliders under it forbid, and adds their friction.
+/// Takes from `segment` the motion that the colliders under it forbid, and adds their friction.
 #[inline]
-pub(crate) fn lean(leg: &mut Leg, colliders: &[Collider]) -> Contact {
-    let free = *leg;
+pub(crate) fn resolve_contacts(segment: &mut Segment, colliders: &[Collider]) -> Contact {
+    let free = *segment;
     let mut contact = Contact { colliders: 0, stops_in: f32::INFINITY };
     let mut first = Vec3::zeros();
     let mut friction = 0.0_f32;
     let mut ways = 3;
-    // Twice, since leaning on one may press it against another that was passed over.
+    // Twice, since contact with one may press it against another that was passed over.
     for (index, collider) in colliders.iter().enumerate().chain(colliders.iter().enumerate()) {
-        let surface = collider.seen_from(leg.position);
+        let surface = collider.seen_from(segment.position);
         if collider.holds(&surface, &free) {
             ways = 0;
             contact.colliders |= 1 << index;
         }
-        if ways > 0 && contact.colliders >> index & 1 == 0 && collider.carries(&surface, leg, free.acceleration) {
+        if ways > 0 && contact.colliders >> index & 1 == 0 && collider.carries(&surface, segment, free.acceleration) {
             // One surface leaves it a plane to move in, two their crease, and three nothing.
             let across = || (surface.normal - first * surface.normal.dot(&first)).try_normalize(1e-4).unwrap_or(first);
             first = if ways == 3 { surface.normal } else { across() };
-            bar(leg, first);
+            project_out(segment, first);
             friction = friction.max(collider.friction);
             ways -= 1;
             contact.colliders |= 1 << index;
         }
     }
     if contact.colliders != 0 {
-        contact.stops_in = rub(leg, free.acceleration, friction, ways == 0);
+        contact.stops_in = apply_friction(segment, free.acceleration, friction, ways == 0);
     }
     contact
 }
 
-/// Takes from `leg` its motion along the unit vector `way`.
+/// Takes from `segment` its motion along the unit vector `way`.
 #[inline(always)]
-pub(crate) fn bar(leg: &mut Leg, way: Vec3) {
-    leg.velocity = add_scaled(leg.velocity, way, -dot(leg.velocity, way));
-    leg.acceleration = add_scaled(leg.acceleration, way, -dot(leg.acceleration, way));
+pub(crate) fn project_out(segment: &mut Segment, way: Vec3) {
+    segment.velocity = add_scaled(segment.velocity, way, -dot(segment.velocity, way));
+    segment.acceleration = add_scaled(segment.acceleration, way, -dot(segment.acceleration, way));
 }
 
-/// Adds Coulomb friction to a barred `leg`, whose acceleration was `free`. Returns how long it slides before it stops.
+/// Adds Coulomb friction to a projected `segment`, whose acceleration was `free`. Returns how long it slides before it stops.
 #[inline(always)]
-pub(crate) fn rub(leg: &mut Leg, free: Vec3, friction: f32, is_held: bool) -> f32 {
-    let grip = friction * length(add_scaled(free, leg.acceleration, -1.0));
-    let speed = length(leg.velocity);
-    let pull = length(leg.acceleration);
+pub(crate) fn apply_friction(segment: &mut Segment, free: Vec3, friction: f32, is_held: bool) -> f32 {
+    let grip = friction * length(add_scaled(free, segment.acceleration, -1.0));
+    let speed = length(segment.velocity);
+    let pull = length(segment.acceleration);
     let is_still = speed < 1e-6;
     let rests = is_held | (is_still & (pull <= grip + 1e-6 * length(free)));
     // Friction acts against the motion, or against the pull that is about to start it.
-    let along = either(is_still, leg.acceleration, leg.velocity);
+    let along = either(is_still, segment.acceleration, segment.velocity);
     let heading = scale(along, 1.0 / (if is_still { pull } else { speed }).max(1e-30));
     let moves = if rests { 0.0 } else { 1.0 };
-    leg.velocity = scale(leg.velocity, moves);
-    leg.acceleration = scale(add_scaled(leg.acceleration, heading, -grip), moves);
-    let slowing = leg.drag * speed - dot(leg.acceleration, heading);
+    segment.velocity = scale(segment.velocity, moves);
+    segment.acceleration = scale(add_scaled(segment.acceleration, heading, -grip), moves);
+    let slowing = segment.drag * speed - dot(segment.acceleration, heading);
     if !rests & !is_still & (grip > 0.0) & (slowing > 0.0) { speed / slowing } else { f32::INFINITY }
 }

@@ -3,8 +3,8 @@
 use crate::particle_system::emitter::Substep;
 use crate::settings::{Curve, Forces};
 use crate::sim::Vec3;
-use crate::sim::pool::optional_attributes::Extras;
-use crate::sim::pool::{Lives, Motions};
+use crate::sim::pool::optional_attributes::OptionalAttributes;
+use crate::sim::pool::{BirthAttributes, Motions};
 use crate::sim::random::Draw;
 use crate::sim::simd::{self, BLOCK, Column, Columns, add_scaled, length};
 use crate::sim::time::Nanos;
@@ -16,8 +16,8 @@ const LEAST_SPEED_FACTOR: f32 = 1e-3;
 #[inline(always)]
 pub(crate) fn add_radial(
     substep: &Substep<'_>,
-    lives: &Lives,
-    extras: &Column<Extras>,
+    lives: &BirthAttributes,
+    optional_attributes: &Column<OptionalAttributes>,
     places: &Columns,
     count: usize,
     out: &mut Columns,
@@ -25,9 +25,9 @@ pub(crate) fn add_radial(
     let Forces { radial, radial_noise, tangential, tangential_noise, tangential_axis, .. } = *substep.forces;
     let axis = Vec3::from(tangential_axis).normalize();
     let salt = substep.state.salt;
-    for (lane, extras) in extras[..count].iter().enumerate() {
+    for (lane, optional_attributes) in optional_attributes[..count].iter().enumerate() {
         let rng = salt.rng(lives.id[lane]);
-        let away = add_scaled(simd::get(places, lane), extras.origin.into(), -1.0);
+        let away = add_scaled(simd::get(places, lane), optional_attributes.origin.into(), -1.0);
         let around = axis.cross(&away);
         let outward = (radial + radial_noise * rng.signed(Draw::Radial, 0)) / length(away).max(1e-6);
         let sideways = (tangential + tangential_noise * rng.signed(Draw::Tangential, 0)) / length(around).max(1e-6);
@@ -37,7 +37,13 @@ pub(crate) fn add_radial(
 
 /// The `curve` at the start and at the end of a step that takes each lane's `time`, and ends `now`.
 #[inline(always)]
-pub(crate) fn speed_factors(curve: &Curve<f32>, lives: &Lives, now: Nanos, time: &Column, count: usize) -> [Column; 2] {
+pub(crate) fn speed_factors(
+    curve: &Curve<f32>,
+    lives: &BirthAttributes,
+    now: Nanos,
+    time: &Column,
+    count: usize,
+) -> [Column; 2] {
     [1.0, 0.0].map(|back| {
         let mut shares = [0.0; BLOCK];
         let mut factors = [0.0; BLOCK];

@@ -5,13 +5,13 @@
 use crate::particle_system::emitter::Substep;
 use crate::settings::{Forces, Orbit, Tween};
 use crate::sim::Vec3;
-use crate::sim::pool::{Lives, Motions};
+use crate::sim::pool::{BirthAttributes, Motions};
 use crate::sim::random::{Draw, ParticleRng};
 use crate::sim::simd::{self, Column, Columns, sin_cos};
 
 /// What steering and the orbit add for one particle at one age, in the effect's own space.
 #[derive(Default)]
-struct Guidance {
+struct AddedMotion {
     offset: Vec3,
     velocity: Vec3,
 }
@@ -21,7 +21,7 @@ fn heading(degrees: f32) -> Vec3 {
     Vec3::new(cos, sin, 0.0)
 }
 
-fn orbit_at(orbit: &Orbit, rng: ParticleRng, age: f32, life: f32) -> Guidance {
+fn orbit_at(orbit: &Orbit, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
     let draw = |mean: f32, noise: f32, part: usize| mean + noise * rng.signed(Draw::Orbit, part);
     let first = draw(orbit.radius, orbit.radius_noise, 0);
     let last = orbit.end_radius.map_or(first, |radius| draw(radius, orbit.end_radius_noise, 1));
@@ -30,10 +30,10 @@ fn orbit_at(orbit: &Orbit, rng: ParticleRng, age: f32, life: f32) -> Guidance {
     let growth = (last - first) / life;
     let radius = first + growth * age;
     let around = Vec3::new(-outward.y, outward.x, 0.0);
-    Guidance { offset: outward * radius, velocity: outward * growth + around * (radius * speed.to_radians()) }
+    AddedMotion { offset: outward * radius, velocity: outward * growth + around * (radius * speed.to_radians()) }
 }
 
-fn guidance(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> Guidance {
+fn guidance(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
     let life = life.max(1e-6);
     let mut guidance = forces.orbit.as_ref().map(|orbit| orbit_at(orbit, rng, age, life)).unwrap_or_default();
     let value = |tween: &Option<Tween>, draw: Draw| {
@@ -49,10 +49,10 @@ fn guidance(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> Guidance 
 }
 
 /// For the first `count` of a block of newborns, in the particles' space.
-pub(crate) fn launch(substep: &Substep<'_>, lives: &Lives, count: usize, motions: &mut Motions) {
+pub(crate) fn launch(substep: &Substep<'_>, lives: &BirthAttributes, count: usize, motions: &mut Motions) {
     let frame = substep.state.force_frame();
     for lane in 0..count {
-        let Guidance { offset, velocity } =
+        let AddedMotion { offset, velocity } =
             guidance(substep.forces, substep.state.salt.rng(lives.id[lane]), 0.0, lives.life[lane]);
         for (columns, part) in [(&mut motions.position, offset), (&mut motions.velocity, velocity)] {
             simd::set(columns, lane, simd::get(columns, lane) + frame * part);
@@ -69,7 +69,7 @@ pub(crate) struct Steps<'a> {
 
 pub(crate) fn add_acceleration(
     substep: &Substep<'_>,
-    lives: &Lives,
+    lives: &BirthAttributes,
     steps: Steps<'_>,
     count: usize,
     out: &mut Columns,

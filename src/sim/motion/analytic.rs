@@ -11,14 +11,14 @@ pub(crate) const SERIES_LIMIT: f32 = 0.5;
 
 /// The coefficients for one length of time.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Drift {
+pub(crate) struct AnalyticStep {
     /// 1 − e^(−kt): the share of the velocity that drag takes.
     pub loss: f32,
     pub e1: f32,
     pub e2: f32,
 }
 
-impl Drift {
+impl AnalyticStep {
     #[inline(always)]
     pub fn new(drag: f32, time: f32) -> Self {
         if drag * time < SERIES_LIMIT {
@@ -50,7 +50,7 @@ impl Drift {
 
 /// A stretch of one particle's way, along which the acceleration is constant.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
+pub(crate) struct Segment {
     pub position: Vec3,
     pub velocity: Vec3,
     /// All but −drag·velocity.
@@ -58,28 +58,28 @@ pub(crate) struct Leg {
     pub drag: f32,
 }
 
-impl Leg {
+impl Segment {
     /// The same way, from `time` later.
     #[inline]
     pub fn after(self, time: f32) -> Self {
-        self.drifted(Drift::new(self.drag, time))
+        self.stepped(AnalyticStep::new(self.drag, time))
     }
 
-    /// The same, for a `time` that [`Drift::series`] can cover.
+    /// The same, for a `time` that [`AnalyticStep::series`] can cover.
     #[inline(always)]
     pub fn shortly_after(self, time: f32) -> Self {
-        self.drifted(Drift::series(self.drag, time))
+        self.stepped(AnalyticStep::series(self.drag, time))
     }
 
     #[inline(always)]
-    fn drifted(mut self, drift: Drift) -> Self {
-        drift.apply(&mut self.position.x, &mut self.velocity.x, self.acceleration.x);
-        drift.apply(&mut self.position.y, &mut self.velocity.y, self.acceleration.y);
-        drift.apply(&mut self.position.z, &mut self.velocity.z, self.acceleration.z);
+    fn stepped(mut self, step: AnalyticStep) -> Self {
+        step.apply(&mut self.position.x, &mut self.velocity.x, self.acceleration.x);
+        step.apply(&mut self.position.y, &mut self.velocity.y, self.acceleration.y);
+        step.apply(&mut self.position.z, &mut self.velocity.z, self.acceleration.z);
         self
     }
 
-    /// The place and the velocity of one of two legs, chosen without a branch.
+    /// The place and the velocity of one of two segments, chosen without a branch.
     #[inline(always)]
     pub fn either(is_first: bool, first: &Self, second: &Self) -> Self {
         let position = either(is_first, first.position, second.position);

@@ -5,7 +5,7 @@
 //! for no more arithmetic than a step would have done. That spares the step its trip through memory, and no rounding
 //! adds up from step to step. A block catches up for good when the forces change or a newborn moves in.
 
-use super::analytic::{Drift, SERIES_LIMIT};
+use super::analytic::{AnalyticStep, SERIES_LIMIT};
 use crate::settings::Forces;
 use crate::sim::pool::{BlockHeader, Motions};
 use crate::sim::simd::padded;
@@ -29,11 +29,11 @@ impl Coast {
         if header.lag == 0 {
             return;
         }
-        let drift = Drift::new(self.drag, seconds_f32(header.lag));
+        let step = AnalyticStep::new(self.drag, seconds_f32(header.lag));
         let count = padded(header.alive.end());
         for ((positions, velocities), push) in motions.position.iter_mut().zip(&mut motions.velocity).zip(self.push) {
             for (position, velocity) in positions[..count].iter_mut().zip(&mut velocities[..count]) {
-                drift.apply(position, velocity, push);
+                step.apply(position, velocity, push);
             }
         }
     }
@@ -42,8 +42,8 @@ impl Coast {
     #[inline(always)]
     pub fn carry_by(&self, position: &mut crate::sim::Vec3, velocity: &mut crate::sim::Vec3, time: Nanos) {
         if time != 0 {
-            let drift = Drift::new(self.drag, seconds_f32(time));
-            (0..3).for_each(|axis| drift.apply(&mut position[axis], &mut velocity[axis], self.push[axis]));
+            let step = AnalyticStep::new(self.drag, seconds_f32(time));
+            (0..3).for_each(|axis| step.apply(&mut position[axis], &mut velocity[axis], self.push[axis]));
         }
     }
 

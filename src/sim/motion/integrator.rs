@@ -1,29 +1,29 @@
 //! Moves blocks through a sub-step, under any forces and colliders.
 
-use super::analytic::{Drift, Leg, SERIES_LIMIT};
+use super::analytic::{AnalyticStep, SERIES_LIMIT, Segment};
 use crate::particle_system::emitter::Substep;
 use crate::particle_system::lists::Slot;
 use crate::sim::Vec3;
-use crate::sim::collision::broad_phase::{BlockLegs, Near};
-use crate::sim::collision::narrow_phase::{FlightQueue, Touch};
-use crate::sim::collision::trajectory::travel;
+use crate::sim::collision::broad_phase::{BlockSegments, Candidates};
+use crate::sim::collision::narrow_phase::{ContactKind, TrajectoryQueue};
+use crate::sim::collision::trajectory::trace_and_report;
 use crate::sim::events::{EventKind, EventLog};
 use crate::sim::forces::{fields, radial, velocity_over_life};
-use crate::sim::pool::optional_attributes::{Extras, NO_EXTRAS};
-use crate::sim::pool::{BlockHeader, Lives, Motions, Tint};
+use crate::sim::pool::optional_attributes::{NO_OPTIONAL_ATTRIBUTES, OptionalAttributes};
+use crate::sim::pool::{BirthAttributes, BlockHeader, Motions, Tint};
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, add_scaled, dot, padded, prefetch, scale, vectorised};
 use crate::sim::time::{Nanos, seconds_f32};
 
 /// The columns of some neighbouring blocks that are being moved.
 pub(crate) struct Blocks<'a> {
     pub motions: &'a mut [Motions],
-    /// The `doomed` are those whose life is over at the end of the sub-step. Those who are killed join them.
+    /// The `dying` are those whose life is over at the end of the sub-step. Those who are killed join them.
     pub headers: &'a mut [BlockHeader],
-    pub lives: &'a [Lives],
+    pub lives: &'a [BirthAttributes],
     /// Empty if there are none.
     pub tints: &'a [Column<Tint>],
     /// Likewise.
-    pub extras: &'a [Column<Extras>],
+    pub optional_attributes: &'a [Column<OptionalAttributes>],
     /// For one block of newborns, when each sets off. Others do at the start of the sub-step.
     pub births: Option<&'a Column<Nanos>>,
 }
@@ -38,15 +38,15 @@ pub(crate) struct Integrator {
     midpoint: Columns,
     acceleration: Columns,
     /// Those that lie on a plane, the others that are near a collider, and those that are listened to.
-    lying: FlightQueue,
-    falling: FlightQueue,
-    heard: FlightQueue,
+    lying: TrajectoryQueue,
+    falling: TrajectoryQueue,
+    reported: TrajectoryQueue,
 }
 
 impl Integrator {
     #[inline(always)]
     pub fn time_alike(&mut self, substep: &Substep<'_>) {
-        let Drift { loss, e1, e2 } = Drift::new(substep.forces.drag, substep.seconds());
+        let AnalyticStep { loss, e1, e2 } = AnalyticStep::new(substep.forces.drag, substep.seconds());
         self.time = [substep.seconds(); BLOCK];
         self.loss = [loss; BLOCK];
         self.e1 = [e1; BLOCK];
@@ -60,18 +60,18 @@ impl Integrator {
         let count = padded(count);
         for (lane, &birth) in births[..count].iter().enumerate() {
             self.time[lane] = seconds_f32(substep.to - birth);
-            self.set_drift(lane, Drift::series(drag, self.time[lane]));
+            self.set_step(lane, AnalyticStep::series(drag, self.time[lane]));
         }
         if drag * substep.seconds() >= SERIES_LIMIT {
-            (0..count).for_each(|lane| self.set_drift(lane, Drift::new(drag, self.time[lane])));
+            (0..count).for_each(|lane| self.set_step(lane, AnalyticStep::new(drag, self.time[lane])));
         }
     }
 
     #[inline(always)]
-    fn set_drift(&mut self, lane: usize, drift: Drift) {
-        self.loss[lane] = drift.loss;
-        self.e1[lane] = drift.e1;
-        self.e2[lane] = drift.e2;
+    fn set_step(&mut self, lane: usize, step: AnalyticStep) {
+        self.loss[lane] = step.loss;
+        self.e1[lane] = step.e1;
+        self.e2[lane] = step.e2;
     }
 
     /// Moves a block to the end of the sub-step, but for those that wait in a queue until [`Self::finish`].
@@ -92,22 +92,23 @@ impl Integrator {
         load_next(blocks, 1);
 
         if substep.needs_care() {
-            let heard = self.heard(blocks, block, substep);
-            let near = self.legs(&blocks.motions[block], substep).near(substep.colliders, present.without(heard));
-            self.enqueue(blocks, block, near, heard, substep, log);
+            let reported = self.reported(blocks, block, substep);
+            let candidates =
+                self.segments(&blocks.motions[block], substep).candidates(substep.colliders, present.without(reported));
+            self.enqueue(blocks, block, candidates, reported, substep, log);
         }
-        self.fly_free(&mut blocks.motions[block], count);
+        self.move_freely(&mut blocks.motions[block], count);
         load_next(blocks, 2);
         // Reports are written block by block, so that their order is the same however the blocks are shared out.
-        if substep.interest.has_particles() || !self.heard.is_empty() {
+        if substep.interest.has_particles() || !self.reported.is_empty() {
             self.finish(blocks, substep, log);
         }
     }
 
     #[inline(always)]
-    fn legs<'a>(&'a self, motions: &'a Motions, substep: &Substep<'_>) -> BlockLegs<'a> {
+    fn segments<'a>(&'a self, motions: &'a Motions, substep: &Substep<'_>) -> BlockSegments<'a> {
         let Self { acceleration, time, e1, e2, .. } = self;
-        BlockLegs { motions, acceleration, drag: substep.forces.drag, time, e1, e2 }
+        BlockSegments { motions, acceleration, drag: substep.forces.drag, time, e1, e2 }
     }
 
     #[inline(always)]
@@ -115,41 +116,47 @@ impl Integrator {
         &mut self,
         blocks: &mut Blocks<'_>,
         block: usize,
-        near: Near,
-        heard: Mask,
+        candidates: Candidates,
+        reported: Mask,
         substep: &Substep<'_>,
         log: &mut EventLog,
     ) {
         let Self { acceleration, time, e1, e2, .. } = self;
         let queues = [
-            (&mut self.lying, near.lying, Some(Touch::Slide)),
-            (&mut self.falling, near.all.without(near.lying), Some(Touch::Bounce)),
-            (&mut self.heard, heard, None),
+            (&mut self.lying, candidates.lying, Some(ContactKind::Slide)),
+            (&mut self.falling, candidates.all.without(candidates.lying), Some(ContactKind::Bounce)),
+            (&mut self.reported, reported, None),
         ];
-        for (queue, chosen, touch) in queues.into_iter().filter(|(_, chosen, _)| !chosen.is_empty()) {
+        for (queue, chosen, contact) in queues.into_iter().filter(|(_, chosen, _)| !chosen.is_empty()) {
             if !queue.has_room_for(chosen) {
-                fly_queue(queue, touch, blocks, substep, log);
+                trace_queue(queue, contact, blocks, substep, log);
             }
-            let legs =
-                BlockLegs { motions: &blocks.motions[block], acceleration, drag: substep.forces.drag, time, e1, e2 };
-            queue.push(&legs, block, chosen);
+            let segments = BlockSegments {
+                motions: &blocks.motions[block],
+                acceleration,
+                drag: substep.forces.drag,
+                time,
+                e1,
+                e2,
+            };
+            queue.push(&segments, block, chosen);
         }
     }
 
     /// Moves those that wait in the queues.
     pub fn finish(&mut self, blocks: &mut Blocks<'_>, substep: &Substep<'_>, log: &mut EventLog) {
-        fly_queue(&mut self.lying, Some(Touch::Slide), blocks, substep, log);
-        fly_queue(&mut self.falling, Some(Touch::Bounce), blocks, substep, log);
-        fly_queue(&mut self.heard, None, blocks, substep, log);
+        trace_queue(&mut self.lying, Some(ContactKind::Slide), blocks, substep, log);
+        trace_queue(&mut self.falling, Some(ContactKind::Bounce), blocks, substep, log);
+        trace_queue(&mut self.reported, None, blocks, substep, log);
     }
 
     #[inline(always)]
-    fn fly_free(&self, motions: &mut Motions, count: usize) {
+    fn move_freely(&self, motions: &mut Motions, count: usize) {
         for axis in 0..3 {
             for lane in 0..count {
-                let drift = Drift { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] };
+                let step = AnalyticStep { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] };
                 let acceleration = self.acceleration[axis][lane];
-                drift.apply(&mut motions.position[axis][lane], &mut motions.velocity[axis][lane], acceleration);
+                step.apply(&mut motions.position[axis][lane], &mut motions.velocity[axis][lane], acceleration);
             }
         }
     }
@@ -179,8 +186,15 @@ impl Integrator {
         let motions = &blocks.motions[block];
         fields::accelerate(substep.forces, substep.waves, &self.midpoint, count, &mut self.acceleration);
         if substep.forces.is_radial() {
-            let extras = blocks.extras.get(block).unwrap_or(&NO_EXTRAS);
-            radial::add_radial(substep, &blocks.lives[block], extras, &self.midpoint, count, &mut self.acceleration);
+            let optional_attributes = blocks.optional_attributes.get(block).unwrap_or(&NO_OPTIONAL_ATTRIBUTES);
+            radial::add_radial(
+                substep,
+                &blocks.lives[block],
+                optional_attributes,
+                &self.midpoint,
+                count,
+                &mut self.acceleration,
+            );
         }
         if substep.forces.is_guided() {
             let steps = velocity_over_life::Steps { time: &self.time, loss: &self.loss, e1: &self.e1 };
@@ -197,7 +211,7 @@ impl Integrator {
                 }
             }
         }
-        // The limit acts through the acceleration, so that it holds all along the leg.
+        // The limit acts through the acceleration, so that it holds all along the segment.
         if let Some(limit) = substep.forces.max_speed {
             for lane in 0..count {
                 let acceleration = simd::get(&self.acceleration, lane);
@@ -213,13 +227,13 @@ impl Integrator {
     /// Those to whom something may happen that must be reported, or that kills them.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    fn heard(&self, blocks: &Blocks<'_>, block: usize, substep: &Substep<'_>) -> Mask {
-        let BlockHeader { alive, doomed, .. } = blocks.headers[block];
+    fn reported(&self, blocks: &Blocks<'_>, block: usize, substep: &Substep<'_>) -> Mask {
+        let BlockHeader { alive, dying, .. } = blocks.headers[block];
         let interest = substep.interest;
         if interest.has_trails() || (interest.has(EventKind::Birth) && blocks.births.is_some()) {
             return alive;
         }
-        let mut heard = if interest.has(EventKind::Death) { doomed } else { Mask::default() };
+        let mut reported = if interest.has(EventKind::Death) { dying } else { Mask::default() };
         if substep.minds_apexes() {
             let mut last_rise = [1.0; BLOCK];
             for lane in 0..padded(alive.end()) {
@@ -227,9 +241,9 @@ impl Integrator {
                 let end = rise + (self.acceleration[1][lane] * self.e1[lane] - rise * self.loss[lane]);
                 last_rise[lane] = if rise > 0.0 { end } else { 1.0 };
             }
-            heard = heard.or(Mask::of(&last_rise, |rise| rise <= 1e-20));
+            reported = reported.or(Mask::of(&last_rise, |rise| rise <= 1e-20));
         }
-        heard.and(alive)
+        reported.and(alive)
     }
 }
 
@@ -238,10 +252,10 @@ fn within(velocity: Vec3, limit: f32) -> Vec3 {
     scale(velocity, (limit / dot(velocity, velocity).sqrt().max(1e-20)).min(1.0))
 }
 
-/// Flies a queue by the vector loop for its `touch`, if that can be done, and whoever is left one by one.
-fn fly_queue(
-    queue: &mut FlightQueue,
-    touch: Option<Touch>,
+/// Flies a queue by the vector loop for its `contact`, if that can be done, and whoever is left one by one.
+fn trace_queue(
+    queue: &mut TrajectoryQueue,
+    contact: Option<ContactKind>,
     blocks: &mut Blocks<'_>,
     substep: &Substep<'_>,
     log: &mut EventLog,
@@ -251,19 +265,19 @@ fn fly_queue(
     }
     let drag = substep.forces.drag;
     // A bounce can lead to an apex within the same sub-step.
-    let is_bounce_heard = substep.interest.has(EventKind::Collision) || substep.minds_apexes();
-    if let Some(touch) = touch.filter(|&touch| touch == Touch::Slide || !is_bounce_heard)
+    let is_bounce_reported = substep.interest.has(EventKind::Collision) || substep.minds_apexes();
+    if let Some(contact) = contact.filter(|&contact| contact == ContactKind::Slide || !is_bounce_reported)
         && drag * substep.seconds() < SERIES_LIMIT
     {
         vectorised(
             #[inline(always)]
-            || queue.fly_in_vectors(touch, substep.colliders, drag),
+            || queue.trace_in_vectors(contact, substep.colliders, drag),
         );
     }
-    queue.drain(blocks.motions, drag, |slot: Slot, leg: &mut Leg| {
-        let who = blocks.lives[slot.block()].identity(slot.lane(), blocks.tints.get(slot.block()));
-        if travel(leg, who, blocks.births.map(|births| births[slot.lane()]), substep, log) {
-            blocks.headers[slot.block()].doomed.insert(slot.lane());
+    queue.drain(blocks.motions, drag, |slot: Slot, segment: &mut Segment| {
+        let identity = blocks.lives[slot.block()].identity(slot.lane(), blocks.tints.get(slot.block()));
+        if trace_and_report(segment, identity, blocks.births.map(|births| births[slot.lane()]), substep, log) {
+            blocks.headers[slot.block()].dying.insert(slot.lane());
         }
     });
 }

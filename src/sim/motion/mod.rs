@@ -5,7 +5,7 @@ pub(crate) mod coast;
 pub(crate) mod integrator;
 
 use super::events::EventLog;
-use super::pool::{BlockHeader, Lives, Motions, Pool};
+use super::pool::{BirthAttributes, BlockHeader, Motions, Pool};
 use super::simd::{BLOCK, GROUP, prefetch, vectorised};
 use super::threads::{Cost, with_scratch};
 use super::time::{NEVER, Nanos};
@@ -19,7 +19,7 @@ const GROUPS: usize = BLOCK / GROUP;
 const LISTED_BLOCKS: usize = 256 / GROUPS;
 
 /// Advances every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
-pub(crate) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
+pub(crate) fn integrate(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
     if !substep.colliders.is_empty() && substep.state.settings().look.keeps_heading() {
         pool.note_headings();
     }
@@ -29,13 +29,13 @@ pub(crate) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
     let headers = &mut pool.headers[..span];
     let lives = &pool.lives;
     let tints = &pool.tints;
-    let extras = &pool.extras;
+    let optional_attributes = &pool.optional_attributes;
     let share = |first: usize, motions: &mut [Motions], headers: &mut [BlockHeader], log: &mut EventLog| {
         let tints = tints.get(first..).unwrap_or_default();
         if substep.is_plain() {
             vectorised(
                 #[inline(always)]
-                || sweep_plainly(motions, headers, &lives[first..], coast, substep),
+                || integrate_plainly(motions, headers, &lives[first..], coast, substep),
             );
         } else {
             with_scratch(|scratch| {
@@ -44,12 +44,12 @@ pub(crate) fn sweep(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) 
                     headers,
                     lives: &lives[first..],
                     tints,
-                    extras: extras.get(first..).unwrap_or_default(),
+                    optional_attributes: optional_attributes.get(first..).unwrap_or_default(),
                     births: None,
                 };
                 vectorised(
                     #[inline(always)]
-                    || sweep_fully(blocks, &mut scratch.integrator, coast, substep, log),
+                    || integrate_fully(blocks, &mut scratch.integrator, coast, substep, log),
                 );
             });
         }
@@ -80,10 +80,10 @@ pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {
 
 /// Gravity, wind and drag only: the blocks coast on, unless those forces have changed.
 #[inline(always)]
-fn sweep_plainly(
+fn integrate_plainly(
     motions: &mut [Motions],
     headers: &mut [BlockHeader],
-    lives: &[Lives],
+    lives: &[BirthAttributes],
     coast: Coast,
     substep: &Substep<'_>,
 ) {
@@ -120,7 +120,7 @@ fn sweep_plainly(
 }
 
 #[inline(always)]
-fn sweep_fully(
+fn integrate_fully(
     mut blocks: Blocks<'_>,
     integrator: &mut Integrator,
     coast: Coast,
@@ -149,12 +149,12 @@ fn sweep_fully(
 }
 
 #[inline(always)]
-fn prefetch_deaths(lives: &Lives, group: usize) {
+fn prefetch_deaths(lives: &BirthAttributes, group: usize) {
     prefetch(&lives.death.as_chunks::<GROUP>().0[group]);
 }
 
 #[inline(always)]
-fn mark_the_due_in_block(header: &mut BlockHeader, lives: &Lives, now: Nanos) {
+fn mark_the_due_in_block(header: &mut BlockHeader, lives: &BirthAttributes, now: Nanos) {
     for_each_due_group(
         &{ *header },
         now,
@@ -182,11 +182,11 @@ fn bits_up_to<const N: usize>(instants: &[Nanos; N], now: Nanos) -> u64 {
     bits
 }
 
-/// Marks as doomed those of one group of lanes whose life is over at `now`.
+/// Marks as dying those of one group of lanes whose life is over at `now`.
 #[inline(always)]
-fn mark_the_due(header: &mut BlockHeader, lives: &Lives, group: usize, now: Nanos) {
+fn mark_the_due(header: &mut BlockHeader, lives: &BirthAttributes, group: usize, now: Nanos) {
     let deaths = &lives.death.as_chunks::<GROUP>().0[group];
-    header.doomed.insert_group(group, bits_up_to(deaths, now) & header.alive.group(group));
+    header.dying.insert_group(group, bits_up_to(deaths, now) & header.alive.group(group));
     // Half against half, which the compiler makes into vector instructions.
     let later = deaths.map(|death| if death > now { death } else { NEVER });
     let eight: [Nanos; 8] = std::array::from_fn(|lane| later[lane].min(later[lane + 8]));

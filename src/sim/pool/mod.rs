@@ -11,13 +11,13 @@ use super::simd::{self, BLOCK, Column, Columns, GROUP, Mask, prefetch, vectorise
 use super::time::{NEVER, Nanos};
 use crate::particle_system::lists::{Lists, Slot};
 use bytemuck::{Pod, Zeroable};
-use optional_attributes::{Extras, NO_EXTRAS};
+use optional_attributes::{NO_OPTIONAL_ATTRIBUTES, OptionalAttributes};
 use strips::StripEnds;
 
 /// The dead of so many blocks are relinked at a time.
 const RETIRED_BLOCKS: usize = 64;
 
-/// What moves. It lies apart from the rest, so that the sweep is one unbroken stream.
+/// What moves. It lies apart from the rest, so that the integrator is one unbroken stream.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Motions {
@@ -28,13 +28,13 @@ pub(crate) struct Motions {
 /// What is fixed at birth.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Lives {
+pub(crate) struct BirthAttributes {
     pub death: Column<Nanos>,
     pub life: Column,
     pub id: Column<u64>,
 }
 
-impl Lives {
+impl BirthAttributes {
     #[inline(always)]
     pub fn identity(&self, lane: usize, tints: Option<&Column<Tint>>) -> Identity {
         let tint = tints.map_or(UNTINTED, |tints| tints[lane]);
@@ -46,14 +46,14 @@ impl Lives {
 pub(crate) type Tint = [u16; 3];
 pub(crate) const UNTINTED: Tint = [u16::MAX; 3];
 
-/// What the sweep needs to know of a block without walking a list.
+/// What the integrator needs to know of a block without walking a list.
 #[derive(Clone, Copy)]
 pub(crate) struct BlockHeader {
     /// The slots that are on the active list.
     pub alive: Mask,
-    /// Those of them that the sweep found dead.
-    pub doomed: Mask,
-    /// For each group of lanes: none of them dies of age before this, so until then the sweep leaves its deaths unread.
+    /// Those of them that the integrator found dead.
+    pub dying: Mask,
+    /// For each group of lanes: none of them dies of age before this, so until then the integrator leaves its deaths unread.
     pub first_deaths: [Nanos; BLOCK / GROUP],
     /// The block's motions are as they were this long ago. See [`Coast`].
     pub lag: Nanos,
@@ -61,7 +61,7 @@ pub(crate) struct BlockHeader {
 
 impl Default for BlockHeader {
     fn default() -> Self {
-        Self { alive: Mask::default(), doomed: Mask::default(), first_deaths: [NEVER; BLOCK / GROUP], lag: 0 }
+        Self { alive: Mask::default(), dying: Mask::default(), first_deaths: [NEVER; BLOCK / GROUP], lag: 0 }
     }
 }
 
@@ -76,13 +76,13 @@ impl BlockHeader {
 pub(crate) struct Pool {
     pub lists: Lists,
     pub motions: Vec<Motions>,
-    pub lives: Vec<Lives>,
+    pub lives: Vec<BirthAttributes>,
     pub headers: Vec<BlockHeader>,
     pub coast: Coast,
     /// Empty until a particle is born with a tint.
     pub tints: Vec<Column<Tint>>,
     /// Likewise.
-    pub extras: Vec<Column<Extras>>,
+    pub optional_attributes: Vec<Column<OptionalAttributes>>,
     pub strip_ends: StripEnds,
 }
 
@@ -121,11 +121,11 @@ impl Pool {
     pub fn record(&self, slot: Slot) -> Record {
         let block = slot.block();
         let lane = slot.lane();
-        let who = self.lives[block].identity(lane, self.tints.get(block));
+        let identity = self.lives[block].identity(lane, self.tints.get(block));
         let mut position = simd::get(&self.motions[block].position, lane);
         let mut velocity = simd::get(&self.motions[block].velocity, lane);
         self.coast.carry_by(&mut position, &mut velocity, self.headers[block].lag);
-        Record { who, position, velocity }
+        Record { identity, position, velocity }
     }
 
     /// Gives each survivor a slot at the young end of the active list.
@@ -150,11 +150,11 @@ impl Pool {
     /// have been when its block last caught up, so the others in the block need not be rewritten.
     #[inline(always)]
     pub fn admit_one(&mut self, newborn: Record, age: Nanos, capacity: usize) {
-        let Record { who, mut position, mut velocity } = newborn;
+        let Record { identity, mut position, mut velocity } = newborn;
         let slot = self.lists.activate(capacity);
         if slot.block() >= self.headers.len() || !self.tints.is_empty() {
             self.match_lists();
-            self.tints.get_mut(slot.block()).into_iter().for_each(|tints| tints[slot.lane()] = who.tint);
+            self.tints.get_mut(slot.block()).into_iter().for_each(|tints| tints[slot.lane()] = identity.tint);
         }
         let lane = slot.lane();
         let motions = &mut self.motions[slot.block()];
@@ -169,10 +169,10 @@ impl Pool {
         simd::set(&mut motions.position, lane, position);
         simd::set(&mut motions.velocity, lane, velocity);
         let lives = &mut self.lives[slot.block()];
-        lives.death[lane] = who.death;
-        lives.life[lane] = who.life;
-        lives.id[lane] = who.id;
-        header.note_death(lane, who.death);
+        lives.death[lane] = identity.death;
+        lives.life[lane] = identity.life;
+        lives.id[lane] = identity.id;
+        header.note_death(lane, identity.death);
         header.alive.insert(lane);
     }
 
@@ -183,8 +183,8 @@ impl Pool {
         if newborn.is_tinted && self.tints.is_empty() {
             self.tints.push([UNTINTED; BLOCK]);
         }
-        if newborn.has_extras && self.extras.is_empty() {
-            self.extras.push(NO_EXTRAS);
+        if newborn.has_optional_attributes && self.optional_attributes.is_empty() {
+            self.optional_attributes.push(NO_OPTIONAL_ATTRIBUTES);
         }
         self.match_lists();
         let block = to.block();
@@ -217,8 +217,8 @@ impl Pool {
         if let Some(tints) = self.tints.get_mut(block) {
             copy!(tints, if newborn.is_tinted { &newborn.tints } else { &[UNTINTED; BLOCK] });
         }
-        if let Some(extras) = self.extras.get_mut(block) {
-            copy!(extras, newborn.extras);
+        if let Some(optional_attributes) = self.optional_attributes.get_mut(block) {
+            copy!(optional_attributes, newborn.optional_attributes);
         }
         for group in here.start / GROUP..here.end.div_ceil(GROUP) {
             let deaths = &lives.death[here.start.max(group * GROUP)..here.end.min((group + 1) * GROUP)];
@@ -227,20 +227,20 @@ impl Pool {
         header.alive = header.alive.or(Mask::first(here.end).without(Mask::first(here.start)));
     }
 
-    /// Relinks those that the sweep found dead to the free list.
+    /// Relinks those that the integrator found dead to the free list.
     pub fn retire(&mut self) {
         let span = self.lists.span();
         for (first, headers) in (0..).step_by(RETIRED_BLOCKS).zip(self.headers[..span].chunks_mut(RETIRED_BLOCKS)) {
             // Read in one short loop, the waits for the links overlap.
             if span > RETIRED_BLOCKS {
                 for (block, header) in (first..).zip(&*headers) {
-                    header.doomed.for_each(|lane| self.lists.prefetch(Slot::new(block, lane)));
+                    header.dying.for_each(|lane| self.lists.prefetch(Slot::new(block, lane)));
                 }
             }
-            for (block, header) in (first..).zip(headers).filter(|(_, header)| !header.doomed.is_empty()) {
-                let doomed = std::mem::take(&mut header.doomed);
-                header.alive = header.alive.without(doomed);
-                doomed.for_each(|lane| self.lists.retire(Slot::new(block, lane)));
+            for (block, header) in (first..).zip(headers).filter(|(_, header)| !header.dying.is_empty()) {
+                let dying = std::mem::take(&mut header.dying);
+                header.alive = header.alive.without(dying);
+                dying.for_each(|lane| self.lists.retire(Slot::new(block, lane)));
             }
         }
         if self.lists.is_sparse() {
@@ -275,8 +275,8 @@ impl Pool {
                 if !self.tints.is_empty() {
                     self.tints[home][to] = self.tints[block][from];
                 }
-                if !self.extras.is_empty() {
-                    self.extras[home][to] = self.extras[block][from];
+                if !self.optional_attributes.is_empty() {
+                    self.optional_attributes[home][to] = self.optional_attributes[block][from];
                 }
                 let header = &mut self.headers[home];
                 header.alive.insert(to);
@@ -290,21 +290,21 @@ impl Pool {
         let blocks = self.lists.blocks();
         if self.motions.len() < blocks {
             self.motions.resize(blocks, Motions::zeroed());
-            self.lives.resize(blocks, Lives::zeroed());
+            self.lives.resize(blocks, BirthAttributes::zeroed());
             self.headers.resize(blocks, BlockHeader::default());
         }
         if (1..blocks).contains(&self.tints.len()) {
             self.tints.resize(blocks, [UNTINTED; BLOCK]);
         }
-        if (1..blocks).contains(&self.extras.len()) {
-            self.extras.resize(blocks, NO_EXTRAS);
+        if (1..blocks).contains(&self.optional_attributes.len()) {
+            self.optional_attributes.resize(blocks, NO_OPTIONAL_ATTRIBUTES);
         }
     }
 }
 
 /// All that is stored of one particle.
 pub(crate) struct Record {
-    pub who: Identity,
+    pub identity: Identity,
     pub position: Vec3,
     pub velocity: Vec3,
 }
@@ -313,11 +313,11 @@ pub(crate) struct Record {
 #[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Newborns {
     pub motions: Motions,
-    pub lives: Lives,
+    pub lives: BirthAttributes,
     pub tints: Column<Tint>,
     pub is_tinted: bool,
-    pub extras: Column<Extras>,
-    pub has_extras: bool,
+    pub optional_attributes: Column<OptionalAttributes>,
+    pub has_optional_attributes: bool,
     /// Those that are still alive at the end of the sub-step.
     pub survivors: Mask,
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Extras {
+pub(crate) struct OptionalAttributes {
     /// Which of a ribbon's strips it is part of.
     pub strip: u64,
     /// Where the emitter was at its birth.
@@ -18,30 +18,33 @@ pub(crate) struct Extras {
 }
 
 /// For a pool whose particles were born before an edit made them need any.
-pub(crate) static NO_EXTRAS: Column<Extras> = [Extras { strip: 0, origin: [0.0; 3], direction: [0.0; 3] }; simd::BLOCK];
+pub(crate) static NO_OPTIONAL_ATTRIBUTES: Column<OptionalAttributes> =
+    [OptionalAttributes { strip: 0, origin: [0.0; 3], direction: [0.0; 3] }; simd::BLOCK];
 
 impl SystemSettings {
     pub(crate) fn is_radial(&self) -> bool {
         self.all_forces().any(|forces| forces.is_radial())
     }
 
-    pub(crate) fn needs_extras(&self) -> bool {
+    pub(crate) fn needs_optional_attributes(&self) -> bool {
         self.is_radial() || self.look.keeps_heading() || self.look.ribbon.is_some()
     }
 }
 
 impl Pool {
-    pub fn extras(&self, block: usize) -> &Column<Extras> {
-        self.extras.get(block).unwrap_or(&NO_EXTRAS)
+    pub fn optional_attributes(&self, block: usize) -> &Column<OptionalAttributes> {
+        self.optional_attributes.get(block).unwrap_or(&NO_OPTIONAL_ATTRIBUTES)
     }
 
     /// Notes the velocity of each that moves, before a sub-step in which it may be stopped.
     pub(crate) fn note_headings(&mut self) {
-        for ((extras, motions), header) in self.extras.iter_mut().zip(&self.motions).zip(&self.headers) {
+        for ((optional_attributes, motions), header) in
+            self.optional_attributes.iter_mut().zip(&self.motions).zip(&self.headers)
+        {
             header.alive.for_each(|lane| {
                 let velocity = simd::get(&motions.velocity, lane);
                 if velocity.norm_squared() > STILL * STILL {
-                    extras[lane].direction = velocity.into();
+                    optional_attributes[lane].direction = velocity.into();
                 }
             });
         }

@@ -81,21 +81,22 @@ impl EmitterState {
 
     fn is_laying(&self) -> bool {
         let is_repeated =
-            self.emitter().period().is_none_or(|period| (period / f64::from(self.modulation.rate)).is_finite());
+            self.emitter().period().is_none_or(|period| (period / f64::from(self.parameters.rate)).is_finite());
         !self.is_stopped && is_repeated
     }
 
     /// For one that has no parent.
     pub(crate) fn strip_at(&self, birth: Nanos) -> u64 {
-        let laps = self.owner.as_ref().filter(|_| !self.is_local()).map_or(0, |owner: &Owner| owner.legs_before(birth));
-        u64::from(self.breaks.count) << 32 | u64::from(laps as u32)
+        let jumps =
+            self.owner.as_ref().filter(|_| !self.is_local()).map_or(0, |owner: &Owner| owner.jumps_before(birth));
+        u64::from(self.breaks.count) << 32 | u64::from(jumps as u32)
     }
 
-    /// For a child of the particle `parent_id`, of the system number `family` among those in `from`.
-    pub(crate) fn strip_of_child(&self, family: usize, parent_id: u64) -> u64 {
+    /// For a child of the particle `parent_id`, of the system number `source` among those in `from`.
+    pub(crate) fn strip_of_child(&self, source: usize, parent_id: u64) -> u64 {
         let is_per_release = self.settings().look.ribbon.as_ref().is_some_and(|ribbon| ribbon.per_release);
         let has_its_own = is_per_release || self.emitter().on == Trigger::Trail;
-        if has_its_own { parent_id.wrapping_mul(limits::LIST as u64) + family as u64 } else { 0 }
+        if has_its_own { parent_id.wrapping_mul(limits::LIST as u64) + source as u64 } else { 0 }
     }
 }
 
@@ -142,15 +143,16 @@ impl StripEnds {
                 head(end),
             );
         }
-        for (family, parent) in parents.enumerate() {
-            for track in parent.log.tracks.iter().filter(|track| track.after.max(after) < track.until.min(end)) {
+        for (source, parent) in parents.enumerate() {
+            for track in parent.log.trail_segments.iter().filter(|track| track.after.max(after) < track.until.min(end))
+            {
                 let head = |at: Nanos| {
-                    let mut leg = track.in_world(&parent.state, at);
-                    state.carry_out_of_world(at, &mut leg.position, &mut leg.velocity);
+                    let mut segment = track.in_world(&parent.state, at);
+                    state.carry_out_of_world(at, &mut segment.position, &mut segment.velocity);
                     let own = frame_without_parent(at, substep);
-                    Head { at, position: leg.position + own.origin, axis: own.rotation * axis }
+                    Head { at, position: segment.position + own.origin, axis: own.rotation * axis }
                 };
-                let strip = state.strip_of_child(family, track.who.id);
+                let strip = state.strip_of_child(source, track.identity.id);
                 self.note(strip, || head(track.start.max(start)), head(track.until.min(end)));
             }
         }
@@ -170,17 +172,17 @@ impl Pool {
         for block in 0..self.lists.span() {
             let dying = Mask::of(&self.lives[block].death, |death| death <= substep.to).and(self.headers[block].alive);
             dying.for_each(|lane| {
-                let Record { who, position, velocity } = self.record(Slot::new(block, lane));
-                let extras = self.extras(block)[lane];
+                let Record { identity, position, velocity } = self.record(Slot::new(block, lane));
+                let optional_attributes = self.optional_attributes(block)[lane];
                 let dead = DeadParticle {
-                    birth: who.birth(),
-                    axis: extras.direction.into(),
+                    birth: identity.birth(),
+                    axis: optional_attributes.direction.into(),
                     seen: substep.from,
                     position,
                     velocity,
                     coast,
                 };
-                if let Some(Ends { tail, .. }) = self.strip_ends.0.get_mut(&extras.strip)
+                if let Some(Ends { tail, .. }) = self.strip_ends.0.get_mut(&optional_attributes.strip)
                     && !matches!(tail, Tail::Dead(known) if known.birth > dead.birth)
                 {
                     *tail = Tail::Dead(dead);

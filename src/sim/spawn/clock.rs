@@ -5,14 +5,14 @@ use std::ops::Range;
 
 /// Evenly spaced instants: number k is at `anchor + (k + phase)·interval`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Beat {
+pub(crate) struct SpawnTimes {
     pub anchor: Nanos,
     pub phase: f64,
     /// In nanoseconds.
     pub interval: f64,
 }
 
-impl Beat {
+impl SpawnTimes {
     pub fn new(anchor: Nanos, interval: f64) -> Self {
         Self { anchor, phase: 0.0, interval }
     }
@@ -45,8 +45,8 @@ impl Beat {
 
 /// The batches that an emitter releases in one sub-step.
 #[derive(Clone, Debug)]
-pub(crate) struct Series {
-    pub beat: Beat,
+pub(crate) struct SpawnBatches {
+    pub times: SpawnTimes,
     pub batches: Range<u64>,
     /// Particles in each.
     pub release: u32,
@@ -54,14 +54,14 @@ pub(crate) struct Series {
     pub first_id: u64,
 }
 
-impl Series {
+impl SpawnBatches {
     pub fn births(&self) -> u64 {
         (self.batches.end - self.batches.start).saturating_mul(u64::from(self.release))
     }
 
     /// Leaves out the batches that are born at or before `instant`.
     pub fn skip_through(&mut self, instant: Nanos) {
-        let first = self.beat.count_through(instant).clamp(self.batches.start, self.batches.end);
+        let first = self.times.count_through(instant).clamp(self.batches.start, self.batches.end);
         self.first_id = self.first_id.wrapping_add((first - self.batches.start).wrapping_mul(u64::from(self.release)));
         self.batches.start = first;
     }
@@ -69,83 +69,86 @@ impl Series {
 
 /// The settings that a schedule follows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cadence {
+pub(crate) struct SpawnRate {
     pub start: Nanos,
     /// Nanoseconds between batches, or none for one burst.
     pub interval: Option<f64>,
 }
 
-impl Cadence {
-    /// With a `lap`, the interval is the nearest that goes into it a whole number of times.
-    pub fn new(start: f64, period: Option<f64>, lap: Option<Nanos>) -> Self {
-        let interval = period.map(|period| period * 1e9).map(|interval| match lap {
-            Some(lap) if interval.is_finite() => lap as f64 / (lap as f64 / interval).round().max(1.0),
+impl SpawnRate {
+    /// With a `loop_period`, the interval is the nearest that goes into it a whole number of times.
+    pub fn new(start: f64, period: Option<f64>, loop_period: Option<Nanos>) -> Self {
+        let interval = period.map(|period| period * 1e9).map(|interval| match loop_period {
+            Some(loop_period) if interval.is_finite() => {
+                loop_period as f64 / (loop_period as f64 / interval).round().max(1.0)
+            }
             _ => interval,
         });
         Self { start: nanos(start), interval }
     }
 
-    fn beat(self) -> Beat {
-        self.interval.map_or(Beat::once(self.start), |interval| Beat::new(self.start, interval))
+    fn times(self) -> SpawnTimes {
+        self.interval.map_or(SpawnTimes::once(self.start), |interval| SpawnTimes::new(self.start, interval))
     }
 }
 
 /// An emitter's place in its beat.
 #[derive(Clone, Debug)]
-pub(crate) struct Schedule {
-    cadence: Cadence,
-    beat: Beat,
+pub(crate) struct SpawnClock {
+    rate: SpawnRate,
+    times: SpawnTimes,
     next: u64,
 }
 
-impl Schedule {
-    pub fn new(cadence: Cadence) -> Self {
-        Self { cadence, beat: cadence.beat(), next: 0 }
+impl SpawnClock {
+    pub fn new(rate: SpawnRate) -> Self {
+        Self { rate, times: rate.times(), next: 0 }
     }
 
-    /// Follows `cadence` for the batches at `pivot` and later. The part of an interval that is left carries over, so
+    /// Follows `rate` for the batches at `pivot` and later. The part of an interval that is left carries over, so
     /// that the count of births is the integral of the rate.
-    pub fn retune(&mut self, cadence: Cadence, pivot: Nanos) {
-        let before = std::mem::replace(&mut self.cadence, cadence);
-        match (before.interval, cadence.interval) {
-            _ if before == cadence => {}
-            (Some(old), Some(interval)) if before.start == cadence.start && pivot > cadence.start => {
-                let passed = (pivot - self.beat.anchor) as f64 / old;
-                let phase = (self.next as f64 + self.beat.phase - passed).clamp(0.0, 1.0);
-                self.beat = Beat { anchor: pivot, phase, interval };
+    pub fn retune(&mut self, rate: SpawnRate, pivot: Nanos) {
+        let before = std::mem::replace(&mut self.rate, rate);
+        match (before.interval, rate.interval) {
+            _ if before == rate => {}
+            (Some(old), Some(interval)) if before.start == rate.start && pivot > rate.start => {
+                let passed = (pivot - self.times.anchor) as f64 / old;
+                let phase = (self.next as f64 + self.times.phase - passed).clamp(0.0, 1.0);
+                self.times = SpawnTimes { anchor: pivot, phase, interval };
                 self.next = 0;
             }
             _ => {
-                self.beat = cadence.beat();
-                self.next = self.beat.count_through(pivot - 1);
+                self.times = rate.times();
+                self.next = self.times.count_through(pivot - 1);
             }
         }
     }
 
     /// Takes the batches up to and with `until`, and returns those of them that are before `end`.
-    pub fn take(&mut self, until: Nanos, end: Nanos) -> (Beat, Range<u64>) {
+    pub fn take(&mut self, until: Nanos, end: Nanos) -> (SpawnTimes, Range<u64>) {
         let first = self.next;
         // Mostly no batch is due, or one. Looking is then quicker than dividing.
-        let due = (first..first + 2).find(|&batch| self.beat.interval.is_finite() && self.beat.instant(batch) > until);
-        self.next = due.unwrap_or_else(|| self.beat.count_through(until).max(first));
-        let last = if end > until { self.next } else { self.beat.count_through(end - 1).max(first) };
-        (self.beat, first..last)
+        let due =
+            (first..first + 2).find(|&batch| self.times.interval.is_finite() && self.times.instant(batch) > until);
+        self.next = due.unwrap_or_else(|| self.times.count_through(until).max(first));
+        let last = if end > until { self.next } else { self.times.count_through(end - 1).max(first) };
+        (self.times, first..last)
     }
 }
 
 /// Releases by distance. The path is measured along chords, on each of which the batches are evenly spaced in time.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Odometer {
+pub(crate) struct DistanceAccumulator {
     chord: Option<Chord>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Chord {
-    beat: Beat,
+    times: SpawnTimes,
     end: Nanos,
 }
 
-impl Odometer {
+impl DistanceAccumulator {
     /// Whether a chord reaches past this instant.
     pub fn is_on_chord(&self, at: Nanos) -> bool {
         self.chord.is_some_and(|chord| chord.end > at)
@@ -158,19 +161,19 @@ impl Odometer {
 
     /// Starts a chord over `time`, which is so many `spacings` long. What is left of a spacing carries over.
     pub fn begin(&mut self, time: Range<Nanos>, spacings: f64) {
-        let left = |Chord { beat, end }: Chord| {
-            let travelled = (end - beat.anchor).max(0) as f64 / beat.interval;
-            (beat.phase + beat.count_through(end) as f64 - travelled).clamp(0.0, 1.0)
+        let left = |Chord { times, end }: Chord| {
+            let travelled = (end - times.anchor).max(0) as f64 / times.interval;
+            (times.phase + times.count_through(end) as f64 - travelled).clamp(0.0, 1.0)
         };
         let interval = ((time.end - time.start) as f64 / spacings).max(1e-3);
-        let beat = Beat { anchor: time.start, phase: self.chord.map_or(1.0, left), interval };
-        self.chord = Some(Chord { beat, end: time.end });
+        let times = SpawnTimes { anchor: time.start, phase: self.chord.map_or(1.0, left), interval };
+        self.chord = Some(Chord { times, end: time.end });
     }
 
     /// The batches within `time`, which lies on the chord.
-    pub fn batches(&self, time: Range<Nanos>) -> Option<(Beat, Range<u64>)> {
-        let beat = self.chord?.beat;
-        let first = if time.start > beat.anchor { beat.count_through(time.start) } else { 0 };
-        Some((beat, first..beat.count_through(time.end)))
+    pub fn batches(&self, time: Range<Nanos>) -> Option<(SpawnTimes, Range<u64>)> {
+        let times = self.chord?.times;
+        let first = if time.start > times.anchor { times.count_through(time.start) } else { 0 };
+        Some((times, first..times.count_through(time.end)))
     }
 }

@@ -8,7 +8,7 @@ pub(crate) mod trickle;
 use super::events::{EventKind, EventLog, Identity, RawEvent};
 use super::forces::{radial, velocity_over_life};
 use super::motion::integrator::{Blocks, Integrator};
-use super::pool::optional_attributes::Extras;
+use super::pool::optional_attributes::OptionalAttributes;
 use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
 use super::simd::{self, BLOCK, Mask, scale, vectorised};
 use super::sub_emitters::{ChildSpawn, frame_without_parent};
@@ -19,7 +19,7 @@ use crate::particle_system::emitter::Substep;
 use crate::particle_system::launch::{EmitterFrame, SpawnBlock, launch};
 use crate::settings::Color;
 use bytemuck::Zeroable;
-use clock::Series;
+use clock::SpawnBatches;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::slice;
@@ -31,7 +31,7 @@ const WAVE: usize = 32;
 /// Batches of one size, in order of birth.
 pub(crate) enum Batches<'a> {
     /// An emitter's own.
-    Series(Series),
+    SpawnBatches(SpawnBatches),
     /// One for each event of the parents.
     Children { child_spawns: &'a [ChildSpawn], release: u32, first_id: u64 },
 }
@@ -40,7 +40,7 @@ impl Batches<'_> {
     #[inline(always)]
     fn instant(&self, batch: u64) -> Nanos {
         match self {
-            Self::Series(series) => series.beat.instant(series.batches.start + batch),
+            Self::SpawnBatches(series) => series.times.instant(series.batches.start + batch),
             Self::Children { child_spawns, .. } => child_spawns[batch as usize].at,
         }
     }
@@ -52,7 +52,7 @@ impl Batches<'_> {
 
     fn frame(&self, batch: u64, substep: &Substep<'_>) -> EmitterFrame {
         match self {
-            Self::Series(_) => substep.state.frame(self.instant(batch)),
+            Self::SpawnBatches(_) => substep.state.frame(self.instant(batch)),
             Self::Children { child_spawns, .. } => child_spawns[batch as usize].frame(substep),
         }
     }
@@ -69,8 +69,8 @@ pub(crate) fn release(pool: &mut Pool, mut batches: Batches<'_>, substep: &Subst
     if substep.interest.has(EventKind::Burst) {
         announce(&batches, substep, log);
     }
-    if let (Batches::Series(series), false) = (&mut batches, substep.interest.has_particles()) {
-        series.skip_through(substep.last_doomed_birth());
+    if let (Batches::SpawnBatches(series), false) = (&mut batches, substep.interest.has_particles()) {
+        series.skip_through(substep.last_expired_birth());
     }
     let extent = batches.extent();
     let capacity = substep.state.capacity();
@@ -101,27 +101,27 @@ fn release_on_all_threads(
     log: &mut EventLog,
 ) {
     #[derive(Clone)]
-    struct Launched {
+    struct LaunchedBlock {
         newborns: Newborns,
         log: EventLog,
     }
     let capacity = substep.state.capacity();
-    let mut ready: Vec<Launched> = Vec::new();
-    let mut next: Vec<Launched> = Vec::new();
+    let mut ready: Vec<LaunchedBlock> = Vec::new();
+    let mut next: Vec<LaunchedBlock> = Vec::new();
     loop {
         let waiting: usize = ready.iter().map(|block| block.newborns.survivors.count()).sum();
         let blocks = (fitting(births, pool.room(capacity) - waiting) / BLOCK).min(WAVE);
         if blocks == 0 && ready.is_empty() {
             return;
         }
-        next.resize_with(blocks, || Launched { newborns: Newborns::zeroed(), log: EventLog::default() });
-        let launch = |(index, Launched { newborns, log }): (usize, &mut Launched)| {
+        next.resize_with(blocks, || LaunchedBlock { newborns: Newborns::zeroed(), log: EventLog::default() });
+        let launch = |(index, LaunchedBlock { newborns, log }): (usize, &mut LaunchedBlock)| {
             with_scratch(|Scratch { block, parents, integrator, .. }| {
                 let mut spawner = Spawner { batches, substep, block, parents, integrator };
                 spawner.spawn(births.start + (index * BLOCK) as u64, BLOCK, newborns, log);
             });
         };
-        let admit = |block: &mut Launched| {
+        let admit = |block: &mut LaunchedBlock| {
             pool.admit(&block.newborns, capacity);
             log.append(&mut block.log);
         };
@@ -134,33 +134,33 @@ fn release_on_all_threads(
     }
 }
 
-struct Extent {
+struct BatchCounts {
     batches: u64,
     release: u32,
     first_id: u64,
 }
 
 impl Batches<'_> {
-    fn extent(&self) -> Extent {
+    fn extent(&self) -> BatchCounts {
         match *self {
-            Self::Series(Series { ref batches, release, first_id, .. }) => {
-                Extent { batches: batches.end - batches.start, release, first_id }
+            Self::SpawnBatches(SpawnBatches { ref batches, release, first_id, .. }) => {
+                BatchCounts { batches: batches.end - batches.start, release, first_id }
             }
             Self::Children { child_spawns, release, first_id } => {
-                Extent { batches: child_spawns.len() as u64, release, first_id }
+                BatchCounts { batches: child_spawns.len() as u64, release, first_id }
             }
         }
     }
 }
 
 fn announce(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
-    let Extent { batches: count, release, first_id } = batches.extent();
+    let BatchCounts { batches: count, release, first_id } = batches.extent();
     for batch in 0..if release == 0 { 0 } else { count.min(limits::EVENTS as u64) } {
         let at = batches.instant(batch);
         let frame = batches.frame(batch, substep);
-        let who =
+        let identity =
             Identity { id: first_id.wrapping_add(batch * u64::from(release)), death: at, life: 0.0, tint: UNTINTED };
-        log.note(RawEvent { kind: EventKind::Burst, at, who, position: frame.origin, velocity: frame.velocity });
+        log.note(RawEvent { kind: EventKind::Burst, at, identity, position: frame.origin, velocity: frame.velocity });
     }
 }
 
@@ -179,35 +179,35 @@ impl Spawner<'_> {
         let substep = self.substep;
         let count = count.min(BLOCK);
         newborns.is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
-        newborns.has_extras = substep.state.compiled.has_extras;
+        newborns.has_optional_attributes = substep.state.compiled.has_optional_attributes;
         self.enrol(done, count, newborns);
         vectorised(
             #[inline(always)]
             || {
                 launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
                 self.carry_into_world(done, count, &mut newborns.motions);
-                if newborns.has_extras {
-                    self.fill_extras(done, count, newborns);
+                if newborns.has_optional_attributes {
+                    self.fill_optional_attributes(done, count, newborns);
                 }
                 if substep.forces.is_guided() {
                     velocity_over_life::launch(substep, &newborns.lives, count, &mut newborns.motions);
                 }
                 radial::launch_at_first_speed(substep.forces, &mut newborns.motions);
                 let alive = Mask::first(count);
-                let doomed = Mask::of(&newborns.lives.death, |death| death <= substep.to).and(alive);
-                let mut header = BlockHeader { alive, doomed, ..BlockHeader::default() };
+                let dying = Mask::of(&newborns.lives.death, |death| death <= substep.to).and(alive);
+                let mut header = BlockHeader { alive, dying, ..BlockHeader::default() };
                 let mut blocks = Blocks {
                     motions: slice::from_mut(&mut newborns.motions),
                     headers: slice::from_mut(&mut header),
                     lives: slice::from_ref(&newborns.lives),
                     tints: if newborns.is_tinted { slice::from_ref(&newborns.tints) } else { &[] },
-                    extras: slice::from_ref(&newborns.extras),
+                    optional_attributes: slice::from_ref(&newborns.optional_attributes),
                     births: Some(&self.block.births),
                 };
                 self.integrator.time_from(&self.block.births, count, substep);
                 self.integrator.advance(&mut blocks, 0, substep, log);
                 self.integrator.finish(&mut blocks, substep, log);
-                newborns.survivors = alive.without(header.doomed);
+                newborns.survivors = alive.without(header.dying);
             },
         );
     }
@@ -224,7 +224,7 @@ impl Spawner<'_> {
 
     /// Notes what each takes from its batch: its instant, its numbers, its tint and its parent.
     fn enrol(&mut self, done: u64, count: usize, newborns: &mut Newborns) {
-        let Extent { release, first_id, .. } = self.batches.extent();
+        let BatchCounts { release, first_id, .. } = self.batches.extent();
         self.block.count = count;
         self.block.release = release;
         let mut index = (done % u64::from(release)) as u32;
@@ -252,19 +252,20 @@ impl Spawner<'_> {
         }
     }
 
-    fn fill_extras(&self, done: u64, count: usize, newborns: &mut Newborns) {
+    fn fill_optional_attributes(&self, done: u64, count: usize, newborns: &mut Newborns) {
         let state = self.substep.state;
         let look = &state.settings().look;
         for (batch, lanes) in self.runs(done, count) {
             let frame = self.batches.frame(batch, self.substep);
             let strip = match self.batches.parent(batch) {
-                Some(parent) => state.strip_of_child(parent.family as usize, parent.parent_id),
+                Some(parent) => state.strip_of_child(parent.source as usize, parent.parent_id),
                 None => state.strip_at(self.batches.instant(batch)),
             };
             let axis = look.ribbon.as_ref().map(|_| frame.rotation * crate::sim::Vec3::from(look.axis));
             for lane in lanes {
                 let direction = axis.unwrap_or_else(|| simd::get(&newborns.motions.velocity, lane));
-                newborns.extras[lane] = Extras { strip, origin: frame.origin.into(), direction: direction.into() };
+                newborns.optional_attributes[lane] =
+                    OptionalAttributes { strip, origin: frame.origin.into(), direction: direction.into() };
             }
         }
     }
@@ -277,7 +278,7 @@ impl Spawner<'_> {
             for (batch, lanes) in self.runs(done, count) {
                 self.batches.frame(batch, substep).carry(motions, lanes);
             }
-        } else if let Batches::Series(_) = self.batches {
+        } else if let Batches::SpawnBatches(_) = self.batches {
             substep.state.frame(self.block.births[0]).carry(motions, 0..count);
         } else {
             frame_without_parent(self.block.births[0], substep).carry(motions, 0..count);

@@ -1,13 +1,13 @@
 //! Turns three numbers in 0..1 into a place on a shape, keeping the density even. `shaders/shape.glsl` is the twin.
 
-use super::shape_table::Outline;
+use super::shape_table::ShapeTable;
 use crate::settings::{Shape, ShapeKind};
 use crate::sim::Vec3;
 use crate::sim::random::{Draw, ParticleRng, fraction};
 use crate::sim::simd::{add_scaled, dot, sin_cos};
 
 /// A place on a shape, and the way out from there.
-pub(crate) struct Spot {
+pub(crate) struct ShapeSample {
     pub place: Vec3,
     pub outward: Vec3,
 }
@@ -34,10 +34,12 @@ pub(crate) fn numbers(shape: &Shape, rng: ParticleRng, id: u64, index: u32, coun
 }
 
 #[inline(always)]
-pub(crate) fn spot(shape: &Shape, outline: &Outline, [u, v, w]: [f32; 3]) -> Spot {
-    let radial = |outward: Vec3, distance: f32| Spot { place: outward * distance, outward };
-    let away_from =
-        |centre: Vec3, place: Vec3| Spot { place, outward: (place - centre).try_normalize(1e-12).unwrap_or(Vec3::y()) };
+pub(crate) fn sample(shape: &Shape, shape_table: &ShapeTable, [u, v, w]: [f32; 3]) -> ShapeSample {
+    let radial = |outward: Vec3, distance: f32| ShapeSample { place: outward * distance, outward };
+    let away_from = |centre: Vec3, place: Vec3| ShapeSample {
+        place,
+        outward: (place - centre).try_normalize(1e-12).unwrap_or(Vec3::y()),
+    };
     let min = Vec3::from(shape.min);
     let max = Vec3::from(shape.max);
     let extent = max - min;
@@ -51,7 +53,7 @@ pub(crate) fn spot(shape: &Shape, outline: &Outline, [u, v, w]: [f32; 3]) -> Spo
         ShapeKind::Disc | ShapeKind::Ring => radial(on_sphere(0.0, u), shape.radius),
         ShapeKind::Line => {
             let along = extent.try_normalize(1e-12).unwrap_or(Vec3::x());
-            Spot { place: min + extent * u, outward: tilt(along, 0.0, v) }
+            ShapeSample { place: min + extent * u, outward: tilt(along, 0.0, v) }
         }
         ShapeKind::Box if shape.surface => on_box(min, extent, [u, v, w]),
         ShapeKind::Box => away_from(centre, min + extent.component_mul(&Vec3::new(u, v, w))),
@@ -60,18 +62,18 @@ pub(crate) fn spot(shape: &Shape, outline: &Outline, [u, v, w]: [f32; 3]) -> Spo
             away_from(Vec3::zeros(), (on_sphere(0.0, v) * (shape.radius * width) + Vec3::y() * shape.height) * height)
         }
         ShapeKind::Outline => {
-            let (piece, along) = outline.pick(u);
+            let (piece, along) = shape_table.pick(u);
             away_from(Vec3::zeros(), Vec3::from(piece.start) + Vec3::from(piece.edge) * along)
         }
         ShapeKind::Mask => {
-            let (piece, _) = outline.pick(u);
+            let (piece, _) = shape_table.pick(u);
             let place = Vec3::from(piece.start) + Vec3::from(piece.edge).component_mul(&Vec3::new(v, w, 0.0));
             away_from(Vec3::zeros(), place * shape.radius)
         }
     }
 }
 
-fn on_box(min: Vec3, extent: Vec3, [u, v, w]: [f32; 3]) -> Spot {
+fn on_box(min: Vec3, extent: Vec3, [u, v, w]: [f32; 3]) -> ShapeSample {
     let areas = Vec3::new(extent.y * extent.z, extent.z * extent.x, extent.x * extent.y).abs();
     let mut axis = 0;
     let mut left = u * areas.sum();
@@ -86,7 +88,7 @@ fn on_box(min: Vec3, extent: Vec3, [u, v, w]: [f32; 3]) -> Spot {
     shares[(axis + 1) % 3] = v;
     shares[(axis + 2) % 3] = w;
     outward[axis] = if is_far == (extent[axis] >= 0.0) { 1.0 } else { -1.0 };
-    Spot { place: min + extent.component_mul(&shares), outward }
+    ShapeSample { place: min + extent.component_mul(&shares), outward }
 }
 
 /// The unit vector at the height `y`, this many `turns` from +x towards +z.

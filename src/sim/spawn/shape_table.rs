@@ -11,7 +11,7 @@ const MASK_CELLS: u32 = 512;
 /// A line from `start` along `edge`, or a mask's cell with the corners `start` and `start + edge`.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Piece {
+pub(crate) struct ShapePiece {
     pub start: [f32; 3],
     /// It takes the share `from..to` of all particles.
     pub from: f32,
@@ -21,13 +21,13 @@ pub(crate) struct Piece {
 
 /// Clones share the table.
 #[derive(Clone, Default)]
-pub(crate) struct Outline {
+pub(crate) struct ShapeTable {
     /// A mask's are for a radius of 1.
-    pub pieces: Arc<[Piece]>,
+    pub pieces: Arc<[ShapePiece]>,
     made_from: Option<Arc<Shape>>,
 }
 
-impl Outline {
+impl ShapeTable {
     /// Whether this is the table that `shape` needs, or it needs none.
     pub fn suits(&self, shape: &Shape) -> bool {
         let is_same = |old: &Shape| match shape.kind {
@@ -62,18 +62,18 @@ impl Outline {
     }
 
     /// The piece at `share` of the whole, and how far into that piece it is.
-    pub fn pick(&self, share: f32) -> (Piece, f32) {
+    pub fn pick(&self, share: f32) -> (ShapePiece, f32) {
         let piece = self.pieces[self.pieces.partition_point(|piece| piece.to <= share).min(self.pieces.len() - 1)];
         (piece, ((share - piece.from) / (piece.to - piece.from).max(1e-12)).min(1.0))
     }
 }
 
 /// Until the table is summed, `to` holds the piece's own weight.
-fn weighed(start: [f32; 3], edge: [f32; 3], weight: f32) -> Piece {
-    Piece { start, edge, from: 0.0, to: weight }
+fn weighed(start: [f32; 3], edge: [f32; 3], weight: f32) -> ShapePiece {
+    ShapePiece { start, edge, from: 0.0, to: weight }
 }
 
-fn lines(shape: &Shape) -> Vec<Piece> {
+fn lines(shape: &Shape) -> Vec<ShapePiece> {
     let ends = shape.corners().iter().skip(1).chain(shape.corners().first().filter(|_| shape.closed));
     let line = |(&start, &end): (&[f32; 3], &[f32; 3])| {
         let edge = Vec3::from(end) - Vec3::from(start);
@@ -82,7 +82,7 @@ fn lines(shape: &Shape) -> Vec<Piece> {
     shape.corners().iter().zip(ends).map(line).filter(|piece| piece.to > 0.0).collect()
 }
 
-fn cells(mask: &Texture, edge_only: bool) -> Vec<Piece> {
+fn cells(mask: &Texture, edge_only: bool) -> Vec<ShapePiece> {
     let [width, height] = mask.size();
     let step = width.max(height).div_ceil(MASK_CELLS);
     let columns = width.div_ceil(step);

@@ -3,7 +3,7 @@
 //! A vector pass costs the same for one birth as for sixteen. A launch depends only on the birth number and the
 //! settings, so sixteen are worked out ahead, and each then enters the pool at its own instant.
 
-use super::clock::Series;
+use super::clock::SpawnBatches;
 use crate::particle_system::emitter::Substep;
 use crate::particle_system::launch::launch;
 use crate::settings::Color;
@@ -35,31 +35,31 @@ pub(crate) struct Trickle {
 
 impl Trickle {
     /// Whether these births can go this way. Only instances do, since rounding differs in the last bit.
-    pub fn suits(series: &Series, substep: &Substep<'_>) -> bool {
+    pub fn suits(series: &SpawnBatches, substep: &Substep<'_>) -> bool {
         let emitter = substep.emitter;
         substep.state.is_instance()
             && series.births() <= MOST_BIRTHS
             && substep.is_plain()
             && substep.interest == EventMask::default()
-            && !substep.state.compiled.has_extras
+            && !substep.state.compiled.has_optional_attributes
             && (series.release == 1 || !emitter.shape.even)
             && emitter.tint == Color::WHITE
     }
 
-    pub fn release(&mut self, pool: &mut Pool, series: &Series, substep: &Substep<'_>) {
+    pub fn release(&mut self, pool: &mut Pool, series: &SpawnBatches, substep: &Substep<'_>) {
         let capacity = substep.state.capacity();
         let mut id = series.first_id;
         for batch in series.batches.clone() {
-            let birth = series.beat.instant(batch);
+            let birth = series.times.instant(batch);
             let frame = substep.state.resting_frame().unwrap_or_else(|| substep.state.frame(birth));
             for _ in 0..series.release {
                 let Launched { life, position, velocity } = self.launched(id, substep);
                 let death = birth + life_span(life) as Nanos;
                 if death > substep.to && pool.lists.active() < capacity {
-                    let who = Identity { id, death, life, tint: crate::sim::pool::UNTINTED };
+                    let identity = Identity { id, death, life, tint: crate::sim::pool::UNTINTED };
                     let position = frame.origin + frame.rotation * position;
                     let velocity = frame.velocity + frame.rotation * velocity * frame.speed;
-                    pool.admit_one(Record { who, position, velocity }, substep.to - birth, capacity);
+                    pool.admit_one(Record { identity, position, velocity }, substep.to - birth, capacity);
                 }
                 id = id.wrapping_add(1);
             }

@@ -8,7 +8,7 @@ pub(crate) mod trail;
 
 use super::events::{EventLog, Identity, RawEvent};
 use super::pool::Pool;
-use super::spawn::clock::Beat;
+use super::spawn::clock::SpawnTimes;
 use super::spawn::{Batches, release};
 use super::threads::Cost;
 use super::time::Nanos;
@@ -18,7 +18,7 @@ use crate::particle_system::launch::EmitterFrame;
 use crate::{EventKind, ParticleSystem, limits};
 use spawn_order::SpawnOrder;
 use std::ops::Range;
-use trail::{TrailOdometer, first_phase};
+use trail::{TrailDistances, first_phase};
 
 /// Of gathering and sorting one.
 const SPAWN_COST: Cost = Cost(50);
@@ -31,7 +31,7 @@ pub(crate) struct ChildSpawn {
     pub at: Nanos,
     pub parent_id: u64,
     /// Which of the systems in `from`.
-    pub family: u32,
+    pub source: u32,
     /// Tells apart two of one parent at one instant: the event's place in the log, or a trail's beat.
     pub tiebreak: u32,
     pub position: Vec3,
@@ -43,7 +43,7 @@ impl ChildSpawn {
     /// What children are born in the order of. No two have the same.
     #[inline(always)]
     pub fn order(&self) -> impl Ord + Clone + use<> {
-        (self.at, self.parent_id, self.family, self.tiebreak)
+        (self.at, self.parent_id, self.source, self.tiebreak)
     }
 
     pub fn frame(&self, substep: &Substep<'_>) -> EmitterFrame {
@@ -70,7 +70,7 @@ pub(crate) struct ChildQueue<'a, P> {
     substep: &'a Substep<'a>,
     /// The instants that have yet to be gathered.
     time: Range<Nanos>,
-    odometer: &'a TrailOdometer,
+    distances: &'a TrailDistances,
     order: &'a mut SpawnOrder,
     /// Whether `order` holds some that have yet to be released.
     has_gathered: bool,
@@ -86,10 +86,10 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         parents: P,
         after: Nanos,
         substep: &'a Substep<'a>,
-        odometer: &'a mut TrailOdometer,
+        distances: &'a mut TrailDistances,
         order: &'a mut SpawnOrder,
     ) -> Self {
-        odometer.measure(parents.clone(), after, substep);
+        distances.measure(parents.clone(), after, substep);
         let window = substep.state.window();
         // Children that start at 0 are also born while their parents prewarm.
         let start = if substep.emitter.start > 0.0 { window.start.max(after + 1) } else { after + 1 };
@@ -97,7 +97,7 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
             parents,
             substep,
             time: start..window.end.min(substep.to + 1),
-            odometer,
+            distances,
             order,
             has_gathered: false,
             released: 0,
@@ -130,7 +130,7 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         if !SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing() {
             return self.order.sort(spread, |list| sources.for_each(|source| source.gather(0..source.reports(), list)));
         }
-        let sources: Vec<Source<'_>> = sources.collect();
+        let sources: Vec<ParentEvents<'_>> = sources.collect();
         let size = self.reports().div_ceil(4 * rayon::current_num_threads()).max(1);
         let shares: Vec<_> = sources
             .iter()
@@ -172,14 +172,14 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         if self.time.is_empty() { 0 } else { self.sources(self.time.clone()).map(|source| source.count()).sum() }
     }
 
-    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = Source<'a>> + use<'a, 'p, P> {
+    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = ParentEvents<'a>> + use<'a, 'p, P> {
         let state = self.substep.state;
-        let beats = &self.odometer.beats;
-        (0..).zip(self.parents.clone()).map(move |(family, parent)| Source {
+        let spawn_times = &self.distances.spawn_times;
+        (0..).zip(self.parents.clone()).map(move |(source, parent)| ParentEvents {
             state,
             parent,
-            family,
-            beats: beats.get(family as usize).map(Vec::as_slice),
+            source,
+            spawn_times: spawn_times.get(source as usize).map(Vec::as_slice),
             time: time.clone(),
         })
     }
@@ -204,21 +204,21 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
 }
 
 /// One of the systems in `from`, during a stretch of time.
-struct Source<'a> {
+struct ParentEvents<'a> {
     /// The child's.
     state: &'a EmitterState,
     parent: &'a ParticleSystem,
-    family: u32,
+    source: u32,
     /// For each track, if the trail is laid by distance.
-    beats: Option<&'a [Beat]>,
+    spawn_times: Option<&'a [SpawnTimes]>,
     time: Range<Nanos>,
 }
 
-impl Source<'_> {
+impl ParentEvents<'_> {
     /// How many tracks the parent has logged, or for any trigger but a trail, how many events.
     fn reports(&self) -> usize {
         let log = &self.parent.log;
-        if self.state.emitter().on.event().is_some() { log.events.len() } else { log.tracks.len() }
+        if self.state.emitter().on.event().is_some() { log.events.len() } else { log.trail_segments.len() }
     }
 
     fn gather(&self, reports: Range<usize>, list: &mut Vec<ChildSpawn>) {
@@ -228,7 +228,7 @@ impl Source<'_> {
         };
         let due = (reports.start as u32..).zip(&log.events[reports]).filter(|(_, it)| self.is_due(it, kind));
         for (tiebreak, event) in due {
-            list.push(ChildSpawn { tiebreak, ..self.spawn(event.who, event.at, event.position, event.velocity) });
+            list.push(ChildSpawn { tiebreak, ..self.spawn(event.identity, event.at, event.position, event.velocity) });
         }
     }
 
@@ -245,30 +245,32 @@ impl Source<'_> {
 
     #[inline]
     fn trail(&self, index: usize) -> impl ExactSizeIterator<Item = ChildSpawn> {
-        let track = &self.parent.log.tracks[index];
+        let track = &self.parent.log.trail_segments[index];
         let after = track.after.max(self.time.start - 1);
         let until = track.until.min(self.time.end - 1);
-        let beat = match (self.beats, self.state.emitter().period()) {
-            (Some(beats), _) if after < until => beats[index],
-            (_, Some(period)) if after < until => {
-                Beat { anchor: track.who.birth(), phase: first_phase(self.state, track), interval: period * 1e9 }
-            }
-            _ => Beat::new(after, f64::INFINITY),
+        let times = match (self.spawn_times, self.state.emitter().period()) {
+            (Some(spawn_times), _) if after < until => spawn_times[index],
+            (_, Some(period)) if after < until => SpawnTimes {
+                anchor: track.identity.birth(),
+                phase: first_phase(self.state, track),
+                interval: period * 1e9,
+            },
+            _ => SpawnTimes::new(after, f64::INFINITY),
         };
-        let first = beat.count_through(after);
-        (0..(beat.count_through(until) - first) as usize).map(move |number| {
+        let first = times.count_through(after);
+        (0..(times.count_through(until) - first) as usize).map(move |number| {
             let number = first + number as u64;
-            let at = beat.instant(number);
-            let leg = track.in_world(&self.parent.state, at);
-            ChildSpawn { tiebreak: number as u32, ..self.spawn(track.who, at, leg.position, leg.velocity) }
+            let at = times.instant(number);
+            let segment = track.in_world(&self.parent.state, at);
+            ChildSpawn { tiebreak: number as u32, ..self.spawn(track.identity, at, segment.position, segment.velocity) }
         })
     }
 
     #[inline(always)]
-    fn spawn(&self, who: Identity, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> ChildSpawn {
+    fn spawn(&self, identity: Identity, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> ChildSpawn {
         self.state.carry_out_of_world(at, &mut position, &mut velocity);
         let inherits = self.state.settings().look.inherit_color;
-        let color = if inherits { appearance::own_color(&self.parent.state, who, at) } else { [1.0; 3] };
-        ChildSpawn { at, parent_id: who.id, family: self.family, tiebreak: 0, position, velocity, color }
+        let color = if inherits { appearance::own_color(&self.parent.state, identity, at) } else { [1.0; 3] };
+        ChildSpawn { at, parent_id: identity.id, source: self.source, tiebreak: 0, position, velocity, color }
     }
 }

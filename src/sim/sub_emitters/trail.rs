@@ -2,9 +2,9 @@
 
 use crate::ParticleSystem;
 use crate::particle_system::emitter::{EmitterState, Substep};
-use crate::sim::events::Track;
+use crate::sim::events::TrailSegment;
 use crate::sim::random::Draw;
-use crate::sim::spawn::clock::Beat;
+use crate::sim::spawn::clock::SpawnTimes;
 use crate::sim::time::Nanos;
 use std::collections::HashMap;
 
@@ -13,17 +13,17 @@ const CHORDS: Nanos = 4;
 
 /// The share of an interval or a spacing after which a parent's trail starts.
 #[inline(always)]
-pub(crate) fn first_phase(child: &EmitterState, track: &Track) -> f64 {
-    if child.emitter().stagger { child.salt.rng(track.who.id).unit(Draw::Stagger, 0).into() } else { 0.0 }
+pub(crate) fn first_phase(child: &EmitterState, track: &TrailSegment) -> f64 {
+    if child.emitter().stagger { child.salt.rng(track.identity.id).unit(Draw::Stagger, 0).into() } else { 0.0 }
 }
 
 /// Follows the parents of a system that is released by distance.
 #[derive(Clone, Default)]
-pub(crate) struct TrailOdometer {
+pub(crate) struct TrailDistances {
     /// By the parent's system and birth number.
     parents: HashMap<(usize, u64), Reading>,
     /// For each of the systems in `from` and each of its tracks, the births within this sub-step.
-    pub beats: Vec<Vec<Beat>>,
+    pub spawn_times: Vec<Vec<SpawnTimes>>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ struct Reading {
     phase: f64,
 }
 
-impl TrailOdometer {
+impl TrailDistances {
     pub fn clear(&mut self) {
         self.parents.clear();
     }
@@ -45,30 +45,30 @@ impl TrailOdometer {
         after: Nanos,
         substep: &Substep<'_>,
     ) {
-        self.beats.clear();
+        self.spawn_times.clear();
         let Some(density) = substep.emitter.per_distance else { return };
         let density = density / f64::from(substep.state.scale());
         self.parents.retain(|_, reading| reading.at >= substep.from);
-        for (family, parent) in parents.enumerate() {
-            let beat = |track: &Track| {
+        for (source, parent) in parents.enumerate() {
+            let times = |track: &TrailSegment| {
                 let from = track.after.max(after);
                 let until = track.until.min(substep.to);
                 if from >= until {
-                    return Beat::new(from, f64::INFINITY);
+                    return SpawnTimes::new(from, f64::INFINITY);
                 }
                 let place =
                     |chord: Nanos| track.in_world(&parent.state, from + (until - from) * chord / CHORDS).position;
                 let length: f32 = (0..CHORDS).map(|chord| (place(chord + 1) - place(chord)).norm()).sum();
                 let spacings = f64::from(length) * density;
                 let first = Reading { at: until, phase: first_phase(substep.state, track) };
-                let reading = self.parents.entry((family, track.who.id)).or_insert(first);
+                let reading = self.parents.entry((source, track.identity.id)).or_insert(first);
                 let interval = ((until - from) as f64 / spacings).max(1e-3);
-                let beat = Beat { anchor: from + 1, phase: reading.phase, interval };
+                let times = SpawnTimes { anchor: from + 1, phase: reading.phase, interval };
                 *reading =
-                    Reading { at: until, phase: (beat.phase + beat.count_through(until) as f64 - spacings).max(0.0) };
-                beat
+                    Reading { at: until, phase: (times.phase + times.count_through(until) as f64 - spacings).max(0.0) };
+                times
             };
-            self.beats.push(parent.log.tracks.iter().map(beat).collect());
+            self.spawn_times.push(parent.log.trail_segments.iter().map(times).collect());
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Anchor {
 
 /// Factors on an effect's own settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Modulation {
+pub(crate) struct InstanceParameters {
     /// These two act on emitters that have no parents. Children follow from those.
     pub rate: f32,
     pub speed: f32,
@@ -25,7 +25,7 @@ pub(crate) struct Modulation {
     pub color: Color,
 }
 
-impl Modulation {
+impl InstanceParameters {
     pub const NONE: Self = Self { rate: 1.0, speed: 1.0, size: 1.0, color: Color::WHITE };
 }
 

@@ -97,7 +97,7 @@ impl EmitterState {
         let mut frame = EmitterFrame {
             origin: self.origin(at).cast(),
             rotation: self.twist(at),
-            speed: self.modulation.speed,
+            speed: self.parameters.speed,
             velocity: Vec3::zeros(),
         };
         if let Some(owner) = self.owner.as_ref().filter(|_| !self.is_local()) {

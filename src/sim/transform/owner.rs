@@ -44,18 +44,19 @@ impl Owner {
 
     /// A number that changes at each jump of a path: where it starts again somewhere else, and between keyframes that
     /// are at most [`LONGEST_JUMP`] apart. It rounds as [`along_path`] does.
-    pub fn legs_before(&self, at: Nanos) -> i64 {
+    pub fn jumps_before(&self, at: Nanos) -> i64 {
         let Self::Scripted(object) = self else { return 0 };
         let [first, .., last] = &object.path[..] else { return 0 };
-        let lap = last.at - first.at;
+        let period = last.at - first.at;
         let time = seconds(at) - first.at;
-        let into_lap = if object.repeat { time.rem_euclid(lap) } else { time };
+        let into_period = if object.repeat { time.rem_euclid(period) } else { time };
         let jumps = || object.path.array_windows().filter(|[from, to]| to.at - from.at <= LONGEST_JUMP);
-        let in_a_lap = jumps().count() + usize::from(self.next_jump(at) != NEVER);
-        let in_this_lap = jumps().filter(|[from, _]| from.at - first.at < into_lap).count();
-        // Whoever is born on the way is on a leg of their own.
-        let landings = jumps().filter(|[_, to]| to.at - first.at <= into_lap).count();
-        ((time - into_lap) / lap).round() as i64 * (in_a_lap + jumps().count()) as i64 + (in_this_lap + landings) as i64
+        let in_a_period = jumps().count() + usize::from(self.next_jump(at) != NEVER);
+        let in_this_period = jumps().filter(|[from, _]| from.at - first.at < into_period).count();
+        // Whoever is born on the way is on a strip of their own.
+        let landings = jumps().filter(|[_, to]| to.at - first.at <= into_period).count();
+        ((time - into_period) / period).round() as i64 * (in_a_period + jumps().count()) as i64
+            + (in_this_period + landings) as i64
     }
 
     /// The first instant after `after` at which a path starts again somewhere else than it ended.
@@ -66,9 +67,12 @@ impl Owner {
         {
             return NEVER;
         }
-        let lap = last.at - first.at;
-        let laps = ((seconds(after) - first.at) / lap).floor();
-        (0..3).map(|more| nanos(first.at + (laps + f64::from(more)) * lap)).find(|&at| at > after).unwrap_or(NEVER)
+        let period = last.at - first.at;
+        let periods = ((seconds(after) - first.at) / period).floor();
+        (0..3)
+            .map(|more| nanos(first.at + (periods + f64::from(more)) * period))
+            .find(|&at| at > after)
+            .unwrap_or(NEVER)
     }
 }
 
@@ -107,8 +111,9 @@ fn along_path(object: &Object, time: f64, part: fn(&Waypoint) -> [f32; 3]) -> Ve
     let [first, .., last] = path else {
         return path.first().map_or(Vector3::zeros(), |only| vector(part(only)));
     };
-    let lap = last.at - first.at;
-    let time = if object.repeat { first.at + (time - first.at).rem_euclid(lap) } else { time.clamp(first.at, last.at) };
+    let period = last.at - first.at;
+    let time =
+        if object.repeat { first.at + (time - first.at).rem_euclid(period) } else { time.clamp(first.at, last.at) };
     let right = path.partition_point(|waypoint| waypoint.at <= time).clamp(1, path.len() - 1);
     let value = |index: usize| vector(part(&path[index]));
     let length = path[right].at - path[right - 1].at;
@@ -120,7 +125,7 @@ fn along_path(object: &Object, time: f64, part: fn(&Waypoint) -> [f32; 3]) -> Ve
     let end = path.len() - 1;
     let slope = |index: usize| {
         if object.repeat && (index == 0 || index == end) {
-            return (value(1) - value(0) + value(end) - value(end - 1)) / (path[1].at - path[end - 1].at + lap);
+            return (value(1) - value(0) + value(end) - value(end - 1)) / (path[1].at - path[end - 1].at + period);
         }
         let before = index.saturating_sub(1);
         let after = (index + 1).min(end);

@@ -27,7 +27,7 @@ pub(super) struct Rib {
 
 /// What a strip's width lies in.
 #[derive(Clone, Copy)]
-pub(super) enum Surface<'a> {
+pub(super) enum RibbonSurface<'a> {
     Screen(&'a ViewConstants),
     Flat(Plane),
     /// Each joint's own axis.
@@ -52,9 +52,9 @@ struct FlatRib<'a> {
     edges: [Vec2; 2],
 }
 
-impl Surface<'_> {
+impl RibbonSurface<'_> {
     /// Visits each part of the strip that is in front of the eye. `ribs` is room to work in.
-    pub fn for_each_outline(self, joints: &[Joint], ribs: &mut Vec<Rib>, mut visit: impl FnMut(&[Rib])) {
+    pub fn for_each_edges(self, joints: &[Joint], ribs: &mut Vec<Rib>, mut visit: impl FnMut(&[Rib])) {
         let mut finish = |found: &mut dyn Iterator<Item = Rib>| {
             ribs.clear();
             ribs.extend(found);
@@ -67,7 +67,7 @@ impl Surface<'_> {
             })),
             Self::Flat(plane) => {
                 let on_plane = |place: Vec3| (Vec2::new(place.dot(&plane.right), place.dot(&plane.up)), 1.0);
-                finish(&mut outline(joints, plane, on_plane));
+                finish(&mut edges(joints, plane, on_plane));
             }
             Self::Screen(camera) => {
                 let on_screen = |place: Vec3| {
@@ -75,7 +75,7 @@ impl Surface<'_> {
                     (clip.xy().component_div(&Vec2::from(camera.clip_per_unit)) / clip.w, clip.w)
                 };
                 for_each_part_in_front(joints, camera, |part| {
-                    finish(&mut outline(part, Plane::of_screen(camera), on_screen))
+                    finish(&mut edges(part, Plane::of_screen(camera), on_screen))
                 });
             }
         }
@@ -106,7 +106,7 @@ fn for_each_part_in_front(joints: &[Joint], camera: &ViewConstants, mut visit: i
 }
 
 /// `flatten` gives a place on the `plane`, and the world units for each of its own there.
-fn outline(joints: &[Joint], plane: Plane, flatten: impl Fn(Vec3) -> (Vec2, f32)) -> impl Iterator<Item = Rib> {
+fn edges(joints: &[Joint], plane: Plane, flatten: impl Fn(Vec3) -> (Vec2, f32)) -> impl Iterator<Item = Rib> {
     let mut flat: Vec<FlatJoint<'_>> = Vec::with_capacity(joints.len());
     for joint in joints {
         let (place, scale) = flatten(joint.position);

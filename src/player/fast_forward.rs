@@ -33,7 +33,7 @@ impl Player {
             let length = remembered - self.systems[lineage.systems[0]].state.span().end;
             let work = (lineage.alive + SYSTEM_WORK * lineage.systems.len() as f64) * 60.0 * seconds(length);
             if length > LONGEST_REPLAY && (lineage.is_countable || work > MOST_REPLAY_WORK) {
-                self.leap(lineage, remembered, &mut skipped);
+                self.fast_forward(lineage, remembered, &mut skipped);
             }
         }
         let slowest = self.systems.iter().map(|system| system.state.span().end).min();
@@ -41,14 +41,14 @@ impl Player {
     }
 
     /// Children use up the birth numbers that the skipped parents would have given them.
-    fn leap(&mut self, lineage: &Lineage, to: Nanos, skipped: &mut [Skipped]) {
+    fn fast_forward(&mut self, lineage: &Lineage, to: Nanos, skipped: &mut [Skipped]) {
         for &index in &lineage.systems {
             self.gpu.iter_mut().for_each(|gpu| gpu.clear_system(index));
             let system = &mut self.systems[index];
             let alive = system.active_count() as u64;
             let first_id = system.state.next_id();
             system.clear();
-            system.state.leap(to);
+            system.state.fast_forward(to);
             let emitter = system.state.emitter();
             let events = |parent: &usize| match emitter.on {
                 Trigger::Death => skipped[*parent].deaths,

@@ -2,8 +2,8 @@
 
 use super::bloom::BloomPyramid;
 use super::depth::DepthCopy;
+use super::gpu_pool::VertexLists;
 use super::mesh::Meshes;
-use super::resident::VertexLists;
 use super::splat::Splats;
 use super::textures::Textures;
 use crate::draw::order::Sorter;
@@ -12,7 +12,7 @@ use crate::gl::legacy::Legacy;
 use crate::gl::{Buffer, Framebuffer, Gl, Multisampled, Stream};
 use crate::{Polygon, Result};
 
-pub(super) struct Store {
+pub(super) struct Cache {
     pub stream: Stream,
     pub legacy: Option<Legacy>,
     pub textures: Textures,
@@ -31,7 +31,7 @@ pub(super) struct Store {
     pub bloom: BloomPyramid,
 }
 
-impl Store {
+impl Cache {
     pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
             stream: Stream::new(gl)?,
