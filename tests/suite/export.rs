@@ -6,6 +6,7 @@ use crate::support::display::{Process, eventually};
 use crate::support::*;
 use image::codecs::{gif::GifDecoder, png::PngDecoder};
 use image::{AnimationDecoder, Frame, RgbaImage};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 fn frames(folder: &Folder, name: &str) -> Vec<Frame> {
@@ -144,12 +145,91 @@ fn the_advice_on_how_to_loop_a_scene_works() {
 }
 
 #[test]
-fn an_empty_moment_gets_a_note_and_a_strangers_json_is_kept() {
-    let folder = Folder::with("");
-    assert_mentions(&folder.fail("render s.toml -o a.png --size 8x8", 0), &["no particle is alive at 3 s"]);
-    folder.write("a.json", "{}");
-    assert_mentions(&folder.fail("render s.toml -o a.png --size 8x8 --sheet 2x2 --duration 1", 1), &["a.json"]);
-    assert_eq!(folder.read("a.json"), "{}");
+fn an_empty_moment_gets_a_note() {
+    assert_mentions(&Folder::with("").fail("render s.toml -o a.png --size 8x8", 0), &["no particle is alive at 3 s"]);
+}
+
+#[test]
+fn a_sheet_replaces_its_own_description_and_no_other() {
+    let folder = Folder::with("emitter.rate = 9");
+    let sheet = |name: &str| format!("render s.toml -o {name} --size 8x8 --sheet 2x2 --duration 1");
+    for theirs in ["{}", "not JSON", r#"{ "engine": "gnist" }"#, r#"{ "meta": { "app": "other", "image": "a.png" } }"#]
+    {
+        folder.write("a.json", theirs);
+        assert_mentions(&folder.refuse(&sheet("a.png")), &["a.json"]);
+    }
+    folder.run(&sheet("b.png"));
+    assert_mentions(&folder.refuse(&sheet("b.webp")), &["b.json"]);
+    folder.run(&sheet("b.png").replace("2x2", "3x1"));
+    assert_mentions(&folder.read("b.json"), &["\"columns\": 3"]);
+}
+
+#[test]
+fn an_output_whose_name_does_not_fit_its_kind_is_refused() {
+    let folder = Folder::with("sound = {}");
+    folder.write("other.toml", text(""));
+    folder.write("art.png", "mine");
+    folder.write("e.pex", effects::pex("maxParticles=5"));
+    for (line, extension) in [
+        ("render s.toml --duration 1 --audio other.toml", ".wav"),
+        ("render s.toml --duration 1 --audio art.png -o art.png", ".wav"),
+        ("render s.toml --duration 1 --audio nameless", ".wav"),
+        ("render s.toml -o other.toml", ".png"),
+        ("render s.toml -o other.toml --duration 1", ".gif"),
+        ("render s.toml -o other.toml --duration 1 --sheet 2x2", ".png"),
+        ("render s.toml -o f%d.toml --duration 1", ".png"),
+        ("compare s.toml -o other.toml", ".png"),
+        ("gallery s.toml -o other.toml", ".png"),
+        ("import e.pex -o art.png", ".toml"),
+        ("import e.pex -o square.png", ".toml"),
+    ] {
+        assert_mentions(&folder.refuse(&format!("{line} --size 16x16")), &["name it", extension]);
+    }
+    folder.run("render s.toml --duration 0.1 --audio LOUD.WAV");
+}
+
+/// Four frames, and their sound.
+const FRAMES: &str = "render smoke -o f%d.png --audio a.wav --size 8x8 --fps 4 --duration 1";
+
+#[test]
+fn frames_of_which_one_cannot_be_replaced_are_refused_and_change_nothing() {
+    let folder = Folder::new();
+    ["f0.png", "f2.png", "a.wav"].iter().for_each(|name| folder.write(name, "old"));
+    let blocked = folder.path("f2.png");
+    std::fs::set_permissions(&blocked, PermissionsExt::from_mode(0o444)).unwrap();
+    assert_mentions(&folder.refuse(FRAMES), &["f2.png", "read-only"]);
+    std::fs::remove_file(&blocked).unwrap();
+    std::fs::create_dir(&blocked).unwrap();
+    assert_mentions(&folder.refuse(FRAMES), &["f2.png", "a folder"]);
+}
+
+#[test]
+fn frames_of_which_one_fails_at_the_very_end_are_all_taken_back() {
+    let folder = Folder::new();
+    ["f0.png", "f3.png", "a.wav"].iter().for_each(|name| folder.write(name, "old"));
+    std::os::unix::fs::symlink("/dev/full", folder.path("f2.png")).unwrap();
+    assert_mentions(&folder.refuse(FRAMES), &["f2.png", "No space left"]);
+}
+
+#[test]
+fn frames_that_a_longer_export_has_left_are_named_and_kept() {
+    let folder = Folder::new();
+    ["f07.png", "g9.png", "f8.jpg"].iter().for_each(|name| folder.write(name, "mine"));
+    assert!(!folder.fail(FRAMES, 0).contains("older"));
+    let note = folder.fail(&FRAMES.replace("--duration 1", "--duration 0.5"), 0);
+    assert_mentions(&note, &["no part of this export: f2.png, f3.png\n"]);
+    let expected = ["a.wav", "f0.png", "f07.png", "f1.png", "f2.png", "f3.png", "f8.jpg", "g9.png", "square.png"];
+    assert_eq!(folder.names(), expected);
+}
+
+#[test]
+fn a_percent_sign_before_a_word_numbers_no_frames() {
+    let folder = Folder::new();
+    for name in ["100%done.png", "5%2days.png", "100%done-%02d.png"] {
+        folder.run(&format!("render smoke -o {name} --size 8x8 --fps 2 --duration 1"));
+    }
+    assert_eq!(folder.names(), ["100%done-00.png", "100%done-01.png", "100%done.png", "5%2days.png", "square.png"]);
+    assert_eq!(frames(&folder, "100%done.png").len(), 2);
 }
 
 #[test]
@@ -257,12 +337,7 @@ fn no_input_is_ever_an_output() {
         "gallery s.toml -o f-0.png",
         "compare smoke --reference square.png -o square.png",
         "render e.pex -o square.png",
-        "import e.pex -o square.png",
     ] {
-        assert_mentions(&folder.fail(&format!("{line} --size 16x16"), 1), &["files that are read"]);
+        assert_mentions(&folder.refuse(&format!("{line} --size 16x16")), &["files that are read"]);
     }
-    assert!(
-        ["f-0.png", "skin.png", "square.png"].iter().all(|name| std::fs::read(folder.path(name)).unwrap() == picture)
-    );
-    assert!(!folder.path("f-1.png").exists());
 }

@@ -1,6 +1,6 @@
 //! `import`.
 
-use crate::app::export::draft;
+use crate::app::export::{draft, has_extension};
 use crate::app::{scene_file, tell};
 use crate::scene::assets::Assets;
 use crate::scene::text;
@@ -21,6 +21,11 @@ pub fn run(file: &Path, output: Option<&Path>, out: &mut impl Write) -> Result<(
     let default = Path::new(file.file_name().unwrap_or_default()).with_extension("toml");
     ensure!(output.is_some() || !default.exists(), "{0} exists; to replace it, say -o {0}", default.display());
     let output = output.unwrap_or(&default);
+    ensure!(
+        has_extension(output, &["toml"]),
+        "cannot write a scene to {}: name it .toml, so that a file of another kind is never overwritten",
+        output.display()
+    );
     translation.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     for path in scene_file::write(output, translation.text.as_bytes(), &translation.pictures)? {
         writeln!(out, "{}", path.display())?;

@@ -2,10 +2,13 @@
 
 use crate::Scene;
 use crate::app::cli::{Duration, Flags, Render};
-use crate::app::export::{Alpha, Backdrop, Clip, Film, Findings, Format, Sampling, draft, ending, progress, wav};
+use crate::app::export::{
+    Alpha, Backdrop, Clip, Film, Findings, Format, Sampling, draft, ending, has_extension, progress,
+};
 use crate::app::setup::Rig;
 use crate::app::tell;
 use anyhow::{Result, ensure};
+use std::path::PathBuf;
 
 pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
     let Render { scene, output, duration, sheet, audio, .. } = arguments;
@@ -15,8 +18,9 @@ pub fn run(arguments: &Render, flags: &Flags) -> Result<()> {
         _ => Backdrop::Scene,
     };
     let format = output.as_deref().map(|path| Format::of(path, duration.is_some(), *sheet, backdrop)).transpose()?;
-    ensure!(audio != output, "--audio and --output name the same file");
-    audio.as_deref().map(wav::check_name).transpose()?;
+    if let Some(audio) = audio {
+        ensure!(has_extension(audio, &["wav"]), "cannot write WAV sound to {}: name it .wav", audio.display());
+    }
     if arguments.transparent && matches!(format, Some(Format::Gif)) {
         tell("note: a GIF has no partial opacity, so it is dithered; an .apng or a .webm keeps it");
     }
@@ -63,5 +67,15 @@ fn notes(findings: &Findings, arguments: &Render, scene: &Scene, start: f64) -> 
     let edges: Vec<String> = findings.cutting_edges.iter().map(ToString::to_string).collect();
     let advice = if arguments.fit { "" } else { "; --fit frames all of it" };
     let cut = (!edges.is_empty()).then(|| format!("the effect is cut by the frame ({}){advice}", edges.join(", ")));
-    empty.into_iter().chain(cut)
+    empty.into_iter().chain(cut).chain(stale_note(&findings.stale_frames))
+}
+
+fn stale_note(frames: &[PathBuf]) -> Option<String> {
+    let names: Vec<String> = frames.iter().map(|frame| frame.display().to_string()).collect();
+    let list = match &names[..] {
+        [] => return None,
+        [first, .., last] if names.len() > 10 => format!("{} files, from {first} to {last}", names.len()),
+        few => few.join(", "),
+    };
+    Some(format!("older frames were there already, and are no part of this export: {list}"))
 }

@@ -28,6 +28,10 @@ impl Clip {
     /// Writes the pictures, the sound, or both.
     pub fn export(self, player: &mut Player, mut film: Option<Film<'_>>, audio: Option<&Path>) -> Result<Findings> {
         let timing = self.timing(film.as_ref().map(|film| &film.format))?;
+        let mut findings = Findings::default();
+        if let Some(Film { format: Format::Numbered(pattern, _), .. }) = &film {
+            findings.stale_frames = pattern.check_frames(timing.frames)?;
+        }
         let has_sound = player.scene().has_sound();
         let video = film.as_ref().filter(|film| has_sound && matches!(film.format, Format::Video(_)));
         let sound_draft = audio.or(video.map(|film| film.path)).map(Draft::beside).transpose()?;
@@ -56,7 +60,6 @@ impl Clip {
 
         let mut recorder = sound_draft.map(|draft| Recorder::new(draft, start)).transpose()?;
         let mut progress = Progress::new("frame", timing.frames.into());
-        let mut findings = Findings::default();
         for frame in 1..=timing.frames {
             match film.as_mut().zip(sink.as_mut()) {
                 Some((film, sink)) => sink.push(film.frame(player, shutter(frame - 1), fps, &mut findings)?)?,

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir, TempPath};
+
+/// Of the names of temporary files and folders, which hides them.
+const PREFIX: &str = ".gnist-";
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// The folders of the drafts that exist. Drafts are published under this lock.
@@ -22,12 +25,24 @@ pub(crate) fn protect(files: impl IntoIterator<Item = impl AsRef<Path>>) {
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
 }
 
-fn refuse_input(target: &Path) -> Result<()> {
+/// Fails if `target` must not be replaced, or cannot be.
+pub(super) fn check_replaceable(target: &Path) -> Result<()> {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
-    if fs::canonicalize(target).is_ok_and(|target| inputs.contains(&target)) {
-        bail!("{}: it is one of the files that are read; choose another name", cannot_write(target));
-    }
-    Ok(())
+    let cause = match fs::metadata(target) {
+        _ if fs::canonicalize(target).is_ok_and(|target| inputs.contains(&target)) => {
+            "it is one of the files that are read; choose another name"
+        }
+        Ok(old) if old.is_dir() => "it is a folder",
+        Ok(old) if old.permissions().readonly() => "it is read-only",
+        _ if target.file_name().is_none() => "it is no file's name",
+        _ => return Ok(()),
+    };
+    bail!("{}: {cause}", cannot_write(target))
+}
+
+/// The folder that `file` is in.
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn folders() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -68,20 +83,14 @@ pub(crate) struct Draft {
 impl Draft {
     /// Fails at once if `target` could not be written in the end.
     pub fn beside(target: &Path) -> Result<Self> {
-        let home = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let home = folder_of(target);
         let cannot = || cannot_write(target);
         if !home.is_dir() {
             bail!("{}: the folder {} does not exist", cannot(), home.display());
         }
-        refuse_input(target)?;
-        match fs::metadata(target) {
-            Ok(old) if old.is_dir() => bail!("{}: it is a folder", cannot()),
-            Ok(old) if old.permissions().readonly() => bail!("{}: it is read-only", cannot()),
-            _ if target.file_name().is_none() => bail!("{}: it is no file's name", cannot()),
-            _ => {}
-        }
+        check_replaceable(target)?;
         // Only the kind of error: its text names the hidden folder.
-        let folder = tempfile::Builder::new().prefix(".gnist-").tempdir_in(home);
+        let folder = TempDir::with_prefix_in(PREFIX, home);
         let folder = folder.map_err(|error| std::io::Error::from(error.kind())).with_context(cannot)?;
         folders().push(folder.path().to_owned());
         Ok(Self { folder, target: target.to_owned() })
@@ -112,21 +121,29 @@ impl Draft {
         cannot_write(&self.target)
     }
 
-    /// Puts the files of all `drafts` in their places.
+    /// Puts the files of all `drafts` in their places. If one cannot take its place, none does.
     pub fn publish(drafts: impl IntoIterator<Item = Self>) -> Result<()> {
         let drafts: Vec<Self> = drafts.into_iter().collect();
         let _no_interrupt = folders();
         carry_on()?;
         let mut moves = Vec::new();
         for draft in &drafts {
-            for entry in fs::read_dir(draft.folder()).with_context(|| draft.failure())? {
-                let entry = entry.with_context(|| draft.failure())?;
-                let target = draft.target.with_file_name(entry.file_name());
-                refuse_input(&target)?;
-                moves.push([entry.path(), target]);
+            let entries = fs::read_dir(draft.folder()).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+            let mut entries = entries.with_context(|| draft.failure())?;
+            entries.sort_by_cached_key(fs::DirEntry::file_name);
+            moves.extend(entries.iter().map(|entry| [entry.path(), draft.target.with_file_name(entry.file_name())]));
+        }
+        moves.iter().try_for_each(|[_, target]| check_replaceable(target))?;
+        let mut backups = Vec::new();
+        for (index, [file, target]) in moves.iter().enumerate() {
+            // Nothing can fail after the last, so that needs no backup, and its target is never missing for a moment.
+            let needs_backup = index + 1 < moves.len();
+            if let Err(error) = replace(file, target, needs_backup, &mut backups) {
+                backups.into_iter().rev().for_each(Backup::restore);
+                return Err(error).context(cannot_write(target));
             }
         }
-        moves.iter().try_for_each(|[file, target]| replace(file, target).with_context(|| cannot_write(target)))
+        Ok(())
     }
 }
 
@@ -140,19 +157,45 @@ fn cannot_write(target: &Path) -> String {
     format!("cannot write {}", target.display())
 }
 
-/// A link stays a link, a device stays a device, and a file keeps its permissions.
-fn replace(draft: &Path, target: &Path) -> std::io::Result<()> {
-    let copy = || std::io::copy(&mut File::open(draft)?, &mut File::create(target)?).map(drop);
-    match fs::metadata(target) {
-        Ok(old) if !old.is_file() => copy(),
-        Ok(old) => {
-            File::options().append(true).open(draft)?.sync_all()?;
-            fs::set_permissions(draft, old.permissions())?;
-            match fs::rename(draft, fs::canonicalize(target)?) {
-                Err(error) if error.kind() == std::io::ErrorKind::CrossesDevices => copy(),
-                moved => moved,
-            }
+/// What was at a `path` before a new file took its place.
+struct Backup {
+    path: PathBuf,
+    /// None if there was no file.
+    old: Option<TempPath>,
+}
+
+impl Backup {
+    fn restore(self) {
+        match self.old.map(|old| old.persist(&self.path)) {
+            None => drop(fs::remove_file(&self.path)),
+            // Under its hidden name, at least it is not lost.
+            Some(Err(failed)) => drop(failed.path.keep()),
+            Some(Ok(())) => {}
         }
-        Err(_) => fs::rename(draft, target),
     }
+}
+
+/// A link stays a link, a device stays a device, and a file keeps its permissions.
+fn replace(new: &Path, target: &Path, needs_backup: bool, backups: &mut Vec<Backup>) -> std::io::Result<()> {
+    let Ok(old) = fs::metadata(target) else {
+        fs::rename(new, target)?;
+        backups.push(Backup { path: target.into(), old: None });
+        return Ok(());
+    };
+    if !old.is_file() {
+        return std::io::copy(&mut File::open(new)?, &mut File::create(target)?).map(drop);
+    }
+    let path = fs::canonicalize(target)?;
+    let hidden_name = || NamedTempFile::with_prefix_in(PREFIX, folder_of(&path)).map(NamedTempFile::into_temp_path);
+    let staged = hidden_name()?;
+    // A link may lead to another disk, which takes a copy.
+    fs::rename(new, &staged).or_else(|_| fs::copy(new, &staged).map(drop))?;
+    File::options().append(true).open(&staged)?.sync_all()?;
+    fs::set_permissions(&staged, old.permissions())?;
+    if needs_backup {
+        let backup = hidden_name()?;
+        fs::rename(&path, &backup)?;
+        backups.push(Backup { path: path.clone(), old: Some(backup) });
+    }
+    fs::rename(&staged, path)
 }

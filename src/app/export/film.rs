@@ -8,7 +8,7 @@ use crate::{Player, View};
 use anyhow::{Result, anyhow};
 use image::{DynamicImage, Rgba32FImage};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What is fainter than this at an edge does not show as a cut.
 const VISIBLE_CUT: f32 = 8.0 / 255.0;
@@ -33,6 +33,8 @@ pub(crate) struct Findings {
     pub empty_frames: u32,
     /// Those that cut the effect, in a sheet or a transparent picture.
     pub cutting_edges: BTreeSet<Edge>,
+    /// Numbered files from an earlier, longer export.
+    pub stale_frames: Vec<PathBuf>,
 }
 
 /// When a frame's shutter is open.

@@ -20,11 +20,7 @@ pub(crate) enum Format {
 impl Format {
     pub fn of(path: &Path, is_animated: bool, sheet: Option<Size>, backdrop: Backdrop) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let format = match (
-            extension.as_str(),
-            sheet,
-            Pattern::find(path).filter(|it| is_animated || it.is_unmistakable()),
-        ) {
+        let format = match (extension.as_str(), sheet, Pattern::find(path)) {
             (_, Some(cells), _) => Self::Sheet(cells, stills::format_of(path)?),
             ("gif", ..) => Self::Gif,
             ("mp4", ..) => Self::Video(video::Container::Mp4),
@@ -56,4 +52,9 @@ impl Format {
     pub fn is_hdr(&self) -> bool {
         matches!(self, Self::Still(format) | Self::Numbered(_, format) | Self::Sheet(_, format) if *format == ImageFormat::OpenExr)
     }
+}
+
+/// Whether the name of `file` ends in one of the `extensions`, in any letter case.
+pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

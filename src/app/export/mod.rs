@@ -31,7 +31,7 @@ pub(crate) use clip::Clip;
 pub(crate) use exposure::Sampling;
 pub(crate) use film::{Film, Findings};
 pub(crate) use fit::Crop;
-pub(crate) use format::Format;
+pub(crate) use format::{Format, has_extension};
 pub(crate) use offscreen::{Alpha, Backdrop, OffscreenTarget, Size};
 
 use anyhow::Result;

@@ -9,6 +9,9 @@ use image::{DynamicImage, ImageFormat, imageops};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 
+/// In bytes. That of the largest sheet is shorter.
+const LONGEST_DESCRIPTION: u64 = 256 << 20;
+
 pub(super) struct Sheet {
     picture: DynamicImage,
     path: PathBuf,
@@ -76,16 +79,23 @@ impl SheetLayout {
     }
 }
 
+/// Whether `file` is the description that gnist has written for the sheet at `picture`.
+fn describes(file: &Path, picture: &Path) -> bool {
+    let bytes = crate::asset::files::read(file, LONGEST_DESCRIPTION).unwrap_or_default();
+    let meta = &serde_json::from_slice::<Value>(&bytes).unwrap_or_default()["meta"];
+    let name = picture.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    meta["app"] == "gnist" && meta["image"].as_str().is_some_and(|image| image.to_lowercase() == name)
+}
+
 impl Sheet {
     pub fn new(draft: Draft, path: &Path, encoding: Encoding, layout: SheetLayout) -> Result<Self> {
         let SheetLayout { cell, cells, .. } = layout;
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");
         let whole = cell.times(cells).map_err(too_large)?;
         let beside = path.with_extension("json");
-        let is_foreign = std::fs::read(&beside).is_ok_and(|old| !String::from_utf8_lossy(&old).contains("\"gnist\""));
         ensure!(
-            !is_foreign,
-            "the sheet's description would replace {}, which is not one; choose another name",
+            beside.symlink_metadata().is_err() || describes(&beside, path),
+            "the sheet's description would replace {}, which does not describe this sheet; choose another name",
             beside.display()
         );
         let description = Draft::beside(&beside)?;

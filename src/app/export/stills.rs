@@ -1,12 +1,14 @@
 //! Single pictures, and animations as one numbered picture for each frame.
 
+use super::draft::{check_replaceable, folder_of};
 use super::{Alpha, Draft, Sink};
 use anyhow::{Context, Result, bail};
 use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
+use std::collections::BTreeSet;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::ExtraSamples;
 
@@ -76,26 +78,52 @@ pub(crate) fn save(picture: RgbaImage, path: &Path) -> Result<()> {
 /// A file name with `%d` or `%04d` where the frame's number goes.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
+    path: PathBuf,
     before: String,
     digits: usize,
     after: String,
 }
 
 impl Pattern {
+    /// None for a plain name, even one with a percent sign, such as `100%done.png` or `my%20dust.png`.
     pub fn find(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
-        name.match_indices('%').find_map(|(at, _)| {
-            let (digits, after) = name[at + 1..].split_once('d')?;
-            let is_number = digits.len() <= 2 && digits.bytes().all(|byte| byte.is_ascii_digit());
-            // In `my%20dust.png`, the digits stand for a space, as they do in a web address.
-            let digits = digits.parse().unwrap_or(0);
-            (is_number && digits < 20).then(|| Self { before: name[..at].into(), digits, after: after.into() })
+        name.rmatch_indices('%').find_map(|(at, _)| {
+            let (width, after) = name[at + 1..].split_once('d')?;
+            let is_number = width.len() <= 2 && width.bytes().all(|byte| byte.is_ascii_digit());
+            let begins_word = after.starts_with(char::is_alphabetic) && !width.starts_with('0');
+            let digits = width.parse().unwrap_or(0);
+            let pattern = Self { path: path.into(), before: name[..at].into(), digits, after: after.into() };
+            (is_number && !begins_word && digits < 20).then_some(pattern)
         })
     }
 
-    /// Whether it cannot be a plain name that has a percent sign before a word, such as `100%done.png`.
-    pub fn is_unmistakable(&self) -> bool {
-        self.digits > 0 || !self.after.starts_with(char::is_alphabetic)
+    fn name(&self, frame: u32) -> String {
+        let Self { before, digits, after, .. } = self;
+        format!("{before}{frame:0digits$}{after}")
+    }
+
+    pub fn path(&self, frame: u32) -> PathBuf {
+        self.path.with_file_name(self.name(frame))
+    }
+
+    /// The numbers of the frames whose names are taken, in order.
+    pub fn existing(&self) -> Vec<u32> {
+        let frame = |entry: std::fs::DirEntry| {
+            // Some file systems ignore the case of letters, so whether the frame is there is left to them.
+            let name = entry.file_name().into_string().ok()?;
+            let frame = name.get(self.before.len()..name.len().checked_sub(self.after.len())?)?.parse().ok()?;
+            self.path(frame).symlink_metadata().is_ok().then_some(frame)
+        };
+        let entries = std::fs::read_dir(folder_of(&self.path)).into_iter().flatten().flatten();
+        entries.filter_map(frame).collect::<BTreeSet<u32>>().into_iter().collect()
+    }
+
+    /// Fails if one of the first `count` frames cannot be replaced. Returns the files of later frames, which stay.
+    pub(super) fn check_frames(&self, count: u32) -> Result<Vec<PathBuf>> {
+        let (replaced, stale): (Vec<u32>, Vec<u32>) = self.existing().into_iter().partition(|&frame| frame < count);
+        replaced.into_iter().try_for_each(|frame| check_replaceable(&self.path(frame)))?;
+        Ok(stale.into_iter().map(|frame| self.path(frame)).collect())
     }
 }
 
@@ -115,9 +143,7 @@ impl Stills {
 impl Sink for Stills {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
         let path = match &self.pattern {
-            Some(Pattern { before, digits, after }) => {
-                self.draft.folder().join(format!("{before}{:0digits$}{after}", self.number))
-            }
+            Some(pattern) => self.draft.folder().join(pattern.name(self.number)),
             None => self.draft.path(),
         };
         self.number += 1;

@@ -10,16 +10,6 @@ use std::io::BufWriter;
 
 const RATE: u32 = 48_000;
 
-/// The extensions that promise something else than a WAV file.
-const OTHER_FORMATS: [&str; 14] =
-    ["mp3", "ogg", "oga", "opus", "flac", "aac", "m4a", "aif", "aiff", "wma", "caf", "mp4", "mov", "webm"];
-
-pub(crate) fn check_name(path: &std::path::Path) -> Result<()> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    anyhow::ensure!(!OTHER_FORMATS.contains(&&*extension), "--audio writes WAV, not .{extension}: name the file .wav");
-    Ok(())
-}
-
 pub(super) struct Recorder {
     writer: WavWriter<BufWriter<File>>,
     mixer: Mixer,

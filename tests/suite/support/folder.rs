@@ -74,6 +74,20 @@ impl Folder {
         finish(&mut self.command(arguments), status).1
     }
 
+    /// The standard error of a command that must fail, and leave every file in the folder as it was.
+    #[track_caller]
+    pub fn refuse(&self, arguments: &str) -> String {
+        let contents = |name: String| {
+            let bytes = self.path(&name).is_file().then(|| std::fs::read(self.path(&name)).unwrap());
+            (name, bytes)
+        };
+        let files = || self.names().into_iter().map(contents).collect::<Vec<_>>();
+        let before = files();
+        let error = self.fail(arguments, 1);
+        assert!(files() == before, "`{arguments}` has changed a file");
+        error
+    }
+
     /// Under OpenGL 3.3 core, checks that `flags` which need more are refused with the reason, and returns true.
     #[track_caller]
     pub fn bows_out(&self, flags: &str) -> bool {

@@ -55,7 +55,7 @@ impl Viewer {
             FilePurpose::Export => {
                 let settings = &mut self.workspace.export.settings;
                 settings.choose(&path);
-                Some(settings.first_file(&self.document)).filter(|first| !is_confirmed || *first != path)
+                settings.replaced_file(&self.document).filter(|first| !is_confirmed || *first != path)
             }
             _ => None,
         };
@@ -156,6 +156,7 @@ fn free_path(numbered: impl Fn(u32) -> PathBuf) -> Result<PathBuf> {
 mod tests {
     use super::*;
     use crate::app::context::Headless;
+    use crate::app::editor::workspace::export::settings::Product;
     use crate::app::viewer::state::tests::viewer;
 
     #[test]
@@ -182,6 +183,18 @@ mod tests {
         assert_eq!(std::fs::read_to_string(rescued).unwrap(), viewer.document.text());
         viewer.force(Action::Quit);
         assert_eq!(viewer.rescue().unwrap(), None, "what the user has discarded is not kept");
+    }
+
+    #[test]
+    fn an_export_of_frames_asks_before_it_replaces_any_of_them() {
+        let folder = tempfile::tempdir().unwrap();
+        let context = Headless::new().unwrap();
+        let old = folder.path().join("100%done-0007.png");
+        std::fs::write(&old, "mine").unwrap();
+        let mut viewer = viewer(&context, Path::new("smoke"));
+        viewer.workspace.export.settings.set_product(Product::Frames);
+        viewer.use_chosen(folder.path().join("100%done.png"), FilePurpose::Export, true).unwrap();
+        assert!(matches!(viewer.question, Some(Question::Replace { replaced, .. }) if replaced == old));
     }
 
     #[test]

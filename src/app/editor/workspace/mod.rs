@@ -1,7 +1,7 @@
 //! What Tab adds to the viewer: the side panel, the timeline with its layers, and the tools in the view.
 
 mod audition;
-mod export;
+pub mod export;
 mod gizmos;
 mod guides;
 mod layer_list;

@@ -3,7 +3,7 @@
 mod form;
 mod job;
 mod preview;
-mod settings;
+pub mod settings;
 
 use crate::app::editor::Document;
 use crate::app::viewer::action::Action;

@@ -3,6 +3,7 @@
 use crate::Scene;
 use crate::app::cli::Simulation;
 use crate::app::editor::{Document, Source, resolved};
+use crate::app::export::stills::Pattern;
 use crate::app::export::{Sampling, Size};
 use crate::app::viewer::orbit;
 use crate::app::viewer::stage::Stage;
@@ -114,18 +115,27 @@ impl ExportSettings {
 
     /// As the command names it.
     pub fn output(&self, document: &Document) -> PathBuf {
-        self.numbered(document, "%04d")
+        let file = self.file(document);
+        let mut name = file.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-%04d.{}", self.extension));
+        if self.product == Product::Frames { file.with_file_name(name) } else { file }
+    }
+
+    /// How the files are numbered, if they are.
+    fn pattern(&self, document: &Document) -> Option<Pattern> {
+        Pattern::find(&self.output(document)).filter(|_| matches!(self.product, Product::Frames | Product::Picture))
     }
 
     pub fn first_file(&self, document: &Document) -> PathBuf {
-        self.numbered(document, "0000")
+        self.pattern(document).map_or_else(|| self.output(document), |pattern| pattern.path(0))
     }
 
-    fn numbered(&self, document: &Document, number: &str) -> PathBuf {
-        let file = self.file(document);
-        let mut name = file.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}.{}", self.extension));
-        if self.product == Product::Frames { file.with_file_name(name) } else { file }
+    /// The first of the files that the export may replace.
+    pub fn replaced_file(&self, document: &Document) -> Option<PathBuf> {
+        match self.pattern(document) {
+            Some(pattern) => pattern.existing().first().map(|&frame| pattern.path(frame)),
+            None => Some(self.output(document)).filter(|file| file.exists()),
+        }
     }
 
     pub fn cells(&self) -> Option<Size> {
