@@ -19,7 +19,6 @@ pub(super) mod paths;
 pub(super) mod presets;
 mod relevance;
 mod rewrite;
-mod rewrite_lists;
 mod saving;
 pub(super) mod spans;
 pub(super) mod text_form;
