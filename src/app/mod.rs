@@ -25,7 +25,7 @@ pub fn main() -> ExitCode {
     let reader_left = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(reader_left) => {
-            tell(format_args!("error: {error:#}"));
+            print_stderr(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -63,6 +63,6 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<()> {
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody reads that.
-fn tell(line: impl std::fmt::Display) {
+fn print_stderr(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -4,7 +4,7 @@ use crate::Player;
 use crate::sim::pool::{BirthAttributes, BlockHeader, Motions, Pool};
 use crate::sim::simd::BLOCK;
 
-pub(crate) struct Memory {
+pub(crate) struct PoolMemory {
     pub bytes: usize,
     pub slots: usize,
 }
@@ -22,10 +22,10 @@ impl Player {
     }
 
     /// The bytes that the pools hold, and the slots that those make.
-    pub(crate) fn memory(&self) -> Memory {
+    pub(crate) fn memory(&self) -> PoolMemory {
         let on_cpu = self.systems.iter().map(|system| [system.pool.bytes(), system.pool.lists.blocks() * BLOCK]);
         let all = on_cpu.chain(self.gpu_pools().map(|pool| [pool.bytes(), pool.slots()]));
-        all.fold(Memory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| Memory {
+        all.fold(PoolMemory { bytes: 0, slots: 0 }, |sum, [bytes, slots]| PoolMemory {
             bytes: sum.bytes + bytes,
             slots: sum.slots + slots,
         })

@@ -2,8 +2,8 @@
 
 use super::cli::{Flags, Simulation};
 use super::context::Headless;
+use super::print_stderr;
 use super::scene_file::SceneFile;
-use super::tell;
 use crate::app::export::{OffscreenTarget, Size, draft, progress};
 use crate::render::Style;
 use crate::scene::assets::Assets;
@@ -37,14 +37,14 @@ pub(super) fn builtin_name(word: &Path) -> Option<&str> {
 pub(super) fn load(word: &Path) -> crate::Result<Scene> {
     let mut assets = Assets::default();
     let file = SceneFile::named(word, &mut assets)?;
-    draft::protect(assets.wanted.keys());
+    draft::protect_inputs(assets.wanted.keys());
     let scene = match file.translation {
         Some(translation) => translation.into_scene(word, &mut assets)?,
         None => read::read(&file.text, word, &mut assets)?,
     };
-    draft::protect(assets.wanted.keys());
-    draft::protect(builtin_name(word).is_none().then_some(word));
-    scene.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    draft::protect_inputs(assets.wanted.keys());
+    draft::protect_inputs(builtin_name(word).is_none().then_some(word));
+    scene.warnings().iter().for_each(|warning| print_stderr(format_args!("warning: {warning}")));
     Ok(scene)
 }
 
@@ -105,10 +105,10 @@ impl Flags {
     }
 
     /// Moves the simulation to the GPU, if that was asked for.
-    pub fn place(&self, player: &mut Player, renderer: &Renderer) -> Result<()> {
+    pub fn apply_simulation(&self, player: &mut Player, renderer: &Renderer) -> Result<()> {
         if self.sim == Simulation::Gpu {
             player.use_gpu(renderer)?;
-            cpu_notes(player).for_each(|note| tell(format_args!("note: {note}")));
+            cpu_notes(player).for_each(|note| print_stderr(format_args!("note: {note}")));
         }
         Ok(())
     }
@@ -119,23 +119,23 @@ impl Flags {
 }
 
 /// A player, with OpenGL if the work needs it. The fields are dropped in this order: the context last.
-pub(super) struct Rig {
+pub(super) struct HeadlessPlayer {
     pub player: Player,
     pub offscreen: Option<OffscreenTarget>,
     _context: Option<Headless>,
 }
 
-impl Rig {
+impl HeadlessPlayer {
     /// The offscreen target is there if it `draws`.
     pub fn new(word: &Path, flags: &Flags, draws: bool) -> Result<Self> {
-        let mut rig = Self { player: flags.player(word)?, offscreen: None, _context: None };
+        let mut headless = Self { player: flags.player(word)?, offscreen: None, _context: None };
         if draws || flags.sim == Simulation::Gpu {
-            let context = rig._context.insert(Headless::new()?);
+            let context = headless._context.insert(Headless::new()?);
             let renderer = flags.renderer(context)?;
-            flags.place(&mut rig.player, &renderer)?;
-            rig.offscreen =
+            flags.apply_simulation(&mut headless.player, &renderer)?;
+            headless.offscreen =
                 draws.then(|| OffscreenTarget::new(renderer, flags.size.unwrap_or(DEFAULT_SIZE))).transpose()?;
         }
-        Ok(rig)
+        Ok(headless)
     }
 }

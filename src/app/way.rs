@@ -4,18 +4,18 @@ use crate::DrawReport;
 use crate::render::{Mode, Pipeline, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Way {
+pub struct RenderPath {
     pub pipeline: Pipeline,
     pub mode: Mode,
 }
 
-pub const SHADER_SPRITE: Way = Way { pipeline: Pipeline::Shader, mode: Mode::Sprite };
-pub const SHADER_QUAD: Way = Way { pipeline: Pipeline::Shader, mode: Mode::Quad };
-pub const SHADER_SPLAT: Way = Way { pipeline: Pipeline::Shader, mode: Mode::Splat };
-pub const FIXED_SPRITE: Way = Way { pipeline: Pipeline::Fixed, mode: Mode::Sprite };
-pub const FIXED_QUAD: Way = Way { pipeline: Pipeline::Fixed, mode: Mode::Quad };
+pub const SHADER_SPRITE: RenderPath = RenderPath { pipeline: Pipeline::Shader, mode: Mode::Sprite };
+pub const SHADER_QUAD: RenderPath = RenderPath { pipeline: Pipeline::Shader, mode: Mode::Quad };
+pub const SHADER_SPLAT: RenderPath = RenderPath { pipeline: Pipeline::Shader, mode: Mode::Splat };
+pub const FIXED_SPRITE: RenderPath = RenderPath { pipeline: Pipeline::Fixed, mode: Mode::Sprite };
+pub const FIXED_QUAD: RenderPath = RenderPath { pipeline: Pipeline::Fixed, mode: Mode::Quad };
 
-impl Way {
+impl RenderPath {
     pub fn of(style: Style) -> Self {
         Self { pipeline: style.pipeline, mode: style.mode }
     }
@@ -30,12 +30,12 @@ impl Way {
     }
 
     /// Whether any particle was drawn as this way's own kind, and did not fall back to another.
-    pub fn took_part(self, report: &DrawReport) -> bool {
+    pub fn was_used(self, report: &DrawReport) -> bool {
         report.drawn_as(self.mode) > 0
     }
 }
 
-impl std::fmt::Display for Way {
+impl std::fmt::Display for RenderPath {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.pad(&format!("{} {}", self.pipeline, self.mode))
     }

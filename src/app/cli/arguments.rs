@@ -44,7 +44,7 @@ pub(in crate::app) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub window: Window,
+    pub window: ViewerArgs,
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -92,22 +92,22 @@ pub(in crate::app) enum Command {
     },
     /// Write a picture, an animation, a flipbook or the sound
     #[command(after_help = RENDER_EXAMPLES)]
-    Render(Render),
+    Render(RenderArgs),
     /// Draw one moment in every mode and pipeline, and measure the differences
-    Compare(Compare),
+    Compare(CompareArgs),
     /// Write a labelled contact sheet of scenes
-    Gallery(Gallery),
+    Gallery(GalleryArgs),
     /// Print the live particles at --time as CSV
     Dump {
         /// A built-in scene's name, or a scene file
         scene: PathBuf,
     },
     /// Play to --time, and then time some frames
-    Bench(Bench),
+    Bench(BenchArgs),
     /// Describe the OpenGL driver, and say which paths it can run
     Info,
     /// Check that this driver draws every path right, and print a report
-    Selftest(Selftest),
+    Selftest(SelftestArgs),
     /// Print a script that completes gnist's arguments in a shell
     Completions {
         /// The shell
@@ -116,7 +116,7 @@ pub(in crate::app) enum Command {
 }
 
 #[derive(Debug, Args)]
-pub(in crate::app) struct Window {
+pub(in crate::app) struct ViewerArgs {
     /// A built-in scene's name, or a scene file
     #[arg(default_value = "smoke")]
     pub scene: PathBuf,
@@ -129,7 +129,7 @@ pub(in crate::app) struct Window {
 }
 
 #[derive(Debug, Args)]
-pub(in crate::app) struct Render {
+pub(in crate::app) struct RenderArgs {
     /// A built-in scene's name, or a scene file
     pub scene: PathBuf,
     /// The file, whose name gives the format: .png .jpg .webp .bmp .tga .tiff .exr .gif .apng .mp4 .webm .mov, frame-%04d.png
@@ -137,7 +137,7 @@ pub(in crate::app) struct Render {
     pub output: Option<PathBuf>,
     /// Write an animation of so many seconds, which starts at --time. `auto` is from 0 until the last particle is gone
     #[arg(long, value_name = "S|auto", allow_negative_numbers = true, value_parser = duration)]
-    pub duration: Option<Duration>,
+    pub duration: Option<ClipLength>,
     /// Frame all that is drawn over the whole duration, with a small margin
     #[arg(long, requires = "output")]
     pub fit: bool,
@@ -169,21 +169,21 @@ pub(in crate::app) struct Render {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::app) enum Duration {
+pub(in crate::app) enum ClipLength {
     Seconds(f64),
     /// Until the last particle is gone.
     Auto,
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+fn duration(text: &str) -> Result<ClipLength, String> {
     if text.trim().eq_ignore_ascii_case("auto") {
-        return Ok(Duration::Auto);
+        return Ok(ClipLength::Auto);
     }
-    within(0.001..=limits::EXPORT)(text).map(Duration::Seconds).map_err(|cause| cause + ", or `auto`")
+    within(0.001..=limits::EXPORT)(text).map(ClipLength::Seconds).map_err(|cause| cause + ", or `auto`")
 }
 
 #[derive(Debug, Args)]
-pub(in crate::app) struct Compare {
+pub(in crate::app) struct CompareArgs {
     /// A built-in scene's name, or a scene file
     pub scene: PathBuf,
     /// Write a labelled sheet of the pictures and their amplified differences
@@ -198,7 +198,7 @@ pub(in crate::app) struct Compare {
 }
 
 #[derive(Debug, Args)]
-pub(in crate::app) struct Gallery {
+pub(in crate::app) struct GalleryArgs {
     /// The sheet. Each picture on it is of --size, here 384x216 by default
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
@@ -208,7 +208,7 @@ pub(in crate::app) struct Gallery {
 }
 
 #[derive(Debug, Args)]
-pub(in crate::app) struct Bench {
+pub(in crate::app) struct BenchArgs {
     /// A built-in scene's name, or a scene file
     pub scene: PathBuf,
     /// How many frames to time
@@ -226,7 +226,7 @@ pub(in crate::app) struct Bench {
 }
 
 #[derive(Debug, Args)]
-pub(in crate::app) struct Selftest {
+pub(in crate::app) struct SelftestArgs {
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,

@@ -1,19 +1,19 @@
 //! `dump`: the live particles as CSV.
 
 use crate::app::cli::Flags;
-use crate::app::setup::Rig;
+use crate::app::setup::HeadlessPlayer;
 use crate::{Color, Particle};
 use anyhow::Result;
 use std::io::Write;
 use std::path::Path;
 
 pub fn run(scene: &Path, flags: &Flags, out: &mut impl Write) -> Result<()> {
-    let mut rig = Rig::new(scene, flags, false)?;
-    flags.play_to_moment(&mut rig.player)?;
+    let mut headless = HeadlessPlayer::new(scene, flags, false)?;
+    flags.play_to_moment(&mut headless.player)?;
     writeln!(out, "system,id,age,life,x,y,z,vx,vy,vz,size,r,g,b,a")?;
-    for (index, system) in rig.player.scene().systems.iter().enumerate() {
+    for (index, system) in headless.player.scene().systems.iter().enumerate() {
         let name = as_text(&system.name);
-        for Particle { id, age, life, position, velocity, size, color, .. } in rig.player.particles(index) {
+        for Particle { id, age, life, position, velocity, size, color, .. } in headless.player.particles(index) {
             let [x, y, z] = position;
             let [vx, vy, vz] = velocity;
             let Color { r, g, b, a } = color;

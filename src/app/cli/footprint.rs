@@ -5,7 +5,7 @@ use crate::app::export::Size;
 use crate::{Camera, Look, Particle, Projection};
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
 
-pub struct Projector {
+pub struct ReferenceProjector {
     world_to_eye: Isometry3<f64>,
     /// The pixels that one unit covers at a depth of 1.
     pub focal: f64,
@@ -27,7 +27,7 @@ pub struct Footprint {
     pub distance: f64,
 }
 
-impl Projector {
+impl ReferenceProjector {
     pub fn new(camera: &Camera, size: Size) -> Self {
         let [eye, target] = [camera.eye, camera.target].map(|place| Point3::from(place).cast::<f64>());
         // Straight from above or below, +x is to the right.

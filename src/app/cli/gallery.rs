@@ -1,7 +1,7 @@
 //! `gallery`: many scenes on one sheet.
 
 use crate::Scene;
-use crate::app::cli::{Flags, Gallery};
+use crate::app::cli::{Flags, GalleryArgs};
 use crate::app::context::Headless;
 use crate::app::export::contact::ContactSheet;
 use crate::app::export::progress::Progress;
@@ -9,7 +9,7 @@ use crate::app::export::{Size, draft, stills};
 use anyhow::Result;
 use std::path::PathBuf;
 
-pub fn run(arguments: &Gallery, flags: &Flags) -> Result<()> {
+pub fn run(arguments: &GalleryArgs, flags: &Flags) -> Result<()> {
     let all = || Scene::builtin_names().map(PathBuf::from).collect();
     let scenes: Vec<PathBuf> = if arguments.scenes.is_empty() { all() } else { arguments.scenes.clone() };
     stills::check_target(&arguments.output)?;
@@ -23,7 +23,7 @@ pub fn run(arguments: &Gallery, flags: &Flags) -> Result<()> {
     let mut sheet = ContactSheet::new(offscreen.size(), count, columns)?;
     let mut progress = Progress::new("scene", count.into());
     for ((mut player, name), done) in players.into_iter().zip(&scenes).zip(1..) {
-        flags.place(&mut player, &offscreen.renderer)?;
+        flags.apply_simulation(&mut player, &offscreen.renderer)?;
         flags.play_to_moment(&mut player)?;
         offscreen.draw(&player, &player.scene().camera)?;
         sheet.add(&offscreen.picture(), &name.file_name().unwrap_or_default().to_string_lossy())?;

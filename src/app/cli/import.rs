@@ -1,7 +1,7 @@
 //! `import`.
 
 use crate::app::export::{draft, has_extension};
-use crate::app::{scene_file, tell};
+use crate::app::{print_stderr, scene_file};
 use crate::scene::assets::Assets;
 use crate::scene::text;
 use crate::{Scene, import};
@@ -17,7 +17,7 @@ pub fn run(file: &Path, output: Option<&Path>, out: &mut impl Write) -> Result<(
             if is_scene { "a scene already, and needs no import" } else { "no .pex, .plist or libGDX 2D .p effect" };
         anyhow::bail!("{}: is {what}", file.display());
     };
-    draft::protect(assets.wanted.keys());
+    draft::protect_inputs(assets.wanted.keys());
     let default = Path::new(file.file_name().unwrap_or_default()).with_extension("toml");
     ensure!(output.is_some() || !default.exists(), "{0} exists; to replace it, say -o {0}", default.display());
     let output = output.unwrap_or(&default);
@@ -26,7 +26,7 @@ pub fn run(file: &Path, output: Option<&Path>, out: &mut impl Write) -> Result<(
         "cannot write a scene to {}: name it .toml, so that a file of another kind is never overwritten",
         output.display()
     );
-    translation.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    translation.warnings.iter().for_each(|warning| print_stderr(format_args!("warning: {warning}")));
     for path in scene_file::write(output, translation.text.as_bytes(), &translation.pictures)? {
         writeln!(out, "{}", path.display())?;
     }

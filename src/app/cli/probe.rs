@@ -13,14 +13,14 @@ camera.fov = 90
 look = { point_size = 75, attenuation = [0, 0, 0.01] }";
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FixedPoints {
+pub struct PointQuirks {
     /// The specification says distance from the eye.
     pub attenuate_by_depth: bool,
     /// Whether a point vanishes whole when its centre leaves the view, as the specification has it.
     pub vanish_at_edge: bool,
 }
 
-impl FixedPoints {
+impl PointQuirks {
     /// Both are false if there is no fixed pipeline.
     pub fn probe(renderer: &mut Renderer) -> Result<Self> {
         let before = renderer.style;

@@ -2,7 +2,7 @@
 
 use crate::Scene;
 use crate::app::scene_file::SceneFile;
-use crate::app::{setup, tell};
+use crate::app::{print_stderr, setup};
 use crate::scene::assets::Assets;
 use anyhow::{Result, ensure};
 use std::io::Write;
@@ -18,7 +18,7 @@ pub fn list(out: &mut impl Write) -> Result<()> {
 pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
     let file = SceneFile::named(scene, &mut Assets::default())?;
     if file.translation.is_some_and(|translation| !translation.pictures.is_empty()) {
-        tell("note: the pictures that this text names are not on the disk; `gnist import` writes them too");
+        print_stderr("note: the pictures that this text names are not on the disk; `gnist import` writes them too");
     }
     Ok(out.write_all(file.text.as_bytes())?)
 }
@@ -31,7 +31,7 @@ pub fn check(files: &[PathBuf], out: &mut impl Write) -> Result<()> {
             Ok(_) => drop(writeln!(out, "{}: ok", file.display()).and_then(|()| out.flush())),
             Err(error) if files.len() == 1 => return Err(error.into()),
             Err(error) => {
-                tell(format_args!("error: {error}"));
+                print_stderr(format_args!("error: {error}"));
                 failed += 1;
             }
         }

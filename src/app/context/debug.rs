@@ -1,6 +1,6 @@
 //! With `GNIST_GL_DEBUG` set, the driver reports every error in our calls, and any makes the program fail.
 
-use crate::app::tell;
+use crate::app::print_stderr;
 use glow::HasContext;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -14,7 +14,7 @@ pub(super) fn listen(gl: &mut glow::Context) {
     let report = |_source: u32, kind: u32, _id: u32, _severity: u32, message: &str| {
         if matches!(kind, glow::DEBUG_TYPE_ERROR | glow::DEBUG_TYPE_UNDEFINED_BEHAVIOR) {
             ERRORS.fetch_add(1, Ordering::Relaxed);
-            tell(format_args!("OpenGL error: {message}"));
+            print_stderr(format_args!("OpenGL error: {message}"));
         }
     };
     if is_wanted() && gl.supports_debug() {

@@ -1,6 +1,6 @@
 //! A context on an EGL device, which needs no display. Mesa and NVIDIA both offer one.
 
-use super::Current;
+use super::CurrentContext;
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::api::egl;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -9,7 +9,7 @@ use glutin::display::Display;
 use glutin::prelude::*;
 
 /// On the first device that works. EGL lists graphics cards before Mesa's software renderer.
-pub(super) fn open() -> Result<Current> {
+pub(super) fn open() -> Result<CurrentContext> {
     let mut devices: Vec<_> = egl::device::Device::query_devices()?.collect();
     // Mesa's own switch means nothing to another vendor's driver, so it is heeded here.
     if std::env::var("LIBGL_ALWAYS_SOFTWARE").is_ok_and(|value| ["1", "true", "yes"].contains(&value.as_str())) {
@@ -25,11 +25,11 @@ pub(super) fn open() -> Result<Current> {
     Err(failure)
 }
 
-fn open_on(device: &egl::device::Device) -> Result<Current> {
+fn open_on(device: &egl::device::Device) -> Result<CurrentContext> {
     let display = Display::Egl(unsafe { egl::display::Display::with_device(device, None) }?);
     let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
     let config =
         unsafe { display.find_configs(template.build()) }?.next().context("the device has no desktop OpenGL")?;
     let NotCurrentContext::Egl(context) = super::create(&config, None)? else { bail!("the context is not EGL's") };
-    Ok(Current::new(PossiblyCurrentContext::Egl(context.make_current_surfaceless()?)))
+    Ok(CurrentContext::new(PossiblyCurrentContext::Egl(context.make_current_surfaceless()?)))
 }

@@ -6,7 +6,7 @@ pub(super) mod debug;
 mod device;
 mod surface;
 
-pub(super) use surface::{Events, Surface};
+pub(super) use surface::{EventSource, Surface};
 
 use crate::Renderer;
 use crate::gl::legacy::Legacy;
@@ -32,12 +32,12 @@ const GET_A_DRIVER: &str = "gnist needs a driver with OpenGL 3.3. Any graphics c
 type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 
 /// A context that is current on this thread. Whatever was made on it must be dropped first.
-pub(super) struct Current {
+pub(super) struct CurrentContext {
     pub gl: Arc<glow::Context>,
     context: PossiblyCurrentContext,
 }
 
-impl Current {
+impl CurrentContext {
     fn new(context: PossiblyCurrentContext) -> Self {
         let display = context.display();
         let mut gl = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
@@ -98,7 +98,7 @@ pub(super) fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
 /// A context for drawing off the screen.
 pub(super) enum Headless {
     #[cfg(all(unix, not(target_vendor = "apple")))]
-    Device(Current),
+    Device(CurrentContext),
     Hidden {
         surface: Box<Surface>,
         _events: Box<EventLoop<()>>,
@@ -121,7 +121,7 @@ impl Headless {
 
     fn hidden() -> Result<Self> {
         let events = event_loop().ok().context("there is no display")?;
-        let surface = Surface::open(Events::Idle(&events), Window::default_attributes().with_visible(false))?;
+        let surface = Surface::open(EventSource::Idle(&events), Window::default_attributes().with_visible(false))?;
         Ok(Self::Hidden { surface: Box::new(surface), _events: Box::new(events) })
     }
 

@@ -1,6 +1,6 @@
 //! A window with a current context.
 
-use super::{Current, GET_A_DRIVER};
+use super::{CurrentContext, GET_A_DRIVER};
 use anyhow::{Context, Result, anyhow};
 use glutin::config::{Api, ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;
@@ -14,24 +14,24 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowAttributes};
 
 /// What a window is made by: an event loop that runs, or one that never will.
-pub(in crate::app) enum Events<'a> {
+pub(in crate::app) enum EventSource<'a> {
     Running(&'a ActiveEventLoop),
     Idle(&'a EventLoop<()>),
 }
 
 pub(in crate::app) struct Surface {
-    pub current: Current,
+    pub current: CurrentContext,
     surface: glutin::surface::Surface<WindowSurface>,
     pub window: Window,
 }
 
 impl Surface {
-    pub fn open(events: Events<'_>, attributes: WindowAttributes) -> Result<Self> {
+    pub fn open(events: EventSource<'_>, attributes: WindowAttributes) -> Result<Self> {
         Self::try_open(events, attributes)
             .map_err(|error| anyhow!("cannot open an OpenGL window: {error:#}. {GET_A_DRIVER}"))
     }
 
-    fn try_open(events: Events<'_>, attributes: WindowAttributes) -> Result<Self> {
+    fn try_open(events: EventSource<'_>, attributes: WindowAttributes) -> Result<Self> {
         // The scene is drawn into a framebuffer of our own, so the plainest configuration is the best.
         let template = ConfigTemplateBuilder::new()
             .with_api(Api::OPENGL)
@@ -54,8 +54,8 @@ impl Surface {
         };
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
         let built = catch_unwind(AssertUnwindSafe(|| match events {
-            Events::Running(events) => builder.build(events, template, pick),
-            Events::Idle(events) => builder.build(events, template, pick),
+            EventSource::Running(events) => builder.build(events, template, pick),
+            EventSource::Idle(events) => builder.build(events, template, pick),
         }));
         let (window, config) = built.ok().context("the display has no OpenGL")?.map_err(|error| anyhow!("{error}"))?;
         let window = window.context("the display gave no window")?;
@@ -72,7 +72,7 @@ impl Surface {
         };
         // Where the display cannot be waited for, the window paces itself.
         let _ = surface.set_swap_interval(&context, interval);
-        Ok(Self { current: Current::new(context), surface, window })
+        Ok(Self { current: CurrentContext::new(context), surface, window })
     }
 
     pub fn fit_to_window(&self) {

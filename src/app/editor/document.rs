@@ -63,7 +63,7 @@ pub struct Document {
     pub(super) doubts: Vec<SettingError>,
     /// Why the text is not what plays.
     pub error: Option<Error>,
-    is_news: bool,
+    has_changed_scene: bool,
     /// Whether another program has changed the file under unsaved changes, and the user has yet to choose.
     pub is_contested: bool,
 }
@@ -108,7 +108,7 @@ impl Document {
             assets,
             translation,
             error: None,
-            is_news: false,
+            has_changed_scene: false,
             is_contested: false,
         })
     }
@@ -161,8 +161,8 @@ impl Document {
     }
 
     /// The scene to play from now on, once after each change that leaves it sound.
-    pub fn take_news(&mut self) -> Option<Scene> {
-        std::mem::take(&mut self.is_news).then(|| self.now.scene.clone())
+    pub fn take_changed_scene(&mut self) -> Option<Scene> {
+        std::mem::take(&mut self.has_changed_scene).then(|| self.now.scene.clone())
     }
 
     /// Whether the panel can edit the text, which it cannot while it shows the settings of another.
@@ -238,11 +238,11 @@ impl Document {
         self.now.scene = scene;
         self.now.is_stale = false;
         self.error = None;
-        self.is_news = true;
+        self.has_changed_scene = true;
     }
 
     /// Follows changes to the files. It looks at names, not at open files, so saving by renaming is seen too.
-    pub fn look_outside(&mut self) {
+    pub fn poll(&mut self) {
         if self.assets.wanted.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
             self.read();
         }
@@ -313,7 +313,7 @@ pub(super) mod tests {
         let file = folder.path().join("s.toml");
         document.save(&file).unwrap();
         std::fs::write(&file, "format = 1\n[[system]]\nnonsense = 1").unwrap();
-        document.look_outside();
+        document.poll();
         assert!(!document.is_contested);
         assert!(set_life(&mut document, "2").is_err());
     }
@@ -326,7 +326,7 @@ pub(super) mod tests {
         document.save(&file).unwrap();
         set_life(&mut document, "7").unwrap();
         std::fs::write(&file, "format = 1\n[[system]]").unwrap();
-        document.look_outside();
+        document.poll();
         assert!(document.is_contested && document.scene().systems[0].emitter.life == 7.0);
         document.revert();
         assert!(!document.is_contested && document.scene().systems[0].emitter.life == 1.0);

@@ -14,7 +14,7 @@ use nalgebra::{Isometry3, Matrix3, Point3, UnitQuaternion};
 const MOST_POINTS: usize = 32;
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum HandleValue {
     Place([f32; 3]),
     /// One of an outline's corners.
     Corner {
@@ -34,10 +34,10 @@ pub enum Value {
 }
 
 #[derive(Clone, Debug)]
-pub struct Handle {
+pub struct GizmoHandle {
     pub name: String,
     pub path: Vec<Step>,
-    pub value: Value,
+    pub value: HandleValue,
     /// In the world: the place itself, or what a direction or a rotation is about.
     pub origin: Vec3,
     /// From the space that the value is given in to the world.
@@ -46,8 +46,8 @@ pub struct Handle {
 
 /// Those of one layer and of all objects, with lines that show the forms that they belong to.
 #[derive(Default)]
-pub struct Handles {
-    pub all: Vec<Handle>,
+pub struct GizmoHandles {
+    pub all: Vec<GizmoHandle>,
     pub outlines: Vec<Vec<Vec3>>,
 }
 
@@ -94,7 +94,7 @@ pub fn circle(axis: usize) -> impl Iterator<Item = Vec3> {
     })
 }
 
-impl Handles {
+impl GizmoHandles {
     pub fn of(player: &Player, layer: usize) -> Self {
         let mut handles = Self::default();
         handles.add_objects(player);
@@ -104,14 +104,14 @@ impl Handles {
         handles
     }
 
-    fn add(&mut self, name: impl Into<String>, path: Vec<Step>, value: Value, basis: Basis) {
+    fn add(&mut self, name: impl Into<String>, path: Vec<Step>, value: HandleValue, basis: Basis) {
         let origin = match &value {
-            Value::Place(place) => basis.place(*place),
-            Value::Corner { points, index } => basis.place(points[*index]),
-            Value::Length { length, axis } => basis.place(Vec3::ith(*axis, *length)),
+            HandleValue::Place(place) => basis.place(*place),
+            HandleValue::Corner { points, index } => basis.place(points[*index]),
+            HandleValue::Length { length, axis } => basis.place(Vec3::ith(*axis, *length)),
             _ => basis.origin,
         };
-        self.all.push(Handle { name: name.into(), path, value, origin, basis: basis.axes });
+        self.all.push(GizmoHandle { name: name.into(), path, value, origin, basis: basis.axes });
     }
 
     fn outline(&mut self, basis: Basis, points: impl IntoIterator<Item = impl Into<Vec3>>) {
@@ -126,7 +126,7 @@ impl Handles {
         self.add(
             format!("{owner} radius"),
             under(table, &["radius"]),
-            Value::Length { length: radius, axis: 0 },
+            HandleValue::Length { length: radius, axis: 0 },
             basis,
         );
     }
@@ -138,8 +138,13 @@ impl Handles {
             let now = Basis { axes: Matrix3::identity(), ..Basis::of(player.owners[index].pose(player.now.max(0))) };
             // It is held where its motion has taken it.
             let start = now.moved(object.position.map(|place| -place));
-            self.add(&name, under(&table, &["position"]), Value::Place(object.position), start);
-            self.add(format!("{name} rotation"), under(&table, &["rotation"]), Value::Rotation(object.rotation), now);
+            self.add(&name, under(&table, &["position"]), HandleValue::Place(object.position), start);
+            self.add(
+                format!("{name} rotation"),
+                under(&table, &["rotation"]),
+                HandleValue::Rotation(object.rotation),
+                now,
+            );
             let mut way = Vec::new();
             for (number, keyframe) in object.path.iter().enumerate().filter(|_| object.path.len() <= MOST_POINTS) {
                 let basis = Basis {
@@ -147,7 +152,7 @@ impl Handles {
                     ..now
                 };
                 let path = under(&in_item(&table, "path", number), &["position"]);
-                self.add(format!("{name} keyframe {}", number + 1), path, Value::Place(keyframe.position), basis);
+                self.add(format!("{name} keyframe {}", number + 1), path, HandleValue::Place(keyframe.position), basis);
                 way.push(basis.place(keyframe.position));
             }
             self.outlines.push(way);
@@ -167,7 +172,7 @@ impl Handles {
             let name = format!("collider {}", number + 1);
             let table = in_item(&path(&[]), "collider", number);
             let centre = space.moved(collider.point);
-            self.add(&name, under(&table, &["point"]), Value::Place(collider.point), space);
+            self.add(&name, under(&table, &["point"]), HandleValue::Place(collider.point), space);
             if collider.kind == ColliderKind::Sphere {
                 self.add_radius(&name, &table, collider.radius, centre);
                 (0..3).for_each(|axis| self.ring(centre, axis, collider.radius));
@@ -175,7 +180,7 @@ impl Handles {
                 self.add(
                     format!("{name} normal"),
                     under(&table, &["normal"]),
-                    Value::Direction(collider.normal),
+                    HandleValue::Direction(collider.normal),
                     centre,
                 );
                 let half = player.scene().camera.height_at_target() / 4.0;
@@ -187,21 +192,21 @@ impl Handles {
             let name = format!("vortex {}", number + 1);
             let table = in_item(&path(&["forces"]), "vortex", number);
             let centre = space.moved(vortex.position);
-            self.add(&name, under(&table, &["position"]), Value::Place(vortex.position), space);
-            self.add(format!("{name} axis"), under(&table, &["axis"]), Value::Direction(vortex.axis), centre);
+            self.add(&name, under(&table, &["position"]), HandleValue::Place(vortex.position), space);
+            self.add(format!("{name} axis"), under(&table, &["axis"]), HandleValue::Direction(vortex.axis), centre);
             self.add_radius(&name, &table, vortex.radius, centre.upright(vortex.axis));
             self.ring(centre.upright(vortex.axis), 1, vortex.radius);
         }
         for (number, attractor) in system.forces.attractors.iter().enumerate() {
             let position = under(&in_item(&path(&["forces"]), "attractor", number), &["position"]);
-            self.add(format!("attractor {}", number + 1), position, Value::Place(attractor.position), space);
+            self.add(format!("attractor {}", number + 1), position, HandleValue::Place(attractor.position), space);
         }
         for (key, force) in [("gravity", system.forces.gravity), ("wind", system.forces.wind)] {
             if force != [0.0; 3] {
                 self.add(
                     key,
                     path(&["forces", key]),
-                    Value::Direction(force),
+                    HandleValue::Direction(force),
                     Basis { origin: placed.origin, ..space },
                 );
             }
@@ -210,19 +215,19 @@ impl Handles {
             self.add_shape(&emitter.shape, &path(&["emitter", "shape"]), placed);
         }
         if emitter.launch == Launch::Angles {
-            self.add("direction", path(&["emitter", "angles"]), Value::Angles(emitter.angles), placed);
+            self.add("direction", path(&["emitter", "angles"]), HandleValue::Angles(emitter.angles), placed);
         }
-        self.add("emitter", path(&["emitter", "position"]), Value::Place(emitter.position), carrier);
+        self.add("emitter", path(&["emitter", "position"]), HandleValue::Place(emitter.position), carrier);
     }
 
     fn add_shape(&mut self, shape: &Shape, table: &[Step], placed: Basis) {
-        self.add("shape rotation", under(table, &["rotation"]), Value::Rotation(shape.rotation), placed);
+        self.add("shape rotation", under(table, &["rotation"]), HandleValue::Rotation(shape.rotation), placed);
         let own = placed.times(rotation(shape.rotation) * Matrix3::from_diagonal(&shape.scale.into()));
         let Shape { min, max, radius, height, .. } = *shape;
         match shape.kind {
             ShapeKind::Line | ShapeKind::Box => {
-                self.add("shape min", under(table, &["min"]), Value::Place(min), own);
-                self.add("shape max", under(table, &["max"]), Value::Place(max), own);
+                self.add("shape min", under(table, &["min"]), HandleValue::Place(min), own);
+                self.add("shape max", under(table, &["max"]), HandleValue::Place(max), own);
                 let corner =
                     |bits: usize| Vec3::from_fn(|axis, _| if bits >> axis & 1 == 0 { min[axis] } else { max[axis] });
                 let edges = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
@@ -232,14 +237,19 @@ impl Handles {
             ShapeKind::Outline => {
                 let points = shape.corners();
                 for index in (0..points.len()).filter(|_| points.len() <= MOST_POINTS) {
-                    let corner = Value::Corner { points: points.into(), index };
+                    let corner = HandleValue::Corner { points: points.into(), index };
                     self.add(format!("shape point {}", index + 1), under(table, &["points"]), corner, own);
                 }
                 self.outline(own, points.iter().chain(points.first().filter(|_| shape.closed)).copied());
             }
             ShapeKind::Cone => {
                 let top = own.moved([0.0, height, 0.0]);
-                self.add("shape height", under(table, &["height"]), Value::Length { length: height, axis: 1 }, own);
+                self.add(
+                    "shape height",
+                    under(table, &["height"]),
+                    HandleValue::Length { length: height, axis: 1 },
+                    own,
+                );
                 self.add_radius("shape", table, radius, top);
                 self.ring(top, 1, radius);
                 self.outline(own, [[-radius, height, 0.0], [0.0; 3], [radius, height, 0.0]]);
@@ -280,19 +290,19 @@ fn rounded(value: f32, step: f32) -> f32 {
     ((f64::from(value) * steps_in_one).round() / steps_in_one) as f32 + 0.0
 }
 
-impl Handle {
+impl GizmoHandle {
     /// In the world, and of length 1.
     pub fn direction(&self) -> Option<Vec3> {
         match self.value {
-            Value::Direction(direction) => (self.basis * Vec3::from(direction)).try_normalize(0.0),
-            Value::Angles([alpha, beta]) => Some(self.basis * aim(alpha, beta)),
+            HandleValue::Direction(direction) => (self.basis * Vec3::from(direction)).try_normalize(0.0),
+            HandleValue::Angles([alpha, beta]) => Some(self.basis * aim(alpha, beta)),
             _ => None,
         }
     }
 
     /// For a rotation, the space whose `axis` that angle turns about: the later angles turn it, and the earlier do not.
     pub fn gimbal(&self, axis: usize) -> Option<Matrix3<f32>> {
-        let Value::Rotation(mut angles) = self.value else { return None };
+        let HandleValue::Rotation(mut angles) = self.value else { return None };
         angles[..axis].fill(0.0);
         Some(self.basis * rotation(angles))
     }
@@ -314,9 +324,9 @@ impl Handle {
         };
         let place = |place: [f32; 3]| literal::numbers(&[0, 1, 2].map(|axis| moved(place[axis], axis)));
         Some(self.set(match &self.value {
-            Value::Place(own) => place(*own),
-            Value::Length { length, axis } => literal::real(&moved(*length, *axis).max(step)),
-            Value::Corner { points, index } => {
+            HandleValue::Place(own) => place(*own),
+            HandleValue::Length { length, axis } => literal::real(&moved(*length, *axis).max(step)),
+            HandleValue::Corner { points, index } => {
                 let each = |(at, point): (usize, &[f32; 3])| {
                     if at == *index { place(*point) } else { literal::numbers(point) }
                 };
@@ -330,11 +340,11 @@ impl Handle {
     pub fn pointed(&self, along: Vec3) -> Option<KeyEdit> {
         let along = self.local(along).try_normalize(1e-9)?;
         Some(self.set(match self.value {
-            Value::Direction(old) => {
+            HandleValue::Direction(old) => {
                 let length = Vec3::from(old).norm();
                 literal::numbers(&<[f32; 3]>::from(along * length).map(|part| rounded(part, length / 300.0)))
             }
-            Value::Angles(_) => {
+            HandleValue::Angles(_) => {
                 let alpha = along.x.atan2(-along.y).to_degrees().round().rem_euclid(360.0);
                 literal::numbers(&[alpha, rounded(along.z.clamp(-1.0, 1.0).asin().to_degrees(), 1.0)])
             }
@@ -343,7 +353,7 @@ impl Handle {
     }
 
     pub fn turned(&self, axis: usize, degrees: f32) -> Option<KeyEdit> {
-        let Value::Rotation(mut angles) = self.value else { return None };
+        let HandleValue::Rotation(mut angles) = self.value else { return None };
         angles[axis] = rounded(angles[axis] + degrees, 1.0);
         Some(self.set(literal::numbers(&angles)))
     }
@@ -359,9 +369,9 @@ mod tests {
                          emitter = { owner = 'o', position = [1, 0, 0], speed = 2, shape = { kind = 'ring', radius = 0 } }";
 
     /// The particle at its birth, after a handle was dragged.
-    fn after(name: &str, drag: impl Fn(&Handle) -> Option<KeyEdit>) -> crate::Particle {
+    fn after(name: &str, drag: impl Fn(&GizmoHandle) -> Option<KeyEdit>) -> crate::Particle {
         let mut document = holding(SCENE);
-        let handles = Handles::of(&Player::new(document.scene().clone()).unwrap(), 0);
+        let handles = GizmoHandles::of(&Player::new(document.scene().clone()).unwrap(), 0);
         let handle = handles.all.iter().find(|handle| handle.name == name).unwrap();
         document.edit(vec![drag(handle).unwrap()]).unwrap();
         let mut player = Player::new(document.scene().clone()).unwrap();

@@ -1,6 +1,6 @@
 //! Editing a scene while it runs.
 //!
-//! The scene's text is the one truth. The [`Panel`] shows a [`Document`]'s settings through a [`form`]. Every change,
+//! The scene's text is the one truth. The [`Inspector`] shows a [`Document`]'s settings through a [`form`]. Every change,
 //! there or through [`layers`], [`spans`] and [`handles`], is an edit of that text, which is then read as any file is.
 //! An edit that would leave a mistake is refused.
 
@@ -31,6 +31,6 @@ pub(super) use color::paint_chequers;
 pub(super) use document::{Document, Source};
 pub(super) use form::AssetRequest;
 pub(super) use layers::LayerEdit;
-pub(super) use panel::{Panel, Subject};
+pub(super) use panel::{Inspector, InspectorTab};
 pub(super) use rewrite::KeyEdit;
 pub(super) use saving::{UnsavedWork, resolved};

@@ -15,13 +15,13 @@ use std::path::Path;
 
 /// Whose keys the form shows. A search looks at both.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
+pub enum InspectorTab {
     Layer,
     Scene,
 }
 
 #[derive(Default)]
-pub struct Panel {
+pub struct Inspector {
     /// The index of the system that is shown.
     pub layer: usize,
     pub search: String,
@@ -31,9 +31,15 @@ pub struct Panel {
     refusal: Option<(SettingError, String)>,
 }
 
-impl Panel {
+impl Inspector {
     /// `time` is the playhead's.
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, subject: Subject, time: f64) -> Option<AssetRequest> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        subject: InspectorTab,
+        time: f64,
+    ) -> Option<AssetRequest> {
         self.search_field(ui);
         if !document.is_editable() {
             ui.label("The file has a mistake. Mend it in your editor, or undo.");
@@ -43,12 +49,12 @@ impl Panel {
         let mut scene = document.scene().clone();
         let search = Search::new(&self.search);
         let mut form = Form::new(document, &search, self.refusal.as_ref().map(|(refusal, _)| refusal), time);
-        let scroll = ScrollArea::vertical().id_salt((subject == Subject::Layer, &self.search)).auto_shrink(false);
+        let scroll = ScrollArea::vertical().id_salt((subject == InspectorTab::Layer, &self.search)).auto_shrink(false);
         scroll.show(ui, |ui| {
-            if subject == Subject::Layer || !search.is_empty() {
+            if subject == InspectorTab::Layer || !search.is_empty() {
                 self.layer_form(ui, &mut form, document, scene.systems.get_mut(self.layer));
             }
-            if subject == Subject::Scene || !search.is_empty() {
+            if subject == InspectorTab::Scene || !search.is_empty() {
                 form.table(ui, &mut scene);
             }
             if form.rows_shown == 0 && !search.is_empty() {

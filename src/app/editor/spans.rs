@@ -7,15 +7,15 @@ use crate::{Scene, SystemSettings, Trigger};
 
 /// In seconds. The last two are infinite if it never ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Span {
+pub struct LayerSpan {
     pub first_birth: f64,
     pub last_birth: f64,
     pub last_death: f64,
 }
 
 /// For each system. One that repeats is shown for its first run, and a child by what its parents' lives allow.
-pub(crate) fn of(scene: &Scene, family: &Family) -> Vec<Span> {
-    let mut spans = vec![Span::default(); scene.systems.len()];
+pub(crate) fn of(scene: &Scene, family: &Family) -> Vec<LayerSpan> {
+    let mut spans = vec![LayerSpan::default(); scene.systems.len()];
     for &index in &family.order {
         let emitter = &scene.systems[index].emitter;
         let is_burst = !emitter.is_stream() && !emitter.has_parents();
@@ -27,13 +27,13 @@ pub(crate) fn of(scene: &Scene, family: &Family) -> Vec<Span> {
             first_birth = first_birth.max(events.clone().map(|[first, _]| first).fold(f64::INFINITY, f64::min));
             last_birth = last_birth.min(events.map(|[_, last]| last).fold(0.0, f64::max)).max(first_birth);
         }
-        spans[index] = Span { first_birth, last_birth, last_death: last_birth + emitter.longest_life() };
+        spans[index] = LayerSpan { first_birth, last_birth, last_death: last_birth + emitter.longest_life() };
     }
     spans
 }
 
 /// The earliest and the latest time at which a `parent`'s particles may have children.
-fn events(span: Span, parent: &SystemSettings, trigger: Trigger) -> [f64; 2] {
+fn events(span: LayerSpan, parent: &SystemSettings, trigger: Trigger) -> [f64; 2] {
     let emitter = &parent.emitter;
     let dies_of_age = !emitter.end_at_apex && parent.colliders.is_empty();
     let shortest_life = if dies_of_age { (emitter.life - emitter.life_noise).max(0.0) } else { 0.0 };
@@ -45,7 +45,7 @@ fn events(span: Span, parent: &SystemSettings, trigger: Trigger) -> [f64; 2] {
 }
 
 /// How much time the timeline shows: all that ends, and enough of what does not to see it under way.
-pub fn length(scene: &Scene, spans: &[Span]) -> f64 {
+pub fn length(scene: &Scene, spans: &[LayerSpan]) -> f64 {
     let ends = spans.iter().zip(&scene.systems).map(|(span, system)| {
         let own = match span.last_death {
             end if end.is_finite() => end,
@@ -59,7 +59,7 @@ pub fn length(scene: &Scene, spans: &[Span]) -> f64 {
 
 /// What is held of a system's row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Grip {
+pub enum TrackHandle {
     Bar,
     LastBirth,
     LastDeath,
@@ -76,23 +76,23 @@ pub(crate) fn drag(
     scene: &Scene,
     family: &Family,
     system: usize,
-    grip: Grip,
+    grip: TrackHandle,
     held_at: f64,
     shift: f64,
 ) -> Vec<KeyEdit> {
     let SystemSettings { emitter, changes, .. } = &scene.systems[system];
     let key = |key| in_system(system, &["emitter", key]);
     vec![match grip {
-        Grip::Bar => return move_lineage(scene, family, system, shift),
-        Grip::LastBirth => {
+        TrackHandle::Bar => return move_lineage(scene, family, system, shift),
+        TrackHandle::LastBirth => {
             let duration = ((held_at - emitter.start) * 1e3).round() / 1e3;
             KeyEdit::set(key("duration"), seconds((duration + shift).max(0.01)))
         }
-        Grip::LastDeath => {
+        TrackHandle::LastDeath => {
             let life = crate::settings::check::as_typed(emitter.life);
             KeyEdit::set(key("life"), seconds((life + shift).max(life.min(0.01))))
         }
-        Grip::Change(index) => KeyEdit::set(change_time(system, index), seconds(changes[index].at + shift)),
+        TrackHandle::Change(index) => KeyEdit::set(change_time(system, index), seconds(changes[index].at + shift)),
     }]
 }
 
@@ -139,9 +139,9 @@ mod tests {
             (times(document.scene()), document.scene().systems[0].changes[0].at)
         };
         assert_eq!(times(holding(SHELL).scene()), [[1.0, 3.0, 4.25], [1.75, 4.25, 4.75]]);
-        assert_eq!(dragged(1, Grip::Bar, 2.0, -5.0), (vec![[0.0, 2.0, 3.25], [0.75, 3.25, 3.75]], 0.5));
-        assert_eq!(dragged(0, Grip::LastBirth, 3.0, -1.0).0, [[1.0, 2.0, 3.25], [1.75, 3.25, 3.75]]);
-        assert_eq!(dragged(0, Grip::LastDeath, 4.25, 1.0).0, [[1.0, 3.0, 5.25], [2.75, 5.25, 5.75]]);
-        assert_eq!(dragged(0, Grip::Change(0), 1.5, 0.25).1, 1.75);
+        assert_eq!(dragged(1, TrackHandle::Bar, 2.0, -5.0), (vec![[0.0, 2.0, 3.25], [0.75, 3.25, 3.75]], 0.5));
+        assert_eq!(dragged(0, TrackHandle::LastBirth, 3.0, -1.0).0, [[1.0, 2.0, 3.25], [1.75, 3.25, 3.75]]);
+        assert_eq!(dragged(0, TrackHandle::LastDeath, 4.25, 1.0).0, [[1.0, 3.0, 5.25], [2.75, 5.25, 5.75]]);
+        assert_eq!(dragged(0, TrackHandle::Change(0), 1.5, 0.25).1, 1.75);
     }
 }

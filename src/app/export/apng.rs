@@ -1,6 +1,6 @@
 //! Animated PNG: every colour and every opacity is kept.
 
-use super::{Draft, Sink, Size, Timing};
+use super::{FrameSink, FrameTiming, Size, TempFile};
 use anyhow::{Context, Result};
 use image::DynamicImage;
 use std::fs::File;
@@ -11,18 +11,18 @@ pub(super) const SHORTEST_DELAY: f64 = 0.011;
 
 pub(super) struct Apng {
     writer: png::Writer<File>,
-    draft: Draft,
+    temp: TempFile,
 }
 
 impl Apng {
-    pub fn new(draft: Draft, size: Size, timing: Timing) -> Result<Self> {
-        let mut encoder = png::Encoder::new(draft.create()?, size.width, size.height);
+    pub fn new(temp: TempFile, size: Size, timing: FrameTiming) -> Result<Self> {
+        let mut encoder = png::Encoder::new(temp.create()?, size.width, size.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         encoder.set_animated(timing.frames, 0)?;
         let [numerator, denominator] = nearest_fraction(timing.step);
         encoder.set_frame_delay(numerator, denominator)?;
-        Ok(Self { writer: encoder.write_header().with_context(|| draft.failure())?, draft })
+        Ok(Self { writer: encoder.write_header().with_context(|| temp.failure())?, temp })
     }
 }
 
@@ -33,13 +33,13 @@ fn nearest_fraction(seconds: f64) -> [u16; 2] {
     fractions.min_by_key(error).unwrap_or([1, 60])
 }
 
-impl Sink for Apng {
+impl FrameSink for Apng {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
-        self.writer.write_image_data(frame.as_bytes()).with_context(|| self.draft.failure())
+        self.writer.write_image_data(frame.as_bytes()).with_context(|| self.temp.failure())
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {
-        self.writer.finish().with_context(|| self.draft.failure())?;
-        Ok(vec![self.draft])
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
+        self.writer.finish().with_context(|| self.temp.failure())?;
+        Ok(vec![self.temp])
     }
 }

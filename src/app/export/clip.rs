@@ -1,15 +1,15 @@
 //! Plays a stretch of a scene, and passes its pictures and its sound on to their files.
 
 use super::apng::{self, Apng};
-use super::film::{Film, Findings, Shutter};
-use super::fit::Trial;
+use super::film::{ExportReport, FrameRenderer, Shutter};
+use super::fit::AutoFit;
 use super::gif::{self, Gif};
 use super::progress::{Progress, play_to};
 use super::sheet::{Sheet, SheetLayout};
-use super::stills::{Encoding, Stills};
+use super::stills::{ImageEncoding, Stills};
 use super::video::Video;
 use super::wav::Recorder;
-use super::{Draft, Format, Sink, Timing};
+use super::{ExportFormat, FrameSink, FrameTiming, TempFile};
 use crate::{Player, limits};
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -26,44 +26,49 @@ pub(crate) struct Clip {
 
 impl Clip {
     /// Writes the pictures, the sound, or both.
-    pub fn export(self, player: &mut Player, mut film: Option<Film<'_>>, audio: Option<&Path>) -> Result<Findings> {
-        let timing = self.timing(film.as_ref().map(|film| &film.format))?;
-        let mut findings = Findings::default();
-        if let Some(Film { format: Format::Numbered(pattern, _), .. }) = &film {
-            findings.stale_frames = pattern.check_frames(timing.frames)?;
+    pub fn export(
+        self,
+        player: &mut Player,
+        mut renderer: Option<FrameRenderer<'_>>,
+        audio: Option<&Path>,
+    ) -> Result<ExportReport> {
+        let timing = self.timing(renderer.as_ref().map(|renderer| &renderer.format))?;
+        let mut report = ExportReport::default();
+        if let Some(FrameRenderer { format: ExportFormat::Numbered(pattern, _), .. }) = &renderer {
+            report.stale_frames = pattern.check_frames(timing.frames)?;
         }
         let has_sound = player.scene().has_sound();
-        let video = film.as_ref().filter(|film| has_sound && matches!(film.format, Format::Video(_)));
-        let sound_draft = audio.or(video.map(|film| film.path)).map(Draft::beside).transpose()?;
-        film.iter_mut().try_for_each(Film::prepare)?;
-        let mut sink = film.as_ref().map(|film| self.sink(film, timing)).transpose()?;
+        let video = renderer.as_ref().filter(|renderer| has_sound && matches!(renderer.format, ExportFormat::Video(_)));
+        let sound_file = audio.or(video.map(|renderer| renderer.path)).map(TempFile::beside).transpose()?;
+        renderer.iter_mut().try_for_each(FrameRenderer::prepare)?;
+        let mut sink = renderer.as_ref().map(|renderer| self.sink(renderer, timing)).transpose()?;
 
         // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
-        let lap = self.duration.filter(|_| self.loops);
-        let fps = lap.map_or(self.fps, |lap| (lap * self.fps).round().max(1.0) / lap);
-        let start = lap.map_or(Ok(self.start), |lap| player.enter_loop(self.start, lap))?;
-        let length = film.as_ref().map_or(0.0, |film| film.sampling.motion_blur * timing.step);
+        let loop_period = self.duration.filter(|_| self.loops);
+        let fps = loop_period.map_or(self.fps, |loop_period| (loop_period * self.fps).round().max(1.0) / loop_period);
+        let start = loop_period.map_or(Ok(self.start), |loop_period| player.enter_loop(self.start, loop_period))?;
+        let length = renderer.as_ref().map_or(0.0, |renderer| renderer.sampling.motion_blur * timing.step);
         let shutter = |frame: u32| Shutter { middle: start + f64::from(frame) * timing.step, length };
         play_to(player, shutter(0).at(0.0), fps)?;
         player.check_loop()?;
 
-        if let Some((film, sink)) = film.as_mut().zip(sink.as_mut()) {
-            if film.fits {
+        if let Some((renderer, sink)) = renderer.as_mut().zip(sink.as_mut()) {
+            if renderer.fits {
                 let shares: &[f64] = if length > 0.0 { &[0.0, 0.5, 1.0] } else { &[0.5] };
                 let of_frame = |frame: u32| shares.iter().map(move |&share| shutter(frame).at(share));
                 let moments: Vec<f64> = (0..timing.frames).flat_map(of_frame).collect();
-                Trial { moments: &moments, fps, size: film.size }.fit(player, film.offscreen)?;
+                AutoFit { moments: &moments, fps, size: renderer.size }.fit(player, renderer.offscreen)?;
             }
-            let origin = film.view(player).project(player.followed_place(&player.scene().camera));
+            let origin = renderer.view(player).project(player.followed_place(&player.scene().camera));
             sink.set_pivot(origin.map_or([0.5; 2], |place| [0.5 + place.x / 2.0, 0.5 - place.y / 2.0]));
         }
 
-        let mut recorder = sound_draft.map(|draft| Recorder::new(draft, start)).transpose()?;
+        let mut recorder = sound_file.map(|temp| Recorder::new(temp, start)).transpose()?;
         let mut progress = Progress::new("frame", timing.frames.into());
         for frame in 1..=timing.frames {
-            match film.as_mut().zip(sink.as_mut()) {
-                Some((film, sink)) => sink.push(film.frame(player, shutter(frame - 1), fps, &mut findings)?)?,
-                None => findings.most_alive = findings.most_alive.max(player.active_count()),
+            match renderer.as_mut().zip(sink.as_mut()) {
+                Some((renderer, sink)) => sink.push(renderer.frame(player, shutter(frame - 1), fps, &mut report)?)?,
+                None => report.most_alive = report.most_alive.max(player.active_count()),
             }
             if frame < timing.frames {
                 player.play_frames(shutter(frame).at(0.0), fps)?;
@@ -75,46 +80,46 @@ impl Clip {
         }
 
         let sound = recorder.map(Recorder::finish).transpose()?;
-        let wav = sound.as_ref().map(Draft::path);
+        let wav = sound.as_ref().map(TempFile::path);
         let pictures = sink.map_or(Ok(Vec::new()), |sink| sink.finish(wav.as_deref()))?;
-        Draft::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))?;
-        Ok(findings)
+        TempFile::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))?;
+        Ok(report)
     }
 
-    fn timing(self, format: Option<&Format>) -> Result<Timing> {
-        let Some(duration) = self.duration else { return Ok(Timing { frames: 1, step: 1.0 / self.fps }) };
+    fn timing(self, format: Option<&ExportFormat>) -> Result<FrameTiming> {
+        let Some(duration) = self.duration else { return Ok(FrameTiming { frames: 1, step: 1.0 / self.fps }) };
         let frames = ((duration * self.fps).round() as u32).max(1);
-        let spread = |frames: u32| Timing { frames, step: duration / f64::from(frames) };
+        let spread = |frames: u32| FrameTiming { frames, step: duration / f64::from(frames) };
         let for_browsers = spread(frames.min(gif::most_frames(duration)));
         Ok(match format {
-            Some(Format::Sheet(cells, _)) => {
+            Some(ExportFormat::Sheet(cells, _)) => {
                 let frames = cells.width * cells.height;
                 let most = limits::CELLS;
                 ensure!(frames <= most, "a sheet of {cells} has {frames} frames; the most is {most}");
                 spread(frames)
             }
-            Some(Format::Gif) => for_browsers,
-            Some(Format::Apng) if 1.0 / self.fps < apng::SHORTEST_DELAY => for_browsers,
-            Some(_) if !self.loops => Timing { frames, step: 1.0 / self.fps },
+            Some(ExportFormat::Gif) => for_browsers,
+            Some(ExportFormat::Apng) if 1.0 / self.fps < apng::SHORTEST_DELAY => for_browsers,
+            Some(_) if !self.loops => FrameTiming { frames, step: 1.0 / self.fps },
             _ => spread(frames),
         })
     }
 
-    fn sink(self, film: &Film<'_>, timing: Timing) -> Result<Box<dyn Sink>> {
-        let draft = Draft::beside(film.path)?;
-        let size = film.size;
-        let backdrop = film.offscreen.backdrop;
-        let encoding = |format| Encoding { format, alpha: backdrop.alpha() };
-        Ok(match film.format.clone() {
-            Format::Still(format) => Box::new(Stills::new(draft, encoding(format), None)),
-            Format::Numbered(pattern, format) => Box::new(Stills::new(draft, encoding(format), Some(pattern))),
-            Format::Sheet(cells, format) => {
+    fn sink(self, renderer: &FrameRenderer<'_>, timing: FrameTiming) -> Result<Box<dyn FrameSink>> {
+        let temp = TempFile::beside(renderer.path)?;
+        let size = renderer.size;
+        let backdrop = renderer.offscreen.backdrop;
+        let encoding = |format| ImageEncoding { format, alpha: backdrop.alpha() };
+        Ok(match renderer.format.clone() {
+            ExportFormat::Still(format) => Box::new(Stills::new(temp, encoding(format), None)),
+            ExportFormat::Numbered(pattern, format) => Box::new(Stills::new(temp, encoding(format), Some(pattern))),
+            ExportFormat::Sheet(cells, format) => {
                 let layout = SheetLayout { cells, cell: size, timing, loops: self.loops, pivot: [0.5; 2] };
-                Box::new(Sheet::new(draft, film.path, encoding(format), layout)?)
+                Box::new(Sheet::new(temp, renderer.path, encoding(format), layout)?)
             }
-            Format::Gif => Box::new(Gif::new(draft, size, timing)?),
-            Format::Apng => Box::new(Apng::new(draft, size, timing)?),
-            Format::Video(container) => Box::new(Video::new(draft, container, size, timing, backdrop)?),
+            ExportFormat::Gif => Box::new(Gif::new(temp, size, timing)?),
+            ExportFormat::Apng => Box::new(Apng::new(temp, size, timing)?),
+            ExportFormat::Video(container) => Box::new(Video::new(temp, container, size, timing, backdrop)?),
         })
     }
 }

@@ -20,7 +20,7 @@ static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Has no draft take the place of any of these `files`.
-pub(crate) fn protect(files: impl IntoIterator<Item = impl AsRef<Path>>) {
+pub(crate) fn protect_inputs(files: impl IntoIterator<Item = impl AsRef<Path>>) {
     let files = files.into_iter().filter_map(|file| fs::canonicalize(file).ok());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
 }
@@ -49,7 +49,7 @@ fn folders() -> MutexGuard<'static, Vec<PathBuf>> {
     FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Has Ctrl-C and termination end the work at its next [`carry_on`], or else after a second, with no draft left.
+/// Has Ctrl-C and termination end the work at its next [`check_interrupt`], or else after a second, with no draft left.
 pub(crate) fn catch_interrupts() {
     // Without the handler, an interrupt only leaves a hidden folder behind.
     let _ = ctrlc::set_handler(interrupt);
@@ -67,7 +67,7 @@ pub(super) fn interrupt() {
 const INTERRUPTED: &str = "interrupted; no file was changed";
 
 /// Fails once the user has asked to stop.
-pub(crate) fn carry_on() -> Result<()> {
+pub(crate) fn check_interrupt() -> Result<()> {
     if IS_INTERRUPTED.load(Ordering::Relaxed) {
         bail!(INTERRUPTED);
     }
@@ -75,12 +75,12 @@ pub(crate) fn carry_on() -> Result<()> {
 }
 
 /// A hidden folder beside a target, whose files move out when it is published.
-pub(crate) struct Draft {
+pub(crate) struct TempFile {
     folder: TempDir,
     target: PathBuf,
 }
 
-impl Draft {
+impl TempFile {
     /// Fails at once if `target` could not be written in the end.
     pub fn beside(target: &Path) -> Result<Self> {
         let home = folder_of(target);
@@ -98,9 +98,9 @@ impl Draft {
 
     /// A draft of `target` that holds `bytes`.
     pub fn holding(target: &Path, bytes: &[u8]) -> Result<Self> {
-        let draft = Self::beside(target)?;
-        fs::write(draft.path(), bytes).with_context(|| draft.failure())?;
-        Ok(draft)
+        let temp = Self::beside(target)?;
+        fs::write(temp.path(), bytes).with_context(|| temp.failure())?;
+        Ok(temp)
     }
 
     /// Where the target's contents are written. Any other file in [`folder`](Self::folder) is published beside it.
@@ -121,17 +121,17 @@ impl Draft {
         cannot_write(&self.target)
     }
 
-    /// Puts the files of all `drafts` in their places. If one cannot take its place, none does.
-    pub fn publish(drafts: impl IntoIterator<Item = Self>) -> Result<()> {
-        let drafts: Vec<Self> = drafts.into_iter().collect();
+    /// Puts the files of all `files` in their places. If one cannot take its place, none does.
+    pub fn publish(files: impl IntoIterator<Item = Self>) -> Result<()> {
+        let files: Vec<Self> = files.into_iter().collect();
         let _no_interrupt = folders();
-        carry_on()?;
+        check_interrupt()?;
         let mut moves = Vec::new();
-        for draft in &drafts {
-            let entries = fs::read_dir(draft.folder()).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-            let mut entries = entries.with_context(|| draft.failure())?;
+        for temp in &files {
+            let entries = fs::read_dir(temp.folder()).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+            let mut entries = entries.with_context(|| temp.failure())?;
             entries.sort_by_cached_key(fs::DirEntry::file_name);
-            moves.extend(entries.iter().map(|entry| [entry.path(), draft.target.with_file_name(entry.file_name())]));
+            moves.extend(entries.iter().map(|entry| [entry.path(), temp.target.with_file_name(entry.file_name())]));
         }
         moves.iter().try_for_each(|[_, target]| check_replaceable(target))?;
         let mut backups = Vec::new();
@@ -147,7 +147,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for TempFile {
     fn drop(&mut self) {
         folders().retain(|folder| folder != self.folder.path());
     }
@@ -199,3 +199,5 @@ fn replace(new: &Path, target: &Path, needs_backup: bool, backups: &mut Vec<Back
     }
     fs::rename(&staged, path)
 }
+
+pub(crate) type Draft = TempFile;

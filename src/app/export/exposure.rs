@@ -21,12 +21,12 @@ impl Sampling {
 }
 
 /// The sum of some drawings, with premultiplied alpha.
-pub(super) struct Exposure {
+pub(super) struct SampleAccumulator {
     sum: Rgba32FImage,
     weight: f32,
 }
 
-impl Exposure {
+impl SampleAccumulator {
     pub fn new(size: Size) -> Self {
         Self { sum: Rgba32FImage::new(size.width, size.height), weight: 0.0 }
     }

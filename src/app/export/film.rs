@@ -1,8 +1,8 @@
 //! Makes a clip's frames, and notes what is wrong with them.
 
 use super::coverage::{Coverage, Edge};
-use super::exposure::{self, Exposure, Sampling};
-use super::{Backdrop, Format, OffscreenTarget, Size, fit};
+use super::exposure::{self, SampleAccumulator, Sampling};
+use super::{Backdrop, ExportFormat, OffscreenTarget, Size, fit};
 use crate::gl::TextureFormat;
 use crate::{Player, View};
 use anyhow::{Result, anyhow};
@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 const VISIBLE_CUT: f32 = 8.0 / 255.0;
 
 /// Where a clip's pictures go, and how they are drawn.
-pub(crate) struct Film<'a> {
+pub(crate) struct FrameRenderer<'a> {
     pub path: &'a Path,
-    pub format: Format,
+    pub format: ExportFormat,
     pub size: Size,
     pub sampling: Sampling,
     /// Whether the frame is fitted to what is drawn.
@@ -26,7 +26,7 @@ pub(crate) struct Film<'a> {
 
 /// What the user may want to mend.
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(crate) struct ExportReport {
     /// The most particles that were alive in a frame.
     pub most_alive: usize,
     /// Of a sheet.
@@ -52,7 +52,7 @@ impl Shutter {
     }
 }
 
-impl Film<'_> {
+impl FrameRenderer<'_> {
     /// Makes the target as large and as deep as the samples need.
     pub(super) fn prepare(&mut self) -> Result<()> {
         let factor = self.sampling.supersample;
@@ -72,16 +72,16 @@ impl Film<'_> {
         player: &mut Player,
         shutter: Shutter,
         fps: f64,
-        findings: &mut Findings,
+        report: &mut ExportReport,
     ) -> Result<DynamicImage> {
-        let is_sheet = matches!(self.format, Format::Sheet(..));
+        let is_sheet = matches!(self.format, ExportFormat::Sheet(..));
         let is_transparent = self.offscreen.backdrop != Backdrop::Scene;
         if self.sampling == Sampling::ONCE && !is_sheet && !is_transparent && !self.format.is_hdr() {
-            findings.most_alive = findings.most_alive.max(player.active_count());
+            report.most_alive = report.most_alive.max(player.active_count());
             self.offscreen.draw(player, &player.scene().camera)?;
             return Ok(self.offscreen.picture().into());
         }
-        let mut light = self.expose(player, shutter, fps, findings)?;
+        let mut light = self.expose(player, shutter, fps, report)?;
         if self.fits && is_transparent {
             fit::feather(&mut light);
         }
@@ -93,11 +93,11 @@ impl Film<'_> {
         };
         if is_sheet || is_transparent {
             let visible = Coverage::of(&light, background, VISIBLE_CUT);
-            findings.cutting_edges.extend(visible.into_iter().flat_map(|coverage| coverage.edges(self.size)));
-            findings.empty_frames += u32::from(is_sheet && Coverage::of(&light, background, 0.51 / 255.0).is_none());
+            report.cutting_edges.extend(visible.into_iter().flat_map(|coverage| coverage.edges(self.size)));
+            report.empty_frames += u32::from(is_sheet && Coverage::of(&light, background, 0.51 / 255.0).is_none());
         }
         let light = DynamicImage::from(light);
-        Ok(if self.format.is_hdr() { light } else { self.offscreen.backdrop.develop(light.into_rgba8()).into() })
+        Ok(if self.format.is_hdr() { light } else { self.offscreen.backdrop.finish_picture(light.into_rgba8()).into() })
     }
 
     fn expose(
@@ -105,23 +105,23 @@ impl Film<'_> {
         player: &mut Player,
         shutter: Shutter,
         fps: f64,
-        findings: &mut Findings,
+        report: &mut ExportReport,
     ) -> Result<Rgba32FImage> {
         let moments = match shutter.length {
             0.0 => 1,
             length => exposure::moments_needed(player, &self.view(player), self.size, length),
         };
-        let mut exposure = Exposure::new(self.size);
+        let mut exposure = SampleAccumulator::new(self.size);
         for moment in 0..moments {
             player.play_frames(shutter.at((f64::from(moment) + 0.5) / f64::from(moments)), fps)?;
-            findings.most_alive = findings.most_alive.max(player.active_count());
+            report.most_alive = report.most_alive.max(player.active_count());
             self.offscreen.draw(player, &player.scene().camera)?;
             if self.format.is_hdr() {
                 exposure.add(&self.offscreen.target.read_floats(), 1.0);
             } else {
                 exposure.add(&self.offscreen.target.read(), 255.0);
             }
-            super::draft::carry_on()?;
+            super::draft::check_interrupt()?;
         }
         Ok(exposure.into_mean())
     }

@@ -2,7 +2,7 @@
 
 use super::coverage::Coverage;
 use super::progress::Progress;
-use super::{Alpha, Backdrop, OffscreenTarget, Size};
+use super::{AlphaMode, Backdrop, OffscreenTarget, Size};
 use crate::{Player, Scene, View};
 use anyhow::{Result, bail};
 use image::Rgba32FImage;
@@ -12,8 +12,8 @@ use nalgebra::{Matrix4, Vector2, Vector3};
 const MARGIN: f32 = 0.02;
 const LEAST_MARGIN_PIXELS: f32 = 1.5;
 /// The longer side of the trial pictures, in pixels.
-const TRIAL_SIDE: f32 = 384.0;
-const MOST_TRIALS: usize = 8;
+const TEST_PICTURE_SIDE: f32 = 384.0;
+const MOST_PASSES: usize = 8;
 /// What lies farther out than so many half pictures is passing the camera, and cannot be framed.
 const FARTHEST: f32 = 100.0;
 /// A halo has no end. Fainter than this, it is faded out within the margin.
@@ -30,12 +30,12 @@ pub(crate) struct Crop {
 
 /// A rectangle in those coordinates.
 #[derive(Clone, Copy)]
-struct Extent {
+struct ScreenBounds {
     min: Vector2<f32>,
     max: Vector2<f32>,
 }
 
-impl Extent {
+impl ScreenBounds {
     fn union(self, other: Self) -> Self {
         Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
@@ -43,7 +43,7 @@ impl Extent {
 
 impl Crop {
     /// The one of which `extent` takes up at most the shares `filled` of the width and the height.
-    fn around(extent: Extent, filled: Vector2<f32>) -> Self {
+    fn around(extent: ScreenBounds, filled: Vector2<f32>) -> Self {
         let half = (extent.max - extent.min) / 2.0;
         Self { centre: extent.min + half, zoom: filled.component_div(&half).min().min(1e4) }
     }
@@ -64,12 +64,12 @@ impl Crop {
         scene.bloom.iter_mut().for_each(|bloom| bloom.radius = (bloom.radius * self.zoom).min(1.0));
     }
 
-    fn extent_of(self, coverage: Coverage, size: Size) -> Extent {
+    fn extent_of(self, coverage: Coverage, size: Size) -> ScreenBounds {
         let place = |x: u32, y: u32| {
             let own = Vector2::new(2.0 * x as f32 / size.width as f32 - 1.0, 1.0 - 2.0 * y as f32 / size.height as f32);
             self.centre + own / self.zoom
         };
-        Extent { min: place(coverage.left, coverage.bottom + 1), max: place(coverage.right + 1, coverage.top) }
+        ScreenBounds { min: place(coverage.left, coverage.bottom + 1), max: place(coverage.right + 1, coverage.top) }
     }
 }
 
@@ -89,19 +89,19 @@ pub(super) fn feather(picture: &mut Rgba32FImage) {
 }
 
 /// The moments to frame, which a copy of the player is played through.
-pub(super) struct Trial<'a> {
+pub(super) struct AutoFit<'a> {
     pub moments: &'a [f64],
     pub fps: f64,
     /// The frames' own size.
     pub size: Size,
 }
 
-impl Trial<'_> {
+impl AutoFit<'_> {
     /// Gives `offscreen` the crop that holds all that is drawn, and scales the player's scene to suit. Nothing changes
     /// if nothing is drawn.
     pub fn fit(&self, player: &mut Player, offscreen: &mut OffscreenTarget) -> Result<()> {
         let own_size = offscreen.size();
-        let backdrop = std::mem::replace(&mut offscreen.backdrop, Backdrop::Transparent(Alpha::Premultiplied));
+        let backdrop = std::mem::replace(&mut offscreen.backdrop, Backdrop::Transparent(AlphaMode::Premultiplied));
         let extent = self.find_extent(player, offscreen)?;
         offscreen.backdrop = backdrop;
         offscreen.resize(own_size)?;
@@ -116,15 +116,15 @@ impl Trial<'_> {
 
     /// The particles' places give a first crop. Trial pictures then widen it until nothing touches an edge, and narrow
     /// it until the effect is measured finely.
-    fn find_extent(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<Extent>> {
+    fn find_extent(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<ScreenBounds>> {
         let Some(places) = self.extent_of_places(player)? else { return Ok(None) };
-        let scale = TRIAL_SIDE / self.size.width.max(self.size.height) as f32;
+        let scale = TEST_PICTURE_SIDE / self.size.width.max(self.size.height) as f32;
         let [width, height] = [self.size.width, self.size.height].map(|side| ((side as f32 * scale) as u32).max(16));
         let size = Size { width, height };
         offscreen.resize(size)?;
         let mut crop = Crop::around(places, Vector2::repeat(0.75));
         let mut found = None;
-        for _ in 0..MOST_TRIALS {
+        for _ in 0..MOST_PASSES {
             let Some(coverage) = self.coverage(player, offscreen, crop)? else { return Ok(found) };
             if coverage.edges(size).next().is_some() {
                 crop.zoom /= 2.5;
@@ -153,8 +153,8 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn extent_of_places(&self, player: &Player) -> Result<Option<Extent>> {
-        let mut extent: Option<Extent> = None;
+    fn extent_of_places(&self, player: &Player) -> Result<Option<ScreenBounds>> {
+        let mut extent: Option<ScreenBounds> = None;
         self.play(player.clone(), |player| {
             let view = View::from_camera(&player.camera(), self.size.aspect());
             let [right, up, _] = player.camera().axes();
@@ -164,7 +164,7 @@ impl Trial<'_> {
                     && min.amax().max(max.amax()) < FARTHEST
                 {
                     // One that is sized in pixels has no width here.
-                    let own = Extent { min: min.add_scalar(-1e-3), max: max.add_scalar(1e-3) };
+                    let own = ScreenBounds { min: min.add_scalar(-1e-3), max: max.add_scalar(1e-3) };
                     extent = Some(extent.map_or(own, |extent| extent.union(own)));
                 }
             };

@@ -1,26 +1,26 @@
 //! What to write, judged by the output's name.
 
-use super::stills::{self, Pattern};
-use super::{Alpha, Backdrop, Size, video};
+use super::stills::{self, FramePattern};
+use super::{AlphaMode, Backdrop, Size, video};
 use anyhow::{Result, bail};
 use image::ImageFormat;
 use std::path::Path;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Format {
+pub(crate) enum ExportFormat {
     /// One picture.
     Still(ImageFormat),
-    Numbered(Pattern, ImageFormat),
+    Numbered(FramePattern, ImageFormat),
     Sheet(Size, ImageFormat),
     Gif,
     Apng,
     Video(video::Container),
 }
 
-impl Format {
+impl ExportFormat {
     pub fn of(path: &Path, is_animated: bool, sheet: Option<Size>, backdrop: Backdrop) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let format = match (extension.as_str(), sheet, Pattern::find(path)) {
+        let format = match (extension.as_str(), sheet, FramePattern::find(path)) {
             (_, Some(cells), _) => Self::Sheet(cells, stills::format_of(path)?),
             ("gif", ..) => Self::Gif,
             ("mp4", ..) => Self::Video(video::Container::Mp4),
@@ -42,7 +42,7 @@ impl Format {
         if backdrop != Backdrop::Scene && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
             bail!("a .{extension} file has no transparency: with --transparent, write .png, .apng, .webm or .mov");
         }
-        if backdrop.alpha() == Alpha::Premultiplied && matches!(format, Self::Gif) {
+        if backdrop.alpha() == AlphaMode::Premultiplied && matches!(format, Self::Gif) {
             bail!("a GIF has no partial opacity to premultiply by: leave out --premultiplied");
         }
         Ok(format)

@@ -1,6 +1,6 @@
 //! Animated GIF: 256 colours a frame, delays in hundredths of a second, and pixels that are either there or not.
 
-use super::{Draft, Sink, Size, Timing};
+use super::{FrameSink, FrameTiming, Size, TempFile};
 use anyhow::{Context, Result};
 use color_quant::NeuQuant;
 use image::RgbaImage;
@@ -23,21 +23,21 @@ fn hundredths(seconds: f64) -> u64 {
 
 pub(super) struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
-    draft: Draft,
-    timing: Timing,
+    temp: TempFile,
+    timing: FrameTiming,
     written: u64,
 }
 
 impl Gif {
-    pub fn new(draft: Draft, size: Size, timing: Timing) -> Result<Self> {
-        let file = BufWriter::new(draft.create()?);
+    pub fn new(temp: TempFile, size: Size, timing: FrameTiming) -> Result<Self> {
+        let file = BufWriter::new(temp.create()?);
         let mut encoder = gif::Encoder::new(file, size.width.try_into()?, size.height.try_into()?, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Self { encoder, draft, timing, written: 0 })
+        Ok(Self { encoder, temp, timing, written: 0 })
     }
 }
 
-impl Sink for Gif {
+impl FrameSink for Gif {
     fn push(&mut self, frame: image::DynamicImage) -> Result<()> {
         let mut picture = frame.into_rgba8();
         // Rounding the moments, not the delays, makes the delays add up to the duration.
@@ -48,13 +48,13 @@ impl Sink for Gif {
         let mut frame = quantise(&picture, has_holes);
         frame.delay = delay as u16;
         frame.dispose = gif::DisposalMethod::Background;
-        self.encoder.write_frame(&frame).with_context(|| self.draft.failure())
+        self.encoder.write_frame(&frame).with_context(|| self.temp.failure())
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {
-        let file = self.encoder.into_inner().with_context(|| self.draft.failure())?;
-        file.into_inner().map_err(|error| error.into_error()).with_context(|| self.draft.failure())?;
-        Ok(vec![self.draft])
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
+        let file = self.encoder.into_inner().with_context(|| self.temp.failure())?;
+        file.into_inner().map_err(|error| error.into_error()).with_context(|| self.temp.failure())?;
+        Ok(vec![self.temp])
     }
 }
 

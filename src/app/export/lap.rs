@@ -7,9 +7,9 @@ use crate::{Error, Player, Result, SystemSettings};
 const BRIEF_PREWARM: f64 = 1.0 / 60.0;
 
 impl Player {
-    /// Restarts with births, random numbers and turbulence that repeat every `lap` seconds. Returns the time
+    /// Restarts with births, random numbers and turbulence that repeat every `loop_period` seconds. Returns the time
     /// from which the particles do too, which is `start` and some whole laps.
-    pub(crate) fn enter_loop(&mut self, start: f64, lap: f64) -> Result<f64> {
+    pub(crate) fn enter_loop(&mut self, start: f64, loop_period: f64) -> Result<f64> {
         let memory = self.effect.family.memory;
         let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
         let last_release = self.scene().last_release();
@@ -20,26 +20,30 @@ impl Player {
         let mut begin = start;
         let ends_in_time = || {
             let mut copy = self.clone();
-            last_release + memory <= start + lap + 1e-6
-                || (last_release < start + lap && copy.seek(start + lap).is_ok() && copy.is_finished())
+            last_release + memory <= start + loop_period + 1e-6
+                || (last_release < start + loop_period && copy.seek(start + loop_period).is_ok() && copy.is_finished())
         };
         if !(is_empty_at_first && !has_objects && ends_in_time()) {
             for system in &self.effect.scene.systems {
-                let obstacle = self.obstacle(system, start, lap);
-                obstacle.map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
+                let loop_obstacle = self.loop_obstacle(system, start, loop_period);
+                loop_obstacle.map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
             }
             for (index, object) in self.effect.scene.objects.iter().enumerate() {
                 let family = &self.effect.family;
                 let mut owners =
                     family.owners.iter().copied().chain(family.owner_changes.iter().map(|change| change.owner));
                 let matters = object.mesh.is_some() || owners.any(|owner| owner == Some(index));
-                if matters && !self.repeats(index, start, lap) {
-                    return Err(refusal("object", &object.name, &format!("is not back where it was after {lap} s")));
+                if matters && !self.repeats(index, start, loop_period) {
+                    return Err(refusal(
+                        "object",
+                        &object.name,
+                        &format!("is not back where it was after {loop_period} s"),
+                    ));
                 }
             }
-            let settled = roots().map(|(_, system)| system.emitter.start).fold(start, f64::max) + memory + lap;
-            begin += ((settled - start) / lap).ceil() * lap;
-            self.systems.iter_mut().for_each(|system| system.state.loop_period = Some(nanos(lap)));
+            let settled = roots().map(|(_, system)| system.emitter.start).fold(start, f64::max) + memory + loop_period;
+            begin += ((settled - start) / loop_period).ceil() * loop_period;
+            self.systems.iter_mut().for_each(|system| system.state.loop_period = Some(nanos(loop_period)));
         }
         self.restart();
         Ok(begin)
@@ -63,10 +67,10 @@ impl Player {
         }
     }
 
-    fn obstacle(&self, system: &SystemSettings, start: f64, lap: f64) -> Option<String> {
+    fn loop_obstacle(&self, system: &SystemSettings, start: f64, loop_period: f64) -> Option<String> {
         let last = system.last_release();
         let memory = self.effect.family.memory;
-        let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * lap / 360.0;
+        let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * loop_period / 360.0;
         let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         let is_root = !system.emitter.has_parents();
         if is_root && last.is_finite() && last + memory > start {
@@ -76,7 +80,7 @@ impl Player {
                 if whole <= 600.0 && roots().all(|it| it.prewarm <= BRIEF_PREWARM) { or_all.as_str() } else { "" };
             Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
         } else if let Some(period) = system.repeat {
-            let repeats = lap / period;
+            let repeats = loop_period / period;
             ((repeats - repeats.round()).abs() > 1e-6)
                 .then(|| format!("repeats every {period} s; make the loop a whole number of those"))
         } else if system.emitters().any(|emitter| emitter.keep_alive > 0) {
@@ -93,18 +97,20 @@ impl Player {
             Some(format!("has a timed change, which does not come again; start after it, with --time {}", over.ceil()))
         } else if system.emitters().any(|emitter| emitter.per_distance.is_some() && emitter.owner.is_some()) {
             Some("releases by distance; give it a `rate`".into())
-        } else if is_root && system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * lap) {
-            Some(format!("releases less often than once in {lap} s; make the loop as long as its `interval`"))
+        } else if is_root
+            && system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * loop_period)
+        {
+            Some(format!("releases less often than once in {loop_period} s; make the loop as long as its `interval`"))
         } else {
             ((turns - turns.round()).abs() > 1e-4).then(|| {
-                format!("has a `twist_speed` that makes {turns:.3} turns in {lap} s, which is no whole number")
+                format!("has a `twist_speed` that makes {turns:.3} turns in {loop_period} s, which is no whole number")
             })
         }
     }
 
-    fn repeats(&self, object: usize, start: f64, lap: f64) -> bool {
-        (0..64).map(|sample| start + lap * f64::from(sample) / 31.0).all(|time| {
-            let [now, later] = [time, time + lap].map(|time| self.owners[object].pose(nanos(time)));
+    fn repeats(&self, object: usize, start: f64, loop_period: f64) -> bool {
+        (0..64).map(|sample| start + loop_period * f64::from(sample) / 31.0).all(|time| {
+            let [now, later] = [time, time + loop_period].map(|time| self.owners[object].pose(nanos(time)));
             (now.to_matrix() - later.to_matrix()).norm() < 1e-3
         })
     }

@@ -1,8 +1,8 @@
 //! Takes an effect out of gnist: pictures, animations, flipbooks and sound.
 //!
-//! An [`OffscreenTarget`] draws, and a [`Film`] makes frames of that. A [`Clip`] plays a scene and hands them, one at a
-//! time, to the [`Sink`] of a [`Format`].
-//! Every sink writes into a [`Draft`], so no file is touched before all of the work has succeeded.
+//! An [`OffscreenTarget`] draws, and a [`FrameRenderer`] makes frames of that. A [`Clip`] plays a scene and hands them, one at a
+//! time, to the [`FrameSink`] of a [`ExportFormat`].
+//! Every sink writes into a [`TempFile`], so no file is touched before all of the work has succeeded.
 
 mod apng;
 mod clip;
@@ -29,32 +29,32 @@ pub(crate) mod wav;
 
 pub(crate) use clip::Clip;
 pub(crate) use exposure::Sampling;
-pub(crate) use film::{Film, Findings};
+pub(crate) use film::{ExportReport, FrameRenderer};
 pub(crate) use fit::Crop;
-pub(crate) use format::{Format, has_extension};
-pub(crate) use offscreen::{Alpha, Backdrop, OffscreenTarget, Size};
+pub(crate) use format::{ExportFormat, has_extension};
+pub(crate) use offscreen::{AlphaMode, Backdrop, OffscreenTarget, Size};
 
 use anyhow::Result;
-use draft::Draft;
+use draft::TempFile;
 use image::DynamicImage;
 use std::path::Path;
 
 /// Which moments an animation shows.
 #[derive(Clone, Copy, Debug)]
-struct Timing {
+struct FrameTiming {
     frames: u32,
     /// Seconds from one frame to the next.
     step: f64,
 }
 
-impl Timing {
+impl FrameTiming {
     fn duration(self) -> f64 {
         f64::from(self.frames) * self.step
     }
 }
 
 /// Where frames go. A sink holds at most one picture, so memory does not grow with the duration.
-trait Sink {
+trait FrameSink {
     /// Tells it where the effect's origin is, in shares of a frame from its top left.
     fn set_pivot(&mut self, _pivot: [f32; 2]) {}
 
@@ -62,5 +62,5 @@ trait Sink {
     fn push(&mut self, frame: DynamicImage) -> Result<()>;
 
     /// Completes the files. `sound` is a WAV file, for a format that can hold one.
-    fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Vec<Draft>>;
+    fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Vec<TempFile>>;
 }

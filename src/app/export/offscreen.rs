@@ -51,29 +51,29 @@ impl std::fmt::Display for Size {
 pub(crate) enum Backdrop {
     /// The scene's background, with its flashes.
     Scene,
-    Transparent(Alpha),
+    Transparent(AlphaMode),
 }
 
 /// How a transparent picture's colours are stored. Its alpha is the largest of coverage, red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Alpha {
+pub(crate) enum AlphaMode {
     Straight,
     Premultiplied,
 }
 
 impl Backdrop {
-    pub fn alpha(self) -> Alpha {
-        if let Self::Transparent(alpha) = self { alpha } else { Alpha::Straight }
+    pub fn alpha(self) -> AlphaMode {
+        if let Self::Transparent(alpha) = self { alpha } else { AlphaMode::Straight }
     }
 
     /// Makes a finished picture of what was drawn on this backdrop.
-    pub(super) fn develop(self, mut picture: RgbaImage) -> RgbaImage {
+    pub(super) fn finish_picture(self, mut picture: RgbaImage) -> RgbaImage {
         match self {
             Self::Scene => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
-            Self::Transparent(Alpha::Premultiplied) => {
+            Self::Transparent(AlphaMode::Premultiplied) => {
                 picture.pixels_mut().for_each(|pixel| pixel[3] = straighten(pixel.0)[3]);
             }
-            Self::Transparent(Alpha::Straight) => {
+            Self::Transparent(AlphaMode::Straight) => {
                 picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
                 // Clear pixels take their neighbours' colour, so that an engine's filtering draws no dark rim.
                 bleed(&mut picture);
@@ -172,7 +172,7 @@ impl OffscreenTarget {
 
     /// What was drawn last.
     pub fn picture(&self) -> RgbaImage {
-        self.backdrop.develop(self.target.read())
+        self.backdrop.finish_picture(self.target.read())
     }
 }
 

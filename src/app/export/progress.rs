@@ -1,6 +1,6 @@
 //! Shows on standard error how far long work has come: a bar on a terminal, and elsewhere a line now and then.
 
-use super::draft::{carry_on, interrupt};
+use super::draft::{check_interrupt, interrupt};
 use crate::Player;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// Work that is done sooner says nothing.
-const PATIENCE: Duration = Duration::from_secs(1);
+const QUIET_TIME: Duration = Duration::from_secs(1);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -32,28 +32,28 @@ fn unless_supervised(wait: Duration) -> Instant {
 pub(crate) struct Progress {
     what: &'static str,
     total: u64,
-    next_word: Instant,
+    next_report: Instant,
     bar: Option<ProgressBar>,
 }
 
 impl Progress {
     pub fn new(what: &'static str, total: u64) -> Self {
-        Self { what, total, next_word: unless_supervised(PATIENCE), bar: None }
+        Self { what, total, next_report: unless_supervised(QUIET_TIME), bar: None }
     }
 
     /// Notes that `done` of the total are done. Fails if the user has asked to stop.
     pub fn reach(&mut self, done: u64) -> Result<()> {
-        if Instant::now() >= self.next_word {
+        if Instant::now() >= self.next_report {
             if std::io::stderr().is_terminal() {
                 let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
                 let new = || ProgressBar::new(self.total).with_style(style).with_message(self.what);
                 self.bar.get_or_insert_with(new).set_position(done);
             } else {
                 let _ = writeln!(std::io::stderr(), "{} {done}/{}", self.what, self.total);
-                self.next_word = unless_supervised(BETWEEN_LINES);
+                self.next_report = unless_supervised(BETWEEN_LINES);
             }
         }
-        carry_on()
+        check_interrupt()
     }
 }
 

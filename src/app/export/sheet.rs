@@ -2,8 +2,8 @@
 //!
 //! The description is the "JSON hash" of texture packers, which Phaser, PixiJS and Aseprite importers read.
 
-use super::stills::Encoding;
-use super::{Alpha, Draft, Sink, Size, Timing};
+use super::stills::ImageEncoding;
+use super::{AlphaMode, FrameSink, FrameTiming, Size, TempFile};
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{DynamicImage, ImageFormat, imageops};
 use serde_json::{Map, Value, json};
@@ -15,18 +15,18 @@ const LONGEST_DESCRIPTION: u64 = 256 << 20;
 pub(super) struct Sheet {
     picture: DynamicImage,
     path: PathBuf,
-    encoding: Encoding,
+    encoding: ImageEncoding,
     layout: SheetLayout,
     filled: u32,
-    draft: Draft,
-    description: Draft,
+    temp: TempFile,
+    description: TempFile,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct SheetLayout {
     pub cells: Size,
     pub cell: Size,
-    pub timing: Timing,
+    pub timing: FrameTiming,
     pub loops: bool,
     /// In shares of a cell, from its top left.
     pub pivot: [f32; 2],
@@ -37,7 +37,7 @@ impl SheetLayout {
         [frame % self.cells.width * self.cell.width, frame / self.cells.width * self.cell.height]
     }
 
-    fn describe(&self, path: &Path, whole: Size, encoding: Encoding) -> Value {
+    fn describe(&self, path: &Path, whole: Size, encoding: ImageEncoding) -> Value {
         let is_hdr = encoding.format == ImageFormat::OpenExr;
         let [x, y] = self.pivot.map(|share| (f64::from(share) * 1e4).round() / 1e4);
         let pivot = json!({ "x": x, "y": y });
@@ -73,7 +73,7 @@ impl SheetLayout {
                 "fps": 1.0 / self.timing.step,
                 "loop": self.loops,
                 "pivot": pivot,
-                "premultipliedAlpha": is_hdr || encoding.alpha == Alpha::Premultiplied,
+                "premultipliedAlpha": is_hdr || encoding.alpha == AlphaMode::Premultiplied,
             },
         })
     }
@@ -88,7 +88,7 @@ fn describes(file: &Path, picture: &Path) -> bool {
 }
 
 impl Sheet {
-    pub fn new(draft: Draft, path: &Path, encoding: Encoding, layout: SheetLayout) -> Result<Self> {
+    pub fn new(temp: TempFile, path: &Path, encoding: ImageEncoding, layout: SheetLayout) -> Result<Self> {
         let SheetLayout { cell, cells, .. } = layout;
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");
         let whole = cell.times(cells).map_err(too_large)?;
@@ -98,16 +98,16 @@ impl Sheet {
             "the sheet's description would replace {}, which does not describe this sheet; choose another name",
             beside.display()
         );
-        let description = Draft::beside(&beside)?;
+        let description = TempFile::beside(&beside)?;
         let picture = match encoding.format {
             ImageFormat::OpenExr => DynamicImage::new_rgba32f(whole.width, whole.height),
             _ => DynamicImage::new_rgba8(whole.width, whole.height),
         };
-        Ok(Self { picture, path: path.into(), encoding, layout, filled: 0, draft, description })
+        Ok(Self { picture, path: path.into(), encoding, layout, filled: 0, temp, description })
     }
 }
 
-impl Sink for Sheet {
+impl FrameSink for Sheet {
     fn set_pivot(&mut self, pivot: [f32; 2]) {
         self.layout.pivot = pivot;
     }
@@ -122,11 +122,11 @@ impl Sink for Sheet {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
         let whole = Size { width: self.picture.width(), height: self.picture.height() };
         let text = format!("{:#}\n", self.layout.describe(&self.path, whole, self.encoding));
         std::fs::write(self.description.path(), text).with_context(|| self.description.failure())?;
-        std::fs::write(self.draft.path(), self.encoding.encode(self.picture)?).with_context(|| self.draft.failure())?;
-        Ok(vec![self.draft, self.description])
+        std::fs::write(self.temp.path(), self.encoding.encode(self.picture)?).with_context(|| self.temp.failure())?;
+        Ok(vec![self.temp, self.description])
     }
 }

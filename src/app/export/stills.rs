@@ -1,7 +1,7 @@
 //! Single pictures, and animations as one numbered picture for each frame.
 
 use super::draft::{check_replaceable, folder_of};
-use super::{Alpha, Draft, Sink};
+use super::{AlphaMode, FrameSink, TempFile};
 use anyhow::{Context, Result, bail};
 use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use image::codecs::jpeg::JpegEncoder;
@@ -23,13 +23,13 @@ pub(super) fn format_of(path: &Path) -> Result<ImageFormat> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Encoding {
+pub(super) struct ImageEncoding {
     pub format: ImageFormat,
     /// What the pixels have, for a format that can say so.
-    pub alpha: Alpha,
+    pub alpha: AlphaMode,
 }
 
-impl Encoding {
+impl ImageEncoding {
     pub fn encode(self, picture: DynamicImage) -> Result<Vec<u8>> {
         let mut bytes = Cursor::new(Vec::new());
         match self.format {
@@ -44,12 +44,12 @@ impl Encoding {
     }
 }
 
-fn write_tiff(picture: &RgbaImage, alpha: Alpha, bytes: &mut Cursor<Vec<u8>>) -> tiff::TiffResult<()> {
+fn write_tiff(picture: &RgbaImage, alpha: AlphaMode, bytes: &mut Cursor<Vec<u8>>) -> tiff::TiffResult<()> {
     let mut encoder = TiffEncoder::new(bytes)?;
     let mut page = encoder.new_image::<colortype::RGB8>(picture.width(), picture.height())?;
     page.extra_samples(&[match alpha {
-        Alpha::Straight => ExtraSamples::UnassociatedAlpha,
-        Alpha::Premultiplied => ExtraSamples::AssociatedAlpha,
+        AlphaMode::Straight => ExtraSamples::UnassociatedAlpha,
+        AlphaMode::Premultiplied => ExtraSamples::AssociatedAlpha,
     }])?;
     page.write_data(picture)
 }
@@ -66,25 +66,25 @@ fn write_exr(picture: &Rgba32FImage, bytes: &mut Cursor<Vec<u8>>) -> exr::error:
 
 /// Fails, before the work is done, if [`save`] would for the name or the place.
 pub(crate) fn check_target(path: &Path) -> Result<()> {
-    format_of(path).and_then(|_| Draft::beside(path)).map(drop)
+    format_of(path).and_then(|_| TempFile::beside(path)).map(drop)
 }
 
 /// Writes one picture, in the format that its name asks for.
 pub(crate) fn save(picture: RgbaImage, path: &Path) -> Result<()> {
-    let encoding = Encoding { format: format_of(path)?, alpha: Alpha::Straight };
-    Draft::publish([Draft::holding(path, &encoding.encode(picture.into())?)?])
+    let encoding = ImageEncoding { format: format_of(path)?, alpha: AlphaMode::Straight };
+    TempFile::publish([TempFile::holding(path, &encoding.encode(picture.into())?)?])
 }
 
 /// A file name with `%d` or `%04d` where the frame's number goes.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
+pub(crate) struct FramePattern {
     path: PathBuf,
     before: String,
     digits: usize,
     after: String,
 }
 
-impl Pattern {
+impl FramePattern {
     /// None for a plain name, even one with a percent sign, such as `100%done.png` or `my%20dust.png`.
     pub fn find(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
@@ -128,29 +128,29 @@ impl Pattern {
 }
 
 pub(super) struct Stills {
-    draft: Draft,
-    encoding: Encoding,
-    pattern: Option<Pattern>,
+    temp: TempFile,
+    encoding: ImageEncoding,
+    pattern: Option<FramePattern>,
     number: u32,
 }
 
 impl Stills {
-    pub fn new(draft: Draft, encoding: Encoding, pattern: Option<Pattern>) -> Self {
-        Self { draft, encoding, pattern, number: 0 }
+    pub fn new(temp: TempFile, encoding: ImageEncoding, pattern: Option<FramePattern>) -> Self {
+        Self { temp, encoding, pattern, number: 0 }
     }
 }
 
-impl Sink for Stills {
+impl FrameSink for Stills {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
         let path = match &self.pattern {
-            Some(pattern) => self.draft.folder().join(pattern.name(self.number)),
-            None => self.draft.path(),
+            Some(pattern) => self.temp.folder().join(pattern.name(self.number)),
+            None => self.temp.path(),
         };
         self.number += 1;
-        std::fs::write(path, self.encoding.encode(frame)?).with_context(|| self.draft.failure())
+        std::fs::write(path, self.encoding.encode(frame)?).with_context(|| self.temp.failure())
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<Draft>> {
-        Ok(vec![self.draft])
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
+        Ok(vec![self.temp])
     }
 }

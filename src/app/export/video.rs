@@ -3,7 +3,7 @@
 //! ffmpeg runs inside the draft's folder and is given only names of ours, so it can never take a user's file name for
 //! an option, a protocol or a pattern.
 
-use super::{Backdrop, Draft, Sink, Size, Timing};
+use super::{Backdrop, FrameSink, FrameTiming, Size, TempFile};
 use anyhow::{Context, Result, anyhow, bail};
 use image::DynamicImage;
 use std::fs::{self, File};
@@ -32,7 +32,7 @@ impl Container {
         }
     }
 
-    fn picture_codec(self, size: Size, timing: Timing, backdrop: Backdrop) -> Result<String> {
+    fn picture_codec(self, size: Size, timing: FrameTiming, backdrop: Backdrop) -> Result<String> {
         let alpha = if backdrop == Backdrop::Scene { "" } else { "a" };
         Ok(match self {
             Self::Mp4 => format!("{} -pix_fmt yuv420p", h264_encoder(size, timing)?),
@@ -60,7 +60,7 @@ impl Container {
 
 /// The options for the best H.264 encoder that this ffmpeg has. Those of graphics cards are left out, since ffmpeg lists
 /// them on machines that lack the card.
-fn h264_encoder(size: Size, timing: Timing) -> Result<String> {
+fn h264_encoder(size: Size, timing: FrameTiming) -> Result<String> {
     let listing = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).stdin(Stdio::null()).output();
     let listing = listing.map_err(cannot_start)?.stdout;
     let has = |name: &&str| String::from_utf8_lossy(&listing).split_whitespace().any(|word| word == *name);
@@ -85,26 +85,26 @@ fn cannot_start(error: io::Error) -> anyhow::Error {
 /// A running ffmpeg, which does not outlive its handle.
 struct Ffmpeg {
     process: Child,
-    complaints: Option<JoinHandle<io::Result<String>>>,
+    stderr_reader: Option<JoinHandle<io::Result<String>>>,
 }
 
 impl Ffmpeg {
-    fn start(draft: &Draft, arguments: &str, input: Stdio) -> Result<Self> {
+    fn start(temp: &TempFile, arguments: &str, input: Stdio) -> Result<Self> {
         let mut command = Command::new("ffmpeg");
-        command.args(["-loglevel", "error"]).args(arguments.split_whitespace()).current_dir(draft.folder());
+        command.args(["-loglevel", "error"]).args(arguments.split_whitespace()).current_dir(temp.folder());
         let mut process =
             command.stdin(input).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(cannot_start)?;
-        let complaints = process.stderr.take().map(|pipe| std::thread::spawn(|| io::read_to_string(pipe)));
-        Ok(Self { process, complaints })
+        let stderr_reader = process.stderr.take().map(|pipe| std::thread::spawn(|| io::read_to_string(pipe)));
+        Ok(Self { process, stderr_reader })
     }
 
-    fn wait(&mut self, draft: &Draft) -> Result<()> {
+    fn wait(&mut self, temp: &TempFile) -> Result<()> {
         let status = self.process.wait().context("cannot wait for ffmpeg")?;
-        super::draft::carry_on()?;
-        let said = self.complaints.take().and_then(|reader| reader.join().ok()?.ok()).unwrap_or_default();
+        super::draft::check_interrupt()?;
+        let said = self.stderr_reader.take().and_then(|reader| reader.join().ok()?.ok()).unwrap_or_default();
         // Some versions report a full disk, and still exit with 0.
         if !status.success() || said.contains("Error ") {
-            bail!("{}: ffmpeg failed ({status}): {}", draft.failure(), said.trim());
+            bail!("{}: ffmpeg failed ({status}): {}", temp.failure(), said.trim());
         }
         Ok(())
     }
@@ -119,12 +119,18 @@ impl Drop for Ffmpeg {
 
 pub(super) struct Video {
     ffmpeg: Ffmpeg,
-    draft: Draft,
+    temp: TempFile,
     container: Container,
 }
 
 impl Video {
-    pub fn new(draft: Draft, container: Container, size: Size, timing: Timing, backdrop: Backdrop) -> Result<Self> {
+    pub fn new(
+        temp: TempFile,
+        container: Container,
+        size: Size,
+        timing: FrameTiming,
+        backdrop: Backdrop,
+    ) -> Result<Self> {
         // Players take untagged colours for whatever suits the size. Some versions of ffmpeg take the tags from the
         // filters, and others from the options.
         let arguments = format!(
@@ -136,30 +142,30 @@ impl Video {
             container.picture_codec(size, timing, backdrop)?,
             container.options(),
         );
-        Ok(Self { ffmpeg: Ffmpeg::start(&draft, &arguments, Stdio::piped())?, draft, container })
+        Ok(Self { ffmpeg: Ffmpeg::start(&temp, &arguments, Stdio::piped())?, temp, container })
     }
 }
 
-impl Sink for Video {
+impl FrameSink for Video {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
         if self.ffmpeg.process.stdin.as_mut().is_none_or(|pipe| pipe.write_all(frame.as_bytes()).is_err()) {
-            self.ffmpeg.wait(&self.draft)?;
-            return Err(anyhow!("ffmpeg stopped before the last frame").context(self.draft.failure()));
+            self.ffmpeg.wait(&self.temp)?;
+            return Err(anyhow!("ffmpeg stopped before the last frame").context(self.temp.failure()));
         }
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, sound: Option<&Path>) -> Result<Vec<Draft>> {
-        self.ffmpeg.wait(&self.draft)?;
-        let mut whole = self.draft.folder().join(SILENT);
+    fn finish(mut self: Box<Self>, sound: Option<&Path>) -> Result<Vec<TempFile>> {
+        self.ffmpeg.wait(&self.temp)?;
+        let mut whole = self.temp.folder().join(SILENT);
         if let Some(sound) = sound {
             let codec = self.container.sound_codec();
             let options = self.container.options();
             let arguments = format!("-i {SILENT} -f wav -i pipe:0 -c:v copy -c:a {codec} {options} {WITH_SOUND}");
-            Ffmpeg::start(&self.draft, &arguments, File::open(sound)?.into())?.wait(&self.draft)?;
-            fs::remove_file(std::mem::replace(&mut whole, self.draft.folder().join(WITH_SOUND)))?;
+            Ffmpeg::start(&self.temp, &arguments, File::open(sound)?.into())?.wait(&self.temp)?;
+            fs::remove_file(std::mem::replace(&mut whole, self.temp.folder().join(WITH_SOUND)))?;
         }
-        fs::rename(whole, self.draft.path()).with_context(|| self.draft.failure())?;
-        Ok(vec![self.draft])
+        fs::rename(whole, self.temp.path()).with_context(|| self.temp.failure())?;
+        Ok(vec![self.temp])
     }
 }

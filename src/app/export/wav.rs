@@ -1,6 +1,6 @@
 //! Records a scene's sound as it plays, to a WAV file.
 
-use super::Draft;
+use super::TempFile;
 use super::mixer::{Mixer, Voice};
 use crate::Player;
 use anyhow::{Context, Result};
@@ -13,15 +13,15 @@ const RATE: u32 = 48_000;
 pub(super) struct Recorder {
     writer: WavWriter<BufWriter<File>>,
     mixer: Mixer,
-    draft: Draft,
+    temp: TempFile,
 }
 
 impl Recorder {
     /// A recording that begins at `time` seconds.
-    pub fn new(draft: Draft, time: f64) -> Result<Self> {
+    pub fn new(temp: TempFile, time: f64) -> Result<Self> {
         let spec = WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
-        let writer = WavWriter::new(BufWriter::new(draft.create()?), spec).with_context(|| draft.failure())?;
-        Ok(Self { writer, mixer: Mixer::new(RATE, time), draft })
+        let writer = WavWriter::new(BufWriter::new(temp.create()?), spec).with_context(|| temp.failure())?;
+        Ok(Self { writer, mixer: Mixer::new(RATE, time), temp })
     }
 
     /// Records up to the player's present.
@@ -36,17 +36,15 @@ impl Recorder {
         }
         while self.mixer.cursor < (player.time() * f64::from(RATE)).round() as i64 {
             for sample in self.mixer.next_sample() {
-                self.writer
-                    .write_sample((sample * f32::from(i16::MAX)) as i16)
-                    .with_context(|| self.draft.failure())?;
+                self.writer.write_sample((sample * f32::from(i16::MAX)) as i16).with_context(|| self.temp.failure())?;
             }
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Draft> {
-        self.writer.finalize().with_context(|| self.draft.failure())?;
-        Ok(self.draft)
+    pub fn finish(self) -> Result<TempFile> {
+        self.writer.finalize().with_context(|| self.temp.failure())?;
+        Ok(self.temp)
     }
 }
 

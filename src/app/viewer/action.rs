@@ -9,7 +9,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 pub enum Action {
     NextScene,
     PreviousScene,
-    TogglePicker,
+    ToggleSceneList,
     /// A built-in scene's name, or a file.
     Open(PathBuf),
     /// Blank, or a copy of this built-in scene.
@@ -25,7 +25,7 @@ pub enum Action {
     ToggleSimulation,
     ToggleCompare,
     ToggleDifference,
-    NextRival,
+    NextComparison,
     TogglePause,
     StepFrame,
     Restart,
@@ -98,7 +98,7 @@ impl Action {
             (_, Key::Named(NamedKey::Home)) => Self::ResetView,
             (_, Key::Named(NamedKey::F2)) => Self::BeginRename,
             (_, Key::Named(NamedKey::Delete)) => Self::EditLayer(LayerEdit::Remove),
-            (Some('l'), _) => Self::TogglePicker,
+            (Some('l'), _) => Self::ToggleSceneList,
             (Some('m'), _) if shift => Self::ToggleSplat,
             (Some('m'), _) => Self::ToggleMode,
             (Some('f'), _) => Self::TogglePipeline,
@@ -106,7 +106,7 @@ impl Action {
             (Some('o'), _) => Self::ToggleOutlines,
             (Some('c'), _) => Self::ToggleCompare,
             (Some('d'), _) => Self::ToggleDifference,
-            (Some('x'), _) => Self::NextRival,
+            (Some('x'), _) => Self::NextComparison,
             (Some('p'), _) => Self::TogglePause,
             (Some('.'), _) => Self::StepFrame,
             (Some('r'), _) => Self::Restart,

@@ -2,8 +2,8 @@
 
 use super::action::Action;
 use super::question::Question;
-use super::state::Viewer;
-use crate::app::editor::files::{Choice, PendingSave};
+use super::state::Editor;
+use crate::app::editor::files::{FileChoice, PendingSave};
 use anyhow::Result;
 use egui::{Key, Modal, Ui};
 
@@ -14,21 +14,23 @@ enum Answer {
     Cancel,
 }
 
-pub fn show(ui: &Ui, viewer: &mut Viewer) {
-    let result = if let Some(question) = viewer.question.take() {
-        show_question(ui, viewer, question)
+pub fn show(ui: &Ui, editor: &mut Editor) {
+    let result = if let Some(question) = editor.question.take() {
+        show_question(ui, editor, question)
     } else {
-        let choice = viewer.chooser.as_mut().and_then(|(chooser, _)| chooser.show(ui));
-        match viewer.chooser.take_if(|_| choice.is_some()).zip(choice) {
-            Some(((_, purpose), Choice::File { path, is_confirmed })) => viewer.use_chosen(path, purpose, is_confirmed),
+        let choice = editor.chooser.as_mut().and_then(|(chooser, _)| chooser.show(ui));
+        match editor.chooser.take_if(|_| choice.is_some()).zip(choice) {
+            Some(((_, purpose), FileChoice::File { path, is_confirmed })) => {
+                editor.use_chosen(path, purpose, is_confirmed)
+            }
             _ => Ok(()),
         }
     };
-    viewer.report(result);
+    editor.show_error(result);
 }
 
-fn show_question(ui: &Ui, viewer: &mut Viewer, question: Question) -> Result<()> {
-    let name = viewer.document.name();
+fn show_question(ui: &Ui, editor: &mut Editor, question: Question) -> Result<()> {
+    let name = editor.document.name();
     let modal = Modal::new(egui::Id::unique("question")).show(ui.ctx(), |ui| match &question {
         Question::Unsaved(action) => {
             let next = if *action == Action::Quit { "quit" } else { "open another scene" };
@@ -44,8 +46,8 @@ fn show_question(ui: &Ui, viewer: &mut Viewer, question: Question) -> Result<()>
         }
     });
     match modal.inner {
-        Some(answer) => follow(viewer, question, answer)?,
-        None => viewer.question = Some(question),
+        Some(answer) => follow(editor, question, answer)?,
+        None => editor.question = Some(question),
     }
     Ok(())
 }
@@ -64,17 +66,17 @@ fn ask(ui: &mut Ui, text: &str, yes: &str, no: Option<&str>) -> Option<Answer> {
     buttons.inner.map(|(.., answer)| answer)
 }
 
-fn follow(viewer: &mut Viewer, question: Question, answer: Answer) -> Result<()> {
+fn follow(editor: &mut Editor, question: Question, answer: Answer) -> Result<()> {
     match (question, answer) {
-        (Question::Unsaved(action), Answer::Yes) => viewer.save(PendingSave { then: Some(action) })?,
-        (Question::Unsaved(action), Answer::No) => viewer.force(action),
-        (Question::Exporting, Answer::Yes) => viewer.ask_if_unsaved(Action::Quit),
+        (Question::Unsaved(action), Answer::Yes) => editor.save(PendingSave { then: Some(action) })?,
+        (Question::Unsaved(action), Answer::No) => editor.force(action),
+        (Question::Exporting, Answer::Yes) => editor.ask_if_unsaved(Action::Quit),
         (Question::Conflict(save), Answer::Yes) => {
-            viewer.document.is_contested = false;
-            save.map(|save| viewer.save(save)).transpose()?;
+            editor.document.is_contested = false;
+            save.map(|save| editor.save(save)).transpose()?;
         }
-        (Question::Conflict(_), Answer::No) => viewer.document.revert(),
-        (Question::Replace { path, purpose, .. }, Answer::Yes) => viewer.use_confirmed(path, purpose)?,
+        (Question::Conflict(_), Answer::No) => editor.document.revert(),
+        (Question::Replace { path, purpose, .. }, Answer::Yes) => editor.use_confirmed(path, purpose)?,
         _ => {}
     }
     Ok(())

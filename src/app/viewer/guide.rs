@@ -10,7 +10,7 @@ use egui::{FontId, Label, RichText, TextFormat, Ui};
 const LONGEST_TEXT: usize = 400;
 
 /// One line on what M and F have chosen, and whose way that is.
-pub fn way_of_drawing(ui: &mut Ui, style: Style) {
+pub fn render_path_line(ui: &mut Ui, style: Style) {
     let [primitive, whose] = match style.mode {
         Mode::Sprite => ["Point sprites", " (M), tutorial B's way, drawn by "],
         Mode::Quad => ["Textured quads", " (M), tutorial A's way, drawn by "],

@@ -1,36 +1,36 @@
 //! Lays out everything but the picture.
 
 use super::action::Action;
-use super::picker::Pick;
-use super::state::Viewer;
+use super::picker::SceneChoice;
+use super::state::Editor;
 use super::{dialog, orbit, overlay};
 use crate::app::editor::widgets::Named;
 use crate::app::editor::workspace;
 use egui::{Id, Rect, Sense, Ui};
 
 /// Returns where the picture goes.
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Rect {
+pub fn show(ui: &mut Ui, editor: &mut Editor) -> Rect {
     // They are carried out last, since the click that asks for one may also end the typing in a field.
     let mut actions = Vec::new();
-    if viewer.shows_panel {
-        workspace::show_around_view(ui, viewer, &mut actions);
+    if editor.shows_panel {
+        workspace::show_around_view(ui, editor, &mut actions);
     }
     let view = ui.available_rect_before_wrap();
     let response = ui.interact(view, Id::unique("view"), Sense::DRAG).named("view");
-    orbit::follow_mouse(&mut viewer.stage.camera, &response, ui);
-    let picture = if viewer.shows_panel { workspace::show_in_view(ui, view, viewer) } else { view };
-    overlay::show(ui, view, viewer, &mut actions);
-    match viewer.picker.as_mut().and_then(|picker| picker.show(ui)) {
-        Some(Pick::Scene(origin)) => actions.push(Action::Open(origin)),
-        Some(Pick::Cancel) => viewer.picker = None,
-        None => dialog::show(ui, viewer),
+    orbit::follow_mouse(&mut editor.playback.camera, &response, ui);
+    let picture = if editor.shows_panel { workspace::show_in_view(ui, view, editor) } else { view };
+    overlay::show(ui, view, editor, &mut actions);
+    match editor.scene_list.as_mut().and_then(|scene_list| scene_list.show(ui)) {
+        Some(SceneChoice::Scene(origin)) => actions.push(Action::Open(origin)),
+        Some(SceneChoice::Cancel) => editor.scene_list = None,
+        None => dialog::show(ui, editor),
     }
-    actions.into_iter().for_each(|action| viewer.act(action));
+    actions.into_iter().for_each(|action| editor.request(action));
     if !ui.input(|input| input.pointer.any_down()) {
-        viewer.document.end_gesture();
+        editor.document.end_gesture();
     }
-    viewer.follow_document();
-    viewer.workspace.apply_to(&mut viewer.stage, viewer.shows_panel);
+    editor.follow_document();
+    editor.workspace.apply_to(&mut editor.playback, editor.shows_panel);
     picture
 }
 

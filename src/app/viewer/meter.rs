@@ -3,14 +3,14 @@
 use crate::gl::{Gl, GpuTimer};
 use std::time::{Duration, Instant};
 
-pub struct Meter {
+pub struct FrameTimer {
     timer: GpuTimer,
     pub cpu_milliseconds: f64,
     /// A few frames old.
     pub gpu_milliseconds: f64,
 }
 
-impl Meter {
+impl FrameTimer {
     pub fn new(gl: &Gl) -> Self {
         Self { timer: GpuTimer::new(gl), cpu_milliseconds: 0.0, gpu_milliseconds: 0.0 }
     }

@@ -1,4 +1,4 @@
-//! The window. Keys and controls become [`action::Action`]s, which the [`state::Viewer`] carries out.
+//! The window. Keys and controls become [`action::Action`]s, which the [`state::Editor`] carries out.
 
 pub(super) mod action;
 mod dialog;
@@ -23,10 +23,10 @@ pub(super) mod widget_log;
 
 use super::cli::{self, Flags};
 use super::editor::{Document, files};
-use super::{context, tell};
+use super::{context, print_stderr};
 use anyhow::{Result, anyhow};
 use image::RgbaImage;
-use screen::Screen;
+use screen::Viewer;
 use std::path::PathBuf;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
@@ -35,7 +35,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 /// What the command line asked for, read before any window is opened.
-pub(super) struct Request {
+pub(super) struct Startup {
     document: Document,
     reference: Option<RgbaImage>,
     is_paused: bool,
@@ -43,7 +43,7 @@ pub(super) struct Request {
     state_folder: Option<PathBuf>,
 }
 
-pub(super) fn open(arguments: &cli::Window, flags: &Flags) -> Result<()> {
+pub(super) fn open(arguments: &cli::ViewerArgs, flags: &Flags) -> Result<()> {
     let document = Document::open(&arguments.scene)?;
     let reference = arguments.reference.as_deref().map(crate::asset::picture::open).transpose()?;
     let no_display = |error: EventLoopError| {
@@ -56,28 +56,28 @@ pub(super) fn open(arguments: &cli::Window, flags: &Flags) -> Result<()> {
         )
     };
     let events = context::event_loop().map_err(no_display)?;
-    let request = Request {
+    let request = Startup {
         document,
         reference,
         is_paused: arguments.paused,
         flags: flags.clone(),
         state_folder: files::state_folder(),
     };
-    let mut shell = Shell { request: Some(request), screen: None, outcome: Ok(()) };
+    let mut shell = Application { request: Some(request), screen: None, outcome: Ok(()) };
     events.run_app(&mut shell)?;
     shell.outcome
 }
 
-struct Shell {
-    request: Option<Request>,
-    screen: Option<Screen>,
+struct Application {
+    request: Option<Startup>,
+    screen: Option<Viewer>,
     outcome: Result<()>,
 }
 
-impl ApplicationHandler for Shell {
+impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(request) = self.request.take() {
-            self.outcome = Screen::open(events, request).map(|screen| self.screen = Some(screen));
+            self.outcome = Viewer::open(events, request).map(|screen| self.screen = Some(screen));
         }
     }
 
@@ -98,8 +98,8 @@ impl ApplicationHandler for Shell {
     }
 
     fn exiting(&mut self, _events: &ActiveEventLoop) {
-        match self.screen.take().and_then(|mut screen| screen.rescue().transpose()) {
-            Some(Ok(path)) => tell(format_args!("note: the unsaved changes are in {}", path.display())),
+        match self.screen.take().and_then(|mut screen| screen.save_on_exit().transpose()) {
+            Some(Ok(path)) => print_stderr(format_args!("note: the unsaved changes are in {}", path.display())),
             Some(Err(error)) => self.outcome = Err(error),
             None => {}
         }

@@ -2,15 +2,15 @@
 
 use super::action::{Action, LEGEND};
 use super::guide;
-use super::meter::Meter;
-use super::split::{Rival, Split};
-use super::stage::Stage;
-use super::state::Viewer;
+use super::meter::FrameTimer;
+use super::split::{Comparison, SplitView};
+use super::stage::Playback;
+use super::state::Editor;
 use super::theme::{ACCENT, ERROR, FAINT, TEXT};
 use crate::app::cli::Simulation;
-use crate::app::cli::compare::difference::GAIN;
+use crate::app::cli::compare::difference::DIFFERENCE_GAIN;
 use crate::app::editor::widgets::Named;
-use crate::app::way::Way;
+use crate::app::way::RenderPath;
 use crate::render::Style;
 use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
 
@@ -18,22 +18,22 @@ const MARGIN: f32 = 8.0;
 /// The width of the text in the left card.
 const COLUMN: f32 = 220.0;
 
-pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+pub fn show(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
     let inside = view.shrink(MARGIN);
-    if let Some(rival) = viewer.stage.split.rival {
-        divider(ui, view, &mut viewer.stage.split, viewer.stage.offscreen.renderer.style, rival);
+    if let Some(comparison) = editor.playback.split.comparison {
+        divider(ui, view, &mut editor.playback.split, editor.playback.offscreen.renderer.style, comparison);
     }
-    offer_recovery(ui, view, viewer, actions);
-    if viewer.shows_overlay && !viewer.shows_panel {
+    offer_recovery(ui, view, editor, actions);
+    if editor.shows_overlay && !editor.shows_panel {
         let has_room_for_keys = view.width() > 960.0;
-        let top = bar(ui, inside, viewer, actions).bottom() + MARGIN;
+        let top = bar(ui, inside, editor, actions).bottom() + MARGIN;
         card(ui, "figures", pos2(inside.left(), top), Align2::LEFT_TOP, |ui| {
             ui.set_width(COLUMN);
-            let scene = viewer.stage.player.scene();
+            let scene = editor.playback.player.scene();
             guide::paragraph(ui, &scene.title, 18.0);
             guide::paragraph(ui, &scene.description, 14.0);
             ui.separator();
-            figures(ui, &viewer.stage);
+            figures(ui, &editor.playback);
             if !has_room_for_keys {
                 ui.colored_label(FAINT, "Space: next scene. Tab: edit. H: hide.");
             }
@@ -44,9 +44,9 @@ pub fn show(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>)
             });
         }
     }
-    let foot = messages(ui, inside, viewer).map_or(inside.bottom(), |card| card.top() - MARGIN);
-    let player = &viewer.stage.player;
-    if let Some(caption) = player.scene().caption_at(player.time()).filter(|_| viewer.shows_overlay) {
+    let foot = messages(ui, inside, editor).map_or(inside.bottom(), |card| card.top() - MARGIN);
+    let player = &editor.playback.player;
+    if let Some(caption) = player.scene().caption_at(player.time()).filter(|_| editor.shows_overlay) {
         card(ui, "caption", pos2(view.center().x, foot), Align2::CENTER_BOTTOM, |ui| {
             ui.set_max_width(text_width(inside));
             guide::paragraph(ui, caption, 17.0);
@@ -60,24 +60,24 @@ fn text_width(inside: Rect) -> f32 {
 }
 
 /// Across the top: a button for the list of scenes, and the way of drawing.
-fn bar(ui: &Ui, inside: Rect, viewer: &Viewer, actions: &mut Vec<Action>) -> Rect {
+fn bar(ui: &Ui, inside: Rect, editor: &Editor, actions: &mut Vec<Action>) -> Rect {
     let area = card_area("bar", inside.left_top(), Align2::LEFT_TOP).interactable(true);
     let fill = |ui: &mut Ui| {
         ui.set_width(text_width(inside));
         ui.horizontal_top(|ui| {
             if ui.button(RichText::new("Scenes").color(TEXT)).clicked() {
-                actions.push(Action::TogglePicker);
+                actions.push(Action::ToggleSceneList);
             }
-            guide::way_of_drawing(ui, viewer.stage.offscreen.renderer.style);
+            guide::render_path_line(ui, editor.playback.offscreen.renderer.style);
         });
     };
     area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
 }
 
 /// It takes no keys, and the scene plays on behind it.
-fn offer_recovery(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Action>) {
-    let leftovers = &mut viewer.recovery.leftovers;
-    let Some(name) = leftovers.last().map(|leftover| leftover.work.origin.display().to_string()) else { return };
+fn offer_recovery(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
+    let abandoned = &mut editor.recovery.abandoned;
+    let Some(name) = abandoned.last().map(|leftover| leftover.work.origin.display().to_string()) else { return };
     let area = card_area("recovery", view.center_top() + vec2(0.0, 64.0), Align2::CENTER_TOP);
     let offer = |ui: &mut Ui| {
         ui.set_width(320.0);
@@ -85,10 +85,10 @@ fn offer_recovery(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Ac
         ui.horizontal(|ui| {
             actions.extend(ui.button("Recover them").clicked().then_some(Action::Recover));
             if ui.button("Discard them").clicked() {
-                leftovers.pop().into_iter().for_each(|leftover| leftover.discard());
+                abandoned.pop().into_iter().for_each(|leftover| leftover.discard());
             }
             if ui.button("Ask next time").clicked() {
-                leftovers.pop();
+                abandoned.pop();
             }
         });
     };
@@ -97,15 +97,15 @@ fn offer_recovery(ui: &Ui, view: Rect, viewer: &mut Viewer, actions: &mut Vec<Ac
         .show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, offer));
 }
 
-fn messages(ui: &Ui, inside: Rect, viewer: &Viewer) -> Option<Rect> {
+fn messages(ui: &Ui, inside: Rect, editor: &Editor) -> Option<Rect> {
     // The panel shows the scene's own warnings at their fields, and has no card for the stage's notes.
-    let own = if viewer.shows_panel { &[] } else { viewer.document.scene().warnings() };
-    let warnings = viewer.document.import_warnings().iter().chain(own).take(3);
-    let notes = viewer.stage.shortfalls().filter(|_| viewer.shows_panel).map(|note| (note, FAINT));
+    let own = if editor.shows_panel { &[] } else { editor.document.scene().warnings() };
+    let warnings = editor.document.import_warnings().iter().chain(own).take(3);
+    let notes = editor.playback.omission_notes().filter(|_| editor.shows_panel).map(|note| (note, FAINT));
     let warnings = warnings.map(|warning| (format!("warning: {warning}"), ACCENT)).chain(notes);
-    let error = viewer.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
-    let message = viewer.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
-    let lines: Vec<_> = warnings.filter(|_| viewer.shows_overlay).chain(error).chain(message).collect();
+    let error = editor.document.error.iter().map(|error| (format!("{error}\nThe last good scene plays on."), ERROR));
+    let message = editor.message.iter().map(|it| (it.text.clone(), if it.is_error { ERROR } else { TEXT }));
+    let lines: Vec<_> = warnings.filter(|_| editor.shows_overlay).chain(error).chain(message).collect();
     (!lines.is_empty()).then(|| {
         card(ui, "messages", inside.left_bottom(), Align2::LEFT_BOTTOM, |ui| {
             ui.set_max_width(text_width(inside));
@@ -146,17 +146,17 @@ fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{}\u{2009}{:03}", grouped(number / 1000), number % 1000) }
 }
 
-fn times(meter: &Meter, uses_gpu: bool) -> String {
+fn times(meter: &FrameTimer, uses_gpu: bool) -> String {
     let gpu = if uses_gpu { format!(", GPU {:.2} ms", meter.gpu_milliseconds) } else { String::new() };
     format!("{:.2} ms{gpu}", meter.cpu_milliseconds)
 }
 
-fn figures(ui: &mut Ui, stage: &Stage) {
-    let Stage { player, report, .. } = stage;
+fn figures(ui: &mut Ui, playback: &Playback) {
+    let Playback { player, report, .. } = playback;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    let state = match stage.goal {
-        Some(goal) => format!(", on the way to {goal:.2}"),
-        None => if stage.is_paused { ", paused" } else { "" }.into(),
+    let state = match playback.seek_target {
+        Some(seek_target) => format!(", on the way to {seek_target:.2}"),
+        None => if playback.is_paused { ", paused" } else { "" }.into(),
     };
     let kinds =
         [(report.sprites, "points"), (report.quads, "quads"), (report.splats, "splats"), (report.meshes, "meshes")];
@@ -168,21 +168,21 @@ fn figures(ui: &mut Ui, stage: &Stage) {
             ("time", format!("{:.2} s{state}", player.clock())),
             ("active", count(player.active_count())),
             ("free", count(player.free_count())),
-            ("simulated on", format!("the {}", stage.flags.sim.to_string().to_uppercase())),
+            ("simulated on", format!("the {}", playback.flags.sim.to_string().to_uppercase())),
             ("drawn as", drawn.join("\n")),
             ("vertices", count(report.vertices)),
-            ("step", times(&stage.step_meter, stage.flags.sim == Simulation::Gpu)),
-            ("draw", times(&stage.draw_meter, true)),
+            ("step", times(&playback.step_timer, playback.flags.sim == Simulation::Gpu)),
+            ("draw", times(&playback.draw_timer, true)),
         ],
     );
     ui.set_max_width(COLUMN);
-    for note in stage.notes() {
+    for note in playback.notes() {
         ui.add(egui::Label::new(RichText::new(note).color(FAINT)).wrap());
     }
 }
 
-fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
-    let own = Way::of(style);
+fn divider(ui: &Ui, view: Rect, split: &mut SplitView, style: Style, comparison: Comparison) {
+    let own = RenderPath::of(style);
     let x = view.left() + split.divider * view.width();
     let label = |name: &str, x: f32, pivot: Align2, text: String| {
         let label = egui::Label::new(RichText::new(text).color(TEXT)).extend();
@@ -193,11 +193,11 @@ fn divider(ui: &Ui, view: Rect, split: &mut Split, style: Style, rival: Rival) {
             "difference",
             view.center().x,
             Align2::CENTER_BOTTOM,
-            format!("{own} − {rival}, ×{GAIN}   (X another, D the pictures)"),
+            format!("{own} − {comparison}, ×{DIFFERENCE_GAIN}   (X another, D the pictures)"),
         );
     }
     label("left", x - MARGIN, Align2::RIGHT_BOTTOM, format!("{own}   (M, F)"));
-    label("right", x + MARGIN, Align2::LEFT_BOTTOM, format!("{rival}   (X another, D the difference)"));
+    label("right", x + MARGIN, Align2::LEFT_BOTTOM, format!("{comparison}   (X another, D the difference)"));
     let grip = Rect::from_center_size(pos2(x, view.center().y), vec2(16.0, view.height()));
     let grip = ui.interact(grip, Id::unique("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
     if let Some(pointer) = grip.named("divider").interact_pointer_pos() {

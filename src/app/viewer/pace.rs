@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 /// Where it cannot be waited for, the window runs at about its rate all the same.
 const HEAD_START: f64 = 0.98;
 
-pub struct Pace {
+pub struct FramePacer {
     /// The rate that the user asked for, which goes before the display's.
     wanted_fps: Option<f64>,
     period: Duration,
     pub next_frame: Instant,
 }
 
-impl Pace {
+impl FramePacer {
     pub fn new(wanted_fps: Option<f64>, now: Instant) -> Self {
         let mut pace = Self { wanted_fps, period: Duration::ZERO, next_frame: now };
         pace.follow_display(None);
@@ -45,7 +45,7 @@ mod tests {
     /// The frames of ten seconds, if each wake-up is a millisecond late and nothing waits for the display.
     fn frames(wanted_fps: Option<f64>, millihertz: Option<u32>) -> usize {
         let start = Instant::now();
-        let mut pace = Pace::new(wanted_fps, start);
+        let mut pace = FramePacer::new(wanted_fps, start);
         pace.follow_display(millihertz);
         let wake_ups = std::iter::repeat_with(|| {
             let now = pace.next_frame + Duration::from_millis(1);

@@ -7,16 +7,16 @@ use egui::{Button, Key, Label, Modal, RichText, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 
 /// A column takes the scenes whose description begins in a certain way. The last takes all others.
-struct Group {
+struct SceneGroup {
     heading: &'static str,
     beginning: &'static str,
 }
 
-const GROUPS: [Group; 4] = [
-    Group { heading: "A. Emitters (Czech)", beginning: "Tutorial A" },
-    Group { heading: "B. Lists (Norwegian)", beginning: "Tutorial B" },
-    Group { heading: "C. Fireworks (Chinese)", beginning: "Tutorial C" },
-    Group { heading: "Others", beginning: "" },
+const GROUPS: [SceneGroup; 4] = [
+    SceneGroup { heading: "A. Emitters (Czech)", beginning: "Tutorial A" },
+    SceneGroup { heading: "B. Lists (Norwegian)", beginning: "Tutorial B" },
+    SceneGroup { heading: "C. Fireworks (Chinese)", beginning: "Tutorial C" },
+    SceneGroup { heading: "Others", beginning: "" },
 ];
 const COLUMN_WIDTH: f32 = 170.0;
 
@@ -26,7 +26,7 @@ struct SceneEntry {
     description: String,
 }
 
-pub struct Picker {
+pub struct SceneList {
     /// One for each of the groups. None is empty.
     columns: [Vec<SceneEntry>; GROUPS.len()],
     /// Where the highlight is.
@@ -34,15 +34,15 @@ pub struct Picker {
     row: usize,
 }
 
-pub enum Pick {
+pub enum SceneChoice {
     Scene(PathBuf),
     Cancel,
 }
 
-impl Picker {
+impl SceneList {
     /// Files on the `playlist` go last. The highlight starts on the `current` scene.
     pub fn new(playlist: &[PathBuf], current: &Path) -> Result<Self> {
-        let mut picker = Self { columns: Default::default(), column: 0, row: 0 };
+        let mut scene_list = Self { columns: Default::default(), column: 0, row: 0 };
         for origin in playlist {
             let builtin = builtin::ALL.iter().find(|builtin| Path::new(builtin.name) == origin);
             let entry = match builtin.map(|builtin| Scene::builtin(builtin.name)).transpose()? {
@@ -56,15 +56,15 @@ impl Picker {
             let column =
                 GROUPS.iter().position(|group| entry.description.starts_with(group.beginning)).unwrap_or_default();
             if origin == current {
-                picker.column = column;
-                picker.row = picker.columns[column].len();
+                scene_list.column = column;
+                scene_list.row = scene_list.columns[column].len();
             }
-            picker.columns[column].push(entry);
+            scene_list.columns[column].push(entry);
         }
-        Ok(picker)
+        Ok(scene_list)
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Option<Pick> {
+    pub fn show(&mut self, ui: &Ui) -> Option<SceneChoice> {
         let room = ui.ctx().content_rect().size() - vec2(40.0, 40.0);
         let has_moved = self.follow_arrows(ui);
         let modal = Modal::new(egui::Id::unique("scenes")).show(ui.ctx(), |ui| {
@@ -81,9 +81,9 @@ impl Picker {
             is_clicked || ui.input(|input| input.key_pressed(Key::Enter))
         });
         if modal.inner {
-            Some(Pick::Scene(self.highlighted().origin.clone()))
+            Some(SceneChoice::Scene(self.highlighted().origin.clone()))
         } else {
-            modal.should_close().then_some(Pick::Cancel)
+            modal.should_close().then_some(SceneChoice::Cancel)
         }
     }
 

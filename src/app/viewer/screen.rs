@@ -1,10 +1,10 @@
 //! Joins the window, egui and the viewer: events in, frames out.
 
 use super::action::Action;
-use super::pace::Pace;
-use super::state::Viewer;
-use super::{Request, interface, theme, widget_log};
-use crate::app::context::{Events, Surface};
+use super::pace::FramePacer;
+use super::state::Editor;
+use super::{Startup, interface, theme, widget_log};
+use crate::app::context::{EventSource, Surface};
 use crate::app::setup::DEFAULT_SIZE;
 use crate::gl::Rect;
 use anyhow::Result;
@@ -24,8 +24,8 @@ const SETTLING: Duration = Duration::from_millis(700);
 const SETTLING_FRAMES: u8 = 4;
 
 /// The fields are dropped in this order: the context last.
-pub struct Screen {
-    viewer: Viewer,
+pub struct Viewer {
+    editor: Editor,
     egui: EguiGlow,
     surface: Surface,
     modifiers: ModifiersState,
@@ -33,24 +33,24 @@ pub struct Screen {
     deferred: Vec<Action>,
     title: String,
     is_destroyed: bool,
-    pace: Pace,
-    next_look: Instant,
+    pace: FramePacer,
+    next_poll: Instant,
     /// A paused window draws no frames once it has drawn one after this.
     awake_until: Option<Instant>,
     frames_owed: u8,
 }
 
-impl Screen {
-    pub fn open(events: &ActiveEventLoop, request: Request) -> Result<Self> {
+impl Viewer {
+    pub fn open(events: &ActiveEventLoop, request: Startup) -> Result<Self> {
         let size: Size = match request.flags.size {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
             None => LogicalSize::new(DEFAULT_SIZE.width, DEFAULT_SIZE.height).into(),
         };
         let surface = Surface::open(
-            Events::Running(events),
+            EventSource::Running(events),
             Window::default_attributes().with_title("gnist").with_inner_size(size).with_theme(Some(Theme::Dark)),
         )?;
-        let viewer = Viewer::new(surface.current.renderer()?, request)?;
+        let editor = Editor::new(surface.current.renderer()?, request)?;
         let egui = EguiGlow::new(events, surface.current.gl.clone(), None, None, false);
         egui.egui_ctx.set_theme(egui::Theme::Dark);
         // The window has its theme already, and redrawing a title bar just after the first frame can crash Weston 10.
@@ -58,9 +58,9 @@ impl Screen {
         egui.egui_ctx.all_styles_mut(theme::apply);
         widget_log::install_if_wanted(&egui.egui_ctx);
         let now = Instant::now();
-        let pace = Pace::new(viewer.stage.flags.fps, now);
+        let pace = FramePacer::new(editor.playback.flags.fps, now);
         let mut screen = Self {
-            viewer,
+            editor,
             egui,
             surface,
             modifiers: ModifiersState::empty(),
@@ -68,7 +68,7 @@ impl Screen {
             title: String::new(),
             is_destroyed: false,
             pace,
-            next_look: now,
+            next_poll: now,
             awake_until: Some(now + SETTLING),
             frames_owed: SETTLING_FRAMES,
         };
@@ -77,16 +77,16 @@ impl Screen {
     }
 
     pub fn is_closed(&self) -> bool {
-        self.viewer.has_quit || self.is_destroyed
+        self.editor.has_quit || self.is_destroyed
     }
 
-    /// See [`Viewer::rescue`].
-    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
-        self.viewer.rescue()
+    /// See [`Viewer::save_on_exit`].
+    pub fn save_on_exit(&mut self) -> Result<Option<PathBuf>> {
+        self.editor.save_on_exit()
     }
 
     fn update_title(&mut self) {
-        let title = self.viewer.title();
+        let title = self.editor.title();
         if title != self.title {
             self.surface.window.set_title(&title);
             self.title = title;
@@ -101,22 +101,22 @@ impl Screen {
     /// Asks for a frame if one is due, and returns when to be called again.
     pub fn schedule(&mut self) -> Instant {
         let now = Instant::now();
-        if now >= self.next_look {
-            self.next_look = now + WATCH;
+        if now >= self.next_poll {
+            self.next_poll = now + WATCH;
             // No event tells of every change of display, or of its rate.
             let display = self.surface.window.current_monitor();
             self.pace.follow_display(display.and_then(|display| display.refresh_rate_millihertz()));
-            if self.viewer.look_outside() {
+            if self.editor.poll() {
                 self.wake();
             }
         }
-        if self.viewer.stage.is_paused && self.awake_until.is_none() {
-            self.next_look
+        if self.editor.playback.is_paused && self.awake_until.is_none() {
+            self.next_poll
         } else if now >= self.pace.next_frame {
             self.surface.window.request_redraw();
-            self.next_look
+            self.next_poll
         } else {
-            self.pace.next_frame.min(self.next_look)
+            self.pace.next_frame.min(self.next_poll)
         }
     }
 
@@ -130,8 +130,8 @@ impl Screen {
             WindowEvent::DroppedFile(file) => Some(Action::Dropped(file.clone())),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
                 // A question takes every key. The list of scenes takes Esc, and is closed by the window's other keys.
-                let is_taken = self.viewer.is_asking()
-                    || self.viewer.picker.is_some() && event.logical_key == Key::Named(NamedKey::Escape);
+                let is_taken = self.editor.is_asking()
+                    || self.editor.scene_list.is_some() && event.logical_key == Key::Named(NamedKey::Escape);
                 let action = Action::of_key(event, self.modifiers, is_typing).filter(|_| !is_taken);
                 if event.repeat && action.as_ref().is_some_and(|action| !action.repeats()) {
                     return Ok(());
@@ -153,11 +153,11 @@ impl Screen {
             _ => None,
         };
         match action {
-            Some(action) if self.egui.egui_ctx.text_edit_focused() && !self.viewer.is_asking() => {
+            Some(action) if self.egui.egui_ctx.text_edit_focused() && !self.editor.is_asking() => {
                 self.enter_typed_text();
                 self.deferred.push(action);
             }
-            Some(action) => self.viewer.act(action),
+            Some(action) => self.editor.request(action),
             None => drop(self.egui.on_window_event(&self.surface.window, event)),
         }
         self.wake();
@@ -176,7 +176,7 @@ impl Screen {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let viewer = &mut self.viewer;
+        let editor = &mut self.editor;
         let window = &self.surface.window;
         let now = Instant::now();
         self.pace.begin_frame(now);
@@ -185,24 +185,24 @@ impl Screen {
         self.awake_until.take_if(|until| *until < now && is_settled);
         let PhysicalSize { width, height } = window.inner_size();
         if width == 0 || height == 0 {
-            self.deferred.drain(..).for_each(|action| viewer.act(action));
+            self.deferred.drain(..).for_each(|action| editor.request(action));
             return Ok(());
         }
 
         let mut view = egui::Rect::ZERO;
         let is_entered = !self.egui.egui_ctx.text_edit_focused() || self.egui.egui_winit.egui_input().events.is_empty();
-        self.egui.run(window, |ui| view = interface::show(ui, viewer));
+        self.egui.run(window, |ui| view = interface::show(ui, editor));
         if is_entered {
-            self.deferred.drain(..).for_each(|action| viewer.act(action));
+            self.deferred.drain(..).for_each(|action| editor.request(action));
         }
-        viewer.follow_document();
-        let stepped = viewer.stage.tick();
-        let drawn = viewer.stage.draw(in_pixels(view * self.egui.egui_ctx.pixels_per_point(), [width, height]));
-        viewer.report(stepped.and(drawn));
+        editor.follow_document();
+        let stepped = editor.playback.tick();
+        let drawn = editor.playback.draw(in_pixels(view * self.egui.egui_ctx.pixels_per_point(), [width, height]));
+        editor.show_error(stepped.and(drawn));
         self.egui.paint(window);
         self.surface.present()?;
         self.update_title();
-        if self.egui.egui_ctx.input(|input| input.pointer.any_down()) || self.viewer.stage.goal.is_some() {
+        if self.egui.egui_ctx.input(|input| input.pointer.any_down()) || self.editor.playback.seek_target.is_some() {
             self.wake();
         }
         Ok(())
@@ -218,7 +218,7 @@ fn in_pixels(view: egui::Rect, window: [u32; 2]) -> Rect {
     Rect { x, y, width: (right.min(width) - x).max(1), height: (height - top.clamp(0, height) - y).max(1) }
 }
 
-impl Drop for Screen {
+impl Drop for Viewer {
     fn drop(&mut self) {
         self.egui.destroy();
     }

@@ -9,9 +9,9 @@ use std::cell::LazyCell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The device is opened at the first sound.
-pub struct Speaker(LazyCell<Option<Output>>);
+pub struct Speaker(LazyCell<Option<AudioOutput>>);
 
-struct Output {
+struct AudioOutput {
     mixer: Arc<Mutex<Mixer>>,
     _stream: Stream,
 }
@@ -27,7 +27,7 @@ impl Speaker {
 
     /// Plays `cue` as if the scene's clock stood at `time` now.
     pub fn play(&self, cue: &Cue, camera: &Camera, time: f64) {
-        let Some(Output { mixer, .. }) = &*self.0 else { return };
+        let Some(AudioOutput { mixer, .. }) = &*self.0 else { return };
         let rate = {
             let mut mixer = lock(mixer);
             mixer.set_clock(time);
@@ -42,7 +42,7 @@ impl Speaker {
     }
 }
 
-fn open() -> Option<Output> {
+fn open() -> Option<AudioOutput> {
     let device = cpal::default_host().default_output_device()?;
     let config = device.default_output_config().ok()?;
     let mixer = Arc::new(Mutex::new(Mixer::new(config.sample_rate(), 0.0)));
@@ -52,7 +52,7 @@ fn open() -> Option<Output> {
         SampleFormat::U16 => start::<u16>,
         _ => start::<f32>,
     };
-    Some(Output { _stream: start(&device, config.into(), mixer.clone())?, mixer })
+    Some(AudioOutput { _stream: start(&device, config.into(), mixer.clone())?, mixer })
 }
 
 fn start<T: SizedSample + FromSample<f32>>(

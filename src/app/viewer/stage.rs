@@ -1,11 +1,11 @@
 //! The scene as it plays in the window: its clock, its camera, and the way that it is drawn.
 
-use super::meter::Meter;
-use super::split::{Background, Split};
+use super::meter::FrameTimer;
+use super::split::{SplitView, ViewBackground};
 use super::throttle::Throttle;
-use crate::app::cli::probe::FixedPoints;
+use crate::app::cli::probe::PointQuirks;
 use crate::app::cli::{Flags, Simulation};
-use crate::app::export::{Alpha, Backdrop, OffscreenTarget, Size};
+use crate::app::export::{AlphaMode, Backdrop, OffscreenTarget, Size};
 use crate::app::setup::{DEFAULT_SIZE, cpu_notes};
 use crate::gl::Rect;
 use crate::render::{Pipeline, Style};
@@ -25,33 +25,33 @@ const NOTED_SPEED: f64 = 0.8;
 /// A paused scene is played again after an edit, to show what the edit does, if that is at most this long.
 const LONGEST_REPLAY: f64 = 60.0;
 
-pub struct Stage {
+pub struct Playback {
     pub player: Player,
     pub offscreen: OffscreenTarget,
-    pub split: Split,
+    pub split: SplitView,
     pub camera: Camera,
     pub is_paused: bool,
     /// The scene's seconds in one of the clock's: under 1 for slow motion.
     pub rate: f64,
     /// The seconds that it plays again and again.
     pub loop_range: Option<Range<f64>>,
-    pub background: Background,
+    pub background: ViewBackground,
     /// The time that it is on the way to, faster than it would play.
-    pub goal: Option<f64>,
+    pub seek_target: Option<f64>,
     pub flags: Flags,
     pub report: DrawReport,
-    pub step_meter: Meter,
-    pub draw_meter: Meter,
+    pub step_timer: FrameTimer,
+    pub draw_timer: FrameTimer,
     pub throttle: Throttle,
     /// The time that is played over the time that should be, smoothed.
     speed: f64,
-    fixed_points: FixedPoints,
+    point_quirks: PointQuirks,
     last_tick: Instant,
     #[cfg(feature = "sound")]
     speaker: super::speaker::Speaker,
 }
 
-impl Stage {
+impl Playback {
     pub fn new(
         mut renderer: Renderer,
         scene: &Scene,
@@ -60,19 +60,19 @@ impl Stage {
         is_paused: bool,
     ) -> Result<Self> {
         renderer.set_style(flags.style())?;
-        let mut stage = Self {
+        let mut playback = Self {
             player: Player::new(Scene::default())?,
-            split: Split::new(&renderer, reference)?,
-            fixed_points: FixedPoints::probe(&mut renderer)?,
-            step_meter: Meter::new(&renderer.gl),
-            draw_meter: Meter::new(&renderer.gl),
+            split: SplitView::new(&renderer, reference)?,
+            point_quirks: PointQuirks::probe(&mut renderer)?,
+            step_timer: FrameTimer::new(&renderer.gl),
+            draw_timer: FrameTimer::new(&renderer.gl),
             offscreen: OffscreenTarget::new(renderer, DEFAULT_SIZE)?,
             camera: flags.camera(&scene.camera),
             is_paused,
             rate: 1.0,
             loop_range: None,
-            background: Background::Scene,
-            goal: None,
+            background: ViewBackground::Scene,
+            seek_target: None,
             flags,
             report: DrawReport::default(),
             throttle: Throttle::new(),
@@ -81,10 +81,10 @@ impl Stage {
             #[cfg(feature = "sound")]
             speaker: super::speaker::Speaker::new(),
         };
-        crate::settings::check::table(&mut stage.camera)?;
-        stage.begin(scene.clone(), stage.flags.sim)?;
-        stage.seek(stage.flags.time.unwrap_or(stage.time()));
-        Ok(stage)
+        crate::settings::check::table(&mut playback.camera)?;
+        playback.begin(scene.clone(), playback.flags.sim)?;
+        playback.seek(playback.flags.time.unwrap_or(playback.time()));
+        Ok(playback)
     }
 
     fn seeded(&self, scene: Scene) -> Scene {
@@ -124,20 +124,20 @@ impl Stage {
         if time < self.player.time() || time == 0.0 {
             self.player.restart();
         }
-        self.goal = Some(time);
+        self.seek_target = Some(time);
     }
 
-    fn approach(&mut self, goal: f64) -> Result<()> {
+    fn continue_seek(&mut self, seek_target: f64) -> Result<()> {
         let start = Instant::now();
-        for frame in self.player.frames_to(goal, self.flags.fps())? {
+        for frame in self.player.frames_to(seek_target, self.flags.fps())? {
             if start.elapsed().as_secs_f64() > STEP_BUDGET.max(self.throttle.expected()) {
-                self.goal = Some(goal);
+                self.seek_target = Some(seek_target);
                 break;
             }
             self.player.play_to(frame)?;
             self.player.settle();
         }
-        if goal > 0.0 {
+        if seek_target > 0.0 {
             self.player.take_sounds();
         }
         self.last_tick = Instant::now();
@@ -146,15 +146,15 @@ impl Stage {
 
     /// The time that it shows, or is on the way to.
     pub fn time(&self) -> f64 {
-        self.goal.unwrap_or(self.player.time())
+        self.seek_target.unwrap_or(self.player.time())
     }
 
     /// Lets the time since the last tick pass. A scene that is over starts again.
     pub fn tick(&mut self) -> Result<()> {
         let now = Instant::now();
         let passed = (now - std::mem::replace(&mut self.last_tick, now)).as_secs_f64();
-        if let Some(goal) = self.goal.take() {
-            return self.approach(goal);
+        if let Some(seek_target) = self.seek_target.take() {
+            return self.continue_seek(seek_target);
         } else if self.is_paused {
             return Ok(());
         }
@@ -172,7 +172,7 @@ impl Stage {
         let slices = (dt / SLICE).ceil();
         let in_time = (0..slices as u32).take_while(|&slice| slice == 0 || now.elapsed().as_secs_f64() < STEP_BUDGET);
         let step = || in_time.into_iter().try_for_each(|_| self.player.update(dt / slices));
-        self.step_meter.measure(step).inspect_err(|_| self.is_paused = true)?;
+        self.step_timer.measure(step).inspect_err(|_| self.is_paused = true)?;
         // It is smoothed over about a second, so one late frame hardly counts. A frame of half a second counts almost wholly.
         let speed = (self.player.time() - before) / due.max(1e-9);
         self.speed += (speed - self.speed) * (passed + 2.0 * passed * passed).min(1.0);
@@ -193,34 +193,34 @@ impl Stage {
     pub fn draw(&mut self, area: Rect) -> Result<()> {
         let size = Size { width: area.width as u32, height: area.height as u32 };
         self.offscreen.resize(size)?;
-        let is_own = self.background == Background::Scene;
-        self.offscreen.backdrop = if is_own { Backdrop::Scene } else { Backdrop::Transparent(Alpha::Straight) };
+        let is_own = self.background == ViewBackground::Scene;
+        self.offscreen.backdrop = if is_own { Backdrop::Scene } else { Backdrop::Transparent(AlphaMode::Straight) };
         let Renderer { gl, style, .. } = &mut self.offscreen.renderer;
-        let styles = [*style].into_iter().chain(self.split.rival_way().map(|way| way.applied_to(*style)));
+        let styles = [*style].into_iter().chain(self.split.compared_path().map(|path| path.applied_to(*style)));
         self.throttle.plan(&self.player, &self.player.placed(&self.camera), size, &gl.driver, styles)?;
         style.halvings = self.throttle.halvings;
 
         let start = Instant::now();
-        let drawn = self.draw_meter.measure(|| self.offscreen.draw(&self.player, &self.camera));
+        let drawn = self.draw_timer.measure(|| self.offscreen.draw(&self.player, &self.camera));
         let drawn = drawn.map(|report| self.report = report);
-        let rival = self.split.draw_rival(&mut self.offscreen, &self.player, &self.camera);
+        let comparison = self.split.draw_comparison(&mut self.offscreen, &self.player, &self.camera);
         if self.throttle.wants_time() {
             self.offscreen.renderer.gl.finish();
             self.throttle.learn(start.elapsed().as_secs_f64());
         }
-        self.split.present(&mut self.offscreen, area, self.background).and(drawn).and(rival)
+        self.split.present(&mut self.offscreen, area, self.background).and(drawn).and(comparison)
     }
 
     /// What is given up, if the machine cannot keep up with the scene.
     fn overload(&self) -> Option<String> {
-        let is_slow = !self.is_paused && self.goal.is_none() && self.speed < NOTED_SPEED;
+        let is_slow = !self.is_paused && self.seek_target.is_none() && self.speed < NOTED_SPEED;
         let slow = is_slow.then(|| format!("it plays at {:.0}% of its speed", (self.speed * 100.0).max(1.0)));
         let parts: Vec<String> = slow.into_iter().chain(self.throttle.note()).collect();
         (!parts.is_empty()).then(|| format!("this machine cannot keep up with the scene: {}", parts.join(", and ")))
     }
 
     /// The notes that say what is missing from the view.
-    pub fn shortfalls(&self) -> impl Iterator<Item = String> {
+    pub fn omission_notes(&self) -> impl Iterator<Item = String> {
         self.overload().into_iter().chain(self.report.omissions().map(|omission| omission.to_string()))
     }
 
@@ -229,7 +229,7 @@ impl Stage {
         let on_cpu = cpu_notes(&self.player).filter(|_| self.flags.sim == Simulation::Gpu).take(4);
         let has_fixed_points = self.offscreen.renderer.style.pipeline == Pipeline::Fixed && self.report.sprites > 0;
         let is_attenuated = self.player.scene().systems.iter().any(|system| system.look.point_size.is_some());
-        let by_depth = (has_fixed_points && is_attenuated && self.fixed_points.attenuate_by_depth)
+        let by_depth = (has_fixed_points && is_attenuated && self.point_quirks.attenuate_by_depth)
             .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());
         let fallbacks = self.report.fallbacks().iter().map(ToString::to_string);
         self.overload().into_iter().chain(fallbacks).chain(by_depth).chain(on_cpu)
@@ -239,27 +239,27 @@ impl Stage {
 #[cfg(test)]
 mod tests {
     use crate::app::context::Headless;
-    use crate::app::viewer::state::tests::viewer;
+    use crate::app::viewer::state::tests::paused_editor;
     use std::path::Path;
     use std::time::{Duration, Instant};
 
     #[test]
     fn slow_motion_plays_a_share_of_the_time_and_a_loop_goes_back_from_its_very_end() {
         let context = Headless::new().unwrap();
-        let mut stage = viewer(&context, Path::new("figure-1")).stage;
-        stage.seek(0.0);
-        stage.tick().unwrap();
-        stage.is_paused = false;
-        stage.rate = 0.001;
-        stage.last_tick = Instant::now() - Duration::from_secs(10);
-        stage.tick().unwrap();
-        assert!((0.01..0.02).contains(&stage.time()), "{}", stage.time());
+        let mut playback = paused_editor(&context, Path::new("figure-1")).playback;
+        playback.seek(0.0);
+        playback.tick().unwrap();
+        playback.is_paused = false;
+        playback.rate = 0.001;
+        playback.last_tick = Instant::now() - Duration::from_secs(10);
+        playback.tick().unwrap();
+        assert!((0.01..0.02).contains(&playback.time()), "{}", playback.time());
 
-        stage.loop_range = Some(0.005..0.025);
-        stage.last_tick = Instant::now() - Duration::from_secs(30);
-        stage.tick().unwrap();
-        assert!((stage.time() - 0.025).abs() < 1e-8);
-        stage.tick().unwrap();
-        assert_eq!(stage.time(), 0.005);
+        playback.loop_range = Some(0.005..0.025);
+        playback.last_tick = Instant::now() - Duration::from_secs(30);
+        playback.tick().unwrap();
+        assert!((playback.time() - 0.025).abs() < 1e-8);
+        playback.tick().unwrap();
+        assert_eq!(playback.time(), 0.005);
     }
 }

@@ -1,11 +1,11 @@
 //! What the window holds, apart from the window itself, and what each action does to it.
 
-use super::Request;
+use super::Startup;
 use super::action::Action;
 use super::orbit;
-use super::picker::Picker;
+use super::picker::SceneList;
 use super::question::Question;
-use super::stage::Stage;
+use super::stage::Playback;
 use crate::app::cli::Simulation;
 use crate::app::editor::files::{FileChooser, FilePurpose, PendingSave, RecentFiles, Recovery};
 use crate::app::editor::workspace::{Tab, Workspace};
@@ -27,8 +27,8 @@ pub struct Message {
     pub until: Instant,
 }
 
-pub struct Viewer {
-    pub stage: Stage,
+pub struct Editor {
+    pub playback: Playback,
     pub document: Document,
     /// The last one that was edited and left, for its history.
     last_edited: Option<Document>,
@@ -36,7 +36,7 @@ pub struct Viewer {
     /// The built-in scenes, and then the files that have been opened.
     pub playlist: Vec<PathBuf>,
     /// The list of scenes, while it is open.
-    pub picker: Option<Picker>,
+    pub scene_list: Option<SceneList>,
     pub question: Option<Question>,
     pub chooser: Option<(FileChooser, FilePurpose)>,
     pub recent: RecentFiles,
@@ -48,18 +48,18 @@ pub struct Viewer {
     pub has_quit: bool,
 }
 
-impl Viewer {
-    pub fn new(renderer: Renderer, request: Request) -> Result<Self> {
-        let Request { document, reference, is_paused, flags, state_folder } = request;
-        let stage = Stage::new(renderer, document.scene(), reference, flags, is_paused)?;
+impl Editor {
+    pub fn new(renderer: Renderer, request: Startup) -> Result<Self> {
+        let Startup { document, reference, is_paused, flags, state_folder } = request;
+        let playback = Playback::new(renderer, document.scene(), reference, flags, is_paused)?;
         let playlist = Scene::builtin_names().map(PathBuf::from).collect();
-        let mut viewer = Self {
-            stage,
+        let mut editor = Self {
+            playback,
             document,
             last_edited: None,
             workspace: Workspace::default(),
             playlist,
-            picker: None,
+            scene_list: None,
             question: None,
             chooser: None,
             recent: RecentFiles::new(state_folder.as_deref()),
@@ -69,12 +69,12 @@ impl Viewer {
             shows_panel: false,
             has_quit: false,
         };
-        viewer.note_file();
-        Ok(viewer)
+        editor.note_file();
+        Ok(editor)
     }
 
     pub fn title(&self) -> String {
-        let style = self.stage.offscreen.renderer.style;
+        let style = self.playback.offscreen.renderer.style;
         let mark = if self.document.is_modified() { "*" } else { "" };
         let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
         let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
@@ -83,12 +83,12 @@ impl Viewer {
         format!("{name}{mark} · {}{pipeline}{thinned} · gnist", style.mode)
     }
 
-    pub fn say(&mut self, text: String) {
+    pub fn show_message(&mut self, text: String) {
         self.message = Some(Message { text, is_error: false, until: Instant::now() + MESSAGE_TIME });
     }
 
     /// Nothing that goes wrong in the window closes it.
-    pub fn report<E: Into<anyhow::Error>>(&mut self, result: Result<(), E>) {
+    pub fn show_error<E: Into<anyhow::Error>>(&mut self, result: Result<(), E>) {
         if let Err(error) = result {
             let text = format!("{:#}", error.into());
             self.message = Some(Message { text, is_error: true, until: Instant::now() + MESSAGE_TIME });
@@ -101,17 +101,17 @@ impl Viewer {
     }
 
     /// Follows the files and the export. Returns whether there is anything new to show.
-    pub fn look_outside(&mut self) -> bool {
+    pub fn poll(&mut self) -> bool {
         let error = self.document.error.clone();
         let was_contested = self.document.is_contested;
         let was_exporting = self.workspace.export.is_running();
         if !self.is_asking() {
-            self.document.look_outside();
+            self.document.poll();
         }
         let kept = self.recovery.follow(&self.document);
-        self.report(kept);
+        self.show_error(kept);
         if let Some(news) = self.workspace.export.follow_job() {
-            self.say(news);
+            self.show_message(news);
             self.question.take_if(|question| matches!(question, Question::Exporting));
         }
         if self.document.is_contested && !was_contested {
@@ -128,15 +128,15 @@ impl Viewer {
 
     /// Plays the document's latest sound scene. Returns whether there was a new one.
     pub fn follow_document(&mut self) -> bool {
-        let Some(scene) = self.document.take_news() else { return false };
-        let result = self.stage.update(scene);
-        self.report(result);
+        let Some(scene) = self.document.take_changed_scene() else { return false };
+        let result = self.playback.update(scene);
+        self.show_error(result);
         true
     }
 
     /// Carries `action` out, but asks first if it would lose unsaved changes or an export.
-    pub fn act(&mut self, action: Action) {
-        self.picker.take_if(|_| action != Action::TogglePicker);
+    pub fn request(&mut self, action: Action) {
+        self.scene_list.take_if(|_| action != Action::ToggleSceneList);
         if action == Action::Quit && self.workspace.export.is_running() {
             self.ask(Question::Exporting);
         } else {
@@ -160,21 +160,23 @@ impl Viewer {
 
     pub fn force(&mut self, action: Action) {
         let result = self.carry_out(action);
-        self.report(result);
+        self.show_error(result);
     }
 
     fn carry_out(&mut self, action: Action) -> Result<()> {
-        let stage = &mut self.stage;
+        let playback = &mut self.playback;
         match action {
             Action::NextScene => {
                 self.open_along(Direction::Next)?;
                 if self.shows_panel {
-                    self.say("Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into());
+                    self.show_message(
+                        "Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into(),
+                    );
                 }
             }
             Action::PreviousScene => self.open_along(Direction::Previous)?,
-            Action::TogglePicker if self.picker.is_some() => self.picker = None,
-            Action::TogglePicker => self.picker = Some(Picker::new(&self.playlist, &self.document.origin)?),
+            Action::ToggleSceneList if self.scene_list.is_some() => self.scene_list = None,
+            Action::ToggleSceneList => self.scene_list = Some(SceneList::new(&self.playlist, &self.document.origin)?),
             Action::Open(origin) => self.open(&origin)?,
             Action::New(builtin) => {
                 self.show_document(Document::new(builtin)?)?;
@@ -185,42 +187,47 @@ impl Viewer {
             Action::Recover => self.recover()?,
             Action::Dropped(file) => self.use_dropped(file)?,
             Action::Quit => self.has_quit = true,
-            Action::ToggleMode => stage.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
-            Action::ToggleSplat => stage.restyle(|style| {
+            Action::ToggleMode => playback.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
+            Action::ToggleSplat => playback.restyle(|style| {
                 style.mode = other(style.mode, Mode::Splat, Mode::Sprite);
                 style.pipeline = Pipeline::Shader;
             })?,
-            Action::TogglePipeline => stage.restyle(|style| {
+            Action::TogglePipeline => playback.restyle(|style| {
                 style.pipeline = other(style.pipeline, Pipeline::Fixed, Pipeline::Shader);
                 style.mode = if style.mode == Mode::Splat { Mode::Sprite } else { style.mode };
             })?,
-            Action::ToggleOutlines => stage.restyle(|style| style.outlines ^= true)?,
+            Action::ToggleOutlines => playback.restyle(|style| style.outlines ^= true)?,
             Action::ToggleSimulation => {
-                stage.begin(stage.player.scene().clone(), other(stage.flags.sim, Simulation::Gpu, Simulation::Cpu))?;
+                playback.begin(
+                    playback.player.scene().clone(),
+                    other(playback.flags.sim, Simulation::Gpu, Simulation::Cpu),
+                )?;
             }
-            Action::ToggleCompare if stage.split.rival.is_some() => stage.split.rival = None,
-            Action::ToggleCompare | Action::NextRival => stage.split.next_rival(&stage.offscreen.renderer),
-            Action::ToggleDifference => stage.split.shows_difference ^= stage.split.rival.is_some(),
-            Action::TogglePause => stage.is_paused ^= true,
+            Action::ToggleCompare if playback.split.comparison.is_some() => playback.split.comparison = None,
+            Action::ToggleCompare | Action::NextComparison => {
+                playback.split.next_comparison(&playback.offscreen.renderer)
+            }
+            Action::ToggleDifference => playback.split.shows_difference ^= playback.split.comparison.is_some(),
+            Action::TogglePause => playback.is_paused ^= true,
             Action::StepFrame => {
-                stage.is_paused = true;
-                stage.seek(stage.time() + 1.0 / stage.flags.fps());
+                playback.is_paused = true;
+                playback.seek(playback.time() + 1.0 / playback.flags.fps());
             }
-            Action::Restart => stage.seek(0.0),
+            Action::Restart => playback.seek(0.0),
             Action::Seek(time) => {
-                stage.is_paused = true;
-                stage.seek(time.clamp(0.0, crate::limits::TIME));
+                playback.is_paused = true;
+                playback.seek(time.clamp(0.0, crate::limits::TIME));
             }
-            Action::ResetView => stage.camera = stage.player.scene().camera.clone(),
+            Action::ResetView => playback.camera = playback.player.scene().camera.clone(),
             Action::PrintView => {
                 let flags = format!(
                     "{} --time {} --size {}",
-                    orbit::as_flags(&stage.camera, &stage.player.scene().camera),
-                    stage.player.time(),
-                    stage.offscreen.size()
+                    orbit::as_flags(&playback.camera, &playback.player.scene().camera),
+                    playback.player.time(),
+                    playback.offscreen.size()
                 );
                 let _ = writeln!(std::io::stdout(), "{flags}");
-                self.say(flags);
+                self.show_message(flags);
             }
             Action::Screenshot => self.screenshot()?,
             Action::ToggleOverlay => self.shows_overlay ^= true,
@@ -240,23 +247,23 @@ impl Viewer {
             Action::ExportAs => self.choose_file(FilePurpose::Export),
             Action::Export => {
                 self.message = None;
-                self.workspace.export.start(&self.document, stage)?;
+                self.workspace.export.start(&self.document, playback)?;
             }
             Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
-            Action::EditLayer(edit) => self.edit_layer(self.workspace.panel.layer, &edit)?,
+            Action::EditLayer(edit) => self.edit_layer(self.workspace.inspector.layer, &edit)?,
             Action::BeginRename => self.workspace.begin_rename(self.document.scene()),
-            Action::UseViewAsCamera => self.document.use_camera(&stage.camera)?,
+            Action::UseViewAsCamera => self.document.use_camera(&playback.camera)?,
         }
         Ok(())
     }
 
     pub fn edit_layer(&mut self, layer: usize, edit: &LayerEdit) -> Result<()> {
-        self.workspace.panel.layer = self.document.edit_layer(layer, edit)?;
+        self.workspace.inspector.layer = self.document.edit_layer(layer, edit)?;
         if matches!(edit, LayerEdit::Add(_) | LayerEdit::AddChild(_)) {
             self.workspace.tab = Tab::Layer;
             // A burst that begins at 0 would not be seen until the next run.
-            if !self.stage.is_paused {
-                self.stage.seek(0.0);
+            if !self.playback.is_paused {
+                self.playback.seek(0.0);
             }
         }
         Ok(())
@@ -293,9 +300,9 @@ impl Viewer {
     }
 
     pub fn show_document(&mut self, mut document: Document) -> Result<()> {
-        self.stage.begin(document.scene().clone(), self.stage.flags.sim)?;
-        self.stage.camera = document.scene().camera.clone();
-        self.stage.loop_range = None;
+        self.playback.begin(document.scene().clone(), self.playback.flags.sim)?;
+        self.playback.camera = document.scene().camera.clone();
+        self.playback.loop_range = None;
         self.last_edited.iter_mut().for_each(|earlier| document.resume_history(earlier));
         let left = std::mem::replace(&mut self.document, document);
         if left.can_undo() {
@@ -326,22 +333,22 @@ pub(in crate::app) mod tests {
     use clap::Parser;
 
     /// A paused one, which remembers nothing between runs.
-    pub fn viewer(context: &Headless, origin: &Path) -> Viewer {
+    pub fn paused_editor(context: &Headless, origin: &Path) -> Editor {
         let document = Document::open(origin).unwrap();
         let flags = Cli::parse_from(["gnist"]).flags;
-        let request = Request { document, reference: None, is_paused: true, flags, state_folder: None };
-        Viewer::new(context.renderer().unwrap(), request).unwrap()
+        let request = Startup { document, reference: None, is_paused: true, flags, state_folder: None };
+        Editor::new(context.renderer().unwrap(), request).unwrap()
     }
 
     #[test]
     fn a_paused_window_opens_at_the_preview_and_space_leads_on_from_a_new_scene() {
         let context = Headless::new().unwrap();
-        let mut viewer = viewer(&context, Path::new("explosion"));
-        assert_eq!(viewer.stage.time(), viewer.document.scene().preview);
-        viewer.act(Action::New(None));
-        assert_eq!(viewer.title(), "untitled · sprite · gnist");
-        viewer.act(Action::NextScene);
-        assert_eq!(viewer.document.origin, viewer.playlist[0]);
+        let mut editor = paused_editor(&context, Path::new("explosion"));
+        assert_eq!(editor.playback.time(), editor.document.scene().preview);
+        editor.request(Action::New(None));
+        assert_eq!(editor.title(), "untitled · sprite · gnist");
+        editor.request(Action::NextScene);
+        assert_eq!(editor.document.origin, editor.playlist[0]);
     }
 
     #[test]
@@ -350,16 +357,16 @@ pub(in crate::app) mod tests {
         let context = Headless::new().unwrap();
         let file = folder.path().join("s.toml");
         std::fs::write(&file, "format = 1").unwrap();
-        let mut viewer = viewer(&context, &file);
-        viewer.document.replace_text("format = 1\nseed = 2".into());
+        let mut editor = paused_editor(&context, &file);
+        editor.document.replace_text("format = 1\nseed = 2".into());
         [Action::Save, Action::NextScene, Action::PreviousScene, Action::Undo]
             .into_iter()
-            .for_each(|action| viewer.act(action));
-        assert_eq!(viewer.document.text(), "format = 1");
+            .for_each(|action| editor.request(action));
+        assert_eq!(editor.document.text(), "format = 1");
 
-        [Action::Redo, Action::NextScene].into_iter().for_each(|action| viewer.act(action));
+        [Action::Redo, Action::NextScene].into_iter().for_each(|action| editor.request(action));
         std::fs::write(&file, "format = 1 # theirs").unwrap();
-        viewer.act(Action::PreviousScene);
-        assert!(viewer.document.is_file(&file) && !viewer.document.can_undo());
+        editor.request(Action::PreviousScene);
+        assert!(editor.document.is_file(&file) && !editor.document.can_undo());
     }
 }

@@ -22,14 +22,14 @@ const MOST_HALVINGS: u32 = 24;
 
 /// Nanoseconds, roughly: for llvmpipe on two cores, and for a modest graphics card.
 #[derive(Clone, Copy)]
-struct Prices {
+struct DrawCosts {
     pixel: f64,
     particle: f64,
     /// For each corner of a mesh.
     corner: f64,
 }
 
-impl Prices {
+impl DrawCosts {
     fn of(driver: &Driver, style: Style) -> Self {
         let [software, card] = match (style.pipeline, style.mode) {
             (Pipeline::Fixed, Mode::Quad) => [8000.0, 500.0],
@@ -75,7 +75,7 @@ impl Throttle {
             let look = &system.settings().look;
             let count = player.gpu_pool(index).map_or(system.active_count(), |pool| pool.count());
             let area = if count == 0 { 0.0 } else { mean_area(system, &view, camera, size) };
-            let each: f64 = styles.clone().map(|style| price(look, area, Prices::of(driver, style))).sum();
+            let each: f64 = styles.clone().map(|style| cost(look, area, DrawCosts::of(driver, style))).sum();
             self.estimate += count as f64 * each * 1e-9;
         }
         self.choose_halvings();
@@ -112,9 +112,9 @@ impl Throttle {
     }
 }
 
-fn price(look: &Look, area: f64, prices: Prices) -> f64 {
+fn cost(look: &Look, area: f64, costs: DrawCosts) -> f64 {
     let corners = look.mesh.as_ref().filter(|_| look.is_solid()).map_or(0, |mesh| mesh.data.corners.len());
-    prices.particle + area * prices.pixel + corners as f64 * prices.corner
+    costs.particle + area * costs.pixel + corners as f64 * costs.corner
 }
 
 /// The pixels that one of a system's particles covers, from a sample. Those on the GPU are taken to be as large as they

@@ -3,9 +3,9 @@
 mod crowd;
 
 use crate::World;
-use crate::app::cli::{Bench, Flags, Simulation};
+use crate::app::cli::{BenchArgs, Flags, Simulation};
 use crate::app::export::progress::Progress;
-use crate::app::setup::Rig;
+use crate::app::setup::HeadlessPlayer;
 use crate::gl::GpuTimer;
 use crate::render::Splatter;
 use anyhow::Result;
@@ -14,13 +14,13 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 /// What is timed: the rig's player, or else a world of instances of its scene.
-struct Subject {
+struct Benchmark {
     world: Option<World>,
-    rig: Rig,
+    headless: HeadlessPlayer,
 }
 
 /// One frame, with its times in seconds.
-struct Sample {
+struct FrameTimes {
     alive: usize,
     step: f64,
     draw: f64,
@@ -28,27 +28,27 @@ struct Sample {
     gpu: f64,
 }
 
-pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()> {
-    let mut rig = Rig::new(&arguments.scene, flags, !arguments.no_draw)?;
-    let world = arguments.instances.map(|count| crowd::play(&rig.player, count, flags)).transpose()?;
+pub fn run(arguments: &BenchArgs, flags: &Flags, out: &mut impl Write) -> Result<()> {
+    let mut headless = HeadlessPlayer::new(&arguments.scene, flags, !arguments.no_draw)?;
+    let world = arguments.instances.map(|count| crowd::play(&headless.player, count, flags)).transpose()?;
     if world.is_none() {
-        flags.play_to_moment(&mut rig.player)?;
+        flags.play_to_moment(&mut headless.player)?;
     }
-    let mut subject = Subject { world, rig };
+    let mut benchmark = Benchmark { world, headless };
     // The first frame compiles shaders and makes buffers.
-    subject.draw()?;
-    subject.finish();
+    benchmark.draw()?;
+    benchmark.finish();
     let mut progress = Progress::new("frame", arguments.frames.into());
-    let mut timer = subject.rig.offscreen.as_ref().map(|offscreen| GpuTimer::new(&offscreen.renderer.gl));
-    let frame = |done: u32| -> Result<Sample> {
-        let sample = subject.time_frame(flags, timer.as_mut())?;
+    let mut timer = benchmark.headless.offscreen.as_ref().map(|offscreen| GpuTimer::new(&offscreen.renderer.gl));
+    let frame = |done: u32| -> Result<FrameTimes> {
+        let sample = benchmark.time_frame(flags, timer.as_mut())?;
         progress.reach(done.into())?;
         Ok(sample)
     };
-    let samples: Vec<Sample> = (1..=arguments.frames).map(frame).collect::<Result<_>>()?;
+    let samples: Vec<FrameTimes> = (1..=arguments.frames).map(frame).collect::<Result<_>>()?;
     drop(progress);
 
-    let report = report(arguments, flags, &subject, &samples);
+    let report = report(arguments, flags, &benchmark, &samples);
     if arguments.json {
         return Ok(writeln!(out, "{report:#}")?);
     }
@@ -65,9 +65,9 @@ pub fn run(arguments: &Bench, flags: &Flags, out: &mut impl Write) -> Result<()>
     Ok(())
 }
 
-impl Subject {
+impl Benchmark {
     /// It waits for the GPU after the step and after the drawing, so that each time is that part's own.
-    fn time_frame(&mut self, flags: &Flags, mut timer: Option<&mut GpuTimer>) -> Result<Sample> {
+    fn time_frame(&mut self, flags: &Flags, mut timer: Option<&mut GpuTimer>) -> Result<FrameTimes> {
         let mut gpu = Duration::ZERO;
         let mut time_part = |work: &dyn Fn(&mut Self) -> Result<()>, uses_gpu: bool| -> Result<f64> {
             let start = Instant::now();
@@ -79,24 +79,24 @@ impl Subject {
                 }
                 None => work(self)?,
             }
-            self.rig.player.settle();
+            self.headless.player.settle();
             Ok(start.elapsed().as_secs_f64())
         };
-        let step = time_part(&|subject| subject.update(1.0 / flags.fps()), flags.sim == Simulation::Gpu)?;
+        let step = time_part(&|benchmark| benchmark.update(1.0 / flags.fps()), flags.sim == Simulation::Gpu)?;
         let draw = time_part(&Self::draw, true)?;
-        let alive = self.world.as_ref().map_or(self.rig.player.active_count(), World::active_count);
-        Ok(Sample { alive, step, draw, gpu: gpu.as_secs_f64() })
+        let alive = self.world.as_ref().map_or(self.headless.player.active_count(), World::active_count);
+        Ok(FrameTimes { alive, step, draw, gpu: gpu.as_secs_f64() })
     }
 
     fn update(&mut self, dt: f64) -> Result<()> {
         match &mut self.world {
             Some(world) => Ok(world.update(dt)?),
-            None => Ok(self.rig.player.update(dt)?),
+            None => Ok(self.headless.player.update(dt)?),
         }
     }
 
     fn draw(&mut self) -> Result<()> {
-        let Rig { player, offscreen: Some(offscreen), .. } = &mut self.rig else { return Ok(()) };
+        let HeadlessPlayer { player, offscreen: Some(offscreen), .. } = &mut self.headless else { return Ok(()) };
         match &self.world {
             Some(world) => offscreen.draw_world(world, player)?,
             None => offscreen.draw(player, &player.scene().camera)?,
@@ -105,20 +105,20 @@ impl Subject {
     }
 
     fn finish(&self) {
-        self.rig.offscreen.iter().for_each(|offscreen| offscreen.renderer.gl.finish());
+        self.headless.offscreen.iter().for_each(|offscreen| offscreen.renderer.gl.finish());
     }
 
     fn players(&self) -> Vec<&crate::Player> {
         match &self.world {
             Some(world) => world.iter().map(|(_, instance)| &instance.player).collect(),
-            None => vec![&self.rig.player],
+            None => vec![&self.headless.player],
         }
     }
 }
 
 /// Every time is the median over the frames.
-fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample]) -> Value {
-    let median = |measure: fn(&Sample) -> f64| {
+fn report(arguments: &BenchArgs, flags: &Flags, benchmark: &Benchmark, samples: &[FrameTimes]) -> Value {
+    let median = |measure: fn(&FrameTimes) -> f64| {
         let mut values: Vec<f64> = samples.iter().map(measure).collect();
         values.sort_by(f64::total_cmp);
         values[values.len() / 2]
@@ -127,8 +127,8 @@ fn report(arguments: &Bench, flags: &Flags, subject: &Subject, samples: &[Sample
     let step = median(|sample| sample.step);
     let draw = median(|sample| sample.draw);
     let frame = median(|sample| sample.step + sample.draw);
-    let offscreen = subject.rig.offscreen.as_ref();
-    let memory: Vec<_> = subject.players().into_iter().map(crate::Player::memory).collect();
+    let offscreen = benchmark.headless.offscreen.as_ref();
+    let memory: Vec<_> = benchmark.players().into_iter().map(crate::Player::memory).collect();
     let splatter = |offscreen: &crate::app::export::OffscreenTarget| {
         let is_on_cpu = flags.sim == Simulation::Cpu && flags.style().splats_on_cpu(&offscreen.renderer.gl.driver);
         if is_on_cpu { Splatter::Cpu } else { Splatter::Compute }.to_string()

@@ -1,8 +1,8 @@
 //! The known reasons for the fixed pipeline's picture to differ from ours. One is named only if a particle in the
 //! picture meets its condition, on this driver.
 
-use crate::app::cli::footprint::Projector;
-use crate::app::cli::probe::FixedPoints;
+use crate::app::cli::footprint::ReferenceProjector;
+use crate::app::cli::probe::PointQuirks;
 use crate::app::export::OffscreenTarget;
 use crate::draw::material::Material;
 use crate::draw::needs::TargetNeeds;
@@ -13,7 +13,7 @@ const NOTICEABLE: f64 = 0.05;
 
 /// Each number counts particles in the picture.
 #[derive(Default)]
-pub struct Causes {
+pub struct KnownCauses {
     loses_precision: bool,
     /// Narrower than a pixel: those that the fixed pipeline can draw as points, and the others.
     tiny_points: usize,
@@ -24,11 +24,11 @@ pub struct Causes {
     largest_point: f32,
 }
 
-impl Causes {
+impl KnownCauses {
     pub fn find(player: &Player, offscreen: &mut OffscreenTarget) -> Result<Self> {
         let scene = player.scene();
-        let driver = FixedPoints::probe(&mut offscreen.renderer)?;
-        let projector = Projector::new(&player.camera(), offscreen.size());
+        let driver = PointQuirks::probe(&mut offscreen.renderer)?;
+        let projector = ReferenceProjector::new(&player.camera(), offscreen.size());
         let largest_point = offscreen.renderer.gl.driver.largest_point;
         let mut causes =
             Self { loses_precision: TargetNeeds::of_scene(scene).wants_floats(), largest_point, ..Self::default() };

@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 /// The PSNR of identical pictures, in place of infinity.
 pub const IDENTICAL: f64 = 100.0;
 /// How much a picture of a difference is amplified.
-pub const GAIN: u8 = 16;
+pub const DIFFERENCE_GAIN: u8 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Difference {
@@ -44,7 +44,8 @@ impl Difference {
 
 pub fn amplified(first: &RgbaImage, second: &RgbaImage) -> RgbaImage {
     RgbaImage::from_fn(first.width(), first.height(), |x, y| {
-        let gap = |channel: usize| first[(x, y)][channel].abs_diff(second[(x, y)][channel]).saturating_mul(GAIN);
+        let gap =
+            |channel: usize| first[(x, y)][channel].abs_diff(second[(x, y)][channel]).saturating_mul(DIFFERENCE_GAIN);
         Rgba([gap(0), gap(1), gap(2), u8::MAX])
     })
 }

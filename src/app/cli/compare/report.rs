@@ -1,7 +1,7 @@
 //! A study as text, as JSON, and as a sheet of pictures.
 
-use super::difference::{Difference, GAIN, IDENTICAL, amplified};
-use super::study::{Drawing, NARROWEST, Pair, Study};
+use super::difference::{DIFFERENCE_GAIN, Difference, IDENTICAL, amplified};
+use super::study::{Measurements, NARROWEST, Pair, TimedDraw};
 use crate::app::export::Size;
 use crate::app::export::contact::ContactSheet;
 use anyhow::Result;
@@ -18,21 +18,21 @@ fn decibels(difference: Option<Difference>) -> String {
     }
 }
 
-pub fn text(name: &str, study: &Study, out: &mut impl Write) -> std::io::Result<()> {
-    let Study { time, size, renderer, alive, narrow, .. } = study;
+pub fn text(name: &str, measured: &Measurements, out: &mut impl Write) -> std::io::Result<()> {
+    let Measurements { time, size, renderer, alive, narrow, .. } = measured;
     writeln!(out, "{name} at {time} s, {size}, on {renderer}")?;
     writeln!(out, "{alive} particles, of which {narrow} are under {NARROWEST} pixels wide\n")?;
     writeln!(out, "{:<16}{:>12}{:>11}", "way", "draw time", "vertices")?;
-    for Drawing { way, report, milliseconds, .. } in &study.drawings {
-        writeln!(out, "{way:<16}{milliseconds:>9.2} ms{:>11}", report.vertices)?;
+    for TimedDraw { path, report, milliseconds, .. } in &measured.drawings {
+        writeln!(out, "{path:<16}{milliseconds:>9.2} ms{:>11}", report.vertices)?;
         report.fallbacks().iter().try_for_each(|note| writeln!(out, "    {note}"))?;
     }
-    study.absences.iter().try_for_each(|absence| writeln!(out, "{absence}"))?;
+    measured.unavailable.iter().try_for_each(|absence| writeln!(out, "{absence}"))?;
 
     writeln!(out, "\n{:<32}{:-^30}  {:-^30}", "", format!(" {NARROWEST} pixels and wider "), " all particles ")?;
     let heading = format!("{:>11}{:>10}{:>9}", "PSNR", "largest", "light");
     writeln!(out, "{:<32}{heading}  {heading}", "pair")?;
-    for Pair { ways: [first, second], wide, all, causes, no_verdict } in &study.pairs {
+    for Pair { paths: [first, second], wide, all, causes, no_verdict } in &measured.pairs {
         if let Some(reason) = no_verdict {
             writeln!(out, "{:<32}  no verdict: {reason}", format!("{first} / {second}"))?;
             continue;
@@ -48,15 +48,15 @@ pub fn text(name: &str, study: &Study, out: &mut impl Write) -> std::io::Result<
     Ok(())
 }
 
-pub fn json(name: &str, study: &Study) -> Value {
+pub fn json(name: &str, measured: &Measurements) -> Value {
     let measures = |difference: Option<Difference>| {
         difference.map(|Difference { covered, psnr, largest, light }| {
             json!({ "covered_pixels": covered, "psnr": psnr, "largest_difference": largest, "light_ratio": light })
         })
     };
-    let way = |Drawing { way, report, milliseconds, .. }: &Drawing| {
+    let path = |TimedDraw { path, report, milliseconds, .. }: &TimedDraw| {
         json!({
-            "name": way.to_string(),
+            "name": path.to_string(),
             "draw_ms": milliseconds,
             "vertices": report.vertices,
             "sprites": report.sprites,
@@ -67,7 +67,7 @@ pub fn json(name: &str, study: &Study) -> Value {
             "notes": report.fallbacks().iter().map(ToString::to_string).collect::<Vec<_>>(),
         })
     };
-    let pair = |Pair { ways: [first, second], wide, all, causes, no_verdict }: &Pair| {
+    let pair = |Pair { paths: [first, second], wide, all, causes, no_verdict }: &Pair| {
         let first = first.to_string();
         let second = second.to_string();
         json!({
@@ -81,39 +81,39 @@ pub fn json(name: &str, study: &Study) -> Value {
     };
     json!({
         "scene": name,
-        "time": study.time,
-        "size": study.size.to_string(),
-        "renderer": study.renderer,
-        "alive": study.alive,
-        "narrow": study.narrow,
-        "ways": study.drawings.iter().map(way).collect::<Vec<_>>(),
-        "absent": study.absences,
-        "pairs": study.pairs.iter().map(pair).collect::<Vec<_>>(),
+        "time": measured.time,
+        "size": measured.size.to_string(),
+        "renderer": measured.renderer,
+        "alive": measured.alive,
+        "narrow": measured.narrow,
+        "ways": measured.drawings.iter().map(path).collect::<Vec<_>>(),
+        "absent": measured.unavailable,
+        "pairs": measured.pairs.iter().map(pair).collect::<Vec<_>>(),
     })
 }
 
 /// A column for each pair: its two pictures, and their difference. The reference gets a column before them.
-pub fn sheet(study: &Study, reference: Option<&RgbaImage>) -> Result<RgbaImage> {
+pub fn sheet(measured: &Measurements, reference: Option<&RgbaImage>) -> Result<RgbaImage> {
     let tile =
-        |drawing: &Drawing| (drawing.picture.clone(), format!("{}, {:.1} ms", drawing.way, drawing.milliseconds));
+        |drawing: &TimedDraw| (drawing.picture.clone(), format!("{}, {:.1} ms", drawing.path, drawing.milliseconds));
     let column = |[(first, above), (second, below)]: [(RgbaImage, String); 2], verdict: String| {
-        let difference = (amplified(&first, &second), format!("difference ×{GAIN}{verdict}"));
+        let difference = (amplified(&first, &second), format!("difference ×{DIFFERENCE_GAIN}{verdict}"));
         [(first, above), (second, below), difference]
     };
-    let beside_ours = reference.zip(study.drawings.first()).map(|(reference, ours)| {
-        column([(fitted(reference, study.size), "reference".into()), tile(ours)], String::new())
+    let beside_ours = reference.zip(measured.drawings.first()).map(|(reference, ours)| {
+        column([(fitted(reference, measured.size), "reference".into()), tile(ours)], String::new())
     });
     // Pairs with no verdict are left off, unless there are no others.
-    let has_verdicts = study.pairs.iter().any(|pair| pair.no_verdict.is_none());
-    let pairs = study.pairs.iter().filter(|pair| pair.no_verdict.is_none() || !has_verdicts).filter_map(|pair| {
-        let [first, second] = pair.ways.map(|way| study.drawing(way));
+    let has_verdicts = measured.pairs.iter().any(|pair| pair.no_verdict.is_none());
+    let pairs = measured.pairs.iter().filter(|pair| pair.no_verdict.is_none() || !has_verdicts).filter_map(|pair| {
+        let [first, second] = pair.paths.map(|path| measured.drawing(path));
         Some(column(
             [tile(first?), tile(second?)],
             format!(", {}", pair.all.map_or("no verdict".into(), |_| decibels(pair.all))),
         ))
     });
     let columns: Vec<_> = beside_ours.into_iter().chain(pairs).collect();
-    let mut sheet = ContactSheet::new(study.size, 3 * columns.len() as u32, columns.len() as u32)?;
+    let mut sheet = ContactSheet::new(measured.size, 3 * columns.len() as u32, columns.len() as u32)?;
     for (picture, caption) in (0..3).flat_map(|row| columns.iter().map(move |column| &column[row])) {
         sheet.add(picture, caption)?;
     }

@@ -1,8 +1,8 @@
 //! Works out on the CPU what a case must look like, by the rules of the picture in docs/scene-format.md.
 
 use super::bounds::{Patch, PixelBounds};
-use super::cases::{Paint, WHITE};
-use crate::app::cli::footprint::{Footprint, Projector};
+use super::cases::{CaseTexture, WHITE};
+use crate::app::cli::footprint::{Footprint, ReferenceProjector};
 use crate::app::export::Size;
 use crate::{Blend, Color, Look, Order, Particle, Player, Precision};
 use nalgebra::{Vector3, Vector4};
@@ -20,19 +20,19 @@ const IMPOSTOR_SCALE: f64 = 0.97;
 const IMPOSTOR_BLUR: f64 = 3.0;
 
 /// `granularity` is the step between the point sizes that the driver has.
-pub fn bounds(player: &Player, paint: Paint, size: Size, granularity: f64) -> PixelBounds {
+pub fn bounds(player: &Player, texture: CaseTexture, size: Size, granularity: f64) -> PixelBounds {
     let scene = player.scene();
-    let projector = Projector::new(&scene.camera, size);
+    let projector = ReferenceProjector::new(&scene.camera, size);
     // A point's edge is its centre and half its width, each rounded. The errors across and up can add, along the axis
     // of a particle that is turned.
-    let slack = SQRT_2 * (2.0 * SUBPIXEL + granularity / 2.0);
+    let tolerance = SQRT_2 * (2.0 * SUBPIXEL + granularity / 2.0);
     let mut bounds = PixelBounds::new(size, vector(scene.background).xyz(), scene.precision == Precision::High);
     for object in &scene.objects {
-        bounds.draw(&plate(&projector, projector.square(object.position, object.size), object.color, slack));
+        bounds.draw(&plate(&projector, projector.square(object.position, object.size), object.color, tolerance));
     }
     for (index, system) in scene.systems.iter().enumerate() {
         let look = &system.look;
-        let patch = |particle: Particle| patch(&projector, &particle, look, paint, slack);
+        let patch = |particle: Particle| patch(&projector, &particle, look, texture, tolerance);
         let mut patches: Vec<Patch> = player.particles(index).map(patch).collect();
         if look.order == Order::Depth {
             patches.sort_by(|first, second| second.footprint.depth.total_cmp(&first.footprint.depth));
@@ -46,14 +46,20 @@ fn vector(color: Color) -> Vector4<f64> {
     Vector4::new(color.r, color.g, color.b, color.a).cast()
 }
 
-fn patch(projector: &Projector, particle: &Particle, look: &Look, paint: Paint, slack: f64) -> Patch {
+fn patch(
+    projector: &ReferenceProjector,
+    particle: &Particle,
+    look: &Look,
+    texture: CaseTexture,
+    tolerance: f64,
+) -> Patch {
     let footprint = projector.particle(particle, look);
     let Footprint { width, length, depth, .. } = footprint;
     if look.is_solid() {
-        return plate(projector, footprint, particle.color, slack);
+        return plate(projector, footprint, particle.color, tolerance);
     } else if look.billboards {
         let smaller = Footprint { width: width * IMPOSTOR_SCALE, ..footprint };
-        let solid = plate(projector, smaller, particle.color, slack + IMPOSTOR_BLUR);
+        let solid = plate(projector, smaller, particle.color, tolerance + IMPOSTOR_BLUR);
         return Patch { blend: look.blend, writes_depth: false, ..solid };
     }
     // Less than a pixel is drawn as a pixel, and made fainter by the area that it lacks.
@@ -61,17 +67,17 @@ fn patch(projector: &Projector, particle: &Particle, look: &Look, paint: Paint, 
     color.w *= width.min(1.0) * length.min(1.0);
     Patch {
         footprint: Footprint { width: width.max(1.0), length: length.max(1.0), ..footprint },
-        slack,
-        depth_slack: depth * DEPTH_RESOLUTION,
+        tolerance,
+        depth_tolerance: depth * DEPTH_RESOLUTION,
         color,
-        texels: paint.texels(particle.frame),
+        texels: texture.texels(particle.frame),
         blend: look.blend,
         writes_depth: false,
     }
 }
 
 /// The square mesh that faces +z, within the circle of `footprint`. The camera may be above it, but not to its side.
-fn plate(projector: &Projector, footprint: Footprint, color: Color, slack: f64) -> Patch {
+fn plate(projector: &ReferenceProjector, footprint: Footprint, color: Color, tolerance: f64) -> Patch {
     let normal = projector.to_eye(Vector3::z());
     let lit = 0.35 + 0.65 * normal.dot(&Vector3::new(-0.36, 0.66, 0.66).normalize()).abs();
     let width = footprint.width * FRAC_1_SQRT_2;
@@ -79,8 +85,10 @@ fn plate(projector: &Projector, footprint: Footprint, color: Color, slack: f64) 
     let lean = width / 2.0 * normal.y.abs() / projector.focal;
     Patch {
         footprint: Footprint { width, length: width * normal.z, ..footprint },
-        slack: slack + SMOOTH_EDGE + lean * (footprint.centre - projector.size / 2.0).abs().add_scalar(width).max(),
-        depth_slack: footprint.depth * (lean + DEPTH_RESOLUTION),
+        tolerance: tolerance
+            + SMOOTH_EDGE
+            + lean * (footprint.centre - projector.size / 2.0).abs().add_scalar(width).max(),
+        depth_tolerance: footprint.depth * (lean + DEPTH_RESOLUTION),
         color: vector(color).component_mul(&Vector4::new(lit, lit, lit, 1.0)),
         texels: WHITE,
         blend: Blend::Alpha,

@@ -20,9 +20,9 @@ pub type Texels = [[u8; 4]; 4];
 pub struct Patch {
     pub footprint: Footprint,
     /// How far its edges and its texture may be from where they belong, in pixels.
-    pub slack: f64,
+    pub tolerance: f64,
     /// How far its depth may be from that of its middle.
-    pub depth_slack: f64,
+    pub depth_tolerance: f64,
     pub color: Vector4<f64>,
     pub texels: Texels,
     pub blend: Blend,
@@ -30,7 +30,7 @@ pub struct Patch {
 }
 
 #[derive(Clone, Copy)]
-struct Pixel {
+struct PixelRange {
     least: Vector3<f64>,
     most: Vector3<f64>,
     /// A solid may lie at this depth, and nothing nearer.
@@ -42,7 +42,7 @@ struct Pixel {
 pub struct PixelBounds {
     size: Size,
     /// Bottom row first.
-    pixels: Vec<Pixel>,
+    pixels: Vec<PixelRange>,
     is_precise: bool,
 }
 
@@ -69,7 +69,7 @@ impl PixelBounds {
     /// If it `is_precise`, light is added up in floats and rounded once.
     pub fn new(size: Size, background: Vector3<f64>, is_precise: bool) -> Self {
         let error = STEP + if is_precise { BYTE_BLEND } else { 0.0 };
-        let pixel = Pixel {
+        let pixel = PixelRange {
             least: background.add_scalar(-error),
             most: background.add_scalar(error),
             maybe_solid: f64::INFINITY,
@@ -82,16 +82,16 @@ impl PixelBounds {
         let Footprint { centre, width, length, angle, depth, .. } = patch.footprint;
         let half = Vector2::new(width, length) / 2.0;
         let unturn = Rotation2::new(-angle);
-        let [nearest, farthest] = [depth - patch.depth_slack, depth + patch.depth_slack];
+        let [nearest, farthest] = [depth - patch.depth_tolerance, depth + patch.depth_tolerance];
         let error = STEP * patch.color.w + if self.is_precise { FLOAT_BLEND } else { BYTE_BLEND };
         for (index, pixel) in (0..).zip(&mut self.pixels) {
             let middle = Vector2::new(index % self.size.width, index / self.size.width).cast().add_scalar(0.5);
             let place = unturn * (middle - centre);
             let outside_by = (place.abs() - half).max();
-            if outside_by > patch.slack || nearest > pixel.surely_solid {
+            if outside_by > patch.tolerance || nearest > pixel.surely_solid {
                 continue;
             }
-            let is_covered = outside_by < -patch.slack;
+            let is_covered = outside_by < -patch.tolerance;
             let before = *pixel;
             if is_covered && farthest < pixel.maybe_solid {
                 pixel.least.fill(f64::INFINITY);
@@ -99,7 +99,7 @@ impl PixelBounds {
             }
             // A bilinear function has its extremes at the corners of the square that the sample may lie in.
             for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
-                let source = patch.color_at((place + Vector2::from(corner) * patch.slack).component_div(&half));
+                let source = patch.color_at((place + Vector2::from(corner) * patch.tolerance).component_div(&half));
                 let kept = if patch.blend == Blend::Alpha { 1.0 - source.w } else { 1.0 };
                 let blended = |target: Vector3<f64>, error: f64| {
                     (source.xyz() * source.w + target * kept).map(|channel| (channel + error).min(1.0))
@@ -135,8 +135,8 @@ mod tests {
         let mut bounds = PixelBounds::new(Size { width: 6, height: 1 }, Vector3::zeros(), false);
         bounds.draw(&Patch {
             footprint: Footprint { centre, width: 2.75, length: 9.0, angle: 0.0, depth: 1.0, distance: 1.0 },
-            slack: 1.0 / 16.0,
-            depth_slack: 0.0,
+            tolerance: 1.0 / 16.0,
+            depth_tolerance: 0.0,
             color: Vector4::new(1.0, 1.0, 1.0, 0.4),
             texels: [[255; 4]; 4],
             blend: Blend::Add,

@@ -16,7 +16,7 @@ pub const WHITE: Texels = [[255; 4]; 4];
 
 /// What a case's particles show.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Paint {
+pub enum CaseTexture {
     FourColors,
     TwoFrames,
     White,
@@ -34,9 +34,9 @@ enum Scope {
     NotFixed,
 }
 
-pub struct Case {
+pub struct TestCase {
     pub name: &'static str,
-    pub paint: Paint,
+    pub texture: CaseTexture,
     scope: Scope,
     /// Keys of the scene, and of its one system.
     scene: &'static str,
@@ -54,13 +54,13 @@ const OBLIQUE: &str = "camera = { eye = [5, 4, 7.7], fov = 50 }";
 /// From so far away, distance and depth are alike. The height is that of one of an impostor's pictures.
 const DISTANT: &str = "camera = { eye = [0, 19.509, 98.079], fov = 4 }";
 
-const fn case(name: &'static str, system: &'static str) -> Case {
-    Case { name, paint: Paint::FourColors, scope: Scope::All, scene: OBLIQUE, system }
+const fn case(name: &'static str, system: &'static str) -> TestCase {
+    TestCase { name, texture: CaseTexture::FourColors, scope: Scope::All, scene: OBLIQUE, system }
 }
 
-pub const CASES: [Case; 17] = [
+pub const CASES: [TestCase; 17] = [
     case("plain", ""),
-    Case {
+    TestCase {
         scene: DISTANT,
         ..case(
             "attenuated",
@@ -72,19 +72,22 @@ pub const CASES: [Case; 17] = [
     // Their plane is that of the picture.
     case("polygons", "look = { facing = 'fixed', axis = [5, 4, 7.7], rotation_noise = 180 }"),
     case("stretched", "emitter = { speed = 1.5, spread = 180 }\nlook.stretch = 0.6"),
-    Case { paint: Paint::TwoFrames, ..case("flipbook", "look.flipbook = { columns = 2, random_start = true }") },
+    TestCase {
+        texture: CaseTexture::TwoFrames,
+        ..case("flipbook", "look.flipbook = { columns = 2, random_start = true }")
+    },
     case("in depth order", "look = { blend = 'alpha', order = 'depth', size = 0.7 }"),
-    Case { paint: Paint::Chequers, ..case("minified", "") },
-    Case { paint: Paint::White, scope: Scope::NotFixed, ..case("under a pixel", "look.size = 0.025") },
-    Case {
+    TestCase { texture: CaseTexture::Chequers, ..case("minified", "") },
+    TestCase { texture: CaseTexture::White, scope: Scope::NotFixed, ..case("under a pixel", "look.size = 0.025") },
+    TestCase {
         scope: Scope::NotFixedPoints,
         ..case("over the edge", "emitter = { release = 300, shape.radius = 7 }\nlook.size = 0.5")
     },
-    Case {
+    TestCase {
         scope: Scope::NotFixedPoints,
         ..case("very wide", "emitter.release = 8\nlook = { size = 30, size_noise = 0.95, color = '#ffffff24' }")
     },
-    Case {
+    TestCase {
         scope: Scope::NotFixed,
         scene: "precision = 'high'",
         ..case(
@@ -92,17 +95,17 @@ pub const CASES: [Case; 17] = [
             "emitter = { release = 400, shape.radius = 0 }\nlook = { size = 0.2, color = [1, 1, 1, 0.0015] }",
         )
     },
-    Case {
+    TestCase {
         scene: "camera.fov = 50\nobject = [{ name = 'wall', mesh = 'ball', size = 2.4, color = '#806040' }]",
         ..case("behind a solid", "")
     },
-    Case {
-        paint: Paint::Plate,
+    TestCase {
+        texture: CaseTexture::Plate,
         scene: DISTANT,
         ..case("meshes", "emitter.velocity = [0.1, 0, 0]\nlook = { mesh = 'ball', size = 0.5, color = '#c0c0c0' }")
     },
-    Case {
-        paint: Paint::Plate,
+    TestCase {
+        texture: CaseTexture::Plate,
         scene: DISTANT,
         ..case(
             "impostors",
@@ -125,7 +128,7 @@ pub const CASES: [Case; 17] = [
     ),
 ];
 
-impl Case {
+impl TestCase {
     pub fn applies_to(&self, style: Style) -> bool {
         match self.scope {
             Scope::All => true,
@@ -139,7 +142,7 @@ impl Case {
         let mut scene = Scene::parse(&text, self.name)?;
         scene.systems.remove(0);
         let look = &mut scene.systems[0].look;
-        look.texture = self.paint.texture();
+        look.texture = self.texture.texture();
         look.texture_mode = crate::TextureMode::Color;
         let meshes = scene.objects.iter_mut().map(|object| &mut object.mesh).chain([&mut look.mesh]);
         meshes.flatten().for_each(|mesh| *mesh = plate());
@@ -147,7 +150,7 @@ impl Case {
     }
 }
 
-impl Paint {
+impl CaseTexture {
     /// What a particle that shows `frame` must look like.
     pub fn texels(self, frame: u32) -> Texels {
         match self {

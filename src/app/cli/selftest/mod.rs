@@ -6,22 +6,22 @@ mod bounds;
 mod cases;
 mod report;
 
-use super::probe::FixedPoints;
-use crate::app::cli::{Selftest, Simulation};
+use super::probe::PointQuirks;
+use crate::app::cli::{SelftestArgs, Simulation};
 use crate::app::context::Headless;
 use crate::app::export::{OffscreenTarget, Size};
 use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::{DrawReport, Player, Renderer, View};
 use anyhow::{Result, ensure};
 use bounds::{Excess, PixelBounds};
-use cases::{CASES, Case};
-use report::{Failure, Outcome, Report, Row};
+use cases::{CASES, TestCase};
+use report::{Failure, PathResult, ReportRow, SelftestReport};
 use std::io::Write;
 
 const SIZE: Size = Size { width: 160, height: 120 };
 const FRAMES: u32 = 30;
 
-struct Path {
+struct TestedPath {
     name: &'static str,
     pipeline: Pipeline,
     mode: Mode,
@@ -31,8 +31,8 @@ struct Path {
     is_embedded: bool,
 }
 
-const fn path(name: &'static str, mode: Mode) -> Path {
-    Path {
+const fn path(name: &'static str, mode: Mode) -> TestedPath {
+    TestedPath {
         name,
         pipeline: Pipeline::Shader,
         mode,
@@ -42,34 +42,34 @@ const fn path(name: &'static str, mode: Mode) -> Path {
     }
 }
 
-const PATHS: [Path; 10] = [
+const PATHS: [TestedPath; 10] = [
     path("shader sprite", Mode::Sprite),
     path("shader quad", Mode::Quad),
     path("shader splat", Mode::Splat),
-    Path { splatter: Splatter::Cpu, ..path("CPU splat", Mode::Splat) },
-    Path { pipeline: Pipeline::Fixed, ..path("fixed sprite", Mode::Sprite) },
-    Path { pipeline: Pipeline::Fixed, ..path("fixed quad", Mode::Quad) },
-    Path { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", Mode::Sprite) },
-    Path { simulation: Simulation::Gpu, ..path("GPU simulation, quad", Mode::Quad) },
-    Path { simulation: Simulation::Gpu, ..path("GPU simulation, splat", Mode::Splat) },
-    Path { is_embedded: true, ..path("library in a host", Mode::Sprite) },
+    TestedPath { splatter: Splatter::Cpu, ..path("CPU splat", Mode::Splat) },
+    TestedPath { pipeline: Pipeline::Fixed, ..path("fixed sprite", Mode::Sprite) },
+    TestedPath { pipeline: Pipeline::Fixed, ..path("fixed quad", Mode::Quad) },
+    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", Mode::Sprite) },
+    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, quad", Mode::Quad) },
+    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, splat", Mode::Splat) },
+    TestedPath { is_embedded: true, ..path("library in a host", Mode::Sprite) },
 ];
 
-pub fn run(arguments: &Selftest, out: &mut impl Write) -> Result<()> {
+pub fn run(arguments: &SelftestArgs, out: &mut impl Write) -> Result<()> {
     let context = Headless::new()?;
     let mut offscreen = OffscreenTarget::new(context.renderer()?, SIZE)?;
     let gl = offscreen.renderer.gl.clone();
     let granularity = f64::from(gl.point_granularity());
-    let answer = |case: &Case| Ok(answer::bounds(&play(case, None)?, case.paint, SIZE, granularity));
+    let answer = |case: &TestCase| Ok(answer::bounds(&play(case, None)?, case.texture, SIZE, granularity));
     let answers: Vec<PixelBounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
 
     let mut embedded = OffscreenTarget::new(Renderer::new(offscreen.renderer.gl.context())?, SIZE)?;
-    let row = |path: &Path| {
+    let row = |path: &TestedPath| {
         let offscreen = if path.is_embedded { &mut embedded } else { &mut offscreen };
-        Row { path: path.name, outcome: path.test(offscreen, &answers) }
+        ReportRow { path: path.name, outcome: path.test(offscreen, &answers) }
     };
     let rows = PATHS.iter().map(row).collect();
-    let report = Report { gl, rows, fixed_points: FixedPoints::probe(&mut offscreen.renderer)? };
+    let report = SelftestReport { gl, rows, point_quirks: PointQuirks::probe(&mut offscreen.renderer)? };
     if arguments.json {
         writeln!(out, "{:#}", report.json())?;
     } else {
@@ -82,7 +82,7 @@ pub fn run(arguments: &Selftest, out: &mut impl Write) -> Result<()> {
 }
 
 /// The case at the moment that is drawn, simulated on the GPU if a renderer is given.
-fn play(case: &Case, gpu: Option<&Renderer>) -> Result<Player> {
+fn play(case: &TestCase, gpu: Option<&Renderer>) -> Result<Player> {
     let mut player = Player::new(case.scene()?)?;
     if let Some(renderer) = gpu {
         player.use_gpu(renderer)?;
@@ -92,13 +92,13 @@ fn play(case: &Case, gpu: Option<&Renderer>) -> Result<Player> {
     Ok(player)
 }
 
-impl Path {
-    fn test(&self, offscreen: &mut OffscreenTarget, answers: &[PixelBounds]) -> Outcome {
+impl TestedPath {
+    fn test(&self, offscreen: &mut OffscreenTarget, answers: &[PixelBounds]) -> PathResult {
         let style = Style { pipeline: self.pipeline, mode: self.mode, splatter: self.splatter, ..Style::default() };
         let is_on_gpu = self.simulation == Simulation::Gpu;
         let simulation = if is_on_gpu { offscreen.renderer.gl.require_compute("the GPU simulation") } else { Ok(()) };
         if let Err(error) = simulation.and_then(|()| offscreen.renderer.set_style(style)) {
-            return Outcome::Absent { reason: error.to_string() };
+            return PathResult::Absent { reason: error.to_string() };
         }
         let mut scenes = 0;
         let mut own_kind = 0;
@@ -120,11 +120,11 @@ impl Path {
         if own_kind == 0 && failures.is_empty() {
             failures.push(Failure { scene: "all", cause: format!("no particle was drawn as a {}", self.mode) });
         }
-        Outcome::Drawn { scenes, failures }
+        PathResult::Drawn { scenes, failures }
     }
 
     /// None if the case's system cannot be simulated where this path simulates.
-    fn draw(&self, case: &Case, offscreen: &mut OffscreenTarget) -> Result<Option<DrawReport>> {
+    fn draw(&self, case: &TestCase, offscreen: &mut OffscreenTarget) -> Result<Option<DrawReport>> {
         let is_on_gpu = self.simulation == Simulation::Gpu;
         let player = play(case, is_on_gpu.then_some(&offscreen.renderer))?;
         let camera = &player.scene().camera;
@@ -148,7 +148,7 @@ mod tests {
     fn no_case_is_passed_by_drawing_nothing() {
         let background = RgbaImage::from_pixel(SIZE.width, SIZE.height, Rgba([0x10, 0x20, 0x30, 0xff]));
         for case in &CASES {
-            let bounds = answer::bounds(&play(case, None).unwrap(), case.paint, SIZE, 0.125);
+            let bounds = answer::bounds(&play(case, None).unwrap(), case.texture, SIZE, 0.125);
             assert!(bounds.excess(&background).is_some_and(|excess| excess.pixels >= 10), "{}", case.name);
         }
     }

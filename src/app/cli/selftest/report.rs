@@ -1,6 +1,6 @@
 //! What `selftest` found, as text to paste into a bug report, and as JSON.
 
-use crate::app::cli::probe::FixedPoints;
+use crate::app::cli::probe::PointQuirks;
 use crate::gl::Gl;
 use serde_json::{Value, json};
 use std::env::consts::{ARCH, OS};
@@ -8,18 +8,18 @@ use std::io::Write;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub struct Report {
+pub struct SelftestReport {
     pub gl: Gl,
-    pub rows: Vec<Row>,
-    pub fixed_points: FixedPoints,
+    pub rows: Vec<ReportRow>,
+    pub point_quirks: PointQuirks,
 }
 
-pub struct Row {
+pub struct ReportRow {
     pub path: &'static str,
-    pub outcome: Outcome,
+    pub outcome: PathResult,
 }
 
-pub enum Outcome {
+pub enum PathResult {
     /// The driver does not offer the path, which is no fault.
     Absent {
         reason: String,
@@ -35,30 +35,30 @@ pub struct Failure {
     pub cause: String,
 }
 
-impl Report {
+impl SelftestReport {
     pub fn wrong_paths(&self) -> usize {
         self.rows
             .iter()
-            .filter(|row| matches!(&row.outcome, Outcome::Drawn { failures, .. } if !failures.is_empty()))
+            .filter(|row| matches!(&row.outcome, PathResult::Drawn { failures, .. } if !failures.is_empty()))
             .count()
     }
 
     fn notes(&self) -> Vec<&'static str> {
         let by_depth = "this driver attenuates fixed points by depth, where OpenGL says distance. Only the fixed \
                         pipeline shows it";
-        self.fixed_points.attenuate_by_depth.then_some(by_depth).into_iter().collect()
+        self.point_quirks.attenuate_by_depth.then_some(by_depth).into_iter().collect()
     }
 
     pub fn write_text(&self, out: &mut impl Write) -> std::io::Result<()> {
         let [renderer, vendor, version] = [&self.gl.driver.renderer, &self.gl.vendor(), &self.gl.driver.version];
         writeln!(out, "gnist {VERSION} on {OS} {ARCH}\n{renderer} by {vendor}\nOpenGL {version}\n")?;
-        for Row { path, outcome } in &self.rows {
+        for ReportRow { path, outcome } in &self.rows {
             match outcome {
-                Outcome::Absent { reason } => writeln!(out, "{path:<24}absent  {reason}")?,
-                Outcome::Drawn { scenes, failures } if failures.is_empty() => {
+                PathResult::Absent { reason } => writeln!(out, "{path:<24}absent  {reason}")?,
+                PathResult::Drawn { scenes, failures } if failures.is_empty() => {
                     writeln!(out, "{path:<24}right   {scenes} scenes")?
                 }
-                Outcome::Drawn { scenes, failures } => {
+                PathResult::Drawn { scenes, failures } => {
                     writeln!(out, "{path:<24}WRONG   {} of {scenes} scenes", failures.len())?;
                     failures.iter().try_for_each(|Failure { scene, cause }| writeln!(out, "    {scene}: {cause}"))?;
                 }
@@ -74,9 +74,9 @@ impl Report {
 
     pub fn json(&self) -> Value {
         let failure = |Failure { scene, cause }: &Failure| json!({ "scene": scene, "cause": cause });
-        let row = |Row { path, outcome }: &Row| match outcome {
-            Outcome::Absent { reason } => json!({ "path": path, "result": "absent", "reason": reason }),
-            Outcome::Drawn { scenes, failures } => json!({
+        let row = |ReportRow { path, outcome }: &ReportRow| match outcome {
+            PathResult::Absent { reason } => json!({ "path": path, "result": "absent", "reason": reason }),
+            PathResult::Drawn { scenes, failures } => json!({
                 "path": path,
                 "result": if failures.is_empty() { "right" } else { "wrong" },
                 "scenes": scenes,

@@ -1,21 +1,21 @@
 //! A file dialog inside the window.
 
-use super::chooser::{Choice, FileQuery};
+use super::chooser::{FileChoice, FileQuery};
 use crate::app::editor::widgets;
 use crate::app::viewer::theme::{ACCENT, ERROR, TEXT};
 use egui::{Button, Id, Key, Label, Modal, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};
 
-struct Entry {
+struct FolderEntry {
     is_file: bool,
     path: PathBuf,
     name: String,
 }
 
-pub struct Browser {
+pub struct FileBrowser {
     folder: PathBuf,
     /// Folders first, and then by name.
-    entries: Vec<Entry>,
+    entries: Vec<FolderEntry>,
     /// A name in the folder, or any path.
     typed: String,
     selects_typed: bool,
@@ -23,7 +23,7 @@ pub struct Browser {
     problem: Option<String>,
 }
 
-impl Browser {
+impl FileBrowser {
     pub fn new(query: &FileQuery) -> Self {
         let mut browser = Self {
             folder: query.folder.clone(),
@@ -38,7 +38,7 @@ impl Browser {
     }
 
     fn enter(&mut self, folder: &Path) {
-        let entry = |entry: std::fs::DirEntry| Entry {
+        let entry = |entry: std::fs::DirEntry| FolderEntry {
             is_file: !entry.path().is_dir(),
             name: entry.file_name().to_string_lossy().into(),
             path: entry.path(),
@@ -66,7 +66,7 @@ impl Browser {
     }
 
     /// A folder is entered, and a file is the answer.
-    fn accept(&mut self, query: &FileQuery) -> Option<Choice> {
+    fn accept(&mut self, query: &FileQuery) -> Option<FileChoice> {
         let path = self.typed_path();
         let needed = if query.new_name.is_some() { path.parent()? } else { &path };
         if path.is_dir() {
@@ -74,7 +74,7 @@ impl Browser {
             self.typed = query.new_name.clone().unwrap_or_default();
             self.selects_typed = true;
         } else if needed.exists() {
-            return Some(Choice::File { path, is_confirmed: false });
+            return Some(FileChoice::File { path, is_confirmed: false });
         } else {
             self.problem = Some(format!("There is no {}.", needed.display()));
         }
@@ -92,7 +92,7 @@ impl Browser {
         }
     }
 
-    pub fn show(&mut self, ui: &Ui, query: &FileQuery) -> Option<Choice> {
+    pub fn show(&mut self, ui: &Ui, query: &FileQuery) -> Option<FileChoice> {
         let room = ui.ctx().content_rect().size();
         let modal = Modal::new(Id::unique("files")).show(ui.ctx(), |ui| {
             ui.set_width((room.x - 40.0).clamp(100.0, 560.0));
@@ -130,10 +130,10 @@ impl Browser {
 
     /// Returns whether a file was double-clicked.
     fn list(&mut self, ui: &mut Ui, query: &FileQuery, height: f32) -> bool {
-        let is_shown = |entry: &&Entry| {
+        let is_shown = |entry: &&FolderEntry| {
             self.shows_all || !entry.name.starts_with('.') && (!entry.is_file || query.accepts(&entry.path))
         };
-        let shown: Vec<&Entry> = self.entries.iter().filter(is_shown).collect();
+        let shown: Vec<&FolderEntry> = self.entries.iter().filter(is_shown).collect();
         let mut clicked = None;
         let mut is_double = false;
         let scroll = ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false);
@@ -160,7 +160,7 @@ impl Browser {
         is_double
     }
 
-    fn buttons(&mut self, ui: &mut Ui, query: &FileQuery, is_picked: bool) -> Option<Choice> {
+    fn buttons(&mut self, ui: &mut Ui, query: &FileQuery, is_picked: bool) -> Option<FileChoice> {
         let [enter, escape] = [Key::Enter, Key::Escape].map(|key| ui.input(|input| input.key_pressed(key)));
         let is_accepted = ui.button(if query.new_name.is_some() { "Save (Enter)" } else { "Open (Enter)" }).clicked();
         let is_cancelled = ui.button("Cancel (Escape)").clicked() || escape;
@@ -168,7 +168,7 @@ impl Browser {
             self.make_folder(query);
         }
         ui.checkbox(&mut self.shows_all, "Show all files");
-        if is_accepted || enter || is_picked { self.accept(query) } else { is_cancelled.then_some(Choice::Cancel) }
+        if is_accepted || enter || is_picked { self.accept(query) } else { is_cancelled.then_some(FileChoice::Cancel) }
     }
 }
 
@@ -183,10 +183,10 @@ mod tests {
         std::fs::create_dir(&art).unwrap();
         std::fs::write(art.join("a.png"), "").unwrap();
         let query = FileQuery { title: "", extensions: vec!["png"], folder: folder.path().into(), new_name: None };
-        let mut browser = Browser::new(&query);
+        let mut browser = FileBrowser::new(&query);
         let mut enter = |typed: &str| {
             browser.typed = typed.into();
-            let path = if let Some(Choice::File { path, .. }) = browser.accept(&query) { Some(path) } else { None };
+            let path = if let Some(FileChoice::File { path, .. }) = browser.accept(&query) { Some(path) } else { None };
             (path, browser.problem.take())
         };
         assert_eq!(enter("art"), (None, None));

@@ -1,6 +1,6 @@
 //! Asks the user for a file: with the desktop's dialog, or with gnist's own where the desktop has none.
 
-use super::browser::Browser;
+use super::browser::FileBrowser;
 use egui::{Id, Modal, Ui};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -25,7 +25,7 @@ impl FileQuery {
     }
 }
 
-pub enum Choice {
+pub enum FileChoice {
     File {
         path: PathBuf,
         /// Whether the dialog has asked before a file of that name is replaced.
@@ -36,7 +36,7 @@ pub enum Choice {
 
 enum Dialog {
     Desktop { answer: Receiver<Option<PathBuf>>, since: Instant },
-    Own(Browser),
+    Own(FileBrowser),
 }
 
 pub struct FileChooser {
@@ -73,28 +73,28 @@ impl FileChooser {
             std::thread::spawn(move || sender.send(ask_desktop(&query)));
             Dialog::Desktop { answer, since: Instant::now() }
         } else {
-            Dialog::Own(Browser::new(&query))
+            Dialog::Own(FileBrowser::new(&query))
         };
         Self { query, dialog }
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Option<Choice> {
+    pub fn show(&mut self, ui: &Ui) -> Option<FileChoice> {
         let choice = match &mut self.dialog {
             Dialog::Own(browser) => browser.show(ui, &self.query)?,
             Dialog::Desktop { answer, since } => match answer.try_recv() {
-                Ok(Some(path)) => Choice::File { path, is_confirmed: true },
-                Ok(None) if since.elapsed() > QUICKEST_CANCEL => Choice::Cancel,
+                Ok(Some(path)) => FileChoice::File { path, is_confirmed: true },
+                Ok(None) if since.elapsed() > QUICKEST_CANCEL => FileChoice::Cancel,
                 Err(TryRecvError::Empty) if !wants_own_dialog(ui) => return None,
                 _ => {
-                    self.dialog = Dialog::Own(Browser::new(&self.query));
+                    self.dialog = Dialog::Own(FileBrowser::new(&self.query));
                     return None;
                 }
             },
         };
         Some(match choice {
-            Choice::File { mut path, .. } if self.query.new_name.is_some() && !self.query.accepts(&path) => {
+            FileChoice::File { mut path, .. } if self.query.new_name.is_some() && !self.query.accepts(&path) => {
                 path.add_extension(self.query.extensions[0]);
-                Choice::File { path, is_confirmed: false }
+                FileChoice::File { path, is_confirmed: false }
             }
             choice => choice,
         })

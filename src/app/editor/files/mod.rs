@@ -6,7 +6,7 @@ mod recent;
 mod recovery;
 mod requests;
 
-pub use chooser::{Choice, FileChooser, FileQuery};
+pub use chooser::{FileChoice, FileChooser, FileQuery};
 pub use recent::RecentFiles;
 pub use recovery::Recovery;
 pub use requests::{FilePurpose, PendingSave};

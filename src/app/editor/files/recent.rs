@@ -1,7 +1,7 @@
 //! The scene files that were opened or saved last, by any window.
 
 use crate::app::editor::resolved;
-use crate::app::export::draft::Draft;
+use crate::app::export::draft::TempFile;
 use std::path::{Path, PathBuf};
 
 const LONGEST_LIST: usize = 10;
@@ -32,7 +32,7 @@ impl RecentFiles {
         let files: Vec<_> = [file.clone()].into_iter().chain(others).take(LONGEST_LIST).collect();
         if let (Some(list), Ok(json)) = (&self.list, serde_json::to_vec_pretty(&files)) {
             let _ = list.parent().map(std::fs::create_dir_all);
-            let _ = Draft::holding(list, &json).and_then(|draft| Draft::publish([draft]));
+            let _ = TempFile::holding(list, &json).and_then(|temp| TempFile::publish([temp]));
         }
     }
 }

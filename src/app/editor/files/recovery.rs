@@ -4,7 +4,7 @@
 //! process ends in any way, so a folder that can be locked has no window.
 
 use crate::app::editor::{Document, UnsavedWork};
-use crate::app::export::draft::Draft;
+use crate::app::export::draft::TempFile;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::fs::File;
@@ -13,12 +13,12 @@ use std::path::{Path, PathBuf};
 const WORK: &str = "work.json";
 
 /// A locked folder.
-struct Slot {
+struct LockedFolder {
     folder: PathBuf,
     lock: File,
 }
 
-impl Slot {
+impl LockedFolder {
     fn lock(folder: PathBuf) -> Result<Self> {
         let lock = File::create(folder.join("lock"))?;
         lock.try_lock()?;
@@ -33,7 +33,7 @@ impl Slot {
 
     fn write(&self, UnsavedWork { origin, saved, text }: &UnsavedWork) -> Result<()> {
         let json = json!({ "origin": origin.to_string_lossy(), "saved": saved, "text": text });
-        Draft::publish([Draft::holding(&self.folder.join(WORK), json.to_string().as_bytes())?])
+        TempFile::publish([TempFile::holding(&self.folder.join(WORK), json.to_string().as_bytes())?])
     }
 
     fn remove(self) {
@@ -44,12 +44,12 @@ impl Slot {
 }
 
 /// The work of a window that did not end as it should.
-pub struct Leftover {
+pub struct AbandonedWork {
     pub work: UnsavedWork,
-    slot: Slot,
+    slot: LockedFolder,
 }
 
-impl Leftover {
+impl AbandonedWork {
     pub fn discard(self) {
         self.slot.remove();
     }
@@ -57,11 +57,11 @@ impl Leftover {
 
 pub struct Recovery {
     folder: Option<PathBuf>,
-    own: Option<Slot>,
+    own: Option<LockedFolder>,
     /// The text that was kept last.
     kept: String,
     /// The newest is last. One that is dropped is offered again at the next start.
-    pub leftovers: Vec<Leftover>,
+    pub abandoned: Vec<AbandonedWork>,
 }
 
 impl Recovery {
@@ -71,9 +71,9 @@ impl Recovery {
         let dated = |slot: PathBuf| Some((slot.join(WORK).metadata().ok()?.modified().ok()?, slot));
         let mut slots: Vec<_> = entries.filter_map(|entry| dated(entry.path())).collect();
         slots.sort();
-        let abandoned = slots.into_iter().filter_map(|(_, slot)| Slot::lock(slot).ok());
-        let leftovers = abandoned.filter_map(|slot| Some(Leftover { work: slot.read()?, slot })).collect();
-        Self { folder, own: None, kept: String::new(), leftovers }
+        let abandoned = slots.into_iter().filter_map(|(_, slot)| LockedFolder::lock(slot).ok());
+        let abandoned = abandoned.filter_map(|slot| Some(AbandonedWork { work: slot.read()?, slot })).collect();
+        Self { folder, own: None, kept: String::new(), abandoned }
     }
 
     /// Brings the copy up to date, or removes it if all is saved.
@@ -93,7 +93,7 @@ impl Recovery {
             None => {
                 let folder = self.folder.as_ref().context("there is no folder to keep them in")?;
                 std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-                Slot::lock(tempfile::Builder::new().prefix("").tempdir_in(folder)?.keep())?
+                LockedFolder::lock(tempfile::Builder::new().prefix("").tempdir_in(folder)?.keep())?
             }
         };
         self.own.insert(slot).write(work)
@@ -121,10 +121,10 @@ mod tests {
         document.replace_text("format = 1\nseed = 7".into());
         let mut window = start();
         window.follow(&document).unwrap();
-        assert!(start().leftovers.is_empty());
+        assert!(start().abandoned.is_empty());
         drop(window);
 
-        let leftover = start().leftovers.pop().unwrap();
+        let leftover = start().abandoned.pop().unwrap();
         let recovered = || Document::recover(&leftover.work).unwrap();
         assert!(recovered().scene().seed == 7 && recovered().is_file(&file) && !recovered().is_contested);
         std::fs::write(&file, "format = 1\nseed = 8").unwrap();
@@ -132,6 +132,6 @@ mod tests {
         std::fs::remove_file(&file).unwrap();
         assert!(recovered().scene().seed == 7 && recovered().is_modified());
         leftover.discard();
-        assert!(start().leftovers.is_empty());
+        assert!(start().abandoned.is_empty());
     }
 }

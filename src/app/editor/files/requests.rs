@@ -7,7 +7,7 @@ use crate::app::export::stills;
 use crate::app::scene_file;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::question::Question;
-use crate::app::viewer::state::Viewer;
+use crate::app::viewer::state::Editor;
 use crate::{Mesh, Texture};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ pub struct PendingSave {
     pub then: Option<Action>,
 }
 
-impl Viewer {
+impl Editor {
     pub fn choose_file(&mut self, purpose: FilePurpose) {
         let beside_scene = self.document.source.is_file().then(|| self.document.origin.clone());
         let mut neighbour = beside_scene.unwrap_or_else(|| "here".into());
@@ -68,7 +68,7 @@ impl Viewer {
 
     pub fn use_confirmed(&mut self, path: PathBuf, purpose: FilePurpose) -> Result<()> {
         match purpose {
-            FilePurpose::Open => self.act(Action::Open(path)),
+            FilePurpose::Open => self.request(Action::Open(path)),
             FilePurpose::Save(save) => self.save_as(&path, save)?,
             FilePurpose::Asset(asset) => self.document.use_file(asset.path, &path)?,
             FilePurpose::Export => self.force(Action::Export),
@@ -79,7 +79,7 @@ impl Viewer {
     pub fn use_dropped(&mut self, file: PathBuf) -> Result<()> {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if ["toml", "txt"].contains(&extension.as_str()) || scene_file::is_foreign(&file) {
-            self.act(Action::Open(file));
+            self.request(Action::Open(file));
             return Ok(());
         }
         let key = if extension == "obj" {
@@ -87,7 +87,7 @@ impl Viewer {
         } else {
             Texture::open(&file).map(|_| "texture")?
         };
-        let layer = self.workspace.panel.layer;
+        let layer = self.workspace.inspector.layer;
         ensure!(layer < self.document.scene().systems.len(), "the scene has no layer to give this {key} to: add one");
         self.document.use_file(in_system(layer, &["look", key]), &file)
     }
@@ -102,21 +102,21 @@ impl Viewer {
     }
 
     fn save_as(&mut self, path: &Path, save: PendingSave) -> Result<()> {
-        self.document.look_outside();
+        self.document.poll();
         if self.document.is_contested && self.document.is_file(path) {
             self.question = Some(Question::Conflict(Some(save)));
             return Ok(());
         }
         self.document.save(path)?;
         self.note_file();
-        self.say(format!("Saved {}", path.display()));
+        self.show_message(format!("Saved {}", path.display()));
         save.then.into_iter().for_each(|action| self.force(action));
         Ok(())
     }
 
     /// Takes up the newest work that a crash has left.
     pub fn recover(&mut self) -> Result<()> {
-        let Some(leftover) = self.recovery.leftovers.pop() else { return Ok(()) };
+        let Some(leftover) = self.recovery.abandoned.pop() else { return Ok(()) };
         self.show_document(Document::recover(&leftover.work)?)?;
         self.shows_panel = true;
         self.recovery.follow(&self.document)?;
@@ -128,15 +128,15 @@ impl Viewer {
     pub fn screenshot(&mut self) -> Result<()> {
         let stem = self.document.stem();
         let path = free_path(|number| format!("{stem}-{number}.png").into())?;
-        stills::save(self.stage.offscreen.picture(), &path)?;
-        let thinned = self.stage.throttle.note().map(|note| format!(", in which {note}; `gnist render` draws all"));
-        self.say(format!("Saved {}{}", path.display(), thinned.unwrap_or_default()));
+        stills::save(self.playback.offscreen.picture(), &path)?;
+        let thinned = self.playback.throttle.note().map(|note| format!(", in which {note}; `gnist render` draws all"));
+        self.show_message(format!("Saved {}{}", path.display(), thinned.unwrap_or_default()));
         Ok(())
     }
 
     /// At the program's end. If no question was asked, as at a logout, this writes unsaved changes to a new file: beside
     /// the scene's own, or in the current folder.
-    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
+    pub fn save_on_exit(&mut self) -> Result<Option<PathBuf>> {
         if self.has_quit || !self.document.is_modified() {
             self.recovery.forget();
             return Ok(None);
@@ -156,8 +156,8 @@ fn free_path(numbered: impl Fn(u32) -> PathBuf) -> Result<PathBuf> {
 mod tests {
     use super::*;
     use crate::app::context::Headless;
-    use crate::app::editor::workspace::export::settings::Product;
-    use crate::app::viewer::state::tests::viewer;
+    use crate::app::editor::workspace::export::settings::ExportKind;
+    use crate::app::viewer::state::tests::paused_editor;
 
     #[test]
     fn dropped_files_are_used_and_unsaved_changes_are_not_lost_without_a_question() {
@@ -166,23 +166,23 @@ mod tests {
         let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
         image::RgbaImage::new(3, 5).save(&picture).unwrap();
         std::fs::write(&scene, "format = 1\n[[system]]").unwrap();
-        let mut viewer = viewer(&context, Path::new("smoke"));
+        let mut editor = paused_editor(&context, Path::new("smoke"));
 
-        viewer.act(Action::Dropped(picture.clone()));
-        viewer.follow_document();
-        assert_eq!(viewer.stage.player.scene().systems[0].look.texture.size(), [3, 5]);
-        viewer.act(Action::Dropped(scene.clone()));
-        assert!(matches!(viewer.question, Some(Question::Unsaved(_))));
-        viewer.force(Action::Open(scene));
-        viewer.act(Action::Dropped(picture));
-        assert_eq!(viewer.title(), "mine* · sprite · gnist");
-        assert!(viewer.document.text().ends_with("look.texture = \"my art.png\""));
+        editor.request(Action::Dropped(picture.clone()));
+        editor.follow_document();
+        assert_eq!(editor.playback.player.scene().systems[0].look.texture.size(), [3, 5]);
+        editor.request(Action::Dropped(scene.clone()));
+        assert!(matches!(editor.question, Some(Question::Unsaved(_))));
+        editor.force(Action::Open(scene));
+        editor.request(Action::Dropped(picture));
+        assert_eq!(editor.title(), "mine* · sprite · gnist");
+        assert!(editor.document.text().ends_with("look.texture = \"my art.png\""));
 
-        let rescued = viewer.rescue().unwrap().unwrap();
+        let rescued = editor.save_on_exit().unwrap().unwrap();
         assert_eq!(rescued, folder.path().join("mine-unsaved-1.toml"));
-        assert_eq!(std::fs::read_to_string(rescued).unwrap(), viewer.document.text());
-        viewer.force(Action::Quit);
-        assert_eq!(viewer.rescue().unwrap(), None, "what the user has discarded is not kept");
+        assert_eq!(std::fs::read_to_string(rescued).unwrap(), editor.document.text());
+        editor.force(Action::Quit);
+        assert_eq!(editor.save_on_exit().unwrap(), None, "what the user has discarded is not kept");
     }
 
     #[test]
@@ -191,10 +191,10 @@ mod tests {
         let context = Headless::new().unwrap();
         let old = folder.path().join("100%done-0007.png");
         std::fs::write(&old, "mine").unwrap();
-        let mut viewer = viewer(&context, Path::new("smoke"));
-        viewer.workspace.export.settings.set_product(Product::Frames);
-        viewer.use_chosen(folder.path().join("100%done.png"), FilePurpose::Export, true).unwrap();
-        assert!(matches!(viewer.question, Some(Question::Replace { replaced, .. }) if replaced == old));
+        let mut editor = paused_editor(&context, Path::new("smoke"));
+        editor.workspace.export.settings.set_kind(ExportKind::Frames);
+        editor.use_chosen(folder.path().join("100%done.png"), FilePurpose::Export, true).unwrap();
+        assert!(matches!(editor.question, Some(Question::Replace { replaced, .. }) if replaced == old));
     }
 
     #[test]
@@ -203,11 +203,11 @@ mod tests {
         let context = Headless::new().unwrap();
         let scene = folder.path().join("s.toml");
         std::fs::write(&scene, "format = 1").unwrap();
-        let mut viewer = viewer(&context, &scene);
-        viewer.document.replace_text("format = 1\nseed = 2".into());
+        let mut editor = paused_editor(&context, &scene);
+        editor.document.replace_text("format = 1\nseed = 2".into());
         std::fs::write(&scene, "format = 1 # theirs").unwrap();
-        viewer.use_chosen(scene.clone(), FilePurpose::Save(PendingSave { then: None }), true).unwrap();
-        assert!(matches!(viewer.question, Some(Question::Conflict(Some(_)))));
+        editor.use_chosen(scene.clone(), FilePurpose::Save(PendingSave { then: None }), true).unwrap();
+        assert!(matches!(editor.question, Some(Question::Conflict(Some(_)))));
         assert_eq!(std::fs::read_to_string(scene).unwrap(), "format = 1 # theirs");
     }
 }

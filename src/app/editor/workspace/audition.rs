@@ -20,12 +20,12 @@ impl LayerSet {
 }
 
 #[derive(Default)]
-pub struct Audition {
+pub struct SoloMute {
     pub muted: LayerSet,
     pub soloed: LayerSet,
 }
 
-impl Audition {
+impl SoloMute {
     /// If any layer is soloed, those that are not. Otherwise those that are muted.
     pub fn hidden(&self, scene: &Scene) -> Vec<usize> {
         let has_solo = scene.systems.iter().any(|system| self.soloed.has(system));

@@ -1,9 +1,9 @@
 //! Draws the handles in the view, and follows the mouse when one is dragged.
 
-use super::projector::Projector;
+use super::projector::ViewProjector;
 use crate::Player;
 use crate::app::editor::KeyEdit;
-use crate::app::editor::handles::{Handle, Handles, Value, circle};
+use crate::app::editor::handles::{GizmoHandle, GizmoHandles, HandleValue, circle};
 use crate::app::editor::widgets::{self, Named};
 use crate::app::viewer::theme::{ACCENT, AXES, TEXT};
 use crate::sim::Vec3;
@@ -23,17 +23,17 @@ pub enum Tool {
 }
 
 impl Tool {
-    fn of(handle: &Handle) -> Self {
+    fn of(handle: &GizmoHandle) -> Self {
         match handle.value {
-            Value::Place(_) | Value::Corner { .. } | Value::Length { .. } => Self::Move,
-            Value::Direction(_) | Value::Angles(_) | Value::Rotation(_) => Self::Turn,
+            HandleValue::Place(_) | HandleValue::Corner { .. } | HandleValue::Length { .. } => Self::Move,
+            HandleValue::Direction(_) | HandleValue::Angles(_) | HandleValue::Rotation(_) => Self::Turn,
         }
     }
 }
 
 /// What dragging a knob does.
 #[derive(Clone, Copy)]
-enum Motion {
+enum DragMode {
     /// Nothing but to make its handle the active one.
     Select,
     /// Parallel to the picture.
@@ -50,29 +50,29 @@ struct Knob {
     name: String,
     point: Pos2,
     color: Color32,
-    motion: Motion,
+    motion: DragMode,
 }
 
 /// How things stood when a knob was taken.
-struct Held {
-    handle: Handle,
-    motion: Motion,
-    projector: Projector,
+struct GizmoDrag {
+    handle: GizmoHandle,
+    motion: DragMode,
+    projector: ViewProjector,
     /// How far the mouse had come at the last edit.
     pulled: Vec2,
 }
 
-impl Held {
+impl GizmoDrag {
     fn edit(&self) -> Option<KeyEdit> {
         let Self { handle, projector, pulled, .. } = self;
         let pixel = projector.units_per_point(handle.origin);
         let in_steps_of = |step: Vec2| pulled.dot(step) / step.length_sq();
         match self.motion {
-            Motion::Select => None,
-            Motion::Free => handle.moved(projector.shift(handle.origin, *pulled), pixel),
-            Motion::Along { axis, unit } => handle.moved(Vec3::ith(axis, in_steps_of(unit)), pixel),
-            Motion::Aim(tip) => handle.pointed(tip + projector.shift(handle.origin, *pulled)),
-            Motion::Spin { axis, radian } => handle.turned(axis, in_steps_of(radian).to_degrees()),
+            DragMode::Select => None,
+            DragMode::Free => handle.moved(projector.shift(handle.origin, *pulled), pixel),
+            DragMode::Along { axis, unit } => handle.moved(Vec3::ith(axis, in_steps_of(unit)), pixel),
+            DragMode::Aim(tip) => handle.pointed(tip + projector.shift(handle.origin, *pulled)),
+            DragMode::Spin { axis, radian } => handle.turned(axis, in_steps_of(radian).to_degrees()),
         }
     }
 }
@@ -82,7 +82,7 @@ pub struct Gizmos {
     pub tool: Option<Tool>,
     /// The name of the handle that has axes or rings, and lies over the others.
     active: String,
-    held: Option<Held>,
+    held: Option<GizmoDrag>,
 }
 
 impl Default for Gizmos {
@@ -93,8 +93,8 @@ impl Default for Gizmos {
 
 impl Gizmos {
     /// The tool's own, with the active one last.
-    fn handles(&self, player: &Player, layer: usize) -> Handles {
-        let mut handles = Handles::of(player, layer);
+    fn handles(&self, player: &Player, layer: usize) -> GizmoHandles {
+        let mut handles = GizmoHandles::of(player, layer);
         handles.all.retain(|handle| Some(Tool::of(handle)) == self.tool);
         handles.all.sort_by_key(|handle| handle.name == self.active);
         handles
@@ -112,12 +112,12 @@ impl Gizmos {
         &mut self,
         ui: &Ui,
         painter: &Painter,
-        projector: &Projector,
+        projector: &ViewProjector,
         player: &Player,
         layer: usize,
     ) -> Option<KeyEdit> {
         self.tool?;
-        let Handles { all, outlines } = self.handles(player, layer);
+        let GizmoHandles { all, outlines } = self.handles(player, layer);
         for outline in outlines {
             projector.paint_line(painter, outline, Stroke::new(1.0, ACCENT.gamma_multiply(0.55)));
         }
@@ -134,7 +134,7 @@ impl Gizmos {
                 if response.drag_started() {
                     self.active.clone_from(&handle.name);
                     let (handle, projector) = (handle.clone(), projector.clone());
-                    self.held = Some(Held { handle, motion, projector, pulled: Vec2::ZERO });
+                    self.held = Some(GizmoDrag { handle, motion, projector, pulled: Vec2::ZERO });
                 }
                 response.named(format!("handle {name}")).on_hover_cursor(CursorIcon::Grab).on_hover_text(name);
             }
@@ -148,12 +148,12 @@ impl Gizmos {
 }
 
 /// Paints the arrows and rings of a `handle`, and returns the knobs on them. None if it is behind the camera.
-fn knobs(painter: &Painter, projector: &Projector, handle: &Handle, is_active: bool) -> Option<Vec<Knob>> {
+fn knobs(painter: &Painter, projector: &ViewProjector, handle: &GizmoHandle, is_active: bool) -> Option<Vec<Knob>> {
     let centre = projector.point(handle.origin)?;
     let units_per_point = projector.units_per_point(handle.origin);
     let color = if is_active { ACCENT } else { TEXT };
-    let own = |point: Pos2, motion: Motion| Knob { name: handle.name.clone(), point, color, motion };
-    let of_axis = |axis: usize, point: Pos2, motion: Motion| Knob {
+    let own = |point: Pos2, motion: DragMode| Knob { name: handle.name.clone(), point, color, motion };
+    let of_axis = |axis: usize, point: Pos2, motion: DragMode| Knob {
         name: format!("{} {}", handle.name, AXIS_NAMES[axis]),
         point,
         color: AXES[axis],
@@ -164,7 +164,7 @@ fn knobs(painter: &Painter, projector: &Projector, handle: &Handle, is_active: b
         // One that points at the camera cannot be dragged along.
         let tip = projector.point(handle.origin + Vec3::ith(axis, length)).filter(|tip| tip.distance(centre) > 12.0)?;
         painter.line_segment([centre, tip], (2.0, AXES[axis]));
-        Some(of_axis(axis, tip, Motion::Along { axis, unit: (tip - centre) / length }))
+        Some(of_axis(axis, tip, DragMode::Along { axis, unit: (tip - centre) / length }))
     };
     let ring = |axis: usize| {
         let gimbal = handle.gimbal(axis)? * RING_RADIUS * units_per_point;
@@ -174,16 +174,18 @@ fn knobs(painter: &Painter, projector: &Projector, handle: &Handle, is_active: b
         let tangent = (after? - before?) / (2.0 * std::f32::consts::TAU / (places.len() - 1) as f32);
         projector.paint_line(painter, places, Stroke::new(1.5, AXES[axis]));
         let radian = Vec2::angled(tangent.angle()) * tangent.length().max(RING_RADIUS / 2.0);
-        Some(of_axis(axis, at?, Motion::Spin { axis, radian }))
+        Some(of_axis(axis, at?, DragMode::Spin { axis, radian }))
     };
     Some(match handle.value {
-        Value::Place(_) | Value::Corner { .. } if is_active => {
-            (0..3).filter_map(arrow).chain([own(centre, Motion::Free)]).collect()
+        HandleValue::Place(_) | HandleValue::Corner { .. } if is_active => {
+            (0..3).filter_map(arrow).chain([own(centre, DragMode::Free)]).collect()
         }
-        Value::Place(_) | Value::Corner { .. } | Value::Length { .. } => vec![own(centre, Motion::Free)],
-        Value::Rotation(_) if is_active => (0..3).filter_map(ring).collect(),
-        Value::Rotation(_) => vec![own(centre, Motion::Select)],
-        Value::Direction(_) | Value::Angles(_) => {
+        HandleValue::Place(_) | HandleValue::Corner { .. } | HandleValue::Length { .. } => {
+            vec![own(centre, DragMode::Free)]
+        }
+        HandleValue::Rotation(_) if is_active => (0..3).filter_map(ring).collect(),
+        HandleValue::Rotation(_) => vec![own(centre, DragMode::Select)],
+        HandleValue::Direction(_) | HandleValue::Angles(_) => {
             let reach = handle.direction()? * ARROW_LENGTH * units_per_point;
             let tip = projector.point(handle.origin + reach)?;
             painter.line_segment([centre, tip], (2.0, color));
@@ -191,7 +193,7 @@ fn knobs(painter: &Painter, projector: &Projector, handle: &Handle, is_active: b
             let rect = egui::Align2::LEFT_CENTER.anchor_size(tip + Vec2::new(11.0, 0.0), label.size());
             painter.rect_filled(rect.expand(2.0), 2.0, Color32::from_black_alpha(170));
             painter.galley(rect.min, label, color);
-            vec![own(tip, Motion::Aim(reach))]
+            vec![own(tip, DragMode::Aim(reach))]
         }
     })
 }

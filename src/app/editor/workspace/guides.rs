@@ -1,8 +1,8 @@
 //! The grid, and the frame of an export.
 
-use super::projector::Projector;
+use super::projector::ViewProjector;
 use crate::app::export::Size;
-use crate::app::viewer::split::Background;
+use crate::app::viewer::split::ViewBackground;
 use crate::app::viewer::theme::{AXES, FAINT, TEXT};
 use crate::sim::Vec3;
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
@@ -11,7 +11,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 const GRID_LINES: i8 = 12;
 
 /// It lies on the ground. For a camera that would see that from the edge, it stands upright.
-pub fn grid(painter: &Painter, projector: &Projector, background: Background) {
+pub fn grid(painter: &Painter, projector: &ViewProjector, background: ViewBackground) {
     let camera = &projector.camera;
     let back = camera.axes()[2];
     let plane = match back.y.abs() < 0.03 {
@@ -21,7 +21,7 @@ pub fn grid(painter: &Painter, projector: &Projector, background: Background) {
     };
     let exponent = (camera.height_at_target() / 10.0).log10().round();
     let cell = 10_f32.powf(exponent);
-    let ink = if background == Background::Light { Color32::BLACK } else { Color32::WHITE };
+    let ink = if background == ViewBackground::Light { Color32::BLACK } else { Color32::WHITE };
     for [along, across] in [plane, [plane[1], plane[0]]] {
         let cells = |axis: usize, offset: i8| (camera.target[axis] / cell).round() + f32::from(offset);
         for line in -GRID_LINES..=GRID_LINES {

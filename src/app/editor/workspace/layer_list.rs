@@ -25,7 +25,7 @@ impl Renaming {
     }
 }
 
-pub struct Row {
+pub struct LayerRow {
     pub layer: usize,
     /// One of [`indents`].
     pub indent: usize,
@@ -44,7 +44,7 @@ pub fn indents(parents: &[Vec<usize>]) -> Vec<usize> {
 }
 
 #[derive(Default)]
-pub struct Outcome {
+pub struct RowResponse {
     pub is_selected: bool,
     pub new_name: Option<String>,
 }
@@ -52,17 +52,17 @@ pub struct Outcome {
 pub fn show(
     ui: &mut Ui,
     rect: Rect,
-    row: Row,
+    row: LayerRow,
     workspace: &mut Workspace,
     player: &Player,
     actions: &mut Vec<Action>,
-) -> Outcome {
-    let Row { layer, indent } = row;
+) -> RowResponse {
+    let LayerRow { layer, indent } = row;
     let system = &player.scene().systems[layer];
-    let audition = &mut workspace.audition;
+    let solo_mute = &mut workspace.solo_mute;
     let mut rest = rect;
     for (letter, verb, color, set) in
-        [("S", "solo", ACCENT, &mut audition.soloed), ("M", "mute", ERROR, &mut audition.muted)]
+        [("S", "solo", ACCENT, &mut solo_mute.soloed), ("M", "mute", ERROR, &mut solo_mute.muted)]
     {
         let own;
         (own, rest) = rest.split_left_right_at_x(rest.left() + SWITCH_WIDTH);
@@ -88,7 +88,10 @@ pub fn show(
         let is_over = rename(ui, name, renaming);
         let typed = workspace.renaming.take_if(|_| is_over).map(|renaming| renaming.typed.trim().to_owned());
         let is_entered = !ui.input(|input| input.key_pressed(Key::Escape));
-        return Outcome { new_name: typed.filter(|typed| is_entered && !typed.is_empty()), ..Outcome::default() };
+        return RowResponse {
+            new_name: typed.filter(|typed| is_entered && !typed.is_empty()),
+            ..RowResponse::default()
+        };
     }
 
     let ink = if player.muted.contains(&layer) { ui.visuals().weak_text_color() } else { TEXT };
@@ -97,7 +100,7 @@ pub fn show(
     let response = response.named(format!("layer {}", system.name));
     actions.extend(response.double_clicked().then_some(Action::BeginRename));
     response.context_menu(|ui| toolbars::layer(ui, layer, player.scene().systems.len(), actions));
-    Outcome { is_selected: response.clicked() || response.secondary_clicked(), new_name: None }
+    RowResponse { is_selected: response.clicked() || response.secondary_clicked(), new_name: None }
 }
 
 /// Returns whether the typing is over.

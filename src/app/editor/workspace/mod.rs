@@ -12,18 +12,18 @@ mod toolbars;
 mod tracks;
 
 use crate::Scene;
-use crate::app::editor::Panel;
+use crate::app::editor::Inspector;
 use crate::app::viewer::action::Action;
-use crate::app::viewer::split::Background;
-use crate::app::viewer::stage::Stage;
-use crate::app::viewer::state::Viewer;
-use audition::Audition;
+use crate::app::viewer::split::ViewBackground;
+use crate::app::viewer::stage::Playback;
+use crate::app::viewer::state::Editor;
+use audition::SoloMute;
 use egui::{Rect, Ui};
-use export::Exporter;
+use export::ExportTab;
 use gizmos::Gizmos;
 use layer_list::Renaming;
-use projector::Projector;
-use timeline::Timeline;
+use projector::ViewProjector;
+use timeline::TimelinePanel;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
@@ -36,13 +36,13 @@ pub enum Tab {
 #[derive(Default)]
 pub struct Workspace {
     pub tab: Tab,
-    pub panel: Panel,
-    pub export: Exporter,
-    timeline: Timeline,
+    pub inspector: Inspector,
+    pub export: ExportTab,
+    timeline: TimelinePanel,
     renaming: Option<Renaming>,
-    audition: Audition,
+    solo_mute: SoloMute,
     gizmos: Gizmos,
-    background: Background,
+    background: ViewBackground,
     shows_grid: bool,
     shows_frame: bool,
 }
@@ -50,22 +50,22 @@ pub struct Workspace {
 impl Workspace {
     /// When another is opened.
     pub fn forget_scene(&mut self) {
-        self.panel.layer = 0;
+        self.inspector.layer = 0;
         self.renaming = None;
-        self.audition = Audition::default();
-        self.timeline = Timeline::default();
+        self.solo_mute = SoloMute::default();
+        self.timeline = TimelinePanel::default();
         self.export.forget_scene();
     }
 
     pub fn begin_search(&mut self) {
-        self.panel.wants_search = true;
+        self.inspector.wants_search = true;
         if self.tab == Tab::Export {
             self.tab = Tab::Layer;
         }
     }
 
     pub fn begin_rename(&mut self, scene: &Scene) {
-        self.renaming = Renaming::of(scene, self.panel.layer);
+        self.renaming = Renaming::of(scene, self.inspector.layer);
     }
 
     /// Whether it moves even while the scene is paused.
@@ -74,39 +74,39 @@ impl Workspace {
     }
 
     /// Muting and other backgrounds last only while their controls are shown.
-    pub fn apply_to(&mut self, stage: &mut Stage, is_shown: bool) {
-        let scene = stage.player.scene();
-        self.panel.layer = self.panel.layer.min(scene.systems.len().saturating_sub(1));
-        stage.player.muted = if is_shown { self.audition.hidden(scene) } else { Vec::new() };
-        stage.background = if is_shown { self.background } else { Background::Scene };
+    pub fn apply_to(&mut self, playback: &mut Playback, is_shown: bool) {
+        let scene = playback.player.scene();
+        self.inspector.layer = self.inspector.layer.min(scene.systems.len().saturating_sub(1));
+        playback.player.muted = if is_shown { self.solo_mute.hidden(scene) } else { Vec::new() };
+        playback.background = if is_shown { self.background } else { ViewBackground::Scene };
     }
 }
 
-pub fn show_around_view(ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
-    sidebar::show(ui, viewer, actions);
-    timeline::show(ui, viewer, actions);
-    egui::Panel::top("view tools").show(ui, |ui| toolbars::view(ui, viewer, actions));
+pub fn show_around_view(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
+    sidebar::show(ui, editor, actions);
+    timeline::show(ui, editor, actions);
+    egui::Panel::top("view tools").show(ui, |ui| toolbars::view(ui, editor, actions));
 }
 
 /// Returns where the picture goes. That is lower than the `view` if the export's frame would not fit into it.
-pub fn show_in_view(ui: &Ui, view: Rect, viewer: &mut Viewer) -> Rect {
-    let Viewer { workspace, stage, document, .. } = viewer;
+pub fn show_in_view(ui: &Ui, view: Rect, editor: &mut Editor) -> Rect {
+    let Editor { workspace, playback, document, .. } = editor;
     let painter = ui.painter_at(view);
     let settings = &workspace.export.settings;
     let frame =
         (workspace.shows_frame || workspace.tab == Tab::Export).then(|| guides::frame_in(view, settings.size()));
     let picture = frame.map_or(view, |frame| Rect::from_x_y_ranges(view.x_range(), frame.y_range()));
-    let projector = Projector::new(stage.player.placed(&stage.camera), picture);
+    let projector = ViewProjector::new(playback.player.placed(&playback.camera), picture);
     if workspace.shows_grid {
-        guides::grid(&painter, &projector, stage.background);
+        guides::grid(&painter, &projector, playback.background);
     }
     if let Some(frame) = frame {
         guides::frame(&painter, view, frame, &settings.frame_caption());
     }
     if workspace.tab != Tab::Export {
-        let edit = workspace.gizmos.show(ui, &painter, &projector, &stage.player, workspace.panel.layer);
+        let edit = workspace.gizmos.show(ui, &painter, &projector, &playback.player, workspace.inspector.layer);
         let result = edit.map_or(Ok(()), |edit| document.edit(vec![edit]));
-        viewer.report(result);
+        editor.show_error(result);
     }
     picture
 }

@@ -8,13 +8,13 @@ use egui::{Painter, Pos2, Rect, Stroke, Vec2, vec2};
 const NEAR: f32 = 0.02;
 
 #[derive(Clone)]
-pub struct Projector {
+pub struct ViewProjector {
     pub camera: Camera,
     picture: Rect,
     axes: [Vec3; 3],
 }
 
-impl Projector {
+impl ViewProjector {
     pub fn new(camera: Camera, picture: Rect) -> Self {
         Self { axes: camera.axes(), camera, picture }
     }
@@ -71,7 +71,7 @@ mod tests {
             let picture = Rect::from_min_size(egui::pos2(100.0, 20.0), vec2(600.0, 400.0));
             let place = Vec3::new(1.0, 2.0, -3.0);
             let drawn = View::from_camera(&camera, 1.5).project(place.into()).unwrap();
-            let projector = Projector::new(camera, picture);
+            let projector = ViewProjector::new(camera, picture);
             let point = projector.point(place).unwrap();
             assert!(point.distance(picture.center() + vec2(300.0 * drawn.x, -200.0 * drawn.y)) < 0.01);
             let moved = projector.point(place + projector.shift(place, vec2(30.0, -7.0))).unwrap();

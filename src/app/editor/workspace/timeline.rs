@@ -1,14 +1,14 @@
 //! The panel under the view: a ruler, and a row for each layer with its name and its track.
 
 use super::toolbars::{self, SHORTEST_LOOP};
-use super::tracks::{Drag, TimeAxis, Track};
+use super::tracks::{LayerTrack, TimeAxis, TrackDrag};
 use super::{Tab, layer_list};
 use crate::app::editor::LayerEdit;
-use crate::app::editor::spans::{self, Span};
+use crate::app::editor::spans::{self, LayerSpan};
 use crate::app::editor::widgets::Named;
 use crate::app::viewer::action::Action;
-use crate::app::viewer::stage::Stage;
-use crate::app::viewer::state::Viewer;
+use crate::app::viewer::stage::Playback;
+use crate::app::viewer::state::Editor;
 use crate::app::viewer::theme::{ACCENT, FAINT, LOOP};
 use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 
@@ -19,48 +19,48 @@ const NAME_WIDTH: f32 = 220.0;
 const TICK_SPACING: f32 = 56.0;
 
 #[derive(Default)]
-pub struct Timeline {
-    drag: Option<Drag>,
+pub struct TimelinePanel {
+    drag: Option<TrackDrag>,
     /// The layer that was selected in the last frame.
     revealed: usize,
 }
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let room = ui.available_height();
     let panel = egui::Panel::bottom("timeline").resizable(true).default_size(220.0);
     panel.size_range(0.0..=0.6 * room).min_size(110_f32.min(0.6 * room)).show(ui, |ui| {
-        let Viewer { workspace, stage, .. } = viewer;
-        let spans = spans::of(stage.player.scene(), &stage.player.effect.family);
+        let Editor { workspace, playback, .. } = editor;
+        let spans = spans::of(playback.player.scene(), &playback.player.effect.family);
         workspace.timeline.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
         let held = workspace.timeline.drag.as_ref().map(|drag| drag.length);
-        let fitted = spans::length(stage.player.scene(), &spans);
+        let fitted = spans::length(playback.player.scene(), &spans);
         let length = held.unwrap_or(fitted);
 
         ui.add_space(4.0);
         let row = |ui: &mut Ui, actions: &mut Vec<Action>| {
             actions.extend(toolbars::add_layer(ui));
-            toolbars::layer(ui, workspace.panel.layer, spans.len(), actions);
+            toolbars::layer(ui, workspace.inspector.layer, spans.len(), actions);
         };
         let is_wide = ui.available_width() > 860.0;
         ui.horizontal(|ui| {
             row(ui, actions);
             if is_wide {
                 ui.separator();
-                toolbars::clock(ui, stage, length, actions);
+                toolbars::clock(ui, playback, length, actions);
             }
         });
         if !is_wide {
-            ui.horizontal(|ui| toolbars::clock(ui, stage, length, actions));
+            ui.horizontal(|ui| toolbars::clock(ui, playback, length, actions));
         }
 
         let (_, top) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let left = top.left() + NAME_WIDTH;
         let axis = TimeAxis { x: Rangef::new(left, (top.right() - 18.0).max(left + 1.0)), length };
-        ruler(ui, Rect::from_x_y_ranges(axis.x, top.y_range()), axis, stage, actions);
+        ruler(ui, Rect::from_x_y_ranges(axis.x, top.y_range()), axis, playback, actions);
         ui.spacing_mut().item_spacing.y = 0.0;
         let rows = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        let rows = rows.show(ui, |ui| layers(ui, viewer, &spans, axis, actions));
-        let x = axis.x_of(viewer.stage.time());
+        let rows = rows.show(ui, |ui| layers(ui, editor, &spans, axis, actions));
+        let x = axis.x_of(editor.playback.time());
         ui.painter().vline(x, top.top()..=rows.inner_rect.bottom(), (1.5, ACCENT));
     });
 }
@@ -71,14 +71,14 @@ fn round_step(least: f64) -> f64 {
     [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|step| *step >= least).unwrap_or(10.0 * power)
 }
 
-fn ruler(ui: &Ui, rect: Rect, axis: TimeAxis, stage: &mut Stage, actions: &mut Vec<Action>) {
+fn ruler(ui: &Ui, rect: Rect, axis: TimeAxis, playback: &mut Playback, actions: &mut Vec<Action>) {
     let painter = ui.painter();
     painter.rect_filled(rect, 2.0, ui.visuals().extreme_bg_color);
     let scrub = ui.interact(rect, Id::unique("ruler"), Sense::DRAG).named("ruler");
     let time = scrub.interact_pointer_pos().map(|pointer| axis.time_at(pointer.x));
-    actions.extend(time.filter(|time| !stage.is_paused || (time - stage.time()).abs() > 1e-6).map(Action::Seek));
+    actions.extend(time.filter(|time| !playback.is_paused || (time - playback.time()).abs() > 1e-6).map(Action::Seek));
 
-    if let Some(range) = &mut stage.loop_range {
+    if let Some(range) = &mut playback.loop_range {
         let band = Rect::from_x_y_ranges(axis.x_of(range.start)..=axis.x_of(range.end), rect.y_range());
         painter.rect_filled(band, 0.0, LOOP.gamma_multiply(0.3));
         let grip = |name: &str, x: f32| {
@@ -102,15 +102,15 @@ fn ruler(ui: &Ui, rect: Rect, axis: TimeAxis, stage: &mut Stage, actions: &mut V
     }
 }
 
-fn layers(ui: &mut Ui, viewer: &mut Viewer, spans: &[Span], axis: TimeAxis, actions: &mut Vec<Action>) {
+fn layers(ui: &mut Ui, editor: &mut Editor, spans: &[LayerSpan], axis: TimeAxis, actions: &mut Vec<Action>) {
     if spans.is_empty() {
         ui.label("No layer yet. \"Add layer\" has a fireball, smoke, sparks and more to start from.");
     }
-    let indents = layer_list::indents(&viewer.stage.player.effect.family.parents);
+    let indents = layer_list::indents(&editor.playback.player.effect.family.parents);
     for (layer, (&span, indent)) in spans.iter().zip(indents).enumerate() {
-        let Viewer { workspace, stage, document, .. } = viewer;
+        let Editor { workspace, playback, document, .. } = editor;
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let is_selected = layer == workspace.panel.layer;
+        let is_selected = layer == workspace.inspector.layer;
         if is_selected {
             ui.painter().rect_filled(row, 2.0, ui.visuals().selection.bg_fill.gamma_multiply(0.5));
             if std::mem::replace(&mut workspace.timeline.revealed, layer) != layer || workspace.renaming.is_some() {
@@ -121,15 +121,16 @@ fn layers(ui: &mut Ui, viewer: &mut Viewer, spans: &[Span], axis: TimeAxis, acti
             continue;
         }
         let head = Rect::from_x_y_ranges(row.left()..=axis.x.min - 8.0, row.y_range());
-        let head = layer_list::show(ui, head, layer_list::Row { layer, indent }, workspace, &stage.player, actions);
-        let track = Track { player: &stage.player, layer, span, axis, y: row.y_range() };
+        let head =
+            layer_list::show(ui, head, layer_list::LayerRow { layer, indent }, workspace, &playback.player, actions);
+        let track = LayerTrack { player: &playback.player, layer, span, axis, y: row.y_range() };
         let track = track.show(ui, &mut workspace.timeline.drag);
         if head.is_selected || track.is_selected {
-            workspace.panel.layer = layer;
+            workspace.inspector.layer = layer;
             workspace.tab = Tab::Layer;
         }
         let moved = if track.edits.is_empty() { Ok(()) } else { document.edit(track.edits) };
         let renamed = head.new_name.map(|name| document.edit_layer(layer, &LayerEdit::Rename(name)));
-        viewer.report(moved.and(renamed.transpose()).map(drop));
+        editor.show_error(moved.and(renamed.transpose()).map(drop));
     }
 }

@@ -6,8 +6,8 @@ use crate::app::editor::number::{self, Field};
 use crate::app::editor::presets::{CHILDREN, LAYERS, Preset};
 use crate::app::editor::{LayerEdit, widgets};
 use crate::app::viewer::action::Action;
-use crate::app::viewer::stage::Stage;
-use crate::app::viewer::state::Viewer;
+use crate::app::viewer::stage::Playback;
+use crate::app::viewer::state::Editor;
 use crate::settings::keys::Choice;
 use crate::settings::units::{self, Unit};
 use egui::{Button, Ui, vec2};
@@ -15,8 +15,8 @@ use egui::{Button, Ui, vec2};
 const RATES: [f64; 4] = [1.0, 0.5, 0.25, 0.1];
 pub const SHORTEST_LOOP: f64 = 0.01;
 
-pub fn view(ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
-    let Viewer { workspace, stage, .. } = viewer;
+pub fn view(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
+    let Editor { workspace, playback, .. } = editor;
     ui.horizontal_wrapped(|ui| {
         ui.add_enabled_ui(workspace.tab != Tab::Export, |ui| {
             for (tool, label, help) in [
@@ -27,7 +27,7 @@ pub fn view(ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
                     workspace.gizmos.tool = (workspace.gizmos.tool != Some(tool)).then_some(tool);
                 }
             }
-            workspace.gizmos.handle_menu(ui, &stage.player, workspace.panel.layer);
+            workspace.gizmos.handle_menu(ui, &playback.player, workspace.inspector.layer);
         });
         ui.separator();
         ui.toggle_value(&mut workspace.shows_grid, "Grid");
@@ -37,7 +37,7 @@ pub fn view(ui: &mut Ui, viewer: &mut Viewer, actions: &mut Vec<Action>) {
         if let Some(index) = widgets::pick(ui, &format!("{background} background"), &words, "background of the view") {
             background.choose(index);
         }
-        let has_moved = stage.camera != stage.player.scene().camera;
+        let has_moved = playback.camera != playback.player.scene().camera;
         for (label, help, action) in [
             ("Use as camera", "Make this view the scene's camera", Action::UseViewAsCamera),
             ("Reset view", "Back to the scene's camera (Home)", Action::ResetView),
@@ -75,13 +75,13 @@ pub fn layer(ui: &mut Ui, layer: usize, count: usize, actions: &mut Vec<Action>)
 }
 
 /// `length` is the timeline's.
-pub fn clock(ui: &mut Ui, stage: &mut Stage, length: f64, actions: &mut Vec<Action>) {
-    let pause = Button::new(if stage.is_paused { "Play" } else { "Pause" }).min_size(vec2(48.0, 0.0));
+pub fn clock(ui: &mut Ui, playback: &mut Playback, length: f64, actions: &mut Vec<Action>) {
+    let pause = Button::new(if playback.is_paused { "Play" } else { "Pause" }).min_size(vec2(48.0, 0.0));
     actions.extend(ui.add(pause).on_hover_text("P").clicked().then_some(Action::TogglePause));
     actions.extend(ui.button("Restart").on_hover_text("R").clicked().then_some(Action::Restart));
 
     let seconds = |name: &str| Field::new(name, Unit { usual: 0.0..=length, ..units::TIME });
-    let mut time = (stage.time() * 100.0).round() / 100.0;
+    let mut time = (playback.time() * 100.0).round() / 100.0;
     let field = ui.scope(|ui| {
         ui.spacing_mut().interact_size.x = 52.0;
         number::field(ui, &mut time, &seconds("time"))
@@ -91,20 +91,20 @@ pub fn clock(ui: &mut Ui, stage: &mut Stage, length: f64, actions: &mut Vec<Acti
         actions.push(Action::Seek(time));
     } else if field.inner.has_focus() {
         // A number that runs on cannot be typed over.
-        stage.is_paused = true;
+        playback.is_paused = true;
     }
 
     let words = RATES.map(|rate| if rate == 1.0 { "full speed".into() } else { format!("1/{} speed", rate.recip()) });
-    let chosen = RATES.iter().position(|rate| *rate == stage.rate).unwrap_or(0);
+    let chosen = RATES.iter().position(|rate| *rate == playback.rate).unwrap_or(0);
     if let Some(index) = widgets::pick(ui, &words[chosen], &words, "speed of the clock") {
-        stage.rate = RATES[index];
+        playback.rate = RATES[index];
     }
 
-    if ui.checkbox(&mut stage.loop_range.is_some(), "Loop").on_hover_text("Play a part again and again").clicked() {
+    if ui.checkbox(&mut playback.loop_range.is_some(), "Loop").on_hover_text("Play a part again and again").clicked() {
         let whole = 0.0..((length * 80.0).round() / 100.0).max(SHORTEST_LOOP);
-        stage.loop_range = stage.loop_range.is_none().then_some(whole);
+        playback.loop_range = playback.loop_range.is_none().then_some(whole);
     }
-    if let Some(range) = &mut stage.loop_range {
+    if let Some(range) = &mut playback.loop_range {
         number::field(ui, &mut range.start, &seconds("loop start"));
         ui.label("to");
         number::field(ui, &mut range.end, &seconds("loop end"));

@@ -1,7 +1,7 @@
 //! A layer's track on the timeline: a bar from its first birth to its last death, and a mark for each timed change.
 
 use crate::app::editor::KeyEdit;
-use crate::app::editor::spans::{self, Grip, Span};
+use crate::app::editor::spans::{self, LayerSpan, TrackHandle};
 use crate::app::editor::widgets::Named;
 use crate::app::viewer::theme::{ACCENT, BAR, TEXT};
 use crate::scene::family::Family;
@@ -38,7 +38,7 @@ impl TimeAxis {
 }
 
 /// How things stood when a grip was taken.
-pub struct Drag {
+pub struct TrackDrag {
     scene: Scene,
     family: Family,
     held_at: f64,
@@ -48,42 +48,44 @@ pub struct Drag {
     pub length: f64,
 }
 
-pub struct Track<'a> {
+pub struct LayerTrack<'a> {
     pub player: &'a Player,
     pub layer: usize,
-    pub span: Span,
+    pub span: LayerSpan,
     pub axis: TimeAxis,
     pub y: Rangef,
 }
 
 #[derive(Default)]
-pub struct Outcome {
+pub struct TrackResponse {
     pub is_selected: bool,
     pub edits: Vec<KeyEdit>,
 }
 
-impl Track<'_> {
-    pub fn show(&self, ui: &Ui, drag: &mut Option<Drag>) -> Outcome {
+impl LayerTrack<'_> {
+    pub fn show(&self, ui: &Ui, drag: &mut Option<TrackDrag>) -> TrackResponse {
         self.paint(ui);
-        let Span { first_birth, last_birth, last_death, .. } = self.span;
+        let LayerSpan { first_birth, last_birth, last_death, .. } = self.span;
         let system = &self.player.scene().systems[self.layer];
-        let mut grips = vec![(Grip::Bar, first_birth)];
-        grips.extend(last_death.is_finite().then_some((Grip::LastDeath, last_death)));
+        let mut grips = vec![(TrackHandle::Bar, first_birth)];
+        grips.extend(last_death.is_finite().then_some((TrackHandle::LastDeath, last_death)));
         // A stream with no end is held at the timeline's, where dragging gives it one.
-        grips.extend(system.emitter.is_stream().then_some((Grip::LastBirth, last_birth.min(self.axis.length))));
-        grips.extend(system.changes.iter().enumerate().map(|(index, change)| (Grip::Change(index), change.at)));
+        grips.extend(system.emitter.is_stream().then_some((TrackHandle::LastBirth, last_birth.min(self.axis.length))));
+        grips.extend(system.changes.iter().enumerate().map(|(index, change)| (TrackHandle::Change(index), change.at)));
 
-        let mut outcome = Outcome::default();
+        let mut outcome = TrackResponse::default();
         for (grip, at) in grips {
             let (name, help) = match grip {
-                Grip::Bar => ("bar".into(), "Drag to start it earlier or later, with its parents and children"),
-                Grip::LastBirth => ("last birth".into(), "Drag to change how long it releases: its duration"),
-                Grip::LastDeath => ("last death".into(), "Drag to change how long its particles last: their life"),
-                Grip::Change(index) => (format!("change {}", index + 1), "Drag to move this timed change"),
+                TrackHandle::Bar => ("bar".into(), "Drag to start it earlier or later, with its parents and children"),
+                TrackHandle::LastBirth => ("last birth".into(), "Drag to change how long it releases: its duration"),
+                TrackHandle::LastDeath => {
+                    ("last death".into(), "Drag to change how long its particles last: their life")
+                }
+                TrackHandle::Change(index) => (format!("change {}", index + 1), "Drag to move this timed change"),
             };
             let x = self.axis.x_of(at);
             let (range, cursor) = match grip {
-                Grip::Bar => (x..=self.axis.x_of(last_death).max(x + 2.0 * GRIP_WIDTH), CursorIcon::Grab),
+                TrackHandle::Bar => (x..=self.axis.x_of(last_death).max(x + 2.0 * GRIP_WIDTH), CursorIcon::Grab),
                 _ => (x - GRIP_WIDTH / 2.0..=x + GRIP_WIDTH / 2.0, CursorIcon::ResizeHorizontal),
             };
             let rect = Rect::from_x_y_ranges(range, self.y);
@@ -92,7 +94,7 @@ impl Track<'_> {
             let response = response.on_hover_cursor(cursor).on_hover_text(help);
             if response.drag_started() {
                 let (scene, family) = (self.player.scene().clone(), self.player.effect.family.clone());
-                *drag = Some(Drag { scene, family, held_at: at, shift: 0.0, length: self.axis.length });
+                *drag = Some(TrackDrag { scene, family, held_at: at, shift: 0.0, length: self.axis.length });
                 outcome.is_selected = true;
             }
             let pulled = ui.input(|input| Some(input.pointer.interact_pos()? - input.pointer.press_origin()?));
@@ -111,7 +113,7 @@ impl Track<'_> {
     /// The bar is solid while particles are born, and pale while they only live on.
     fn paint(&self, ui: &Ui) {
         let painter = ui.painter();
-        let Span { first_birth, last_birth, last_death, .. } = self.span;
+        let LayerSpan { first_birth, last_birth, last_death, .. } = self.span;
         let system = &self.player.scene().systems[self.layer];
         let color = if self.player.muted.contains(&self.layer) { ui.visuals().weak_text_color() } else { BAR };
         let left = self.axis.x_of(first_birth);

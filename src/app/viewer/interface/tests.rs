@@ -3,29 +3,33 @@
 use super::*;
 use crate::Scene;
 use crate::app::context::Headless;
-use crate::app::viewer::state::tests::viewer;
+use crate::app::viewer::state::tests::paused_editor;
 use crate::app::viewer::widget_log::widgets;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Vec2, vec2};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
-struct Driver {
-    viewer: Viewer,
+struct UiDriver {
+    editor: Editor,
     egui: Context,
     /// Those of the last frame, and whether each takes clicks or drags.
     widgets: Vec<(String, Rect, bool)>,
     _context: Headless,
 }
 
-impl Driver {
+impl UiDriver {
     fn new(origin: &Path) -> Self {
         let context = Headless::new().unwrap();
-        let mut driver =
-            Self { viewer: viewer(&context, origin), egui: Context::default(), widgets: Vec::new(), _context: context };
+        let mut driver = Self {
+            editor: paused_editor(&context, origin),
+            egui: Context::default(),
+            widgets: Vec::new(),
+            _context: context,
+        };
         driver.egui.enable_accesskit();
         driver.egui.all_styles_mut(|style| style.animation_time = 0.0);
-        driver.viewer.shows_panel = true;
+        driver.editor.shows_panel = true;
         driver.play([]);
         driver
     }
@@ -36,7 +40,7 @@ impl Driver {
             let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1400.0, 2400.0)));
             let input =
                 RawInput { screen_rect, predicted_dt: 0.2, events: Vec::from_iter(event), ..RawInput::default() };
-            let mut output = self.egui.run_ui(input, |ui| _ = show(ui, &mut self.viewer));
+            let mut output = self.egui.run_ui(input, |ui| _ = show(ui, &mut self.editor));
             output.textures_delta.clear();
             let tree = output.platform_output.accesskit_update.unwrap();
             self.widgets = widgets(&tree).map(|it| (it.name.to_owned(), it.rect, it.is_control)).collect();
@@ -94,7 +98,7 @@ impl Driver {
     }
 
     fn scene(&self) -> &Scene {
-        self.viewer.document.scene()
+        self.editor.document.scene()
     }
 }
 
@@ -103,10 +107,10 @@ const FILE: &str = "# Mine.\r\nformat = 1\nobject = [{ name = 'ship', velocity =
                     look.size = 0.2  # small\r\ncollider = [{}]\n\n[[system.change]]\nat = 0.5\nemitter.speed = 2\n\n\
                     [[system]]\r\nlike = 'shell'\n\n[[system]]\nemitter.from = 'shell'";
 
-fn on_file() -> (tempfile::TempDir, Driver) {
+fn on_file() -> (tempfile::TempDir, UiDriver) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("s.toml"), FILE).unwrap();
-    let driver = Driver::new(&folder.path().join("s.toml"));
+    let driver = UiDriver::new(&folder.path().join("s.toml"));
     (folder, driver)
 }
 
@@ -114,9 +118,9 @@ fn on_file() -> (tempfile::TempDir, Driver) {
 fn to_look_at_a_number_changes_nothing_and_a_wrong_one_is_refused_at_its_field() {
     let (_folder, mut driver) = on_file();
     ["emitter.life", "emitter.life_noise", "view"].iter().for_each(|name| driver.click(name));
-    assert!(!driver.viewer.document.is_modified());
+    assert!(!driver.editor.document.is_modified());
     driver.enter("emitter.life", "-1");
-    assert!(driver.says("Not changed: `emitter.life` must be more than 0") && !driver.viewer.document.is_modified());
+    assert!(driver.says("Not changed: `emitter.life` must be more than 0") && !driver.editor.document.is_modified());
 }
 
 #[test]
@@ -126,7 +130,7 @@ fn a_colour_is_typed_as_hex_and_a_switch_keeps_its_rivals_comment() {
     assert_eq!(driver.scene().systems[0].look.color.keys[0].value.to_bytes(), [255, 136, 0, 255]);
     driver.enter("search", "point size");
     driver.click("look.point_size switch");
-    let text = driver.viewer.document.text();
+    let text = driver.editor.document.text();
     assert!(driver.scene().systems[0].look.point_size.is_some() && text.contains("# small"), "{text}");
 }
 
@@ -134,7 +138,7 @@ fn a_colour_is_typed_as_hex_and_a_switch_keeps_its_rivals_comment() {
 fn a_key_at_a_third_keeps_its_row_in_line_and_its_time_until_another_is_typed() {
     let (_folder, mut driver) = on_file();
     ["Add layer", "Fireball", "look.color 2 at", "view"].iter().for_each(|name| driver.click(name));
-    let time = |driver: &Driver| driver.scene().systems[3].look.color.keys[1].at;
+    let time = |driver: &UiDriver| driver.scene().systems[3].look.color.keys[1].at;
     assert_eq!(time(&driver), 1.0 / 3.0);
     assert!((driver.place("look.color 2").x - driver.place("look.color 1").x).abs() < 4.0);
     driver.enter("look.color 2 at", "0.25");
@@ -171,7 +175,7 @@ fn a_time_can_be_typed_while_the_scene_plays() {
     let (_folder, mut driver) = on_file();
     driver.click("Play");
     driver.enter("time", "1,25");
-    assert!(driver.viewer.stage.is_paused && driver.viewer.stage.time() == 1.25);
+    assert!(driver.editor.playback.is_paused && driver.editor.playback.time() == 1.25);
 }
 
 #[test]
@@ -183,7 +187,7 @@ fn a_dragged_bar_or_mark_moves_by_the_rulers_seconds_and_is_one_step_to_undo() {
     driver.drag("bar of shell", vec2(per_second, 0.0));
     assert_eq!([driver.scene().systems[0].emitter.start, driver.scene().systems[0].changes[0].at], [1.0, 1.75]);
     ["Undo", "Undo"].iter().for_each(|name| driver.click(name));
-    assert!(!driver.viewer.document.is_modified());
+    assert!(!driver.editor.document.is_modified());
 }
 
 #[test]
@@ -198,7 +202,7 @@ fn handles_move_along_their_axis_and_turn_and_the_view_becomes_the_camera() {
     driver.drag("handle direction", vec2(84.0, 84.0));
     assert_eq!(driver.scene().systems[0].emitter.angles, [90.0, 0.0]);
     driver.press(driver.place("view") + vec2(0.0, 300.0), vec2(100.0, 50.0));
-    let view = driver.viewer.stage.camera.clone();
+    let view = driver.editor.playback.camera.clone();
     assert_ne!(driver.scene().camera, view);
     driver.click("Use as camera");
     assert_eq!(driver.scene().camera, view);
@@ -210,11 +214,14 @@ fn solo_and_mute_follow_a_layer_that_is_renamed_and_moved_and_end_with_the_panel
     driver.click("mute shell");
     driver.enter("Rename", "rocket");
     driver.click("Down");
-    assert_eq!((driver.scene().systems[1].name.as_str(), &driver.viewer.stage.player.muted[..]), ("rocket", &[1][..]));
+    assert_eq!(
+        (driver.scene().systems[1].name.as_str(), &driver.editor.playback.player.muted[..]),
+        ("rocket", &[1][..])
+    );
     driver.click("solo system-3");
-    assert_eq!(driver.viewer.stage.player.muted, [0, 1]);
+    assert_eq!(driver.editor.playback.player.muted, [0, 1]);
     driver.click("Hide");
-    assert!(driver.viewer.stage.player.muted.is_empty());
+    assert!(driver.editor.playback.player.muted.is_empty());
 }
 
 #[derive(Clone, Debug)]
@@ -256,17 +263,17 @@ proptest! {
             if let Gesture::Type(text) = gesture {
                 driver.type_in(text);
             }
-            let text = driver.viewer.document.text();
+            let text = driver.editor.document.text();
             let read = Scene::parse(text, &file).and_then(crate::Player::new);
             prop_assert!(read.is_ok(), "{gesture:?} on {name}: {:?} in\n{text}", read.err());
-            prop_assert_eq!(driver.viewer.stage.player.scene(), driver.scene());
+            prop_assert_eq!(driver.editor.playback.player.scene(), driver.scene());
         }
-        prop_assert!(driver.viewer.document.can_undo());
-        while driver.viewer.document.can_undo() {
-            driver.viewer.act(Action::Undo);
+        prop_assert!(driver.editor.document.can_undo());
+        while driver.editor.document.can_undo() {
+            driver.editor.request(Action::Undo);
         }
         std::fs::remove_file(&file).unwrap();
-        driver.viewer.document.save(&file).unwrap();
+        driver.editor.document.save(&file).unwrap();
         prop_assert_eq!(std::fs::read_to_string(file).unwrap(), FILE);
     }
 }

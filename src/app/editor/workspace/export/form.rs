@@ -1,10 +1,10 @@
 //! The controls of the Export tab. Those that do not apply to the chosen format are left out.
 
-use super::settings::{ExportSettings, Product};
+use super::settings::{ExportKind, ExportSettings};
 use crate::app::editor::number::{self, Field, Number};
 use crate::app::editor::widgets;
 use crate::app::export::Size;
-use crate::app::viewer::stage::Stage;
+use crate::app::viewer::stage::Playback;
 use crate::limits;
 use crate::settings::keys::Choice;
 use crate::settings::units::{self, Unit};
@@ -36,38 +36,38 @@ fn pair(ui: &mut Ui, size: &mut Size, names: [&str; 2], most: f64) {
     bounded(ui, &mut size.height, names[1], 1.0..=most);
 }
 
-pub fn show(ui: &mut Ui, settings: &mut ExportSettings, stage: &Stage) {
+pub fn show(ui: &mut Ui, settings: &mut ExportSettings, playback: &Playback) {
     row(ui, "write", "A flipbook is a grid of frames in one picture, with a .json that describes it", |ui| {
-        let mut product = settings.product;
-        if let Some(index) = widgets::pick(ui, product.word(), product.words(), "export product") {
-            product.choose(index);
-            settings.set_product(product);
+        let mut kind = settings.kind;
+        if let Some(index) = widgets::pick(ui, kind.word(), kind.words(), "export product") {
+            kind.choose(index);
+            settings.set_kind(kind);
         }
-        let extensions = settings.product.extensions();
+        let extensions = settings.kind.extensions();
         let picked = widgets::pick(ui, settings.extension, extensions, "export format");
         settings.extension = picked.map_or(settings.extension, |index| extensions[index]);
     });
-    let is_flipbook = settings.product == Product::Flipbook;
+    let is_flipbook = settings.kind == ExportKind::Flipbook;
     row(ui, "frame size", "In pixels", |ui| {
         let size = if is_flipbook { &mut settings.cell_size } else { &mut settings.picture_size };
         pair(ui, size, ["width", "height"], 8192.0);
     });
-    match settings.product {
-        Product::Flipbook => row(ui, "frames", "Columns and rows", |ui| {
+    match settings.kind {
+        ExportKind::Flipbook => row(ui, "frames", "Columns and rows", |ui| {
             pair(ui, &mut settings.cells, ["columns", "rows"], 64.0);
             ui.label(
                 settings.cell_size.times(settings.cells).map_or("too large".into(), |all| format!("{all} in all")),
             );
         }),
-        Product::Animation | Product::Frames => {
+        ExportKind::Animation | ExportKind::Frames => {
             row(ui, "fps", "Frames a second", |ui| _ = bounded(ui, &mut settings.fps, "fps", 1.0..=240.0));
         }
-        Product::Picture => row(ui, "time", "Move the playhead to choose it", |ui| {
-            ui.label(format!("{:.2} s, at the playhead", stage.time()));
+        ExportKind::Picture => row(ui, "time", "Move the playhead to choose it", |ui| {
+            ui.label(format!("{:.2} s, at the playhead", playback.time()));
         }),
     }
-    if settings.product != Product::Picture {
-        time(ui, settings, stage);
+    if settings.kind != ExportKind::Picture {
+        time(ui, settings, playback);
     }
     row(ui, "framing", "The export is seen from where the view is", |ui| {
         ui.checkbox(&mut settings.fits, "fit to the effect")
@@ -89,8 +89,8 @@ pub fn show(ui: &mut Ui, settings: &mut ExportSettings, stage: &Stage) {
     });
 }
 
-fn time(ui: &mut Ui, settings: &mut ExportSettings, stage: &Stage) {
-    let scene = stage.player.scene();
+fn time(ui: &mut Ui, settings: &mut ExportSettings, playback: &Playback) {
+    let scene = playback.player.scene();
     row(ui, "time", "Which part of the effect", |ui| {
         let endless = scene.endless_system().map(|system| format!("The layer {:?} releases for ever", system.name));
         let mut is_whole = settings.takes_whole(scene);
@@ -98,7 +98,7 @@ fn time(ui: &mut Ui, settings: &mut ExportSettings, stage: &Stage) {
         if tick.on_disabled_hover_text(endless.unwrap_or_default()).changed() {
             settings.is_whole = is_whole;
         }
-        if let Some(range) = &stage.loop_range
+        if let Some(range) = &playback.loop_range
             && ui.button("Take the loop's").clicked()
         {
             settings.is_whole = false;

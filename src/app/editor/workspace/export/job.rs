@@ -9,19 +9,19 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use tempfile::TempDir;
 
 #[derive(Debug, PartialEq)]
-pub enum Ending {
+pub enum JobOutcome {
     Written,
     Cancelled,
     Failed(String),
 }
 
 #[derive(Default)]
-pub struct Progress {
+pub struct JobProgress {
     pub text: String,
     pub share: f32,
 }
 
-impl Progress {
+impl JobProgress {
     /// Of a line such as `frame 3/64`.
     fn read(line: &str) -> Option<Self> {
         let (done, total) = line.rsplit_once(' ')?.1.split_once('/')?;
@@ -30,15 +30,15 @@ impl Progress {
 }
 
 #[derive(Default)]
-pub struct Report {
-    pub progress: Progress,
+pub struct JobStatus {
+    pub progress: JobProgress,
     pub notes: Vec<String>,
     /// None while it runs.
-    pub ending: Option<Ending>,
+    pub outcome: Option<JobOutcome>,
 }
 
-pub struct Job {
-    pub report: Report,
+pub struct ExportJob {
+    pub status: JobStatus,
     process: Child,
     lines: Receiver<String>,
     /// From the line that begins with "error:" on.
@@ -47,7 +47,7 @@ pub struct Job {
     _folder: TempDir,
 }
 
-impl Job {
+impl ExportJob {
     pub fn start(document: &Document, output: &Path, options: &[String]) -> Result<Self> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the export")?;
         let scene = folder.path().join("scene.toml");
@@ -62,36 +62,37 @@ impl Job {
             let mut lines = stderr.split(b'\n').map_while(Result::ok);
             lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
         });
-        let report = Report { progress: Progress { text: "starting".into(), share: 0.0 }, ..Report::default() };
-        Ok(Self { report, process, lines, error: Vec::new(), _folder: folder })
+        let status =
+            JobStatus { progress: JobProgress { text: "starting".into(), share: 0.0 }, ..JobStatus::default() };
+        Ok(Self { status, process, lines, error: Vec::new(), _folder: folder })
     }
 
     /// Takes in what the process has said since.
     pub fn follow(&mut self) {
         loop {
             match self.lines.try_recv() {
-                Ok(line) => self.hear(line),
+                Ok(line) => self.read_line(line),
                 Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => break,
             }
         }
         let is_cancelled = self.process.stdin.is_none();
-        self.report.ending = Some(match self.process.wait() {
-            Ok(status) if status.success() => Ending::Written,
-            _ if is_cancelled => Ending::Cancelled,
-            Ok(status) if self.error.is_empty() => Ending::Failed(format!("it ended with {status}")),
-            Ok(_) => Ending::Failed(self.error.join("\n")),
-            Err(error) => Ending::Failed(error.to_string()),
+        self.status.outcome = Some(match self.process.wait() {
+            Ok(status) if status.success() => JobOutcome::Written,
+            _ if is_cancelled => JobOutcome::Cancelled,
+            Ok(status) if self.error.is_empty() => JobOutcome::Failed(format!("it ended with {status}")),
+            Ok(_) => JobOutcome::Failed(self.error.join("\n")),
+            Err(error) => JobOutcome::Failed(error.to_string()),
         });
     }
 
-    fn hear(&mut self, line: String) {
+    fn read_line(&mut self, line: String) {
         if line.starts_with("error: ") || !self.error.is_empty() {
             self.error.push(line.trim_start_matches("error: ").into());
         } else if line.starts_with("note: ") {
-            self.report.notes.push(line);
-        } else if let Some(progress) = Progress::read(&line) {
-            self.report.progress = progress;
+            self.status.notes.push(line);
+        } else if let Some(progress) = JobProgress::read(&line) {
+            self.status.progress = progress;
         }
     }
 
@@ -101,7 +102,7 @@ impl Job {
     }
 }
 
-impl Drop for Job {
+impl Drop for ExportJob {
     fn drop(&mut self) {
         // This closes its standard input first.
         let _ = self.process.wait();

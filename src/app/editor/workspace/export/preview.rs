@@ -23,10 +23,10 @@ pub struct Preview {
     file: PathBuf,
     cells: Option<Size>,
     /// None until the file has been opened.
-    content: Option<Content>,
+    content: Option<PreviewContent>,
 }
 
-enum Content {
+enum PreviewContent {
     Picture(TextureHandle),
     Flipbook {
         sheet: TextureHandle,
@@ -53,14 +53,15 @@ impl Preview {
     }
 
     pub fn moves(&self) -> bool {
-        matches!(self.content, Some(Content::Flipbook { .. } | Content::Animation(_)))
+        matches!(self.content, Some(PreviewContent::Flipbook { .. } | PreviewContent::Animation(_)))
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let time = ui.input(|input| input.time);
-        match self.content.get_or_insert_with(|| read(ui, &self.file, self.cells).unwrap_or(Content::Unreadable)) {
-            Content::Picture(texture) => paint(ui, texture, WHOLE, ROOM),
-            Content::Flipbook { sheet, cells: Size { width, height }, fps } => {
+        match self.content.get_or_insert_with(|| read(ui, &self.file, self.cells).unwrap_or(PreviewContent::Unreadable))
+        {
+            PreviewContent::Picture(texture) => paint(ui, texture, WHOLE, ROOM),
+            PreviewContent::Flipbook { sheet, cells: Size { width, height }, fps } => {
                 let count = *width * *height;
                 let description = self.file.with_extension("json");
                 let description = description.file_name().unwrap_or_default().display();
@@ -73,8 +74,8 @@ impl Preview {
                     paint(ui, sheet, Rect::from_min_size(corner.to_pos2(), cell), HALF_ROOM);
                 });
             }
-            Content::Animation(animation) => animation.show(ui, time),
-            Content::Unreadable => {}
+            PreviewContent::Animation(animation) => animation.show(ui, time),
+            PreviewContent::Unreadable => {}
         }
     }
 }
@@ -108,9 +109,9 @@ impl Animation {
     }
 }
 
-fn read(ui: &Ui, file: &Path, cells: Option<Size>) -> Option<Content> {
+fn read(ui: &Ui, file: &Path, cells: Option<Size>) -> Option<PreviewContent> {
     if let Some(animation) = Animation::open(file) {
-        return Some(Content::Animation(animation));
+        return Some(PreviewContent::Animation(animation));
     }
     let picture = shrunk(image::open(file).ok()?, TEXTURE_SIDE);
     let description = cells.and_then(|_| std::fs::read(file.with_extension("json")).ok()).unwrap_or_default();
@@ -120,8 +121,8 @@ fn read(ui: &Ui, file: &Path, cells: Option<Size>) -> Option<Content> {
         if is_premultiplied { ColorImage::from_rgba_premultiplied } else { ColorImage::from_rgba_unmultiplied };
     let texture = upload(ui, picture, from_bytes);
     Some(match cells.zip(meta["fps"].as_f64()) {
-        Some((cells, fps)) => Content::Flipbook { sheet: texture, cells, fps },
-        None => Content::Picture(texture),
+        Some((cells, fps)) => PreviewContent::Flipbook { sheet: texture, cells, fps },
+        None => PreviewContent::Picture(texture),
     })
 }
 

@@ -3,17 +3,17 @@
 use crate::Scene;
 use crate::app::cli::Simulation;
 use crate::app::editor::{Document, Source, resolved};
-use crate::app::export::stills::Pattern;
+use crate::app::export::stills::FramePattern;
 use crate::app::export::{Sampling, Size};
 use crate::app::viewer::orbit;
-use crate::app::viewer::stage::Stage;
+use crate::app::viewer::stage::Playback;
 use crate::render::Style;
 use crate::settings::keys::choice;
 use std::path::{Path, PathBuf};
 
 choice! {
     /// What is written.
-    pub enum Product {
+    pub enum ExportKind {
         /// The frames in a grid, with a description in JSON.
         Flipbook = "flipbook",
         /// An animated picture, or a video.
@@ -25,7 +25,7 @@ choice! {
     }
 }
 
-impl Product {
+impl ExportKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Animation => &["gif", "apng", "mp4", "webm", "mov"],
@@ -35,7 +35,7 @@ impl Product {
 }
 
 pub struct ExportSettings {
-    pub product: Product,
+    pub kind: ExportKind,
     /// One of the product's.
     pub extension: &'static str,
     /// The file that the user chose. Its extension follows the format.
@@ -59,7 +59,7 @@ pub struct ExportSettings {
 impl Default for ExportSettings {
     fn default() -> Self {
         Self {
-            product: Product::Flipbook,
+            kind: ExportKind::Flipbook,
             extension: "png",
             chosen: None,
             cells: Size { width: 8, height: 8 },
@@ -85,16 +85,16 @@ impl ExportSettings {
     }
 
     /// A flipbook is for a game, so it starts out fitted and transparent. The others start as the view shows them.
-    pub fn set_product(&mut self, product: Product) {
-        self.product = product;
-        self.extension = product.extensions()[0];
-        self.fits = product == Product::Flipbook;
-        self.is_transparent = product == Product::Flipbook;
+    pub fn set_kind(&mut self, kind: ExportKind) {
+        self.kind = kind;
+        self.extension = kind.extensions()[0];
+        self.fits = kind == ExportKind::Flipbook;
+        self.is_transparent = kind == ExportKind::Flipbook;
     }
 
     /// The product's, with the chosen one first.
     pub fn extensions(&self) -> Vec<&'static str> {
-        let mut extensions = self.product.extensions().to_vec();
+        let mut extensions = self.kind.extensions().to_vec();
         extensions.sort_by_key(|extension| *extension != self.extension);
         extensions
     }
@@ -118,12 +118,13 @@ impl ExportSettings {
         let file = self.file(document);
         let mut name = file.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-%04d.{}", self.extension));
-        if self.product == Product::Frames { file.with_file_name(name) } else { file }
+        if self.kind == ExportKind::Frames { file.with_file_name(name) } else { file }
     }
 
     /// How the files are numbered, if they are.
-    fn pattern(&self, document: &Document) -> Option<Pattern> {
-        Pattern::find(&self.output(document)).filter(|_| matches!(self.product, Product::Frames | Product::Picture))
+    fn pattern(&self, document: &Document) -> Option<FramePattern> {
+        FramePattern::find(&self.output(document))
+            .filter(|_| matches!(self.kind, ExportKind::Frames | ExportKind::Picture))
     }
 
     pub fn first_file(&self, document: &Document) -> PathBuf {
@@ -139,12 +140,12 @@ impl ExportSettings {
     }
 
     pub fn cells(&self) -> Option<Size> {
-        (self.product == Product::Flipbook).then_some(self.cells)
+        (self.kind == ExportKind::Flipbook).then_some(self.cells)
     }
 
     /// Of one frame.
     pub fn size(&self) -> Size {
-        if self.product == Product::Flipbook { self.cell_size } else { self.picture_size }
+        if self.kind == ExportKind::Flipbook { self.cell_size } else { self.picture_size }
     }
 
     pub fn frame_caption(&self) -> String {
@@ -164,12 +165,12 @@ impl ExportSettings {
     }
 
     /// All that follows the scene and the output.
-    pub fn options(&self, stage: &Stage) -> Vec<String> {
-        let scene = stage.player.scene();
-        let Style { mode, pipeline, .. } = stage.offscreen.renderer.style;
+    pub fn options(&self, playback: &Playback) -> Vec<String> {
+        let scene = playback.player.scene();
+        let Style { mode, pipeline, .. } = playback.offscreen.renderer.style;
         let Sampling { supersample, motion_blur } = self.sampling;
-        let mut options = match self.product {
-            Product::Picture => format!("--time {}", (stage.time() * 1e3).round() / 1e3),
+        let mut options = match self.kind {
+            ExportKind::Picture => format!("--time {}", (playback.time() * 1e3).round() / 1e3),
             _ if self.takes_whole(scene) => "--duration auto".into(),
             _ => {
                 let loops = if self.loops { "--loop" } else { "" };
@@ -178,33 +179,33 @@ impl ExportSettings {
         };
         for (is_given, option) in [
             (self.fits, "--fit".into()),
-            (self.product == Product::Flipbook, format!("--sheet {}", self.cells)),
+            (self.kind == ExportKind::Flipbook, format!("--sheet {}", self.cells)),
             (true, format!("--size {}", self.size())),
-            (matches!(self.product, Product::Animation | Product::Frames), format!("--fps {}", self.fps)),
+            (matches!(self.kind, ExportKind::Animation | ExportKind::Frames), format!("--fps {}", self.fps)),
             (self.is_transparent && self.can_be_transparent(), "--transparent".into()),
             (self.is_premultiplied && self.can_be_premultiplied(), "--premultiplied".into()),
             (supersample > 1, format!("--supersample {supersample}")),
             (motion_blur > 0.0, format!("--motion-blur {motion_blur}")),
-            (stage.flags.seed.is_some(), format!("--seed {}", scene.seed)),
+            (playback.flags.seed.is_some(), format!("--seed {}", scene.seed)),
             (mode != Style::default().mode, format!("--mode {mode}")),
             (pipeline != Style::default().pipeline, format!("--pipeline {pipeline}")),
-            (stage.flags.sim == Simulation::Gpu, "--sim gpu".into()),
+            (playback.flags.sim == Simulation::Gpu, "--sim gpu".into()),
         ] {
             options.extend(is_given.then(|| format!(" {option}")));
         }
-        let view = (stage.camera != scene.camera).then(|| orbit::as_arguments(&stage.camera, &scene.camera));
+        let view = (playback.camera != scene.camera).then(|| orbit::as_arguments(&playback.camera, &scene.camera));
         options.split_whitespace().map(String::from).chain(view.into_iter().flatten()).collect()
     }
 
     /// The words of the whole command, for a terminal in the folder that the window was started in.
-    pub fn command(&self, document: &Document, stage: &Stage) -> Vec<String> {
+    pub fn command(&self, document: &Document, playback: &Playback) -> Vec<String> {
         let scene = match document.source {
             Source::Builtin if document.is_on_disk() => document.stem(),
             _ if document.is_on_disk() => as_argument(&document.origin),
             _ => as_argument(&document.origin.with_file_name(document.suggested_name())),
         };
         let head = ["gnist".into(), "render".into(), scene, "-o".into(), as_argument(&self.output(document))];
-        head.into_iter().chain(self.options(stage)).collect()
+        head.into_iter().chain(self.options(playback)).collect()
     }
 }
 
@@ -221,30 +222,29 @@ mod tests {
     use super::*;
     use crate::app::cli::{Cli, Command};
     use crate::app::context::Headless;
-    use crate::app::export::{Alpha, Backdrop, Format};
-    use crate::app::viewer::state::tests::viewer;
+    use crate::app::export::{AlphaMode, Backdrop, ExportFormat};
+    use crate::app::viewer::state::tests::paused_editor;
     use clap::Parser;
 
     #[test]
     fn the_first_offer_is_the_manuals_command_and_every_format_gives_one_that_is_accepted() {
         let context = Headless::new().unwrap();
-        let mut viewer = viewer(&context, Path::new("explosion"));
+        let mut editor = paused_editor(&context, Path::new("explosion"));
         let mut settings = ExportSettings::default();
         settings.choose(Path::new("sheet.png"));
-        let command = settings.command(&viewer.document, &viewer.stage).join(" ");
+        let command = settings.command(&editor.document, &editor.playback).join(" ");
         assert!(include_str!("../../../../../docs/export.md").lines().any(|line| line == command), "{command}");
 
-        viewer.stage.camera.eye[0] = -2.5;
-        for product in [Product::Flipbook, Product::Animation, Product::Frames, Product::Picture] {
-            for extension in product.extensions() {
-                let settings =
-                    ExportSettings { product, extension, is_premultiplied: true, ..ExportSettings::default() };
-                let cli = Cli::try_parse_from(settings.command(&viewer.document, &viewer.stage)).unwrap();
-                assert_eq!(cli.flags.camera(&viewer.document.scene().camera), viewer.stage.camera);
+        editor.playback.camera.eye[0] = -2.5;
+        for kind in [ExportKind::Flipbook, ExportKind::Animation, ExportKind::Frames, ExportKind::Picture] {
+            for extension in kind.extensions() {
+                let settings = ExportSettings { kind, extension, is_premultiplied: true, ..ExportSettings::default() };
+                let cli = Cli::try_parse_from(settings.command(&editor.document, &editor.playback)).unwrap();
+                assert_eq!(cli.flags.camera(&editor.document.scene().camera), editor.playback.camera);
                 let Some(Command::Render(render)) = cli.command else { panic!("it is no export") };
-                let alpha = if render.premultiplied { Alpha::Premultiplied } else { Alpha::Straight };
+                let alpha = if render.premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight };
                 let backdrop = if render.transparent { Backdrop::Transparent(alpha) } else { Backdrop::Scene };
-                Format::of(&render.output.unwrap(), render.duration.is_some(), render.sheet, backdrop).unwrap();
+                ExportFormat::of(&render.output.unwrap(), render.duration.is_some(), render.sheet, backdrop).unwrap();
             }
         }
     }
