@@ -1,23 +1,29 @@
-//! Turns a scene's name and the shared flags into a player and an offscreen target.
+//! The flags that every command shares, and how they turn a scene's name into a player and an offscreen target.
 
-use super::cli::{Flags, Simulation};
 use super::context::Headless;
+use super::export::{OffscreenTarget, Size, progress, temp_file};
 use super::print_stderr;
 use super::scene_file::SceneFile;
-use crate::app::export::{OffscreenTarget, Size, draft, progress};
-use crate::render::Style;
+use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::scene::assets::Assets;
 use crate::scene::builtin::{self, Builtin};
 use crate::scene::read;
-use crate::{Camera, Error, Player, Renderer, Scene, asset};
+use crate::settings::keys::{Choice, choice};
+use crate::settings::units;
+use crate::{Camera, Error, Player, Renderer, Scene, asset, limits};
 use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-pub(super) const DEFAULT_SIZE: Size = Size { width: 1280, height: 720 };
-pub(super) const DEFAULT_FPS: f64 = 60.0;
+pub const DEFAULT_SIZE: Size = Size { width: 1280, height: 720 };
+pub const DEFAULT_FPS: f64 = 60.0;
+const MOST_FPS: f64 = 10_000.0;
+const MOST_THREADS: u32 = 1024;
 
 /// The built-in scene called `name`. If there is none, but a file is called so, the message says that.
-pub(super) fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
+pub fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
     builtin::find(name).map_err(|error| {
         match [format!("{name}.toml"), format!("./{name}")].iter().find(|file| Path::new(file).is_file()) {
             Some(file) => {
@@ -29,30 +35,112 @@ pub(super) fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
 }
 
 /// The name of the built-in scene that `word` asks for, unless it is a path.
-pub(super) fn builtin_name(word: &Path) -> Option<&str> {
+pub fn builtin_name(word: &Path) -> Option<&str> {
     word.to_str().filter(|word| !asset::is_path(word))
 }
 
 /// Reads a scene, and tells of its warnings. No output may replace a file that it is made from.
-pub(super) fn load(word: &Path) -> crate::Result<Scene> {
+pub fn load(word: &Path) -> crate::Result<Scene> {
     let mut assets = Assets::default();
     let file = SceneFile::named(word, &mut assets)?;
-    draft::protect_inputs(assets.wanted.keys());
+    temp_file::protect_inputs(assets.wanted.keys());
     let scene = match file.translation {
         Some(translation) => translation.into_scene(word, &mut assets)?,
         None => read::read(&file.text, word, &mut assets)?,
     };
-    draft::protect_inputs(assets.wanted.keys());
-    draft::protect_inputs(builtin_name(word).is_none().then_some(word));
+    temp_file::protect_inputs(assets.wanted.keys());
+    temp_file::protect_inputs(builtin_name(word).is_none().then_some(word));
     scene.warnings().iter().for_each(|warning| print_stderr(format_args!("warning: {warning}")));
     Ok(scene)
 }
 
 /// A line for each system that `--sim gpu` leaves on the CPU.
-pub(super) fn cpu_notes(player: &Player) -> impl Iterator<Item = String> {
+pub fn cpu_notes(player: &Player) -> impl Iterator<Item = String> {
     let systems = player.scene().systems.iter().enumerate();
     systems
         .filter_map(|(index, system)| Some(format!("{:?} runs on the CPU: {}", system.name, player.cpu_reason(index)?)))
+}
+
+choice! {
+    /// Where particles are born, move and die.
+    pub enum Simulation {
+        /// In the pools on the CPU.
+        Cpu = "cpu",
+        /// In compute shaders.
+        Gpu = "gpu",
+    }
+}
+
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Shared flags")]
+pub struct Flags {
+    /// The moment, in seconds [default: the scene's `preview`; in the window, 0]
+    #[arg(long, global = true, value_name = "S", allow_negative_numbers = true)]
+    #[arg(value_parser = within(0.0..=limits::TIME))]
+    pub time: Option<f64>,
+    /// Frames a second [default: 60; in the window, the display's own rate]
+    #[arg(long, global = true, value_name = "N", value_parser = within(0.01..=MOST_FPS))]
+    pub fps: Option<f64>,
+    /// Other random numbers than the scene's own
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The picture's size in pixels [default: 1280x720]
+    #[arg(long, global = true, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// What each particle is drawn as
+    #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Mode>())]
+    pub mode: Mode,
+    /// Our shaders, or the tutorials' own OpenGL calls
+    #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Pipeline>())]
+    pub pipeline: Pipeline,
+    /// What adds up the splats of particles that are on the CPU
+    #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Splatter>())]
+    pub splatter: Splatter,
+    /// Where particles are simulated
+    #[arg(long, global = true, default_value_t, ignore_case = true, value_parser = word::<Simulation>())]
+    pub sim: Simulation,
+    /// How many threads simulate, and prepare the drawing [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_THREADS)))]
+    pub threads: Option<u32>,
+    /// Where the camera is
+    #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = place)]
+    pub eye: Option<[f32; 3]>,
+    /// What the camera looks at
+    #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = place)]
+    pub target: Option<[f32; 3]>,
+    /// The camera's vertical field of view
+    #[arg(long, global = true, value_name = "DEG", value_parser = within(units::FIELD_OF_VIEW.allowed))]
+    pub fov: Option<f64>,
+    /// Makes the camera orthographic, with a picture so many units high
+    #[arg(long, global = true, value_name = "HEIGHT", conflicts_with = "fov")]
+    #[arg(value_parser = within(units::EXTENT.allowed))]
+    pub ortho: Option<f64>,
+    /// Has the camera move with this object, and look at it. --eye and --target are then offsets from the object
+    #[arg(long, global = true, value_name = "OBJECT")]
+    pub follow: Option<String>,
+}
+
+pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| match text.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        Err(_) if text.contains(',') => Err("write decimals with a point, not a comma".into()),
+        _ => Err(format!("it must be a number from {} to {}", range.start(), range.end())),
+    }
+}
+
+fn place(text: &str) -> Result<[f32; 3], String> {
+    let number = |text: &str| within(units::PLACE.allowed)(text).map(|number| number as f32);
+    let numbers: Vec<f32> = text.split(',').map(number).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|_| "it must be three numbers with commas between them, such as 0,1.5,10".into())
+}
+
+fn word<T: Choice + Default + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::default().words()).map(|word| {
+        let mut value = T::default();
+        value.choose(value.words().iter().position(|known| known.eq_ignore_ascii_case(&word)).unwrap_or(0));
+        value
+    })
 }
 
 impl Flags {
@@ -119,7 +207,7 @@ impl Flags {
 }
 
 /// A player, with OpenGL if the work needs it. The fields are dropped in this order: the context last.
-pub(super) struct HeadlessPlayer {
+pub struct HeadlessPlayer {
     pub player: Player,
     pub offscreen: Option<OffscreenTarget>,
     _context: Option<Headless>,

@@ -1,13 +1,13 @@
 //! `render`: hands a scene to the exporters.
 
+use super::{ClipLength, RenderArgs};
 use crate::Scene;
-use crate::app::cli::{ClipLength, Flags, RenderArgs};
 use crate::app::export::{
-    AlphaMode, Backdrop, Clip, ExportFormat, ExportReport, FrameRenderer, Sampling, draft, ending, has_extension,
-    progress,
+    AlphaMode, Backdrop, Clip, ExportFormat, ExportReport, FrameRenderer, Sampling, auto_duration, has_extension,
+    progress, temp_file,
 };
 use crate::app::print_stderr;
-use crate::app::setup::HeadlessPlayer;
+use crate::app::setup::{Flags, HeadlessPlayer};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
         print_stderr("note: a GIF has no partial opacity, so it is dithered; an .apng or a .webm keeps it");
     }
 
-    draft::catch_interrupts();
+    temp_file::catch_interrupts();
     if arguments.supervised {
         progress::report_to_supervisor();
     }
@@ -40,7 +40,7 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
         if *duration == Some(ClipLength::Auto) { flags.time.unwrap_or(0.0) } else { flags.moment(&headless.player) };
     let seconds = duration.map(|duration| match duration {
         ClipLength::Seconds(seconds) => Ok(seconds),
-        ClipLength::Auto => ending::time_left(&headless.player, start, fps),
+        ClipLength::Auto => auto_duration::time_left(&headless.player, start, fps),
     });
     let clip = Clip { start, duration: seconds.transpose()?, fps, loops: arguments.loops };
     let sampling = Sampling { supersample: arguments.supersample, motion_blur: arguments.motion_blur };

@@ -1,9 +1,12 @@
-//! `list`, `show` and `check`.
+//! The commands that turn a scene into text: `list`, `show`, `check`, `import` and `dump`.
 
-use crate::Scene;
-use crate::app::scene_file::SceneFile;
-use crate::app::{print_stderr, setup};
+use crate::app::export::{has_extension, temp_file};
+use crate::app::print_stderr;
+use crate::app::scene_file::{self, SceneFile};
+use crate::app::setup::{self, Flags, HeadlessPlayer};
 use crate::scene::assets::Assets;
+use crate::scene::text;
+use crate::{Color, Particle, Scene, import};
 use anyhow::{Result, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -38,4 +41,51 @@ pub fn check(files: &[PathBuf], out: &mut impl Write) -> Result<()> {
     }
     ensure!(failed == 0, "{failed} of {} scenes cannot be used", files.len());
     Ok(())
+}
+
+pub fn import(file: &Path, output: Option<&Path>, out: &mut impl Write) -> Result<()> {
+    let mut assets = Assets::default();
+    let Some(translation) = import::translate(&text::read(file)?, file, &mut assets).transpose()? else {
+        let is_scene = Scene::open(file).is_ok();
+        let what =
+            if is_scene { "a scene already, and needs no import" } else { "no .pex, .plist or libGDX 2D .p effect" };
+        anyhow::bail!("{}: is {what}", file.display());
+    };
+    temp_file::protect_inputs(assets.wanted.keys());
+    let default = Path::new(file.file_name().unwrap_or_default()).with_extension("toml");
+    ensure!(output.is_some() || !default.exists(), "{0} exists; to replace it, say -o {0}", default.display());
+    let output = output.unwrap_or(&default);
+    ensure!(
+        has_extension(output, &["toml"]),
+        "cannot write a scene to {}: name it .toml, so that a file of another kind is never overwritten",
+        output.display()
+    );
+    translation.warnings.iter().for_each(|warning| print_stderr(format_args!("warning: {warning}")));
+    for path in scene_file::write(output, translation.text.as_bytes(), &translation.pictures)? {
+        writeln!(out, "{}", path.display())?;
+    }
+    Ok(())
+}
+
+pub fn dump(scene: &Path, flags: &Flags, out: &mut impl Write) -> Result<()> {
+    let mut headless = HeadlessPlayer::new(scene, flags, false)?;
+    flags.play_to_moment(&mut headless.player)?;
+    writeln!(out, "system,id,age,life,x,y,z,vx,vy,vz,size,r,g,b,a")?;
+    for (index, system) in headless.player.scene().systems.iter().enumerate() {
+        let name = as_text(&system.name);
+        for Particle { id, age, life, position, velocity, size, color, .. } in headless.player.particles(index) {
+            let [x, y, z] = position;
+            let [vx, vy, vz] = velocity;
+            let Color { r, g, b, a } = color;
+            writeln!(out, "{name},{id},{age},{life},{x},{y},{z},{vx},{vy},{vz},{size},{r},{g},{b},{a}")?;
+        }
+    }
+    Ok(())
+}
+
+/// A field that stays one piece of text. An apostrophe keeps a spreadsheet from taking it for a formula.
+fn as_text(name: &str) -> String {
+    let is_formula = name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
+    let text = if is_formula { format!("'{name}") } else { name.to_owned() };
+    if text.contains([',', ';', '"', '\t', '\r', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

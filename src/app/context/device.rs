@@ -9,7 +9,7 @@ use glutin::display::Display;
 use glutin::prelude::*;
 
 /// On the first device that works. EGL lists graphics cards before Mesa's software renderer.
-pub(super) fn open() -> Result<CurrentContext> {
+pub fn open() -> Result<CurrentContext> {
     let mut devices: Vec<_> = egl::device::Device::query_devices()?.collect();
     // Mesa's own switch means nothing to another vendor's driver, so it is heeded here.
     if std::env::var("LIBGL_ALWAYS_SOFTWARE").is_ok_and(|value| ["1", "true", "yes"].contains(&value.as_str())) {

@@ -1,17 +1,18 @@
 //! OpenGL contexts: one in a window, or one with no display at all. This is the only code that differs by platform.
 #![allow(unsafe_code)]
 
-pub(super) mod debug;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod device;
 mod surface;
 
-pub(super) use surface::{EventSource, Surface};
+pub use surface::{EventSource, Surface};
 
 use crate::Renderer;
+use crate::app::print_stderr;
 use crate::gl::legacy::Legacy;
 use crate::gl::{ContextOwner, Gl, has_clip_control};
 use anyhow::{Context, Result, anyhow};
+use glow::HasContext;
 use glutin::config::Config;
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext, Version,
@@ -21,6 +22,7 @@ use glutin::prelude::*;
 use raw_window_handle::RawWindowHandle;
 use std::ffi::c_void;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 use winit::window::Window;
@@ -32,7 +34,7 @@ const GET_A_DRIVER: &str = "gnist needs a driver with OpenGL 3.3. Any graphics c
 type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 
 /// A context that is current on this thread. Whatever was made on it must be dropped first.
-pub(super) struct CurrentContext {
+pub struct CurrentContext {
     pub gl: Arc<glow::Context>,
     context: PossiblyCurrentContext,
 }
@@ -41,7 +43,7 @@ impl CurrentContext {
     fn new(context: PossiblyCurrentContext) -> Self {
         let display = context.display();
         let mut gl = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
-        debug::listen(&mut gl);
+        count_errors(&mut gl);
         // The program never asks for these, so it sets them, in case a layer between it and the driver has.
         let clip_control = display.get_proc_address(c"glClipControl");
         if has_clip_control(&gl) && !clip_control.is_null() {
@@ -75,7 +77,7 @@ fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrent
         for [major, minor] in VERSIONS {
             let attributes = ContextAttributesBuilder::new()
                 .with_profile(profile)
-                .with_debug(debug::is_wanted())
+                .with_debug(is_debugging())
                 .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
             match unsafe { config.display().create_context(config, &attributes.build(window)) } {
                 Ok(context) => return Ok(context),
@@ -88,7 +90,7 @@ fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrent
 
 /// The default menu on macOS has a Quit that ends the program without a word to the window, so it is left out. The
 /// window takes Cmd+Q itself, and can then ask about unsaved changes.
-pub(super) fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
+pub fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
     let mut builder = EventLoop::builder();
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
@@ -96,7 +98,7 @@ pub(super) fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
 }
 
 /// A context for drawing off the screen.
-pub(super) enum Headless {
+pub enum Headless {
     #[cfg(all(unix, not(target_vendor = "apple")))]
     Device(CurrentContext),
     Hidden {
@@ -132,4 +134,31 @@ impl Headless {
             Self::Hidden { surface, .. } => surface.current.renderer(),
         }
     }
+}
+
+static ERRORS: AtomicUsize = AtomicUsize::new(0);
+
+/// With `GNIST_GL_DEBUG` set, the driver reports every error in our calls, and any makes the program fail.
+fn is_debugging() -> bool {
+    std::env::var_os("GNIST_GL_DEBUG").is_some()
+}
+
+fn count_errors(gl: &mut glow::Context) {
+    let report = |_source: u32, kind: u32, _id: u32, _severity: u32, message: &str| {
+        if matches!(kind, glow::DEBUG_TYPE_ERROR | glow::DEBUG_TYPE_UNDEFINED_BEHAVIOR) {
+            ERRORS.fetch_add(1, Ordering::Relaxed);
+            print_stderr(format_args!("OpenGL error: {message}"));
+        }
+    };
+    if is_debugging() && gl.supports_debug() {
+        unsafe {
+            gl.enable(glow::DEBUG_OUTPUT);
+            gl.enable(glow::DEBUG_OUTPUT_SYNCHRONOUS);
+            gl.debug_message_callback(report);
+        }
+    }
+}
+
+pub fn error_count() -> usize {
+    ERRORS.load(Ordering::Relaxed)
 }

@@ -14,12 +14,12 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowAttributes};
 
 /// What a window is made by: an event loop that runs, or one that never will.
-pub(in crate::app) enum EventSource<'a> {
+pub enum EventSource<'a> {
     Running(&'a ActiveEventLoop),
     Idle(&'a EventLoop<()>),
 }
 
-pub(in crate::app) struct Surface {
+pub struct Surface {
     pub current: CurrentContext,
     surface: glutin::surface::Surface<WindowSurface>,
     pub window: Window,

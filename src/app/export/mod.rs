@@ -1,66 +1,149 @@
 //! Takes an effect out of gnist: pictures, animations, flipbooks and sound.
 //!
-//! An [`OffscreenTarget`] draws, and a [`FrameRenderer`] makes frames of that. A [`Clip`] plays a scene and hands them, one at a
-//! time, to the [`FrameSink`] of a [`ExportFormat`].
-//! Every sink writes into a [`TempFile`], so no file is touched before all of the work has succeeded.
+//! A [`Clip`] plays a stretch of a scene. A [`FrameRenderer`] draws its frames on an [`OffscreenTarget`], and each goes
+//! to the [`FrameSink`] of an [`ExportFormat`]. Every sink writes a [`TempFile`], so no file of the user's is touched
+//! before all of the work has succeeded.
 
-mod apng;
-mod clip;
-pub(crate) mod contact;
-mod coverage;
-pub(crate) mod draft;
-pub(crate) mod ending;
-mod exposure;
-mod film;
-mod fit;
-mod format;
+pub mod audio;
+pub mod auto_duration;
+mod auto_fit;
+pub mod formats;
+mod frame_renderer;
 mod frames;
-mod gif;
-mod lap;
-pub(crate) mod mixer;
+mod looping;
 mod offscreen;
-pub(crate) mod progress;
-mod sheet;
-pub(crate) mod sounds;
-pub(crate) mod stills;
-mod synth;
-mod video;
-pub(crate) mod wav;
+pub mod progress;
+pub mod sounds;
+pub mod temp_file;
 
-pub(crate) use clip::Clip;
-pub(crate) use exposure::Sampling;
-pub(crate) use film::{ExportReport, FrameRenderer};
-pub(crate) use fit::Crop;
-pub(crate) use format::{ExportFormat, has_extension};
-pub(crate) use offscreen::{AlphaMode, Backdrop, OffscreenTarget, Size};
+pub use formats::{ExportFormat, has_extension};
+pub use frame_renderer::{ExportReport, FrameRenderer, Sampling};
+pub use offscreen::{AlphaMode, Backdrop, OffscreenTarget, Size};
+pub use temp_file::TempFile;
 
-use anyhow::Result;
-use draft::TempFile;
-use image::DynamicImage;
+use crate::{Player, limits};
+use anyhow::{Result, ensure};
+use audio::Recorder;
+use auto_fit::AutoFit;
+use formats::animation::{Apng, Gif, SHORTEST_APNG_DELAY, most_gif_frames};
+use formats::sheet::{Sheet, SheetLayout};
+use formats::stills::{ImageEncoding, Stills};
+use formats::video::Video;
+use formats::{FrameSink, FrameTiming};
+use frame_renderer::Shutter;
+use progress::{Progress, play_to};
 use std::path::Path;
 
-/// Which moments an animation shows.
+/// A stretch of a scene's time, in seconds.
 #[derive(Clone, Copy, Debug)]
-struct FrameTiming {
-    frames: u32,
-    /// Seconds from one frame to the next.
-    step: f64,
+pub struct Clip {
+    pub start: f64,
+    /// None for one picture.
+    pub duration: Option<f64>,
+    pub fps: f64,
+    pub loops: bool,
 }
 
-impl FrameTiming {
-    fn duration(self) -> f64 {
-        f64::from(self.frames) * self.step
+impl Clip {
+    /// Writes the pictures, the sound, or both.
+    pub fn export(
+        self,
+        player: &mut Player,
+        mut renderer: Option<FrameRenderer<'_>>,
+        audio: Option<&Path>,
+    ) -> Result<ExportReport> {
+        let timing = self.timing(renderer.as_ref().map(|renderer| &renderer.format))?;
+        let mut report = ExportReport::default();
+        if let Some(FrameRenderer { format: ExportFormat::Numbered(pattern, _), .. }) = &renderer {
+            report.stale_frames = pattern.check_frames(timing.frames)?;
+        }
+        let has_sound = player.scene().has_sound();
+        let video = renderer.as_ref().filter(|renderer| has_sound && matches!(renderer.format, ExportFormat::Video(_)));
+        let sound_file = audio.or(video.map(|renderer| renderer.path)).map(TempFile::beside).transpose()?;
+        renderer.iter_mut().try_for_each(FrameRenderer::prepare)?;
+        let mut sink = renderer.as_ref().map(|renderer| self.sink(renderer, timing)).transpose()?;
+
+        // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
+        let loop_period = self.duration.filter(|_| self.loops);
+        let fps = loop_period.map_or(self.fps, |loop_period| (loop_period * self.fps).round().max(1.0) / loop_period);
+        let start = loop_period.map_or(Ok(self.start), |loop_period| player.enter_loop(self.start, loop_period))?;
+        let length = renderer.as_ref().map_or(0.0, |renderer| renderer.sampling.motion_blur * timing.step);
+        let shutter = |frame: u32| Shutter { middle: start + f64::from(frame) * timing.step, length };
+        play_to(player, shutter(0).at(0.0), fps)?;
+        player.check_loop()?;
+
+        if let Some((renderer, sink)) = renderer.as_mut().zip(sink.as_mut()) {
+            if renderer.fits {
+                let shares: &[f64] = if length > 0.0 { &[0.0, 0.5, 1.0] } else { &[0.5] };
+                let of_frame = |frame: u32| shares.iter().map(move |&share| shutter(frame).at(share));
+                let moments: Vec<f64> = (0..timing.frames).flat_map(of_frame).collect();
+                AutoFit { moments: &moments, fps, size: renderer.size }.fit(player, renderer.offscreen)?;
+            }
+            let origin = renderer.view(player).project(player.followed_place(&player.scene().camera));
+            sink.set_pivot(origin.map_or([0.5; 2], |place| [0.5 + place.x / 2.0, 0.5 - place.y / 2.0]));
+        }
+
+        let mut recorder = sound_file.map(|temp| Recorder::new(temp, start)).transpose()?;
+        let mut progress = Progress::new("frame", timing.frames.into());
+        for frame in 1..=timing.frames {
+            match renderer.as_mut().zip(sink.as_mut()) {
+                Some((renderer, sink)) => sink.push(renderer.frame(player, shutter(frame - 1), fps, &mut report)?)?,
+                None => report.most_alive = report.most_alive.max(player.active_count()),
+            }
+            if frame < timing.frames {
+                player.play_frames(shutter(frame).at(0.0), fps)?;
+            } else if recorder.is_some() {
+                player.play_frames(shutter(frame).middle, fps)?;
+            }
+            recorder.iter_mut().try_for_each(|recorder| recorder.catch_up(player))?;
+            progress.reach(frame.into())?;
+        }
+
+        let sound = recorder.map(Recorder::finish).transpose()?;
+        let wav = sound.as_ref().map(TempFile::path);
+        let pictures = sink.map_or(Ok(Vec::new()), |sink| sink.finish(wav.as_deref()))?;
+        TempFile::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))?;
+        Ok(report)
+    }
+
+    fn timing(self, format: Option<&ExportFormat>) -> Result<FrameTiming> {
+        let Some(duration) = self.duration else { return Ok(FrameTiming { frames: 1, step: 1.0 / self.fps }) };
+        let frames = ((duration * self.fps).round() as u32).max(1);
+        let spread = |frames: u32| FrameTiming { frames, step: duration / f64::from(frames) };
+        let for_browsers = spread(frames.min(most_gif_frames(duration)));
+        Ok(match format {
+            Some(ExportFormat::Sheet(cells, _)) => {
+                let frames = cells.width * cells.height;
+                let most = limits::CELLS;
+                ensure!(frames <= most, "a sheet of {cells} has {frames} frames; the most is {most}");
+                spread(frames)
+            }
+            Some(ExportFormat::Gif) => for_browsers,
+            Some(ExportFormat::Apng) if 1.0 / self.fps < SHORTEST_APNG_DELAY => for_browsers,
+            Some(_) if !self.loops => FrameTiming { frames, step: 1.0 / self.fps },
+            _ => spread(frames),
+        })
+    }
+
+    fn sink(self, renderer: &FrameRenderer<'_>, timing: FrameTiming) -> Result<Box<dyn FrameSink>> {
+        let temp = TempFile::beside(renderer.path)?;
+        let size = renderer.size;
+        let backdrop = renderer.offscreen.backdrop;
+        let encoding = |format| ImageEncoding { format, alpha: backdrop.alpha() };
+        Ok(match renderer.format.clone() {
+            ExportFormat::Still(format) => Box::new(Stills::new(temp, encoding(format), None)),
+            ExportFormat::Numbered(pattern, format) => Box::new(Stills::new(temp, encoding(format), Some(pattern))),
+            ExportFormat::Sheet(cells, format) => {
+                let layout = SheetLayout { cells, cell: size, timing, loops: self.loops, pivot: [0.5; 2] };
+                Box::new(Sheet::new(temp, renderer.path, encoding(format), layout)?)
+            }
+            ExportFormat::Gif => Box::new(Gif::new(temp, size, timing)?),
+            ExportFormat::Apng => Box::new(Apng::new(temp, size, timing)?),
+            ExportFormat::Video(container) => Box::new(Video::new(temp, container, size, timing, backdrop)?),
+        })
     }
 }
 
-/// Where frames go. A sink holds at most one picture, so memory does not grow with the duration.
-trait FrameSink {
-    /// Tells it where the effect's origin is, in shares of a frame from its top left.
-    fn set_pivot(&mut self, _pivot: [f32; 2]) {}
-
-    /// A frame has floats if the format is HDR, and otherwise bytes.
-    fn push(&mut self, frame: DynamicImage) -> Result<()>;
-
-    /// Completes the files. `sound` is a WAV file, for a format that can hold one.
-    fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Vec<TempFile>>;
+pub mod draft {
+    pub use super::TempFile as Draft;
 }

@@ -1,6 +1,6 @@
 //! Draws a scene into a picture of its own, off the screen.
 
-use super::Crop;
+use super::auto_fit::Crop;
 use crate::asset::picture::{check_size, straighten};
 use crate::gl::{Destination, Framebuffer, TextureFormat};
 use crate::{Camera, Depth, DrawReport, Fallback, Player, PostProcessing, Renderer, Result, View, World};
@@ -9,7 +9,7 @@ use nalgebra::{Matrix4, Vector2, Vector3};
 
 /// A width and a height, of pixels or of a sheet's cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Size {
+pub struct Size {
     pub width: u32,
     pub height: u32,
 }
@@ -48,7 +48,7 @@ impl std::fmt::Display for Size {
 
 /// What lies behind the particles.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Backdrop {
+pub enum Backdrop {
     /// The scene's background, with its flashes.
     Scene,
     Transparent(AlphaMode),
@@ -56,7 +56,7 @@ pub(crate) enum Backdrop {
 
 /// How a transparent picture's colours are stored. Its alpha is the largest of coverage, red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum AlphaMode {
+pub enum AlphaMode {
     Straight,
     Premultiplied,
 }
@@ -83,7 +83,7 @@ impl Backdrop {
     }
 }
 
-pub(crate) struct OffscreenTarget {
+pub struct OffscreenTarget {
     pub renderer: Renderer,
     pub target: Framebuffer,
     pub backdrop: Backdrop,

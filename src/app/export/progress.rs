@@ -1,6 +1,6 @@
 //! Shows on standard error how far long work has come: a bar on a terminal, and elsewhere a line now and then.
 
-use super::draft::{check_interrupt, interrupt};
+use super::temp_file::{check_interrupt, interrupt};
 use crate::Player;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,7 +17,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 static IS_SUPERVISED: AtomicBool = AtomicBool::new(false);
 
 /// For an export that the window has started: lines of progress come often, and the work stops when standard input ends.
-pub(crate) fn report_to_supervisor() {
+pub fn report_to_supervisor() {
     IS_SUPERVISED.store(true, Ordering::Relaxed);
     std::thread::spawn(|| {
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
@@ -29,7 +29,7 @@ fn unless_supervised(wait: Duration) -> Instant {
     Instant::now() + if IS_SUPERVISED.load(Ordering::Relaxed) { BETWEEN_REPORTS } else { wait }
 }
 
-pub(crate) struct Progress {
+pub struct Progress {
     what: &'static str,
     total: u64,
     next_report: Instant,
@@ -64,7 +64,7 @@ impl Drop for Progress {
 }
 
 /// Plays on to `time` by frames, showing progress.
-pub(crate) fn play_to(player: &mut Player, time: f64, fps: f64) -> Result<()> {
+pub fn play_to(player: &mut Player, time: f64, fps: f64) -> Result<()> {
     let frames = player.frames_to(time, fps)?;
     let from = player.clock();
     let mut progress = Progress::new("seconds played", (time - from).ceil() as u64);

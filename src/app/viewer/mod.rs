@@ -1,68 +1,38 @@
-//! The window. Keys and controls become [`action::Action`]s, which the [`state::Editor`] carries out.
+//! The window's event loop. The [`Viewer`] turns its events into the editor's actions, and draws its frames.
 
-pub(super) mod action;
-mod dialog;
-mod guide;
-mod interface;
-mod meter;
-pub(super) mod orbit;
+mod input;
+mod layout;
 mod overlay;
-mod pace;
-mod picker;
-pub(super) mod question;
-mod screen;
-pub(super) mod shell;
-#[cfg(feature = "sound")]
-mod speaker;
-pub(super) mod split;
-pub(super) mod stage;
-pub(super) mod state;
-pub(super) mod theme;
-mod throttle;
-pub(super) mod widget_log;
+mod widget_log;
+mod window;
 
-use super::cli::{self, Flags};
-use super::editor::{Document, files};
-use super::{context, print_stderr};
+use crate::app::editor::files::state::state_folder;
+use crate::app::editor::{Document, Startup};
+use crate::app::setup::Flags;
+use crate::app::{context, print_stderr};
 use anyhow::{Result, anyhow};
-use image::RgbaImage;
-use screen::Viewer;
-use std::path::PathBuf;
+use std::path::Path;
+use window::Viewer;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
-/// What the command line asked for, read before any window is opened.
-pub(super) struct Startup {
-    document: Document,
-    reference: Option<RgbaImage>,
-    is_paused: bool,
-    flags: Flags,
-    state_folder: Option<PathBuf>,
-}
-
-pub(super) fn open(arguments: &cli::ViewerArgs, flags: &Flags) -> Result<()> {
-    let document = Document::open(&arguments.scene)?;
-    let reference = arguments.reference.as_deref().map(crate::asset::picture::open).transpose()?;
+pub fn open(scene: &Path, reference: Option<&Path>, is_paused: bool, flags: &Flags) -> Result<()> {
+    let document = Document::open(scene)?;
+    let reference = reference.map(crate::asset::picture::open).transpose()?;
     let no_display = |error: EventLoopError| {
         // winit's text starts with its own file and line.
         let cause = error.to_string().rsplit(": ").next().unwrap_or_default().to_owned();
         anyhow!(
             "cannot open a window, for there is no display ({cause}). Run gnist on a desktop, or write a picture, \
              which needs none:\n  gnist render {} -o picture.png",
-            arguments.scene.display()
+            scene.display()
         )
     };
     let events = context::event_loop().map_err(no_display)?;
-    let request = Startup {
-        document,
-        reference,
-        is_paused: arguments.paused,
-        flags: flags.clone(),
-        state_folder: files::state_folder(),
-    };
+    let request = Startup { document, reference, is_paused, flags: flags.clone(), state_folder: state_folder() };
     let mut shell = Application { request: Some(request), screen: None, outcome: Ok(()) };
     events.run_app(&mut shell)?;
     shell.outcome

@@ -1,18 +1,20 @@
 //! What is written over the picture: the guide, the figures, the keys, the divider, and messages.
 
-use super::action::{Action, LEGEND};
-use super::guide;
-use super::meter::FrameTimer;
-use super::split::{Comparison, SplitView};
-use super::stage::Playback;
-use super::state::Editor;
-use super::theme::{ACCENT, ERROR, FAINT, TEXT};
-use crate::app::cli::Simulation;
-use crate::app::cli::compare::difference::DIFFERENCE_GAIN;
+use super::input::LEGEND;
+use crate::Scene;
+use crate::app::editor::theme::{ACCENT, ERROR, FAINT, TEXT};
 use crate::app::editor::widgets::Named;
-use crate::app::way::RenderPath;
-use crate::render::Style;
-use egui::{Align2, Area, Color32, CursorIcon, Frame, Grid, Id, Pos2, Rect, RichText, Sense, Ui, pos2, vec2};
+use crate::app::editor::{Action, Editor};
+use crate::app::playback::split_view::{Comparison, SplitView};
+use crate::app::playback::{FrameTimer, Playback};
+use crate::app::render_path::{DIFFERENCE_GAIN, RenderPath};
+use crate::app::setup::Simulation;
+use crate::render::{Mode, Pipeline, Style};
+use egui::text::LayoutJob;
+use egui::{
+    Align2, Area, Color32, CursorIcon, FontId, Frame, Grid, Id, Label, Pos2, Rect, RichText, Sense, TextFormat, Ui,
+    pos2, vec2,
+};
 
 const MARGIN: f32 = 8.0;
 /// The width of the text in the left card.
@@ -30,8 +32,8 @@ pub fn show(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Action>)
         card(ui, "figures", pos2(inside.left(), top), Align2::LEFT_TOP, |ui| {
             ui.set_width(COLUMN);
             let scene = editor.playback.player.scene();
-            guide::paragraph(ui, &scene.title, 18.0);
-            guide::paragraph(ui, &scene.description, 14.0);
+            paragraph(ui, &scene.title, 18.0);
+            paragraph(ui, &scene.description, 14.0);
             ui.separator();
             figures(ui, &editor.playback);
             if !has_room_for_keys {
@@ -49,7 +51,7 @@ pub fn show(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Action>)
     if let Some(caption) = player.scene().caption_at(player.time()).filter(|_| editor.shows_overlay) {
         card(ui, "caption", pos2(view.center().x, foot), Align2::CENTER_BOTTOM, |ui| {
             ui.set_max_width(text_width(inside));
-            guide::paragraph(ui, caption, 17.0);
+            paragraph(ui, caption, 17.0);
         });
     }
 }
@@ -68,7 +70,7 @@ fn bar(ui: &Ui, inside: Rect, editor: &Editor, actions: &mut Vec<Action>) -> Rec
             if ui.button(RichText::new("Scenes").color(TEXT)).clicked() {
                 actions.push(Action::ToggleSceneList);
             }
-            guide::render_path_line(ui, editor.playback.offscreen.renderer.style);
+            render_path_line(ui, editor.playback.offscreen.renderer.style);
         });
     };
     area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
@@ -205,4 +207,57 @@ fn divider(ui: &Ui, view: Rect, split: &mut SplitView, style: Style, comparison:
     }
     ui.painter().vline(x, view.y_range(), (1.0, ACCENT));
     ui.painter().circle_filled(pos2(x, view.center().y), 6.0, ACCENT);
+}
+
+/// A description or a caption is cut after so many letters, so that it cannot cover the picture.
+const LONGEST_TEXT: usize = 400;
+
+/// One line on what M and F have chosen, and whose way that is.
+pub fn render_path_line(ui: &mut Ui, style: Style) {
+    let [primitive, whose] = match style.mode {
+        Mode::Sprite => ["Point sprites", " (M), tutorial B's way, drawn by "],
+        Mode::Quad => ["Textured quads", " (M), tutorial A's way, drawn by "],
+        Mode::Splat => ["Splats", " (Shift+M), our own way, drawn by "],
+    };
+    let pipeline = match style.pipeline {
+        Pipeline::Shader => "our shaders",
+        Pipeline::Fixed => "that tutorial's OpenGL calls",
+    };
+    let mut line = LayoutJob::default();
+    let promise = "When you press M or F, the picture is meant to stay the same.";
+    for (text, color) in [(primitive, ACCENT), (whose, TEXT), (pipeline, ACCENT), (" (F). ", TEXT), (promise, FAINT)] {
+        line.append(text, 0.0, TextFormat::simple(FontId::proportional(14.0), color));
+    }
+    ui.add(Label::new(line).wrap());
+}
+
+/// A line that a scene file has written.
+pub fn paragraph(ui: &mut Ui, text: &str, size: f32) {
+    let mut letters = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+    let mut text: String = letters.by_ref().take(LONGEST_TEXT).collect();
+    text.extend(letters.nth(1).map(|_| '…'));
+    if !text.is_empty() {
+        ui.add(Label::new(RichText::new(text.trim_end()).size(size).color(TEXT)).wrap());
+    }
+}
+
+impl Scene {
+    pub(crate) fn caption_at(&self, time: f64) -> Option<&str> {
+        let begun = self.captions.iter().filter(|caption| caption.at <= time);
+        let latest = begun.max_by(|first, second| first.at.total_cmp(&second.at))?;
+        Some(latest.text.trim()).filter(|text| !text.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caption_lasts_until_the_next_in_time_whatever_their_order_in_the_file() {
+        let text = "format = 1\ncaption = [{ at = 2, text = 'two' }, { at = 1, text = 'one' }, { at = 3 }]";
+        let scene = Scene::parse(text, "test.toml").unwrap();
+        let shown = [0.9, 1.0, 1.9, 2.0, 3.5].map(|time| scene.caption_at(time));
+        assert_eq!(shown, [None, Some("one"), Some("one"), Some("two"), None]);
+    }
 }

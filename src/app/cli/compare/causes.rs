@@ -2,8 +2,8 @@
 //! picture meets its condition, on this driver.
 
 use crate::app::cli::footprint::ReferenceProjector;
-use crate::app::cli::probe::PointQuirks;
 use crate::app::export::OffscreenTarget;
+use crate::app::render_path::PointQuirks;
 use crate::draw::material::Material;
 use crate::draw::needs::TargetNeeds;
 use crate::{Mode, Player, Result};

@@ -1,9 +1,9 @@
-//! A study as text, as JSON, and as a sheet of pictures.
+//! What `compare` has measured: as text, as JSON, and as a sheet of pictures.
 
-use super::difference::{DIFFERENCE_GAIN, Difference, IDENTICAL, amplified};
-use super::study::{Measurements, NARROWEST, Pair, TimedDraw};
+use super::{Difference, IDENTICAL, Measurements, NARROWEST, Pair, TimedDraw, amplified};
+use crate::app::cli::gallery::ContactSheet;
 use crate::app::export::Size;
-use crate::app::export::contact::ContactSheet;
+use crate::app::render_path::DIFFERENCE_GAIN;
 use anyhow::Result;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, Rgba, RgbaImage};

@@ -1,15 +1,15 @@
 //! `selftest`: draws small scenes through every path that the driver offers, and holds each picture to the bounds that
 //! OpenGL sets a rasteriser.
 
-mod answer;
 mod bounds;
 mod cases;
 mod report;
 
-use super::probe::PointQuirks;
-use crate::app::cli::{SelftestArgs, Simulation};
+use super::SelftestArgs;
 use crate::app::context::Headless;
 use crate::app::export::{OffscreenTarget, Size};
+use crate::app::render_path::PointQuirks;
+use crate::app::setup::Simulation;
 use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::{DrawReport, Player, Renderer, View};
 use anyhow::{Result, ensure};
@@ -60,7 +60,7 @@ pub fn run(arguments: &SelftestArgs, out: &mut impl Write) -> Result<()> {
     let mut offscreen = OffscreenTarget::new(context.renderer()?, SIZE)?;
     let gl = offscreen.renderer.gl.clone();
     let granularity = f64::from(gl.point_granularity());
-    let answer = |case: &TestCase| Ok(answer::bounds(&play(case, None)?, case.texture, SIZE, granularity));
+    let answer = |case: &TestCase| Ok(bounds::expected(&play(case, None)?, case.texture, SIZE, granularity));
     let answers: Vec<PixelBounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
 
     let mut embedded = OffscreenTarget::new(Renderer::new(offscreen.renderer.gl.context())?, SIZE)?;
@@ -148,7 +148,7 @@ mod tests {
     fn no_case_is_passed_by_drawing_nothing() {
         let background = RgbaImage::from_pixel(SIZE.width, SIZE.height, Rgba([0x10, 0x20, 0x30, 0xff]));
         for case in &CASES {
-            let bounds = answer::bounds(&play(case, None).unwrap(), case.texture, SIZE, 0.125);
+            let bounds = bounds::expected(&play(case, None).unwrap(), case.texture, SIZE, 0.125);
             assert!(bounds.excess(&background).is_some_and(|excess| excess.pixels >= 10), "{}", case.name);
         }
     }

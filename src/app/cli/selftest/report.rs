@@ -1,6 +1,6 @@
 //! What `selftest` found, as text to paste into a bug report, and as JSON.
 
-use crate::app::cli::probe::PointQuirks;
+use crate::app::render_path::PointQuirks;
 use crate::gl::Gl;
 use serde_json::{Value, json};
 use std::env::consts::{ARCH, OS};

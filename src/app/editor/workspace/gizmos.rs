@@ -1,11 +1,11 @@
 //! Draws the handles in the view, and follows the mouse when one is dragged.
 
-use super::projector::ViewProjector;
+use super::guides::ViewProjector;
+use super::handles::{GizmoHandle, GizmoHandles, HandleValue, circle};
 use crate::Player;
-use crate::app::editor::KeyEdit;
-use crate::app::editor::handles::{GizmoHandle, GizmoHandles, HandleValue, circle};
+use crate::app::editor::rewrite::KeyEdit;
+use crate::app::editor::theme::{ACCENT, AXES, TEXT};
 use crate::app::editor::widgets::{self, Named};
-use crate::app::viewer::theme::{ACCENT, AXES, TEXT};
 use crate::sim::Vec3;
 use egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2};
 

@@ -1,11 +1,12 @@
 //! The head of a layer's row: solo and mute, its name under its parent's, and how many of its particles are alive.
 
 use super::{Workspace, toolbars};
+use crate::app::editor::action::Action;
+use crate::app::editor::theme::{ACCENT, ERROR, FAINT, TEXT};
 use crate::app::editor::widgets::{self, Named};
-use crate::app::viewer::action::Action;
-use crate::app::viewer::theme::{ACCENT, ERROR, FAINT, TEXT};
-use crate::{Player, Scene};
+use crate::{Player, Scene, SystemSettings};
 use egui::{Align2, Color32, FontId, Id, Key, Layout, Rect, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
+use std::collections::HashSet;
 
 const SWITCH_WIDTH: f32 = 20.0;
 const COUNT_WIDTH: f32 = 48.0;
@@ -113,6 +114,39 @@ fn rename(ui: &mut Ui, rect: Rect, renaming: &mut Renaming) -> bool {
         widgets::select_all(&field);
     }
     !field.has_focus()
+}
+
+/// Layers by the name that seeds them, which a rename and a move leave as it is.
+#[derive(Default)]
+pub struct LayerSet(HashSet<String>);
+
+impl LayerSet {
+    pub fn has(&self, system: &SystemSettings) -> bool {
+        self.0.contains(system.seeding_name())
+    }
+
+    pub fn toggle(&mut self, system: &SystemSettings) {
+        if !self.0.remove(system.seeding_name()) {
+            self.0.insert(system.seeding_name().into());
+        }
+    }
+}
+
+/// Which layers are muted or soloed. It changes only the view, and is not saved with the scene.
+#[derive(Default)]
+pub struct SoloMute {
+    pub muted: LayerSet,
+    pub soloed: LayerSet,
+}
+
+impl SoloMute {
+    /// If any layer is soloed, those that are not. Otherwise those that are muted.
+    pub fn hidden(&self, scene: &Scene) -> Vec<usize> {
+        let has_solo = scene.systems.iter().any(|system| self.soloed.has(system));
+        let is_hidden =
+            |system: &SystemSettings| if has_solo { !self.soloed.has(system) } else { self.muted.has(system) };
+        (0..scene.systems.len()).filter(|&index| is_hidden(&scene.systems[index])).collect()
+    }
 }
 
 #[cfg(test)]

@@ -1,15 +1,14 @@
 //! The panel under the view: a ruler, and a row for each layer with its name and its track.
 
 use super::toolbars::{self, SHORTEST_LOOP};
-use super::tracks::{LayerTrack, TimeAxis, TrackDrag};
+use super::tracks::{self, LayerSpan, LayerTrack, TimeAxis, TrackDrag};
 use super::{Tab, layer_list};
-use crate::app::editor::LayerEdit;
-use crate::app::editor::spans::{self, LayerSpan};
+use crate::app::editor::Editor;
+use crate::app::editor::action::Action;
+use crate::app::editor::layers::LayerEdit;
+use crate::app::editor::theme::{ACCENT, FAINT, LOOP};
 use crate::app::editor::widgets::Named;
-use crate::app::viewer::action::Action;
-use crate::app::viewer::stage::Playback;
-use crate::app::viewer::state::Editor;
-use crate::app::viewer::theme::{ACCENT, FAINT, LOOP};
+use crate::app::playback::Playback;
 use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 
 const ROW_HEIGHT: f32 = 20.0;
@@ -30,10 +29,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let panel = egui::Panel::bottom("timeline").resizable(true).default_size(220.0);
     panel.size_range(0.0..=0.6 * room).min_size(110_f32.min(0.6 * room)).show(ui, |ui| {
         let Editor { workspace, playback, .. } = editor;
-        let spans = spans::of(playback.player.scene(), &playback.player.effect.family);
+        let spans = tracks::layer_spans(playback.player.scene(), &playback.player.effect.family);
         workspace.timeline.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
         let held = workspace.timeline.drag.as_ref().map(|drag| drag.length);
-        let fitted = spans::length(playback.player.scene(), &spans);
+        let fitted = tracks::timeline_length(playback.player.scene(), &spans);
         let length = held.unwrap_or(fitted);
 
         ui.add_space(4.0);

@@ -2,12 +2,11 @@
 
 use super::Tab;
 use super::gizmos::Tool;
+use crate::app::editor::action::Action;
+use crate::app::editor::layers::{CHILDREN, LAYERS, LayerEdit, Preset};
 use crate::app::editor::number::{self, Field};
-use crate::app::editor::presets::{CHILDREN, LAYERS, Preset};
-use crate::app::editor::{LayerEdit, widgets};
-use crate::app::viewer::action::Action;
-use crate::app::viewer::stage::Playback;
-use crate::app::viewer::state::Editor;
+use crate::app::editor::{Editor, widgets};
+use crate::app::playback::Playback;
 use crate::settings::keys::Choice;
 use crate::settings::units::{self, Unit};
 use egui::{Button, Ui, vec2};

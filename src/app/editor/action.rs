@@ -1,0 +1,206 @@
+//! What the user can ask of the window, by a key or a control, and what each request does.
+
+use super::document::Document;
+use super::export::command::{camera_arguments, shell_line};
+use super::files::questions::Question;
+use super::files::scene_list::SceneList;
+use super::files::{FilePurpose, PendingSave};
+use super::layers::LayerEdit;
+use super::workspace::Tab;
+use super::{Direction, Editor};
+use crate::app::setup::Simulation;
+use crate::render::{Mode, Pipeline};
+use anyhow::Result;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    NextScene,
+    PreviousScene,
+    ToggleSceneList,
+    /// A built-in scene's name, or a file.
+    Open(PathBuf),
+    /// Blank, or a copy of this built-in scene.
+    New(Option<&'static str>),
+    ChooseScene,
+    Recover,
+    Dropped(PathBuf),
+    Quit,
+    ToggleMode,
+    ToggleSplat,
+    TogglePipeline,
+    ToggleOutlines,
+    ToggleSimulation,
+    ToggleCompare,
+    ToggleDifference,
+    NextComparison,
+    TogglePause,
+    StepFrame,
+    Restart,
+    /// Pauses there.
+    Seek(f64),
+    ResetView,
+    PrintView,
+    Screenshot,
+    ToggleOverlay,
+    TogglePanel,
+    Find,
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+    ShowExport,
+    /// Asks for the file, and then exports.
+    ExportAs,
+    Export,
+    /// Of the selected layer.
+    EditLayer(LayerEdit),
+    BeginRename,
+    UseViewAsCamera,
+}
+
+impl Action {
+    /// Whether it puts the document away.
+    pub fn leaves(&self) -> bool {
+        matches!(
+            self,
+            Self::NextScene | Self::PreviousScene | Self::Open(_) | Self::New(_) | Self::Recover | Self::Quit
+        )
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::StepFrame | Self::Undo | Self::Redo)
+    }
+}
+
+impl Editor {
+    /// Carries `action` out, but asks first if it would lose unsaved changes or an export.
+    pub fn request(&mut self, action: Action) {
+        self.scene_list.take_if(|_| action != Action::ToggleSceneList);
+        if action == Action::Quit && self.workspace.export.is_running() {
+            self.ask(Question::Exporting);
+        } else {
+            self.ask_if_unsaved(action);
+        }
+    }
+
+    pub fn ask_if_unsaved(&mut self, action: Action) {
+        if action.leaves() && self.document.is_modified() {
+            self.ask(Question::Unsaved(action));
+        } else {
+            self.force(action);
+        }
+    }
+
+    /// In place of any file dialog that is open.
+    fn ask(&mut self, question: Question) {
+        self.chooser = None;
+        self.question = Some(question);
+    }
+
+    pub fn force(&mut self, action: Action) {
+        let result = self.carry_out(action);
+        self.show_error(result);
+    }
+
+    fn carry_out(&mut self, action: Action) -> Result<()> {
+        let playback = &mut self.playback;
+        match action {
+            Action::NextScene => {
+                self.open_along(Direction::Next)?;
+                if self.shows_panel {
+                    self.show_message(
+                        "Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into(),
+                    );
+                }
+            }
+            Action::PreviousScene => self.open_along(Direction::Previous)?,
+            Action::ToggleSceneList if self.scene_list.is_some() => self.scene_list = None,
+            Action::ToggleSceneList => self.scene_list = Some(SceneList::new(&self.playlist, &self.document.origin)?),
+            Action::Open(origin) => self.open(&origin)?,
+            Action::New(builtin) => {
+                self.show_document(Document::new(builtin)?)?;
+                self.shows_panel = true;
+                self.workspace.tab = Tab::Layer;
+            }
+            Action::ChooseScene => self.choose_file(FilePurpose::Open),
+            Action::Recover => self.recover()?,
+            Action::Dropped(file) => self.use_dropped(file)?,
+            Action::Quit => self.has_quit = true,
+            Action::ToggleMode => playback.restyle(|style| style.mode = other(style.mode, Mode::Sprite, Mode::Quad))?,
+            Action::ToggleSplat => playback.restyle(|style| {
+                style.mode = other(style.mode, Mode::Splat, Mode::Sprite);
+                style.pipeline = Pipeline::Shader;
+            })?,
+            Action::TogglePipeline => playback.restyle(|style| {
+                style.pipeline = other(style.pipeline, Pipeline::Fixed, Pipeline::Shader);
+                style.mode = if style.mode == Mode::Splat { Mode::Sprite } else { style.mode };
+            })?,
+            Action::ToggleOutlines => playback.restyle(|style| style.outlines ^= true)?,
+            Action::ToggleSimulation => {
+                playback.begin(
+                    playback.player.scene().clone(),
+                    other(playback.flags.sim, Simulation::Gpu, Simulation::Cpu),
+                )?;
+            }
+            Action::ToggleCompare if playback.split.comparison.is_some() => playback.split.comparison = None,
+            Action::ToggleCompare | Action::NextComparison => {
+                playback.split.next_comparison(&playback.offscreen.renderer)
+            }
+            Action::ToggleDifference => playback.split.shows_difference ^= playback.split.comparison.is_some(),
+            Action::TogglePause => playback.is_paused ^= true,
+            Action::StepFrame => {
+                playback.is_paused = true;
+                playback.seek(playback.time() + 1.0 / playback.flags.fps());
+            }
+            Action::Restart => playback.seek(0.0),
+            Action::Seek(time) => {
+                playback.is_paused = true;
+                playback.seek(time.clamp(0.0, crate::limits::TIME));
+            }
+            Action::ResetView => playback.camera = playback.player.scene().camera.clone(),
+            Action::PrintView => {
+                let flags = format!(
+                    "{} --time {} --size {}",
+                    shell_line(camera_arguments(&playback.camera, &playback.player.scene().camera)),
+                    playback.player.time(),
+                    playback.offscreen.size()
+                );
+                let _ = writeln!(std::io::stdout(), "{flags}");
+                self.show_message(flags);
+            }
+            Action::Screenshot => self.screenshot()?,
+            Action::ToggleOverlay => self.shows_overlay ^= true,
+            Action::TogglePanel => self.shows_panel ^= true,
+            Action::Find => {
+                self.shows_panel = true;
+                self.workspace.begin_search();
+            }
+            Action::Undo => self.document.undo(),
+            Action::Redo => self.document.redo(),
+            Action::Save => self.save(PendingSave { then: None })?,
+            Action::SaveAs => self.choose_file(FilePurpose::Save(PendingSave { then: None })),
+            Action::ShowExport => {
+                self.shows_panel = true;
+                self.workspace.tab = Tab::Export;
+            }
+            Action::ExportAs => self.choose_file(FilePurpose::Export),
+            Action::Export => {
+                self.message = None;
+                self.workspace.export.start(&self.document, playback)?;
+            }
+            Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
+            Action::EditLayer(edit) => self.edit_layer(self.workspace.inspector.layer, &edit)?,
+            Action::BeginRename => self.workspace.begin_rename(self.document.scene()),
+            Action::UseViewAsCamera => self.document.use_camera(&playback.camera)?,
+        }
+        Ok(())
+    }
+}
+
+/// `second` if `now` is `first`, and otherwise `first`.
+fn other<T: PartialEq>(now: T, first: T, second: T) -> T {
+    if now == first { second } else { first }
+}

@@ -1,0 +1,397 @@
+//! What there is to move and to turn in the view, where it lies, and the edit that dragging it makes.
+
+use crate::app::editor::paths::{in_item, in_system, under};
+use crate::app::editor::rewrite::KeyEdit;
+use crate::particle_system::launch::aim;
+use crate::scene::literal;
+use crate::settings::check::Step;
+use crate::sim::Vec3;
+use crate::sim::transform::pose::{turn, vector};
+use crate::{ColliderKind, Launch, Player, Shape, ShapeKind, Space};
+use nalgebra::{Isometry3, Matrix3, Point3, UnitQuaternion};
+
+/// An outline with more corners than this, or a longer path, gets no handles.
+const MOST_POINTS: usize = 32;
+
+#[derive(Clone, Debug)]
+pub enum HandleValue {
+    Place([f32; 3]),
+    /// One of an outline's corners.
+    Corner {
+        points: Vec<[f32; 3]>,
+        index: usize,
+    },
+    /// It is held on its own x axis, or on its y axis if it is a height.
+    Length {
+        length: f32,
+        axis: usize,
+    },
+    Direction([f32; 3]),
+    /// An emitter's α and β.
+    Angles([f32; 2]),
+    /// About x, then y, then z.
+    Rotation([f32; 3]),
+}
+
+#[derive(Clone, Debug)]
+pub struct GizmoHandle {
+    pub name: String,
+    pub path: Vec<Step>,
+    pub value: HandleValue,
+    /// In the world: the place itself, or what a direction or a rotation is about.
+    pub origin: Vec3,
+    /// From the space that the value is given in to the world.
+    pub basis: Matrix3<f32>,
+}
+
+/// Those of one layer and of all objects, with lines that show the forms that they belong to.
+#[derive(Default)]
+pub struct GizmoHandles {
+    pub all: Vec<GizmoHandle>,
+    pub outlines: Vec<Vec<Vec3>>,
+}
+
+/// A space that values are given in.
+#[derive(Clone, Copy)]
+struct Basis {
+    origin: Vec3,
+    axes: Matrix3<f32>,
+}
+
+impl Basis {
+    fn of(pose: Isometry3<f64>) -> Self {
+        Self { origin: pose.translation.vector.cast(), axes: pose.rotation.to_rotation_matrix().into_inner().cast() }
+    }
+
+    fn place(self, local: impl Into<Vec3>) -> Vec3 {
+        self.origin + self.axes * local.into()
+    }
+
+    fn moved(self, to: [f32; 3]) -> Self {
+        Self { origin: self.place(to), ..self }
+    }
+
+    fn times(self, inner: Matrix3<f32>) -> Self {
+        Self { axes: self.axes * inner, ..self }
+    }
+
+    /// With its y axis along `up`.
+    fn upright(self, up: [f32; 3]) -> Self {
+        let turn = UnitQuaternion::rotation_between(&Vec3::y(), &up.into()).unwrap_or_default();
+        self.times(turn.to_rotation_matrix().into_inner())
+    }
+}
+
+fn rotation(degrees: [f32; 3]) -> Matrix3<f32> {
+    turn(vector(degrees)).to_rotation_matrix().into_inner().cast()
+}
+
+/// A unit circle about the `axis`.
+pub fn circle(axis: usize) -> impl Iterator<Item = Vec3> {
+    (0..=48_u8).map(move |step| {
+        let (sin, cos) = (f32::from(step) * std::f32::consts::TAU / 48.0).sin_cos();
+        Vec3::ith((axis + 1) % 3, cos) + Vec3::ith((axis + 2) % 3, sin)
+    })
+}
+
+impl GizmoHandles {
+    pub fn of(player: &Player, layer: usize) -> Self {
+        let mut handles = Self::default();
+        handles.add_objects(player);
+        if layer < player.scene().systems.len() {
+            handles.add_system(player, layer);
+        }
+        handles
+    }
+
+    fn add(&mut self, name: impl Into<String>, path: Vec<Step>, value: HandleValue, basis: Basis) {
+        let origin = match &value {
+            HandleValue::Place(place) => basis.place(*place),
+            HandleValue::Corner { points, index } => basis.place(points[*index]),
+            HandleValue::Length { length, axis } => basis.place(Vec3::ith(*axis, *length)),
+            _ => basis.origin,
+        };
+        self.all.push(GizmoHandle { name: name.into(), path, value, origin, basis: basis.axes });
+    }
+
+    fn outline(&mut self, basis: Basis, points: impl IntoIterator<Item = impl Into<Vec3>>) {
+        self.outlines.push(points.into_iter().map(|point| basis.place(point)).collect());
+    }
+
+    fn ring(&mut self, basis: Basis, axis: usize, radius: f32) {
+        self.outline(basis, circle(axis).map(|point| point * radius));
+    }
+
+    fn add_radius(&mut self, owner: &str, table: &[Step], radius: f32, basis: Basis) {
+        self.add(
+            format!("{owner} radius"),
+            under(table, &["radius"]),
+            HandleValue::Length { length: radius, axis: 0 },
+            basis,
+        );
+    }
+
+    fn add_objects(&mut self, player: &Player) {
+        for (index, object) in player.scene().objects.iter().enumerate() {
+            let table = in_item(&[], "object", index);
+            let name = if object.name.is_empty() { format!("object {}", index + 1) } else { object.name.clone() };
+            let now = Basis { axes: Matrix3::identity(), ..Basis::of(player.owners[index].pose(player.now.max(0))) };
+            // It is held where its motion has taken it.
+            let start = now.moved(object.position.map(|place| -place));
+            self.add(&name, under(&table, &["position"]), HandleValue::Place(object.position), start);
+            self.add(
+                format!("{name} rotation"),
+                under(&table, &["rotation"]),
+                HandleValue::Rotation(object.rotation),
+                now,
+            );
+            let mut way = Vec::new();
+            for (number, keyframe) in object.path.iter().enumerate().filter(|_| object.path.len() <= MOST_POINTS) {
+                let basis = Basis {
+                    origin: Vec3::from(object.position) + Vec3::from(object.velocity) * keyframe.at as f32,
+                    ..now
+                };
+                let path = under(&in_item(&table, "path", number), &["position"]);
+                self.add(format!("{name} keyframe {}", number + 1), path, HandleValue::Place(keyframe.position), basis);
+                way.push(basis.place(keyframe.position));
+            }
+            self.outlines.push(way);
+        }
+    }
+
+    fn add_system(&mut self, player: &Player, index: usize) {
+        let system = &player.scene().systems[index];
+        let emitter = &system.emitter;
+        let path = |keys: &[&'static str]| in_system(index, keys);
+        let carrier = Basis::of(emitter_space(player, index));
+        let placed = carrier.moved(emitter.position);
+        let space =
+            Basis::of(if system.space == Space::Local { owner_pose(player, index) } else { Isometry3::identity() });
+
+        for (number, collider) in system.colliders.iter().enumerate() {
+            let name = format!("collider {}", number + 1);
+            let table = in_item(&path(&[]), "collider", number);
+            let centre = space.moved(collider.point);
+            self.add(&name, under(&table, &["point"]), HandleValue::Place(collider.point), space);
+            if collider.kind == ColliderKind::Sphere {
+                self.add_radius(&name, &table, collider.radius, centre);
+                (0..3).for_each(|axis| self.ring(centre, axis, collider.radius));
+            } else {
+                self.add(
+                    format!("{name} normal"),
+                    under(&table, &["normal"]),
+                    HandleValue::Direction(collider.normal),
+                    centre,
+                );
+                let half = player.scene().camera.height_at_target() / 4.0;
+                let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
+                self.outline(centre.upright(collider.normal), corners.map(|[x, z]| [x * half, 0.0, z * half]));
+            }
+        }
+        for (number, vortex) in system.forces.vortices.iter().enumerate() {
+            let name = format!("vortex {}", number + 1);
+            let table = in_item(&path(&["forces"]), "vortex", number);
+            let centre = space.moved(vortex.position);
+            self.add(&name, under(&table, &["position"]), HandleValue::Place(vortex.position), space);
+            self.add(format!("{name} axis"), under(&table, &["axis"]), HandleValue::Direction(vortex.axis), centre);
+            self.add_radius(&name, &table, vortex.radius, centre.upright(vortex.axis));
+            self.ring(centre.upright(vortex.axis), 1, vortex.radius);
+        }
+        for (number, attractor) in system.forces.attractors.iter().enumerate() {
+            let position = under(&in_item(&path(&["forces"]), "attractor", number), &["position"]);
+            self.add(format!("attractor {}", number + 1), position, HandleValue::Place(attractor.position), space);
+        }
+        for (key, force) in [("gravity", system.forces.gravity), ("wind", system.forces.wind)] {
+            if force != [0.0; 3] {
+                self.add(
+                    key,
+                    path(&["forces", key]),
+                    HandleValue::Direction(force),
+                    Basis { origin: placed.origin, ..space },
+                );
+            }
+        }
+        if emitter.shape.kind != ShapeKind::Point {
+            self.add_shape(&emitter.shape, &path(&["emitter", "shape"]), placed);
+        }
+        if emitter.launch == Launch::Angles {
+            self.add("direction", path(&["emitter", "angles"]), HandleValue::Angles(emitter.angles), placed);
+        }
+        self.add("emitter", path(&["emitter", "position"]), HandleValue::Place(emitter.position), carrier);
+    }
+
+    fn add_shape(&mut self, shape: &Shape, table: &[Step], placed: Basis) {
+        self.add("shape rotation", under(table, &["rotation"]), HandleValue::Rotation(shape.rotation), placed);
+        let own = placed.times(rotation(shape.rotation) * Matrix3::from_diagonal(&shape.scale.into()));
+        let Shape { min, max, radius, height, .. } = *shape;
+        match shape.kind {
+            ShapeKind::Line | ShapeKind::Box => {
+                self.add("shape min", under(table, &["min"]), HandleValue::Place(min), own);
+                self.add("shape max", under(table, &["max"]), HandleValue::Place(max), own);
+                let corner =
+                    |bits: usize| Vec3::from_fn(|axis, _| if bits >> axis & 1 == 0 { min[axis] } else { max[axis] });
+                let edges = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
+                let corners = if shape.kind == ShapeKind::Line { &[0, 7][..] } else { &edges };
+                self.outline(own, corners.iter().map(|&bits| corner(bits)));
+            }
+            ShapeKind::Outline => {
+                let points = shape.corners();
+                for index in (0..points.len()).filter(|_| points.len() <= MOST_POINTS) {
+                    let corner = HandleValue::Corner { points: points.into(), index };
+                    self.add(format!("shape point {}", index + 1), under(table, &["points"]), corner, own);
+                }
+                self.outline(own, points.iter().chain(points.first().filter(|_| shape.closed)).copied());
+            }
+            ShapeKind::Cone => {
+                let top = own.moved([0.0, height, 0.0]);
+                self.add(
+                    "shape height",
+                    under(table, &["height"]),
+                    HandleValue::Length { length: height, axis: 1 },
+                    own,
+                );
+                self.add_radius("shape", table, radius, top);
+                self.ring(top, 1, radius);
+                self.outline(own, [[-radius, height, 0.0], [0.0; 3], [radius, height, 0.0]]);
+            }
+            kind => {
+                self.add_radius("shape", table, radius, own);
+                let axes = match kind {
+                    ShapeKind::Sphere => 0..3,
+                    ShapeKind::Mask => 2..3,
+                    _ => 1..2,
+                };
+                axes.for_each(|axis| self.ring(own, axis, radius));
+            }
+        }
+    }
+}
+
+fn owner_pose(player: &Player, system: usize) -> Isometry3<f64> {
+    let owner = player.effect.family.owners[system];
+    owner.map_or(Isometry3::identity(), |owner| player.owners[owner].pose(player.now.max(0)))
+}
+
+/// What an emitter's `position` is counted from. For a child, that is shown at its first parent's emitter.
+fn emitter_space(player: &Player, system: usize) -> Isometry3<f64> {
+    let mut offset = vector([0.0; 3]);
+    let mut root = system;
+    while let Some(&parent) = player.effect.family.parents[root].first() {
+        offset += vector(player.scene().systems[parent].emitter.position);
+        root = parent;
+    }
+    let pose = owner_pose(player, root);
+    if root == system { pose } else { Isometry3::from((pose * Point3::from(offset)).coords) }
+}
+
+/// To a whole number of `step`s, which is a power of ten.
+fn rounded(value: f32, step: f32) -> f32 {
+    let steps_in_one = 10_f64.powf(-f64::from(step).log10().round());
+    ((f64::from(value) * steps_in_one).round() / steps_in_one) as f32 + 0.0
+}
+
+impl GizmoHandle {
+    /// In the world, and of length 1.
+    pub fn direction(&self) -> Option<Vec3> {
+        match self.value {
+            HandleValue::Direction(direction) => (self.basis * Vec3::from(direction)).try_normalize(0.0),
+            HandleValue::Angles([alpha, beta]) => Some(self.basis * aim(alpha, beta)),
+            _ => None,
+        }
+    }
+
+    /// For a rotation, the space whose `axis` that angle turns about: the later angles turn it, and the earlier do not.
+    pub fn gimbal(&self, axis: usize) -> Option<Matrix3<f32>> {
+        let HandleValue::Rotation(mut angles) = self.value else { return None };
+        angles[..axis].fill(0.0);
+        Some(self.basis * rotation(angles))
+    }
+
+    fn local(&self, world: Vec3) -> Vec3 {
+        self.basis.pseudo_inverse(1e-9).map_or(world, |inverse| inverse * world)
+    }
+
+    fn set(&self, value: String) -> KeyEdit {
+        KeyEdit::set(self.path.clone(), value)
+    }
+
+    /// A place or a length that is moved by `shift` in the world. What moves is rounded to the power of ten below `pixel`.
+    pub fn moved(&self, shift: Vec3, pixel: f32) -> Option<KeyEdit> {
+        let shift = self.local(shift);
+        let step = 10_f32.powf(pixel.log10().floor());
+        let moved = |value: f32, axis: usize| {
+            if shift[axis].abs() < step / 2.0 { value } else { rounded(value + shift[axis], step) }
+        };
+        let place = |place: [f32; 3]| literal::numbers(&[0, 1, 2].map(|axis| moved(place[axis], axis)));
+        Some(self.set(match &self.value {
+            HandleValue::Place(own) => place(*own),
+            HandleValue::Length { length, axis } => literal::real(&moved(*length, *axis).max(step)),
+            HandleValue::Corner { points, index } => {
+                let each = |(at, point): (usize, &[f32; 3])| {
+                    if at == *index { place(*point) } else { literal::numbers(point) }
+                };
+                format!("[{}]", points.iter().enumerate().map(each).collect::<Vec<_>>().join(", "))
+            }
+            _ => return None,
+        }))
+    }
+
+    /// A direction that is pointed `along` one in the world. A force keeps its strength.
+    pub fn pointed(&self, along: Vec3) -> Option<KeyEdit> {
+        let along = self.local(along).try_normalize(1e-9)?;
+        Some(self.set(match self.value {
+            HandleValue::Direction(old) => {
+                let length = Vec3::from(old).norm();
+                literal::numbers(&<[f32; 3]>::from(along * length).map(|part| rounded(part, length / 300.0)))
+            }
+            HandleValue::Angles(_) => {
+                let alpha = along.x.atan2(-along.y).to_degrees().round().rem_euclid(360.0);
+                literal::numbers(&[alpha, rounded(along.z.clamp(-1.0, 1.0).asin().to_degrees(), 1.0)])
+            }
+            _ => return None,
+        }))
+    }
+
+    pub fn turned(&self, axis: usize, degrees: f32) -> Option<KeyEdit> {
+        let HandleValue::Rotation(mut angles) = self.value else { return None };
+        angles[axis] = rounded(angles[axis] + degrees, 1.0);
+        Some(self.set(literal::numbers(&angles)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::editor::document::tests::holding;
+
+    /// The owner's +x is the world's +y.
+    const SCENE: &str = "object = [{ name = 'o', position = [5, 0, 0], rotation = [0, 0, 90] }]\n[[system]]\n\
+                         emitter = { owner = 'o', position = [1, 0, 0], speed = 2, shape = { kind = 'ring', radius = 0 } }";
+
+    /// The particle at its birth, after a handle was dragged.
+    fn after(name: &str, drag: impl Fn(&GizmoHandle) -> Option<KeyEdit>) -> crate::Particle {
+        let mut document = holding(SCENE);
+        let handles = GizmoHandles::of(&Player::new(document.scene().clone()).unwrap(), 0);
+        let handle = handles.all.iter().find(|handle| handle.name == name).unwrap();
+        document.edit(vec![drag(handle).unwrap()]).unwrap();
+        let mut player = Player::new(document.scene().clone()).unwrap();
+        player.update(1e-6).unwrap();
+        player.particles(0).next().unwrap()
+    }
+
+    #[track_caller]
+    fn assert_near(found: [f32; 3], expected: [f32; 3]) {
+        assert!((Vec3::from(found) - Vec3::from(expected)).norm() < 0.03, "{found:?}");
+    }
+
+    #[test]
+    fn a_handle_on_a_turned_owner_goes_where_it_is_dragged_in_the_world() {
+        let shift = Vec3::new(0.5, 2.0, -1.0);
+        assert_near(after("emitter", |handle| handle.moved(shift, 0.01)).position, [5.5, 3.0, -1.0]);
+        assert_near(after("o", |handle| handle.moved(shift, 0.01)).position, [5.5, 3.0, -1.0]);
+        assert_near(after("direction", |handle| handle.pointed(Vec3::new(0.0, -3.0, 4.0))).velocity, [0.0, -1.2, 1.6]);
+        assert_near(after("o rotation", |handle| handle.turned(2, 90.0)).position, [4.0, 0.0, 0.0]);
+        let on_ring = Vec3::from(after("shape radius", |handle| handle.moved(shift, 0.01)).position);
+        assert!(((on_ring - Vec3::new(5.0, 1.0, 0.0)).norm() - 2.0).abs() < 1e-3);
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds when an effect is over.
+
+use super::progress::{Progress, play_to};
+use crate::sim::time::nanos;
+use crate::{Player, Scene, SystemSettings, limits};
+use anyhow::{Result, bail, ensure};
+
+/// The end is looked for in steps of so many seconds, and then within the last of them.
+const STEPS: [f64; 2] = [1.0 / 20.0, 1.0 / 4000.0];
+
+impl Scene {
+    fn roots(&self) -> impl Iterator<Item = &SystemSettings> {
+        self.systems.iter().filter(|system| !system.emitter.has_parents())
+    }
+
+    /// One that releases for ever, if there is any.
+    pub(crate) fn endless_system(&self) -> Option<&SystemSettings> {
+        self.roots().find(|system| system.last_release().is_infinite())
+    }
+
+    /// The time after which only children are born.
+    pub(crate) fn last_release(&self) -> f64 {
+        self.roots().map(SystemSettings::last_release).fold(0.0, f64::max)
+    }
+}
+
+/// Seconds from `start` until the last particle is gone. The `player` has yet to be played.
+pub fn time_left(player: &Player, start: f64, fps: f64) -> Result<f64> {
+    if let Some(system) = player.scene().endless_system() {
+        bail!(
+            "--duration auto needs an effect that ends, and the system {:?} releases for ever: give its emitter a \
+             `duration` and no `repeat`, or give --duration in seconds",
+            system.name
+        );
+    }
+    let too_long = || format!("this effect lasts longer than the {} hours that an export may", limits::EXPORT / 3600.0);
+    let mut unfinished = player.scene().last_release().max(start);
+    ensure!(unfinished - start <= limits::EXPORT, too_long());
+    let mut progress = Progress::new("seconds searched", player.effect.family.memory.ceil() as u64);
+    let first = unfinished;
+    for step in STEPS {
+        let mut copy = player.clone();
+        play_to(&mut copy, unfinished, fps)?;
+        loop {
+            copy.play_to(nanos(unfinished + step))?;
+            copy.settle();
+            if copy.is_finished() {
+                break;
+            }
+            unfinished += step;
+            ensure!(unfinished - start <= limits::EXPORT, too_long());
+            progress.reach((unfinished - first) as u64)?;
+        }
+    }
+    ensure!(unfinished > start, "no particle is alive from {start} s on, so --duration auto has nothing to write");
+    Ok(unfinished + STEPS[1] - start)
+}

@@ -1,0 +1,245 @@
+//! Frames all that a clip draws. The camera stays where it is, and its picture is cropped, so perspective is unchanged.
+
+use super::offscreen::{AlphaMode, Backdrop, OffscreenTarget, Size};
+use super::progress::Progress;
+use crate::{Player, Scene, View};
+use anyhow::{Result, bail};
+use image::Rgba32FImage;
+use nalgebra::{Matrix4, Vector2, Vector3};
+
+/// On each side, as a share of the picture's shorter side.
+const MARGIN: f32 = 0.02;
+const LEAST_MARGIN_PIXELS: f32 = 1.5;
+/// The longer side of the trial pictures, in pixels.
+const TEST_PICTURE_SIDE: f32 = 384.0;
+const MOST_PASSES: usize = 8;
+/// What lies farther out than so many half pictures is passing the camera, and cannot be framed.
+const FARTHEST: f32 = 100.0;
+/// A halo has no end. Fainter than this, it is faded out within the margin.
+const FAINT_HALO: f32 = 3.5 / 255.0;
+const VISIBLE: f32 = 0.5 / 255.0;
+
+/// A part of a camera's picture, with the same shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crop {
+    /// In normalised device coordinates of the whole picture.
+    centre: Vector2<f32>,
+    zoom: f32,
+}
+
+/// A rectangle in those coordinates.
+#[derive(Clone, Copy)]
+struct ScreenBounds {
+    min: Vector2<f32>,
+    max: Vector2<f32>,
+}
+
+impl ScreenBounds {
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+    }
+}
+
+impl Crop {
+    /// The one of which `extent` takes up at most the shares `filled` of the width and the height.
+    fn around(extent: ScreenBounds, filled: Vector2<f32>) -> Self {
+        let half = (extent.max - extent.min) / 2.0;
+        Self { centre: extent.min + half, zoom: filled.component_div(&half).min().min(1e4) }
+    }
+
+    pub fn apply(self, view: &mut View) {
+        let shift = Matrix4::new_translation(&-self.centre.push(0.0));
+        let zoom = Matrix4::new_nonuniform_scaling(&Vector3::new(self.zoom, self.zoom, 1.0));
+        view.projection = (zoom * shift * Matrix4::from(view.projection)).into();
+    }
+
+    /// Scales what a scene measures in pixels or in shares of the picture, so that the crop shows what the whole did.
+    fn scale(self, scene: &mut Scene) {
+        let pixels = |size: &mut f32| *size = (*size * self.zoom).min(1e6);
+        for look in scene.systems.iter_mut().map(|system| &mut system.look) {
+            look.point_size.iter_mut().flat_map(|curve| &mut curve.keys).for_each(|key| pixels(&mut key.value));
+            look.max_point_size.iter_mut().for_each(pixels);
+        }
+        scene.bloom.iter_mut().for_each(|bloom| bloom.radius = (bloom.radius * self.zoom).min(1.0));
+    }
+
+    fn extent_of(self, coverage: Coverage, size: Size) -> ScreenBounds {
+        let place = |x: u32, y: u32| {
+            let own = Vector2::new(2.0 * x as f32 / size.width as f32 - 1.0, 1.0 - 2.0 * y as f32 / size.height as f32);
+            self.centre + own / self.zoom
+        };
+        ScreenBounds { min: place(coverage.left, coverage.bottom + 1), max: place(coverage.right + 1, coverage.top) }
+    }
+}
+
+fn margin_pixels(size: Size) -> f32 {
+    let shorter = size.width.min(size.height) as f32;
+    (MARGIN * shorter).max(LEAST_MARGIN_PIXELS).min(shorter / 4.0)
+}
+
+/// Fades a transparent picture out within its margin.
+pub fn feather(picture: &mut Rgba32FImage) {
+    let (width, height) = picture.dimensions();
+    let margin = margin_pixels(Size { width, height });
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        let from_edge = x.min(width - 1 - x).min(y).min(height - 1 - y) as f32;
+        pixel.0 = pixel.0.map(|channel| channel * (from_edge / margin.floor().max(1.0)).min(1.0));
+    }
+}
+
+/// The moments to frame, which a copy of the player is played through.
+pub struct AutoFit<'a> {
+    pub moments: &'a [f64],
+    pub fps: f64,
+    /// The frames' own size.
+    pub size: Size,
+}
+
+impl AutoFit<'_> {
+    /// Gives `offscreen` the crop that holds all that is drawn, and scales the player's scene to suit. Nothing changes
+    /// if nothing is drawn.
+    pub fn fit(&self, player: &mut Player, offscreen: &mut OffscreenTarget) -> Result<()> {
+        let own_size = offscreen.size();
+        let backdrop = std::mem::replace(&mut offscreen.backdrop, Backdrop::Transparent(AlphaMode::Premultiplied));
+        let extent = self.find_extent(player, offscreen)?;
+        offscreen.backdrop = backdrop;
+        offscreen.resize(own_size)?;
+        let sides = Vector2::new(self.size.width as f32, self.size.height as f32);
+        let filled = sides.map(|side| 1.0 - 2.0 * margin_pixels(self.size) / side);
+        offscreen.crop = extent.map(|extent| Crop::around(extent, filled));
+        if let Some(crop) = offscreen.crop {
+            player.edit(|scene| crop.scale(scene))?;
+        }
+        Ok(())
+    }
+
+    /// The particles' places give a first crop. Trial pictures then widen it until nothing touches an edge, and narrow
+    /// it until the effect is measured finely.
+    fn find_extent(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<ScreenBounds>> {
+        let Some(places) = self.extent_of_places(player)? else { return Ok(None) };
+        let scale = TEST_PICTURE_SIDE / self.size.width.max(self.size.height) as f32;
+        let [width, height] = [self.size.width, self.size.height].map(|side| ((side as f32 * scale) as u32).max(16));
+        let size = Size { width, height };
+        offscreen.resize(size)?;
+        let mut crop = Crop::around(places, Vector2::repeat(0.75));
+        let mut found = None;
+        for _ in 0..MOST_PASSES {
+            let Some(coverage) = self.coverage(player, offscreen, crop)? else { return Ok(found) };
+            if coverage.edges(size).next().is_some() {
+                crop.zoom /= 2.5;
+                continue;
+            }
+            let extent = crop.extent_of(coverage, size);
+            let closer = Crop::around(extent, Vector2::repeat(0.85));
+            if found.replace(extent).is_some() || closer.zoom < 1.5 * crop.zoom {
+                break;
+            }
+            crop = closer;
+        }
+        if found.is_none() {
+            bail!("--fit cannot frame this scene, since it reaches the camera; move that back, with --eye");
+        }
+        Ok(found)
+    }
+
+    fn play(&self, mut copy: Player, mut visit: impl FnMut(&Player) -> Result<()>) -> Result<()> {
+        let mut progress = Progress::new("fitting frame", self.moments.len() as u64);
+        for (done, &moment) in (1..).zip(self.moments) {
+            copy.play_frames(moment, self.fps)?;
+            visit(&copy)?;
+            progress.reach(done)?;
+        }
+        Ok(())
+    }
+
+    fn extent_of_places(&self, player: &Player) -> Result<Option<ScreenBounds>> {
+        let mut extent: Option<ScreenBounds> = None;
+        self.play(player.clone(), |player| {
+            let view = View::from_camera(&player.camera(), self.size.aspect());
+            let [right, up, _] = player.camera().axes();
+            let mut include = |position: [f32; 3], size: f32| {
+                let corner = |side: f32| view.project((Vector3::from(position) + (right + up) * size * side).into());
+                if let (Some(min), Some(max)) = (corner(-1.0), corner(1.0))
+                    && min.amax().max(max.amax()) < FARTHEST
+                {
+                    // One that is sized in pixels has no width here.
+                    let own = ScreenBounds { min: min.add_scalar(-1e-3), max: max.add_scalar(1e-3) };
+                    extent = Some(extent.map_or(own, |extent| extent.union(own)));
+                }
+            };
+            player.objects().for_each(|(_, vertex)| include(vertex.position, vertex.size));
+            for (index, system) in player.scene().systems.iter().enumerate() {
+                let units_per_size = match system.look.point_size {
+                    Some(_) => player.camera().height_at_target() / (2.0 * crate::PointSize::PICTURE_HEIGHT),
+                    None => 1.0,
+                };
+                player.particles(index).for_each(|particle| include(particle.position, particle.size * units_per_size));
+            }
+            Ok(())
+        })?;
+        Ok(extent)
+    }
+
+    fn coverage(&self, player: &Player, offscreen: &mut OffscreenTarget, crop: Crop) -> Result<Option<Coverage>> {
+        let mut copy = player.clone();
+        copy.edit(|scene| crop.scale(scene))?;
+        offscreen.crop = Some(crop);
+        let faintest = if player.scene().bloom.is_some() { FAINT_HALO } else { VISIBLE };
+        let mut all: Option<Coverage> = None;
+        self.play(copy, |player| {
+            offscreen.draw_as(player, &player.scene().camera, self.size.aspect())?;
+            let own = Coverage::of(&offscreen.target.read_floats(), [0.0; 4], faintest);
+            all = all.into_iter().chain(own).reduce(Coverage::union);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
+/// The outermost columns and rows that differ from the background.
+#[derive(Clone, Copy, Debug)]
+pub struct Coverage {
+    pub left: u32,
+    pub right: u32,
+    pub top: u32,
+    pub bottom: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edge {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl std::fmt::Display for Edge {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(["left", "right", "top", "bottom"][*self as usize])
+    }
+}
+
+impl Coverage {
+    /// None if no channel of any pixel differs from `background` by more than `faintest`.
+    pub fn of(picture: &Rgba32FImage, background: [f32; 4], faintest: f32) -> Option<Self> {
+        let differs = |pixel: [f32; 4]| pixel.iter().zip(background).any(|(own, back)| (own - back).abs() > faintest);
+        let drawn = picture.enumerate_pixels().filter(|(.., pixel)| differs(pixel.0));
+        drawn.map(|(x, y, _)| Self { left: x, right: x, top: y, bottom: y }).reduce(Self::union)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            right: self.right.max(other.right),
+            top: self.top.min(other.top),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    /// Those of a picture of this `size` that it touches.
+    pub fn edges(self, size: Size) -> impl Iterator<Item = Edge> {
+        let touches = [self.left == 0, self.right == size.width - 1, self.top == 0, self.bottom == size.height - 1];
+        let edges = [Edge::Left, Edge::Right, Edge::Top, Edge::Bottom].into_iter().zip(touches);
+        edges.filter_map(|(edge, touches)| touches.then_some(edge))
+    }
+}

@@ -1,0 +1,92 @@
+//! The file formats. An output's name chooses an [`ExportFormat`], and each format has a [`FrameSink`] that writes it.
+
+pub mod animation;
+pub mod sheet;
+pub mod stills;
+pub mod video;
+
+use super::offscreen::{AlphaMode, Backdrop, Size};
+use super::temp_file::TempFile;
+use anyhow::{Result, bail};
+use image::{DynamicImage, ImageFormat};
+use std::path::Path;
+use stills::FramePattern;
+
+#[derive(Clone, Debug)]
+pub enum ExportFormat {
+    /// One picture.
+    Still(ImageFormat),
+    Numbered(FramePattern, ImageFormat),
+    Sheet(Size, ImageFormat),
+    Gif,
+    Apng,
+    Video(video::Container),
+}
+
+impl ExportFormat {
+    pub fn of(path: &Path, is_animated: bool, sheet: Option<Size>, backdrop: Backdrop) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match (extension.as_str(), sheet, FramePattern::find(path)) {
+            (_, Some(cells), _) => Self::Sheet(cells, stills::format_of(path)?),
+            ("gif", ..) => Self::Gif,
+            ("mp4", ..) => Self::Video(video::Container::Mp4),
+            ("webm", ..) => Self::Video(video::Container::WebM),
+            ("mov", ..) => Self::Video(video::Container::Mov),
+            ("apng", ..) => Self::Apng,
+            (.., Some(pattern)) => Self::Numbered(pattern, stills::format_of(path)?),
+            ("png", ..) if is_animated => Self::Apng,
+            _ if is_animated => bail!(
+                "cannot write an animation to {}: name it .gif, .png, .apng, .mp4, .webm or .mov, or number the frames, \
+                 as in frame-%04d.png",
+                path.display()
+            ),
+            _ => Self::Still(stills::format_of(path)?),
+        };
+        if !is_animated && matches!(format, Self::Video(_)) {
+            bail!("{} is a video: say how long with --duration", path.display());
+        }
+        if backdrop != Backdrop::Scene && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
+            bail!("a .{extension} file has no transparency: with --transparent, write .png, .apng, .webm or .mov");
+        }
+        if backdrop.alpha() == AlphaMode::Premultiplied && matches!(format, Self::Gif) {
+            bail!("a GIF has no partial opacity to premultiply by: leave out --premultiplied");
+        }
+        Ok(format)
+    }
+
+    /// Whether it holds light above 1.
+    pub fn is_hdr(&self) -> bool {
+        matches!(self, Self::Still(format) | Self::Numbered(_, format) | Self::Sheet(_, format) if *format == ImageFormat::OpenExr)
+    }
+}
+
+/// Whether the name of `file` ends in one of the `extensions`, in any letter case.
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+/// Which moments an animation shows.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameTiming {
+    pub frames: u32,
+    /// Seconds from one frame to the next.
+    pub step: f64,
+}
+
+impl FrameTiming {
+    fn duration(self) -> f64 {
+        f64::from(self.frames) * self.step
+    }
+}
+
+/// Where frames go. A sink holds at most one picture, so memory does not grow with the duration.
+pub trait FrameSink {
+    /// Tells it where the effect's origin is, in shares of a frame from its top left.
+    fn set_pivot(&mut self, _pivot: [f32; 2]) {}
+
+    /// A frame has floats if the format is HDR, and otherwise bytes.
+    fn push(&mut self, frame: DynamicImage) -> Result<()>;
+
+    /// Completes the files. `sound` is a WAV file, for a format that can hold one.
+    fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Vec<TempFile>>;
+}
