@@ -179,7 +179,7 @@ impl GpuPool {
         let needed = most_alive.min(capacity as u64) as usize;
         while self.slots() < needed && self.pages.len() < MOST_PAGES {
             let slots = self.slots();
-            let predicted = (substep.state.settings().predicted() * 1.05) as usize;
+            let predicted = (substep.state.compiled.predicted * 1.05) as usize;
             let wanted = needed.max(predicted).max(slots + slots / 4).max(slots + SMALLEST_PAGE).min(capacity);
             self.add_page(layout::PageHeader::filled(
                 (wanted - slots).next_multiple_of(GROUP).min(self.largest_page_size()),

@@ -134,11 +134,11 @@ impl ParticleSystem {
 
     /// With as many as are predicted, but no more than `most`.
     pub(crate) fn fill_free_list(&mut self, most: usize) {
-        self.pool.allocate((self.settings().predicted() as usize).min(most), self.state.capacity());
+        self.pool.allocate((self.state.compiled.predicted as usize).min(most), self.state.capacity());
     }
 
     fn reserve(&mut self) {
-        self.pool.reserve(((self.settings().predicted() * 1.34) as usize).min(self.state.capacity()));
+        self.pool.reserve(((self.state.compiled.predicted * 1.34) as usize).min(self.state.capacity()));
     }
 
     /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up.

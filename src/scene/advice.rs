@@ -72,7 +72,7 @@ pub(super) fn about_syntax(text: &str, at: usize, complaint: &str) -> Option<&'s
 /// What is allowed in a system of `scene`, but unlikely to be meant.
 pub(super) fn doubts(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = SettingError> {
     let SystemSettings { emitter, forces, look, changes, .. } = system;
-    let has_drag = forces.drag > 0.0 || changes.iter().any(|change| change.forces.drag > 0.0);
+    let has_drag = system.all_forces().any(|forces| forces.drag > 0.0);
     let is_child = emitter.has_parents();
     let may_move = emitter.owner.is_some() || is_child || !changes.is_empty();
     let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
@@ -81,7 +81,7 @@ pub(super) fn doubts(system: &SystemSettings, scene: &Scene) -> impl Iterator<It
     let is_object =
         |name: &String| scene.objects.iter().any(|object| object.name.to_lowercase() == name.to_lowercase());
     let stranger = changes.iter().enumerate().find_map(|(index, change)| {
-        let name = change.emitter.owner.as_ref().filter(|name| !is_object(name))?;
+        let name = change.owner()?.as_ref().filter(|name| !is_object(name))?;
         let fault =
             SettingError::new("owner", format!("names {name:?}, which is no object, so the emitter keeps its owner"));
         Some(fault.under("emitter").in_item("change", index))

@@ -96,10 +96,10 @@ impl Family {
                 .push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
         }
         for (system, settings) in scene.systems.iter().enumerate() {
-            for change in settings.changes.iter().filter(|change| change.changed_keys().emitter.get("owner").is_some())
-            {
+            for change in &settings.changes {
+                let Some(name) = change.owner() else { continue };
                 // A name that no object has gets a warning, and changes nothing.
-                if let Ok(owner) = change.emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose() {
+                if let Ok(owner) = name.as_ref().map(|name| objects.find(name, "owner")).transpose() {
                     family.owner_changes.push(OwnerChange { at: change.at, system, owner });
                 }
             }

@@ -28,6 +28,9 @@ fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static s
             }
             ValueMut::List(list) => {
                 describe(key.name, list.add(), out);
+                if key.name == "change" {
+                    describe("change, continued", &mut crate::settings::Animated::default(), out);
+                }
                 format!("[list](#{}), empty", key.name)
             }
             ValueMut::Choice(choice) => {

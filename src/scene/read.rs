@@ -7,12 +7,11 @@ use super::values::Given;
 use super::{FORMAT, Scene, advice, look_advice};
 use crate::error::suggest;
 use crate::settings::check::{self, SettingError};
-use crate::settings::keys::{Table, ValueMut};
+use crate::settings::keys::{KeyValues, Table, ValueMut};
 use crate::settings::units::Unit;
-use crate::settings::{Change, ChangedKeys, KeySet, Shape, SystemSettings};
+use crate::settings::{Change, SystemSettings};
 use crate::{Result, limits};
 use std::path::Path;
-use std::sync::Arc;
 
 pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Result<Scene> {
     let text = &to_toml(text);
@@ -31,7 +30,7 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Res
     assets.begin();
     let mut scene = Scene { title: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Scene::default() };
     let folder = path.parent().unwrap_or(Path::new(""));
-    Reader { folder, assets, copied_points: 0, last_shared: None }.scene(&mut scene, &root).map_err(error)?;
+    Reader { folder, assets }.scene(&mut scene, &root).map_err(error)?;
     check::table(&mut scene).map_err(fault)?;
     scene.warnings = doubts(&scene, &root).take(20).map(fault).collect();
     Ok(scene)
@@ -47,17 +46,9 @@ pub(crate) fn doubts(scene: &Scene, root: &Node) -> impl Iterator<Item = Setting
     doubts.chain(look_advice::about_meshes(scene))
 }
 
-/// An outline with more points than this is long.
-const FEW_POINTS: usize = 16;
-/// Once so many points have been copied, further copies share theirs, and their public `points` is empty.
-const MOST_COPIED_POINTS: usize = 100_000;
-
 struct Reader<'a> {
     folder: &'a Path,
     assets: &'a mut dyn AssetSource,
-    /// How many points of long outlines `like` and timed changes have copied.
-    copied_points: usize,
-    last_shared: Option<Arc<[[f32; 3]]>>,
 }
 
 impl Reader<'_> {
@@ -90,7 +81,6 @@ impl Reader<'_> {
                 };
                 let model = &scene.systems[names.iter().position(|other| *other == name).ok_or_else(unknown)?];
                 system = SystemSettings { seed_name: None, changes: Vec::new(), ..model.clone() };
-                self.spare_points(&mut system.emitter.shape);
             }
             system.name = format!("system-{}", scene.systems.len() + 1);
             self.table(&mut system, Given { key: "system", node }, &["like", "change"])?;
@@ -102,34 +92,22 @@ impl Reader<'_> {
 
     /// Each change is read over what the changes before it in time have left, wherever they stand in the file.
     fn changes(&mut self, system: &mut SystemSettings, nodes: &[Node]) -> Result<(), TextError> {
-        let time = |node: &Node| node.get("at").map_or(Ok(0.0), |node| Given { key: "at", node }.precise());
-        let times: Vec<f64> = nodes.iter().map(time).collect::<Result<_, _>>()?;
-        let mut order: Vec<usize> = (0..nodes.len()).collect();
-        order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
-        system.changes.resize(nodes.len(), Change::default());
-        let mut before = Change::after(&system.emitter, &system.forces);
-        for index in order {
-            self.spare_points(&mut before.emitter.shape);
-            let mut change = Change::after(&before.emitter, &before.forces);
-            self.table(&mut change, Given { key: "change", node: &nodes[index] }, &[])?;
-            let named = |table: &str| nodes[index].get(table).map(keys_in).unwrap_or_default();
-            change.named = ChangedKeys { emitter: named("emitter"), forces: named("forces") };
-            before = Change::after(&change.emitter, &change.forces);
-            system.changes[index] = change;
+        for node in nodes {
+            self.table(
+                system.changes.push_mut(Change::default()),
+                Given { key: "change", node },
+                &["emitter", "forces"],
+            )?;
+        }
+        let mut present = system.animated();
+        for index in system.change_order() {
+            let (node, before) = (&nodes[index], present.clone());
+            self.table(&mut present, Given { key: "change", node }, &["at", "ramp"])?;
+            // A key that is named counts even at the value that it had, since it ends an earlier ramp.
+            system.changes[index].values =
+                KeyValues::differences_and(&before, &present, |path| node.find(path).is_some());
         }
         Ok(())
-    }
-
-    /// Has a `shape` that is being copied share its points, if too many have been copied.
-    fn spare_points(&mut self, shape: &mut Shape) {
-        if shape.points.len() > FEW_POINTS {
-            self.copied_points += shape.points.len();
-            if self.copied_points > MOST_COPIED_POINTS {
-                let points = std::mem::take(&mut shape.points);
-                self.last_shared.take_if(|last| **last != *points);
-                shape.shared_points = Some(self.last_shared.get_or_insert_with(|| points.into()).clone());
-            }
-        }
     }
 
     /// Reads the keys that are given over what `table` holds. The caller reads those in `elsewhere`.
@@ -200,7 +178,7 @@ impl Reader<'_> {
             ValueMut::Text(value) => *value = given.text()?.into(),
             ValueMut::Names(value) => *value = given.each(|name| name.text().map(String::from))?,
             ValueMut::Numbers(values) => given.numbers(values, unit.broadcasts)?,
-            ValueMut::Points(value) => *value = given.each(Given::point)?,
+            ValueMut::Points(value) => *value = given.each(Given::point)?.into(),
             ValueMut::Color(value) => match given.real() {
                 Ok(grey) if unit.broadcasts => *value = crate::Color::rgb(grey, grey, grey),
                 _ => *value = given.color()?,
@@ -228,14 +206,6 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-fn keys_in(table: &Node) -> KeySet {
-    let mut keys = KeySet::default();
-    if let Content::Table(entries) = &table.content {
-        entries.iter().for_each(|entry| *keys.insert(&entry.key) = keys_in(&entry.node));
-    }
-    keys
 }
 
 fn items<'a>(table: &'a Node, key: &str) -> Result<&'a [Node], TextError> {

@@ -2,9 +2,9 @@
 
 use super::{FORMAT, Scene, literal};
 use crate::Result;
-use crate::settings::check::{self, SettingError};
-use crate::settings::keys::{Setting, Table, ValueMut};
-use crate::settings::{KeySet, SystemSettings};
+use crate::settings::SystemSettings;
+use crate::settings::check::{self, SettingError, Step, dotted};
+use crate::settings::keys::{KeyValues, Table, ValueMut, locate};
 
 impl Scene {
     /// The text of a scene file that gives this scene. Textures and meshes are named as they were when they were read.
@@ -36,71 +36,45 @@ impl Scene {
     }
 }
 
-/// How an inline table is written. One in a timed change is laid over the table before it, so it needs all its keys.
-#[derive(Clone, Copy, PartialEq)]
-enum Detail {
-    Brief,
-    Whole,
-}
-
 fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
-    let changes = std::mem::take(&mut system.changes);
-    system.emitter.shape.points = system.emitter.shape.corners().to_vec();
-    let mut text = format!("\n[[system]]\n{}", lines(&mut system, &["name"])?);
-    for mut change in changes {
-        let mut keys = KeySet::default();
-        let changed = change.changed_keys();
-        keys.insert("at");
-        if change.ramp != 0.0 {
-            keys.insert("ramp");
-        }
-        *keys.insert("emitter") = changed.emitter;
-        *keys.insert("forces") = changed.forces;
-        text += "\n[[system.change]]\n";
-        text.extend(entries(&mut change, &keys, Detail::Whole)?.into_iter().map(|entry| entry + "\n"));
+    let mut changes = vec![String::new(); system.changes.len()];
+    for (index, mut after) in system.after_changes() {
+        let change = &system.changes[index];
+        let time = lines(&mut crate::Change { values: KeyValues::default(), ..*change }, &["at"])?;
+        // An inline table in a change is laid over the table before it, so it needs all its keys.
+        changes[index] = format!("\n[[system.change]]\n{time}{}", entries(&mut after, &change.values, literal::of)?);
     }
-    Ok(text)
+    system.changes.clear();
+    Ok(format!("\n[[system]]\n{}{}", lines(&mut system, &["name"])?, changes.concat()))
 }
 
 /// A line for each key that is not at its default, or that is `always` written.
-fn lines<T: Table + Setting + Default>(table: &mut T, always: &[&str]) -> Result<String, SettingError> {
-    let mut keys = KeySet::default();
-    table.find_differences(&T::default(), &mut keys);
-    always.iter().for_each(|key| _ = keys.insert(key));
-    Ok(entries(table, &keys, Detail::Brief)?.into_iter().map(|entry| entry + "\n").collect())
+fn lines<T: Table + Default>(table: &mut T, always: &[&'static str]) -> Result<String, SettingError> {
+    let is_wanted = |path: &[Step]| always.iter().any(|key| path == [Step::Key(key)]);
+    let keys = KeyValues::differences_and(&T::default(), table, is_wanted);
+    entries(table, &keys, literal::brief)
 }
 
-/// `key = value` for the chosen `keys`. The keys of inner tables are dotted.
-fn entries(table: &mut dyn Table, keys: &KeySet, detail: Detail) -> Result<Vec<String>, SettingError> {
-    let mut written = Vec::new();
-    for (index, key) in table.keys().iter().enumerate() {
-        let Some(inner_keys) = keys.get(key.name) else { continue };
-        if !table.applies(key.name) || is_displaced(table, index, keys) {
+/// A line of `key = value` for each of the `keys`, with the value that `root` has. The keys of inner tables are dotted.
+fn entries(root: &mut dyn Table, keys: &KeyValues, write: fn(ValueMut<'_>) -> String) -> Result<String, SettingError> {
+    let mut text = String::new();
+    for path in keys.paths() {
+        let Some((table, index)) = locate(root, path) else { continue };
+        let is_written =
+            |name| keys.paths().any(|other| other.split_last() == Some((&Step::Key(name), &path[..path.len() - 1])));
+        if !table.applies(table.keys()[index].name) || is_displaced(table, index, is_written) {
             continue;
         }
-        let under = |fault: SettingError| fault.under(key.name);
-        match table.get(index) {
-            ValueMut::Table(inner) => {
-                let inner = entries(inner, inner_keys, detail).map_err(under)?;
-                written.extend(inner.into_iter().map(|entry| format!("{}.{entry}", key.name)));
-            }
-            ValueMut::Seed(&mut seed) if i64::try_from(seed).is_err() => {
-                return Err(SettingError::new(key.name, "is 2^63 or more, which TOML cannot hold"));
-            }
-            mut slot => {
-                let is_nameless = has_nameless_asset(&mut slot);
-                let value = if detail == Detail::Brief { literal::brief(slot) } else { literal::of(slot) };
-                if is_nameless {
-                    return Err(SettingError::new(
-                        key.name,
-                        "was made from bytes, and has no name that a file could give",
-                    ));
-                }
-                written.push(format!("{} = {value}", key.name));
-            }
+        let refused = |cause: &str| Err(SettingError { path: path.into(), cause: cause.into() });
+        let mut value = table.get(index);
+        if matches!(&value, ValueMut::Seed(seed) if i64::try_from(**seed).is_err()) {
+            return refused("is 2^63 or more, which TOML cannot hold");
+        } else if has_nameless_asset(&mut value) {
+            return refused("was made from bytes, and has no name that a file could give");
         }
+        text += &format!("{} = {}\n", dotted(path), write(value));
     }
-    Ok(written)
+    Ok(text)
 }
 
 /// Whether it is a texture or a mesh that was made from bytes, or an optional table that has one.
@@ -115,14 +89,14 @@ fn has_nameless_asset(slot: &mut ValueMut<'_>) -> bool {
 }
 
 /// Whether a rival of this key is written and switched on. The reader refuses the two together.
-fn is_displaced(table: &mut dyn Table, index: usize, keys: &KeySet) -> bool {
+fn is_displaced(table: &mut dyn Table, index: usize, is_written: impl Fn(&'static str) -> bool) -> bool {
     let is_on = |table: &mut dyn Table, index: usize| match table.get(index) {
         ValueMut::Optional(optional) => Some(optional.value().is_some()),
         _ => None,
     };
     let own = is_on(table, index);
-    table.rivals_of(table.keys()[index].name).into_iter().filter(|rival| keys.get(rival).is_some()).any(|rival| {
-        let place = table.keys().iter().position(|key| key.name == rival).unwrap_or(index);
+    table.rivals_of(table.keys()[index].name).into_iter().filter(|rival| is_written(rival)).any(|rival| {
+        let place = table.index_of(rival).unwrap_or(index);
         // A key that is switched off gives way to any rival, but of two such keys one is written.
         match (own, is_on(table, place)) {
             (_, Some(true)) | (Some(false), None) => true,

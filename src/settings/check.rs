@@ -1,6 +1,6 @@
 //! Refuses settings that the simulation could not run soundly, and says which key is at fault.
 
-use super::keys::{Table, ValueMut};
+use super::keys::{KeyValues, Table, ValueMut, locate, table_at};
 use super::units::{self, Unit};
 use super::{Aspect, Color, Curve};
 use crate::{Error, limits};
@@ -38,6 +38,11 @@ impl SettingError {
 
     pub fn within(mut self, step: Step) -> Self {
         self.path.insert(0, step);
+        self
+    }
+
+    pub fn below(mut self, path: &[Step]) -> Self {
+        self.path.splice(..0, path.iter().copied());
         self
     }
 
@@ -82,6 +87,19 @@ pub(crate) fn table(table: &mut dyn Table) -> Result<(), SettingError> {
         slot(table.get(index), &key.unit).map_err(|fault| fault.under(key.name))?;
     }
     table.check()
+}
+
+/// Checks a `table` that was sound until these `values` were set in it: their ranges, and the tables that hold them.
+pub(crate) fn keys(table: &mut dyn Table, values: &KeyValues) -> Result<(), SettingError> {
+    for path in values.paths() {
+        let Some((holder, index)) = locate(table, path) else { continue };
+        let unit = &holder.keys()[index].unit;
+        slot(holder.get(index), unit).map_err(|fault| fault.below(path))?;
+    }
+    for way in values.paths().flat_map(|path| (0..path.len()).rev().map(|depth| &path[..depth])) {
+        table_at(table, way).map_or(Ok(()), |holder| holder.check()).map_err(|fault| fault.below(way))?;
+    }
+    Ok(())
 }
 
 fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {

@@ -43,7 +43,7 @@ settings! {
         /// A cone's height.
         height: f32 = 1.0, LENGTH;
         /// An outline's corners.
-        points: Vec<[f32; 3]> = vec![[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]], PLACE;
+        points: Arc<[[f32; 3]]> = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]].into(), PLACE;
         /// Whether an outline returns from its last point to its first.
         closed: bool = true, NONE;
         /// A mask's picture.
@@ -57,21 +57,12 @@ settings! {
         /// Turns the shape about x, then y, then z.
         rotation: [f32; 3] = [0.0; 3], ANGLE;
     }
-    and privately {
-        /// Stands for `points` while that is empty. Thousands of copies of a long outline share their points so.
-        shared_points: Option<Arc<[[f32; 3]]>>,
-    }
 }
 
 impl Shape {
     /// A shape of this kind, with the default measures.
     pub fn new(kind: ShapeKind) -> Self {
         Self { kind, ..Self::default() }
-    }
-
-    /// An outline's corners, whether they are its own or shared.
-    pub(crate) fn corners(&self) -> &[[f32; 3]] {
-        self.shared_points.as_deref().filter(|_| self.points.is_empty()).unwrap_or(&self.points)
     }
 }
 
@@ -90,7 +81,7 @@ impl Rules for Shape {
     }
 
     fn check(&self) -> Result<(), SettingError> {
-        let has_length = self.kind != ShapeKind::Outline || self.corners().array_windows().any(|[a, b]| a != b);
+        let has_length = self.kind != ShapeKind::Outline || self.points.array_windows().any(|[a, b]| a != b);
         require(has_length, "points", "needs at least two different points")?;
         let has_ink = self.kind != ShapeKind::Mask || !self.picture.is_blank();
         require(has_ink, "picture", "is all black or transparent, so no particle has a place on it")

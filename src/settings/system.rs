@@ -80,47 +80,24 @@ settings! {
 }
 
 impl SystemSettings {
-    /// Adds a change that begins `at` a time and takes `ramp` seconds. Add changes in order of time: `edit` is
-    /// given the emitter and the forces as the changes before it leave them.
-    ///
-    /// ```
-    /// let mut cigar = gnist::SystemSettings::default();
-    /// cigar.emitter.rate = Some(50.0);
-    /// cigar.add_change(2.0, 0.5, |emitter, forces| {
-    ///     emitter.rate = Some(300.0);
-    ///     forces.wind = [2.0, 0.0, 0.0];
-    /// });
-    /// ```
-    pub fn add_change(&mut self, at: f64, ramp: f64, edit: impl FnOnce(&mut Emitter, &mut Forces)) {
-        let mut change = match self.changes.iter().filter(|change| change.at <= at).max_by(|a, b| a.at.total_cmp(&b.at))
-        {
-            Some(last) => Change::after(&last.emitter, &last.forces),
-            None => Change::after(&self.emitter, &self.forces),
-        };
-        change.at = at;
-        change.ramp = ramp;
-        edit(&mut change.emitter, &mut change.forces);
-        self.changes.push(change);
-    }
-
     /// The name that its random numbers come from.
     pub(crate) fn seeding_name(&self) -> &str {
         self.seed_name.as_ref().unwrap_or(&self.name)
     }
 
     /// The emitter as it starts and as each change leaves it.
-    pub(crate) fn emitters(&self) -> impl Iterator<Item = &Emitter> {
-        std::iter::once(&self.emitter).chain(self.changes.iter().map(|change| &change.emitter))
+    pub(crate) fn emitters(&self) -> impl Iterator<Item = Emitter> {
+        self.stages().map(|stage| stage.emitter)
     }
 
     /// The forces as they start and as each change leaves them.
-    pub(crate) fn all_forces(&self) -> impl Iterator<Item = &Forces> {
-        std::iter::once(&self.forces).chain(self.changes.iter().map(|change| &change.forces))
+    pub(crate) fn all_forces(&self) -> impl Iterator<Item = Forces> {
+        self.stages().map(|stage| stage.forces)
     }
 
     /// The largest value that `measure` gives for any of [`Self::emitters`].
     pub(crate) fn most(&self, measure: impl Fn(&Emitter) -> f64) -> f64 {
-        self.emitters().map(measure).fold(0.0, f64::max)
+        self.emitters().map(|emitter| measure(&emitter)).fold(0.0, f64::max)
     }
 
     /// How many are alive at most, as release, interval and life predict. For children, that is for one parent.
@@ -142,20 +119,19 @@ impl SystemSettings {
             if self.repeat.is_some() { f64::INFINITY } else { last }
         })
     }
+
+    pub(super) fn check_owner(&self, emitter: &Emitter) -> Result<(), SettingError> {
+        let is_free = emitter.owner.is_none() || !emitter.has_parents() || self.space == Space::Local;
+        let cause = "cannot go with `from`, unless `space` is \"local\": children are born where the parent is";
+        require(is_free, "owner", cause)
+    }
 }
 
 impl Rules for SystemSettings {
     fn check(&self) -> Result<(), SettingError> {
         require(!self.name.is_empty(), "name", "must not be empty")?;
-        let fits = |emitter: &Emitter| {
-            let is_free = emitter.owner.is_none() || !emitter.has_parents() || self.space == Space::Local;
-            let cause = "cannot go with `from`, unless `space` is \"local\": children are born where the parent is";
-            require(is_free, "owner", cause).map_err(|fault| fault.under("emitter"))
-        };
-        fits(&self.emitter)?;
-        for (index, change) in self.changes.iter().enumerate() {
-            fits(&change.emitter).map_err(|fault| fault.in_item("change", index))?;
-        }
+        self.check_owner(&self.emitter).map_err(|fault| fault.under("emitter"))?;
+        self.check_changes()?;
         at_most(self.colliders.len(), limits::PARTS, "collider")
     }
 }

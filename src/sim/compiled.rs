@@ -2,7 +2,7 @@
 
 use super::spawn::shape_table::ShapeTable;
 use super::time::{Nanos, nanos};
-use crate::settings::{ChangedKeys, Emitter, SystemSettings};
+use crate::settings::{Emitter, SystemSettings};
 
 pub(crate) struct CompiledSystem {
     pub settings: SystemSettings,
@@ -12,18 +12,19 @@ pub(crate) struct CompiledSystem {
     pub shape_table: ShapeTable,
     /// In seconds, under any of the changes.
     pub longest_life: f64,
+    /// How many are alive at most, as its settings predict.
+    pub predicted: f64,
     /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
     pub last_release: f64,
     /// Whether its particles have [`OptionalAttributes`](crate::sim::pool::optional_attributes::OptionalAttributes).
     pub has_optional_attributes: bool,
 }
 
-/// When one of the settings' changes acts, and on what.
+/// When one of the settings' changes acts.
 pub(crate) struct TimedChange {
     pub index: usize,
     pub start: Nanos,
     pub end: Nanos,
-    pub keys: ChangedKeys,
 }
 
 impl CompiledSystem {
@@ -35,21 +36,17 @@ impl CompiledSystem {
             shape_table = known.find(|shape_table| shape_table.suits(shape)).cloned().unwrap_or_default();
             shape_table.follow(shape);
         }
-        let changes = settings.changes.iter().enumerate();
-        let mut timeline: Vec<TimedChange> = changes
-            .map(|(index, change)| TimedChange {
-                index,
-                start: nanos(change.at),
-                end: nanos(change.at + change.ramp),
-                keys: change.changed_keys(),
-            })
-            .collect();
-        timeline.sort_by(|a, b| settings.changes[a.index].at.total_cmp(&settings.changes[b.index].at));
+        let timed = |index: usize| {
+            let change = &settings.changes[index];
+            TimedChange { index, start: nanos(change.at), end: nanos(change.at + change.ramp) }
+        };
+        let timeline = settings.change_order().into_iter().map(timed).collect();
         let longest_life = settings.most(Emitter::longest_life);
         Self {
             timeline,
             shape_table,
             longest_life,
+            predicted: settings.predicted(),
             last_release: settings.last_release(),
             has_optional_attributes: settings.needs_optional_attributes(),
             settings,

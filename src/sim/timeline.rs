@@ -2,15 +2,8 @@
 
 use super::compiled::CompiledSystem;
 use super::time::{NEVER, Nanos, seconds, tick_around};
-use crate::settings::keys::Setting;
-use crate::settings::{ChangedKeys, Emitter, Forces, SystemSettings};
-
-/// The settings that time can change.
-#[derive(Clone)]
-pub(crate) struct Animated {
-    pub emitter: Emitter,
-    pub forces: Forces,
-}
+use crate::settings::keys::{KeyValues, Setting};
+use crate::settings::{Animated, SystemSettings};
 
 /// An edit of a running system. It holds against the changes that had begun, until a later one sets the same key.
 #[derive(Clone)]
@@ -18,7 +11,7 @@ struct LiveEdit {
     at: Nanos,
     /// How many changes had begun.
     place: usize,
-    keys: ChangedKeys,
+    values: KeyValues,
 }
 
 #[derive(Clone)]
@@ -30,33 +23,20 @@ pub(crate) struct Timeline {
     /// The instant that the changes count from: 0, or the start of a repeat.
     origin: Nanos,
     edits: Vec<LiveEdit>,
-    /// The emitter's position before `moves`, the changes of it that are not settled.
+    /// The emitter's position before `moves`: the changes of it that are not settled, each by its index and its goal.
     position: [f32; 3],
-    moves: Vec<usize>,
+    moves: Vec<(usize, [f32; 3])>,
 }
 
-impl Animated {
-    fn apply(&mut self, emitter: &Emitter, forces: &Forces, keys: &ChangedKeys, weight: f64) {
-        self.emitter.mix_keys(emitter, weight, &keys.emitter);
-        self.forces.mix_keys(forces, weight, &keys.forces);
-    }
-
-    /// It allocates only where a list has another length.
-    fn assign(&mut self, emitter: &Emitter, forces: &Forces) {
-        self.emitter.mix(emitter, 1.0);
-        self.forces.mix(forces, 1.0);
-    }
-}
-
-fn has_position(keys: &ChangedKeys) -> bool {
-    keys.emitter.get("position").is_some()
+fn position_in(values: &KeyValues) -> Option<[f32; 3]> {
+    values.get(&["emitter", "position"]).copied()
 }
 
 impl Timeline {
     /// None for a system with no timed changes.
     pub fn new(settings: &SystemSettings) -> Option<Box<Self>> {
         (!settings.changes.is_empty()).then(|| {
-            let first = Animated { emitter: settings.emitter.clone(), forces: settings.forces.clone() };
+            let first = settings.animated();
             let position = settings.emitter.position;
             Box::new(Self {
                 present: first.clone(),
@@ -72,26 +52,23 @@ impl Timeline {
 
     /// Takes over the edits of the timeline before, and adds the one from `old` to `new` at the instant `now`.
     pub fn note_edit(&mut self, before: Option<Box<Self>>, old: &SystemSettings, new: &CompiledSystem, now: Nanos) {
-        let mut keys = ChangedKeys::default();
-        new.settings.emitter.find_differences(&old.emitter, &mut keys.emitter);
-        new.settings.forces.find_differences(&old.forces, &mut keys.forces);
+        let values = KeyValues::differences(&old.animated(), &new.settings.animated());
         self.origin = before.as_ref().map_or(0, |before| before.origin);
         let now = now - self.origin;
         let earlier = before.map(|before| before.edits).unwrap_or_default();
-        for LiveEdit { at, keys, .. } in earlier.into_iter().chain([LiveEdit { at: now, place: 0, keys }]) {
+        for LiveEdit { at, values, .. } in earlier.into_iter().chain([LiveEdit { at: now, place: 0, values }]) {
             let place = new.timeline.partition_point(|change| change.start <= at);
             match self.edits.last_mut().filter(|last| last.place == place) {
-                Some(last) => {
-                    last.keys.emitter.extend(&keys.emitter);
-                    last.keys.forces.extend(&keys.forces);
-                }
-                None => self.edits.push(LiveEdit { at, place, keys }),
+                Some(last) => last.values.merge(values),
+                None => self.edits.push(LiveEdit { at, place, values }),
             }
         }
     }
 
     pub fn rewind(&mut self, settings: &SystemSettings) {
-        self.settled.assign(&settings.emitter, &settings.forces);
+        // Unlike a clone, this allocates only where a list has another length.
+        self.settled.emitter.mix(&settings.emitter, 1.0);
+        self.settled.forces.mix(&settings.forces, 1.0);
         self.done = 0;
         self.edits.clear();
     }
@@ -105,26 +82,25 @@ impl Timeline {
     /// Brings `present` to the sub-step that holds the instant `pivot`, and returns until when it stays right. A change
     /// holds for births at its own instant, and a ramp is level within each tick, at its value in the middle.
     pub fn refresh(&mut self, system: &CompiledSystem, pivot: Nanos) -> Nanos {
-        let SystemSettings { emitter, forces, changes, .. } = &system.settings;
+        let changes = &system.settings.changes;
         let edit_before = |place: usize| self.edits.iter().find(|edit| edit.place == place);
         while let Some(timed) = system.timeline.get(self.done).filter(|timed| timed.end <= pivot) {
             if let Some(edit) = edit_before(self.done) {
-                self.settled.apply(emitter, forces, &edit.keys, 1.0);
+                edit.values.apply(&mut self.settled, 1.0);
             }
-            let change = &changes[timed.index];
-            self.settled.apply(&change.emitter, &change.forces, &timed.keys, 1.0);
+            changes[timed.index].values.apply(&mut self.settled, 1.0);
             self.done += 1;
         }
-        self.present.assign(&self.settled.emitter, &self.settled.forces);
+        self.present.mix(&self.settled, 1.0);
         self.position = self.settled.emitter.position;
         self.moves.clear();
 
         let mut fresh_until = NEVER;
         for place in self.done.. {
             if let Some(edit) = edit_before(place) {
-                self.present.apply(emitter, forces, &edit.keys, 1.0);
-                if has_position(&edit.keys) {
-                    self.position = emitter.position;
+                edit.values.apply(&mut self.present, 1.0);
+                if let Some(position) = position_in(&edit.values) {
+                    self.position = position;
                     self.moves.clear();
                 }
             }
@@ -139,9 +115,9 @@ impl Timeline {
                 weight = (middle - timed.start) as f64 / (timed.end - timed.start) as f64;
                 fresh_until = fresh_until.min(tick.end.min(timed.end));
             }
-            let change = &changes[timed.index];
-            self.present.apply(&change.emitter, &change.forces, &timed.keys, weight);
-            self.moves.extend(has_position(&timed.keys).then_some(timed.index));
+            let values = &changes[timed.index].values;
+            values.apply(&mut self.present, weight);
+            self.moves.extend(position_in(values).map(|goal| (timed.index, goal)));
         }
         fresh_until
     }
@@ -153,9 +129,10 @@ impl Timeline {
     /// The emitter's position at an instant of this sub-step. A ramp of it is followed exactly, or births would clump.
     pub fn position(&self, settings: &SystemSettings, at: Nanos) -> [f32; 3] {
         let mut position = self.position;
-        for change in self.moves.iter().map(|&index| &settings.changes[index]) {
+        for (index, goal) in &self.moves {
+            let change = &settings.changes[*index];
             let weight = if change.ramp > 0.0 { (seconds(at - self.origin) - change.at) / change.ramp } else { 1.0 };
-            position.mix(&change.emitter.position, weight);
+            position.mix(goal, weight);
         }
         position
     }

@@ -30,6 +30,25 @@ fn an_edit_holds_until_the_next_change_of_its_key_and_a_restart_forgets_it() {
 }
 
 #[test]
+fn a_change_sets_only_its_own_keys_whatever_a_program_makes_of_the_others() {
+    let mut scene =
+        Scene::parse(&text("emitter.rate = 1\nchange = [{ at = 1, emitter.speed = 2 }]"), "s.toml").unwrap();
+    let system = &mut scene.systems[0];
+    system.emitter.life = 9.0;
+    system.add_change(2.0, 0.0, |emitter, _| {
+        assert_eq!((emitter.life, emitter.speed), (9.0, 2.0));
+        emitter.speed = 3.0;
+    });
+    let changes =
+        "\n[[system.change]]\nat = 1.0\nemitter.speed = 2.0\n\n[[system.change]]\nat = 2.0\nemitter.speed = 3.0\n";
+    assert!(scene.to_toml().unwrap().ends_with(changes));
+    let mut player = Player::new(scene).unwrap();
+    player.seek(2.5).unwrap();
+    let found: Vec<_> = last(&player).iter().map(|it| [it.life, it.velocity[1]]).collect();
+    assert_eq!(found, [[9.0, 0.0], [9.0, 2.0], [9.0, 3.0]]);
+}
+
+#[test]
 fn a_stop_outlasts_an_edit_even_before_the_first_update() {
     let mut player = player("emitter.rate = 10");
     player.stop();

@@ -48,7 +48,7 @@ fields! {
         from: Vec<String>, on: Trigger, shape: Shape,
     }
     Shape {
-        kind: ShapeKind, min: Triple, max: Triple, radius: f32, height: f32, points: Vec<Triple>, closed: bool,
+        kind: ShapeKind, min: Triple, max: Triple, radius: f32, height: f32, points: Arc<[Triple]>, closed: bool,
         picture: Texture, surface: bool, even: bool, rotation: Triple,
     }
     Forces {
@@ -70,7 +70,7 @@ fields! {
         kind: ColliderKind, point: Triple, normal: Triple, radius: f32, inside: bool, response: Response,
         restitution: f32, friction: f32,
     }
-    Change { at: f64, ramp: f64, emitter: Emitter, forces: Forces }
+    Change { at: f64, ramp: f64 }
     Flash { color: Color, duration: f32 }
     Sound { kind: SoundKind, volume: f32 }
     Color { r: f32, g: f32, b: f32, a: f32 }

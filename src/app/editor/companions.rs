@@ -2,12 +2,12 @@
 
 use super::Document;
 use super::layers::unused_name;
-use super::paths::{in_item, in_system, under, value_at};
+use super::paths::{after_change, in_item, in_system, under, value_at};
 use super::rewrite::{KeyAction, KeyEdit};
 use super::written::WrittenKeys;
 use crate::scene::literal;
 use crate::settings::check::Step::{self, Index, Key};
-use crate::settings::keys::ValueMut;
+use crate::settings::keys::{Table, ValueMut};
 use crate::{Scene, Space, Trigger};
 use anyhow::Result;
 
@@ -55,8 +55,14 @@ impl Companions<'_> {
         let is_appended = matches!(edit.action, KeyAction::Append(_));
         let is_list = |&depth: &usize| edit.path.get(depth).map_or(is_appended, |step| matches!(step, Index(_)));
         for path in (1..=edit.path.len()).filter(is_list).map(|depth| &edit.path[..depth]) {
-            if !self.written.has(path)
-                && let Some(ValueMut::List(list)) = value_at(&mut self.before.clone(), path)
+            if self.written.has(path) {
+                continue;
+            }
+            let (mut table, way): (Box<dyn Table>, _) = match after_change(self.before, path) {
+                Some((after, way)) => (Box::new(after), way),
+                None => (Box::new(self.before.clone()), path),
+            };
+            if let Some(ValueMut::List(list)) = value_at(&mut *table, way)
                 && list.count() > 0
             {
                 self.edits.push(KeyEdit::set(path.into(), literal::of(ValueMut::List(list))));

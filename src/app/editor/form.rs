@@ -6,11 +6,12 @@ use super::asset_pickers::{self, AssetChoice, AssetKind};
 use super::companions::first_object;
 use super::layers::unused_name;
 use super::number::{self, Field};
-use super::paths::{under, value_at};
+use super::paths::{after_change, under, value_at};
 use super::relevance::{Search, common_keys, hint, matters};
 use super::rewrite::{KeyAction, KeyEdit};
 use super::{Document, color, curves, widgets};
 use crate::scene::literal;
+use crate::settings::Animated;
 use crate::settings::check::{SettingError, Step, dotted};
 use crate::settings::keys::{Key, List, Optional, Table, ValueMut};
 use crate::settings::units::{self, Unit};
@@ -124,7 +125,10 @@ impl<'a> Form<'a> {
                 |step: &Step| matches!(step, Step::Key(name) if *name != "system" && self.search.names(name));
             return self.path.iter().any(is_named)
                 || self.search.finds(key)
-                || self.search.finds_within(table.get(index));
+                || self.search.finds_within(table.get(index))
+                || (key.name == "change"
+                    && !table.is_default(key.name)
+                    && self.search.finds_in(&mut Animated::default()));
         }
         match self.path[..] {
             [Step::Key("system"), Step::Index(system), ..] if !self.path.contains(&Step::Key("change")) => {
@@ -312,6 +316,9 @@ impl<'a> Form<'a> {
                 let title = name.unwrap_or_else(|| format!("{} {}", key.name, index + 1));
                 form.section(ui, title, index + 1 == list.count(), |form, ui| {
                     form.table(ui, list.item(index));
+                    if let Some((mut after, [])) = after_change(form.document.scene(), &form.path) {
+                        form.table(ui, &mut after);
+                    }
                     if ui.button(format!("Remove this {}", item_word(key))).clicked() {
                         form.push(KeyEdit::remove(form.path.clone()));
                     }

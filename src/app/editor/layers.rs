@@ -138,7 +138,6 @@ impl Companions<'_> {
     fn detach(&mut self, index: usize, model: usize) {
         if self.written.model_of(index).as_ref() == Some(&self.before.systems[model].name) {
             let mut system = self.before.systems[index].clone();
-            system.emitter.shape.points = system.emitter.shape.corners().to_vec();
             system.reset("name");
             self.write_out(&mut system, &in_system(index, &[]));
             self.edits.push(KeyEdit::remove(in_system(index, &["like"])));

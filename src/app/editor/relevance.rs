@@ -123,7 +123,7 @@ impl Search {
         }
     }
 
-    fn finds_in(&self, table: &mut dyn Table) -> bool {
+    pub fn finds_in(&self, table: &mut dyn Table) -> bool {
         let mut keys = table.keys().iter().enumerate();
         keys.any(|(index, key)| table.applies(key.name) && (self.finds(key) || self.finds_within(table.get(index))))
     }

@@ -1,7 +1,7 @@
 //! Writes a document to a file. In another folder, its text must name its textures and meshes from there.
 
 use super::document::{Document, Source, Version};
-use super::paths::{under, visit_values};
+use super::paths::{under, visit_scene};
 use super::rewrite::{self, KeyEdit};
 use super::written::WrittenKeys;
 use crate::Error;
@@ -140,7 +140,7 @@ impl Document {
         }
         let written = WrittenKeys::in_text(&text);
         let is_embedded = |name: &str| self.translation.pictures.iter().any(|picture| picture.name() == name);
-        visit_values(&mut version.scene.clone(), &[], &mut |path, value| {
+        visit_scene(&version.scene, &mut |path, value| {
             let name = matches!(value, ValueMut::Texture(_) | ValueMut::Mesh(_)).then(|| written.word(&path)).flatten();
             let Some(name) = name.filter(|name| is_path(name) && !is_embedded(name)) else { return };
             let file = resolved(&files::locate(&home, &name).unwrap_or_else(|_| home.join(&name)));

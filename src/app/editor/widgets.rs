@@ -5,6 +5,7 @@ use super::number::{self, Field};
 use crate::{Aspect, Color, limits};
 use egui::accesskit::Role;
 use egui::{ComboBox, Key, Response, TextEdit, Ui, WidgetInfo};
+use std::sync::Arc;
 
 pub const TEXT_WIDTH: f32 = 170.0;
 
@@ -30,8 +31,8 @@ pub fn aspect(ui: &mut Ui, aspect: &mut Aspect, field: &Field) -> bool {
     if let Aspect::Ratio(ratio) = aspect { number::field(ui, ratio, field).changed() } else { false }
 }
 
-pub fn points(ui: &mut Ui, points: &mut Vec<[f32; 3]>, field: &Field) -> bool {
-    let before = points.clone();
+pub fn points(ui: &mut Ui, shared: &mut Arc<[[f32; 3]]>, field: &Field) -> bool {
+    let mut points = shared.to_vec();
     ui.vertical(|ui| {
         let height = ui.spacing().interact_size.y;
         egui::ScrollArea::vertical().max_height(160.0).show_rows(ui, height, points.len(), |ui, rows| {
@@ -48,7 +49,8 @@ pub fn points(ui: &mut Ui, points: &mut Vec<[f32; 3]>, field: &Field) -> bool {
             }
         });
     });
-    *points != before
+    let before = std::mem::replace(shared, points.into());
+    *shared != before
 }
 
 pub fn plus(ui: &mut Ui, field: &Field, help: &str) -> Response {

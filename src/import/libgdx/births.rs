@@ -99,7 +99,7 @@ impl<'a> Births<'a> {
             for [before, after] in thin(shares, &curves).array_windows().copied() {
                 let ramp = tidy(time(after) - time(before)).min(3600.0);
                 system.add_change(tidy(time(before)), ramp, |emitter, _| self.set_moment(after, emitter));
-                system.changes.pop_if(|change| change.emitter == change.emitter_before);
+                system.changes.pop_if(|change| change.values.paths().next().is_none());
             }
         }
         self.warn(context);

@@ -32,10 +32,7 @@ impl ShapeTable {
     pub fn suits(&self, shape: &Shape) -> bool {
         let is_same = |old: &Shape| match shape.kind {
             ShapeKind::Mask => old.picture == shape.picture && old.surface == shape.surface,
-            _ => {
-                old.closed == shape.closed
-                    && (std::ptr::eq(old.corners(), shape.corners()) || old.corners() == shape.corners())
-            }
+            _ => old.closed == shape.closed && (Arc::ptr_eq(&old.points, &shape.points) || old.points == shape.points),
         };
         !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask)
             || self.made_from.as_ref().is_some_and(|old| old.kind == shape.kind && is_same(old))
@@ -74,12 +71,12 @@ fn weighed(start: [f32; 3], edge: [f32; 3], weight: f32) -> ShapePiece {
 }
 
 fn lines(shape: &Shape) -> Vec<ShapePiece> {
-    let ends = shape.corners().iter().skip(1).chain(shape.corners().first().filter(|_| shape.closed));
+    let ends = shape.points.iter().skip(1).chain(shape.points.first().filter(|_| shape.closed));
     let line = |(&start, &end): (&[f32; 3], &[f32; 3])| {
         let edge = Vec3::from(end) - Vec3::from(start);
         weighed(start, edge.into(), edge.norm())
     };
-    shape.corners().iter().zip(ends).map(line).filter(|piece| piece.to > 0.0).collect()
+    shape.points.iter().zip(ends).map(line).filter(|piece| piece.to > 0.0).collect()
 }
 
 fn cells(mask: &Texture, edge_only: bool) -> Vec<ShapePiece> {

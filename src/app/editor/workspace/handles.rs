@@ -235,7 +235,7 @@ impl GizmoHandles {
                 self.outline(own, corners.iter().map(|&bits| corner(bits)));
             }
             ShapeKind::Outline => {
-                let points = shape.corners();
+                let points = &shape.points[..];
                 for index in (0..points.len()).filter(|_| points.len() <= MOST_POINTS) {
                     let corner = HandleValue::Corner { points: points.into(), index };
                     self.add(format!("shape point {}", index + 1), under(table, &["points"]), corner, own);
