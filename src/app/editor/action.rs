@@ -62,7 +62,7 @@ pub enum Action {
 
 impl Action {
     /// Whether it puts the document away.
-    pub fn leaves(&self) -> bool {
+    pub fn closes_document(&self) -> bool {
         matches!(
             self,
             Self::NextScene | Self::PreviousScene | Self::Open(_) | Self::New(_) | Self::Recover | Self::Quit
@@ -87,10 +87,10 @@ impl Editor {
     }
 
     pub fn ask_if_unsaved(&mut self, action: Action) {
-        if action.leaves() && self.document.is_modified() {
+        if action.closes_document() && self.document.is_modified() {
             self.ask(Question::Unsaved(action));
         } else {
-            self.force(action);
+            self.perform(action);
         }
     }
 
@@ -100,23 +100,23 @@ impl Editor {
         self.question = Some(question);
     }
 
-    pub fn force(&mut self, action: Action) {
-        let result = self.carry_out(action);
+    pub fn perform(&mut self, action: Action) {
+        let result = self.try_perform(action);
         self.show_error(result);
     }
 
-    fn carry_out(&mut self, action: Action) -> Result<()> {
+    fn try_perform(&mut self, action: Action) -> Result<()> {
         let playback = &mut self.playback;
         match action {
             Action::NextScene => {
-                self.open_along(Direction::Next)?;
+                self.open_neighbour(Direction::Next)?;
                 if self.shows_panel {
                     self.show_message(
                         "Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into(),
                     );
                 }
             }
-            Action::PreviousScene => self.open_along(Direction::Previous)?,
+            Action::PreviousScene => self.open_neighbour(Direction::Previous)?,
             Action::ToggleSceneList if self.scene_list.is_some() => self.scene_list = None,
             Action::ToggleSceneList => self.scene_list = Some(SceneList::new(&self.playlist, &self.document.origin)?),
             Action::Open(origin) => self.open(&origin)?,

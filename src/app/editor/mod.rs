@@ -85,8 +85,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(renderer: Renderer, request: Startup) -> Result<Self> {
-        let Startup { document, reference, is_paused, flags, state_folder } = request;
+    pub fn new(renderer: Renderer, startup: Startup) -> Result<Self> {
+        let Startup { document, reference, is_paused, flags, state_folder } = startup;
         let playback = Playback::new(renderer, document.scene(), reference, flags, is_paused)?;
         let playlist = Scene::builtin_names().map(PathBuf::from).collect();
         let mut editor = Self {
@@ -105,7 +105,7 @@ impl Editor {
             shows_panel: false,
             has_quit: false,
         };
-        editor.note_file();
+        editor.remember_file();
         Ok(editor)
     }
 
@@ -146,7 +146,7 @@ impl Editor {
         }
         let kept = self.recovery.follow(&self.document);
         self.show_error(kept);
-        if let Some(news) = self.workspace.export.follow_job() {
+        if let Some(news) = self.workspace.export.poll_job() {
             self.show_message(news);
             self.question.take_if(|question| matches!(question, Question::Exporting));
         }
@@ -154,7 +154,7 @@ impl Editor {
             self.question = Some(Question::Conflict(None));
             return true;
         }
-        self.follow_document()
+        self.sync_playback()
             || self.chooser.is_some()
             || was_exporting
             || self.shows_panel && self.workspace.is_animated()
@@ -163,7 +163,7 @@ impl Editor {
     }
 
     /// Plays the document's latest sound scene. Returns whether there was a new one.
-    pub fn follow_document(&mut self) -> bool {
+    pub fn sync_playback(&mut self) -> bool {
         let Some(scene) = self.document.take_changed_scene() else { return false };
         let result = self.playback.update(scene);
         self.show_error(result);
@@ -191,7 +191,7 @@ impl Editor {
     }
 
     /// Puts the document's file, if it has one, on the playlist and among the recent ones.
-    pub fn note_file(&mut self) {
+    pub fn remember_file(&mut self) {
         if self.document.source.is_file() {
             self.playlist.extend(self.place_in_playlist().is_none().then(|| self.document.origin.clone()));
             self.recent.note(&self.document.origin);
@@ -199,7 +199,7 @@ impl Editor {
     }
 
     /// A file that cannot be opened leaves the list, so that it does not block the way.
-    fn open_along(&mut self, direction: Direction) -> Result<()> {
+    fn open_neighbour(&mut self, direction: Direction) -> Result<()> {
         let count = self.playlist.len();
         let next = match direction {
             Direction::Next => self.place_in_playlist().map_or(0, |place| place + 1),
@@ -223,7 +223,7 @@ impl Editor {
         }
         self.message = None;
         self.workspace.forget_scene();
-        self.note_file();
+        self.remember_file();
         Ok(())
     }
 }
@@ -244,8 +244,8 @@ pub mod tests {
     pub fn paused_editor(context: &Headless, origin: &Path) -> Editor {
         let document = Document::open(origin).unwrap();
         let flags = Cli::parse_from(["gnist"]).flags;
-        let request = Startup { document, reference: None, is_paused: true, flags, state_folder: None };
-        Editor::new(context.renderer().unwrap(), request).unwrap()
+        let startup = Startup { document, reference: None, is_paused: true, flags, state_folder: None };
+        Editor::new(context.renderer().unwrap(), startup).unwrap()
     }
 
     #[test]

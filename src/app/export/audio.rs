@@ -7,7 +7,7 @@ use crate::sim::Vec3;
 use crate::sim::random::fraction;
 use crate::sim::time::seconds;
 use crate::{Camera, Player, SoundKind};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hound::{SampleFormat, WavSpec, WavWriter};
 use rand::Rng;
 use std::f32::consts::TAU;
@@ -171,7 +171,7 @@ impl Recorder {
     /// A recording that begins at `time` seconds.
     pub fn new(temp: TempFile, time: f64) -> Result<Self> {
         let spec = WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
-        let writer = WavWriter::new(BufWriter::new(temp.create()?), spec).with_context(|| temp.failure())?;
+        let writer = temp.explain(WavWriter::create(temp.path(), spec))?;
         Ok(Self { writer, mixer: Mixer::new(RATE, time), temp })
     }
 
@@ -187,14 +187,14 @@ impl Recorder {
         }
         while self.mixer.cursor < (player.time() * f64::from(RATE)).round() as i64 {
             for sample in self.mixer.next_sample() {
-                self.writer.write_sample((sample * f32::from(i16::MAX)) as i16).with_context(|| self.temp.failure())?;
+                self.temp.explain(self.writer.write_sample((sample * f32::from(i16::MAX)) as i16))?;
             }
         }
         Ok(())
     }
 
     pub fn finish(self) -> Result<TempFile> {
-        self.writer.finalize().with_context(|| self.temp.failure())?;
+        self.temp.explain(self.writer.finalize())?;
         Ok(self.temp)
     }
 }

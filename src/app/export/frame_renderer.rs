@@ -179,8 +179,8 @@ pub fn moments_needed(player: &Player, view: &View, size: Size, shutter: f64) ->
     let travel = particles.filter_map(|particle| {
         let later = std::array::from_fn(|axis| particle.position[axis] + particle.velocity[axis] * shutter as f32);
         let from = view.project(particle.position).filter(|place| place.amax() <= 1.0)?;
-        let way = view.project(later)? - from;
-        Some((way.x * size.width as f32).hypot(way.y * size.height as f32) / 2.0)
+        let shift = view.project(later)? - from;
+        Some((shift.x * size.width as f32).hypot(shift.y * size.height as f32) / 2.0)
     });
     // A camera or an owner that moves is not seen in the particles' velocities.
     let least = if player.scene().objects.is_empty() { *MOMENTS.start() } else { *MOMENTS.end() / 2 };

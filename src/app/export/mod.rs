@@ -61,12 +61,15 @@ impl Clip {
         let video = renderer.as_ref().filter(|renderer| has_sound && matches!(renderer.format, ExportFormat::Video(_)));
         let sound_file = audio.or(video.map(|renderer| renderer.path)).map(TempFile::beside).transpose()?;
         renderer.iter_mut().try_for_each(FrameRenderer::prepare)?;
-        let mut sink = renderer.as_ref().map(|renderer| self.sink(renderer, timing)).transpose()?;
+        let picture_file = renderer.as_ref().map(|renderer| TempFile::beside(renderer.path)).transpose()?;
+        let sink =
+            renderer.as_ref().zip(picture_file.as_ref()).map(|(renderer, file)| self.sink(renderer, file, timing));
+        let mut sink = sink.transpose()?;
 
         // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
         let loop_period = self.duration.filter(|_| self.loops);
-        let fps = loop_period.map_or(self.fps, |loop_period| (loop_period * self.fps).round().max(1.0) / loop_period);
-        let start = loop_period.map_or(Ok(self.start), |loop_period| player.enter_loop(self.start, loop_period))?;
+        let fps = loop_period.map_or(self.fps, |period| (period * self.fps).round().max(1.0) / period);
+        let start = loop_period.map_or(Ok(self.start), |period| player.enter_loop(self.start, period))?;
         let length = renderer.as_ref().map_or(0.0, |renderer| renderer.sampling.motion_blur * timing.step);
         let shutter = |frame: u32| Shutter { middle: start + f64::from(frame) * timing.step, length };
         play_to(player, shutter(0).at(0.0), fps)?;
@@ -86,9 +89,11 @@ impl Clip {
         let mut recorder = sound_file.map(|temp| Recorder::new(temp, start)).transpose()?;
         let mut progress = Progress::new("frame", timing.frames.into());
         for frame in 1..=timing.frames {
-            match renderer.as_mut().zip(sink.as_mut()) {
-                Some((renderer, sink)) => sink.push(renderer.frame(player, shutter(frame - 1), fps, &mut report)?)?,
-                None => report.most_alive = report.most_alive.max(player.active_count()),
+            match (&mut renderer, &mut sink, &picture_file) {
+                (Some(renderer), Some(sink), Some(file)) => {
+                    file.explain(sink.push(renderer.frame(player, shutter(frame - 1), fps, &mut report)?))?;
+                }
+                _ => report.most_alive = report.most_alive.max(player.active_count()),
             }
             if frame < timing.frames {
                 player.play_frames(shutter(frame).at(0.0), fps)?;
@@ -101,8 +106,10 @@ impl Clip {
 
         let sound = recorder.map(Recorder::finish).transpose()?;
         let wav = sound.as_ref().map(TempFile::path);
-        let pictures = sink.map_or(Ok(Vec::new()), |sink| sink.finish(wav.as_deref()))?;
-        TempFile::publish(pictures.into_iter().chain(sound.filter(|_| audio.is_some())))?;
+        if let Some((sink, file)) = sink.zip(picture_file.as_ref()) {
+            file.explain(sink.finish(wav.as_deref()))?;
+        }
+        TempFile::publish(picture_file.into_iter().chain(sound.filter(|_| audio.is_some())))?;
         Ok(report)
     }
 
@@ -125,21 +132,21 @@ impl Clip {
         })
     }
 
-    fn sink(self, renderer: &FrameRenderer<'_>, timing: FrameTiming) -> Result<Box<dyn FrameSink>> {
-        let temp = TempFile::beside(renderer.path)?;
+    fn sink(self, renderer: &FrameRenderer<'_>, file: &TempFile, timing: FrameTiming) -> Result<Box<dyn FrameSink>> {
+        let path = file.path();
         let size = renderer.size;
         let backdrop = renderer.offscreen.backdrop;
         let encoding = |format| ImageEncoding { format, alpha: backdrop.alpha() };
         Ok(match renderer.format.clone() {
-            ExportFormat::Still(format) => Box::new(Stills::new(temp, encoding(format), None)),
-            ExportFormat::Numbered(pattern, format) => Box::new(Stills::new(temp, encoding(format), Some(pattern))),
+            ExportFormat::Still(format) => Box::new(Stills::new(path, encoding(format), None)),
+            ExportFormat::Numbered(pattern, format) => Box::new(Stills::new(path, encoding(format), Some(pattern))),
             ExportFormat::Sheet(cells, format) => {
                 let layout = SheetLayout { cells, cell: size, timing, loops: self.loops, pivot: [0.5; 2] };
-                Box::new(Sheet::new(temp, renderer.path, encoding(format), layout)?)
+                Box::new(Sheet::new(path, renderer.path, encoding(format), layout)?)
             }
-            ExportFormat::Gif => Box::new(Gif::new(temp, size, timing)?),
-            ExportFormat::Apng => Box::new(Apng::new(temp, size, timing)?),
-            ExportFormat::Video(container) => Box::new(Video::new(temp, container, size, timing, backdrop)?),
+            ExportFormat::Gif => Box::new(file.explain(Gif::new(&path, size, timing))?),
+            ExportFormat::Apng => Box::new(file.explain(Apng::new(&path, size, timing))?),
+            ExportFormat::Video(container) => Box::new(Video::new(path, container, size, timing, backdrop)?),
         })
     }
 }

@@ -74,7 +74,12 @@ pub fn check_interrupt() -> Result<()> {
     Ok(())
 }
 
-/// A hidden folder beside a target, whose files move out when it is published.
+/// Writes a whole file, or leaves the old one.
+pub fn write(target: &Path, bytes: &[u8]) -> Result<()> {
+    TempFile::publish([TempFile::holding(target, bytes)?])
+}
+
+/// A file that is still being written. It lies in a hidden folder beside its target until it is published.
 pub struct TempFile {
     folder: TempDir,
     target: PathBuf,
@@ -99,7 +104,7 @@ impl TempFile {
     /// A draft of `target` that holds `bytes`.
     pub fn holding(target: &Path, bytes: &[u8]) -> Result<Self> {
         let temp = Self::beside(target)?;
-        fs::write(temp.path(), bytes).with_context(|| temp.failure())?;
+        temp.explain(fs::write(temp.path(), bytes))?;
         Ok(temp)
     }
 
@@ -112,16 +117,12 @@ impl TempFile {
         self.folder.path()
     }
 
-    pub fn create(&self) -> Result<File> {
-        File::create(self.path()).with_context(|| self.failure())
+    /// Says which file could not be written. If the user has interrupted the work, that is the cause instead.
+    pub fn explain<T, E: Into<anyhow::Error>>(&self, result: Result<T, E>) -> Result<T> {
+        result.map_err(|error| check_interrupt().err().unwrap_or(error.into().context(cannot_write(&self.target))))
     }
 
-    /// The start of a message about a failure to write.
-    pub fn failure(&self) -> String {
-        cannot_write(&self.target)
-    }
-
-    /// Puts the files of all `files` in their places. If one cannot take its place, none does.
+    /// Puts all `files` in their places. If one cannot take its place, none does.
     pub fn publish(files: impl IntoIterator<Item = Self>) -> Result<()> {
         let files: Vec<Self> = files.into_iter().collect();
         let _no_interrupt = folders();
@@ -129,7 +130,7 @@ impl TempFile {
         let mut moves = Vec::new();
         for temp in &files {
             let entries = fs::read_dir(temp.folder()).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-            let mut entries = entries.with_context(|| temp.failure())?;
+            let mut entries = temp.explain(entries)?;
             entries.sort_by_cached_key(fs::DirEntry::file_name);
             moves.extend(entries.iter().map(|entry| [entry.path(), temp.target.with_file_name(entry.file_name())]));
         }

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) -> Rect {
     if !ui.input(|input| input.pointer.any_down()) {
         editor.document.end_gesture();
     }
-    editor.follow_document();
+    editor.sync_playback();
     editor.workspace.apply_to(&mut editor.playback, editor.shows_panel);
     picture
 }

@@ -32,43 +32,43 @@ pub fn open(scene: &Path, reference: Option<&Path>, is_paused: bool, flags: &Fla
         )
     };
     let events = context::event_loop().map_err(no_display)?;
-    let request = Startup { document, reference, is_paused, flags: flags.clone(), state_folder: state_folder() };
-    let mut shell = Application { request: Some(request), screen: None, outcome: Ok(()) };
-    events.run_app(&mut shell)?;
-    shell.outcome
+    let startup = Startup { document, reference, is_paused, flags: flags.clone(), state_folder: state_folder() };
+    let mut application = Application { startup: Some(startup), viewer: None, outcome: Ok(()) };
+    events.run_app(&mut application)?;
+    application.outcome
 }
 
 struct Application {
-    request: Option<Startup>,
-    screen: Option<Viewer>,
+    startup: Option<Startup>,
+    viewer: Option<Viewer>,
     outcome: Result<()>,
 }
 
 impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if let Some(request) = self.request.take() {
-            self.outcome = Viewer::open(events, request).map(|screen| self.screen = Some(screen));
+        if let Some(startup) = self.startup.take() {
+            self.outcome = Viewer::open(events, startup).map(|viewer| self.viewer = Some(viewer));
         }
     }
 
     fn window_event(&mut self, _events: &ActiveEventLoop, _window: WindowId, event: WindowEvent) {
-        if let (Some(screen), Ok(())) = (&mut self.screen, &self.outcome) {
-            self.outcome = screen.handle(&event);
+        if let (Some(viewer), Ok(())) = (&mut self.viewer, &self.outcome) {
+            self.outcome = viewer.handle(&event);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        match &mut self.screen {
-            Some(screen) if self.outcome.is_ok() && !screen.is_closed() => {
-                events.set_control_flow(ControlFlow::WaitUntil(screen.schedule()));
+        match &mut self.viewer {
+            Some(viewer) if self.outcome.is_ok() && !viewer.is_closed() => {
+                events.set_control_flow(ControlFlow::WaitUntil(viewer.schedule()));
             }
-            _ if self.request.is_none() => events.exit(),
+            _ if self.startup.is_none() => events.exit(),
             _ => {}
         }
     }
 
     fn exiting(&mut self, _events: &ActiveEventLoop) {
-        match self.screen.take().and_then(|mut screen| screen.save_on_exit().transpose()) {
+        match self.viewer.take().and_then(|mut viewer| viewer.save_on_exit().transpose()) {
             Some(Ok(path)) => print_stderr(format_args!("note: the unsaved changes are in {}", path.display())),
             Some(Err(error)) => self.outcome = Err(error),
             None => {}

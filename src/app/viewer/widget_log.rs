@@ -78,7 +78,7 @@ impl Plugin for WidgetLog {
             "widgets": widgets(tree).map(describe).collect::<Vec<_>>(),
         });
         // A reader never sees half a file.
-        let draft = self.file.with_added_extension("new");
-        let _ = std::fs::write(&draft, log.to_string()).and_then(|()| std::fs::rename(&draft, &self.file));
+        let temp = self.file.with_added_extension("new");
+        let _ = std::fs::write(&temp, log.to_string()).and_then(|()| std::fs::rename(&temp, &self.file));
     }
 }

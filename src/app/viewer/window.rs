@@ -39,8 +39,8 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn open(events: &ActiveEventLoop, request: Startup) -> Result<Self> {
-        let size: Size = match request.flags.size {
+    pub fn open(events: &ActiveEventLoop, startup: Startup) -> Result<Self> {
+        let size: Size = match startup.flags.size {
             Some(size) => PhysicalSize::new(size.width, size.height).into(),
             None => LogicalSize::new(DEFAULT_SIZE.width, DEFAULT_SIZE.height).into(),
         };
@@ -48,7 +48,7 @@ impl Viewer {
             EventSource::Running(events),
             Window::default_attributes().with_title("gnist").with_inner_size(size).with_theme(Some(Theme::Dark)),
         )?;
-        let editor = Editor::new(surface.current.renderer()?, request)?;
+        let editor = Editor::new(surface.current.renderer()?, startup)?;
         let egui = EguiGlow::new(events, surface.current.gl.clone(), None, None, false);
         egui.egui_ctx.set_theme(egui::Theme::Dark);
         // The window has its theme already, and redrawing a title bar just after the first frame can crash Weston 10.
@@ -57,7 +57,7 @@ impl Viewer {
         widget_log::install_if_wanted(&egui.egui_ctx);
         let now = Instant::now();
         let pace = FramePacer::new(editor.playback.flags.fps, now);
-        let mut screen = Self {
+        let mut viewer = Self {
             editor,
             egui,
             surface,
@@ -70,8 +70,8 @@ impl Viewer {
             awake_until: Some(now + SETTLING),
             frames_owed: SETTLING_FRAMES,
         };
-        screen.update_title();
-        Ok(screen)
+        viewer.update_title();
+        Ok(viewer)
     }
 
     pub fn is_closed(&self) -> bool {
@@ -193,7 +193,7 @@ impl Viewer {
         if is_entered {
             self.deferred.drain(..).for_each(|action| editor.request(action));
         }
-        editor.follow_document();
+        editor.sync_playback();
         let stepped = editor.playback.tick();
         let drawn = editor.playback.draw(in_pixels(view * self.egui.egui_ctx.pixels_per_point(), [width, height]));
         editor.show_error(stepped.and(drawn));

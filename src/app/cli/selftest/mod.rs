@@ -8,9 +8,11 @@ mod report;
 use super::SelftestArgs;
 use crate::app::context::Headless;
 use crate::app::export::{OffscreenTarget, Size};
-use crate::app::render_path::PointQuirks;
+use crate::app::render_path::{
+    FIXED_QUAD, FIXED_SPRITE, PointQuirks, RenderPath, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE,
+};
 use crate::app::setup::Simulation;
-use crate::render::{Mode, Pipeline, Splatter, Style};
+use crate::render::{Splatter, Style};
 use crate::{DrawReport, Player, Renderer, View};
 use anyhow::{Result, ensure};
 use bounds::{Excess, PixelBounds};
@@ -23,36 +25,28 @@ const FRAMES: u32 = 30;
 
 struct TestedPath {
     name: &'static str,
-    pipeline: Pipeline,
-    mode: Mode,
+    path: RenderPath,
     splatter: Splatter,
     simulation: Simulation,
     /// Whether it is drawn as in a game, where the library asks for the context's state and restores it.
     is_embedded: bool,
 }
 
-const fn path(name: &'static str, mode: Mode) -> TestedPath {
-    TestedPath {
-        name,
-        pipeline: Pipeline::Shader,
-        mode,
-        splatter: Splatter::Compute,
-        simulation: Simulation::Cpu,
-        is_embedded: false,
-    }
+const fn path(name: &'static str, path: RenderPath) -> TestedPath {
+    TestedPath { name, path, splatter: Splatter::Compute, simulation: Simulation::Cpu, is_embedded: false }
 }
 
 const PATHS: [TestedPath; 10] = [
-    path("shader sprite", Mode::Sprite),
-    path("shader quad", Mode::Quad),
-    path("shader splat", Mode::Splat),
-    TestedPath { splatter: Splatter::Cpu, ..path("CPU splat", Mode::Splat) },
-    TestedPath { pipeline: Pipeline::Fixed, ..path("fixed sprite", Mode::Sprite) },
-    TestedPath { pipeline: Pipeline::Fixed, ..path("fixed quad", Mode::Quad) },
-    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", Mode::Sprite) },
-    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, quad", Mode::Quad) },
-    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, splat", Mode::Splat) },
-    TestedPath { is_embedded: true, ..path("library in a host", Mode::Sprite) },
+    path("shader sprite", SHADER_SPRITE),
+    path("shader quad", SHADER_QUAD),
+    path("shader splat", SHADER_SPLAT),
+    TestedPath { splatter: Splatter::Cpu, ..path("CPU splat", SHADER_SPLAT) },
+    path("fixed sprite", FIXED_SPRITE),
+    path("fixed quad", FIXED_QUAD),
+    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", SHADER_SPRITE) },
+    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, quad", SHADER_QUAD) },
+    TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, splat", SHADER_SPLAT) },
+    TestedPath { is_embedded: true, ..path("library in a host", SHADER_SPRITE) },
 ];
 
 pub fn run(arguments: &SelftestArgs, out: &mut impl Write) -> Result<()> {
@@ -94,7 +88,7 @@ fn play(case: &TestCase, gpu: Option<&Renderer>) -> Result<Player> {
 
 impl TestedPath {
     fn test(&self, offscreen: &mut OffscreenTarget, answers: &[PixelBounds]) -> PathResult {
-        let style = Style { pipeline: self.pipeline, mode: self.mode, splatter: self.splatter, ..Style::default() };
+        let style = Style { splatter: self.splatter, ..self.path.style() };
         let is_on_gpu = self.simulation == Simulation::Gpu;
         let simulation = if is_on_gpu { offscreen.renderer.gl.require_compute("the GPU simulation") } else { Ok(()) };
         if let Err(error) = simulation.and_then(|()| offscreen.renderer.set_style(style)) {
@@ -107,7 +101,7 @@ impl TestedPath {
             let cause = match self.draw(case, offscreen) {
                 Ok(None) => continue,
                 Ok(Some(report)) => {
-                    own_kind += report.drawn_as(self.mode);
+                    own_kind += report.drawn_as(style.mode);
                     answer.excess(&offscreen.picture()).map(|Excess { pixels, largest }| {
                         format!("{pixels} pixels are out of bounds, by up to {largest}/255")
                     })
@@ -118,7 +112,7 @@ impl TestedPath {
             failures.extend(cause.map(|cause| Failure { scene: case.name, cause }));
         }
         if own_kind == 0 && failures.is_empty() {
-            failures.push(Failure { scene: "all", cause: format!("no particle was drawn as a {}", self.mode) });
+            failures.push(Failure { scene: "all", cause: format!("no particle was drawn as a {}", style.mode) });
         }
         PathResult::Drawn { scenes, failures }
     }

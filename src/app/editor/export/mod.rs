@@ -58,7 +58,7 @@ impl ExportTab {
     }
 
     /// Returns what to tell the user, once, when the export has ended.
-    pub fn follow_job(&mut self) -> Option<String> {
+    pub fn poll_job(&mut self) -> Option<String> {
         let ExportRun { job, output, .. } =
             self.latest.as_mut().filter(|export| export.job.status.outcome.is_none())?;
         job.follow();

@@ -6,7 +6,7 @@ use crate::app::editor::number::{self, Field, Number};
 use crate::app::editor::saving::resolved;
 use crate::app::editor::widgets;
 use crate::app::export::formats::stills::FramePattern;
-use crate::app::export::{Sampling, Size};
+use crate::app::export::{Sampling, Size, has_extension};
 use crate::app::playback::Playback;
 use crate::app::setup::Simulation;
 use crate::render::Style;
@@ -79,7 +79,7 @@ impl Default for ExportSettings {
             fits: true,
             is_transparent: true,
             is_premultiplied: false,
-            sampling: Sampling { supersample: 1, motion_blur: 0.0 },
+            sampling: Sampling::ONCE,
         }
     }
 }
@@ -106,7 +106,7 @@ impl ExportSettings {
     }
 
     pub fn choose(&mut self, file: &Path) {
-        let is_its_own = |known: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(known));
+        let is_its_own = |known: &&str| has_extension(file, &[known]);
         self.extension = self.extensions().into_iter().find(is_its_own).unwrap_or(self.extension);
         self.chosen = Some(file.into());
     }
@@ -114,7 +114,7 @@ impl ExportSettings {
     /// As a file dialog shows it.
     pub fn file(&self, document: &Document) -> PathBuf {
         match &self.chosen {
-            Some(file) if file.extension().is_some_and(|own| own.eq_ignore_ascii_case(self.extension)) => file.clone(),
+            Some(file) if has_extension(file, &[self.extension]) => file.clone(),
             chosen => chosen.as_ref().unwrap_or(&document.origin).with_extension(self.extension),
         }
     }

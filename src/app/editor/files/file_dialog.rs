@@ -2,6 +2,7 @@
 
 use crate::app::editor::theme::{ACCENT, ERROR, TEXT};
 use crate::app::editor::widgets;
+use crate::app::export::has_extension;
 use egui::{Button, Id, Key, Label, Modal, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -18,12 +19,6 @@ pub struct FileQuery {
     pub folder: PathBuf,
     /// The suggestion, if the file is to be written.
     pub new_name: Option<String>,
-}
-
-impl FileQuery {
-    pub fn accepts(&self, file: &std::path::Path) -> bool {
-        file.extension().is_some_and(|own| self.extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
-    }
 }
 
 pub enum FileChoice {
@@ -93,7 +88,9 @@ impl FileChooser {
             },
         };
         Some(match choice {
-            FileChoice::File { mut path, .. } if self.query.new_name.is_some() && !self.query.accepts(&path) => {
+            FileChoice::File { mut path, .. }
+                if self.query.new_name.is_some() && !has_extension(&path, &self.query.extensions) =>
+            {
                 path.add_extension(self.query.extensions[0]);
                 FileChoice::File { path, is_confirmed: false }
             }
@@ -189,7 +186,7 @@ impl FileBrowser {
 
     fn make_folder(&mut self, query: &FileQuery) {
         let path = self.typed_path();
-        if path.is_dir() || query.accepts(&path) {
+        if path.is_dir() || has_extension(&path, &query.extensions) {
             self.problem = Some("Type the new folder's name first.".into());
         } else if let Err(error) = std::fs::create_dir_all(&path) {
             self.problem = Some(format!("Cannot make {}: {error}", path.display()));
@@ -237,7 +234,8 @@ impl FileBrowser {
     /// Returns whether a file was double-clicked.
     fn list(&mut self, ui: &mut Ui, query: &FileQuery, height: f32) -> bool {
         let is_shown = |entry: &&FolderEntry| {
-            self.shows_all || !entry.name.starts_with('.') && (!entry.is_file || query.accepts(&entry.path))
+            self.shows_all
+                || !entry.name.starts_with('.') && (!entry.is_file || has_extension(&entry.path, &query.extensions))
         };
         let shown: Vec<&FolderEntry> = self.entries.iter().filter(is_shown).collect();
         let mut clicked = None;

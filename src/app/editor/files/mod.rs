@@ -15,6 +15,7 @@ use super::form::AssetRequest;
 use super::paths::in_system;
 use super::saving::resolved;
 use crate::app::export::formats::stills;
+use crate::app::export::has_extension;
 use crate::app::scene_file;
 use crate::{Mesh, Texture};
 use anyhow::{Context, Result, ensure};
@@ -81,18 +82,17 @@ impl Editor {
             FilePurpose::Open => self.request(Action::Open(path)),
             FilePurpose::Save(save) => self.save_as(&path, save)?,
             FilePurpose::Asset(asset) => self.document.use_file(asset.path, &path)?,
-            FilePurpose::Export => self.force(Action::Export),
+            FilePurpose::Export => self.perform(Action::Export),
         }
         Ok(())
     }
 
     pub fn use_dropped(&mut self, file: PathBuf) -> Result<()> {
-        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if ["toml", "txt"].contains(&extension.as_str()) || scene_file::is_foreign(&file) {
+        if has_extension(&file, &["toml", "txt"]) || scene_file::is_foreign(&file) {
             self.request(Action::Open(file));
             return Ok(());
         }
-        let key = if extension == "obj" {
+        let key = if has_extension(&file, &["obj"]) {
             Mesh::open(&file).map(|_| "mesh")?
         } else {
             Texture::open(&file).map(|_| "texture")?
@@ -118,9 +118,9 @@ impl Editor {
             return Ok(());
         }
         self.document.save(path)?;
-        self.note_file();
+        self.remember_file();
         self.show_message(format!("Saved {}", path.display()));
-        save.then.into_iter().for_each(|action| self.force(action));
+        save.then.into_iter().for_each(|action| self.perform(action));
         Ok(())
     }
 
@@ -179,11 +179,11 @@ mod tests {
         let mut editor = paused_editor(&context, Path::new("smoke"));
 
         editor.request(Action::Dropped(picture.clone()));
-        editor.follow_document();
+        editor.sync_playback();
         assert_eq!(editor.playback.player.scene().systems[0].look.texture.size(), [3, 5]);
         editor.request(Action::Dropped(scene.clone()));
         assert!(matches!(editor.question, Some(Question::Unsaved(_))));
-        editor.force(Action::Open(scene));
+        editor.perform(Action::Open(scene));
         editor.request(Action::Dropped(picture));
         assert_eq!(editor.title(), "mine* · sprite · gnist");
         assert!(editor.document.text().ends_with("look.texture = \"my art.png\""));
@@ -191,7 +191,7 @@ mod tests {
         let rescued = editor.save_on_exit().unwrap().unwrap();
         assert_eq!(rescued, folder.path().join("mine-unsaved-1.toml"));
         assert_eq!(std::fs::read_to_string(rescued).unwrap(), editor.document.text());
-        editor.force(Action::Quit);
+        editor.perform(Action::Quit);
         assert_eq!(editor.save_on_exit().unwrap(), None, "what the user has discarded is not kept");
     }
 

@@ -85,7 +85,7 @@ fn ask(ui: &mut Ui, text: &str, yes: &str, no: Option<&str>) -> Option<Answer> {
 fn follow(editor: &mut Editor, question: Question, answer: Answer) -> Result<()> {
     match (question, answer) {
         (Question::Unsaved(action), Answer::Yes) => editor.save(PendingSave { then: Some(action) })?,
-        (Question::Unsaved(action), Answer::No) => editor.force(action),
+        (Question::Unsaved(action), Answer::No) => editor.perform(action),
         (Question::Exporting, Answer::Yes) => editor.ask_if_unsaved(Action::Quit),
         (Question::Conflict(save), Answer::Yes) => {
             editor.document.is_contested = false;

@@ -5,7 +5,7 @@
 
 use crate::app::editor::document::Document;
 use crate::app::editor::saving::{UnsavedWork, resolved};
-use crate::app::export::TempFile;
+use crate::app::export::temp_file;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::fs::File;
@@ -34,7 +34,7 @@ impl LockedFolder {
 
     fn write(&self, UnsavedWork { origin, saved, text }: &UnsavedWork) -> Result<()> {
         let json = json!({ "origin": origin.to_string_lossy(), "saved": saved, "text": text });
-        TempFile::publish([TempFile::holding(&self.folder.join(WORK), json.to_string().as_bytes())?])
+        temp_file::write(&self.folder.join(WORK), json.to_string().as_bytes())
     }
 
     fn remove(self) {
@@ -137,7 +137,7 @@ impl RecentFiles {
         let files: Vec<_> = [file.clone()].into_iter().chain(others).take(LONGEST_LIST).collect();
         if let (Some(list), Ok(json)) = (&self.list, serde_json::to_vec_pretty(&files)) {
             let _ = list.parent().map(std::fs::create_dir_all);
-            let _ = TempFile::holding(list, &json).and_then(|temp| TempFile::publish([temp]));
+            let _ = temp_file::write(list, &json);
         }
     }
 }

@@ -145,7 +145,7 @@ impl GizmoHandles {
                 HandleValue::Rotation(object.rotation),
                 now,
             );
-            let mut way = Vec::new();
+            let mut route = Vec::new();
             for (number, keyframe) in object.path.iter().enumerate().filter(|_| object.path.len() <= MOST_POINTS) {
                 let basis = Basis {
                     origin: Vec3::from(object.position) + Vec3::from(object.velocity) * keyframe.at as f32,
@@ -153,9 +153,9 @@ impl GizmoHandles {
                 };
                 let path = under(&in_item(&table, "path", number), &["position"]);
                 self.add(format!("{name} keyframe {}", number + 1), path, HandleValue::Place(keyframe.position), basis);
-                way.push(basis.place(keyframe.position));
+                route.push(basis.place(keyframe.position));
             }
-            self.outlines.push(way);
+            self.outlines.push(route);
         }
     }
 
@@ -163,8 +163,8 @@ impl GizmoHandles {
         let system = &player.scene().systems[index];
         let emitter = &system.emitter;
         let path = |keys: &[&'static str]| in_system(index, keys);
-        let carrier = Basis::of(emitter_space(player, index));
-        let placed = carrier.moved(emitter.position);
+        let emitter_frame = Basis::of(emitter_space(player, index));
+        let placed = emitter_frame.moved(emitter.position);
         let space =
             Basis::of(if system.space == Space::Local { owner_pose(player, index) } else { Isometry3::identity() });
 
@@ -217,7 +217,7 @@ impl GizmoHandles {
         if emitter.launch == Launch::Angles {
             self.add("direction", path(&["emitter", "angles"]), HandleValue::Angles(emitter.angles), placed);
         }
-        self.add("emitter", path(&["emitter", "position"]), HandleValue::Place(emitter.position), carrier);
+        self.add("emitter", path(&["emitter", "position"]), HandleValue::Place(emitter.position), emitter_frame);
     }
 
     fn add_shape(&mut self, shape: &Shape, table: &[Step], placed: Basis) {

@@ -5,13 +5,12 @@
 
 use super::{FrameSink, FrameTiming};
 use crate::app::export::offscreen::Size;
-use crate::app::export::temp_file::TempFile;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use color_quant::NeuQuant;
 use image::{DynamicImage, RgbaImage};
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 /// In seconds. Browsers take a shorter delay for 0.1 s.
@@ -19,18 +18,17 @@ pub const SHORTEST_APNG_DELAY: f64 = 0.011;
 
 pub struct Apng {
     writer: png::Writer<File>,
-    temp: TempFile,
 }
 
 impl Apng {
-    pub fn new(temp: TempFile, size: Size, timing: FrameTiming) -> Result<Self> {
-        let mut encoder = png::Encoder::new(temp.create()?, size.width, size.height);
+    pub fn new(path: &Path, size: Size, timing: FrameTiming) -> Result<Self> {
+        let mut encoder = png::Encoder::new(File::create(path)?, size.width, size.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         encoder.set_animated(timing.frames, 0)?;
         let [numerator, denominator] = nearest_fraction(timing.step);
         encoder.set_frame_delay(numerator, denominator)?;
-        Ok(Self { writer: encoder.write_header().with_context(|| temp.failure())?, temp })
+        Ok(Self { writer: encoder.write_header()? })
     }
 }
 
@@ -43,12 +41,11 @@ fn nearest_fraction(seconds: f64) -> [u16; 2] {
 
 impl FrameSink for Apng {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
-        self.writer.write_image_data(frame.as_bytes()).with_context(|| self.temp.failure())
+        Ok(self.writer.write_image_data(frame.as_bytes())?)
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
-        self.writer.finish().with_context(|| self.temp.failure())?;
-        Ok(vec![self.temp])
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<()> {
+        Ok(self.writer.finish()?)
     }
 }
 
@@ -66,17 +63,16 @@ fn hundredths(seconds: f64) -> u64 {
 
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
-    temp: TempFile,
     timing: FrameTiming,
     written: u64,
 }
 
 impl Gif {
-    pub fn new(temp: TempFile, size: Size, timing: FrameTiming) -> Result<Self> {
-        let file = BufWriter::new(temp.create()?);
+    pub fn new(path: &Path, size: Size, timing: FrameTiming) -> Result<Self> {
+        let file = BufWriter::new(File::create(path)?);
         let mut encoder = gif::Encoder::new(file, size.width.try_into()?, size.height.try_into()?, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Self { encoder, temp, timing, written: 0 })
+        Ok(Self { encoder, timing, written: 0 })
     }
 }
 
@@ -91,13 +87,11 @@ impl FrameSink for Gif {
         let mut frame = quantise(&picture, has_holes);
         frame.delay = delay as u16;
         frame.dispose = gif::DisposalMethod::Background;
-        self.encoder.write_frame(&frame).with_context(|| self.temp.failure())
+        Ok(self.encoder.write_frame(&frame)?)
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
-        let file = self.encoder.into_inner().with_context(|| self.temp.failure())?;
-        file.into_inner().map_err(|error| error.into_error()).with_context(|| self.temp.failure())?;
-        Ok(vec![self.temp])
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<()> {
+        Ok(self.encoder.into_inner()?.flush()?)
     }
 }
 

@@ -6,7 +6,6 @@ pub mod stills;
 pub mod video;
 
 use super::offscreen::{AlphaMode, Backdrop, Size};
-use super::temp_file::TempFile;
 use anyhow::{Result, bail};
 use image::{DynamicImage, ImageFormat};
 use std::path::Path;
@@ -79,7 +78,8 @@ impl FrameTiming {
     }
 }
 
-/// Where frames go. A sink holds at most one picture, so memory does not grow with the duration.
+/// Writes frames into the folder of a temporary file. It holds at most one picture, so memory does not grow with the
+/// duration.
 pub trait FrameSink {
     /// Tells it where the effect's origin is, in shares of a frame from its top left.
     fn set_pivot(&mut self, _pivot: [f32; 2]) {}
@@ -88,5 +88,7 @@ pub trait FrameSink {
     fn push(&mut self, frame: DynamicImage) -> Result<()>;
 
     /// Completes the files. `sound` is a WAV file, for a format that can hold one.
-    fn finish(self: Box<Self>, sound: Option<&Path>) -> Result<Vec<TempFile>>;
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<()> {
+        Ok(())
+    }
 }

@@ -5,8 +5,8 @@
 use super::stills::ImageEncoding;
 use super::{FrameSink, FrameTiming};
 use crate::app::export::offscreen::{AlphaMode, Size};
-use crate::app::export::temp_file::TempFile;
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::app::export::temp_file::check_replaceable;
+use anyhow::{Result, anyhow, ensure};
 use image::{DynamicImage, ImageFormat, imageops};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -20,8 +20,6 @@ pub struct Sheet {
     encoding: ImageEncoding,
     layout: SheetLayout,
     filled: u32,
-    temp: TempFile,
-    description: TempFile,
 }
 
 #[derive(Clone, Copy)]
@@ -90,22 +88,23 @@ fn describes(file: &Path, picture: &Path) -> bool {
 }
 
 impl Sheet {
-    pub fn new(temp: TempFile, path: &Path, encoding: ImageEncoding, layout: SheetLayout) -> Result<Self> {
+    /// It is written at `path`, and is published as `target`.
+    pub fn new(path: PathBuf, target: &Path, encoding: ImageEncoding, layout: SheetLayout) -> Result<Self> {
         let SheetLayout { cell, cells, .. } = layout;
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");
         let whole = cell.times(cells).map_err(too_large)?;
-        let beside = path.with_extension("json");
+        let beside = target.with_extension("json");
         ensure!(
-            beside.symlink_metadata().is_err() || describes(&beside, path),
+            beside.symlink_metadata().is_err() || describes(&beside, target),
             "the sheet's description would replace {}, which does not describe this sheet; choose another name",
             beside.display()
         );
-        let description = TempFile::beside(&beside)?;
+        check_replaceable(&beside)?;
         let picture = match encoding.format {
             ImageFormat::OpenExr => DynamicImage::new_rgba32f(whole.width, whole.height),
             _ => DynamicImage::new_rgba8(whole.width, whole.height),
         };
-        Ok(Self { picture, path: path.into(), encoding, layout, filled: 0, temp, description })
+        Ok(Self { picture, path, encoding, layout, filled: 0 })
     }
 }
 
@@ -124,11 +123,10 @@ impl FrameSink for Sheet {
         Ok(())
     }
 
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
+    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<()> {
         let whole = Size { width: self.picture.width(), height: self.picture.height() };
         let text = format!("{:#}\n", self.layout.describe(&self.path, whole, self.encoding));
-        std::fs::write(self.description.path(), text).with_context(|| self.description.failure())?;
-        std::fs::write(self.temp.path(), self.encoding.encode(self.picture)?).with_context(|| self.temp.failure())?;
-        Ok(vec![self.temp, self.description])
+        std::fs::write(self.path.with_extension("json"), text)?;
+        Ok(std::fs::write(&self.path, self.encoding.encode(self.picture)?)?)
     }
 }

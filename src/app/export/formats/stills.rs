@@ -2,8 +2,8 @@
 
 use super::FrameSink;
 use crate::app::export::offscreen::AlphaMode;
-use crate::app::export::temp_file::{TempFile, check_replaceable, folder_of};
-use anyhow::{Context, Result, bail};
+use crate::app::export::temp_file::{self, TempFile, check_replaceable, folder_of};
+use anyhow::{Result, bail};
 use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, Rgba32FImage, RgbaImage};
@@ -79,7 +79,7 @@ pub fn check_target(path: &Path) -> Result<()> {
 /// Writes one picture, in the format that its name asks for.
 pub fn save(picture: RgbaImage, path: &Path) -> Result<()> {
     let encoding = ImageEncoding { format: format_of(path)?, alpha: AlphaMode::Straight };
-    TempFile::publish([TempFile::holding(path, &encoding.encode(picture.into())?)?])
+    temp_file::write(path, &encoding.encode(picture.into())?)
 }
 
 /// A file name with `%d` or `%04d` where the frame's number goes.
@@ -135,29 +135,24 @@ impl FramePattern {
 }
 
 pub struct Stills {
-    temp: TempFile,
+    path: PathBuf,
     encoding: ImageEncoding,
     pattern: Option<FramePattern>,
     number: u32,
 }
 
 impl Stills {
-    pub fn new(temp: TempFile, encoding: ImageEncoding, pattern: Option<FramePattern>) -> Self {
-        Self { temp, encoding, pattern, number: 0 }
+    pub fn new(path: PathBuf, encoding: ImageEncoding, pattern: Option<FramePattern>) -> Self {
+        Self { path, encoding, pattern, number: 0 }
     }
 }
 
 impl FrameSink for Stills {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
-        let path = match &self.pattern {
-            Some(pattern) => self.temp.folder().join(pattern.name(self.number)),
-            None => self.temp.path(),
-        };
+        if let Some(pattern) = &self.pattern {
+            self.path.set_file_name(pattern.name(self.number));
+        }
         self.number += 1;
-        std::fs::write(path, self.encoding.encode(frame)?).with_context(|| self.temp.failure())
-    }
-
-    fn finish(self: Box<Self>, _sound: Option<&Path>) -> Result<Vec<TempFile>> {
-        Ok(vec![self.temp])
+        Ok(std::fs::write(&self.path, self.encoding.encode(frame)?)?)
     }
 }

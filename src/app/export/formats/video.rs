@@ -1,16 +1,16 @@
 //! MP4, WebM and QuickTime, through the user's ffmpeg.
 //!
-//! ffmpeg runs inside the draft's folder and is given only names of ours, so it can never take a user's file name for
+//! ffmpeg runs inside a temporary folder and is given only names of ours, so it can never take a user's file name for
 //! an option, a protocol or a pattern.
 
 use super::{FrameSink, FrameTiming};
 use crate::app::export::offscreen::{Backdrop, Size};
-use crate::app::export::temp_file::{TempFile, check_interrupt};
+use crate::app::export::temp_file::folder_of;
 use anyhow::{Context, Result, anyhow, bail};
 use image::DynamicImage;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
@@ -91,22 +91,21 @@ struct Ffmpeg {
 }
 
 impl Ffmpeg {
-    fn start(temp: &TempFile, arguments: &str, input: Stdio) -> Result<Self> {
+    fn start(folder: &Path, arguments: &str, input: Stdio) -> Result<Self> {
         let mut command = Command::new("ffmpeg");
-        command.args(["-loglevel", "error"]).args(arguments.split_whitespace()).current_dir(temp.folder());
+        command.args(["-loglevel", "error"]).args(arguments.split_whitespace()).current_dir(folder);
         let mut process =
             command.stdin(input).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(cannot_start)?;
         let stderr_reader = process.stderr.take().map(|pipe| std::thread::spawn(|| io::read_to_string(pipe)));
         Ok(Self { process, stderr_reader })
     }
 
-    fn wait(&mut self, temp: &TempFile) -> Result<()> {
+    fn wait(&mut self) -> Result<()> {
         let status = self.process.wait().context("cannot wait for ffmpeg")?;
-        check_interrupt()?;
         let said = self.stderr_reader.take().and_then(|reader| reader.join().ok()?.ok()).unwrap_or_default();
         // Some versions report a full disk, and still exit with 0.
         if !status.success() || said.contains("Error ") {
-            bail!("{}: ffmpeg failed ({status}): {}", temp.failure(), said.trim());
+            bail!("ffmpeg failed ({status}): {}", said.trim());
         }
         Ok(())
     }
@@ -121,13 +120,13 @@ impl Drop for Ffmpeg {
 
 pub struct Video {
     ffmpeg: Ffmpeg,
-    temp: TempFile,
+    path: PathBuf,
     container: Container,
 }
 
 impl Video {
     pub fn new(
-        temp: TempFile,
+        path: PathBuf,
         container: Container,
         size: Size,
         timing: FrameTiming,
@@ -144,30 +143,30 @@ impl Video {
             container.picture_codec(size, timing, backdrop)?,
             container.options(),
         );
-        Ok(Self { ffmpeg: Ffmpeg::start(&temp, &arguments, Stdio::piped())?, temp, container })
+        Ok(Self { ffmpeg: Ffmpeg::start(folder_of(&path), &arguments, Stdio::piped())?, path, container })
     }
 }
 
 impl FrameSink for Video {
     fn push(&mut self, frame: DynamicImage) -> Result<()> {
         if self.ffmpeg.process.stdin.as_mut().is_none_or(|pipe| pipe.write_all(frame.as_bytes()).is_err()) {
-            self.ffmpeg.wait(&self.temp)?;
-            return Err(anyhow!("ffmpeg stopped before the last frame").context(self.temp.failure()));
+            self.ffmpeg.wait()?;
+            bail!("ffmpeg stopped before the last frame");
         }
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, sound: Option<&Path>) -> Result<Vec<TempFile>> {
-        self.ffmpeg.wait(&self.temp)?;
-        let mut whole = self.temp.folder().join(SILENT);
+    fn finish(mut self: Box<Self>, sound: Option<&Path>) -> Result<()> {
+        self.ffmpeg.wait()?;
+        let folder = folder_of(&self.path);
+        let mut whole = folder.join(SILENT);
         if let Some(sound) = sound {
             let codec = self.container.sound_codec();
             let options = self.container.options();
             let arguments = format!("-i {SILENT} -f wav -i pipe:0 -c:v copy -c:a {codec} {options} {WITH_SOUND}");
-            Ffmpeg::start(&self.temp, &arguments, File::open(sound)?.into())?.wait(&self.temp)?;
-            fs::remove_file(std::mem::replace(&mut whole, self.temp.folder().join(WITH_SOUND)))?;
+            Ffmpeg::start(folder, &arguments, File::open(sound)?.into())?.wait()?;
+            fs::remove_file(std::mem::replace(&mut whole, folder.join(WITH_SOUND)))?;
         }
-        fs::rename(whole, self.temp.path()).with_context(|| self.temp.failure())?;
-        Ok(vec![self.temp])
+        Ok(fs::rename(whole, &self.path)?)
     }
 }
