@@ -23,7 +23,7 @@ impl RenderPath {
         Self { pipeline: style.pipeline, mode: style.mode }
     }
 
-    /// `style`, but drawn in this way.
+    /// `style`, but with this path's mode and pipeline.
     pub fn applied_to(self, style: Style) -> Style {
         Style { pipeline: self.pipeline, mode: self.mode, ..style }
     }
@@ -32,7 +32,7 @@ impl RenderPath {
         self.applied_to(Style::default())
     }
 
-    /// Whether any particle was drawn as this way's own kind, and did not fall back to another.
+    /// Whether any particle was drawn in this path's mode, and did not fall back to another.
     pub fn was_used(self, report: &DrawReport) -> bool {
         report.drawn_as(self.mode) > 0
     }
@@ -54,7 +54,7 @@ look = { point_size = 75, attenuation = [0, 0, 0.01] }";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PointQuirks {
-    /// The specification says distance from the eye.
+    /// Whether points are attenuated by depth. The specification says by distance from the eye.
     pub attenuate_by_depth: bool,
     /// Whether a point vanishes whole when its centre leaves the view, as the specification has it.
     pub vanish_at_edge: bool,

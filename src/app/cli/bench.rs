@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-/// What is timed: the rig's player, or else a world of instances of its scene.
+/// What is timed: one player, or a world of instances of its scene.
 struct Benchmark {
     world: Option<World>,
     headless: HeadlessPlayer,
@@ -65,7 +65,7 @@ pub fn run(arguments: &BenchArgs, flags: &Flags, out: &mut impl Write) -> Result
 }
 
 impl Benchmark {
-    /// It waits for the GPU after the step and after the drawing, so that each time is that part's own.
+    /// Waits for the GPU after the step and after the drawing, so that the two times do not mix.
     fn time_frame(&mut self, flags: &Flags, mut timer: Option<&mut GpuTimer>) -> Result<FrameTimes> {
         let mut gpu = Duration::ZERO;
         let mut time_part = |work: &dyn Fn(&mut Self) -> Result<()>, uses_gpu: bool| -> Result<f64> {

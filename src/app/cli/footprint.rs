@@ -1,5 +1,5 @@
 //! Where a particle lies on the picture, worked out from the camera in double precision. It shares no code with the
-//! renderer, which `selftest` holds to it.
+//! renderer, which `selftest` checks against it.
 
 use crate::app::export::Size;
 use crate::{Camera, Look, Particle, Projection};
@@ -46,7 +46,7 @@ impl ReferenceProjector {
         self.world_to_eye * direction
     }
 
-    /// Of a square that faces the camera, and reaches `size` from its middle.
+    /// The footprint of a square that faces the camera. `size` is half its width.
     pub fn square(&self, position: [f32; 3], size: f32) -> Footprint {
         let seen = self.world_to_eye * Point3::from(position).cast::<f64>();
         let pixels_per_unit = if self.is_orthographic { self.focal } else { self.focal / -seen.z };

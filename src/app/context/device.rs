@@ -8,7 +8,7 @@ use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
 use glutin::display::Display;
 use glutin::prelude::*;
 
-/// On the first device that works. EGL lists graphics cards before Mesa's software renderer.
+/// Opens a context on the first device that works. EGL lists graphics cards before Mesa's software renderer.
 pub fn open() -> Result<CurrentContext> {
     let mut devices: Vec<_> = egl::device::Device::query_devices()?.collect();
     // Mesa's own switch means nothing to another vendor's driver, so it is heeded here.

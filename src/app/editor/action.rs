@@ -38,7 +38,7 @@ pub enum Action {
     TogglePause,
     StepFrame,
     Restart,
-    /// Pauses there.
+    /// Goes to this time, and pauses.
     Seek(f64),
     ResetView,
     PrintView,
@@ -54,14 +54,14 @@ pub enum Action {
     /// Asks for the file, and then exports.
     ExportAs,
     Export,
-    /// Of the selected layer.
+    /// Changes the selected layer.
     EditLayer(LayerEdit),
     BeginRename,
     UseViewAsCamera,
 }
 
 impl Action {
-    /// Whether it puts the document away.
+    /// Whether the action closes the open document.
     pub fn closes_document(&self) -> bool {
         matches!(
             self,
@@ -94,7 +94,7 @@ impl Editor {
         }
     }
 
-    /// In place of any file dialog that is open.
+    /// The question replaces any file dialog that is open.
     fn ask(&mut self, question: Question) {
         self.chooser = None;
         self.question = Some(question);

@@ -28,7 +28,7 @@ fn to_hex(color: Color) -> String {
     shown.iter().fold("#".into(), |text, byte| format!("{text}{byte:02x}"))
 }
 
-/// With or without the #, and with one digit or two for each channel.
+/// Reads a colour with or without the #, and with one digit or two for each channel.
 fn from_hex(text: &str) -> Option<Color> {
     let digits = text.trim().trim_start_matches('#');
     let doubled: String = digits.chars().flat_map(|digit| [digit; 2]).collect();

@@ -39,7 +39,7 @@ impl Source {
 pub(super) struct Version {
     pub text: String,
     pub scene: Scene,
-    /// Whether they are still those of an earlier text, since another program has left a mistake in this one.
+    /// Whether `scene` still comes from an earlier text, because another program has left a mistake in this one.
     is_stale: bool,
 }
 
@@ -56,7 +56,7 @@ pub struct Document {
     /// The key that is being dragged. All its edits are one step to undo.
     gesture: Option<Vec<Step>>,
     assets: Assets,
-    /// What it was translated from, if from another tool's effect. The text may name its pictures.
+    /// The import that it came from, if it is another tool's effect. The text may name the import's pictures.
     pub(super) translation: Translation,
     pub(super) written: Rc<WrittenKeys>,
     /// The scene's warnings, by key.
@@ -81,7 +81,7 @@ impl Document {
         Ok(Self { stamp, ..Self::of(file, origin, source, assets)? })
     }
 
-    /// One with no file: blank, or a copy of a built-in scene.
+    /// A document with no file: blank, or a copy of a built-in scene.
     pub fn new(builtin: Option<&str>) -> Result<Self> {
         let text = builtin.map(crate::scene::builtin::find).transpose()?.map_or(BLANK, |builtin| builtin.text);
         let file = SceneFile { text: text.into(), form: TextForm::default(), translation: None };
@@ -121,7 +121,7 @@ impl Document {
         &self.now.text
     }
 
-    /// What is approximated of another tool's effect.
+    /// What the import of another tool's effect has approximated.
     pub fn import_warnings(&self) -> &[Error] {
         if self.source == Source::Foreign { &self.translation.warnings } else { &[] }
     }
@@ -160,12 +160,12 @@ impl Document {
         }
     }
 
-    /// The scene to play from now on, once after each change that leaves it sound.
+    /// Returns the scene once after each change that leaves it valid.
     pub fn take_changed_scene(&mut self) -> Option<Scene> {
         std::mem::take(&mut self.has_changed_scene).then(|| self.now.scene.clone())
     }
 
-    /// Whether the panel can edit the text, which it cannot while it shows the settings of another.
+    /// False while the text has a mistake, and the panel shows the settings of an earlier one.
     pub fn is_editable(&self) -> bool {
         !self.now.is_stale
     }

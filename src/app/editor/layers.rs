@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LayerEdit {
-    /// At the end.
+    /// Adds a layer at the end.
     Add(&'static Preset),
     AddChild(&'static Preset),
     Duplicate,
@@ -82,7 +82,7 @@ impl Companions<'_> {
         self.before.systems.len()
     }
 
-    /// It goes after the parent, and after the descendants that follow that.
+    /// The child goes after its parent, and after the descendants that directly follow the parent.
     fn add_child(&mut self, parent: usize, preset: &Preset) -> usize {
         let systems = &self.before.systems;
         let mut last = parent;

@@ -66,7 +66,7 @@ pub struct Startup {
 pub struct Editor {
     pub playback: Playback,
     pub document: Document,
-    /// The last one that was edited and left, for its history.
+    /// The last document that was edited and closed. Its undo history comes back if it is opened again.
     last_edited: Option<Document>,
     pub workspace: Workspace,
     /// The built-in scenes, and then the files that have been opened.
@@ -123,7 +123,7 @@ impl Editor {
         self.message = Some(Message { text, is_error: false, until: Instant::now() + MESSAGE_TIME });
     }
 
-    /// Nothing that goes wrong in the window closes it.
+    /// Shows the error, if there is one. No error closes the window.
     pub fn show_error<E: Into<anyhow::Error>>(&mut self, result: Result<(), E>) {
         if let Err(error) = result {
             let text = format!("{:#}", error.into());
@@ -136,7 +136,7 @@ impl Editor {
         self.question.is_some() || self.chooser.is_some()
     }
 
-    /// Follows the files and the export. Returns whether there is anything new to show.
+    /// Checks the files and the export for changes. Returns whether there is anything new to show.
     pub fn poll(&mut self) -> bool {
         let error = self.document.error.clone();
         let was_contested = self.document.is_contested;
@@ -162,7 +162,7 @@ impl Editor {
             || self.message.take_if(|it| it.until < Instant::now()).is_some()
     }
 
-    /// Plays the document's latest sound scene. Returns whether there was a new one.
+    /// Plays the document's latest valid scene. Returns whether there was a new one.
     pub fn sync_playback(&mut self) -> bool {
         let Some(scene) = self.document.take_changed_scene() else { return false };
         let result = self.playback.update(scene);

@@ -9,7 +9,7 @@ pub const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 /// On the timeline: a layer's bar, and the loop range.
 pub const BAR: Color32 = Color32::from_rgb(70, 125, 185);
 pub const LOOP: Color32 = Color32::from_rgb(120, 200, 130);
-/// Of x, y and z.
+/// The colours of the x, y and z axes.
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(240, 90, 90), Color32::from_rgb(120, 215, 100), Color32::from_rgb(100, 150, 255)];
 

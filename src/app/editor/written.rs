@@ -36,7 +36,7 @@ impl WrittenKeys {
         if is_copy || path.contains(&Step::Key("change")) { KeyEdit::set(path, "false") } else { KeyEdit::remove(path) }
     }
 
-    /// The warnings of the `scene` that this text gives, each with the way to its key.
+    /// The warnings of the `scene` that this text gives, each with the path to its key.
     pub fn doubts(&self, scene: &Scene) -> Vec<SettingError> {
         self.0.iter().flat_map(|root| read::doubts(scene, root)).collect()
     }

@@ -65,7 +65,7 @@ impl Mixer {
         self.voices.len() < MOST_VOICES && end * f64::from(self.rate) > self.cursor as f64
     }
 
-    /// Calls the present `time` from now on. What is playing or on its way goes on undisturbed.
+    /// Sets the clock to `time`. Sounds that are playing or waiting shift with it, and so go on undisturbed.
     #[cfg(feature = "sound")]
     pub fn set_clock(&mut self, time: f64) {
         let shift = Self::new(self.rate, time).cursor - self.cursor;

@@ -13,7 +13,7 @@ impl Scene {
         self.systems.iter().filter(|system| !system.emitter.has_parents())
     }
 
-    /// One that releases for ever, if there is any.
+    /// A system that emits for ever, if there is one.
     pub(crate) fn endless_system(&self) -> Option<&SystemSettings> {
         self.roots().find(|system| system.last_release().is_infinite())
     }

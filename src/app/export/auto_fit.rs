@@ -7,13 +7,13 @@ use anyhow::{Result, bail};
 use image::Rgba32FImage;
 use nalgebra::{Matrix4, Vector2, Vector3};
 
-/// On each side, as a share of the picture's shorter side.
+/// The margin on each side, as a share of the picture's shorter side.
 const MARGIN: f32 = 0.02;
 const LEAST_MARGIN_PIXELS: f32 = 1.5;
-/// The longer side of the trial pictures, in pixels.
+/// The longer side of the test pictures, in pixels.
 const TEST_PICTURE_SIDE: f32 = 384.0;
 const MOST_PASSES: usize = 8;
-/// What lies farther out than so many half pictures is passing the camera, and cannot be framed.
+/// In normalised device coordinates. A particle that is farther out is passing the camera, and cannot be framed.
 const FARTHEST: f32 = 100.0;
 /// A halo has no end. Fainter than this, it is faded out within the margin.
 const FAINT_HALO: f32 = 3.5 / 255.0;
@@ -41,7 +41,7 @@ impl ScreenBounds {
 }
 
 impl Crop {
-    /// The one of which `extent` takes up at most the shares `filled` of the width and the height.
+    /// The crop in which `extent` takes up at most the shares `filled` of the width and the height.
     fn around(extent: ScreenBounds, filled: Vector2<f32>) -> Self {
         let half = (extent.max - extent.min) / 2.0;
         Self { centre: extent.min + half, zoom: filled.component_div(&half).min().min(1e4) }
@@ -87,7 +87,7 @@ pub fn feather(picture: &mut Rgba32FImage) {
     }
 }
 
-/// The moments to frame, which a copy of the player is played through.
+/// Finds the crop for `--fit`, by playing a copy of the player through the clip's `moments`.
 pub struct AutoFit<'a> {
     pub moments: &'a [f64],
     pub fps: f64,
@@ -113,8 +113,8 @@ impl AutoFit<'_> {
         Ok(())
     }
 
-    /// The particles' places give a first crop. Trial pictures then widen it until nothing touches an edge, and narrow
-    /// it until the effect is measured finely.
+    /// The particles' positions give a first crop. Test pictures then widen it until nothing touches an edge, and
+    /// narrow it until the effect is measured finely.
     fn find_extent(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<ScreenBounds>> {
         let Some(places) = self.extent_of_places(player)? else { return Ok(None) };
         let scale = TEST_PICTURE_SIDE / self.size.width.max(self.size.height) as f32;
@@ -236,7 +236,7 @@ impl Coverage {
         }
     }
 
-    /// Those of a picture of this `size` that it touches.
+    /// The edges that it touches, in a picture of this `size`.
     pub fn edges(self, size: Size) -> impl Iterator<Item = Edge> {
         let touches = [self.left == 0, self.right == size.width - 1, self.top == 0, self.bottom == size.height - 1];
         let edges = [Edge::Left, Edge::Right, Edge::Top, Edge::Bottom].into_iter().zip(touches);

@@ -12,7 +12,7 @@ use image::{DynamicImage, ImageBuffer, Pixel, Rgba32FImage};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// What is fainter than this at an edge does not show as a cut.
+/// Light at an edge that is fainter than this does not show as a cut.
 const VISIBLE_CUT: f32 = 8.0 / 255.0;
 
 /// Where a clip's pictures go, and how they are drawn.
@@ -26,14 +26,14 @@ pub struct FrameRenderer<'a> {
     pub offscreen: &'a mut OffscreenTarget,
 }
 
-/// What the user may want to mend.
+/// What an export has noticed, for the notes that the user gets.
 #[derive(Default)]
 pub struct ExportReport {
     /// The most particles that were alive in a frame.
     pub most_alive: usize,
-    /// Of a sheet.
+    /// How many of a sheet's frames show nothing.
     pub empty_frames: u32,
-    /// Those that cut the effect, in a sheet or a transparent picture.
+    /// The edges that cut the effect, in a sheet or a transparent picture.
     pub cutting_edges: BTreeSet<Edge>,
     /// Numbered files from an earlier, longer export.
     pub stale_frames: Vec<PathBuf>,
@@ -135,7 +135,7 @@ const MOMENTS: std::ops::RangeInclusive<u32> = 8..=64;
 /// How many samples make a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
-    /// So many across, and so many down.
+    /// The samples along each side of a pixel.
     pub supersample: u32,
     /// The share of a frame for which the shutter is open.
     pub motion_blur: f64,
@@ -172,8 +172,8 @@ impl SampleAccumulator {
     }
 }
 
-/// So many that the fastest particle in view moves about a pixel from one to the next, while the shutter is open for
-/// `shutter` seconds.
+/// How many moments to draw while the shutter is open for `shutter` seconds. From one to the next, the fastest particle
+/// in view moves about a pixel.
 pub fn moments_needed(player: &Player, view: &View, size: Size, shutter: f64) -> u32 {
     let particles = (0..player.scene().systems.len()).flat_map(|system| player.particles(system));
     let travel = particles.filter_map(|particle| {

@@ -8,7 +8,7 @@ const BRIEF_PREWARM: f64 = 1.0 / 60.0;
 
 impl Player {
     /// Restarts with births, random numbers and turbulence that repeat every `loop_period` seconds. Returns the time
-    /// from which the particles do too, which is `start` and some whole laps.
+    /// from which the particles repeat too: `start` plus some whole periods.
     pub(crate) fn enter_loop(&mut self, start: f64, loop_period: f64) -> Result<f64> {
         let memory = self.effect.family.memory;
         let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
@@ -16,7 +16,7 @@ impl Player {
         let is_empty_at_first =
             roots().all(|(_, system)| system.emitter.start - system.prewarm + BRIEF_PREWARM >= start);
         let has_objects = self.effect.scene.objects.iter().any(|object| object.mesh.is_some());
-        // An effect that begins and ends within the lap repeats as it is.
+        // An effect that begins and ends within one period repeats as it is.
         let mut begin = start;
         let ends_in_time = || {
             let mut copy = self.clone();

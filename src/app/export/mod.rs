@@ -66,7 +66,7 @@ impl Clip {
             renderer.as_ref().zip(picture_file.as_ref()).map(|(renderer, file)| self.sink(renderer, file, timing));
         let mut sink = sink.transpose()?;
 
-        // A loop is stepped in a whole number of frames, so that every lap is stepped alike.
+        // A loop is stepped in a whole number of frames, so that every period is stepped alike.
         let loop_period = self.duration.filter(|_| self.loops);
         let fps = loop_period.map_or(self.fps, |period| (period * self.fps).round().max(1.0) / period);
         let start = loop_period.map_or(Ok(self.start), |period| player.enter_loop(self.start, period))?;
@@ -151,6 +151,7 @@ impl Clip {
     }
 }
 
+/// The name under which `scene_file.rs` imports [`TempFile`].
 pub mod draft {
     pub use super::TempFile as Draft;
 }

@@ -130,7 +130,7 @@ impl OffscreenTarget {
         self.draw_as(player, camera, self.size().aspect())
     }
 
-    /// The same, as a picture of another shape that is squeezed to fit.
+    /// Like [`draw`](Self::draw), but for a picture of this `aspect`, which is squeezed to fit the target.
     pub(super) fn draw_as(&mut self, player: &Player, camera: &Camera, aspect: f32) -> Result<DrawReport> {
         self.clear(player);
         let is_hdr = self.storage == TextureFormat::Floats;
@@ -147,7 +147,7 @@ impl OffscreenTarget {
         Ok(report)
     }
 
-    /// The same for a `world` of instances of the `model`'s scene.
+    /// Draws a `world` of instances of the `model`'s scene.
     pub fn draw_world(&mut self, world: &World, model: &Player) -> Result<DrawReport> {
         self.clear(model);
         let view = self.view(model, &model.scene().camera, self.size().aspect());

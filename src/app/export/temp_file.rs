@@ -9,17 +9,17 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use tempfile::{NamedTempFile, TempDir, TempPath};
 
-/// Of the names of temporary files and folders, which hides them.
+/// Begins the name of each temporary file and folder. The dot hides it.
 const PREFIX: &str = ".gnist-";
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-/// The folders of the drafts that exist. Drafts are published under this lock.
+/// The folders of all temporary files. Files are published under this lock.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// The files that the command has read, by their canonical paths.
 static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Has no draft take the place of any of these `files`.
+/// Marks `files` as inputs, which no output may replace.
 pub fn protect_inputs(files: impl IntoIterator<Item = impl AsRef<Path>>) {
     let files = files.into_iter().filter_map(|file| fs::canonicalize(file).ok());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
@@ -49,7 +49,8 @@ fn folders() -> MutexGuard<'static, Vec<PathBuf>> {
     FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Has Ctrl-C and termination end the work at its next [`check_interrupt`], or else after a second, with no draft left.
+/// Catches Ctrl-C and termination. The work then ends at its next [`check_interrupt`], or else after a second, and
+/// leaves no temporary file.
 pub fn catch_interrupts() {
     // Without the handler, an interrupt only leaves a hidden folder behind.
     let _ = ctrlc::set_handler(interrupt);
@@ -101,7 +102,7 @@ impl TempFile {
         Ok(Self { folder, target: target.to_owned() })
     }
 
-    /// A draft of `target` that holds `bytes`.
+    /// A temporary file for `target` that holds `bytes`.
     pub fn holding(target: &Path, bytes: &[u8]) -> Result<Self> {
         let temp = Self::beside(target)?;
         temp.explain(fs::write(temp.path(), bytes))?;

@@ -19,11 +19,11 @@ use throttle::Throttle;
 
 /// A frame that takes longer than this plays slowly instead, so that a heavy scene cannot fall ever further behind.
 const LONGEST_STEP: f64 = 0.25;
-/// A step is played in slices of at most this much of the scene's time,
+/// A step is played in slices of at most this many seconds of the scene's time.
 const SLICE: f64 = 1.0 / 50.0;
-/// until it has taken this many seconds. The rest of it is left out.
+/// Once a step has taken this many real seconds, its remaining slices are left out.
 const STEP_BUDGET: f64 = 0.1;
-/// Under this speed, the user is told.
+/// The user gets a note if the scene plays slower than this share of its speed.
 const NOTED_SPEED: f64 = 0.8;
 /// A paused scene is played again after an edit, to show what the edit does, if that is at most this long.
 const LONGEST_REPLAY: f64 = 60.0;
@@ -39,7 +39,7 @@ pub struct Playback {
     /// The seconds that it plays again and again.
     pub loop_range: Option<Range<f64>>,
     pub background: ViewBackground,
-    /// The time that it is on the way to, faster than it would play.
+    /// The time that a seek has yet to reach.
     pub seek_target: Option<f64>,
     pub flags: Flags,
     pub report: DrawReport,
@@ -122,7 +122,7 @@ impl Playback {
         Ok(())
     }
 
-    /// Sets off for `time`. The ticks play there, so that the window answers while a heavy scene catches up.
+    /// Starts a seek to `time`. It is spread over the next ticks, so that the window stays responsive in a heavy scene.
     pub fn seek(&mut self, time: f64) {
         if time < self.player.time() || time == 0.0 {
             self.player.restart();
@@ -147,7 +147,7 @@ impl Playback {
         Ok(())
     }
 
-    /// The time that it shows, or is on the way to.
+    /// The time that is shown, or the target of a seek that is under way.
     pub fn time(&self) -> f64 {
         self.seek_target.unwrap_or(self.player.time())
     }
@@ -214,7 +214,7 @@ impl Playback {
         self.split.present(&mut self.offscreen, area, self.background).and(drawn).and(comparison)
     }
 
-    /// What is given up, if the machine cannot keep up with the scene.
+    /// A note on what is left out, if the machine cannot keep up with the scene.
     fn overload(&self) -> Option<String> {
         let is_slow = !self.is_paused && self.seek_target.is_none() && self.speed < NOTED_SPEED;
         let slow = is_slow.then(|| format!("it plays at {:.0}% of its speed", (self.speed * 100.0).max(1.0)));
@@ -227,7 +227,7 @@ impl Playback {
         self.overload().into_iter().chain(self.report.omissions().map(|omission| omission.to_string()))
     }
 
-    /// What is not done in the way that was asked for, and why.
+    /// Notes on each fallback from what was asked for, with its reason.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let on_cpu = cpu_notes(&self.player).filter(|_| self.flags.sim == Simulation::Gpu).take(4);
         let has_fixed_points = self.offscreen.renderer.style.pipeline == Pipeline::Fixed && self.report.sprites > 0;
@@ -251,7 +251,7 @@ impl FrameTimer {
         Self { timer: GpuTimer::new(gl), cpu_milliseconds: 0.0, gpu_milliseconds: 0.0 }
     }
 
-    /// It never waits for the GPU, which can so draw one frame while the CPU prepares the next.
+    /// Times `work` without waiting for the GPU, so that the GPU can draw one frame while the CPU prepares the next.
     pub fn measure<R>(&mut self, work: impl FnOnce() -> R) -> R {
         if let Some(time) = self.timer.poll() {
             smooth(&mut self.gpu_milliseconds, time);

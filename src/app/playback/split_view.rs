@@ -1,4 +1,4 @@
-//! Puts the picture on the window: alone, or beside another way of drawing the same particles.
+//! Puts the picture on the window: alone, or beside the same particles on another render path.
 
 use crate::app::export::OffscreenTarget;
 use crate::app::render_path::{
@@ -10,7 +10,7 @@ use crate::{Camera, Player, Renderer, Result};
 use image::RgbaImage;
 
 choice! {
-    /// What the particles are shown on. On all but the scene's own, they look as a transparent export would.
+    /// The view's background. On any but the scene's own, particles look as they would in a transparent export.
     pub enum ViewBackground {
         /// The scene's `background`.
         Scene = "scene's",
@@ -24,7 +24,7 @@ choice! {
 }
 
 impl ViewBackground {
-    /// Of a chequerboard's squares.
+    /// The two greys of the chequerboard's squares.
     fn greys(self) -> [f32; 2] {
         match self {
             Self::Scene => [0.0; 2],
@@ -63,7 +63,7 @@ impl std::fmt::Display for Comparison {
 pub struct SplitView {
     /// None while the view is whole.
     pub comparison: Option<Comparison>,
-    /// As a share of the width.
+    /// The divider's place, as a share of the width.
     pub divider: f32,
     pub shows_difference: bool,
     reference: Option<GlTexture>,
@@ -78,7 +78,7 @@ impl SplitView {
         Ok(Self { comparison: None, divider: 0.5, shows_difference: false, reference, other: None })
     }
 
-    /// Goes on to the next rival that there is, and that is not what the left side shows.
+    /// Switches to the next comparison that is available, and that differs from the left side.
     pub fn next_comparison(&mut self, renderer: &Renderer) {
         let is_there = |comparison: &Comparison| match *comparison {
             Comparison::Reference => self.reference.is_some(),
@@ -96,7 +96,7 @@ impl SplitView {
         if let Some(Comparison::Path(path)) = self.comparison { Some(path) } else { None }
     }
 
-    /// Draws the right side, if it is a way of drawing.
+    /// Draws the right side, if it is a render path.
     pub fn draw_comparison(&mut self, offscreen: &mut OffscreenTarget, player: &Player, camera: &Camera) -> Result<()> {
         let Some(path) = self.compared_path() else { return Ok(()) };
         let own = offscreen.renderer.style;

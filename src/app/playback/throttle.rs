@@ -1,5 +1,5 @@
 //! Keeps every frame short enough for keys to be answered, by drawing only some of the particles of a scene that is too
-//! heavy. A draw cannot be broken off, so its time is foretold.
+//! heavy. A draw cannot be interrupted, so its time is estimated beforehand.
 
 use crate::app::export::Size;
 use crate::draw::evaluate::EvaluatedBlock;
@@ -16,7 +16,7 @@ const LONGEST_DRAW: f64 = 0.35;
 const TIMED_DRAW: f64 = 0.04;
 /// By how much one draw may change the estimates. It may have been slow for another reason, such as a new shader.
 const MOST_CORRECTION: f64 = 1.5;
-/// Of each system.
+/// How many blocks of each system are sampled.
 const SAMPLED_BLOCKS: usize = 8;
 const MOST_HALVINGS: u32 = 24;
 
@@ -51,7 +51,7 @@ pub struct Throttle {
     pub halvings: u32,
     /// In seconds, for drawing all of them.
     estimate: f64,
-    /// What estimates have had to be multiplied by.
+    /// Measured draw times over estimated ones.
     correction: f64,
 }
 
@@ -82,7 +82,7 @@ impl Throttle {
         Ok(())
     }
 
-    /// It draws more again only when there is room to spare, so that it does not flicker between two counts.
+    /// More is drawn again only when there is time to spare, so that the picture does not flicker between two counts.
     fn choose_halvings(&mut self) {
         while self.halvings > 0 && 2.0 * self.expected() < 0.75 * LONGEST_DRAW {
             self.halvings -= 1;
@@ -106,7 +106,7 @@ impl Throttle {
         self.correction *= (seconds / self.expected()).clamp(1.0 / MOST_CORRECTION, MOST_CORRECTION);
     }
 
-    /// What the user must be told, if not all are drawn.
+    /// A note for the user, if not all particles are drawn.
     pub fn note(&self) -> Option<String> {
         (self.halvings > 0).then(|| format!("only 1 in {} particles is drawn", 1 << self.halvings))
     }

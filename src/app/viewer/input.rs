@@ -69,7 +69,7 @@ pub const LEGEND: [[&str; 2]; 17] = [
     ["Esc", "quit"],
 ];
 
-/// While the user `is_typing`, only those for files, the search and quitting are keys of ours.
+/// The action of a key. While the user `is_typing`, only the shortcuts for files, the search and quitting work.
 pub fn action_of(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -> Option<Action> {
     let shift = modifiers.shift_key();
     let command = modifiers.control_key() || modifiers.super_key();

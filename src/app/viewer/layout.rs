@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) -> Rect {
     picture
 }
 
-/// They drive the whole interface with no window, by the names of its widgets.
+/// These tests drive the whole interface with no window, by the names of its widgets.
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,7 +49,7 @@ mod tests {
     struct UiDriver {
         editor: Editor,
         egui: Context,
-        /// Those of the last frame, and whether each takes clicks or drags.
+        /// The widgets of the last frame, and whether each takes clicks or drags.
         widgets: Vec<(String, Rect, bool)>,
         _context: Headless,
     }

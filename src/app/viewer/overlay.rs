@@ -56,12 +56,12 @@ pub fn show(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Action>)
     }
 }
 
-/// For a card that is as wide as `inside`.
+/// The width of the text in a card that is as wide as `inside`.
 fn text_width(inside: Rect) -> f32 {
     (inside.width() - 2.0 * MARGIN).max(100.0)
 }
 
-/// Across the top: a button for the list of scenes, and the way of drawing.
+/// The bar across the top: a button for the list of scenes, and the render path.
 fn bar(ui: &Ui, inside: Rect, editor: &Editor, actions: &mut Vec<Action>) -> Rect {
     let area = card_area("bar", inside.left_top(), Align2::LEFT_TOP).interactable(true);
     let fill = |ui: &mut Ui| {
@@ -76,7 +76,7 @@ fn bar(ui: &Ui, inside: Rect, editor: &Editor, actions: &mut Vec<Action>) -> Rec
     area.show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
 }
 
-/// It takes no keys, and the scene plays on behind it.
+/// Offers the work that a crash has left. The offer takes no keys, and the scene plays on behind it.
 fn offer_recovery(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Action>) {
     let abandoned = &mut editor.recovery.abandoned;
     let Some(name) = abandoned.last().map(|leftover| leftover.work.origin.display().to_string()) else { return };
@@ -100,7 +100,7 @@ fn offer_recovery(ui: &Ui, view: Rect, editor: &mut Editor, actions: &mut Vec<Ac
 }
 
 fn messages(ui: &Ui, inside: Rect, editor: &Editor) -> Option<Rect> {
-    // The panel shows the scene's own warnings at their fields, and has no card for the stage's notes.
+    // The panel shows the scene's own warnings at their fields, and has no card for the playback's notes.
     let own = if editor.shows_panel { &[] } else { editor.document.scene().warnings() };
     let warnings = editor.document.import_warnings().iter().chain(own).take(3);
     let notes = editor.playback.omission_notes().filter(|_| editor.shows_panel).map(|note| (note, FAINT));
@@ -124,7 +124,7 @@ fn card_frame() -> Frame {
     Frame::new().fill(Color32::from_black_alpha(200)).corner_radius(5.0).inner_margin(MARGIN)
 }
 
-/// The mouse goes through it, to the picture. Returns where it lies.
+/// Shows a card that lets the mouse through to the picture. Returns where it lies.
 fn card(ui: &Ui, name: &str, place: Pos2, pivot: Align2, fill: impl FnOnce(&mut Ui)) -> Rect {
     card_area(name, place, pivot).show(ui.ctx(), |ui| card_frame().show(ui, fill)).inner.response.rect
 }
@@ -139,7 +139,7 @@ fn rows<const N: usize>(ui: &mut Ui, rows: [(&str, String); N]) {
     });
 }
 
-/// With a thin space between the thousands.
+/// Writes a number, with a thin space between the thousands.
 fn count(number: usize) -> String {
     if number < 10_000 { number.to_string() } else { grouped(number) }
 }

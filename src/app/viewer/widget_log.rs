@@ -9,13 +9,13 @@ pub struct Widget<'a> {
     pub name: &'a str,
     /// In points.
     pub rect: Rect,
-    /// Rather than a label.
+    /// False for a label.
     pub is_control: bool,
     /// A field's text.
     pub value: Option<&'a str>,
 }
 
-/// Those that have a name and are enabled.
+/// The widgets that have a name and are enabled.
 pub fn widgets(tree: &TreeUpdate) -> impl Iterator<Item = Widget<'_>> {
     let own = tree.nodes.iter().filter(|(_, node)| !node.is_disabled() && node.role() != Role::TextRun);
     own.filter_map(|(_, node)| {

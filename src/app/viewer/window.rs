@@ -27,7 +27,7 @@ pub struct Viewer {
     egui: EguiGlow,
     surface: Surface,
     modifiers: ModifiersState,
-    /// What keys have asked for while a field was being typed in. It waits until the field has given up its text.
+    /// Actions from keys that were pressed while typing in a field. They wait until the field has entered its text.
     deferred: Vec<Action>,
     title: String,
     is_destroyed: bool,
@@ -78,7 +78,7 @@ impl Viewer {
         self.editor.has_quit || self.is_destroyed
     }
 
-    /// See [`Viewer::save_on_exit`].
+    /// See [`Editor::save_on_exit`].
     pub fn save_on_exit(&mut self) -> Result<Option<PathBuf>> {
         self.editor.save_on_exit()
     }
@@ -207,7 +207,7 @@ impl Viewer {
     }
 }
 
-/// As OpenGL counts, from the lower left. It is at least a pixel each way.
+/// The `view` in OpenGL's pixels, which count from the lower left. It is at least a pixel each way.
 fn in_pixels(view: egui::Rect, window: [u32; 2]) -> Rect {
     let [width, height] = window.map(|side| side as i32);
     let [left, right, top, bottom] =

@@ -55,7 +55,7 @@ impl KnownCauses {
         Ok(causes)
     }
 
-    /// Those that apply to the fixed pipeline in `mode`.
+    /// Describes the causes that apply to the fixed pipeline in `mode`.
     pub fn in_mode(&self, mode: Mode) -> Vec<String> {
         let Self { tiny_points, by_depth, vanished, too_wide, largest_point, .. } = *self;
         let tiny_quads = self.tiny_quads + if mode == Mode::Sprite { 0 } else { tiny_points };

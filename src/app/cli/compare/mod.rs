@@ -51,11 +51,11 @@ pub fn run(arguments: &CompareArgs, flags: &Flags, out: &mut impl Write) -> Resu
     Ok(())
 }
 
-/// Under this many pixels, OpenGL leaves too much to the driver for pictures to be held to each other.
+/// The width in pixels below which OpenGL lets drivers differ too much for a comparison.
 pub const NARROWEST: f32 = 2.0;
 
 const PATHS: [RenderPath; 5] = [SHADER_SPRITE, SHADER_QUAD, FIXED_SPRITE, FIXED_QUAD, SHADER_SPLAT];
-/// The first of each is put to the test, and the second is what it is held to.
+/// In each pair, the first path is tested against the second.
 const PAIRS: [[RenderPath; 2]; 4] = [
     [SHADER_SPRITE, SHADER_QUAD],
     [SHADER_QUAD, FIXED_QUAD],
@@ -72,7 +72,7 @@ pub struct TimedDraw {
 
 pub struct Pair {
     pub paths: [RenderPath; 2],
-    /// With the narrow particles left out.
+    /// The difference with the narrow particles left out.
     pub wide: Option<Difference>,
     pub all: Option<Difference>,
     pub causes: Vec<String>,
@@ -88,7 +88,7 @@ pub struct Measurements {
     /// How many particles are under [`NARROWEST`].
     pub narrow: usize,
     pub drawings: Vec<TimedDraw>,
-    /// Why the other ways were not drawn.
+    /// Why the other paths were not drawn.
     pub unavailable: Vec<String>,
     pub pairs: Vec<Pair>,
 }

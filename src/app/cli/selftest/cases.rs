@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
-/// Any flip or turn of it shows.
+/// A texture in which any flip or turn shows.
 const FOUR_COLORS: Texels = [[255, 30, 0, 255], [0, 255, 30, 255], [30, 0, 255, 255], [255, 255, 255, 160]];
 const OTHER_COLORS: Texels = [[0, 255, 255, 255], [255, 0, 255, 255], [255, 255, 0, 255], [40, 40, 40, 255]];
 pub const WHITE: Texels = [[255; 4]; 4];
@@ -51,7 +51,8 @@ look = { size = 0.33, size_noise = 0.5, color = [0.8, 0.8, 0.8, 0.7], color_nois
 [[system]]
 like = 'system-1'";
 const OBLIQUE: &str = "camera = { eye = [5, 4, 7.7], fov = 50 }";
-/// From so far away, distance and depth are alike. The height is that of one of an impostor's pictures.
+/// A camera so far away that distance and depth are nearly equal. Its elevation is that of one of an impostor's
+/// pictures.
 const DISTANT: &str = "camera = { eye = [0, 19.509, 98.079], fov = 4 }";
 
 const fn case(name: &'static str, system: &'static str) -> TestCase {
@@ -173,7 +174,7 @@ impl CaseTexture {
     }
 }
 
-/// Its corners are 1 from its middle, as a mesh's farthest always are.
+/// A square mesh. Its corners are 1 from its middle, as the farthest corners of every mesh are.
 fn plate() -> Mesh {
     let corner = |[x, y]: [f32; 2]| MeshVertex {
         position: [x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2, 0.0],

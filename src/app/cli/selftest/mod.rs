@@ -1,5 +1,5 @@
-//! `selftest`: draws small scenes through every path that the driver offers, and holds each picture to the bounds that
-//! OpenGL sets a rasteriser.
+//! `selftest`: draws small scenes through every path that the driver offers, and checks each picture against what
+//! OpenGL allows a rasteriser to draw.
 
 mod bounds;
 mod cases;
@@ -117,7 +117,7 @@ impl TestedPath {
         PathResult::Drawn { scenes, failures }
     }
 
-    /// None if the case's system cannot be simulated where this path simulates.
+    /// None if this path simulates on the GPU, and the case cannot run there.
     fn draw(&self, case: &TestCase, offscreen: &mut OffscreenTarget) -> Result<Option<DrawReport>> {
         let is_on_gpu = self.simulation == Simulation::Gpu;
         let player = play(case, is_on_gpu.then_some(&offscreen.renderer))?;

@@ -14,7 +14,7 @@ fn for_posix(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into()
 }
 
-/// It takes typographic single quotes for plain ones.
+/// PowerShell treats typographic single quotes as plain ones, so they are doubled too.
 fn for_powershell(word: &str) -> String {
     let doubled =
         word.chars().flat_map(|letter| std::iter::repeat_n(letter, 1 + usize::from("'‘’‚‛".contains(letter))));

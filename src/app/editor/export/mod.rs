@@ -149,7 +149,7 @@ pub struct JobProgress {
 }
 
 impl JobProgress {
-    /// Of a line such as `frame 3/64`.
+    /// Parses a line such as `frame 3/64`.
     fn read(line: &str) -> Option<Self> {
         let (done, total) = line.rsplit_once(' ')?.1.split_once('/')?;
         Some(Self { text: line.into(), share: done.parse::<f32>().ok()? / total.parse::<f32>().ok()?.max(1.0) })
@@ -168,9 +168,9 @@ pub struct ExportJob {
     pub status: JobStatus,
     process: Child,
     lines: Receiver<String>,
-    /// From the line that begins with "error:" on.
+    /// The process's output, from the line that begins with "error:" on.
     error: Vec<String>,
-    /// It holds the copy.
+    /// Holds the copy of the document.
     _folder: TempDir,
 }
 
@@ -194,7 +194,7 @@ impl ExportJob {
         Ok(Self { status, process, lines, error: Vec::new(), _folder: folder })
     }
 
-    /// Takes in what the process has said since.
+    /// Reads the lines that the process has written since the last call.
     pub fn follow(&mut self) {
         loop {
             match self.lines.try_recv() {

@@ -16,7 +16,7 @@ const FRAME_SIDE: u32 = 320;
 /// The largest that a picture is on the screen, in points: alone, and beside another.
 const ROOM: Vec2 = vec2(324.0, 240.0);
 const HALF_ROOM: Vec2 = vec2(160.0, 160.0);
-/// Of an animation, only so many frames are kept.
+/// The most frames of an animation that are kept.
 const MOST_FRAMES: usize = 300;
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
@@ -35,16 +35,16 @@ enum PreviewContent {
         fps: f64,
     },
     Animation(Animation),
-    /// Such as a video.
+    /// A file that cannot be shown, such as a video.
     Unreadable,
 }
 
-/// One frame is read in each of the window's, so that a long file does not hold the window up.
+/// A GIF or an APNG. It decodes one frame each time it is shown, so that a long file does not stall the window.
 struct Animation {
     /// None once the file is closed, which lets the next export replace it.
     unread: Option<image::Frames<'static>>,
     frames: Vec<TextureHandle>,
-    /// Of those that have been read.
+    /// The length of the frames that have been read.
     duration: Duration,
 }
 

@@ -42,7 +42,7 @@ impl ExportKind {
 
 pub struct ExportSettings {
     pub kind: ExportKind,
-    /// One of the product's.
+    /// One of the kind's extensions.
     pub extension: &'static str,
     /// The file that the user chose. Its extension follows the format.
     chosen: Option<PathBuf>,
@@ -52,7 +52,7 @@ pub struct ExportSettings {
     pub fps: f64,
     /// Whether it lasts until the last particle is gone, if the effect ends.
     pub is_whole: bool,
-    /// Otherwise these three count. With no start, it is the scene's `preview`.
+    /// This and the next two apply unless the whole effect is taken. None starts at the scene's `preview`.
     pub start: Option<f64>,
     pub duration: f64,
     pub loops: bool,
@@ -98,7 +98,7 @@ impl ExportSettings {
         self.is_transparent = kind == ExportKind::Flipbook;
     }
 
-    /// The product's, with the chosen one first.
+    /// The kind's extensions, with the chosen one first.
     pub fn extensions(&self) -> Vec<&'static str> {
         let mut extensions = self.kind.extensions().to_vec();
         extensions.sort_by_key(|extension| *extension != self.extension);
@@ -111,7 +111,7 @@ impl ExportSettings {
         self.chosen = Some(file.into());
     }
 
-    /// As a file dialog shows it.
+    /// The file's name as a file dialog shows it, with no frame number.
     pub fn file(&self, document: &Document) -> PathBuf {
         match &self.chosen {
             Some(file) if has_extension(file, &[self.extension]) => file.clone(),
@@ -119,7 +119,7 @@ impl ExportSettings {
         }
     }
 
-    /// As the command names it.
+    /// The file's name as the command gives it, with `%04d` for numbered frames.
     pub fn output(&self, document: &Document) -> PathBuf {
         let file = self.file(document);
         let mut name = file.file_stem().unwrap_or_default().to_owned();
@@ -149,7 +149,7 @@ impl ExportSettings {
         (self.kind == ExportKind::Flipbook).then_some(self.cells)
     }
 
-    /// Of one frame.
+    /// The size of one frame.
     pub fn size(&self) -> Size {
         if self.kind == ExportKind::Flipbook { self.cell_size } else { self.picture_size }
     }
@@ -170,7 +170,7 @@ impl ExportSettings {
         self.is_whole && scene.endless_system().is_none()
     }
 
-    /// All that follows the scene and the output.
+    /// The arguments that follow the scene and the output.
     pub fn options(&self, playback: &Playback) -> Vec<String> {
         let scene = playback.player.scene();
         let Style { mode, pipeline, .. } = playback.offscreen.renderer.style;
@@ -215,7 +215,8 @@ impl ExportSettings {
     }
 }
 
-/// From the current folder if it lies there, and so that it is taken neither for a flag nor for a built-in name.
+/// Names `file` relative to the current folder if it lies there. A `./` keeps it from being read as a flag or as a
+/// built-in scene.
 fn as_argument(file: &Path) -> String {
     let whole = resolved(file);
     let here = dunce::canonicalize(".").unwrap_or_default();

@@ -40,7 +40,7 @@ pub struct FileChooser {
     dialog: Dialog,
 }
 
-/// On Linux and the BSDs, it is a portal on the session bus, or else the program `zenity`.
+/// On Linux and the BSDs, the desktop's dialog is a portal on the session bus, or else the program `zenity`.
 fn desktop_may_have_dialogs() -> bool {
     let variable = std::env::var_os;
     let has_bus = variable("DBUS_SESSION_BUS_ADDRESS").is_some();

@@ -102,7 +102,7 @@ impl Editor {
         self.document.use_file(in_system(layer, &["look", key]), &file)
     }
 
-    /// Under a new name, if the scene has no file of its own.
+    /// Saves the scene. Asks for a name if it has no file of its own.
     pub fn save(&mut self, save: PendingSave) -> Result<()> {
         if self.document.source == Source::SceneFile {
             return self.save_as(&self.document.origin.clone(), save);
@@ -134,7 +134,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Into the current folder, under a name that is not taken.
+    /// Saves the picture in the current folder, under a name that is not taken.
     pub fn screenshot(&mut self) -> Result<()> {
         let stem = self.document.stem();
         let path = free_path(|number| format!("{stem}-{number}.png").into())?;
@@ -144,8 +144,8 @@ impl Editor {
         Ok(())
     }
 
-    /// At the program's end. If no question was asked, as at a logout, this writes unsaved changes to a new file: beside
-    /// the scene's own, or in the current folder.
+    /// Writes unsaved changes to a new file if the program ends without having asked about them, as at a logout. The
+    /// file goes beside the scene's own, or in the current folder.
     pub fn save_on_exit(&mut self) -> Result<Option<PathBuf>> {
         if self.has_quit || !self.document.is_modified() {
             self.recovery.forget();

@@ -8,7 +8,7 @@ use anyhow::Result;
 use egui::{Key, Modal, Ui};
 use std::path::PathBuf;
 
-/// Each holds what the user was about to do.
+/// A question, with what the user was about to do.
 pub enum Question {
     Unsaved(Action),
     /// Quitting would stop an export.

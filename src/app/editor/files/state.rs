@@ -120,7 +120,7 @@ impl RecentFiles {
         Self { list: state_folder.map(|folder| folder.join("recent.json")) }
     }
 
-    /// Those that are still there, the latest first.
+    /// The files that still exist, the latest first.
     pub fn files(&self) -> Vec<PathBuf> {
         self.read().into_iter().filter(|file| file.is_file()).collect()
     }

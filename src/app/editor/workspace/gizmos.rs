@@ -34,15 +34,15 @@ impl Tool {
 /// What dragging a knob does.
 #[derive(Clone, Copy)]
 enum DragMode {
-    /// Nothing but to make its handle the active one.
+    /// Only makes its handle the active one.
     Select,
-    /// Parallel to the picture.
+    /// Moves parallel to the picture.
     Free,
-    /// Along an axis of the world, on which one unit is so far on the screen.
+    /// Moves along a world axis. `unit` is one world unit along it, on the screen.
     Along { axis: usize, unit: Vec2 },
-    /// The tip of an arrow, which is so far from its origin.
+    /// Points an arrow. It holds the offset from the arrow's origin to its tip.
     Aim(Vec3),
-    /// About one of a rotation's axes, where one radian is so far on the screen.
+    /// Turns about one of a rotation's axes. `radian` is the drag on the screen that turns it by one radian.
     Spin { axis: usize, radian: Vec2 },
 }
 
@@ -53,7 +53,7 @@ struct Knob {
     motion: DragMode,
 }
 
-/// How things stood when a knob was taken.
+/// The state at the start of a drag.
 struct GizmoDrag {
     handle: GizmoHandle,
     motion: DragMode,
@@ -92,7 +92,7 @@ impl Default for Gizmos {
 }
 
 impl Gizmos {
-    /// The tool's own, with the active one last.
+    /// The handles of the chosen tool, with the active one last.
     fn handles(&self, player: &Player, layer: usize) -> GizmoHandles {
         let mut handles = GizmoHandles::of(player, layer);
         handles.all.retain(|handle| Some(Tool::of(handle)) == self.tool);
@@ -100,7 +100,7 @@ impl Gizmos {
         handles
     }
 
-    /// To reach a handle that lies under another.
+    /// A menu of the handles, to reach one that lies under another.
     pub fn handle_menu(&mut self, ui: &mut Ui, player: &Player, layer: usize) {
         let names: Vec<String> = self.handles(player, layer).all.into_iter().rev().map(|handle| handle.name).collect();
         if let Some(index) = names.first().and_then(|active| widgets::pick(ui, active, &names, "handle")) {

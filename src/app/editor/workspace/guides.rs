@@ -62,10 +62,10 @@ impl ViewProjector {
     }
 }
 
-/// On each side of the middle.
+/// The number of grid lines on each side of the middle.
 const GRID_LINES: i8 = 12;
 
-/// It lies on the ground. For a camera that would see that from the edge, it stands upright.
+/// Paints a grid on the ground. It stands upright if the camera would see the ground edge-on.
 pub fn grid(painter: &Painter, projector: &ViewProjector, background: ViewBackground) {
     let camera = &projector.camera;
     let back = camera.axes()[2];
@@ -91,7 +91,7 @@ pub fn grid(painter: &Painter, projector: &ViewProjector, background: ViewBackgr
     painter.text(corner, Align2::RIGHT_BOTTOM, caption, FontId::proportional(11.0), ink.gamma_multiply(0.5));
 }
 
-/// The largest one of that shape.
+/// The largest rectangle in `view` with the aspect ratio of `size`.
 pub fn frame_in(view: Rect, size: Size) -> Rect {
     let height = view.height().min(view.width() / size.aspect());
     Rect::from_center_size(view.center(), vec2(height * size.aspect(), height))

@@ -21,7 +21,7 @@ pub enum HandleValue {
         points: Vec<[f32; 3]>,
         index: usize,
     },
-    /// It is held on its own x axis, or on its y axis if it is a height.
+    /// A radius, whose handle is on the local x axis, or a height, whose handle is on y.
     Length {
         length: f32,
         axis: usize,
@@ -29,7 +29,7 @@ pub enum HandleValue {
     Direction([f32; 3]),
     /// An emitter's α and β.
     Angles([f32; 2]),
-    /// About x, then y, then z.
+    /// Degrees about x, then y, then z.
     Rotation([f32; 3]),
 }
 
@@ -44,7 +44,7 @@ pub struct GizmoHandle {
     pub basis: Matrix3<f32>,
 }
 
-/// Those of one layer and of all objects, with lines that show the forms that they belong to.
+/// The handles of one layer and of all objects, and the wireframes of the shapes that they belong to.
 #[derive(Default)]
 pub struct GizmoHandles {
     pub all: Vec<GizmoHandle>,
@@ -75,7 +75,7 @@ impl Basis {
         Self { axes: self.axes * inner, ..self }
     }
 
-    /// With its y axis along `up`.
+    /// The same space, turned so that its y axis lies along `up`.
     fn upright(self, up: [f32; 3]) -> Self {
         let turn = UnitQuaternion::rotation_between(&Vec3::y(), &up.into()).unwrap_or_default();
         self.times(turn.to_rotation_matrix().into_inner())
@@ -272,7 +272,7 @@ fn owner_pose(player: &Player, system: usize) -> Isometry3<f64> {
     owner.map_or(Isometry3::identity(), |owner| player.owners[owner].pose(player.now.max(0)))
 }
 
-/// What an emitter's `position` is counted from. For a child, that is shown at its first parent's emitter.
+/// The space that an emitter's `position` is given in. A child's is shown at its first parent's emitter.
 fn emitter_space(player: &Player, system: usize) -> Isometry3<f64> {
     let mut offset = vector([0.0; 3]);
     let mut root = system;
@@ -284,7 +284,7 @@ fn emitter_space(player: &Player, system: usize) -> Isometry3<f64> {
     if root == system { pose } else { Isometry3::from((pose * Point3::from(offset)).coords) }
 }
 
-/// To a whole number of `step`s, which is a power of ten.
+/// Rounds to a multiple of `step`, which is a power of ten.
 fn rounded(value: f32, step: f32) -> f32 {
     let steps_in_one = 10_f64.powf(-f64::from(step).log10().round());
     ((f64::from(value) * steps_in_one).round() / steps_in_one) as f32 + 0.0
@@ -300,7 +300,7 @@ impl GizmoHandle {
         }
     }
 
-    /// For a rotation, the space whose `axis` that angle turns about: the later angles turn it, and the earlier do not.
+    /// The gimbal of one of a rotation's three angles. The later angles turn it, and the earlier ones do not.
     pub fn gimbal(&self, axis: usize) -> Option<Matrix3<f32>> {
         let HandleValue::Rotation(mut angles) = self.value else { return None };
         angles[..axis].fill(0.0);

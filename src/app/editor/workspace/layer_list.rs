@@ -28,12 +28,12 @@ impl Renaming {
 
 pub struct LayerRow {
     pub layer: usize,
-    /// One of [`indents`].
+    /// Its level, from [`indents`].
     pub indent: usize,
 }
 
-/// For each layer, given the `parents` of each. A child is indented only where it stands under a parent or that one's
-/// descendants, so that it never seems to be another's.
+/// The indent of each layer, given its `parents`. A child is indented only if it stands below its parent or that
+/// parent's descendants, so that it never seems to belong to another layer.
 pub fn indents(parents: &[Vec<usize>]) -> Vec<usize> {
     let mut ancestors = Vec::new();
     let indent = |(layer, own): (usize, &Vec<usize>)| {
@@ -116,7 +116,7 @@ fn rename(ui: &mut Ui, rect: Rect, renaming: &mut Renaming) -> bool {
     !field.has_focus()
 }
 
-/// Layers by the name that seeds them, which a rename and a move leave as it is.
+/// A set of layers, by their seed names. Those survive a rename and a move.
 #[derive(Default)]
 pub struct LayerSet(HashSet<String>);
 
@@ -140,7 +140,7 @@ pub struct SoloMute {
 }
 
 impl SoloMute {
-    /// If any layer is soloed, those that are not. Otherwise those that are muted.
+    /// The layers that are not drawn: all but the soloed ones if there are any, and otherwise the muted ones.
     pub fn hidden(&self, scene: &Scene) -> Vec<usize> {
         let has_solo = scene.systems.iter().any(|system| self.soloed.has(system));
         let is_hidden =

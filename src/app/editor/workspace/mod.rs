@@ -45,7 +45,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// When another is opened.
+    /// Resets what belongs to one scene, when another is opened.
     pub fn forget_scene(&mut self) {
         self.inspector.layer = 0;
         self.renaming = None;

@@ -12,9 +12,9 @@ use crate::app::playback::Playback;
 use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 
 const ROW_HEIGHT: f32 = 20.0;
-/// With the buttons and the count.
+/// The width of a layer's name, with its buttons and its count.
 const NAME_WIDTH: f32 = 220.0;
-/// Between two of the ruler's numbers, at least.
+/// The least distance between two of the ruler's numbers.
 const TICK_SPACING: f32 = 56.0;
 
 #[derive(Default)]

@@ -57,7 +57,7 @@ pub fn add_layer(ui: &mut Ui) -> Option<Action> {
     preset_menu(ui, "Add layer", LAYERS).map(|preset| Action::EditLayer(LayerEdit::Add(preset)))
 }
 
-/// For the `layer` at that index, of so many in all.
+/// The buttons for one `layer`, of `count` in all.
 pub fn layer(ui: &mut Ui, layer: usize, count: usize, actions: &mut Vec<Action>) {
     let edit = Action::EditLayer;
     let child = ui.add_enabled_ui(layer < count, |ui| preset_menu(ui, "Add child", CHILDREN)).inner;

@@ -11,7 +11,7 @@ use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, Sense, Shape, Stroke, U
 
 const GRIP_WIDTH: f32 = 8.0;
 
-/// From seconds to the screen.
+/// Maps seconds to x on the screen.
 #[derive(Clone, Copy)]
 pub struct TimeAxis {
     pub x: Rangef,
@@ -38,7 +38,7 @@ impl TimeAxis {
     }
 }
 
-/// How things stood when a grip was taken.
+/// The state at the start of a drag.
 pub struct TrackDrag {
     scene: Scene,
     family: Family,
@@ -145,7 +145,7 @@ pub struct LayerSpan {
     pub last_death: f64,
 }
 
-/// For each system. One that repeats is shown for its first run, and a child by what its parents' lives allow.
+/// The span of each system. One that repeats shows its first run. A child's span follows from its parents' lives.
 pub fn layer_spans(scene: &Scene, family: &Family) -> Vec<LayerSpan> {
     let mut spans = vec![LayerSpan::default(); scene.systems.len()];
     for &index in &family.order {
@@ -189,7 +189,7 @@ pub fn timeline_length(scene: &Scene, spans: &[LayerSpan]) -> f64 {
     1.15 * ends.chain(paths).reduce(f64::max).unwrap_or(1.0).max(0.1)
 }
 
-/// What is held of a system's row.
+/// A part of a track that can be dragged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TrackHandle {
     Bar,

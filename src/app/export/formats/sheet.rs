@@ -88,7 +88,7 @@ fn describes(file: &Path, picture: &Path) -> bool {
 }
 
 impl Sheet {
-    /// It is written at `path`, and is published as `target`.
+    /// The sheet is written at `path`, and is later published as `target`.
     pub fn new(path: PathBuf, target: &Path, encoding: ImageEncoding, layout: SheetLayout) -> Result<Self> {
         let SheetLayout { cell, cells, .. } = layout;
         let too_large = |cause| anyhow!("a sheet of {cells} frames of {cell} {cause}; choose a smaller --size");

@@ -32,7 +32,7 @@ pub fn format_of(path: &Path) -> Result<ImageFormat> {
 #[derive(Clone, Copy)]
 pub struct ImageEncoding {
     pub format: ImageFormat,
-    /// What the pixels have, for a format that can say so.
+    /// The pixels' kind of alpha, for a format that records it.
     pub alpha: AlphaMode,
 }
 
