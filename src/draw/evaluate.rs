@@ -121,7 +121,6 @@ impl PoolView<'_> {
             prefetch(&next.death);
             prefetch(&next.life);
         }
-        pool.coast.carry(motions, &pool.headers[block]);
         state.carry_block_into_world(motions, count);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         looks.fill(state, state.now(), inputs, count);

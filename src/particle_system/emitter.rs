@@ -52,11 +52,6 @@ impl Substep<'_> {
     pub fn needs_care(&self) -> bool {
         !self.colliders.is_empty() || self.emitter.end_at_apex || self.interest.has_particles()
     }
-
-    /// Whether every particle moves by the same formula.
-    pub fn is_plain(&self) -> bool {
-        !self.forces.has_fields() && !self.needs_care()
-    }
 }
 
 /// What every step reads comes first, and stays in that order, so that it fills few cache lines.
@@ -73,8 +68,6 @@ pub(crate) struct EmitterState {
     /// When the emitter may release.
     window: Range<Nanos>,
     next_id: u64,
-    /// Changes whenever a birth number may get another launch.
-    pub(crate) revision: u64,
     /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
     pub loop_period: Option<Nanos>,
     has_begun: bool,
@@ -121,7 +114,6 @@ impl EmitterState {
             fresh_until: Nanos::MIN,
             window: 0..0,
             resting_frame: None,
-            revision: 1,
             shape_table: compiled.shape_table.clone(),
             waves: Vec::new(),
             span: origin..origin,
@@ -159,7 +151,6 @@ impl EmitterState {
 
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
-        self.revision += 1;
         self.salt = Salt::new(seed, self.settings().seeding_name());
     }
 
@@ -390,10 +381,6 @@ impl EmitterState {
         self.resting_frame.is_some() || self.anchor.is_some()
     }
 
-    pub(crate) fn resting_frame(&self) -> Option<EmitterFrame> {
-        self.resting_frame
-    }
-
     fn placer(&self, at: Nanos) -> Option<Placer> {
         self.anchor.filter(|_| !self.is_local()).map(|anchor| Placer(anchor.at(at).cast()))
     }
@@ -469,7 +456,6 @@ impl EmitterState {
         if let Some(timeline) = &mut self.timeline {
             timeline.start_at(origin, &self.compiled.settings);
             self.fresh_until = self.fresh_until.min(origin + timeline.refresh(&self.compiled, pivot - origin));
-            self.revision += 1;
             self.shape_table.follow(&timeline.present.emitter.shape);
         }
         self.is_misplaced = true;

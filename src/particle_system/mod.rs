@@ -15,7 +15,6 @@ use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::{Event, EventKind, EventLog, EventMask};
 use crate::sim::motion::{block_cost, integrate};
 use crate::sim::pool::{Pool, Record};
-use crate::sim::spawn::trickle::Trickle;
 use crate::sim::spawn::{Batches, release};
 use crate::sim::sub_emitters::ChildQueue;
 use crate::sim::sub_emitters::spawn_order::SpawnOrder;
@@ -51,7 +50,6 @@ pub struct ParticleSystem {
     pub(crate) needed: EventMask,
     spawn_order: SpawnOrder,
     trail_distances: TrailDistances,
-    trickle: Trickle,
     carry: Carry,
     is_paused: bool,
 }
@@ -84,7 +82,6 @@ impl ParticleSystem {
             needed: EventMask::default(),
             spawn_order: SpawnOrder::default(),
             trail_distances: TrailDistances::default(),
-            trickle: Trickle::default(),
             carry: Carry::default(),
             is_paused: false,
         };
@@ -178,14 +175,7 @@ impl ParticleSystem {
             // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
             integrate(&mut self.pool, &substep, &mut self.log);
             self.pool.retire();
-            match series {
-                Some(series) if Trickle::suits(&series, &substep) => {
-                    self.trickle.release(&mut self.pool, &series, &substep)
-                }
-                Some(series) => release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log),
-                None => {}
-            }
-            if let Some(series) = top_up {
+            for series in series.into_iter().chain(top_up) {
                 release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
             }
         }
@@ -357,7 +347,7 @@ impl ParticleSystem {
         Particle::new(&self.state, identity, self.state.now(), position, velocity)
     }
 
-    /// Asks for events of this kind. Only bursts are free: under the other kinds, every step moves every particle.
+    /// Asks for events of this kind. Only bursts are free: the other kinds make the step slower.
     pub fn listen(&mut self, kind: EventKind) -> &mut Self {
         self.listened.add(kind);
         self

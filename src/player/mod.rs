@@ -273,8 +273,8 @@ impl Player {
         self.systems.get(system).into_iter().flat_map(ParticleSystem::particles).chain(fetched.into_iter().flatten())
     }
 
-    /// Asks for events of this kind, from every system. Only bursts are free: under the other kinds, every step moves
-    /// every particle. Any kind keeps a system off the GPU.
+    /// Asks for events of this kind, from every system. Only bursts are free: the other kinds make the step slower.
+    /// Any kind keeps a system off the GPU.
     pub fn listen(&mut self, kind: EventKind) -> &mut Self {
         self.listened.add(kind);
         self.note_interests();

@@ -72,7 +72,7 @@ fn an_edit_keeps_the_living_and_shapes_the_next() {
 }
 
 #[test]
-fn a_coasting_particle_keeps_its_way_when_forces_change_and_the_pool_drains() {
+fn a_particle_keeps_its_path_when_forces_change_and_the_pool_drains() {
     // The crowd dies early, so the pool is compacted under the few that live long.
     let mut player = player("emitter = { release = 9000, velocity = [1, 0, 0], life = 0.5 }");
     play(&mut player, 0.1, 60.0);

@@ -135,7 +135,7 @@ proptest! {
 
 /// A few births a step take another way into the pool in an instance than in a player.
 #[test]
-fn an_instance_that_trickles_gives_a_players_particles() {
+fn an_instance_with_few_births_gives_a_players_particles() {
     let change = "change = [{ at = 2, emitter.speed = 1 }, { at = 3, ramp = 0.5, forces.drag = 30, emitter.position = [1, 0, 0] }]";
     let twisting =
         "emitter = { release = 3, interval = 0.04, life = 3, speed = 2, twist_speed = 99, shape.kind = 'box' }";

@@ -1,7 +1,8 @@
-//! Moves whole blocks through a sub-step with vector instructions, and marks who died.
+//! The first step of an update: moves a pool through a sub-step, and marks who dies on the way.
+//!
+//! This file shares the blocks out among threads. [`integrator`] moves one block, by the formula in [`analytic`].
 
 pub(crate) mod analytic;
-pub(crate) mod coast;
 pub(crate) mod integrator;
 
 use super::events::EventLog;
@@ -10,123 +11,58 @@ use super::simd::{BLOCK, GROUP, prefetch, vectorised};
 use super::threads::{Cost, with_scratch};
 use super::time::{NEVER, Nanos};
 use crate::particle_system::emitter::Substep;
-use coast::Coast;
 use integrator::{Blocks, Integrator};
 use rayon::prelude::*;
 
-const GROUPS: usize = BLOCK / GROUP;
-/// So many blocks have 256 groups, which a byte can number.
-const LISTED_BLOCKS: usize = 256 / GROUPS;
-
-/// Advances every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
+/// Moves every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
 pub(crate) fn integrate(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
     if !substep.colliders.is_empty() && substep.state.settings().look.keeps_heading() {
         pool.note_headings();
     }
     let span = pool.lists.span();
-    let coast = std::mem::replace(&mut pool.coast, Coast::under(substep.forces));
-    let motions = &mut pool.motions[..span];
-    let headers = &mut pool.headers[..span];
-    let lives = &pool.lives;
-    let tints = &pool.tints;
-    let optional_attributes = &pool.optional_attributes;
-    let share = |first: usize, motions: &mut [Motions], headers: &mut [BlockHeader], log: &mut EventLog| {
-        let tints = tints.get(first..).unwrap_or_default();
-        if substep.is_plain() {
+    let Pool { motions, headers, lives, tints, optional_attributes, .. } = pool;
+    let integrate_share = |first: usize, motions: &mut [Motions], headers: &mut [BlockHeader], log: &mut EventLog| {
+        let blocks = Blocks {
+            motions,
+            headers,
+            lives: &lives[first..],
+            tints: tints.get(first..).unwrap_or_default(),
+            optional_attributes: optional_attributes.get(first..).unwrap_or_default(),
+            births: None,
+        };
+        with_scratch(|scratch| {
             vectorised(
                 #[inline(always)]
-                || integrate_plainly(motions, headers, &lives[first..], coast, substep),
+                || integrate_blocks(blocks, &mut scratch.integrator, substep, log),
             );
-        } else {
-            with_scratch(|scratch| {
-                let blocks = Blocks {
-                    motions,
-                    headers,
-                    lives: &lives[first..],
-                    tints,
-                    optional_attributes: optional_attributes.get(first..).unwrap_or_default(),
-                    births: None,
-                };
-                vectorised(
-                    #[inline(always)]
-                    || integrate_fully(blocks, &mut scratch.integrator, coast, substep, log),
-                );
-            });
-        }
+        });
     };
     let cost = block_cost(substep);
     if !cost.times(span).is_worth_sharing() {
-        return share(0, motions, headers, log);
+        return integrate_share(0, &mut motions[..span], &mut headers[..span], log);
     }
     // Each share has a log of its own. Joined in order, they are the log that one thread would have written.
     let size = cost.per_share();
-    let shares = motions.par_chunks_mut(size).zip(headers.par_chunks_mut(size)).enumerate();
+    let shares = motions[..span].par_chunks_mut(size).zip(headers[..span].par_chunks_mut(size)).enumerate();
     let logged = |(index, (motions, headers))| {
         let mut log = EventLog::default();
-        share(index * size, motions, headers, &mut log);
+        integrate_share(index * size, motions, headers, &mut log);
         log
     };
     shares.map(logged).collect::<Vec<_>>().iter_mut().for_each(|share| log.append(share));
 }
 
 pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {
-    let each = match substep.is_plain() {
-        true => 1,
-        false if substep.interest.has_trails() => 40,
-        false => 4 + substep.waves.len() / 3 + substep.colliders.len(),
+    let each = if substep.interest.has_trails() {
+        40
+    } else {
+        2 + 2 * usize::from(substep.forces.has_fields()) + substep.waves.len() / 3 + substep.colliders.len()
     };
     Cost(each).times(BLOCK)
 }
 
-/// Gravity, wind and drag only: the blocks coast on, unless those forces have changed.
 #[inline(always)]
-fn integrate_plainly(
-    motions: &mut [Motions],
-    headers: &mut [BlockHeader],
-    lives: &[BirthAttributes],
-    coast: Coast,
-    substep: &Substep<'_>,
-) {
-    let has_changed = coast != Coast::under(substep.forces);
-    if has_changed {
-        for (motions, header) in motions.iter_mut().zip(&mut *headers) {
-            coast.catch_up(motions, header);
-        }
-    }
-    if let ([header], [lives, ..]) = (&mut *headers, lives) {
-        header.lag += substep.to - substep.from;
-        return mark_the_due_in_block(header, lives, substep.to);
-    }
-    // The groups in which a death is due are listed first, and then read with no branch in between. The processor can
-    // then wait for several of them from memory at once.
-    for (headers, lives) in headers.chunks_mut(LISTED_BLOCKS).zip(lives.chunks(LISTED_BLOCKS)) {
-        let mut listed = [0_u8; LISTED_BLOCKS * GROUPS];
-        let mut count = 0;
-        for (block, header) in headers.iter_mut().enumerate() {
-            header.lag += substep.to - substep.from;
-            for_each_due_group(header, substep.to, |group| {
-                listed[count % listed.len()] = (block * GROUPS + group) as u8;
-                count += 1;
-            });
-        }
-        let listed = listed[..count].iter().map(|&entry| [usize::from(entry) / GROUPS, usize::from(entry) % GROUPS]);
-        for [block, group] in listed.clone() {
-            prefetch_deaths(&lives[block], group);
-        }
-        for [block, group] in listed {
-            mark_the_due(&mut headers[block], &lives[block], group, substep.to);
-        }
-    }
-}
-
-#[inline(always)]
-fn integrate_fully(
-    mut blocks: Blocks<'_>,
-    integrator: &mut Integrator,
-    coast: Coast,
-    substep: &Substep<'_>,
-    log: &mut EventLog,
-) {
+fn integrate_blocks(mut blocks: Blocks<'_>, integrator: &mut Integrator, substep: &Substep<'_>, log: &mut EventLog) {
     integrator.time_alike(substep);
     for block in 0..blocks.headers.len() {
         blocks.headers.get(block + 3).into_iter().for_each(prefetch);
@@ -139,9 +75,8 @@ fn integrate_fully(
             );
         }
         let header = &mut blocks.headers[block];
-        coast.catch_up(&mut blocks.motions[block], header);
         if !header.alive.is_empty() {
-            mark_the_due_in_block(header, &blocks.lives[block], substep.to);
+            mark_the_dying(header, &blocks.lives[block], substep.to);
             integrator.advance(&mut blocks, block, substep, log);
         }
     }
@@ -154,12 +89,12 @@ fn prefetch_deaths(lives: &BirthAttributes, group: usize) {
 }
 
 #[inline(always)]
-fn mark_the_due_in_block(header: &mut BlockHeader, lives: &BirthAttributes, now: Nanos) {
+fn mark_the_dying(header: &mut BlockHeader, lives: &BirthAttributes, now: Nanos) {
     for_each_due_group(
         &{ *header },
         now,
         #[inline(always)]
-        |group| mark_the_due(header, lives, group, now),
+        |group| mark_dying_in_group(header, lives, group, now),
     );
 }
 
@@ -168,7 +103,7 @@ fn mark_the_due_in_block(header: &mut BlockHeader, lives: &BirthAttributes, now:
 fn for_each_due_group(header: &BlockHeader, now: Nanos, mut visit: impl FnMut(usize)) {
     let mut due = bits_up_to(&header.first_deaths, now);
     while due != 0 {
-        visit(due.trailing_zeros() as usize % GROUPS);
+        visit(due.trailing_zeros() as usize % (BLOCK / GROUP));
         due &= due - 1;
     }
 }
@@ -184,7 +119,7 @@ fn bits_up_to<const N: usize>(instants: &[Nanos; N], now: Nanos) -> u64 {
 
 /// Marks as dying those of one group of lanes whose life is over at `now`.
 #[inline(always)]
-fn mark_the_due(header: &mut BlockHeader, lives: &BirthAttributes, group: usize, now: Nanos) {
+fn mark_dying_in_group(header: &mut BlockHeader, lives: &BirthAttributes, group: usize, now: Nanos) {
     let deaths = &lives.death.as_chunks::<GROUP>().0[group];
     header.dying.insert_group(group, bits_up_to(deaths, now) & header.alive.group(group));
     // Half against half, which the compiler makes into vector instructions.

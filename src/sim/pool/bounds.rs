@@ -48,9 +48,14 @@ impl Bounds {
             #[inline(always)]
             || {
                 for (motions, header) in pool.motions.iter().zip(&pool.headers).take(pool.lists.span()) {
-                    let mut motions = *motions;
-                    pool.coast.carry(&mut motions, header);
-                    state.carry_block_into_world(&mut motions, header.alive.end());
+                    let mut in_world;
+                    let motions = if state.is_local() {
+                        in_world = *motions;
+                        state.carry_block_into_world(&mut in_world, header.alive.end());
+                        &in_world
+                    } else {
+                        motions
+                    };
                     let [x, y, z] = &motions.position;
                     let [x, y, z] = [header.alive.range(x), header.alive.range(y), header.alive.range(z)];
                     bounds = bounds.union(Self { min: [x.start, y.start, z.start], max: [x.end, y.end, z.end] });

@@ -6,8 +6,7 @@ pub(crate) mod strips;
 
 use super::Vec3;
 use super::events::Identity;
-use super::motion::coast::Coast;
-use super::simd::{self, BLOCK, Column, Columns, GROUP, Mask, prefetch, vectorised};
+use super::simd::{self, BLOCK, Column, Columns, GROUP, Mask, prefetch};
 use super::time::{NEVER, Nanos};
 use crate::particle_system::lists::{Lists, Slot};
 use bytemuck::{Pod, Zeroable};
@@ -55,13 +54,11 @@ pub(crate) struct BlockHeader {
     pub dying: Mask,
     /// For each group of lanes: none of them dies of age before this, so until then the integrator leaves its deaths unread.
     pub first_deaths: [Nanos; BLOCK / GROUP],
-    /// The block's motions are as they were this long ago. See [`Coast`].
-    pub lag: Nanos,
 }
 
 impl Default for BlockHeader {
     fn default() -> Self {
-        Self { alive: Mask::default(), dying: Mask::default(), first_deaths: [NEVER; BLOCK / GROUP], lag: 0 }
+        Self { alive: Mask::default(), dying: Mask::default(), first_deaths: [NEVER; BLOCK / GROUP] }
     }
 }
 
@@ -78,7 +75,6 @@ pub(crate) struct Pool {
     pub motions: Vec<Motions>,
     pub lives: Vec<BirthAttributes>,
     pub headers: Vec<BlockHeader>,
-    pub coast: Coast,
     /// Empty until a particle is born with a tint.
     pub tints: Vec<Column<Tint>>,
     /// Likewise.
@@ -122,9 +118,8 @@ impl Pool {
         let block = slot.block();
         let lane = slot.lane();
         let identity = self.lives[block].identity(lane, self.tints.get(block));
-        let mut position = simd::get(&self.motions[block].position, lane);
-        let mut velocity = simd::get(&self.motions[block].velocity, lane);
-        self.coast.carry_by(&mut position, &mut velocity, self.headers[block].lag);
+        let position = simd::get(&self.motions[block].position, lane);
+        let velocity = simd::get(&self.motions[block].velocity, lane);
         Record { identity, position, velocity }
     }
 
@@ -144,36 +139,6 @@ impl Pool {
             },
         );
         self.copy_in(newborn, run);
-    }
-
-    /// Gives a slot to one particle, as it was at its birth, which is `age` ago. It is taken back to where it would
-    /// have been when its block last caught up, so the others in the block need not be rewritten.
-    #[inline(always)]
-    pub fn admit_one(&mut self, newborn: Record, age: Nanos, capacity: usize) {
-        let Record { identity, mut position, mut velocity } = newborn;
-        let slot = self.lists.activate(capacity);
-        if slot.block() >= self.headers.len() || !self.tints.is_empty() {
-            self.match_lists();
-            self.tints.get_mut(slot.block()).into_iter().for_each(|tints| tints[slot.lane()] = identity.tint);
-        }
-        let lane = slot.lane();
-        let motions = &mut self.motions[slot.block()];
-        let header = &mut self.headers[slot.block()];
-        if !self.coast.can_go_back(header.lag) {
-            vectorised(
-                #[inline(always)]
-                || self.coast.catch_up(motions, header),
-            );
-        }
-        self.coast.carry_by(&mut position, &mut velocity, age - header.lag);
-        simd::set(&mut motions.position, lane, position);
-        simd::set(&mut motions.velocity, lane, velocity);
-        let lives = &mut self.lives[slot.block()];
-        lives.death[lane] = identity.death;
-        lives.life[lane] = identity.life;
-        lives.id[lane] = identity.id;
-        header.note_death(lane, identity.death);
-        header.alive.insert(lane);
     }
 
     fn copy_in(&mut self, newborn: &Newborns, Run { from, to, length }: Run) {
@@ -201,12 +166,6 @@ impl Pool {
         let motions = &mut self.motions[block];
         let lives = &mut self.lives[block];
         let header = &mut self.headers[block];
-        if header.lag != 0 {
-            vectorised(
-                #[inline(always)]
-                || self.coast.catch_up(motions, header),
-            );
-        }
         for axis in 0..3 {
             copy!(motions.position[axis], newborn.motions.position[axis]);
             copy!(motions.velocity[axis], newborn.motions.velocity[axis]);
@@ -257,8 +216,6 @@ impl Pool {
     /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
     fn compact(&mut self) {
         let span = self.lists.span();
-        let blocks = self.motions.iter_mut().zip(&mut self.headers).take(span);
-        blocks.for_each(|(motions, header)| self.coast.catch_up(motions, header));
         self.lists.narrow();
         for block in self.lists.span()..span {
             std::mem::take(&mut self.headers[block]).alive.for_each(|from| {

@@ -5,10 +5,10 @@ use crate::particle_system::emitter::{EmitterState, Substep};
 use crate::particle_system::lists::Slot;
 use crate::settings::{ShapeKind, Trigger};
 use crate::sim::Vec3;
-use crate::sim::motion::coast::Coast;
+use crate::sim::motion::analytic::Segment;
 use crate::sim::simd::Mask;
 use crate::sim::sub_emitters::frame_without_parent;
-use crate::sim::time::{Nanos, nanos};
+use crate::sim::time::{Nanos, nanos, seconds_f32};
 use crate::sim::transform::CLEAR_OF_JUMP;
 use crate::sim::transform::owner::Owner;
 use crate::{ParticleSystem, limits};
@@ -39,17 +39,13 @@ pub(crate) struct DeadParticle {
     pub birth: Nanos,
     pub axis: Vec3,
     seen: Nanos,
-    position: Vec3,
-    velocity: Vec3,
-    coast: Coast,
+    segment: Segment,
 }
 
 impl DeadParticle {
     /// Where it would be, had it lived.
     pub fn position(&self, now: Nanos) -> Vec3 {
-        let Self { mut position, mut velocity, .. } = *self;
-        self.coast.carry_by(&mut position, &mut velocity, now - self.seen);
-        position
+        self.segment.after(seconds_f32(now - self.seen)).position
     }
 }
 
@@ -168,7 +164,8 @@ impl Pool {
     /// evenly from there to the next.
     pub(crate) fn note_the_dying(&mut self, substep: &Substep<'_>) {
         let is_free = !substep.forces.has_fields() && substep.colliders.is_empty();
-        let coast = if is_free { Coast::under(substep.forces) } else { Coast::default() };
+        let (acceleration, drag) =
+            if is_free { (substep.forces.push().into(), substep.forces.drag) } else { (Vec3::zeros(), 0.0) };
         for block in 0..self.lists.span() {
             let dying = Mask::of(&self.lives[block].death, |death| death <= substep.to).and(self.headers[block].alive);
             dying.for_each(|lane| {
@@ -178,9 +175,7 @@ impl Pool {
                     birth: identity.birth(),
                     axis: optional_attributes.direction.into(),
                     seen: substep.from,
-                    position,
-                    velocity,
-                    coast,
+                    segment: Segment { position, velocity, acceleration, drag },
                 };
                 if let Some(Ends { tail, .. }) = self.strip_ends.0.get_mut(&optional_attributes.strip)
                     && !matches!(tail, Tail::Dead(known) if known.birth > dead.birth)

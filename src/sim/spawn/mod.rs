@@ -3,7 +3,6 @@
 pub(crate) mod clock;
 pub(crate) mod shape;
 pub(crate) mod shape_table;
-pub(crate) mod trickle;
 
 use super::events::{EventKind, EventLog, Identity, RawEvent};
 use super::forces::{radial, velocity_over_life};
