@@ -4,11 +4,11 @@
 
 layout(std430, binding = 3) readonly buffer Parts { vec4 parts[]; };
 
-uniform vec3 u_push;    // gravity + drag * wind
+uniform vec3 u_constant_acceleration;    // gravity + drag * wind
 uniform ivec4 u_ends;   // where the waves, the vortices, the attractors and the colliders end in `parts`
 
 vec3 acceleration_at(vec3 place) {
-    vec3 sum = u_push;
+    vec3 sum = u_constant_acceleration;
     for (int i = 0; i < u_ends.x; i += 2) {             // wave number, phase; amplitude
         sum += parts[i + 1].xyz * sin_cos(dot(parts[i].xyz, place) + parts[i].w).x;
     }

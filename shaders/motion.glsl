@@ -54,7 +54,7 @@ float speed_factor(float share) {
 
 // `left` of its `life` remains at the end of the step. Returns whether a collider killed it.
 bool move(inout vec3 position, inout vec3 velocity, float time, float left, float life) {
-    Segment segment = Segment(position, velocity, u_push);
+    Segment segment = Segment(position, velocity, u_constant_acceleration);
 #ifdef FIELDS
     if (u_max_speed >= 0.0) segment.velocity = within_limit(segment.velocity);
     segment.acceleration = acceleration_at(segment.position + segment.velocity * 0.5 * time);

@@ -121,7 +121,7 @@ impl PoolView<'_> {
             prefetch(&next.death);
             prefetch(&next.life);
         }
-        state.carry_block_into_world(motions, count);
+        state.block_to_world(motions, count);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         looks.fill(state, state.now(), inputs, count);
         pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.position));
@@ -162,7 +162,7 @@ impl PoolView<'_> {
             return velocity;
         }
         let heading = Vec3::from(self.pool.optional_attributes(block)[lane].direction);
-        self.state.local_to_world().map_or(heading, |transform| transform * heading)
+        self.state.simulation_to_world().map_or(heading, |transform| transform.cast::<f32>() * heading)
     }
 
     /// Replaces each one's angle with its whole attitude, or with the picture that shows that.

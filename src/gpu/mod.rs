@@ -11,10 +11,11 @@ pub(crate) mod uniforms;
 pub(crate) use pool::GpuPool;
 
 use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
-use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::emitter::EmitterState;
 use crate::settings::{Blend, Order};
 use crate::sim::events::EventMask;
 use crate::sim::spawn::clock::SpawnBatches;
+use crate::sim::substep::Substep;
 use crate::sim::time::Nanos;
 use crate::{ParticleSystem, Result};
 

@@ -3,10 +3,10 @@
 use super::layout::{self, GROUP, GpuParticle};
 use crate::Result;
 use crate::gl::{Buffer, Fence, Gl, Program, Usage};
-use crate::particle_system::emitter::Substep;
 use crate::sim::pool::{Newborns, Pool};
 use crate::sim::simd::{self, BLOCK, Mask};
 use crate::sim::spawn::shape_table::{ShapePiece, ShapeTable};
+use crate::sim::substep::Substep;
 use crate::sim::time::{Nanos, life_span};
 use bytemuck::Zeroable;
 use std::collections::VecDeque;

@@ -2,11 +2,12 @@
 
 use crate::gl::Program;
 use crate::limits;
-use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::launch::{shape_rotation, spread_depth};
 use crate::settings::{ColliderKind, Color, Curve};
 use crate::sim::Vec3;
 use crate::sim::spawn::clock::{SpawnBatches, SpawnTimes};
+use crate::sim::substep::Substep;
 use nalgebra::Matrix4;
 
 /// Vectors for the waves of four octaves, and for as many vortices, attractors and colliders as there may be.
@@ -66,7 +67,10 @@ pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &SpawnBatches, births: u64
 /// For `motion.glsl`.
 pub(super) fn motion<'a>(program: &'a mut Program, substep: &Substep<'_>, ends: [i32; 4]) -> &'a mut Program {
     let forces = substep.forces;
-    program.set("u_now", substep.to as f64).set("u_push", forces.push()).set("u_ends", ends);
+    program
+        .set("u_now", substep.to as f64)
+        .set("u_constant_acceleration", <[f32; 3]>::from(substep.constant_acceleration))
+        .set("u_ends", ends);
     if let Some(curve) = &forces.speed_by_age {
         program.set("u_speed_keys", &keys(curve, |factor| *factor)[..]).set("u_speed_count", curve.keys.len() as i32);
     }
@@ -145,7 +149,9 @@ pub(crate) fn look(program: &mut Program, state: &EmitterState) {
         .set("u_flipbook", book.unwrap_or([1.0, -1.0, 0.0]))
         .set(
             "u_local_to_world",
-            state.local_to_world().map_or(Matrix4::identity(), |transform| transform.to_homogeneous()),
+            state
+                .simulation_to_world()
+                .map_or(Matrix4::identity(), |transform| transform.cast::<f32>().to_homogeneous()),
         )
         .set("u_stretch", look.stretch);
 }

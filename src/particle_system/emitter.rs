@@ -2,56 +2,37 @@
 //!
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
-use super::launch::EmitterFrame;
-use crate::settings::keys::Setting;
-use crate::settings::{Collider, ColliderKind, Emitter, Forces, SystemSettings};
+use crate::settings::{Collider, ColliderKind, Color, Emitter, Forces, SystemSettings};
 use crate::sim::compiled::CompiledSystem;
-use crate::sim::events::{EventKind, EventMask};
+use crate::sim::events::EventMask;
 use crate::sim::forces::fields::{Wave, make_waves};
 use crate::sim::pool::strips::Breaks;
 use crate::sim::random::Salt;
 use crate::sim::spawn::clock::{DistanceAccumulator, SpawnBatches, SpawnClock, SpawnRate, SpawnTimes};
 use crate::sim::spawn::shape_table::ShapeTable;
-use crate::sim::time::{NEVER, Nanos, SECOND, nanos, seconds_f32, tick_around};
+use crate::sim::substep::{Environment, Substep};
+use crate::sim::time::{NEVER, Nanos, SECOND, nanos, tick_around};
 use crate::sim::timeline::Timeline;
-use crate::sim::transform::anchor::{Anchor, InstanceParameters, Placer};
-use crate::sim::transform::owner::Owner;
+use crate::sim::transform::EmitterTransform;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// A step longer than this is not played through: only its end is, from where it decides who is alive.
 pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
 
-/// A length of time, `from < t <= to`, with the settings that hold throughout it.
-pub(crate) struct Substep<'a> {
-    pub from: Nanos,
-    pub to: Nanos,
-    pub state: &'a EmitterState,
-    pub emitter: &'a Emitter,
-    pub forces: &'a Forces,
-    pub waves: &'a [Wave],
-    pub colliders: &'a [Collider],
-    pub interest: EventMask,
+/// An instance's factors on its effect's own settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct InstanceParameters {
+    /// These two act on emitters that have no parents. Children follow from those.
+    pub rate: f32,
+    pub speed: f32,
+    /// These two act on every live particle at once.
+    pub size: f32,
+    pub color: Color,
 }
 
-impl Substep<'_> {
-    pub fn seconds(&self) -> f32 {
-        seconds_f32(self.to - self.from)
-    }
-
-    /// Whoever is born at this instant or before is dead when the sub-step ends.
-    pub fn last_expired_birth(&self) -> Nanos {
-        self.to - nanos(self.emitter.longest_life() * 1.000_001 + 1e-6)
-    }
-
-    pub fn minds_apexes(&self) -> bool {
-        self.emitter.end_at_apex || self.interest.has(EventKind::Apex)
-    }
-
-    /// Whether some particles must be flown one by one.
-    pub fn needs_care(&self) -> bool {
-        !self.colliders.is_empty() || self.emitter.end_at_apex || self.interest.has_particles()
-    }
+impl InstanceParameters {
+    pub const NONE: Self = Self { rate: 1.0, speed: 1.0, size: 1.0, color: Color::WHITE };
 }
 
 /// What every step reads comes first, and stays in that order, so that it fills few cache lines.
@@ -72,24 +53,17 @@ pub(crate) struct EmitterState {
     pub loop_period: Option<Nanos>,
     has_begun: bool,
     pub is_stopped: bool,
-    /// Whether `forces`, `colliders` and `resting_frame` must be worked out again.
-    is_misplaced: bool,
-    /// An instance's, for as long as its emitter stands still.
-    resting_frame: Option<EmitterFrame>,
     spawn_clock: SpawnClock,
-    /// As they act now, in the particles' space, with unit vectors for their directions.
-    forces: Forces,
-    colliders: Vec<Collider>,
+    /// The turbulence in the last sub-step.
     waves: Vec<Wave>,
+    pub environment: Environment,
 
-    pub(crate) parameters: InstanceParameters,
+    pub parameters: InstanceParameters,
     pub seed: u64,
     pub salt: Salt,
-    pub owner: Option<Owner>,
-    /// None but for an instance in a world.
-    pub(crate) anchor: Option<Anchor>,
-    /// Those of the world, which are not moved with the instance.
-    outer_colliders: Option<Arc<[Collider]>>,
+    /// Change it through [`Self::transform_mut`].
+    pub transform: EmitterTransform,
+    pub world_colliders: Option<Arc<[Collider]>>,
     pub shape_table: ShapeTable,
     travelled: DistanceAccumulator,
     pub(crate) breaks: Breaks,
@@ -101,19 +75,15 @@ impl EmitterState {
         Self {
             seed,
             salt: Salt::new(seed, compiled.settings.seeding_name()),
-            owner: None,
             is_stopped: false,
             loop_period: None,
             timeline: Timeline::new(&compiled.settings),
-            anchor: None,
+            transform: EmitterTransform::default(),
             parameters: InstanceParameters::NONE,
-            outer_colliders: None,
-            forces: compiled.settings.forces.clone(),
-            colliders: compiled.settings.colliders.clone(),
-            is_misplaced: true,
+            world_colliders: None,
+            environment: Environment::default(),
             fresh_until: Nanos::MIN,
             window: 0..0,
-            resting_frame: None,
             shape_table: compiled.shape_table.clone(),
             waves: Vec::new(),
             span: origin..origin,
@@ -183,6 +153,10 @@ impl EmitterState {
         self.timeline.as_ref().map_or(&self.settings().emitter, |timeline| &timeline.present.emitter)
     }
 
+    pub fn forces(&self) -> &Forces {
+        self.timeline.as_ref().map_or(&self.settings().forces, |timeline| &timeline.present.forces)
+    }
+
     pub fn capacity(&self) -> usize {
         self.settings().capacity as usize
     }
@@ -205,21 +179,12 @@ impl EmitterState {
             return false;
         }
         self.refresh();
-        if self.is_misplaced {
-            self.place(from);
+        if !self.environment.is_fresh {
+            self.refresh_environment(from);
         }
         let mut to = until.min(self.fresh_until);
-        let has_spheres = self.colliders.iter().any(|collider| collider.kind == ColliderKind::Sphere);
-        let has_friction = self.colliders.iter().any(|collider| collider.friction > 0.0);
-        let needs_ticks = self.emitter().per_distance.is_some() || self.emitter().keep_alive > 0;
-        if moves_particles && (self.forces.has_fields() || has_spheres || has_friction || needs_ticks) {
-            to = to.min(tick_around(from + 1).end);
-        } else if moves_particles && !self.colliders.is_empty() {
-            // Exact at any length, but a sub-step has room for only so many bounces.
-            to = to.min(from + SECOND / 20);
-        }
-        if moves_particles && self.emitter().per_distance.is_some() {
-            to = to.min(self.next_jump(from));
+        if moves_particles {
+            to = to.min(self.longest_substep_end(from));
         }
         if self.emitter().keep_alive > 0 && from < self.window.start {
             to = to.min(self.window.start);
@@ -231,16 +196,32 @@ impl EmitterState {
         }
         self.span = from..to;
         self.has_begun = true;
-        if self.forces.turbulence.strength != 0.0 || !self.waves.is_empty() {
-            make_waves(&mut self.waves, &self.forces.turbulence, self.salt, from.midpoint(to), self.loop_period);
+        if self.forces().turbulence.strength != 0.0 || !self.waves.is_empty() {
+            let turbulence = self.forces().turbulence.clone();
+            make_waves(&mut self.waves, &turbulence, self.salt, from.midpoint(to), self.loop_period);
         }
-        if self.resting_frame.is_none() && self.anchor.is_some_and(|anchor| anchor.glide.is_moving()) {
-            self.place(to);
-        }
-        if let Some(placer) = (!self.waves.is_empty()).then(|| self.placer(to)).flatten() {
-            self.waves.iter_mut().for_each(|wave| placer.wave(wave));
+        if self.transform.instance.is_moving() && self.is_moving() {
+            self.refresh_environment(to);
         }
         true
+    }
+
+    /// Gravity, wind and drag are exact over any length of time. What is not ends a sub-step at the next tick.
+    #[inline]
+    fn longest_substep_end(&self, from: Nanos) -> Nanos {
+        let colliders = &self.environment.colliders;
+        let is_inexact = |collider: &Collider| collider.kind == ColliderKind::Sphere || collider.friction > 0.0;
+        let next_tick = || tick_around(from + 1).end;
+        if self.emitter().per_distance.is_some() {
+            next_tick().min(self.transform.next_jump(from))
+        } else if self.forces().has_fields() || self.emitter().keep_alive > 0 || colliders.iter().any(is_inexact) {
+            next_tick()
+        } else if !colliders.is_empty() {
+            // Planes are exact, but a sub-step has room for only so many bounces.
+            from + SECOND / 20
+        } else {
+            NEVER
+        }
     }
 
     /// Moves the clock to `until` and uses up the birth numbers on the way, with no particles.
@@ -263,9 +244,11 @@ impl EmitterState {
             to: self.span.end,
             state: self,
             emitter: self.emitter(),
-            forces: &self.forces,
+            forces: self.forces(),
             waves: &self.waves,
-            colliders: &self.colliders,
+            constant_acceleration: self.environment.constant_acceleration,
+            effect_space: self.environment.effect_space.as_ref(),
+            colliders: &self.environment.colliders,
             interest,
         }
     }
@@ -273,7 +256,7 @@ impl EmitterState {
     /// A sub-step of no length at the present instant, for a release on demand.
     pub fn pause_here(&mut self) {
         self.refresh();
-        self.place(self.span.end);
+        self.refresh_environment(self.span.end);
         self.span.start = self.span.end;
     }
 
@@ -337,82 +320,51 @@ impl EmitterState {
         if time.is_empty() {
             return None;
         }
-        let is_gliding = self.is_gliding();
-        if is_gliding {
+        let is_being_moved = self.transform.is_being_moved();
+        if is_being_moved {
             self.travelled.cut(time.start);
         }
         if !self.travelled.is_on_chord(time.start) {
-            let known =
-                tick_around(time.start + 1).end.min(self.fresh_until).min(window.end).min(self.next_jump(time.start));
-            let chord = time.start..if is_gliding { time.end } else { known.max(time.end) };
+            let known = tick_around(time.start + 1)
+                .end
+                .min(self.fresh_until)
+                .min(window.end)
+                .min(self.transform.next_jump(time.start));
+            let chord = time.start..if is_being_moved { time.end } else { known.max(time.end) };
             self.travelled.begin(chord.clone(), self.distance(chord) * density);
         }
         self.travelled.batches(time)
     }
 
-    /// Works out the forces and the colliders as they are in the world at an instant.
-    fn place(&mut self, at: Nanos) {
-        let settings = &self.compiled.settings;
-        self.forces.mix(self.timeline.as_ref().map_or(&settings.forces, |timeline| &timeline.present.forces), 1.0);
-        self.colliders.clone_from(&settings.colliders);
-        if let Some(placer) = self.placer(at) {
-            placer.forces(&mut self.forces);
-            self.colliders.iter_mut().for_each(|collider| placer.collider(collider));
-        }
-        let own = self.colliders.len();
-        self.colliders.extend_from_slice(self.outer_colliders.as_deref().unwrap_or_default());
-        // In local space it is the world that moves, from each sub-step to the next.
-        let sees_the_world_move = self.colliders.len() > own && self.is_local();
-        if sees_the_world_move {
-            let placer = Placer(self.carrier(at).inverse().cast());
-            self.colliders[own..].iter_mut().for_each(|collider| placer.collider(collider));
-        }
-        for vortex in &mut self.forces.vortices {
-            vortex.axis = crate::sim::Vec3::from(vortex.axis).normalize().into();
-        }
-        for plane in self.colliders.iter_mut().filter(|collider| collider.kind == ColliderKind::Plane) {
-            plane.normal = crate::sim::Vec3::from(plane.normal).normalize().into();
-        }
-        self.resting_frame = (self.is_instance() && !self.is_moving()).then(|| self.frame(at));
-        self.is_misplaced = sees_the_world_move;
+    pub fn transform_mut(&mut self) -> &mut EmitterTransform {
+        self.environment.invalidate();
+        &mut self.transform
     }
 
-    pub fn is_instance(&self) -> bool {
-        self.resting_frame.is_some() || self.anchor.is_some()
-    }
-
-    fn placer(&self, at: Nanos) -> Option<Placer> {
-        self.anchor.filter(|_| !self.is_local()).map(|anchor| Placer(anchor.at(at).cast()))
-    }
-
-    /// Turns and scales a vector of the forces as the instance does.
-    pub(crate) fn force_frame(&self) -> nalgebra::Matrix3<f32> {
-        self.placer(self.span.end).map_or(nalgebra::Matrix3::identity(), |placer| EmitterFrame::of(placer.0).rotation)
-    }
-
-    pub fn set_anchor(&mut self, anchor: Anchor) {
-        if self.anchor.is_some_and(|before| before.scale != anchor.scale) {
+    pub fn set_transform(&mut self, transform: EmitterTransform) {
+        if transform.instance.scale != self.scale() {
             self.travelled.cut(self.span.end);
         }
-        self.anchor = Some(anchor);
-        self.is_misplaced = true;
+        *self.transform_mut() = transform;
     }
 
     pub fn set_parameters(&mut self, parameters: InstanceParameters) {
         if parameters.rate != self.parameters.rate {
             self.fresh_until = Nanos::MIN;
         }
-        self.is_misplaced |= parameters.speed != self.parameters.speed;
+        if parameters.speed != self.parameters.speed {
+            self.environment.invalidate();
+        }
         self.parameters = parameters;
     }
 
-    pub fn set_outer_colliders(&mut self, colliders: Option<Arc<[Collider]>>) {
-        self.outer_colliders = colliders;
-        self.is_misplaced = true;
+    pub fn set_world_colliders(&mut self, colliders: Option<Arc<[Collider]>>) {
+        self.world_colliders = colliders;
+        self.environment.invalidate();
     }
 
     pub fn scale(&self) -> f32 {
-        self.anchor.map_or(1.0, |anchor| anchor.scale)
+        self.transform.instance.scale
     }
 
     /// The least that any of its particles may have.
@@ -458,7 +410,7 @@ impl EmitterState {
             self.fresh_until = self.fresh_until.min(origin + timeline.refresh(&self.compiled, pivot - origin));
             self.shape_table.follow(&timeline.present.emitter.shape);
         }
-        self.is_misplaced = true;
+        self.environment.invalidate();
         let emitter = self.emitter();
         // A stream with no end keeps its beat from one repeat to the next.
         let origin = if emitter.is_stream() && emitter.duration.is_none() { 0 } else { origin };

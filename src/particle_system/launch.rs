@@ -6,11 +6,12 @@ use crate::settings::{Emitter, Launch, Shape, ShapeKind};
 use crate::sim::Vec3;
 use crate::sim::pool::{BirthAttributes, Motions};
 use crate::sim::random::{Draw, ParticleRng};
-use crate::sim::simd::{self, BLOCK, Column, add_scaled, padded, scale, sin_cos};
+use crate::sim::simd::{self, BLOCK, Column, padded, scale, sin_cos};
 use crate::sim::spawn::shape::{self, tilt};
 use crate::sim::time::{Nanos, life_span};
-use crate::sim::transform::pose::{turn, vector};
-use nalgebra::{Matrix3, Similarity3};
+use crate::sim::transform::pose::{Affine, turn, vector};
+use nalgebra::Matrix3;
+use std::ops::Range;
 
 /// Tutorial A's direction for the angles α and β in degrees.
 #[inline(always)]
@@ -42,28 +43,12 @@ pub(crate) struct EmitterFrame {
 }
 
 impl EmitterFrame {
-    /// One that only moves, turns and scales.
-    pub(crate) fn of(transform: Similarity3<f32>) -> Self {
-        let rotation = transform.isometry.rotation.to_rotation_matrix().into_inner() * transform.scaling();
-        Self { origin: transform.isometry.translation.vector, rotation, speed: 1.0, velocity: Vec3::zeros() }
-    }
-
-    /// Takes `lanes` of `motions` from the emitter's own space into the world.
+    /// Takes `lanes` of `motions` from the emitter's own space into the simulation's.
     #[inline(always)]
-    pub(crate) fn carry(&self, motions: &mut Motions, lanes: std::ops::Range<usize>) {
-        let parts = [(&mut motions.position, self.origin, 1.0), (&mut motions.velocity, self.velocity, self.speed)];
-        for (columns, offset, factor) in parts {
-            let [x, y, z]: [Vec3; 3] =
-                std::array::from_fn(|axis| scale(self.rotation.column(axis).into_owned(), factor));
-            for lane in lanes.start..lanes.end.min(BLOCK) {
-                let local = simd::get(columns, lane);
-                simd::set(
-                    columns,
-                    lane,
-                    add_scaled(add_scaled(add_scaled(offset, x, local.x), y, local.y), z, local.z),
-                );
-            }
-        }
+    pub(crate) fn apply(&self, motions: &mut Motions, lanes: Range<usize>) {
+        Affine { matrix: self.rotation, translation: self.origin }.transform(&mut motions.position, lanes.clone());
+        let matrix = self.rotation.map(|entry| entry * self.speed);
+        Affine { matrix, translation: self.velocity }.transform(&mut motions.velocity, lanes);
     }
 }
 

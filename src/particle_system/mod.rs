@@ -22,7 +22,7 @@ use crate::sim::sub_emitters::trail::TrailDistances;
 use crate::sim::threads::Cost;
 use crate::sim::time::{Carry, Nanos, nanos, seconds};
 use crate::sim::transform::owner::Owner;
-use crate::sim::transform::pose::{Glide, Pose};
+use crate::sim::transform::pose::{InterpolatedTransform, Pose};
 use emitter::{EmitterState, LONGEST_REPLAY};
 use lists::Slot;
 use std::sync::Arc;
@@ -179,7 +179,7 @@ impl ParticleSystem {
                 release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
             }
         }
-        self.state.report_in_world(&mut self.log.events[reported..]);
+        self.state.events_to_world(&mut self.log.events[reported..]);
         self.log.sort();
     }
 
@@ -208,18 +208,18 @@ impl ParticleSystem {
 
     fn play_to(&mut self, until: Nanos) {
         let now = self.state.span().end;
-        self.glide().into_iter().for_each(|glide| glide.set_off(now, until));
+        self.glide().into_iter().for_each(|glide| glide.begin_update(now, until));
         let remembered = until - nanos(self.state.compiled.longest_life + 1.0);
         if remembered - self.state.now() > LONGEST_REPLAY {
             self.pool.clear();
             self.state.fast_forward(remembered);
         }
         self.advance(until, std::iter::empty());
-        self.glide().into_iter().for_each(Glide::arrive);
+        self.glide().into_iter().for_each(InterpolatedTransform::end_update);
     }
 
-    fn glide(&mut self) -> Option<&mut Glide> {
-        self.state.owner.as_mut()?.glide()
+    fn glide(&mut self) -> Option<&mut InterpolatedTransform> {
+        self.state.transform.owner.as_mut()?.driven()
     }
 
     /// Releases `count` particles now, as tutorial A's emitter does on request. Those that do not fit are dropped.
@@ -232,7 +232,7 @@ impl ParticleSystem {
         let substep = self.state.substep(self.interest());
         let reported = self.log.events.len();
         release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
-        self.state.report_in_world(&mut self.log.events[reported..]);
+        self.state.events_to_world(&mut self.log.events[reported..]);
     }
 
     /// Bears the children of what `parents` have just released on request.
@@ -242,7 +242,7 @@ impl ParticleSystem {
         let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.trail_distances, &mut self.spawn_order);
         let reported = self.log.events.len();
         let births = children.release(&mut self.pool, &mut self.log);
-        self.state.report_in_world(&mut self.log.events[reported..]);
+        self.state.events_to_world(&mut self.log.events[reported..]);
         self.state.take_ids(births);
     }
 
@@ -255,7 +255,7 @@ impl ParticleSystem {
     #[doc(alias = "Link_To_Object")]
     pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
         let pose = pose.checked()?;
-        self.state.owner.get_or_insert(Owner::Driven(Glide::standing(pose))).move_to(pose);
+        self.state.transform_mut().owner.get_or_insert(Owner::at(pose)).move_to(pose);
         Ok(self)
     }
 
@@ -264,13 +264,13 @@ impl ParticleSystem {
     /// # Errors
     /// If the pose is not finite.
     pub fn jump(&mut self, pose: Pose) -> Result<&mut Self> {
-        self.state.owner = Some(Owner::Driven(Glide::standing(pose.checked()?)));
+        self.state.transform_mut().owner = Some(Owner::at(pose.checked()?));
         Ok(self)
     }
 
     /// Takes the emitter off its owner.
     pub fn unlink(&mut self) -> &mut Self {
-        self.state.owner = None;
+        self.state.transform_mut().owner = None;
         self
     }
 
@@ -305,7 +305,7 @@ impl ParticleSystem {
         self.log.clear();
         self.trail_distances.clear();
         self.state.rewind(origin);
-        self.glide().into_iter().for_each(Glide::restart);
+        self.glide().into_iter().for_each(InterpolatedTransform::restart);
         self.carry = Carry::default();
     }
 
@@ -343,7 +343,7 @@ impl ParticleSystem {
 
     fn particle(&self, slot: Slot) -> Particle {
         let Record { identity, mut position, mut velocity } = self.pool.record(slot);
-        self.state.carry_into_world(self.state.now(), &mut position, &mut velocity);
+        self.state.particle_to_world(self.state.now(), &mut position, &mut velocity);
         Particle::new(&self.state, identity, self.state.now(), position, velocity)
     }
 

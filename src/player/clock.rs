@@ -8,7 +8,7 @@ use crate::sim::events::EventMask;
 use crate::sim::threads::Cost;
 use crate::sim::time::{Carry, NEVER, Nanos, SECOND, nanos};
 use crate::sim::transform::owner::Owner;
-use crate::sim::transform::pose::Glide;
+use crate::sim::transform::pose::InterpolatedTransform;
 use crate::{ParticleSystem, Result, limits};
 use rayon::prelude::*;
 
@@ -72,7 +72,7 @@ impl Player {
         self.now = -nanos(self.effect.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
         self.clear();
         self.systems.iter_mut().for_each(|system| system.rewind(self.now));
-        self.owners.iter_mut().filter_map(Owner::glide).for_each(Glide::restart);
+        self.owners.iter_mut().filter_map(Owner::driven).for_each(InterpolatedTransform::restart);
         self.events.clear();
         self.next_events.clear();
         self.cues.iter_mut().for_each(Cues::clear);
@@ -98,12 +98,12 @@ impl Player {
     /// Gives each system the owner that it has in the time that comes next, and returns until when they all keep them.
     pub(super) fn lend_owners(&mut self) -> Nanos {
         if self.owners.is_empty() {
-            self.systems.iter_mut().for_each(|system| system.state.owner = None);
+            self.systems.iter_mut().for_each(|system| system.state.transform_mut().owner = None);
             return NEVER;
         }
         let family = &self.effect.family;
         let mut lend = |system: usize, owner: Option<usize>| {
-            self.systems[system].state.owner = owner.map(|index| self.owners[index].clone());
+            self.systems[system].state.transform_mut().owner = owner.map(|index| self.owners[index].clone());
         };
         family.owners.iter().enumerate().for_each(|(system, &owner)| lend(system, owner));
         // A change holds for births at its own instant.
@@ -120,7 +120,7 @@ impl Player {
         if self.has_begun && until <= self.now {
             return Ok(());
         }
-        self.owners.iter_mut().filter_map(Owner::glide).for_each(|glide| glide.set_off(self.now, until));
+        self.owners.iter_mut().filter_map(Owner::driven).for_each(|glide| glide.begin_update(self.now, until));
         self.skip_the_forgotten(until);
         while self.now < until || !self.has_begun {
             let end = until.min(self.lend_owners());
@@ -135,7 +135,7 @@ impl Player {
         self.events.sort_unstable_by(|a, b| {
             a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind)))
         });
-        self.owners.iter_mut().filter_map(Owner::glide).for_each(Glide::arrive);
+        self.owners.iter_mut().filter_map(Owner::driven).for_each(InterpolatedTransform::end_update);
         Ok(())
     }
 

@@ -13,7 +13,6 @@ use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::EventMask;
 use crate::sim::time::{Carry, Nanos, seconds};
 use crate::sim::transform::owner::Owner;
-use crate::sim::transform::pose::Glide;
 use crate::{Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
 use cues::Cues;
 use gpu::Gpu;
@@ -202,7 +201,7 @@ impl Player {
     /// # Errors
     /// If there is no such object, or the pose is not finite.
     pub fn jump_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
-        *self.owner(name)? = Owner::Driven(Glide::standing(pose.checked()?));
+        *self.owner(name)? = Owner::at(pose.checked()?);
         self.lend_owners();
         Ok(self)
     }

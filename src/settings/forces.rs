@@ -108,12 +108,6 @@ impl Forces {
     pub(crate) fn is_radial(&self) -> bool {
         [self.radial, self.radial_noise, self.tangential, self.tangential_noise] != [0.0; 4]
     }
-
-    /// The constant part of the acceleration: gravity + drag·wind.
-    pub(crate) fn push(&self) -> [f32; 3] {
-        let pull = if self.wind_on { self.drag } else { 0.0 };
-        std::array::from_fn(|axis| self.gravity[axis] + pull * self.wind[axis])
-    }
 }
 
 /// Checks that a vector has a direction.

@@ -134,7 +134,7 @@ impl TrailSegment {
     #[inline(always)]
     pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Segment {
         let mut segment = self.segment.after(seconds_f32(at - self.start).max(0.0));
-        system.carry_into_world(at, &mut segment.position, &mut segment.velocity);
+        system.particle_to_world(at, &mut segment.position, &mut segment.velocity);
         segment
     }
 }

@@ -21,6 +21,7 @@ pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod spawn;
 pub(crate) mod sub_emitters;
+pub(crate) mod substep;
 pub(crate) mod threads;
 pub(crate) mod time;
 pub(crate) mod timeline;

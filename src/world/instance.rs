@@ -3,11 +3,12 @@
 use super::spawn::Spawn;
 use crate::draw::batcher::Part;
 use crate::draw::vertex::{Vertex, pack_color};
+use crate::particle_system::emitter::InstanceParameters;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::time::Nanos;
-use crate::sim::transform::anchor::{Anchor, InstanceParameters};
-use crate::sim::transform::pose::Glide;
+use crate::sim::transform::EmitterTransform;
+use crate::sim::transform::pose::InterpolatedTransform;
 use crate::{Bounds, Collider, Color, Effect, Particle, Player, Pose, Result};
 use nalgebra::Isometry3;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub(crate) player: Player,
-    anchor: Anchor,
+    transform: InterpolatedTransform,
     /// Its colour is `tint`, times `opacity`.
     parameters: InstanceParameters,
     tint: Color,
@@ -36,7 +37,7 @@ impl Instance {
     pub(super) fn new(effect: &Effect) -> Self {
         Self {
             player: Player::of(effect, None),
-            anchor: Anchor { glide: Glide::standing(Isometry3::identity()), scale: 1.0 },
+            transform: InterpolatedTransform::default(),
             parameters: InstanceParameters::NONE,
             tint: Color::WHITE,
             opacity: 1.0,
@@ -49,13 +50,13 @@ impl Instance {
     /// Makes it as new. `spawn` must have been checked, which gave `pose`.
     pub(super) fn reset(&mut self, spawn: &Spawn, pose: Isometry3<f64>, seed: u64, listened: EventMask) {
         self.player.reset(seed, listened);
-        self.anchor = Anchor { glide: Glide::standing(pose), scale: spawn.scale };
+        self.transform = InterpolatedTransform::new(pose, spawn.scale);
         self.parameters = InstanceParameters::NONE;
         self.tint = spawn.tint;
         self.opacity = 1.0;
         self.is_kept = spawn.is_kept;
         self.meets_world = true;
-        self.share_anchor().share_parameters();
+        self.share_transform().share_parameters();
     }
 
     /// Has it reach `pose` by the end of the next update. Births are spread along the way, and its forces and colliders
@@ -65,21 +66,21 @@ impl Instance {
         if self.player.now < 0 {
             return self.jump_to(pose);
         }
-        self.anchor.glide.move_to(pose.checked()?);
-        Ok(self.share_anchor())
+        self.transform.move_to(pose.checked()?);
+        Ok(self.share_transform())
     }
 
     /// Puts it at `pose` at once, and lays no trail on the way there.
     pub fn jump_to(&mut self, pose: Pose) -> Result<&mut Self> {
-        self.anchor.glide = Glide::standing(pose.checked()?);
-        Ok(self.share_anchor())
+        self.transform.jump_to(pose.checked()?);
+        Ok(self.share_transform())
     }
 
     /// Multiplies every length, speed and acceleration, so that the effect is the same but for its size.
     pub fn set_scale(&mut self, scale: f32) -> Result<&mut Self> {
         check::argument("scale", scale, &units::SCALE)?;
-        self.anchor.scale = scale;
-        Ok(self.share_anchor())
+        self.transform.scale = scale;
+        Ok(self.share_transform())
     }
 
     /// Multiplies the colour and the opacity of its particles and objects.
@@ -162,8 +163,8 @@ impl Instance {
     /// Goes back to time 0, with no particles and the emitters running. Its next move is a jump. A pause still holds.
     pub fn restart(&mut self) -> &mut Self {
         self.player.restart();
-        self.anchor.glide.restart();
-        self.share_anchor()
+        self.transform.restart();
+        self.share_transform()
     }
 
     /// Seconds since it was spawned or restarted, not counting pauses.
@@ -195,7 +196,7 @@ impl Instance {
     pub(super) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
         let Color { r, g, b, a } = self.parameters.color;
         let objects =
-            self.player.objects_at(self.anchor.glide.at(0), self.anchor.scale).map(move |(object, vertex)| {
+            self.player.objects_at(self.transform.pose(0), self.transform.scale).map(move |(object, vertex)| {
                 let [red, green, blue] = vertex.rgb();
                 let color = pack_color([red * r, green * g, blue * b]);
                 Part::Object(object, Vertex { color, opacity: vertex.opacity * a, ..vertex })
@@ -206,7 +207,7 @@ impl Instance {
     pub(super) fn set_world_colliders(&mut self, colliders: &Arc<[Collider]>) {
         self.world_colliders = colliders.clone();
         let met = (self.meets_world && !colliders.is_empty()).then_some(colliders);
-        self.player.systems.iter_mut().for_each(|system| system.state.set_outer_colliders(met.cloned()));
+        self.player.systems.iter_mut().for_each(|system| system.state.set_world_colliders(met.cloned()));
     }
 
     /// Whether the world should remove it.
@@ -220,19 +221,24 @@ impl Instance {
             // A move waits for an update that has time for it.
             return self.player.update_to(until);
         }
-        if !self.anchor.glide.is_moving() {
-            self.anchor.glide.arrive();
+        if !self.transform.is_moving() {
+            self.transform.end_update();
             return self.player.update_to(until);
         }
-        self.anchor.glide.set_off(self.player.now, until);
-        let played = self.share_anchor().player.update_to(until);
-        self.anchor.glide.arrive();
-        self.share_anchor();
+        self.transform.begin_update(self.player.now, until);
+        let played = self.share_transform().player.update_to(until);
+        self.transform.end_update();
+        self.share_transform();
         played
     }
 
-    fn share_anchor(&mut self) -> &mut Self {
-        self.player.systems.iter_mut().for_each(|system| system.state.set_anchor(self.anchor));
+    fn share_transform(&mut self) -> &mut Self {
+        self.player.systems.iter_mut().for_each(|system| {
+            system.state.set_transform(EmitterTransform {
+                instance: self.transform,
+                owner: system.state.transform.owner.clone(),
+            })
+        });
         self
     }
 

@@ -69,7 +69,7 @@ impl<'a> Spines<'a> {
             ribbon,
             camera,
             surface,
-            to_world: pool.state.local_to_world().unwrap_or_else(Similarity3::identity),
+            to_world: pool.state.simulation_to_world().unwrap_or_else(Similarity3::identity).cast(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::settings::{Collider, ColliderKind};
 use crate::sim::Vec3;
-use crate::sim::motion::analytic::Segment;
+use crate::sim::motion::analytic::{BlockSteps, Segment};
 use crate::sim::pool::Motions;
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, add_scaled, dot, largest, padded};
 
@@ -14,10 +14,7 @@ pub(crate) struct BlockSegments<'a> {
     pub motions: &'a Motions,
     pub acceleration: &'a Columns,
     pub drag: f32,
-    pub time: &'a Column,
-    /// E₁ and E₂ of each lane's [`AnalyticStep`](crate::sim::motion::analytic::AnalyticStep).
-    pub e1: &'a Column,
-    pub e2: &'a Column,
+    pub steps: &'a BlockSteps,
 }
 
 /// Those that may touch a collider.
@@ -75,7 +72,7 @@ impl BlockSegments<'_> {
                 let sphere = Collider { kind: ColliderKind::Sphere, ..*collider };
                 for lane in 0..count {
                     let segment = self.segment(lane);
-                    clearance[lane] = sphere.seen_from(segment.position).clearance(&segment, self.time[lane]);
+                    clearance[lane] = sphere.seen_from(segment.position).clearance(&segment, self.steps.time[lane]);
                 }
             }
             let reaching = Mask::of(&clearance, |clearance| clearance < 0.0).and(present);
@@ -104,7 +101,8 @@ impl BlockSegments<'_> {
             let downward = |vector: Vec3| if upward(vector) < 0.0 { upward(vector) } else { 0.0 };
             height[lane] = upward(add_scaled(segment.position, point, -1.0)) - plane.seen_from(segment.position).skin;
             // E₁ and E₂ only grow, so no part of the way is lower than this.
-            let drop = downward(segment.velocity) * self.e1[lane] + downward(segment.acceleration) * self.e2[lane];
+            let drop =
+                downward(segment.velocity) * self.steps.e1[lane] + downward(segment.acceleration) * self.steps.e2[lane];
             clearance[lane] = height[lane] + drop;
         }
     }
@@ -115,7 +113,8 @@ impl BlockSegments<'_> {
         let mut reach = [0.0; BLOCK];
         for lane in 0..padded(present.end()) {
             let segment = self.segment(lane);
-            reach[lane] = largest(segment.velocity) * self.e1[lane] + largest(segment.acceleration) * self.e2[lane];
+            reach[lane] =
+                largest(segment.velocity) * self.steps.e1[lane] + largest(segment.acceleration) * self.steps.e2[lane];
         }
         let reach = present.range(&reach).end;
         let mut swept = SweptBox { centre: Vec3::zeros(), half_size: Vec3::zeros() };

@@ -25,7 +25,7 @@ pub(crate) struct SurfacePoint {
     pub skin: f32,
 }
 
-/// A plane's normal must be a unit vector here, as it is in a [`Substep`](crate::particle_system::emitter::Substep).
+/// A plane's normal must be a unit vector here, as it is in a [`Substep`](crate::sim::substep::Substep).
 impl Collider {
     #[inline(always)]
     pub(crate) fn seen_from(&self, place: Vec3) -> SurfacePoint {

@@ -56,7 +56,7 @@ impl TrajectoryQueue {
                 simd::set(&mut self.start.position, index, segment.position);
                 simd::set(&mut self.start.velocity, index, segment.velocity);
                 simd::set(&mut self.acceleration, index, segment.acceleration);
-                self.time[index] = segments.time[lane];
+                self.time[index] = segments.steps.time[lane];
                 count += 1;
             },
         );

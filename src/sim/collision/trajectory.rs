@@ -2,28 +2,22 @@
 //! collisions that [`narrow_phase`](crate::sim::collision::narrow_phase) has no vector loop for.
 
 use super::{resolve_contacts, resting_speed};
-use crate::particle_system::emitter::Substep;
 use crate::settings::{Collider, Response};
 use crate::sim::events::{EventKind, EventLog, EventMask, Identity, RawEvent, TrailSegment};
 use crate::sim::motion::analytic::Segment;
+use crate::sim::substep::Substep;
 use crate::sim::time::{Nanos, nanos, seconds_f32};
 
 /// After this many segments in one sub-step, a particle waits where it is for the next. The shader has the same bound.
 const MOST_SEGMENTS: usize = 12;
 
-/// Hears what happens on the way. Times are seconds from the start of the flight.
-pub(crate) trait TrajectoryObserver {
-    fn segment(&mut self, segment: &Segment, from: f32, to: f32);
-    fn event(&mut self, kind: EventKind, segment: &Segment, at: f32);
-}
-
 /// Advances `segment` by `time`. If a collider or its apex kills it first, returns when.
-pub(crate) fn trace(
+fn trace(
     segment: &mut Segment,
     time: f32,
     colliders: &[Collider],
     ends_at_apex: bool,
-    observer: &mut impl TrajectoryObserver,
+    reporter: &mut Reporter<'_>,
 ) -> Option<f32> {
     let free = segment.acceleration;
     let mut now = 0.0;
@@ -44,15 +38,15 @@ pub(crate) fn trace(
         let mut end = segment.after(length);
         if contact.colliders == 0 && segment.velocity.y > 0.0 && end.velocity.y <= 0.0 {
             let rise = segment.time_to_apex(length);
-            observer.event(EventKind::Apex, &segment.after(rise), now + rise);
+            reporter.event(EventKind::Apex, &segment.after(rise), now + rise);
             if ends_at_apex {
-                observer.segment(segment, now, now + rise);
+                reporter.segment(segment, now, now + rise);
                 *segment = segment.after(rise);
                 return Some(now + rise);
             }
         }
         let is_last = hit.is_none() && length >= left;
-        observer.segment(segment, now, if is_last { time } else { now + length });
+        reporter.segment(segment, now, if is_last { time } else { now + length });
         now += length;
         if hit.is_none() && !is_last {
             end.velocity = crate::sim::Vec3::zeros();
@@ -67,7 +61,7 @@ pub(crate) fn trace(
                 || -segment.velocity.dot(&normal) > resting_speed(segment, normal);
             collider.respond(segment);
             if is_blow {
-                observer.event(EventKind::Collision, segment, now);
+                reporter.event(EventKind::Collision, segment, now);
             }
             if collider.response == Response::Die {
                 return Some(now);
@@ -101,7 +95,7 @@ pub(crate) fn trace_and_report(
     death.inspect(|&at| reporter.event(EventKind::Death, segment, at)).is_some()
 }
 
-/// Writes one flight into the log.
+/// Writes one trajectory into the log. Its methods take times in seconds from the start.
 struct Reporter<'a> {
     log: &'a mut EventLog,
     interest: EventMask,
@@ -118,9 +112,7 @@ impl Reporter<'_> {
     fn instant(&self, at: f32) -> Nanos {
         if at >= self.time { self.end } else { (self.start + nanos(f64::from(at))).min(self.end) }
     }
-}
 
-impl TrajectoryObserver for Reporter<'_> {
     fn segment(&mut self, segment: &Segment, from: f32, to: f32) {
         if self.interest.has_trails() {
             let until = self.instant(to).min(self.identity.death - 1);

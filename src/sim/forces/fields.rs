@@ -1,6 +1,7 @@
 //! Accelerations that depend on the place: turbulence, vortices and attractors. `shaders/field.glsl` is the twin.
 
-use crate::settings::{Attractor, Forces, Turbulence, Vortex};
+use super::add_field;
+use crate::settings::{Attractor, Turbulence, Vortex};
 use crate::sim::Vec3;
 use crate::sim::random::{Salt, fraction};
 use crate::sim::simd::{self, Columns, add_scaled, dot, scale};
@@ -52,12 +53,8 @@ pub(crate) fn make_waves(waves: &mut Vec<Wave>, of: &Turbulence, salt: Salt, now
     }
 }
 
-/// Writes the whole acceleration, but for drag, at the first `count` of `places`. Axes must be unit vectors.
 #[inline(always)]
-pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, count: usize, out: &mut Columns) {
-    for (column, push) in out.iter_mut().zip(forces.push()) {
-        column[..count].fill(push);
-    }
+pub(super) fn add_turbulence(waves: &[Wave], places: &Columns, count: usize, out: &mut Columns) {
     let mut turns: Columns = [[0.0; simd::BLOCK]; WAVES_PER_PASS];
     for waves in waves.as_chunks::<WAVES_PER_PASS>().0 {
         // Two short loops overlap their steps better than one long one.
@@ -68,7 +65,7 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
             }
         }
         let [first, second, third] = waves.map(|wave| scale(wave.amplitude, SINE_SCALE));
-        add(
+        add_field(
             &turns,
             count,
             out,
@@ -79,36 +76,40 @@ pub(crate) fn accelerate(forces: &Forces, waves: &[Wave], places: &Columns, coun
             },
         );
     }
-    for vortex in &forces.vortices {
-        let axis = Vec3::from(vortex.axis);
-        // Only the lift needs a square root.
-        if vortex.lift == 0.0 {
-            add(
-                places,
-                count,
-                out,
-                #[inline(always)]
-                |place| whirl::<false>(vortex, axis, place),
-            );
-        } else {
-            add(
-                places,
-                count,
-                out,
-                #[inline(always)]
-                |place| whirl::<true>(vortex, axis, place),
-            );
-        }
-    }
-    for attractor in &forces.attractors {
-        add(
+}
+
+#[inline(always)]
+pub(super) fn add_vortex(vortex: &Vortex, places: &Columns, count: usize, out: &mut Columns) {
+    let axis = Vec3::from(vortex.axis).normalize();
+    // Only the lift needs a square root.
+    if vortex.lift == 0.0 {
+        add_field(
             places,
             count,
             out,
             #[inline(always)]
-            |place| attract(attractor, place),
+            |place| whirl::<false>(vortex, axis, place),
+        );
+    } else {
+        add_field(
+            places,
+            count,
+            out,
+            #[inline(always)]
+            |place| whirl::<true>(vortex, axis, place),
         );
     }
+}
+
+#[inline(always)]
+pub(super) fn add_attractor(attractor: &Attractor, places: &Columns, count: usize, out: &mut Columns) {
+    add_field(
+        places,
+        count,
+        out,
+        #[inline(always)]
+        |place| attract(attractor, place),
+    );
 }
 
 const SINE_SCALE: f32 = -12.271_261;
@@ -120,14 +121,6 @@ fn unscaled_sine(turns: f32) -> f32 {
     let square = turns * turns;
     let factor = |middle: f32, least: f32| (square - middle) * (square - middle) + least;
     turns * (square - 0.249_999_99) * (factor(0.623_389_54, 1.832_567_7) * factor(0.930_549_4, 0.056_153_048))
-}
-
-#[inline(always)]
-fn add(places: &Columns, count: usize, out: &mut Columns, field: impl Fn(Vec3) -> Vec3) {
-    for lane in 0..count.min(simd::BLOCK) {
-        let sum = add_scaled(simd::get(out, lane), field(simd::get(places, lane)), 1.0);
-        simd::set(out, lane, sum);
-    }
 }
 
 #[inline(always)]
@@ -166,7 +159,7 @@ mod tests {
         let mut places = [[0.0; BLOCK]; 3];
         let mut out = [[0.0; BLOCK]; 3];
         simd::set(&mut places, 0, place);
-        accelerate(&Forces::default(), &waves, &places, 1, &mut out);
+        add_turbulence(&waves, &places, 1, &mut out);
         simd::get(&out, 0)
     }
 

@@ -1,13 +1,19 @@
-//! Steering and orbits. Each gives a part of a particle's velocity outright, as a function of its age. The launch gets
-//! that part as it is at birth, and each sub-step the acceleration that changes it by as much as it should, so other
-//! forces and colliders act as they always do.
+//! Settings that act on the velocity itself: steering, orbits, `speed_by_age` and the speed limit.
+//!
+//! Each becomes the acceleration that leads to the right velocity by the end of the sub-step. So the other forces and
+//! the colliders act as they always do.
 
-use crate::particle_system::emitter::Substep;
+use super::ForceBlock;
 use crate::settings::{Forces, Orbit, Tween};
 use crate::sim::Vec3;
+use crate::sim::motion::analytic::AnalyticStep;
 use crate::sim::pool::{BirthAttributes, Motions};
 use crate::sim::random::{Draw, ParticleRng};
-use crate::sim::simd::{self, Column, Columns, sin_cos};
+use crate::sim::simd::{self, BLOCK, Columns, add_scaled, length, scale, sin_cos};
+use crate::sim::substep::Substep;
+
+/// A velocity that had been multiplied by 0 could not be got back. `shaders/motion.glsl` has the same.
+const LEAST_SPEED_FACTOR: f32 = 1e-3;
 
 /// What steering and the orbit add for one particle at one age, in the effect's own space.
 #[derive(Default)]
@@ -33,55 +39,110 @@ fn orbit_at(orbit: &Orbit, rng: ParticleRng, age: f32, life: f32) -> AddedMotion
     AddedMotion { offset: outward * radius, velocity: outward * growth + around * (radius * speed.to_radians()) }
 }
 
-fn guidance(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
+fn added_motion(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
     let life = life.max(1e-6);
-    let mut guidance = forces.orbit.as_ref().map(|orbit| orbit_at(orbit, rng, age, life)).unwrap_or_default();
+    let mut added_motion = forces.orbit.as_ref().map(|orbit| orbit_at(orbit, rng, age, life)).unwrap_or_default();
     let value = |tween: &Option<Tween>, draw: Draw| {
         tween.as_ref().map_or(0.0, |tween| tween.at(age / life, rng.ends(draw), f32::MIN..=f32::MAX))
     };
     let steering = &forces.steering;
     if steering.is_on() {
-        guidance.velocity += heading(value(&steering.angle, Draw::SteeringAngle))
+        added_motion.velocity += heading(value(&steering.angle, Draw::SteeringAngle))
             * value(&steering.speed, Draw::SteeringSpeed)
             + Vec3::new(value(&steering.x, Draw::SteeringX), value(&steering.y, Draw::SteeringY), 0.0);
     }
-    guidance
+    added_motion
 }
 
-/// For the first `count` of a block of newborns, in the particles' space.
+/// Gives the first `count` of a block of newborns what these settings give at age 0.
+#[inline(always)]
 pub(crate) fn launch(substep: &Substep<'_>, lives: &BirthAttributes, count: usize, motions: &mut Motions) {
-    let frame = substep.state.force_frame();
+    if substep.forces.is_guided() {
+        launch_steering_and_orbit(substep, lives, count, motions);
+    }
+    if let Some(curve) = &substep.forces.speed_by_age {
+        let first = curve.at(0.0).max(LEAST_SPEED_FACTOR);
+        motions.velocity.as_flattened_mut().iter_mut().for_each(|speed| *speed *= first);
+    }
+}
+
+fn launch_steering_and_orbit(substep: &Substep<'_>, lives: &BirthAttributes, count: usize, motions: &mut Motions) {
     for lane in 0..count {
         let AddedMotion { offset, velocity } =
-            guidance(substep.forces, substep.state.salt.rng(lives.id[lane]), 0.0, lives.life[lane]);
+            added_motion(substep.forces, substep.state.salt.rng(lives.id[lane]), 0.0, lives.life[lane]);
         for (columns, part) in [(&mut motions.position, offset), (&mut motions.velocity, velocity)] {
-            simd::set(columns, lane, simd::get(columns, lane) + frame * part);
+            let part = substep.effect_space.map_or(part, |space| space.to_simulation.matrix * part);
+            simd::set(columns, lane, simd::get(columns, lane) + part);
         }
     }
 }
 
-/// How each lane's step goes: its length, the share of a velocity that drag takes, and what a unit of acceleration adds.
-pub(crate) struct Steps<'a> {
-    pub time: &'a Column,
-    pub loss: &'a Column,
-    pub e1: &'a Column,
-}
-
-pub(crate) fn add_acceleration(
-    substep: &Substep<'_>,
-    lives: &BirthAttributes,
-    steps: Steps<'_>,
-    count: usize,
-    out: &mut Columns,
-) {
-    let frame = substep.state.force_frame();
-    for lane in 0..count {
+pub(super) fn add_steering_and_orbit(block: &ForceBlock<'_>, substep: &Substep<'_>, out: &mut Columns) {
+    let ForceBlock { lives, steps, .. } = block;
+    for lane in 0..block.count {
         let life = lives.life[lane];
         let rng = substep.state.salt.rng(lives.id[lane]);
         let age = life - lives.death[lane].wrapping_sub(substep.to) as f32 * 1e-9;
-        let before = guidance(substep.forces, rng, (age - steps.time[lane]).max(0.0), life).velocity;
-        let after = guidance(substep.forces, rng, age.max(0.0), life).velocity;
+        let before = added_motion(substep.forces, rng, (age - steps.time[lane]).max(0.0), life).velocity;
+        let after = added_motion(substep.forces, rng, age.max(0.0), life).velocity;
         let acceleration = (after - before * (1.0 - steps.loss[lane])) / steps.e1[lane].max(1e-7);
-        simd::set(out, lane, simd::get(out, lane) + frame * acceleration);
+        simd::set(out, lane, simd::get(out, lane) + acceleration);
     }
+}
+
+/// The stored velocity has the factor in it. This changes `acceleration` to end the step with the new factor.
+#[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+pub(super) fn apply_speed_by_age(block: &ForceBlock<'_>, substep: &Substep<'_>, acceleration: &mut Columns) {
+    let Some(curve) = &substep.forces.speed_by_age else { return };
+    let ForceBlock { count, motions, lives, steps, .. } = *block;
+    let [start, end] = [1.0, 0.0].map(|steps_back| {
+        let mut shares = [0.0; BLOCK];
+        let mut factors = [0.0; BLOCK];
+        for lane in 0..count {
+            let left = lives.death[lane].wrapping_sub(substep.to) as f32 * 1e-9 + steps_back * steps.time[lane];
+            shares[lane] = 1.0 - left / lives.life[lane].max(1e-9);
+        }
+        curve.sample(|factor| *factor, &shares[..count], &mut factors[..count]);
+        factors.map(|factor| factor.max(LEAST_SPEED_FACTOR))
+    });
+    for axis in 0..3 {
+        for lane in 0..count.min(BLOCK) {
+            let kept = motions.velocity[axis][lane] * (1.0 - steps.loss[lane]);
+            let gain = kept * (end[lane] / start[lane] - 1.0) / steps.e1[lane].max(1e-7);
+            acceleration[axis][lane] = acceleration[axis][lane] * end[lane] + gain;
+        }
+    }
+}
+
+/// Slows those that start the sub-step over the limit.
+#[inline(always)]
+pub(crate) fn clamp_speed(velocity: &mut Columns, count: usize, substep: &Substep<'_>) {
+    let Some(limit) = speed_limit(substep) else { return };
+    for lane in 0..count {
+        simd::set(velocity, lane, within(simd::get(velocity, lane), limit));
+    }
+}
+
+/// The limit acts through the acceleration, so that it holds all through the sub-step.
+#[inline(always)]
+pub(super) fn apply_speed_limit(block: &ForceBlock<'_>, substep: &Substep<'_>, acceleration: &mut Columns) {
+    let Some(limit) = speed_limit(substep) else { return };
+    for lane in 0..block.count.min(BLOCK) {
+        let free = simd::get(acceleration, lane);
+        let AnalyticStep { loss, e1, .. } = block.steps.get(lane);
+        let end = add_scaled(scale(simd::get(&block.motions.velocity, lane), 1.0 - loss), free, e1);
+        let excess = add_scaled(end, within(end, limit), -1.0);
+        simd::set(acceleration, lane, add_scaled(free, excess, -1.0 / e1.max(1e-6)));
+    }
+}
+
+#[inline(always)]
+fn speed_limit(substep: &Substep<'_>) -> Option<f32> {
+    Some(substep.forces.max_speed? * substep.effect_space.map_or(1.0, |space| space.scale))
+}
+
+#[inline(always)]
+fn within(velocity: Vec3, limit: f32) -> Vec3 {
+    scale(velocity, (limit / length(velocity).max(1e-20)).min(1.0))
 }

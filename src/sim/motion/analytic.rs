@@ -4,7 +4,9 @@
 //! E₁ = (1 − e^(−kt))/k and E₂ = (t − E₁)/k. That is exact at any step length, and as cheap as Euler's method.
 
 use crate::sim::Vec3;
-use crate::sim::simd::either;
+use crate::sim::simd::{BLOCK, Column, either, padded};
+use crate::sim::substep::Substep;
+use crate::sim::time::{Nanos, seconds_f32};
 
 /// Below this k·t the series is exact in `f32`, where the quotients would cancel.
 pub(crate) const SERIES_LIMIT: f32 = 0.5;
@@ -48,7 +50,54 @@ impl AnalyticStep {
     }
 }
 
-/// A stretch of one particle's way, along which the acceleration is constant.
+/// An [`AnalyticStep`] for each lane of a block, with its length in seconds.
+#[derive(bytemuck::Zeroable)]
+pub(crate) struct BlockSteps {
+    pub time: Column,
+    pub loss: Column,
+    pub e1: Column,
+    pub e2: Column,
+}
+
+impl BlockSteps {
+    /// Gives every lane the whole sub-step.
+    #[inline(always)]
+    pub fn span(&mut self, substep: &Substep<'_>) {
+        let AnalyticStep { loss, e1, e2 } = AnalyticStep::new(substep.forces.drag, substep.seconds());
+        self.time = [substep.seconds(); BLOCK];
+        self.loss = [loss; BLOCK];
+        self.e1 = [e1; BLOCK];
+        self.e2 = [e2; BLOCK];
+    }
+
+    /// Gives each of `count` lanes the time from its birth to the end of the sub-step.
+    #[inline(always)]
+    pub fn start_at_births(&mut self, births: &Column<Nanos>, count: usize, substep: &Substep<'_>) {
+        let drag = substep.forces.drag;
+        let count = padded(count);
+        for (lane, &birth) in births[..count].iter().enumerate() {
+            self.time[lane] = seconds_f32(substep.to - birth);
+            self.set(lane, AnalyticStep::series(drag, self.time[lane]));
+        }
+        if drag * substep.seconds() >= SERIES_LIMIT {
+            (0..count).for_each(|lane| self.set(lane, AnalyticStep::new(drag, self.time[lane])));
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> AnalyticStep {
+        AnalyticStep { loss: self.loss[lane], e1: self.e1[lane], e2: self.e2[lane] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, step: AnalyticStep) {
+        self.loss[lane] = step.loss;
+        self.e1[lane] = step.e1;
+        self.e2[lane] = step.e2;
+    }
+}
+
+/// A stretch of one particle's path, along which the acceleration is constant.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Segment {
     pub position: Vec3,
@@ -59,7 +108,7 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
-    /// The same way, from `time` later.
+    /// The same path, from `time` later.
     #[inline]
     pub fn after(self, time: f32) -> Self {
         self.stepped(AnalyticStep::new(self.drag, time))

@@ -8,9 +8,9 @@ pub(crate) mod integrator;
 use super::events::EventLog;
 use super::pool::{BirthAttributes, BlockHeader, Motions, Pool};
 use super::simd::{BLOCK, GROUP, prefetch, vectorised};
+use super::substep::Substep;
 use super::threads::{Cost, with_scratch};
 use super::time::{NEVER, Nanos};
-use crate::particle_system::emitter::Substep;
 use integrator::{Blocks, Integrator};
 use rayon::prelude::*;
 
@@ -63,7 +63,7 @@ pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {
 
 #[inline(always)]
 fn integrate_blocks(mut blocks: Blocks<'_>, integrator: &mut Integrator, substep: &Substep<'_>, log: &mut EventLog) {
-    integrator.time_alike(substep);
+    integrator.steps.span(substep);
     for block in 0..blocks.headers.len() {
         blocks.headers.get(block + 3).into_iter().for_each(prefetch);
         if let Some(next) = blocks.headers.get(block + 1) {

@@ -51,7 +51,7 @@ impl Bounds {
                     let mut in_world;
                     let motions = if state.is_local() {
                         in_world = *motions;
-                        state.carry_block_into_world(&mut in_world, header.alive.end());
+                        state.block_to_world(&mut in_world, header.alive.end());
                         &in_world
                     } else {
                         motions

@@ -1,18 +1,18 @@
 //! Which of a ribbon's strips a particle joins, and where each strip's emitter has got to since its last birth.
 
 use super::{Pool, Record};
-use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::lists::Slot;
 use crate::settings::{ShapeKind, Trigger};
 use crate::sim::Vec3;
 use crate::sim::motion::analytic::Segment;
 use crate::sim::simd::Mask;
-use crate::sim::sub_emitters::frame_without_parent;
+use crate::sim::substep::Substep;
 use crate::sim::time::{Nanos, nanos, seconds_f32};
 use crate::sim::transform::CLEAR_OF_JUMP;
 use crate::sim::transform::owner::Owner;
 use crate::{ParticleSystem, limits};
-use nalgebra::Vector3;
+use nalgebra::Point3;
 use std::collections::HashMap;
 
 /// The ends of the strips that are laid by a point, one particle at a time.
@@ -62,7 +62,7 @@ pub(crate) struct Head {
 pub(crate) struct Breaks {
     count: u32,
     /// At the end of the last sub-step.
-    pub last_origin: Option<Vector3<f64>>,
+    pub last_origin: Option<Point3<f64>>,
 }
 
 impl EmitterState {
@@ -71,7 +71,7 @@ impl EmitterState {
         let span = self.span();
         let origin = self.origin(span.start);
         let last = self.breaks.last_origin.replace(self.origin(span.end));
-        let has_jumped = last.is_some_and(|last| (last - origin).norm() > 1e-4 * (1.0 + 0.01 * origin.norm()));
+        let has_jumped = last.is_some_and(|last| (last - origin).norm() > 1e-4 * (1.0 + 0.01 * origin.coords.norm()));
         self.breaks.count = self.breaks.count.wrapping_add((has_jumped || !self.is_laying()).into());
     }
 
@@ -83,8 +83,12 @@ impl EmitterState {
 
     /// For one that has no parent.
     pub(crate) fn strip_at(&self, birth: Nanos) -> u64 {
-        let jumps =
-            self.owner.as_ref().filter(|_| !self.is_local()).map_or(0, |owner: &Owner| owner.jumps_before(birth));
+        let jumps = self
+            .transform
+            .owner
+            .as_ref()
+            .filter(|_| !self.is_local())
+            .map_or(0, |owner: &Owner| owner.jumps_before(birth));
         u64::from(self.breaks.count) << 32 | u64::from(jumps as u32)
     }
 
@@ -127,7 +131,7 @@ impl StripEnds {
                 let frame = state.frame(at);
                 Head { at, position: frame.origin, axis: frame.rotation * axis }
             };
-            let jump = state.next_jump(start);
+            let jump = state.transform.next_jump(start);
             if jump <= end && jump - CLEAR_OF_JUMP > start {
                 self.note(state.strip_at(jump - CLEAR_OF_JUMP), || head(start), head(jump - CLEAR_OF_JUMP));
             }
@@ -144,8 +148,8 @@ impl StripEnds {
             {
                 let head = |at: Nanos| {
                     let mut segment = track.in_world(&parent.state, at);
-                    state.carry_out_of_world(at, &mut segment.position, &mut segment.velocity);
-                    let own = frame_without_parent(at, substep);
+                    state.particle_from_world(at, &mut segment.position, &mut segment.velocity);
+                    let own = substep.state.frame_on_parent(at);
                     Head { at, position: segment.position + own.origin, axis: own.rotation * axis }
                 };
                 let strip = state.strip_of_child(source, track.identity.id);
@@ -165,7 +169,7 @@ impl Pool {
     pub(crate) fn note_the_dying(&mut self, substep: &Substep<'_>) {
         let is_free = !substep.forces.has_fields() && substep.colliders.is_empty();
         let (acceleration, drag) =
-            if is_free { (substep.forces.push().into(), substep.forces.drag) } else { (Vec3::zeros(), 0.0) };
+            if is_free { (substep.constant_acceleration, substep.forces.drag) } else { (Vec3::zeros(), 0.0) };
         for block in 0..self.lists.span() {
             let dying = Mask::of(&self.lives[block].death, |death| death <= substep.to).and(self.headers[block].alive);
             dying.for_each(|lane| {

@@ -5,16 +5,16 @@ pub(crate) mod shape;
 pub(crate) mod shape_table;
 
 use super::events::{EventKind, EventLog, Identity, RawEvent};
-use super::forces::{radial, velocity_over_life};
+use super::forces::velocity_over_life;
 use super::motion::integrator::{Blocks, Integrator};
 use super::pool::optional_attributes::OptionalAttributes;
 use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
 use super::simd::{self, BLOCK, Mask, scale, vectorised};
-use super::sub_emitters::{ChildSpawn, frame_without_parent};
+use super::sub_emitters::ChildSpawn;
+use super::substep::Substep;
 use super::threads::{Cost, Scratch, with_scratch};
 use super::time::Nanos;
 use crate::limits;
-use crate::particle_system::emitter::Substep;
 use crate::particle_system::launch::{EmitterFrame, SpawnBlock, launch};
 use crate::settings::Color;
 use bytemuck::Zeroable;
@@ -184,14 +184,11 @@ impl Spawner<'_> {
             #[inline(always)]
             || {
                 launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
-                self.carry_into_world(done, count, &mut newborns.motions);
+                self.apply_emitter_frames(done, count, &mut newborns.motions);
                 if newborns.has_optional_attributes {
                     self.fill_optional_attributes(done, count, newborns);
                 }
-                if substep.forces.is_guided() {
-                    velocity_over_life::launch(substep, &newborns.lives, count, &mut newborns.motions);
-                }
-                radial::launch_at_first_speed(substep.forces, &mut newborns.motions);
+                velocity_over_life::launch(substep, &newborns.lives, count, &mut newborns.motions);
                 let alive = Mask::first(count);
                 let dying = Mask::of(&newborns.lives.death, |death| death <= substep.to).and(alive);
                 let mut header = BlockHeader { alive, dying, ..BlockHeader::default() };
@@ -203,7 +200,7 @@ impl Spawner<'_> {
                     optional_attributes: slice::from_ref(&newborns.optional_attributes),
                     births: Some(&self.block.births),
                 };
-                self.integrator.time_from(&self.block.births, count, substep);
+                self.integrator.steps.start_at_births(&self.block.births, count, substep);
                 self.integrator.advance(&mut blocks, 0, substep, log);
                 self.integrator.finish(&mut blocks, substep, log);
                 newborns.survivors = alive.without(header.dying);
@@ -271,16 +268,16 @@ impl Spawner<'_> {
 
     /// An emitter that stands still has one frame for all of its batches.
     #[inline(always)]
-    fn carry_into_world(&self, done: u64, count: usize, motions: &mut Motions) {
+    fn apply_emitter_frames(&self, done: u64, count: usize, motions: &mut Motions) {
         let substep = self.substep;
         if substep.state.is_moving() {
             for (batch, lanes) in self.runs(done, count) {
-                self.batches.frame(batch, substep).carry(motions, lanes);
+                self.batches.frame(batch, substep).apply(motions, lanes);
             }
         } else if let Batches::SpawnBatches(_) = self.batches {
-            substep.state.frame(self.block.births[0]).carry(motions, 0..count);
+            substep.state.frame(self.block.births[0]).apply(motions, 0..count);
         } else {
-            frame_without_parent(self.block.births[0], substep).carry(motions, 0..count);
+            substep.state.frame_on_parent(self.block.births[0]).apply(motions, 0..count);
             let inherited = self.parents.position.iter().chain(&self.parents.velocity);
             for (own, inherited) in motions.position.iter_mut().chain(&mut motions.velocity).zip(inherited) {
                 own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own += inherited);

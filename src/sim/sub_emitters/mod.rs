@@ -10,10 +10,11 @@ use super::events::{EventLog, Identity, RawEvent};
 use super::pool::Pool;
 use super::spawn::clock::SpawnTimes;
 use super::spawn::{Batches, release};
+use super::substep::Substep;
 use super::threads::Cost;
 use super::time::Nanos;
 use super::{Vec3, appearance};
-use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::launch::EmitterFrame;
 use crate::{EventKind, ParticleSystem, limits};
 use spawn_order::SpawnOrder;
@@ -47,21 +48,10 @@ impl ChildSpawn {
     }
 
     pub fn frame(&self, substep: &Substep<'_>) -> EmitterFrame {
-        let own = frame_without_parent(self.at, substep);
+        let own = substep.state.frame_on_parent(self.at);
         let velocity = self.velocity * substep.emitter.inherit_velocity;
         EmitterFrame { origin: self.position + own.origin, velocity, ..own }
     }
-}
-
-/// The frame of a child whose parent rests at the origin.
-pub(crate) fn frame_without_parent(at: Nanos, substep: &Substep<'_>) -> EmitterFrame {
-    let mut origin = Vec3::from(substep.emitter.position);
-    let mut rotation = substep.state.twist(at);
-    if let Some(basis) = substep.state.basis(at) {
-        origin = basis * origin;
-        rotation = basis * rotation;
-    }
-    EmitterFrame { origin, rotation, speed: 1.0, velocity: Vec3::zeros() }
 }
 
 /// The children that are due in one sub-step.
@@ -268,7 +258,7 @@ impl ParentEvents<'_> {
 
     #[inline(always)]
     fn spawn(&self, identity: Identity, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> ChildSpawn {
-        self.state.carry_out_of_world(at, &mut position, &mut velocity);
+        self.state.particle_from_world(at, &mut position, &mut velocity);
         let inherits = self.state.settings().look.inherit_color;
         let color = if inherits { appearance::own_color(&self.parent.state, identity, at) } else { [1.0; 3] };
         ChildSpawn { at, parent_id: identity.id, source: self.source, tiebreak: 0, position, velocity, color }

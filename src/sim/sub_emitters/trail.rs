@@ -1,10 +1,11 @@
 //! When the children of a trail are due: at intervals from the parent's birth, or at distances along its way.
 
 use crate::ParticleSystem;
-use crate::particle_system::emitter::{EmitterState, Substep};
+use crate::particle_system::emitter::EmitterState;
 use crate::sim::events::TrailSegment;
 use crate::sim::random::Draw;
 use crate::sim::spawn::clock::SpawnTimes;
+use crate::sim::substep::Substep;
 use crate::sim::time::Nanos;
 use std::collections::HashMap;
 

@@ -1,6 +1,16 @@
-//! Where an emitter is at any instant of a sub-step, how it is turned, and how fast it moves.
+//! Where an emitter is in the world, at any instant.
+//!
+//! An emitter sits on its owner, and the owner is a part of an instance. [`EmitterTransform`] holds both.
+//!
+//! | Space | Is |
+//! |---|---|
+//! | local | the owner's. `emitter.position` is given in it |
+//! | effect | the instance's. Objects, forces and colliders are given in it |
+//! | simulation | the one that particles are stored in: the world, or local space for `space = "local"` |
+//!
+//! A system in local space is simulated as if its owner and its instance stood at the origin. Whoever reads its
+//! particles or its events takes them into the world.
 
-pub(crate) mod anchor;
 pub(crate) mod owner;
 pub(crate) mod pose;
 
@@ -13,7 +23,7 @@ use crate::particle_system::launch::{EmitterFrame, aim};
 use crate::settings::Space;
 use nalgebra::{Matrix3, Point3, Rotation3, Similarity3, Vector3};
 use owner::Owner;
-use pose::vector;
+use pose::{Affine, InterpolatedTransform, vector};
 use std::ops::Range;
 
 /// A velocity is taken over this long before and after its instant.
@@ -21,53 +31,33 @@ const MOMENT: Nanos = 50_000;
 /// So far from a jump, rounding cannot put an instant on its other side.
 pub(crate) const CLEAR_OF_JUMP: Nanos = 200;
 
-impl EmitterState {
-    /// Whether [`Self::frame`] may differ from one instant of a sub-step to the next.
-    pub fn is_moving(&self) -> bool {
-        ((self.owner.is_some() || self.is_gliding()) && !self.is_local())
-            || self.emitter().twist_speed != 0.0
-            || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
+/// What carries one emitter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EmitterTransform {
+    /// From the effect's space to the world.
+    pub instance: InterpolatedTransform,
+    /// From local space to the effect's.
+    pub owner: Option<Owner>,
+}
+
+impl EmitterTransform {
+    pub fn local_to_world(&self, at: Nanos) -> Similarity3<f64> {
+        let instance = self.instance.at(at);
+        self.owner.as_ref().map_or(instance, |owner| instance * owner.pose(at))
     }
 
-    /// Where the emitter is on its owner.
-    fn own_position(&self, at: Nanos) -> Vector3<f64> {
-        let settings = self.settings();
-        vector(self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at)))
+    /// Whether the caller is moving it, so that its path is not known past this update.
+    pub fn is_being_moved(&self) -> bool {
+        self.instance.is_moving() || matches!(&self.owner, Some(Owner::Driven(owner)) if owner.is_moving())
     }
 
-    fn world_position(&self, at: Nanos) -> Vector3<f64> {
-        let position = Point3::from(self.own_position(at));
-        let position = self.owner.as_ref().map_or(position, |owner| owner.pose(at) * position);
-        self.anchor.map_or(position, |anchor| anchor.at(at) * position).coords
-    }
-
-    /// Where the emitter is in the space that its particles are stored in.
-    pub(crate) fn origin(&self, at: Nanos) -> Vector3<f64> {
-        if self.is_local() { self.own_position(at) } else { self.world_position(at) }
-    }
-
-    /// Whether the caller is moving the emitter, so that its way is not known past this update.
-    pub(crate) fn is_gliding(&self) -> bool {
-        self.owner.as_ref().is_some_and(Owner::is_gliding) || self.anchor.is_some_and(|anchor| anchor.glide.is_moving())
-    }
-
-    pub(crate) fn next_jump(&self, after: Nanos) -> Nanos {
+    /// The first instant after `after` at which the owner's path starts again somewhere else.
+    pub fn next_jump(&self, after: Nanos) -> Nanos {
         self.owner.as_ref().map_or(NEVER, |owner| owner.next_jump(after))
     }
 
-    /// How far the emitter is at the end of `time` from where it was at its start. A jump at either end is left out.
-    pub(crate) fn distance(&self, time: Range<Nanos>) -> f64 {
-        let is_jump = |at: Nanos| self.next_jump(at - 1) == at;
-        let start = time.start + if is_jump(time.start) { CLEAR_OF_JUMP } else { 0 };
-        let end = time.end - if is_jump(time.end) { CLEAR_OF_JUMP } else { 0 };
-        let length = time.end - time.start;
-        // What is left out is made up for, and a nanosecond more, so that a batch which is due at the jump is not lost.
-        let factor = if end - start < length { (length + 1) as f64 / (end - start) as f64 } else { 1.0 };
-        if start < end { (self.world_position(end) - self.world_position(start)).norm() * factor } else { 0.0 }
-    }
-
-    /// Of a `place` that moves with the owner. A jump gives it none.
-    pub(crate) fn velocity_of(&self, at: Nanos, place: impl Fn(Nanos) -> Vector3<f64>) -> Vector3<f64> {
+    /// The velocity of a `place` that moves with the owner. A jump gives it none.
+    fn velocity_of(&self, at: Nanos, place: impl Fn(Nanos) -> Point3<f64>) -> Vector3<f64> {
         let [before, after] = match self.next_jump(at - MOMENT) {
             jump if jump <= at => [jump + CLEAR_OF_JUMP, jump + MOMENT],
             jump if jump <= at + MOMENT => [jump - MOMENT, jump - CLEAR_OF_JUMP],
@@ -76,8 +66,86 @@ impl EmitterState {
         (place(after) - place(before)) / seconds(after - before)
     }
 
-    /// The third angle, as a rotation.
-    pub fn twist(&self, at: Nanos) -> Matrix3<f32> {
+    /// The velocity in the world of a point that rests in local space.
+    fn velocity_at(&self, at: Nanos, point: Point3<f64>) -> Vector3<f64> {
+        self.velocity_of(at, |at| self.local_to_world(at) * point)
+    }
+}
+
+/// The emitter, in simulation space.
+impl EmitterState {
+    /// Its place, orientation and motion at an instant.
+    pub fn frame(&self, at: Nanos) -> EmitterFrame {
+        if let Some(frame) = self.environment.resting_frame {
+            return frame;
+        }
+        let carrier = self.local_to_simulation(at);
+        let mut velocity = Vec3::zeros();
+        if self.emitter().inherit_velocity != 0.0 {
+            let own = self.transform.velocity_of(at, |at| self.origin(at));
+            velocity = (own * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
+        }
+        EmitterFrame {
+            origin: (carrier * self.local_position(at)).coords.cast(),
+            rotation: Affine::from(carrier).matrix * self.twist(at),
+            speed: self.parameters.speed,
+            velocity,
+        }
+    }
+
+    /// The frame of a sub-emitter whose parent particle rests at the origin. Its owner plays no part.
+    pub fn frame_on_parent(&self, at: Nanos) -> EmitterFrame {
+        let mut origin = Vec3::from(self.emitter().position);
+        let mut rotation = self.twist(at);
+        if let Some(Affine { matrix, .. }) = self.effect_to_simulation(at).map(Affine::from) {
+            origin = matrix * origin;
+            rotation = matrix * rotation;
+        }
+        EmitterFrame { origin, rotation, speed: 1.0, velocity: Vec3::zeros() }
+    }
+
+    /// Whether [`Self::frame`] may differ from one instant of a sub-step to the next.
+    pub fn is_moving(&self) -> bool {
+        let is_carried = self.transform.owner.is_some() || self.transform.instance.is_moving();
+        (is_carried && !self.is_local())
+            || self.emitter().twist_speed != 0.0
+            || self.timeline.as_ref().is_some_and(|timeline| timeline.is_moving())
+    }
+
+    pub fn origin(&self, at: Nanos) -> Point3<f64> {
+        self.local_to_simulation(at) * self.local_position(at)
+    }
+
+    /// How far it is in the world at the end of `time` from where it was at its start. A jump at either end is left out.
+    pub fn distance(&self, time: Range<Nanos>) -> f64 {
+        let is_jump = |at: Nanos| self.transform.next_jump(at - 1) == at;
+        let start = time.start + if is_jump(time.start) { CLEAR_OF_JUMP } else { 0 };
+        let end = time.end - if is_jump(time.end) { CLEAR_OF_JUMP } else { 0 };
+        let length = time.end - time.start;
+        // What is left out is made up for, and a nanosecond more, so that a batch which is due at the jump is not lost.
+        let factor = if end - start < length { (length + 1) as f64 / (end - start) as f64 } else { 1.0 };
+        let in_world = |at: Nanos| self.transform.local_to_world(at) * self.local_position(at);
+        if start < end { (in_world(end) - in_world(start)).norm() * factor } else { 0.0 }
+    }
+
+    /// None where the two spaces are the same.
+    pub fn effect_to_simulation(&self, at: Nanos) -> Option<Similarity3<f64>> {
+        let instance = &self.transform.instance;
+        (!self.is_local() && !instance.is_identity()).then(|| instance.at(at))
+    }
+
+    fn local_to_simulation(&self, at: Nanos) -> Similarity3<f64> {
+        if self.is_local() { Similarity3::identity() } else { self.transform.local_to_world(at) }
+    }
+
+    fn local_position(&self, at: Nanos) -> Point3<f64> {
+        let settings = self.settings();
+        vector(self.timeline.as_ref().map_or(settings.emitter.position, |timeline| timeline.position(settings, at)))
+            .into()
+    }
+
+    /// Tutorial A's third angle, about the emitter's own axis.
+    fn twist(&self, at: Nanos) -> Matrix3<f32> {
         let degrees = f64::from(self.emitter().twist) + f64::from(self.emitter().twist_speed) * seconds(at);
         if degrees == 0.0 {
             return Matrix3::identity();
@@ -85,97 +153,60 @@ impl EmitterState {
         let [alpha, beta] = self.emitter().angles;
         Rotation3::new(aim(alpha, beta) * (degrees % 360.0).to_radians() as f32).into_inner()
     }
-
-    /// What turns and scales the effect's own space, if it is an instance in a world.
-    pub(crate) fn basis(&self, at: Nanos) -> Option<Matrix3<f32>> {
-        let anchor = self.anchor.as_ref().filter(|_| !self.is_local())?;
-        Some(anchor.glide.at(at).rotation.cast::<f32>().to_rotation_matrix().into_inner() * anchor.scale)
-    }
-
-    /// The emitter's place, orientation and motion at an instant.
-    pub fn frame(&self, at: Nanos) -> EmitterFrame {
-        let mut frame = EmitterFrame {
-            origin: self.origin(at).cast(),
-            rotation: self.twist(at),
-            speed: self.parameters.speed,
-            velocity: Vec3::zeros(),
-        };
-        if let Some(owner) = self.owner.as_ref().filter(|_| !self.is_local()) {
-            frame.rotation = owner.pose(at).rotation.cast::<f32>().to_rotation_matrix() * frame.rotation;
-        }
-        if let Some(basis) = self.basis(at) {
-            frame.rotation = basis * frame.rotation;
-        }
-        if self.emitter().inherit_velocity != 0.0 {
-            let velocity = self.velocity_of(at, |at| self.origin(at));
-            frame.velocity = (velocity * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
-        }
-        frame
-    }
 }
 
-/// Local space. Such a system is simulated as if its owner and its instance stood at the origin, and whoever reads its
-/// particles or its events takes them into the world.
+/// Its particles, between simulation space and the world.
 impl EmitterState {
     #[inline(always)]
     pub fn is_local(&self) -> bool {
         self.settings().space == Space::Local
     }
 
-    /// From the owner's space, through the instance's, into the world.
-    pub(crate) fn carrier(&self, at: Nanos) -> Similarity3<f64> {
-        let anchor = self.anchor.map_or(Similarity3::identity(), |anchor| anchor.at(at));
-        self.owner.as_ref().map_or(anchor, |owner| anchor * owner.pose(at))
-    }
-
-    /// From the space that the particles are stored in to the world, if that is another.
+    /// As it is now. None where the two spaces are the same.
     #[inline(always)]
-    pub fn local_to_world(&self) -> Option<Similarity3<f32>> {
-        self.is_local().then(|| self.carrier(self.now()).cast())
+    pub fn simulation_to_world(&self) -> Option<Similarity3<f64>> {
+        self.is_local().then(|| self.transform.local_to_world(self.now()))
     }
 
     /// What turns the look's axis: the instance, and in local space the owner too.
     pub fn attitude(&self) -> Rotation3<f32> {
-        let now = self.now();
-        let carrier = if self.is_local() { Some(self.carrier(now)) } else { self.anchor.map(|anchor| anchor.at(now)) };
-        carrier.map_or(Rotation3::identity(), |carrier| carrier.isometry.rotation.cast().into())
+        let carrier = self.simulation_to_world().unwrap_or_else(|| self.transform.instance.at(self.now()));
+        carrier.isometry.rotation.cast().into()
     }
 
-    /// Takes the first `count` of a block into the world, as they are now. Their velocities are only turned, so
-    /// particles that rest on a moving owner draw no streaks.
+    /// Takes the first `count` of a block into the world, as they are now. Their velocities are only turned and scaled,
+    /// so particles that rest on a moving owner draw no streaks.
     #[inline(always)]
-    pub fn carry_block_into_world(&self, motions: &mut Motions, count: usize) {
-        if let Some(transform) = self.local_to_world() {
-            EmitterFrame::of(transform).carry(motions, 0..count);
+    pub fn block_to_world(&self, motions: &mut Motions, count: usize) {
+        if let Some(to_world) = self.simulation_to_world().map(Affine::from) {
+            to_world.transform(&mut motions.position, 0..count);
+            Affine { translation: Vec3::zeros(), ..to_world }.transform(&mut motions.velocity, 0..count);
         }
     }
 
     /// Takes a stored place and velocity into the world. The velocity gains that of the space itself.
     #[inline(always)]
-    pub fn carry_into_world(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
+    pub fn particle_to_world(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
         if self.is_local() {
-            let carrier = self.carrier(at);
+            let to_world = self.transform.local_to_world(at);
             let place = Point3::from(position.cast());
-            *position = (carrier * place).coords.cast();
-            *velocity = (carrier * velocity.cast::<f64>()
-                + self.velocity_of(at, |at| (self.carrier(at) * place).coords))
-            .cast();
+            *position = (to_world * place).coords.cast();
+            *velocity = (to_world * velocity.cast::<f64>() + self.transform.velocity_at(at, place)).cast();
         }
     }
 
     /// The reverse.
     #[inline(always)]
-    pub(crate) fn carry_out_of_world(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
+    pub fn particle_from_world(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
         if self.is_local() {
-            let back = self.carrier(at).inverse();
-            let place = back * Point3::from(position.cast());
+            let to_local = self.transform.local_to_world(at).inverse();
+            let place = to_local * Point3::from(position.cast());
             *position = place.coords.cast();
-            *velocity =
-                (back * (velocity.cast() - self.velocity_of(at, |at| (self.carrier(at) * place).coords))).cast();
+            *velocity = (to_local * (velocity.cast() - self.transform.velocity_at(at, place))).cast();
         }
     }
 
-    pub(crate) fn report_in_world(&self, events: &mut [RawEvent]) {
-        events.iter_mut().for_each(|event| self.carry_into_world(event.at, &mut event.position, &mut event.velocity));
+    pub fn events_to_world(&self, events: &mut [RawEvent]) {
+        events.iter_mut().for_each(|event| self.particle_to_world(event.at, &mut event.position, &mut event.velocity));
     }
 }

@@ -1,6 +1,6 @@
 //! Where an emitter's owner is, and how it is turned, at any instant.
 
-use super::pose::{Glide, turn, vector};
+use super::pose::{InterpolatedTransform, turn, vector};
 use crate::settings::{Object, Waypoint};
 use crate::sim::time::{NEVER, Nanos, nanos, seconds};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
@@ -15,30 +15,31 @@ pub(crate) enum Owner {
     /// A scene's object, which follows its own settings.
     Scripted(Arc<Object>),
     /// One that the caller moves.
-    Driven(Glide),
+    Driven(InterpolatedTransform),
 }
 
 impl Owner {
-    /// Makes this reach `pose` by the end of the next update. One that was not driven is put there at once.
+    /// One that the caller moves, and that stands at `pose`.
+    pub fn at(pose: Isometry3<f64>) -> Self {
+        Self::Driven(InterpolatedTransform::new(pose, 1.0))
+    }
+
+    /// Makes it reach `pose` by the end of the next update. One that follows a script is put there at once.
     pub fn move_to(&mut self, pose: Isometry3<f64>) {
         match self {
-            Self::Driven(glide) => glide.move_to(pose),
-            Self::Scripted(_) => *self = Self::Driven(Glide::standing(pose)),
+            Self::Driven(transform) => transform.move_to(pose),
+            Self::Scripted(_) => *self = Self::at(pose),
         }
     }
 
-    pub fn glide(&mut self) -> Option<&mut Glide> {
-        if let Self::Driven(glide) = self { Some(glide) } else { None }
-    }
-
-    pub fn is_gliding(&self) -> bool {
-        matches!(self, Self::Driven(glide) if glide.is_moving())
+    pub fn driven(&mut self) -> Option<&mut InterpolatedTransform> {
+        if let Self::Driven(transform) = self { Some(transform) } else { None }
     }
 
     pub fn pose(&self, at: Nanos) -> Isometry3<f64> {
         match self {
             Self::Scripted(object) => scripted(object, seconds(at)),
-            Self::Driven(glide) => glide.at(at),
+            Self::Driven(transform) => transform.pose(at),
         }
     }
 

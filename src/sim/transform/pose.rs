@@ -1,9 +1,12 @@
-//! Places and orientations, and the glide from one to the next.
+//! Places and orientations, and the move from one to the next.
 
 use crate::Result;
 use crate::settings::{check, units};
+use crate::sim::Vec3;
+use crate::sim::simd::{self, BLOCK, Columns, add_scaled};
 use crate::sim::time::Nanos;
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix3, Quaternion, Similarity3, UnitQuaternion, Vector3};
+use std::ops::Range;
 
 /// A place and an orientation. Each method that turns it replaces the orientation that it had.
 ///
@@ -69,11 +72,13 @@ pub(crate) fn turn(degrees: Vector3<f64>) -> UnitQuaternion<f64> {
     UnitQuaternion::from_euler_angles(degrees.x.to_radians(), degrees.y.to_radians(), degrees.z.to_radians())
 }
 
-/// A pose that the caller moves. Over each update it glides from where it was to where it has been put.
+/// A pose that the caller moves, with a scale. Over each update it goes evenly from where it was to where it was put.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Glide {
+pub(crate) struct InterpolatedTransform {
     from: Isometry3<f64>,
     to: Isometry3<f64>,
+    pub scale: f32,
+    /// The instants of `from` and `to`.
     start: Nanos,
     end: Nanos,
     /// After a restart it has not been anywhere, so its next move is a jump.
@@ -81,46 +86,99 @@ pub(crate) struct Glide {
     is_moving: bool,
 }
 
-impl Glide {
-    pub fn standing(pose: Isometry3<f64>) -> Self {
-        Self { from: pose, to: pose, start: 0, end: 0, is_placed: true, is_moving: false }
+impl InterpolatedTransform {
+    pub fn new(pose: Isometry3<f64>, scale: f32) -> Self {
+        Self { from: pose, to: pose, scale, start: 0, end: 0, is_placed: true, is_moving: false }
     }
 
-    /// Makes this reach `pose` by the end of the next update.
+    /// Makes it reach `pose` by the end of the next update.
     pub fn move_to(&mut self, pose: Isometry3<f64>) {
         let from = if self.is_placed { self.from } else { pose };
-        *self = Self { from, is_moving: from != pose, ..Self::standing(pose) };
+        *self = Self { from, is_moving: from != pose, ..Self::new(pose, self.scale) };
+    }
+
+    pub fn jump_to(&mut self, pose: Isometry3<f64>) {
+        *self = Self::new(pose, self.scale);
     }
 
     pub fn restart(&mut self) {
-        *self = Self { is_placed: false, ..Self::standing(self.to) };
+        self.jump_to(self.to);
+        self.is_placed = false;
     }
 
     pub fn is_moving(&self) -> bool {
         self.is_moving
     }
 
-    /// Starts the glide of an update.
-    pub fn set_off(&mut self, now: Nanos, until: Nanos) {
+    pub fn is_identity(&self) -> bool {
+        !self.is_moving && self.scale == 1.0 && self.to == Isometry3::identity()
+    }
+
+    /// Spreads the move over an update from `now` to `until`.
+    pub fn begin_update(&mut self, now: Nanos, until: Nanos) {
         self.start = now;
         self.end = until;
     }
 
-    /// Ends the glide of an update.
-    pub fn arrive(&mut self) {
+    pub fn end_update(&mut self) {
         if self.is_moving || !self.is_placed {
-            *self = Self::standing(self.to);
+            self.jump_to(self.to);
         }
     }
 
-    /// It is carried on past its ends, so that a velocity can be taken there.
-    pub fn at(&self, instant: Nanos) -> Isometry3<f64> {
+    /// The move goes on past both ends, so that a velocity can be taken there.
+    pub fn pose(&self, at: Nanos) -> Isometry3<f64> {
         let Self { from, to, start, end, .. } = *self;
-        if start >= end || !self.is_moving() {
+        if start >= end || !self.is_moving {
             return to;
         }
-        let share = (instant - start) as f64 / (end - start) as f64;
+        let share = (at - start) as f64 / (end - start) as f64;
         let position = from.translation.vector.lerp(&to.translation.vector, share);
         Isometry3::from_parts(position.into(), from.rotation.rotation_to(&to.rotation).powf(share) * from.rotation)
+    }
+
+    /// The pose, with the scale.
+    pub fn at(&self, at: Nanos) -> Similarity3<f64> {
+        Similarity3::from_isometry(self.pose(at), self.scale.into())
+    }
+}
+
+impl Default for InterpolatedTransform {
+    fn default() -> Self {
+        Self::new(Isometry3::identity(), 1.0)
+    }
+}
+
+/// A rotation, a scale and a translation, in the form that vector loops take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Affine {
+    pub matrix: Matrix3<f32>,
+    pub translation: Vec3,
+}
+
+impl Affine {
+    #[inline(always)]
+    pub fn point(&self, point: Vec3) -> Vec3 {
+        let column = |axis: usize| Vec3::new(self.matrix[(0, axis)], self.matrix[(1, axis)], self.matrix[(2, axis)]);
+        let sum = add_scaled(add_scaled(self.translation, column(0), point.x), column(1), point.y);
+        add_scaled(sum, column(2), point.z)
+    }
+
+    /// Transforms `lanes` of `points` in place.
+    #[inline(always)]
+    pub fn transform(self, points: &mut Columns, lanes: Range<usize>) {
+        for lane in lanes.start..lanes.end.min(BLOCK) {
+            simd::set(points, lane, self.point(simd::get(points, lane)));
+        }
+    }
+}
+
+impl From<Similarity3<f64>> for Affine {
+    fn from(transform: Similarity3<f64>) -> Self {
+        let rotation = transform.isometry.rotation.cast::<f32>().to_rotation_matrix().into_inner();
+        Self {
+            matrix: rotation * transform.scaling() as f32,
+            translation: transform.isometry.translation.vector.cast(),
+        }
     }
 }
