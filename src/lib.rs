@@ -20,7 +20,8 @@
 //! ```
 //!
 //! A [`ParticleSystem`] is the tutorials' own: one pool with its emitter, forces and look. A [`Scene`] is several, as a
-//! file describes them, and a [`Player`] runs one and lets it be edited. Only drawing needs OpenGL.
+//! file describes them. An [`Instance`] runs one, and lets it be moved, edited and sought. A [`Player`] is an instance
+//! with the scene's camera, background and flashes. Only drawing needs OpenGL.
 //!
 //! With `default-features = false` the crate is only this library. The feature `import` lets it open `.pex`, `.plist`
 //! and libGDX `.p` effects wherever it opens a scene. `app` adds that and the program, and `sound` lets the window play sound.
@@ -38,12 +39,10 @@ mod gpu;
 mod import;
 mod limits;
 mod particle_system;
-mod player;
 mod render;
 mod scene;
 mod settings;
 mod sim;
-mod world;
 
 pub use asset::{Mesh, MeshPart, MeshVertex, Texture};
 pub use draw::list::{DrawBatch, DrawList};
@@ -51,12 +50,11 @@ pub use draw::material::{Material, PointSize};
 pub use draw::polygon::{Corner, Polygon};
 pub use draw::vertex::Vertex;
 pub use draw::view::{Depth, View};
-pub use effect::Effect;
+pub use effect::{Effect, Handle, Instance, Player, Spawn, World, WorldEvent};
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.
 pub use glow;
 pub use particle_system::{Particle, ParticleSystem};
-pub use player::Player;
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
 pub use settings::{
@@ -68,4 +66,3 @@ pub use settings::{
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;
 pub use sim::transform::pose::Pose;
-pub use world::{Handle, Instance, Spawn, World, WorldEvent};

@@ -1,6 +1,6 @@
-//! What the overlay and `bench` tell of a player's pools.
+//! What the overlay and `bench` tell of an instance's pools.
 
-use crate::Player;
+use crate::Instance;
 use crate::sim::pool::{BirthAttributes, BlockHeader, Motions, Pool};
 use crate::sim::simd::BLOCK;
 
@@ -9,7 +9,7 @@ pub(crate) struct PoolMemory {
     pub slots: usize,
 }
 
-impl Player {
+impl Instance {
     /// Does what tutorial B's `init` does. A larger pool grows the rest of the way as it is needed.
     pub(crate) fn fill_free_lists(&mut self) {
         self.systems.iter_mut().for_each(|system| system.fill_free_list(1 << 20));

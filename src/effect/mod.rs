@@ -1,4 +1,23 @@
-//! A checked scene with its assets, which never changes and is shared by all that play it.
+//! Effects, and what runs them.
+//!
+//! An [`Effect`] is a checked scene that never changes. An [`Instance`] is the one thing that runs it. A [`World`] holds
+//! many instances, and a [`Player`] is one instance with what a world ignores: the camera, the background and flashes.
+
+pub(crate) mod cues;
+mod draw;
+mod edit;
+mod fast_forward;
+mod gpu;
+mod instance;
+mod playback;
+mod player;
+mod spawn;
+mod world;
+
+pub use instance::Instance;
+pub use player::Player;
+pub use spawn::Spawn;
+pub use world::{Handle, World, WorldEvent};
 
 use crate::scene::family::Family;
 use crate::settings::check;

@@ -12,7 +12,8 @@ pub(crate) use pool::GpuPool;
 
 use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
 use crate::particle_system::emitter::EmitterState;
-use crate::settings::{Blend, Order};
+use crate::particle_system::emitter::InstanceParameters;
+use crate::settings::{Blend, Color, Order};
 use crate::sim::events::EventMask;
 use crate::sim::spawn::clock::SpawnBatches;
 use crate::sim::substep::Substep;
@@ -26,10 +27,13 @@ const BIRTH: ShaderVariant = ShaderVariant::computing(&["birth.comp"]);
 const ROUNDS_WHEN_FULL: usize = 8;
 
 /// Why `system` must run on the CPU, if it must.
-pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'static str> {
+pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
     let settings = system.settings();
+    let InstanceParameters { speed, size, color, .. } = system.state.parameters;
+    let is_as_written =
+        system.state.transform.instance.is_identity() && (speed, size, color) == (1.0, 1.0, Color::WHITE);
     [
-        (has_children, "it has children"),
+        (system.needed.has_particles(), "it has children"),
         (settings.emitter.has_parents(), "it is born from another system"),
         (settings.look.mesh.is_some(), "its particles are meshes"),
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
@@ -39,6 +43,7 @@ pub(crate) fn obstacle(system: &ParticleSystem, has_children: bool) -> Option<&'
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (settings.all_forces().any(|forces| forces.is_guided()), "steering and orbits are worked out on the CPU"),
         (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),
+        (!is_as_written, "its instance is moved, scaled, tinted or sped up"),
         (settings.look.has_tweens(), "tweens are worked out on the CPU"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
         (
@@ -68,17 +73,17 @@ impl Compute {
         Ok(Self { gl: gl.clone(), programs: Programs::new(gl), parts, frames, scratch: Vec::new() })
     }
 
-    /// Plays to `until`. The twin of [`ParticleSystem::advance`].
-    pub fn advance(&mut self, state: &mut EmitterState, pool: &mut GpuPool, until: Nanos) -> Result<()> {
+    /// Plays to `until`. The twin of [`ParticleSystem::update_to`].
+    pub fn update_to(&mut self, state: &mut EmitterState, pool: &mut GpuPool, until: Nanos) -> Result<()> {
         while state.next_substep(until) {
-            let series = state.take_series();
+            let batches = state.take_batches();
             let substep = state.substep(EventMask::default());
             let ends = self.bind_parts(&substep);
             let step = self.programs.activate(variant_for(STEP, &substep))?;
             uniforms::motion(step, &substep, ends).set("u_seconds", substep.seconds());
             (0..pool.page_count()).for_each(|page| pool.run_over_page(step, page));
-            if let Some(series) = series {
-                self.release(pool, series, &substep, ends)?;
+            if let Some(batches) = batches {
+                self.release(pool, batches, &substep, ends)?;
             }
             self.plan(pool, &substep, 0, true)?;
         }
@@ -87,10 +92,10 @@ impl Compute {
 
     /// The twin of [`ParticleSystem::release`].
     pub fn release_now(&mut self, state: &mut EmitterState, pool: &mut GpuPool, count: u32) -> Result<()> {
-        let series = state.release_now(count);
+        let batches = state.release_now(count);
         let substep = state.substep(EventMask::default());
         let ends = self.bind_parts(&substep);
-        self.release(pool, series, &substep, ends)?;
+        self.release(pool, batches, &substep, ends)?;
         self.plan(pool, &substep, 0, true)
     }
 
@@ -105,24 +110,24 @@ impl Compute {
     fn release(
         &mut self,
         pool: &mut GpuPool,
-        mut series: SpawnBatches,
+        mut batches: SpawnBatches,
         substep: &Substep<'_>,
         ends: [i32; 4],
     ) -> Result<()> {
-        series.skip_through(substep.last_expired_birth());
-        let births = series.births().min(substep.state.most_births());
+        batches.skip_through(substep.last_expired_birth());
+        let births = batches.births().min(substep.state.most_births());
         if births == 0 {
             return Ok(());
         }
         let may_fill = pool.make_room(births, substep)?;
         pool.bind_shape_table(&substep.state.shape_table)?;
-        let frames_per_batch = uniforms::frames(&mut self.scratch, &series, births, substep);
+        let frames_per_batch = uniforms::frames(&mut self.scratch, &batches, births, substep);
         self.frames.write(0, &self.scratch);
         self.frames.bind_storage(5);
         for round in 0..if may_fill { ROUNDS_WHEN_FULL } else { 1 } {
             self.plan(pool, substep, births as u32, round == 0)?;
             let birth = self.programs.activate(variant_for(BIRTH, substep))?;
-            uniforms::launch(uniforms::motion(birth, substep, ends), &series, substep);
+            uniforms::launch(uniforms::motion(birth, substep, ends), &batches, substep);
             birth.set("u_last_frame", self.scratch.len() as u32 / 5 - 1).set("u_frames_per_batch", frames_per_batch);
             (0..pool.page_count()).for_each(|page| pool.run_over_births(birth, page));
         }

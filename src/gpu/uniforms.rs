@@ -49,15 +49,15 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, substep: &Substep<'_>) -> [i32; 4] 
     [waves, vortices, attractors, out.len()].map(|end| end as i32)
 }
 
-/// Packs where the emitter is for the first `births` of `series`, and returns how many frames there are to a batch.
-pub(super) fn frames(out: &mut Vec<[f32; 4]>, series: &SpawnBatches, births: u64, substep: &Substep<'_>) -> f32 {
-    let batches = births.div_ceil(series.release.into());
-    let count = if substep.state.is_moving() { batches.min(MOST_FRAMES as u64) } else { 1 };
-    let batches_per_frame = (batches - 1).max(1) as f64 / (count - 1).max(1) as f64;
+/// Packs where the emitter is for the first `births` of `batches`, and returns how many frames there are to a batch.
+pub(super) fn frames(out: &mut Vec<[f32; 4]>, batches: &SpawnBatches, births: u64, substep: &Substep<'_>) -> f32 {
+    let batch_count = births.div_ceil(batches.release.into());
+    let count = if substep.state.is_moving() { batch_count.min(MOST_FRAMES as u64) } else { 1 };
+    let batches_per_frame = (batch_count - 1).max(1) as f64 / (count - 1).max(1) as f64;
     out.clear();
     for index in 0..count {
-        let times = SpawnTimes { phase: series.times.phase + index as f64 * batches_per_frame, ..series.times };
-        let frame = substep.state.frame(times.instant(series.batches.start));
+        let times = SpawnTimes { phase: batches.times.phase + index as f64 * batches_per_frame, ..batches.times };
+        let frame = substep.state.frame(times.instant(batches.numbers.start));
         out.extend([with(frame.origin, 0.0), with(frame.velocity, 0.0)]);
         out.extend(frame.rotation.column_iter().map(|column| with(column, 0.0)));
     }
@@ -78,18 +78,18 @@ pub(super) fn motion<'a>(program: &'a mut Program, substep: &Substep<'_>, ends: 
 }
 
 /// For `birth.comp` and `shape.glsl`.
-pub(super) fn launch(program: &mut Program, series: &SpawnBatches, substep: &Substep<'_>) {
+pub(super) fn launch(program: &mut Program, batches: &SpawnBatches, substep: &Substep<'_>) {
     let emitter = substep.emitter;
     let shape = &substep.emitter.shape;
     let Color { r, g, b, .. } = substep.emitter.tint;
     let tint = [b, g, r].into_iter().fold(0, |bits, channel| bits << 10 | (channel * 1023.0).round() as u32);
     program
         .set("u_salt", substep.state.salt.0)
-        .set("u_anchor", series.times.anchor as f64)
-        .set("u_first_batch", series.batches.start as f64 + series.times.phase)
-        .set("u_interval", series.times.interval)
-        .set("u_first_id", series.first_id)
-        .set("u_release", series.release)
+        .set("u_anchor", batches.times.anchor as f64)
+        .set("u_first_batch", batches.numbers.start as f64 + batches.times.phase)
+        .set("u_interval", batches.times.interval)
+        .set("u_first_id", batches.first_id)
+        .set("u_release", batches.release)
         .set("u_launch", emitter.launch as u32)
         .set("u_tint", tint)
         .set("u_life", [emitter.life, emitter.life_noise])

@@ -11,14 +11,11 @@ use crate::sim::random::Salt;
 use crate::sim::spawn::clock::{DistanceAccumulator, SpawnBatches, SpawnClock, SpawnRate, SpawnTimes};
 use crate::sim::spawn::shape_table::ShapeTable;
 use crate::sim::substep::{Environment, Substep};
-use crate::sim::time::{NEVER, Nanos, SECOND, nanos, tick_around};
+use crate::sim::time::{LONGEST_REPLAY, NEVER, Nanos, SECOND, nanos, tick_around};
 use crate::sim::timeline::Timeline;
 use crate::sim::transform::EmitterTransform;
 use std::ops::Range;
 use std::sync::Arc;
-
-/// A step longer than this is not played through: only its end is, from where it decides who is alive.
-pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
 
 /// An instance's factors on its effect's own settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -232,7 +229,7 @@ impl EmitterState {
             self.span = start..start;
         }
         while self.next_span(until, false) {
-            self.take_series();
+            self.take_batches();
         }
     }
 
@@ -254,7 +251,7 @@ impl EmitterState {
     }
 
     /// A sub-step of no length at the present instant, for a release on demand.
-    pub fn pause_here(&mut self) {
+    pub fn begin_empty_substep(&mut self) {
         self.refresh();
         self.refresh_environment(self.span.end);
         self.span.start = self.span.end;
@@ -262,8 +259,8 @@ impl EmitterState {
 
     /// One batch of `count`, in a sub-step of no length.
     pub fn release_now(&mut self, count: u32) -> SpawnBatches {
-        self.pause_here();
-        self.series(SpawnTimes::once(self.now()), 0..1, count)
+        self.begin_empty_substep();
+        self.number_batches(SpawnTimes::once(self.now()), 0..1, count)
     }
 
     /// When the emitter may release.
@@ -273,13 +270,13 @@ impl EmitterState {
 
     /// The emitter's own batches in this sub-step.
     #[inline]
-    pub fn take_series(&mut self) -> Option<SpawnBatches> {
-        let (times, batches) = match self.emitter().per_distance {
+    pub fn take_batches(&mut self) -> Option<SpawnBatches> {
+        let (times, numbers) = match self.emitter().per_distance {
             Some(density) => self.batches_by_distance(density * f64::from(self.parameters.rate / self.scale()))?,
             None => self.spawn_clock.take(self.span.end, self.window().end),
         };
-        (!batches.is_empty() && !self.is_stopped && !self.emitter().has_parents())
-            .then(|| self.series(times, batches, self.batch_size()))
+        (!numbers.is_empty() && !self.is_stopped && !self.emitter().has_parents())
+            .then(|| self.number_batches(times, numbers, self.batch_size()))
     }
 
     /// The births that `keep_alive` asks for at the start of this sub-step, if so many are `alive` or due.
@@ -292,15 +289,20 @@ impl EmitterState {
         let wanted = (self.emitter().keep_alive as f32 * self.parameters.rate).round() as u64;
         let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive);
         let is_due = || start == self.window.start || tick_around(start).end == start;
-        (lacking > 0 && start < end && !self.is_stopped && self.window.contains(&start) && is_due())
-            .then(|| self.series(SpawnTimes::once(start), 0..1, lacking as u32))
+        (lacking > 0
+            && start < end
+            && !self.emitter().has_parents()
+            && !self.is_stopped
+            && self.window.contains(&start)
+            && is_due())
+        .then(|| self.number_batches(SpawnTimes::once(start), 0..1, lacking as u32))
     }
 
     /// Gives these batches their birth numbers.
     #[inline]
-    pub fn series(&mut self, times: SpawnTimes, batches: Range<u64>, release: u32) -> SpawnBatches {
-        let first_id = self.take_ids((batches.end - batches.start).wrapping_mul(u64::from(release)));
-        SpawnBatches { times, batches, release, first_id }
+    pub fn number_batches(&mut self, times: SpawnTimes, numbers: Range<u64>, release: u32) -> SpawnBatches {
+        let first_id = self.take_ids((numbers.end - numbers.start).wrapping_mul(u64::from(release)));
+        SpawnBatches { times, numbers, release, first_id }
     }
 
     pub fn next_id(&self) -> u64 {

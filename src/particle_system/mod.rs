@@ -1,4 +1,17 @@
-//! [`ParticleSystem`]: one pool, one emitter, one look.
+//! The port: the tutorials' particle system.
+//!
+//! | File | Holds | From |
+//! |---|---|---|
+//! | this one | [`ParticleSystem`], and `init` | tutorial B |
+//! | [`update`] | its three steps: move, retire, release | B |
+//! | [`lists`], [`free_list`] | the active list and the free list | B |
+//! | [`setters`] | the settings, which may change while it runs | A and B |
+//! | [`emitter`] | when particles are released, and how many | A and B |
+//! | [`launch`] | each newborn's life, place and velocity | A |
+//! | [`particle`] | [`Particle`] | A, B and C |
+//!
+//! All that the tutorials lack is in [`sim`](crate::sim). Drawing is in `src/render`: `sprite.rs`, `quad.rs` and
+//! `fixed.rs`.
 
 pub(crate) mod emitter;
 mod free_list;
@@ -6,6 +19,7 @@ pub(crate) mod launch;
 pub(crate) mod lists;
 mod particle;
 mod setters;
+mod update;
 
 pub use particle::Particle;
 
@@ -13,17 +27,15 @@ use crate::Result;
 use crate::settings::{SystemSettings, check, units};
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::{Event, EventKind, EventLog, EventMask};
-use crate::sim::motion::{block_cost, integrate};
+use crate::sim::motion::block_cost;
 use crate::sim::pool::{Pool, Record};
-use crate::sim::spawn::{Batches, release};
-use crate::sim::sub_emitters::ChildQueue;
+use crate::sim::sub_emitters::Parents;
 use crate::sim::sub_emitters::spawn_order::SpawnOrder;
 use crate::sim::sub_emitters::trail::TrailDistances;
 use crate::sim::threads::Cost;
-use crate::sim::time::{Carry, Nanos, nanos, seconds};
-use crate::sim::transform::owner::Owner;
-use crate::sim::transform::pose::{InterpolatedTransform, Pose};
-use emitter::{EmitterState, LONGEST_REPLAY};
+use crate::sim::time::{Clock, Nanos, nanos, seconds};
+use crate::sim::transform::pose::InterpolatedTransform;
+use emitter::EmitterState;
 use lists::Slot;
 use std::sync::Arc;
 
@@ -50,7 +62,7 @@ pub struct ParticleSystem {
     pub(crate) needed: EventMask,
     spawn_order: SpawnOrder,
     trail_distances: TrailDistances,
-    carry: Carry,
+    clock: Clock,
     is_paused: bool,
 }
 
@@ -82,7 +94,7 @@ impl ParticleSystem {
             needed: EventMask::default(),
             spawn_order: SpawnOrder::default(),
             trail_distances: TrailDistances::default(),
-            carry: Carry::default(),
+            clock: Clock::default(),
             is_paused: false,
         };
         system.reserve();
@@ -138,65 +150,6 @@ impl ParticleSystem {
         self.pool.reserve(((self.state.compiled.predicted * 1.34) as usize).min(self.state.capacity()));
     }
 
-    /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up.
-    ///
-    /// # Errors
-    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
-    #[doc(alias = "Move")]
-    pub fn update(&mut self, dt: f64) -> Result<()> {
-        let until = self.carry.add(self.state.now(), dt)?;
-        self.log.clear();
-        if until > self.state.now() && !self.is_paused {
-            self.play_to(until);
-        }
-        Ok(())
-    }
-
-    /// Plays to `until`, in sub-steps within which the settings are constant. `parents` have got there already.
-    pub(crate) fn advance<'a>(&mut self, until: Nanos, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
-        let mut after = Nanos::MIN;
-        let reported = self.log.events.len();
-        while self.state.next_substep(until) {
-            let series = self.state.take_series();
-            if self.state.compiled.has_optional_attributes && self.settings().look.ribbon.is_some() {
-                self.state.count_breaks();
-                let substep = self.state.substep(self.interest());
-                self.pool.strip_ends.follow(&substep, parents.clone(), after);
-                self.pool.note_the_dying(&substep);
-            }
-            if parents.clone().next().is_some() {
-                self.step_with_children(parents.clone(), std::mem::replace(&mut after, self.state.span().end));
-                continue;
-            }
-            let due = series.as_ref().map_or(0, |series| series.births());
-            let top_up = self.state.top_up(due.saturating_add(self.active_count() as u64));
-            let substep = self.state.substep(self.interest());
-
-            // Tutorial B's three steps. The dead are moved first, so that a death is reported where it happens.
-            integrate(&mut self.pool, &substep, &mut self.log);
-            self.pool.retire();
-            for series in series.into_iter().chain(top_up) {
-                release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
-            }
-        }
-        self.state.events_to_world(&mut self.log.events[reported..]);
-        self.log.sort();
-    }
-
-    /// The same three steps, for a system that is born of what `parents` report later than `after`.
-    fn step_with_children<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send, after: Nanos) {
-        let substep = self.state.substep(self.interest());
-        let mut children = ChildQueue::new(parents, after, &substep, &mut self.trail_distances, &mut self.spawn_order);
-        let room = self.pool.room(self.state.capacity());
-        let move_and_retire = || {
-            integrate(&mut self.pool, &substep, &mut self.log);
-            self.pool.retire();
-        };
-        children.cost().join(move_and_retire, || children.gather(room));
-        let births = children.release(&mut self.pool, &mut self.log);
-        self.state.take_ids(births);
-    }
-
     fn interest(&self) -> EventMask {
         self.listened.union(self.needed)
     }
@@ -206,19 +159,7 @@ impl ParticleSystem {
         block_cost(&self.state.substep(self.interest())).times(self.pool.lists.span() + 2)
     }
 
-    fn play_to(&mut self, until: Nanos) {
-        let now = self.state.span().end;
-        self.glide().into_iter().for_each(|glide| glide.begin_update(now, until));
-        let remembered = until - nanos(self.state.compiled.longest_life + 1.0);
-        if remembered - self.state.now() > LONGEST_REPLAY {
-            self.pool.clear();
-            self.state.fast_forward(remembered);
-        }
-        self.advance(until, std::iter::empty());
-        self.glide().into_iter().for_each(InterpolatedTransform::end_update);
-    }
-
-    fn glide(&mut self) -> Option<&mut InterpolatedTransform> {
+    fn linked_owner(&mut self) -> Option<&mut InterpolatedTransform> {
         self.state.transform.owner.as_mut()?.driven()
     }
 
@@ -226,52 +167,23 @@ impl ParticleSystem {
     #[doc(alias = "New_Particle")]
     pub fn release(&mut self, count: u32) {
         if self.state.span().end < 0 {
-            self.play_to(0);
+            self.update_to(0, Parents::NONE);
+            self.end_update();
         }
-        let series = self.state.release_now(count);
-        let substep = self.state.substep(self.interest());
         let reported = self.log.events.len();
-        release(&mut self.pool, Batches::SpawnBatches(series), &substep, &mut self.log);
+        let batch = self.state.release_now(count);
+        self.release_batches(batch);
         self.state.events_to_world(&mut self.log.events[reported..]);
     }
 
-    /// Bears the children of what `parents` have just released on request.
-    pub(crate) fn follow_release<'a>(&mut self, parents: impl Iterator<Item = &'a Self> + Clone + Send) {
-        self.state.pause_here();
-        let substep = self.state.substep(self.interest());
-        let children = ChildQueue::new(parents, Nanos::MIN, &substep, &mut self.trail_distances, &mut self.spawn_order);
-        let reported = self.log.events.len();
-        let births = children.release(&mut self.pool, &mut self.log);
-        self.state.events_to_world(&mut self.log.events[reported..]);
-        self.state.take_ids(births);
-    }
-
-    /// Links the emitter to an owner at `pose`, which turns and carries its position and its launch. Called again,
-    /// it moves the owner: births are spread along the way there during the next update. Particles follow only in
-    /// [local space](crate::Space::Local).
-    ///
-    /// # Errors
-    /// If the pose is not finite.
-    #[doc(alias = "Link_To_Object")]
-    pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
-        let pose = pose.checked()?;
-        self.state.transform_mut().owner.get_or_insert(Owner::at(pose)).move_to(pose);
-        Ok(self)
-    }
-
-    /// Like [`link`](Self::link), but puts the owner at `pose` at once, and lays no trail on the way there.
-    ///
-    /// # Errors
-    /// If the pose is not finite.
-    pub fn jump(&mut self, pose: Pose) -> Result<&mut Self> {
-        self.state.transform_mut().owner = Some(Owner::at(pose.checked()?));
-        Ok(self)
-    }
-
-    /// Takes the emitter off its owner.
-    pub fn unlink(&mut self) -> &mut Self {
-        self.state.transform_mut().owner = None;
-        self
+    /// Releases the children of what `parents` have just released on request.
+    pub(crate) fn release_children_now(&mut self, mut parents: Parents<'_>) {
+        self.log.clear();
+        if !parents.is_empty() {
+            self.state.begin_empty_substep();
+            self.release_children(&mut parents);
+            self.state.events_to_world(&mut self.log.events);
+        }
     }
 
     /// Freezes the clock: updates do nothing until [`resume`](Self::resume).
@@ -284,10 +196,11 @@ impl ParticleSystem {
         self.state.is_stopped = true;
     }
 
-    /// Undoes [`pause`](Self::pause) and [`stop`](Self::stop).
+    /// Undoes [`pause`](Self::pause), or if it is not paused, [`stop`](Self::stop).
     pub fn resume(&mut self) {
-        self.is_paused = false;
-        self.state.is_stopped = false;
+        if !std::mem::take(&mut self.is_paused) {
+            self.state.is_stopped = false;
+        }
     }
 
     /// Removes every particle. The clock and the emitter go on.
@@ -305,8 +218,8 @@ impl ParticleSystem {
         self.log.clear();
         self.trail_distances.clear();
         self.state.rewind(origin);
-        self.glide().into_iter().for_each(InterpolatedTransform::restart);
-        self.carry = Carry::default();
+        self.linked_owner().into_iter().for_each(InterpolatedTransform::restart);
+        self.clock = Clock::default();
     }
 
     /// Restarts, and plays to `time` seconds.
@@ -316,7 +229,9 @@ impl ParticleSystem {
     pub fn seek(&mut self, time: f64) -> Result<()> {
         check::argument("time", time, &units::TIME)?;
         self.restart();
-        self.play_to(nanos(time));
+        self.skip_ahead(nanos(time));
+        self.update_to(nanos(time), Parents::NONE);
+        self.end_update();
         self.log.clear();
         Ok(())
     }

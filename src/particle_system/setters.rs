@@ -1,8 +1,9 @@
-//! The tutorials' setters. Each is a short way to say one [`ParticleSystem::edit`].
+//! The tutorials' setters, each a short way to say one [`ParticleSystem::edit`], and tutorial A's link to an owner.
 
 use crate::asset::Texture;
 use crate::settings::{Color, Curve, Shape, ShapeKind};
-use crate::{ParticleSystem, Result};
+use crate::sim::transform::owner::Owner;
+use crate::{ParticleSystem, Pose, Result};
 
 /// Each setter takes effect at once, and returns the system, so that calls can be chained.
 ///
@@ -129,5 +130,33 @@ impl ParticleSystem {
     #[doc(alias = "setTexture", alias = "Bind_Texture")]
     pub fn set_texture(&mut self, texture: Texture) -> Result<&mut Self> {
         self.edit(|system| system.look.texture = texture)
+    }
+
+    /// Links the emitter to an owner at `pose`, which turns and carries its position and its launch. Called again,
+    /// it moves the owner: births are spread along the way there during the next update. Particles follow only in
+    /// [local space](crate::Space::Local).
+    ///
+    /// # Errors
+    /// If the pose is not finite.
+    #[doc(alias = "Link_To_Object")]
+    pub fn link(&mut self, pose: Pose) -> Result<&mut Self> {
+        let pose = pose.checked()?;
+        self.state.transform_mut().owner.get_or_insert(Owner::at(pose)).move_to(pose);
+        Ok(self)
+    }
+
+    /// Like [`link`](Self::link), but puts the owner at `pose` at once, and lays no trail on the way there.
+    ///
+    /// # Errors
+    /// If the pose is not finite.
+    pub fn jump(&mut self, pose: Pose) -> Result<&mut Self> {
+        self.state.transform_mut().owner = Some(Owner::at(pose.checked()?));
+        Ok(self)
+    }
+
+    /// Takes the emitter off its owner.
+    pub fn unlink(&mut self) -> &mut Self {
+        self.state.transform_mut().owner = None;
+        self
     }
 }

@@ -45,16 +45,6 @@ impl Cost {
             items.iter_mut().enumerate().map(|(index, item)| work(index, item)).collect()
         }
     }
-
-    /// Does both, side by side if this is worth sharing.
-    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        if self.is_worth_sharing() {
-            rayon::join(first, second);
-        } else {
-            first();
-            second();
-        }
-    }
 }
 
 impl std::iter::Sum for Cost {

@@ -9,6 +9,8 @@ pub(crate) type Nanos = i64;
 pub(crate) const SECOND: Nanos = 1_000_000_000;
 /// Later than any instant, with room to add to it.
 pub(crate) const NEVER: Nanos = Nanos::MAX / 2;
+/// A longer step than this skips ahead, and simulates only its last stretch.
+pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
 /// Ticks a second, for forces with no closed form and for ramps.
 const TICKS: i128 = 60;
 
@@ -49,12 +51,18 @@ pub(crate) fn tick_around(instant: Nanos) -> std::ops::Range<Nanos> {
     tick(index)..tick(index + 1)
 }
 
-/// Turns the lengths of frames into instants, carrying the part of a nanosecond that each leaves over.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Carry(f64);
+/// Where to start simulating a very long `step`, if nothing has a trace for longer than `memory`. None if the step is
+/// short enough to be played through.
+pub(crate) fn replay_start(step: std::ops::Range<Nanos>, memory: Nanos) -> Option<Nanos> {
+    Some(step.end - memory - SECOND).filter(|start| start - step.start > LONGEST_REPLAY)
+}
 
-impl Carry {
-    pub fn add(&mut self, now: Nanos, dt: f64) -> Result<Nanos> {
+/// Turns the seconds of each frame into whole nanoseconds. The fraction that is left over goes to the next frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock(f64);
+
+impl Clock {
+    pub fn step(&mut self, now: Nanos, dt: f64) -> Result<Nanos> {
         check::argument("dt", dt, &units::TIME)?;
         if seconds(now) + dt > limits::TIME {
             return Err(Error::setting("dt", format!("takes the clock past its limit of {} s", limits::TIME)));
@@ -62,6 +70,6 @@ impl Carry {
         let exact = dt * 1e9 + self.0;
         let whole = exact.round_ties_even().max(0.0);
         self.0 = exact - whole;
-        Ok(now + whole as Nanos)
+        Ok(whole as Nanos)
     }
 }

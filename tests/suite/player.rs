@@ -1,8 +1,9 @@
-//! Releases on request, copies of a player, and its moves between the CPU and the GPU.
+//! One running effect, as an instance and as a player: seeking, editing, releases on request, copies, and moves
+//! between the CPU and the GPU.
 
 use crate::support::gl::Host;
 use crate::support::*;
-use gnist::{Blend, EventKind, Player, Renderer, Scene, View};
+use gnist::{Blend, EventKind, ParticleSystem, Player, Pose, Renderer, Scene, Spawn, View, World};
 
 const SPRAY: &str = "emitter = { rate = 300, life = 2, speed = 3, spread = 40, tint = '#ff8000' }\nforces.drag = 1";
 
@@ -128,4 +129,86 @@ fn a_system_that_is_renamed_with_its_seed_name_keeps_its_particles_and_its_rando
     assert_eq!(positions(&edited, 0), positions(&before, 0));
     assert_ne!(positions(&other, 0), positions(&before, 0));
     assert_eq!(positions(&other, 1), positions(&before, 1));
+}
+
+#[test]
+fn an_instance_in_a_world_seeks_and_is_edited_and_leaves_the_others_alone() {
+    let effect = effect("emitter = { rate = 10, life = 9, velocity = [1, 0, 0] }");
+    let mut world = World::new();
+    let [edited, other] =
+        [0; 2].map(|_| world.spawn(&effect, Spawn::at(Pose::at([0.0, 5.0, 0.0])).scale(2.0)).unwrap());
+    let instance = world.get_mut(edited).unwrap();
+    instance.seek(2.05).unwrap();
+    let add_a_twin = |scene: &mut Scene| {
+        scene.systems[0].forces.gravity = [0.0, -1.0, 0.0];
+        let mut twin = scene.systems[0].clone();
+        twin.name = "twin".into();
+        scene.systems.push(twin);
+    };
+    instance.edit(add_a_twin).unwrap();
+    world.update(1.0).unwrap();
+
+    let oldest = |handle, system| world.get(handle).unwrap().particles(system).next().unwrap().position;
+    assert_at(oldest(edited, 0), [2.0 * 3.05, 5.0 - 1.0, 0.0], 1e-4);
+    assert_at(oldest(edited, 1), [2.0 * 0.95, 5.0 - 0.95 * 0.95, 0.0], 1e-4);
+    assert_at(oldest(other, 0), [2.0, 5.0, 0.0], 1e-4);
+}
+
+#[test]
+fn an_edit_keeps_the_seed_that_an_instance_was_spawned_with() {
+    let mut world = World::new();
+    let [edited, other] = [0; 2].map(|_| world.spawn(&effect(SPRAY), Spawn::at(Pose::at([0.0; 3])).seed(7)).unwrap());
+    world.get_mut(edited).unwrap().edit(|scene| scene.title = "another".into()).unwrap();
+    world.update(0.5).unwrap();
+    let [edited, other] = [edited, other].map(|handle| world.get(handle).unwrap().particles(0));
+    pairs(edited, other).for_each(|(edited, other)| assert_eq!(edited, other));
+}
+
+#[test]
+fn an_instances_objects_are_moved_in_its_own_space_and_it_can_be_listened_to_alone() {
+    let effect = effect("emitter = { owner = 'hand', start = 0.5 }\n[[object]]\nname = 'hand'");
+    let mut world = World::new();
+    let spawn = Spawn::at(Pose::at([10.0, 0.0, 0.0]).facing([1.0, 0.0, 0.0])).scale(3.0);
+    let [listened, _] = [0; 2].map(|_| world.spawn(&effect, spawn).unwrap());
+    world.get_mut(listened).unwrap().listen(EventKind::Birth).move_object("hand", Pose::at([0.0, 1.0, 0.0])).unwrap();
+    world.update(1.0).unwrap();
+    let [birth] = world.events() else { panic!("{:?}", world.events()) };
+    assert_eq!(birth.instance, listened);
+    assert_at(birth.event.position, [13.0, 0.0, 0.0], 1e-5);
+}
+
+#[test]
+fn resume_undoes_a_pause_before_a_stop_in_a_player_and_in_a_system() {
+    let mut player = player("emitter = { rate = 10, life = 9 }");
+    let mut system = ParticleSystem::with_settings(player.scene().systems[0].clone()).unwrap();
+    player.stop();
+    player.pause();
+    system.stop();
+    system.pause();
+    for (time, alive) in [(1.05, 0), (2.1, 11)] {
+        player.resume();
+        system.resume();
+        player.update(1.05).unwrap();
+        system.update(1.05).unwrap();
+        assert_eq!(
+            [(player.time(), player.active_count()), (system.time(), system.active_count())],
+            [(time, alive); 2]
+        );
+    }
+}
+
+#[test]
+fn a_player_that_is_moved_or_tinted_leaves_the_gpu_with_its_particles() {
+    let host = Host::new();
+    let renderer = Renderer::new(host.gl.clone()).unwrap();
+    let mut expected = player(SPRAY);
+    if let Some(mut found) = on_gpu(SPRAY, &renderer) {
+        for player in [&mut found, &mut expected] {
+            play(player, 0.5, 60.0);
+            player.set_speed(2.0).unwrap().jump_to(Pose::at([1.0, 2.0, 3.0])).unwrap();
+            play(player, 0.5, 60.0);
+        }
+        assert_mentions(found.cpu_reason(0).unwrap(), &["moved"]);
+        assert_alike(&found, &expected);
+    }
 }

@@ -125,21 +125,21 @@ functions! {
     fn(&ParticleSystem) -> Vec<Event> = |system| system.events().collect();
 
     fn(Scene) -> Result<Player> = Player::new;
-    fn(&Player) -> &Scene = Player::scene;
+    fn(&Player) -> &Scene = |player| player.scene();
     fn(&mut Player, fn(&mut Scene)) -> Result<&mut Player> = Player::edit;
     for<'a> fn(&'a mut Player, &str, Pose) -> Result<&'a mut Player> = Player::move_object;
     for<'a> fn(&'a mut Player, &Renderer) -> Result<&'a mut Player> = Player::use_gpu;
     fn(&mut Player, f64) -> Result<()> = Player::update, Player::seek;
     fn(&mut Player) = Player::pause, Player::stop, Player::resume, Player::clear, Player::restart;
     fn(&mut Player, EventKind) -> &mut Player = Player::listen;
-    fn(&Player) -> f64 = Player::time;
-    fn(&Player) -> usize = Player::active_count;
-    fn(&Player) -> bool = Player::is_finished;
-    fn(&Player) -> &[Event] = Player::events;
+    fn(&Player) -> f64 = |player| player.time();
+    fn(&Player) -> usize = |player| player.active_count();
+    fn(&Player) -> bool = |player| player.is_finished();
+    fn(&Player) -> &[Event] = |player| player.events();
     fn(&Player) -> Color = Player::background;
     fn(&Player, usize) -> Option<&'static str> = Player::cpu_reason;
     fn(&Player, usize) -> Vec<Particle> = |player, system| player.particles(system).collect();
-    fn(&Player, &mut Renderer, &View) -> Result<DrawReport> = Player::draw;
+    fn(&Player, &mut Renderer, &View) -> Result<DrawReport> = |player, renderer, view| player.draw(renderer, view);
 
     fn(Arc<glow::Context>) -> Result<Renderer> = Renderer::new;
     fn(&mut Renderer, Mode) -> Result<&mut Renderer> = Renderer::set_mode;

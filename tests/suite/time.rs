@@ -21,7 +21,7 @@ fn pause_stop_and_clear_are_three_things() {
     stopped.stop();
     cleared.clear();
     [&mut paused, &mut stopped, &mut cleared].into_iter().for_each(|player| play(player, 0.3, 60.0));
-    assert_eq!([&paused, &stopped, &cleared].map(gnist::Player::active_count), [100, 70, 30]);
+    assert_eq!([&paused, &stopped, &cleared].map(|player| player.active_count()), [100, 70, 30]);
     assert_near(paused.time(), 2.005, 1e-8);
 
     play(&mut stopped, 1.0, 60.0);

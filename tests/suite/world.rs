@@ -133,7 +133,6 @@ proptest! {
     }
 }
 
-/// A few births a step take another way into the pool in an instance than in a player.
 #[test]
 fn an_instance_with_few_births_gives_a_players_particles() {
     let change = "change = [{ at = 2, emitter.speed = 1 }, { at = 3, ramp = 0.5, forces.drag = 30, emitter.position = [1, 0, 0] }]";
@@ -152,16 +151,27 @@ fn an_instance_with_few_births_gives_a_players_particles() {
 }
 
 #[test]
-fn turbulence_goes_with_the_instance() {
-    let effect = effect("emitter = { release = 50, life = 9, shape.kind = 'sphere' }\nforces.turbulence.strength = 3");
-    let mut world = World::new();
-    let pose = Pose::at([5.0, -2.0, 1.0]).facing([1.0, 0.0, 0.0]);
-    let [plain, placed] =
-        [Spawn::at(ORIGIN), Spawn::at(pose).scale(2.0)].map(|it| world.spawn(&effect, it.seed(1)).unwrap());
-    run(&mut world, 1.0);
-    for (plain, placed) in pairs(particles(&world, plain, 0), particles(&world, placed, 0)) {
-        let [x, y, z] = plain.position.map(|it| 2.0 * f64::from(it));
-        assert_at(placed.position, [5.0 + y, -2.0 - x, 1.0 + z], 1e-3);
+fn every_force_goes_with_the_instance() {
+    for force in [
+        "turbulence.strength = 3",
+        "radial = 2\nforces.tangential = 3",
+        "orbit = { radius = 1, speed = 90 }",
+        "vortex = [{ position = [1, 0, 0], lift = 1 }]",
+        "attractor = [{ position = [0, 3, 0], strength = 5, radius = 1 }]",
+        "wind = [4, 0, 1]\nforces.drag = 2\nforces.max_speed = 1",
+        "wind = [4, 0, 1]\nforces.drag = 2\nforces.speed_by_age = [1, 9]",
+    ] {
+        let effect = effect(&format!("emitter = {{ release = 50, life = 9, shape.kind = 'sphere' }}\nforces.{force}"));
+        let mut world = World::new();
+        let pose = Pose::at([5.0, -2.0, 1.0]).facing([1.0, 0.0, 0.0]);
+        let [plain, placed] =
+            [Spawn::at(ORIGIN), Spawn::at(pose).scale(2.0)].map(|it| world.spawn(&effect, it.seed(1)).unwrap());
+        run(&mut world, 1.0);
+        for (plain, placed) in pairs(particles(&world, plain, 0), particles(&world, placed, 0)) {
+            let [x, y, z] = plain.position.map(|it| 2.0 * f64::from(it));
+            assert_ne!(plain.velocity, [0.0; 3], "{force}");
+            assert_at(placed.position, [5.0 + y, -2.0 - x, 1.0 + z], 1e-3);
+        }
     }
 }
 

@@ -107,9 +107,9 @@ impl Benchmark {
         self.headless.offscreen.iter().for_each(|offscreen| offscreen.renderer.gl.finish());
     }
 
-    fn players(&self) -> Vec<&crate::Player> {
+    fn instances(&self) -> Vec<&crate::Instance> {
         match &self.world {
-            Some(world) => world.iter().map(|(_, instance)| &instance.player).collect(),
+            Some(world) => world.iter().map(|(_, instance)| instance).collect(),
             None => vec![&self.headless.player],
         }
     }
@@ -127,7 +127,7 @@ fn report(arguments: &BenchArgs, flags: &Flags, benchmark: &Benchmark, samples: 
     let draw = median(|sample| sample.draw);
     let frame = median(|sample| sample.step + sample.draw);
     let offscreen = benchmark.headless.offscreen.as_ref();
-    let memory: Vec<_> = benchmark.players().into_iter().map(crate::Player::memory).collect();
+    let memory: Vec<_> = benchmark.instances().into_iter().map(crate::Instance::memory).collect();
     let splatter = |offscreen: &OffscreenTarget| {
         let is_on_cpu = flags.sim == Simulation::Cpu && flags.style().splats_on_cpu(&offscreen.renderer.gl.driver);
         if is_on_cpu { Splatter::Cpu } else { Splatter::Compute }.to_string()

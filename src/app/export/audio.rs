@@ -1,8 +1,8 @@
 //! A scene's sound. Each bang is synthesised, mixed as it reaches the camera (later and fainter with distance, and from
 //! its side), and recorded to a WAV file.
 
-use super::sounds::Cue;
 use super::temp_file::TempFile;
+use crate::effect::cues::SoundCue;
 use crate::sim::Vec3;
 use crate::sim::random::fraction;
 use crate::sim::time::seconds;
@@ -29,7 +29,7 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub fn new(cue: &Cue, camera: &Camera, rate: u32) -> Self {
+    pub fn new(cue: &SoundCue, camera: &Camera, rate: u32) -> Self {
         let offset = cue.position - Vec3::from(camera.eye);
         let side = (offset.dot(&camera.axes()[0]) / offset.norm().max(1e-6)).clamp(-1.0, 1.0);
         // Volume is as heard from the camera's target, so a scene sounds the same at any scale.
@@ -42,7 +42,7 @@ impl Voice {
     }
 }
 
-fn arrival(cue: &Cue, camera: &Camera) -> f64 {
+fn arrival(cue: &SoundCue, camera: &Camera) -> f64 {
     seconds(cue.at) + f64::from((cue.position - Vec3::from(camera.eye)).norm()) / SPEED_OF_SOUND
 }
 
@@ -60,7 +60,7 @@ impl Mixer {
     }
 
     /// Whether there is room for `cue`, and some of it is still to be heard.
-    pub fn wants(&self, cue: &Cue, camera: &Camera) -> bool {
+    pub fn wants(&self, cue: &SoundCue, camera: &Camera) -> bool {
         let end = arrival(cue, camera) + f64::from(sound_length(cue.sound.kind));
         self.voices.len() < MOST_VOICES && end * f64::from(self.rate) > self.cursor as f64
     }

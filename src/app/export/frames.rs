@@ -2,8 +2,8 @@
 
 use crate::gl::CallerState;
 use crate::gpu::GpuPool;
-use crate::particle_system::emitter::LONGEST_REPLAY;
 use crate::settings::{check, units};
+use crate::sim::time::LONGEST_REPLAY;
 use crate::sim::time::{Nanos, SECOND, nanos, seconds};
 use crate::{Player, Result};
 
@@ -22,7 +22,7 @@ impl Player {
     pub(crate) fn frames_to(&mut self, time: f64, fps: f64) -> Result<impl Iterator<Item = Nanos> + use<>> {
         check::argument("time", time, &units::TIME)?;
         let until = nanos(time);
-        self.skip_the_forgotten(until);
+        self.skip_ahead(until);
         // Long before the end, whole seconds do as well as frames, and are quicker.
         let now = self.now;
         let framed_from = (until - LONGEST_REPLAY).max(now);

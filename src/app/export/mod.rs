@@ -13,7 +13,6 @@ mod frames;
 mod looping;
 mod offscreen;
 pub mod progress;
-pub mod sounds;
 pub mod temp_file;
 
 pub use formats::{ExportFormat, has_extension};

@@ -113,7 +113,8 @@ impl Playback {
         if scene.camera != self.player.scene().camera {
             self.camera = scene.camera.clone();
         }
-        self.player.set_scene(self.seeded(scene))?;
+        let scene = self.seeded(scene);
+        self.player.set_scene(scene)?;
         let time = self.time();
         if self.is_paused && time <= LONGEST_REPLAY {
             self.player.restart();

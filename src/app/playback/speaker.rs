@@ -2,7 +2,7 @@
 
 use crate::Camera;
 use crate::app::export::audio::{Mixer, Voice};
-use crate::app::export::sounds::Cue;
+use crate::effect::cues::SoundCue;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 use std::cell::LazyCell;
@@ -26,7 +26,7 @@ impl Speaker {
     }
 
     /// Plays `cue` as if the scene's clock stood at `time` now.
-    pub fn play(&self, cue: &Cue, camera: &Camera, time: f64) {
+    pub fn play(&self, cue: &SoundCue, camera: &Camera, time: f64) {
         let Some(AudioOutput { mixer, .. }) = &*self.0 else { return };
         let rate = {
             let mut mixer = lock(mixer);

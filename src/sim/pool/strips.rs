@@ -1,17 +1,18 @@
 //! Which of a ribbon's strips a particle joins, and where each strip's emitter has got to since its last birth.
 
 use super::{Pool, Record};
+use crate::limits;
 use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::lists::Slot;
 use crate::settings::{ShapeKind, Trigger};
 use crate::sim::Vec3;
 use crate::sim::motion::analytic::Segment;
 use crate::sim::simd::Mask;
+use crate::sim::sub_emitters::Parents;
 use crate::sim::substep::Substep;
 use crate::sim::time::{Nanos, nanos, seconds_f32};
 use crate::sim::transform::CLEAR_OF_JUMP;
 use crate::sim::transform::owner::Owner;
-use crate::{ParticleSystem, limits};
 use nalgebra::Point3;
 use std::collections::HashMap;
 
@@ -109,13 +110,8 @@ impl StripEnds {
         self.0.clear();
     }
 
-    /// Follows the emitter, or what `parents` flew later than `after`, to the end of the sub-step.
-    pub(crate) fn follow<'a>(
-        &mut self,
-        substep: &Substep<'_>,
-        parents: impl Iterator<Item = &'a ParticleSystem>,
-        after: Nanos,
-    ) {
+    /// Follows the emitter, or the particles of its `parents`, to the end of the sub-step.
+    pub(crate) fn follow(&mut self, substep: &Substep<'_>, parents: Parents<'_>) {
         let Substep { state, emitter, .. } = *substep;
         let forgotten = substep.to - nanos(state.compiled.longest_life);
         self.0.retain(|_, ends| ends.head.at >= forgotten);
@@ -143,8 +139,9 @@ impl StripEnds {
                 head(end),
             );
         }
-        for (source, parent) in parents.enumerate() {
-            for track in parent.log.trail_segments.iter().filter(|track| track.after.max(after) < track.until.min(end))
+        for (source, parent) in parents.iter().enumerate() {
+            for track in
+                parent.log.trail_segments.iter().filter(|track| track.after.max(parents.after) < track.until.min(end))
             {
                 let head = |at: Nanos| {
                     let mut segment = track.in_world(&parent.state, at);

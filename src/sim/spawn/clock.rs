@@ -47,7 +47,8 @@ impl SpawnTimes {
 #[derive(Clone, Debug)]
 pub(crate) struct SpawnBatches {
     pub times: SpawnTimes,
-    pub batches: Range<u64>,
+    /// Which of the `times` they are.
+    pub numbers: Range<u64>,
     /// Particles in each.
     pub release: u32,
     /// The birth number of the first batch's first particle.
@@ -56,14 +57,14 @@ pub(crate) struct SpawnBatches {
 
 impl SpawnBatches {
     pub fn births(&self) -> u64 {
-        (self.batches.end - self.batches.start).saturating_mul(u64::from(self.release))
+        (self.numbers.end - self.numbers.start).saturating_mul(u64::from(self.release))
     }
 
     /// Leaves out the batches that are born at or before `instant`.
     pub fn skip_through(&mut self, instant: Nanos) {
-        let first = self.times.count_through(instant).clamp(self.batches.start, self.batches.end);
-        self.first_id = self.first_id.wrapping_add((first - self.batches.start).wrapping_mul(u64::from(self.release)));
-        self.batches.start = first;
+        let first = self.times.count_through(instant).clamp(self.numbers.start, self.numbers.end);
+        self.first_id = self.first_id.wrapping_add((first - self.numbers.start).wrapping_mul(u64::from(self.release)));
+        self.numbers.start = first;
     }
 }
 

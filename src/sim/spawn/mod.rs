@@ -1,4 +1,7 @@
-//! Births: a block at a time, launched, advanced by the rest of the sub-step, and linked into the pool if still alive.
+//! The third step of an update: births, a block at a time.
+//!
+//! Each newborn is launched at its own instant, and moved through the rest of the sub-step. If it is still alive then,
+//! it is linked into the pool.
 
 pub(crate) mod clock;
 pub(crate) mod shape;
@@ -30,7 +33,7 @@ const WAVE: usize = 32;
 /// Batches of one size, in order of birth.
 pub(crate) enum Batches<'a> {
     /// An emitter's own.
-    SpawnBatches(SpawnBatches),
+    Own(SpawnBatches),
     /// One for each event of the parents.
     Children { child_spawns: &'a [ChildSpawn], release: u32, first_id: u64 },
 }
@@ -39,7 +42,7 @@ impl Batches<'_> {
     #[inline(always)]
     fn instant(&self, batch: u64) -> Nanos {
         match self {
-            Self::SpawnBatches(series) => series.times.instant(series.batches.start + batch),
+            Self::Own(own) => own.times.instant(own.numbers.start + batch),
             Self::Children { child_spawns, .. } => child_spawns[batch as usize].at,
         }
     }
@@ -51,7 +54,7 @@ impl Batches<'_> {
 
     fn frame(&self, batch: u64, substep: &Substep<'_>) -> EmitterFrame {
         match self {
-            Self::SpawnBatches(_) => substep.state.frame(self.instant(batch)),
+            Self::Own(_) => substep.state.frame(self.instant(batch)),
             Self::Children { child_spawns, .. } => child_spawns[batch as usize].frame(substep),
         }
     }
@@ -64,18 +67,18 @@ impl Batches<'_> {
 }
 
 /// Releases `batches` in order until the pool is full. The rest are dropped.
-pub(crate) fn release(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
+pub(crate) fn spawn(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
     if substep.interest.has(EventKind::Burst) {
-        announce(&batches, substep, log);
+        report_bursts(&batches, substep, log);
     }
-    if let (Batches::SpawnBatches(series), false) = (&mut batches, substep.interest.has_particles()) {
-        series.skip_through(substep.last_expired_birth());
+    if let (Batches::Own(own), false) = (&mut batches, substep.interest.has_particles()) {
+        own.skip_through(substep.last_expired_birth());
     }
-    let extent = batches.extent();
+    let counts = batches.counts();
     let capacity = substep.state.capacity();
-    let mut births = 0..extent.batches.saturating_mul(u64::from(extent.release)).min(substep.state.most_births());
+    let mut births = 0..counts.batches.saturating_mul(u64::from(counts.release)).min(substep.state.most_births());
     if BIRTH_COST.times(fitting(&births, pool.room(capacity))).is_worth_sharing() {
-        release_on_all_threads(pool, &batches, &mut births, substep, log);
+        spawn_on_all_threads(pool, &batches, &mut births, substep, log);
     }
     with_scratch(|Scratch { block, newborns, parents, integrator }| {
         while let count @ 1.. = fitting(&births, pool.room(capacity).min(BLOCK)) {
@@ -92,7 +95,7 @@ fn fitting(births: &Range<u64>, room: usize) -> usize {
 }
 
 /// Takes from the start of `births`, for as long as many at a time fit.
-fn release_on_all_threads(
+fn spawn_on_all_threads(
     pool: &mut Pool,
     batches: &Batches<'_>,
     births: &mut Range<u64>,
@@ -140,10 +143,10 @@ struct BatchCounts {
 }
 
 impl Batches<'_> {
-    fn extent(&self) -> BatchCounts {
+    fn counts(&self) -> BatchCounts {
         match *self {
-            Self::SpawnBatches(SpawnBatches { ref batches, release, first_id, .. }) => {
-                BatchCounts { batches: batches.end - batches.start, release, first_id }
+            Self::Own(SpawnBatches { ref numbers, release, first_id, .. }) => {
+                BatchCounts { batches: numbers.end - numbers.start, release, first_id }
             }
             Self::Children { child_spawns, release, first_id } => {
                 BatchCounts { batches: child_spawns.len() as u64, release, first_id }
@@ -152,8 +155,8 @@ impl Batches<'_> {
     }
 }
 
-fn announce(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
-    let BatchCounts { batches: count, release, first_id } = batches.extent();
+fn report_bursts(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
+    let BatchCounts { batches: count, release, first_id } = batches.counts();
     for batch in 0..if release == 0 { 0 } else { count.min(limits::EVENTS as u64) } {
         let at = batches.instant(batch);
         let frame = batches.frame(batch, substep);
@@ -173,13 +176,13 @@ struct Spawner<'a> {
 }
 
 impl Spawner<'_> {
-    /// Bears the `count` particles that come after the first `done`.
+    /// Makes the `count` particles that come after the first `done`.
     fn spawn(&mut self, done: u64, count: usize, newborns: &mut Newborns, log: &mut EventLog) {
         let substep = self.substep;
         let count = count.min(BLOCK);
         newborns.is_tinted = substep.emitter.tint != Color::WHITE || substep.state.settings().look.inherit_color;
         newborns.has_optional_attributes = substep.state.compiled.has_optional_attributes;
-        self.enrol(done, count, newborns);
+        self.copy_from_batches(done, count, newborns);
         vectorised(
             #[inline(always)]
             || {
@@ -219,8 +222,8 @@ impl Spawner<'_> {
     }
 
     /// Notes what each takes from its batch: its instant, its numbers, its tint and its parent.
-    fn enrol(&mut self, done: u64, count: usize, newborns: &mut Newborns) {
-        let BatchCounts { release, first_id, .. } = self.batches.extent();
+    fn copy_from_batches(&mut self, done: u64, count: usize, newborns: &mut Newborns) {
+        let BatchCounts { release, first_id, .. } = self.batches.counts();
         self.block.count = count;
         self.block.release = release;
         let mut index = (done % u64::from(release)) as u32;
@@ -274,7 +277,7 @@ impl Spawner<'_> {
             for (batch, lanes) in self.runs(done, count) {
                 self.batches.frame(batch, substep).apply(motions, lanes);
             }
-        } else if let Batches::SpawnBatches(_) = self.batches {
+        } else if let Batches::Own(_) = self.batches {
             substep.state.frame(self.block.births[0]).apply(motions, 0..count);
         } else {
             substep.state.frame_on_parent(self.block.births[0]).apply(motions, 0..count);

@@ -9,7 +9,7 @@ pub(crate) mod trail;
 use super::events::{EventLog, Identity, RawEvent};
 use super::pool::Pool;
 use super::spawn::clock::SpawnTimes;
-use super::spawn::{Batches, release};
+use super::spawn::{Batches, spawn};
 use super::substep::Substep;
 use super::threads::Cost;
 use super::time::Nanos;
@@ -25,6 +25,62 @@ use trail::{TrailDistances, first_phase};
 const SPAWN_COST: Cost = Cost(50);
 /// Where the pool has room for more, about so many are gathered at a time.
 const MOST_GATHERED: f64 = 262_144.0;
+
+/// The systems that one system is born from. They have been updated already, and their logs hold their events.
+#[derive(Clone, Copy)]
+pub(crate) struct Parents<'a> {
+    systems: ParentSystems<'a>,
+    /// Their events up to this instant have had their children.
+    pub after: Nanos,
+}
+
+#[derive(Clone, Copy)]
+enum ParentSystems<'a> {
+    Listed(&'a [&'a ParticleSystem]),
+    /// By their indices in a list from which the child is borrowed. This needs no allocation.
+    Around {
+        before: &'a [ParticleSystem],
+        after: &'a [ParticleSystem],
+        indices: &'a [usize],
+    },
+}
+
+impl<'a> Parents<'a> {
+    pub const NONE: Self = Self::listed(&[]);
+
+    pub const fn listed(systems: &'a [&'a ParticleSystem]) -> Self {
+        Self { systems: ParentSystems::Listed(systems), after: Nanos::MIN }
+    }
+
+    /// Borrows the system number `child`, and its parents, which have these `indices`.
+    pub fn split(
+        systems: &'a mut [ParticleSystem],
+        child: usize,
+        indices: &'a [usize],
+    ) -> (&'a mut ParticleSystem, Self) {
+        let (before, rest) = systems.split_at_mut(child);
+        let (child, after) = rest.split_first_mut().expect("the child is one of the systems");
+        (child, Self { systems: ParentSystems::Around { before, after, indices }, after: Nanos::MIN })
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.get(0).is_none()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = &'a ParticleSystem> {
+        (0..).map_while(move |number| self.get(number))
+    }
+
+    fn get(self, number: usize) -> Option<&'a ParticleSystem> {
+        match self.systems {
+            ParentSystems::Listed(systems) => systems.get(number).copied(),
+            ParentSystems::Around { before, after, indices } => {
+                let index = *indices.get(number)?;
+                before.get(index).or_else(|| after.get(index - before.len() - 1))
+            }
+        }
+    }
+}
 
 /// One event of one parent.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,31 +111,28 @@ impl ChildSpawn {
 }
 
 /// The children that are due in one sub-step.
-pub(crate) struct ChildQueue<'a, P> {
-    parents: P,
+pub(crate) struct ChildQueue<'a> {
+    parents: Parents<'a>,
     substep: &'a Substep<'a>,
     /// The instants that have yet to be gathered.
     time: Range<Nanos>,
     distances: &'a TrailDistances,
     order: &'a mut SpawnOrder,
-    /// Whether `order` holds some that have yet to be released.
-    has_gathered: bool,
-    /// How many were released before those.
+    /// How many batches have been released.
     released: u64,
     /// The fewest that the next stretch should hold. It doubles, so that there are few stretches.
     fewest: f64,
 }
 
-impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQueue<'a, P> {
-    /// For the events of `parents` that are later than `after`, to the end of the sub-step.
+impl<'a> ChildQueue<'a> {
     pub fn new(
-        parents: P,
-        after: Nanos,
+        parents: Parents<'a>,
         substep: &'a Substep<'a>,
         distances: &'a mut TrailDistances,
         order: &'a mut SpawnOrder,
     ) -> Self {
-        distances.measure(parents.clone(), after, substep);
+        distances.measure(parents, substep);
+        let after = parents.after;
         let window = substep.state.window();
         // Children that start at 0 are also born while their parents prewarm.
         let start = if substep.emitter.start > 0.0 { window.start.max(after + 1) } else { after + 1 };
@@ -89,7 +142,6 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
             time: start..window.end.min(substep.to + 1),
             distances,
             order,
-            has_gathered: false,
             released: 0,
             fewest: 0.0,
         };
@@ -98,15 +150,8 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         queue
     }
 
-    pub fn cost(&self) -> Cost {
-        SPAWN_COST.times(self.expected() as usize)
-    }
-
     /// Gathers the next stretch of time, which is about long enough to fill `room` slots.
-    pub fn gather(&mut self, room: usize) {
-        if !self.wants_more(room) {
-            return;
-        }
+    fn gather(&mut self, room: usize) {
         let wanted = (room as f64 / f64::from(self.substep.emitter.release.max(1))).min(MOST_GATHERED).max(self.fewest);
         let expected = self.expected();
         let left_for_later = (self.length() as f64 * (1.0 - wanted / expected.max(wanted))) as Nanos;
@@ -114,7 +159,6 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         let time = std::mem::replace(&mut self.time.start, end)..end;
         self.fewest *= 2.0;
 
-        self.has_gathered = true;
         let spread = time.start.max(self.substep.from)..time.end;
         let sources = self.sources(time);
         if !SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing() {
@@ -135,19 +179,14 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
     pub fn release(mut self, pool: &mut Pool, log: &mut EventLog) -> u64 {
         let state = self.substep.state;
         let each = state.emitter().release;
-        loop {
+        while self.wants_more(pool.room(state.capacity())) {
+            self.gather(pool.room(state.capacity()));
             let child_spawns = &self.order.sorted;
-            if std::mem::take(&mut self.has_gathered) && !child_spawns.is_empty() {
-                let first_id = state.next_id().wrapping_add(self.released.wrapping_mul(each.into()));
-                release(pool, Batches::Children { child_spawns, release: each, first_id }, self.substep, log);
-                self.released += child_spawns.len() as u64;
-            }
-            let room = pool.room(state.capacity());
-            if !self.wants_more(room) {
-                return self.released.wrapping_add(self.count_the_rest()).wrapping_mul(each.into());
-            }
-            self.gather(room);
+            let first_id = state.next_id().wrapping_add(self.released.wrapping_mul(each.into()));
+            spawn(pool, Batches::Children { child_spawns, release: each, first_id }, self.substep, log);
+            self.released += child_spawns.len() as u64;
         }
+        self.released.wrapping_add(self.count_the_rest()).wrapping_mul(each.into())
     }
 
     /// A burst is reported even if it is dropped.
@@ -162,10 +201,10 @@ impl<'a, 'p: 'a, P: Iterator<Item = &'p ParticleSystem> + Clone + Send> ChildQue
         if self.time.is_empty() { 0 } else { self.sources(self.time.clone()).map(|source| source.count()).sum() }
     }
 
-    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = ParentEvents<'a>> + use<'a, 'p, P> {
+    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = ParentEvents<'a>> + use<'a> {
         let state = self.substep.state;
         let spawn_times = &self.distances.spawn_times;
-        (0..).zip(self.parents.clone()).map(move |(source, parent)| ParentEvents {
+        (0..).zip(self.parents.iter()).map(move |(source, parent)| ParentEvents {
             state,
             parent,
             source,

@@ -1,6 +1,6 @@
 //! When the children of a trail are due: at intervals from the parent's birth, or at distances along its way.
 
-use crate::ParticleSystem;
+use super::Parents;
 use crate::particle_system::emitter::EmitterState;
 use crate::sim::events::TrailSegment;
 use crate::sim::random::Draw;
@@ -39,20 +39,15 @@ impl TrailDistances {
         self.parents.clear();
     }
 
-    /// Measures what the `parents` flew later than `after`, to the end of the sub-step.
-    pub fn measure<'a>(
-        &mut self,
-        parents: impl Iterator<Item = &'a ParticleSystem>,
-        after: Nanos,
-        substep: &Substep<'_>,
-    ) {
+    /// Measures how far the `parents` have moved in this sub-step.
+    pub fn measure(&mut self, parents: Parents<'_>, substep: &Substep<'_>) {
         self.spawn_times.clear();
         let Some(density) = substep.emitter.per_distance else { return };
         let density = density / f64::from(substep.state.scale());
         self.parents.retain(|_, reading| reading.at >= substep.from);
-        for (source, parent) in parents.enumerate() {
+        for (source, parent) in parents.iter().enumerate() {
             let times = |track: &TrailSegment| {
-                let from = track.after.max(after);
+                let from = track.after.max(parents.after);
                 let until = track.until.min(substep.to);
                 if from >= until {
                     return SpawnTimes::new(from, f64::INFINITY);

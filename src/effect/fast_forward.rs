@@ -1,13 +1,12 @@
-//! Leaps over the part of a very long step that leaves no trace at its end.
+//! A long seek skips ahead, and simulates only the last stretch: as long as the longest life, descendants included.
 
-use super::Player;
+use super::Instance;
 use crate::Trigger;
-use crate::particle_system::emitter::LONGEST_REPLAY;
 use crate::scene::family::Lineage;
-use crate::sim::time::{Nanos, nanos, seconds};
+use crate::sim::time::{LONGEST_REPLAY, Nanos, nanos, replay_start, seconds};
 
 /// A lineage whose births cannot be counted is played through instead, if that takes at most so many steps of one
-/// particle: some seconds. Past that it leaps all the same, and its children get other birth numbers.
+/// particle: some seconds. Past that it skips all the same, and its children get other birth numbers.
 const MOST_REPLAY_WORK: f64 = 3e8;
 /// What a system costs in a step, even when it is empty, as a number of particles.
 const SYSTEM_WORK: f64 = 30.0;
@@ -19,25 +18,25 @@ struct Skipped {
     deaths: u64,
 }
 
-impl Player {
-    /// Each lineage leaps as far as its own lives allow. One that is ahead then waits for the others.
-    pub(crate) fn skip_the_forgotten(&mut self, until: Nanos) {
+impl Instance {
+    /// Each lineage skips as far as its own lives allow. One that is ahead then waits for the others.
+    pub(crate) fn skip_ahead(&mut self, until: Nanos) {
         if until - self.now <= LONGEST_REPLAY {
             return;
         }
-        self.lend_owners();
         let effect = self.effect.clone();
         let mut skipped = vec![Skipped::default(); self.systems.len()];
         for lineage in &effect.family.lineages {
-            let remembered = until - nanos(lineage.memory + 1.0);
-            let length = remembered - self.systems[lineage.systems[0]].state.span().end;
-            let work = (lineage.alive + SYSTEM_WORK * lineage.systems.len() as f64) * 60.0 * seconds(length);
-            if length > LONGEST_REPLAY && (lineage.is_countable || work > MOST_REPLAY_WORK) {
-                self.fast_forward(lineage, remembered, &mut skipped);
+            let now = self.systems[lineage.systems[0]].state.span().end;
+            let Some(start) = replay_start(now..until, nanos(lineage.memory)) else { continue };
+            let work = (lineage.alive + SYSTEM_WORK * lineage.systems.len() as f64) * 60.0 * seconds(start - now);
+            if lineage.is_countable || work > MOST_REPLAY_WORK {
+                self.fast_forward(lineage, start, &mut skipped);
             }
         }
         let slowest = self.systems.iter().map(|system| system.state.span().end).min();
         self.now = self.now.max(slowest.unwrap_or(until));
+        self.share_transforms();
     }
 
     /// Children use up the birth numbers that the skipped parents would have given them.
@@ -47,8 +46,7 @@ impl Player {
             let system = &mut self.systems[index];
             let alive = system.active_count() as u64;
             let first_id = system.state.next_id();
-            system.clear();
-            system.state.fast_forward(to);
+            system.fast_forward(to);
             let emitter = system.state.emitter();
             let events = |parent: &usize| match emitter.on {
                 Trigger::Death => skipped[*parent].deaths,

@@ -1,19 +1,19 @@
-//! Moves to the GPU those of a scene's systems that can run there.
+//! Moves to the GPU those of a player's systems that can run there.
 
-use super::Player;
+use super::Instance;
 use crate::gl::{CallerState, Gl};
 use crate::gpu::{self, Compute, GpuPool};
 use crate::sim::time::Nanos;
-use crate::{ParticleSystem, Renderer, Result};
+use crate::{ParticleSystem, Result};
 
-pub(crate) struct Gpu {
+pub(crate) struct GpuSimulation {
     pub compute: Compute,
     /// For each system. The [`ParticleSystem`] of one that has a pool here keeps only its settings and its clock.
     pub pools: Vec<Option<GpuPool>>,
 }
 
-impl Gpu {
-    fn new(gl: &Gl, systems: usize) -> Result<Box<Self>> {
+impl GpuSimulation {
+    pub fn new(gl: &Gl, systems: usize) -> Result<Box<Self>> {
         gl.require_current("the renderer")?;
         let _caller = CallerState::for_buffers(gl);
         Ok(Box::new(Self { compute: Compute::new(gl)?, pools: (0..systems).map(|_| None).collect() }))
@@ -38,42 +38,25 @@ impl Gpu {
     }
 }
 
-impl Player {
-    /// Restarts, and from then on simulates in compute shaders on the renderer's context, which must be current
-    /// whenever the player is used or dropped. See [`cpu_reason`](Self::cpu_reason) for the systems that stay behind.
-    ///
-    /// # Errors
-    /// Without OpenGL 4.3, or if the context is not current. The player then goes on as it was.
-    pub fn use_gpu(&mut self, renderer: &Renderer) -> Result<&mut Self> {
-        self.gpu = Some(Gpu::new(&renderer.gl, self.systems.len())?);
-        self.restart();
-        Ok(self)
-    }
-
-    /// Why the scene's system number `system` runs on the CPU even after [`use_gpu`](Self::use_gpu), if it does.
-    pub fn cpu_reason(&self, system: usize) -> Option<&'static str> {
-        let candidate = self.systems.get(system)?;
-        gpu::obstacle(candidate, candidate.needed.has_particles())
-    }
-
+impl Instance {
     pub(super) fn require_gpu_context(&self) -> Result<()> {
         self.gpu.as_ref().map_or(Ok(()), |gpu| gpu.compute.gl.require_current("the player's GPU simulation"))
     }
 
     /// Returns false if the system is not on the GPU.
     pub(super) fn release_on_gpu(&mut self, system: usize, count: u32) -> Result<bool> {
-        let Some(Gpu { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(false) };
+        let Some(GpuSimulation { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(false) };
         let Some(pool) = &mut pools[system] else { return Ok(false) };
         let _caller = CallerState::for_compute(&compute.gl);
         compute.release_now(&mut self.systems[system].state, pool, count).map(|()| true)
     }
 
-    /// It first moves to the GPU, or back from it, the systems that an edit has changed.
-    pub(super) fn advance_on_gpu(&mut self, until: Nanos) -> Result<()> {
-        let Some(Gpu { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(()) };
+    /// It first moves to the GPU, or back from it, the systems that an edit or a transform has changed.
+    pub(super) fn update_gpu_systems(&mut self, until: Nanos) -> Result<()> {
+        let Some(GpuSimulation { compute, pools }) = self.gpu.as_deref_mut() else { return Ok(()) };
         let _caller = CallerState::for_compute(&compute.gl);
         for (system, pool) in self.systems.iter_mut().zip(pools) {
-            if gpu::obstacle(system, system.needed.has_particles()).is_some() {
+            if gpu::obstacle(system).is_some() {
                 pool.take().into_iter().for_each(|pool| system.pool = pool.fetch());
                 continue;
             }
@@ -82,7 +65,7 @@ impl Player {
                 None => pool.insert(GpuPool::holding(&compute.gl, &system.pool)?),
             };
             system.pool = Default::default();
-            compute.advance(&mut system.state, pool, until)?;
+            compute.update_to(&mut system.state, pool, until)?;
         }
         Ok(())
     }

@@ -1,17 +1,13 @@
 //! Many instances of many effects, updated and drawn together.
 
-mod instance;
-mod spawn;
-
-pub use instance::Instance;
-pub use spawn::Spawn;
-
+use super::instance::check_tint;
+use super::{Instance, Spawn};
 use crate::draw::batcher::Batcher;
 use crate::gl::Destination;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
-use crate::sim::time::{Carry, Nanos, seconds};
+use crate::sim::time::{Clock, Nanos, seconds};
 use crate::{Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Renderer, Result, View, limits};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -76,7 +72,7 @@ pub struct World {
     listened: EventMask,
     events: Vec<WorldEvent>,
     now: Nanos,
-    carry: Carry,
+    clock: Clock,
     spawned: u64,
     /// What the last update left to do in the next, counted in particles.
     work: usize,
@@ -99,7 +95,7 @@ impl World {
         let spawn = spawn.into();
         let pose = spawn.pose.checked()?;
         check::argument("scale", spawn.scale, &units::SCALE)?;
-        instance::check_tint(spawn.tint)?;
+        check_tint(spawn.tint)?;
 
         let spare =
             self.spares.iter_mut().find(|spares| spares.effect == *effect).and_then(|spares| spares.instances.pop());
@@ -178,7 +174,7 @@ impl World {
             return false;
         };
         self.vacant.push(handle.slot);
-        self.spares_of(&instance.player.effect()).push(instance);
+        self.spares_of(&instance.effect()).push(instance);
         true
     }
 
@@ -214,10 +210,10 @@ impl World {
         Ok(self)
     }
 
-    /// Asks for events of this kind, from every instance.
+    /// Asks for events of this kind, from every instance. [`Instance::listen`] asks one alone.
     pub fn listen(&mut self, kind: EventKind) -> &mut Self {
         self.listened.add(kind);
-        self.slots.iter_mut().flatten().for_each(|it| it.instance.player.listen_to(self.listened));
+        self.slots.iter_mut().flatten().for_each(|it| _ = it.instance.listen(kind));
         self
     }
 
@@ -232,8 +228,8 @@ impl World {
     /// # Errors
     /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
     pub fn update(&mut self, dt: f64) -> Result<()> {
-        let until = self.carry.add(self.now, dt)?;
-        let step = until - std::mem::replace(&mut self.now, until);
+        let step = self.clock.step(self.now, dt)?;
+        self.now += step;
         let is_parallel = self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1;
         self.events.clear();
         let Tally { work, needs_tending } = if is_parallel {
@@ -249,8 +245,8 @@ impl World {
             let lag = || seconds(self.now) - instance.time();
             let heard =
                 |event: &Event| WorldEvent { instance: *handle, event: Event { time: event.time + lag(), ..*event } };
-            self.events.extend(instance.player.events().iter().map(heard));
-            self.remove_if(slot, Instance::is_spent);
+            self.events.extend(instance.events().iter().map(heard));
+            self.remove_if(slot, is_spent);
         }
         let order = |it: &WorldEvent| (it.instance.serial, it.event.system, it.event.id, it.event.kind);
         self.events
@@ -283,7 +279,7 @@ impl World {
     pub fn fill(&self, list: &mut DrawList, view: &View) -> Result<()> {
         let mut batcher = Batcher::new(view)?;
         for (_, instance) in self.iter() {
-            batcher.add(instance.parts(), instance.player.scene());
+            batcher.add(instance.parts(&instance.systems), instance.scene());
         }
         batcher.finish(list);
         Ok(())
@@ -307,6 +303,11 @@ impl World {
     }
 }
 
+/// Whether the world should remove it.
+fn is_spent(instance: &Instance) -> bool {
+    !instance.is_kept && instance.is_finished()
+}
+
 /// What updating some instances came to.
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -327,9 +328,9 @@ fn update_in_turn(slots: &mut [Option<Occupant>], step: Nanos) -> Result<Tally> 
     for slot in 0..slots.len() {
         prefetch_after(slots, slot);
         let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
-        instance.update(step)?;
+        instance.update_by(step)?;
         let alive = instance.active_count();
-        let needs_tending = !instance.player.events().is_empty() || (alive == 0 && instance.is_spent());
+        let needs_tending = !instance.events().is_empty() || (alive == 0 && is_spent(instance));
         tally = tally.and(Tally { work: INSTANCE_WORK + alive, needs_tending });
     }
     Ok(tally)
@@ -340,7 +341,7 @@ fn update_in_turn(slots: &mut [Option<Occupant>], step: Nanos) -> Result<Tally> 
 fn prefetch_after(slots: &[Option<Occupant>], slot: usize) {
     let systems = |ahead: usize| {
         let occupant = slots.get(slot + ahead).into_iter().flatten();
-        occupant.flat_map(|it| &it.instance.player.systems).take(PREFETCHED_SYSTEMS)
+        occupant.flat_map(|it| &it.instance.systems).take(PREFETCHED_SYSTEMS)
     };
     slots.get(slot + 3).into_iter().for_each(prefetch);
     systems(2).for_each(prefetch);

@@ -1,21 +1,21 @@
-//! Draws a scene: its opaque solids, its other objects, and then its systems in the order of the file.
+//! Draws one instance: its opaque solids, its other objects, and then its systems in the order of the file.
 
-use super::Player;
+use super::Instance;
 use crate::draw::batcher::{Batcher, Part};
 use crate::draw::material::Material;
 use crate::draw::needs::TargetNeeds;
-use crate::draw::vertex::Vertex;
+use crate::draw::vertex::{Vertex, pack_color};
 use crate::gl::Destination;
 use crate::render::pass::{Particles, Pass};
-use crate::{Camera, DrawList, DrawReport, Object, Order, ParticleSystem, Renderer, Result, View};
+use crate::{Bounds, Color, DrawList, DrawReport, Object, Order, ParticleSystem, Renderer, Result, View};
 use nalgebra::Isometry3;
 
-impl Player {
-    /// Draws the scene over what the bound framebuffer holds, and leaves the OpenGL state as it was.
+impl Instance {
+    /// Draws it alone over what the bound framebuffer holds, and leaves the OpenGL state as it was.
     ///
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, if the renderer's context is not current or is not
-    /// the one that [`use_gpu`](Self::use_gpu) had, or if the driver runs out of room.
+    /// the one that [`use_gpu`](crate::Player::use_gpu) had, or if the driver runs out of room.
     pub fn draw(&self, renderer: &mut Renderer, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&renderer.gl)?;
         self.require_gpu_context()?;
@@ -50,7 +50,7 @@ impl Player {
             }
             let material = Material::of(&system.settings().look, light);
             match self.gpu_pool(index) {
-                Some(pool) if pass.draws_gpu_pools() && self.cpu_reason(index).is_none() => {
+                Some(pool) if pass.draws_gpu_pools() && crate::gpu::obstacle(system).is_none() => {
                     pass.draw(&material, Particles::GpuPool(pool, &system.state))?;
                 }
                 _ => pass.draw(&material, Particles::Pool(self.fetch(index).as_ref().unwrap_or(system).view()))?,
@@ -73,7 +73,7 @@ impl Player {
         list.batches().iter().try_for_each(|batch| pass.draw(&batch.material, Particles::of_batch(&list, batch)))
     }
 
-    /// Replaces what `list` holds with the scene as `view` sees it. Particles on the GPU are fetched from there.
+    /// Replaces what `list` holds with this instance as `view` sees it. Particles on the GPU are fetched from there.
     ///
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, or if the GPU simulation's context is not current.
@@ -81,43 +81,42 @@ impl Player {
         self.require_gpu_context()?;
         let fetched: Vec<_> = (0..self.systems.len()).map(|index| self.fetch(index)).collect();
         let systems = fetched.iter().zip(&self.systems).map(|(fetched, own)| fetched.as_ref().unwrap_or(own));
-        let objects = self.objects().map(|(object, vertex)| Part::Object(object, vertex));
         let mut batcher = Batcher::new(view)?;
-        let parts = objects.chain(systems.map(|system| Part::Particles(system.view())));
-        batcher.add(parts, self.scene());
+        batcher.add(self.parts(systems), self.scene());
         batcher.finish(list);
         Ok(())
     }
 
-    /// The scene's camera where it is now, which differs only if it follows an object.
-    pub fn camera(&self) -> Camera {
-        self.placed(&self.scene().camera)
+    /// A box around all that it draws, if it draws anything. Of particles with a `point_size` it holds only the
+    /// middles. Particles on the GPU are not counted.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.parts(&self.systems).filter_map(|part| part.bounds()).reduce(Bounds::union)
     }
 
-    pub(crate) fn placed(&self, camera: &Camera) -> Camera {
-        let shift = self.followed_place(camera);
-        let shifted = |place: [f32; 3]| std::array::from_fn(|axis| place[axis] + shift[axis]);
-        Camera { eye: shifted(camera.eye), target: shifted(camera.target), follow: None, ..camera.clone() }
+    /// Its objects, and then `systems`, which are its own or copies of them.
+    pub(super) fn parts<'a>(
+        &'a self,
+        systems: impl IntoIterator<Item = &'a ParticleSystem>,
+    ) -> impl Iterator<Item = Part<'a>> {
+        let objects = self.objects().map(|(object, vertex)| Part::Object(object, vertex));
+        objects.chain(systems.into_iter().map(|system| Part::Particles(system.view())))
     }
 
-    /// Where the object is that `camera` follows, or else the origin.
-    pub(crate) fn followed_place(&self, camera: &Camera) -> [f32; 3] {
-        let object = camera.follow.as_ref().and_then(|name| self.scene().object_index(name));
-        object.map_or([0.0; 3], |index| self.owners[index].pose(self.now.max(0)).translation.vector.cast().into())
-    }
-
-    /// The objects that have meshes, where they are now.
+    /// The objects that have meshes, as they are now in the world.
     pub(crate) fn objects(&self) -> impl Iterator<Item = (&Object, Vertex)> {
-        self.objects_at(Isometry3::identity(), 1.0)
+        let Color { r, g, b, a } = self.parameters.color;
+        let with_meshes = self.scene().objects.iter().enumerate().filter(|(_, object)| object.mesh.is_some());
+        with_meshes.map(move |(index, object)| {
+            let own = Vertex::of_object(object, self.object_pose(index).cast());
+            let [red, green, blue] = own.rgb();
+            let color = pack_color([red * r, green * g, blue * b]);
+            (object, Vertex { size: object.size * self.transform.scale, color, opacity: own.opacity * a, ..own })
+        })
     }
 
-    /// The same, for a scene that lies at `pose` and is scaled.
-    pub(crate) fn objects_at(&self, pose: Isometry3<f64>, scale: f32) -> impl Iterator<Item = (&Object, Vertex)> {
-        self.scene().objects.iter().zip(&self.owners).filter_map(move |(object, owner)| {
-            object.mesh.as_ref()?;
-            let mut own = owner.pose(self.now.max(0));
-            own.translation.vector *= f64::from(scale);
-            Some((object, Vertex { size: object.size * scale, ..Vertex::of_object(object, (pose * own).cast()) }))
-        })
+    /// Where an object is now, in the world.
+    pub(super) fn object_pose(&self, index: usize) -> Isometry3<f64> {
+        let now = self.now.max(0);
+        (self.transform.at(now) * self.owners[index].pose(now)).isometry
     }
 }

@@ -1,0 +1,249 @@
+//! An instance's clock: updating, seeking, pausing, and releasing on request.
+//!
+//! Parents are updated before their children, in slices of time that are short enough for their events to stay few.
+
+use super::Instance;
+use super::instance::find;
+use crate::scene::family::Family;
+use crate::settings::{check, units};
+use crate::sim::sub_emitters::Parents;
+use crate::sim::threads::Cost;
+use crate::sim::time::{Clock, Nanos, SECOND, nanos, seconds};
+use crate::sim::transform::owner::Owner;
+use crate::sim::transform::pose::InterpolatedTransform;
+use crate::{ParticleSystem, Result, limits};
+use rayon::prelude::*;
+
+/// The longest time that parents run ahead of their children.
+const SLICE: Nanos = SECOND / 10;
+
+impl Instance {
+    /// Lets `dt` seconds pass. [`World::update`](crate::World::update) does this for each of its instances.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds. On the GPU, also if that runs out of
+    /// room or its context is not current.
+    pub fn update(&mut self, dt: f64) -> Result<()> {
+        self.require_gpu_context()?;
+        let step = self.clock.step(self.now.max(0), dt)?;
+        self.update_by(step)
+    }
+
+    pub(super) fn update_by(&mut self, step: Nanos) -> Result<()> {
+        self.events.clear();
+        if !self.next_events.is_empty() {
+            self.events.append(&mut self.next_events);
+        }
+        // A move waits for an update that has time for it.
+        if step == 0 {
+            return Ok(());
+        }
+        let from = self.now;
+        let until = from.max(0) + step;
+        let is_moved = self.moved_transforms().any(|transform| transform.is_moving());
+        if is_moved {
+            self.moved_transforms().for_each(|transform| transform.begin_update(from, until));
+            self.share_transforms();
+        }
+        let played = if self.is_paused { Ok(()) } else { self.play_to(until) };
+        self.moved_transforms().for_each(InterpolatedTransform::end_update);
+        if is_moved {
+            self.share_transforms();
+        }
+        played
+    }
+
+    /// Its own, and those of the objects that the caller moves.
+    fn moved_transforms(&mut self) -> impl Iterator<Item = &mut InterpolatedTransform> {
+        self.owners.iter_mut().filter_map(Owner::driven).chain([&mut self.transform])
+    }
+
+    /// Restarts, and plays to `time` seconds.
+    ///
+    /// # Errors
+    /// If `time` is negative, not finite, or over 10⁹. On the GPU, also as [`update`](Self::update).
+    pub fn seek(&mut self, time: f64) -> Result<()> {
+        check::argument("time", time, &units::TIME)?;
+        self.require_gpu_context()?;
+        self.restart().play_to(nanos(time))?;
+        self.moved_transforms().for_each(InterpolatedTransform::end_update);
+        self.events.clear();
+        Ok(())
+    }
+
+    /// Goes back to time 0, with no particles and the emitters running. The same particles will be born again. Its next
+    /// move is a jump, and a pause still holds.
+    pub fn restart(&mut self) -> &mut Self {
+        self.now = -nanos(self.effect.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
+        self.clock = Clock::default();
+        self.has_begun = false;
+        self.is_stopped = false;
+        self.clear();
+        self.systems.iter_mut().for_each(|system| system.rewind(self.now));
+        self.events.clear();
+        self.next_events.clear();
+        self.cues.iter_mut().for_each(|cues| cues.clear());
+        self.moved_transforms().for_each(InterpolatedTransform::restart);
+        self.share_transforms()
+    }
+
+    /// Freezes its clock until [`resume`](Self::resume). It is still drawn.
+    pub fn pause(&mut self) -> &mut Self {
+        self.is_paused = true;
+        self
+    }
+
+    /// Stops its emitters until [`resume`](Self::resume). The living go on and have their children. Then a world ends it,
+    /// unless it is [kept](crate::Spawn::keep).
+    pub fn stop(&mut self) -> &mut Self {
+        self.set_stopped(true)
+    }
+
+    /// Undoes [`pause`](Self::pause), or if it is not paused, [`stop`](Self::stop). So a game's pause menu does not
+    /// light a fire that was dying down.
+    pub fn resume(&mut self) -> &mut Self {
+        if std::mem::take(&mut self.is_paused) { self } else { self.set_stopped(false) }
+    }
+
+    pub(super) fn set_stopped(&mut self, is_stopped: bool) -> &mut Self {
+        self.is_stopped = is_stopped;
+        self.systems.iter_mut().for_each(|system| system.state.is_stopped = is_stopped);
+        self
+    }
+
+    /// Removes every particle. The clock and the emitters go on.
+    pub fn clear(&mut self) -> &mut Self {
+        self.systems.iter_mut().for_each(ParticleSystem::clear);
+        self.gpu.iter_mut().for_each(|gpu| gpu.clear());
+        self
+    }
+
+    /// Seconds since it was spawned or restarted, not counting pauses.
+    pub fn time(&self) -> f64 {
+        seconds(self.now.max(0))
+    }
+
+    /// Whether no particle is alive, and no emitter will release another.
+    pub fn is_finished(&self) -> bool {
+        let is_spent = |system: &ParticleSystem| {
+            self.is_stopped
+                || system.settings().emitter.has_parents()
+                || system.state.compiled.last_release < self.time()
+        };
+        self.active_count() == 0
+            && self.gpu_pools().all(|pool| pool.is_surely_empty())
+            && self.systems.iter().all(is_spent)
+    }
+
+    /// Has each emitter that has no parents release one batch now, even if it is stopped. Children follow as usual.
+    pub fn burst(&mut self) -> Result<&mut Self> {
+        self.release_each(|_, system| (!system.settings().emitter.has_parents()).then(|| system.state.batch_size()))
+    }
+
+    /// Releases `count` particles now from the system called `system`, even if the emitters are stopped. Their children
+    /// follow as usual, and their events come with those of the next update.
+    ///
+    /// ```
+    /// let mut instance = gnist::Instance::new(&gnist::Effect::builtin("figure-1")?);
+    /// assert_eq!(instance.stop().release("emitter", 20)?.active_count(), 20);
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such system. On the GPU, also as [`update`](Self::update).
+    pub fn release(&mut self, system: &str, count: u32) -> Result<&mut Self> {
+        let chosen = find("system", system, self.scene().systems.iter().map(|system| system.name.as_str()))?;
+        self.release_each(|index, _| (index == chosen).then_some(count))
+    }
+
+    /// `count` is asked how many each system is to release, if any.
+    fn release_each(&mut self, count: impl Fn(usize, &ParticleSystem) -> Option<u32>) -> Result<&mut Self> {
+        self.require_gpu_context()?;
+        // What is collected here is not the last update's.
+        std::mem::swap(&mut self.events, &mut self.next_events);
+        let released = self.release_now(count);
+        std::mem::swap(&mut self.events, &mut self.next_events);
+        released.map(|()| self)
+    }
+
+    fn release_now(&mut self, count: impl Fn(usize, &ParticleSystem) -> Option<u32>) -> Result<()> {
+        self.play_to(self.now.max(0))?;
+        self.update_gpu_systems(self.now)?;
+        for place in 0..self.systems.len() {
+            let index = self.effect.family.order[place];
+            let (system, parents) = Parents::split(&mut self.systems, index, &self.effect.family.parents[index]);
+            system.release_children_now(parents);
+            if let Some(count) = count(index, system)
+                && !self.release_on_gpu(index, count)?
+            {
+                self.systems[index].release(count);
+            }
+        }
+        self.collect_events();
+        Ok(())
+    }
+
+    /// Plays to the instant `until`, whether it is paused or not.
+    pub(crate) fn play_to(&mut self, until: Nanos) -> Result<()> {
+        self.skip_ahead(until);
+        while self.now < until || !self.has_begun {
+            let owner_change = self.next_owner_change();
+            let end = until.min(owner_change);
+            self.update_gpu_systems(end)?;
+            while self.now < end || !self.has_begun {
+                self.now = if self.effect.family.has_children { end.min(self.now + SLICE) } else { end };
+                self.has_begun = true;
+                self.update_cpu_systems();
+                self.collect_events();
+            }
+            if self.now == owner_change {
+                self.share_transforms();
+            }
+        }
+        self.events.sort_unstable_by(|a, b| {
+            a.time.total_cmp(&b.time).then((a.system, a.id, a.kind).cmp(&(b.system, b.id, b.kind)))
+        });
+        Ok(())
+    }
+
+    /// A system that the GPU or a skip has taken past `self.now` stays as it is.
+    fn update_cpu_systems(&mut self) {
+        let Self { systems, effect, now, .. } = self;
+        if systems.iter().map(ParticleSystem::cost).sum::<Cost>().is_worth_sharing() {
+            // Within one scope the threads stay awake from each part of the step to the next.
+            return rayon::scope(|_| update_side_by_side(systems, &effect.family, *now));
+        }
+        for &index in &effect.family.order {
+            let (system, parents) = Parents::split(systems, index, &effect.family.parents[index]);
+            system.update_to(*now, parents);
+        }
+    }
+
+    fn collect_events(&mut self) {
+        if let Some(cues) = &mut self.cues {
+            cues.forget(self.now);
+            let audible = self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
+            audible.for_each(|(_, system)| cues.note(system));
+        }
+        for (index, system) in self.systems.iter().enumerate().filter(|(_, system)| !system.log.events.is_empty()) {
+            let wanted = system.log.events.iter().filter(|event| self.listened.has(event.kind));
+            let room = limits::EVENTS.saturating_sub(self.events.len());
+            self.events.extend(wanted.take(room).map(|event| event.to_event(index)));
+        }
+    }
+}
+
+/// A generation at a time, with its systems shared out among the threads.
+fn update_side_by_side(systems: &mut [ParticleSystem], family: &Family, until: Nanos) {
+    let mut waiting: Vec<(usize, &mut ParticleSystem)> = systems.iter_mut().enumerate().collect();
+    let mut done: Vec<Option<&ParticleSystem>> = vec![None; waiting.len()];
+    while !waiting.is_empty() {
+        let has_its_parents = |index: usize| family.parents[index].iter().all(|&parent| done[parent].is_some());
+        let mut generation: Vec<_> = waiting.extract_if(.., |(index, _)| has_its_parents(*index)).collect();
+        generation.par_iter_mut().for_each(|(index, system)| {
+            let parents: Vec<_> = family.parents[*index].iter().filter_map(|&parent| done[parent]).collect();
+            system.update_to(until, Parents::listed(&parents));
+        });
+        generation.into_iter().for_each(|(index, system)| done[index] = Some(system));
+    }
+}

@@ -1,0 +1,136 @@
+//! Tutorial B's `update`: move the particles, retire the dead, and release those that are due.
+
+use super::ParticleSystem;
+use crate::Result;
+use crate::sim::motion;
+use crate::sim::spawn::clock::SpawnBatches;
+use crate::sim::spawn::{Batches, spawn};
+use crate::sim::sub_emitters::{ChildQueue, Parents};
+use crate::sim::time::{Nanos, nanos, replay_start};
+
+impl ParticleSystem {
+    /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
+    #[doc(alias = "Move")]
+    pub fn update(&mut self, dt: f64) -> Result<()> {
+        if let Some(until) = self.begin_update(dt)? {
+            self.update_to(until, Parents::NONE);
+            self.end_update();
+        }
+        Ok(())
+    }
+
+    /// The tutorial's three steps. They are taken once for a frame, or once for each sub-step of it if the settings
+    /// change on the way, or a force needs short steps. An instance calls this too, with the system's `parents`.
+    pub(crate) fn update_to(&mut self, until: Nanos, mut parents: Parents<'_>) {
+        self.log.clear();
+        while let Some(due) = self.next_substep(until, parents) {
+            self.move_particles();
+            self.retire_dead();
+            self.release_due(due, &mut parents);
+        }
+        self.state.events_to_world(&mut self.log.events);
+        self.log.sort();
+    }
+
+    /// Applies gravity, wind and the other forces. The tutorial retires first; here the dying are moved first, so that
+    /// a death is reported where it happens.
+    fn move_particles(&mut self) {
+        let substep = self.state.substep(self.interest());
+        motion::integrate(&mut self.pool, &substep, &mut self.log);
+    }
+
+    /// Relinks the dead from the active list to the free list.
+    fn retire_dead(&mut self) {
+        self.pool.retire();
+    }
+
+    /// Takes particles from the free list, or else allocates them, and never goes past the most that may be alive.
+    fn release_due(&mut self, due: DueBatches, parents: &mut Parents<'_>) {
+        for batches in due.into_iter().flatten() {
+            self.release_batches(batches);
+        }
+        self.release_children(parents);
+    }
+}
+
+/// What an emitter releases in one sub-step: by its interval or by distance, and to keep up a count.
+type DueBatches = [Option<SpawnBatches>; 2];
+
+/// What the tutorial has no need of: sub-steps, children, and very long steps.
+impl ParticleSystem {
+    /// Returns the instant to update to, unless no time passes.
+    fn begin_update(&mut self, dt: f64) -> Result<Option<Nanos>> {
+        let step = self.clock.step(self.state.now(), dt)?;
+        self.log.clear();
+        if step == 0 || self.is_paused {
+            return Ok(None);
+        }
+        let until = self.state.now() + step;
+        let from = self.state.span().end;
+        if let Some(owner) = self.linked_owner() {
+            owner.begin_update(from, until);
+        }
+        self.skip_ahead(until);
+        Ok(Some(until))
+    }
+
+    pub(super) fn end_update(&mut self) {
+        if let Some(owner) = self.linked_owner() {
+            owner.end_update();
+        }
+    }
+
+    /// Skips the part of a very long step that leaves no trace at `until`.
+    pub(super) fn skip_ahead(&mut self, until: Nanos) {
+        if let Some(start) = replay_start(self.state.now()..until, nanos(self.state.compiled.longest_life)) {
+            self.fast_forward(start);
+        }
+    }
+
+    /// Removes every particle, and moves the clock to `until`. The births on the way use up their numbers.
+    pub(crate) fn fast_forward(&mut self, until: Nanos) {
+        self.pool.clear();
+        self.state.fast_forward(until);
+    }
+
+    /// Moves the clock on by one sub-step towards `until`, unless it is there.
+    #[inline]
+    fn next_substep(&mut self, until: Nanos, parents: Parents<'_>) -> Option<DueBatches> {
+        if !self.state.next_substep(until) {
+            return None;
+        }
+        let batches = self.state.take_batches();
+        if self.state.compiled.has_optional_attributes && self.settings().look.ribbon.is_some() {
+            self.follow_ribbons(parents);
+        }
+        let expected = batches.as_ref().map_or(0, SpawnBatches::births).saturating_add(self.active_count() as u64);
+        Some([batches, self.state.top_up(expected)])
+    }
+
+    fn follow_ribbons(&mut self, parents: Parents<'_>) {
+        self.state.count_breaks();
+        let substep = self.state.substep(self.interest());
+        self.pool.strip_ends.follow(&substep, parents);
+        self.pool.note_the_dying(&substep);
+    }
+
+    pub(super) fn release_batches(&mut self, batches: SpawnBatches) {
+        let substep = self.state.substep(self.interest());
+        spawn(&mut self.pool, Batches::Own(batches), &substep, &mut self.log);
+    }
+
+    /// Releases a batch for each event of the `parents` in this sub-step.
+    pub(super) fn release_children(&mut self, parents: &mut Parents<'_>) {
+        if parents.is_empty() {
+            return;
+        }
+        let substep = self.state.substep(self.interest());
+        let children = ChildQueue::new(*parents, &substep, &mut self.trail_distances, &mut self.spawn_order);
+        let births = children.release(&mut self.pool, &mut self.log);
+        parents.after = substep.to;
+        self.state.take_ids(births);
+    }
+}
