@@ -3,7 +3,7 @@
 use crate::baselines;
 use crate::measure::{bench, in_turn, measure, print_heading, print_row, step};
 use crate::peers::love;
-use crate::workloads::{MILLION, fountain, fountain_in, ramped};
+use crate::workloads::{MILLION, fountain, fountain_in};
 
 /// By now the slots are well shuffled.
 const SHUFFLED: &str = "--time 20";
@@ -15,8 +15,6 @@ const ROUNDS: usize = 3;
 struct Costs {
     step: f64,
     one_thread: f64,
-    /// Under a ramp, so that no block can coast.
-    moving_all: f64,
     floor: f64,
     dense: f64,
     love_update: f64,
@@ -41,17 +39,14 @@ fn costs(count: usize) -> Costs {
     // On a software driver, these would each take five minutes at ten million.
     let unless_huge = |measure: &dyn Fn() -> f64| if is_huge { f64::NAN } else { measure() };
     let alone = format!("--threads 1 {SHUFFLED}");
-    let [all_threads, one_thread, moving_all, floor] = in_turn(
+    let [all_threads, one_thread, floor] = in_turn(
         if is_huge { 1 } else { ROUNDS },
-        [&|| step(&scene, SHUFFLED), &|| step(&scene, &alone), &|| step(&ramped(&scene), &alone), &|| {
-            baselines::rewrite(count)
-        }],
+        [&|| step(&scene, SHUFFLED), &|| step(&scene, &alone), &|| baselines::rewrite(count)],
     );
     let love = love(count, count >= MILLION);
     Costs {
         step: all_threads.median(),
         one_thread: one_thread.median(),
-        moving_all: moving_all.median(),
         floor: floor.median(),
         dense: baselines::dense_loop(count),
         love_update: love.update,
@@ -79,7 +74,6 @@ pub fn print(counts: &[usize]) {
     let costs = |name: &str, cost: fn(&Costs) -> f64| print_row(name, columns.iter().map(cost));
     costs("**Step:** gnist", |costs| costs.step);
     costs("gnist, one thread", |costs| costs.one_thread);
-    costs("gnist, one thread, under a ramp that rewrites every particle", |costs| costs.moving_all);
     costs("gnist, `--sim gpu`", |costs| costs.gpu_step);
     costs("rewriting 32 bytes, one thread", |costs| costs.floor);
     costs("a dense array with no lists, one thread", |costs| costs.dense);

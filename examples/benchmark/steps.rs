@@ -28,8 +28,8 @@ pub fn print(effort: Effort) {
         );
         print_row(name, [one.median(), two.median(), one.over(&two), godot.median(), godot.over(&one)]);
     };
-    row("Fountain, under a ramp", &ramped(&fountain(MILLION)), "", Some(GodotWorkload::Fountain));
-    row("Shells, under a ramp", &ramped(SHELLS), "", None);
+    row("Fountain", &fountain(MILLION), "", Some(GodotWorkload::Fountain));
+    row("Shells", SHELLS, "", None);
     row("Storm", &storm_on_the_ground, "", None);
     row("Storm without its ground", STORM_IN_THE_AIR, "", Some(GodotWorkload::Storm));
     row("1000 torches", TORCH, "--instances 1000", Some(GodotWorkload::Torches));

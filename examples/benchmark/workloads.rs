@@ -25,8 +25,3 @@ pub fn storm(ground: &str) -> String {
 pub fn turbulent_storm() -> String {
     format!("{STORM_IN_THE_AIR}turbulence.strength = 2\n")
 }
-
-/// With the last system's gravity changing all the time, so that every step must rewrite every particle.
-pub fn ramped(scene: &str) -> String {
-    format!("{scene}\n[[system.change]]\nat = 0\nramp = 600\nforces.gravity = [0, -4.1, 0]\n")
-}
