@@ -107,9 +107,16 @@ impl PoolView<'_> {
     }
 
     /// Works out how `block` appears, and returns who is alive in it. `evaluated` may have served this pool alone.
+    pub fn evaluate(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
+        vectorised(
+            #[inline(always)]
+            || self.evaluate_lanes(block, camera, evaluated),
+        )
+    }
+
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    pub fn evaluate(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
+    fn evaluate_lanes(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
         let Self { state, pool } = *self;
         let EvaluatedBlock { motions, looks, color, detail } = evaluated;
         let alive = pool.headers[block].alive;

@@ -7,7 +7,7 @@ use super::{quads, ribbon};
 use crate::sim::Vec3;
 use crate::sim::events::Identity;
 use crate::sim::pool::optional_attributes::OptionalAttributes;
-use crate::sim::simd::{self, BLOCK, vectorised};
+use crate::sim::simd::{self, BLOCK};
 use nalgebra::Rotation3;
 
 /// The triangles (0, 1, 2) and (2, 1, 3), which may face either way.
@@ -82,10 +82,7 @@ impl PoolView<'_> {
         let mut by_slot = vec![None; pool.lists.span() * BLOCK];
         let mut evaluated = EvaluatedBlock::new();
         for (block, out) in by_slot.chunks_mut(BLOCK).enumerate() {
-            let alive = vectorised(
-                #[inline(always)]
-                || self.evaluate(block, camera, &mut evaluated),
-            );
+            let alive = self.evaluate(block, camera, &mut evaluated);
             alive.for_each(|lane| {
                 let velocity = simd::get(&evaluated.motions.velocity, lane);
                 out[lane] = Some(DrawnParticle {

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// Slots in a block. A block is the unit of sweeping, of threading and of growth.
+/// Slots in a block. A block is the unit of the step, of threading and of growth.
 pub(crate) const BLOCK: usize = 128;
 
 /// Lanes that a loop takes at a time: two vectors of the widest kind that is common.
@@ -18,7 +18,8 @@ pub(crate) type Column<T = f32> = [T; BLOCK];
 pub(crate) type Columns = [Column; 3];
 
 /// Runs `work`, compiled for the widest vector instructions that this processor has. Whatever it calls must be
-/// `#[inline(always)]` to benefit, the closure too.
+/// `#[inline(always)]` to benefit, the closure too. It is compiled once for each instruction set, so a large function
+/// with several callers should call this itself, and not be inlined into each.
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     dispatch!(simd_level(), _simd => work())

@@ -21,7 +21,7 @@ pub(crate) struct Blocks<'a> {
     pub lives: &'a [BirthAttributes],
     /// Empty if there are none.
     pub tints: &'a [Column<Tint>],
-    /// Likewise.
+    /// Empty if there are none.
     pub optional_attributes: &'a [Column<OptionalAttributes>],
     /// For one block of newborns, when each sets off. Others do at the start of the sub-step.
     pub births: Option<&'a Column<Nanos>>,
@@ -41,8 +41,15 @@ pub(crate) struct Integrator {
 
 impl Integrator {
     /// Moves a block to the end of the sub-step, but for those that wait in a queue until [`Self::finish`].
-    #[inline(always)]
     pub fn advance(&mut self, blocks: &mut Blocks<'_>, block: usize, substep: &Substep<'_>, log: &mut EventLog) {
+        vectorised(
+            #[inline(always)]
+            || self.move_block(blocks, block, substep, log),
+        );
+    }
+
+    #[inline(always)]
+    fn move_block(&mut self, blocks: &mut Blocks<'_>, block: usize, substep: &Substep<'_>, log: &mut EventLog) {
         let present = blocks.headers[block].alive;
         let count = padded(present.end());
         // The next block is asked for in parts, since a processor drops the requests that it has no room for.
@@ -150,7 +157,7 @@ impl Integrator {
     }
 }
 
-/// Flies a queue by the vector loop for its `contact`, if that can be done, and whoever is left one by one.
+/// Moves a queue by the vector loop for its `contact`, if that can be done, and whoever is left one by one.
 fn trace_queue(
     queue: &mut TrajectoryQueue,
     contact: Option<ContactKind>,
