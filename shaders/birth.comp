@@ -1,4 +1,4 @@
-// Bears one page's share of a sub-step's births. Twins: src/particle_system/launch.rs and release.rs.
+// Launches one page's share of a sub-step's births. Twins: src/particle_system/launch.rs and src/sim/spawn/mod.rs.
 
 #include "pool.glsl"
 #include "shape.glsl"
@@ -13,7 +13,7 @@ layout(std430, binding = 5) readonly buffer Frames { vec4 frames[]; };
 
 uniform uint u_last_frame;
 uniform float u_frames_per_batch;
-uniform uvec2 u_anchor, u_first_batch, u_interval;  // doubles; the first batch has the beat's phase added
+uniform uvec2 u_anchor, u_first_batch, u_interval;  // doubles; the first batch has the spawn times' phase added
 uniform uvec2 u_first_id;
 uniform vec3 u_shape_scale;
 uniform uint u_release, u_launch, u_tint;

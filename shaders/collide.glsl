@@ -1,4 +1,4 @@
-// Colliders: a line-for-line twin of src/sim/collision/mod.rs and flight.rs, which give the reasons. Part of motion.glsl.
+// Colliders: a line-for-line twin of src/sim/collision/mod.rs and trajectory.rs, which give the reasons. Part of motion.glsl.
 // A collider is three parts: point, radius; normal, side (0 plane, 1 ball, -1 hollow); response, restitution, friction.
 
 const float BOUNCE = 0.0, STICK = 1.0, DIE = 2.0, FOR_EVER = 1e30;

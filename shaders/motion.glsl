@@ -1,4 +1,4 @@
-// One particle's motion through a sub-step. Twins: src/sim/motion/analytic.rs and sweep.rs.
+// One particle's motion through a sub-step. Twins: src/sim/motion/analytic.rs and integrator.rs.
 
 #include "curve.glsl"
 #include "field.glsl"

@@ -14,7 +14,7 @@ struct Page {       // 48 bytes
     uint top;       // no slot from here on is in use
     uint free;      // slots on the stack
     uint claimed;   // slots that this round's births have taken
-    uint first;     // which of the sub-step's births this page bears in this round,
+    uint first;     // which of the sub-step's births this page takes in this round,
     uint count;     // and how many
     uint step_groups[3];
     uint birth_groups[3];

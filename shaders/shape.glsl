@@ -1,4 +1,4 @@
-// Turns three numbers in 0..1 into a place on a shape. Twins: src/sim/spawn/shape.rs and outline.rs.
+// Turns three numbers in 0..1 into a place on a shape. Twins: src/sim/spawn/shape.rs and shape_table.rs.
 
 #include "random.glsl"
 

@@ -11,6 +11,7 @@ float width_in_pixels(vec3 position, float size, float clip_w) {
     if (u_point_scale == 0.0) {
         return 2.0 * size * u_focal / clip_w;
     }
+    // Tutorial B's attenuation: size / sqrt(a + b d + c d^2), at the distance d from the eye.
     float d = distance(position, u_eye);
     float divisor = u_attenuation.x + u_attenuation.y * d + u_attenuation.z * d * d;
     return min(size * inversesqrt(divisor), u_max_point_size) * u_point_scale;

@@ -315,7 +315,7 @@ impl EmitterState {
         first
     }
 
-    /// A chord spans a whole tick wherever the way is known that far, so that frames which cut it change nothing.
+    /// A chord spans a whole tick wherever the path is known that far, so that frames which cut it change nothing.
     fn batches_by_distance(&mut self, density: f64) -> Option<(SpawnTimes, Range<u64>)> {
         let window = self.window();
         let time = self.span.start.max(window.start)..self.span.end.min(window.end);
@@ -414,7 +414,7 @@ impl EmitterState {
         }
         self.environment.invalidate();
         let emitter = self.emitter();
-        // A stream with no end keeps its beat from one repeat to the next.
+        // A stream with no end keeps its spacing from one repeat to the next.
         let origin = if emitter.is_stream() && emitter.duration.is_none() { 0 } else { origin };
         let prewarm = if origin == 0 { self.settings().prewarm } else { 0.0 };
         let start = origin + nanos(emitter.start);

@@ -68,7 +68,7 @@ impl Lists {
     }
 }
 
-/// What the tutorial has no need of: particles lie in blocks, and the step sweeps the first few, which are the span.
+/// What the tutorial has no need of: particles lie in blocks, and the step moves only the first few: the span.
 impl Lists {
     pub fn blocks(&self) -> usize {
         self.free.blocks()
@@ -96,7 +96,7 @@ impl Lists {
         self.links.first_chunk::<BLOCK>().into_iter().for_each(crate::sim::simd::prefetch);
     }
 
-    /// Whether so few are alive that sweeping the span would cost far more than they do.
+    /// Whether so few are alive that moving the span would cost far more than they do.
     pub fn is_sparse(&self) -> bool {
         self.span() > 16 && self.active() < self.span() * BLOCK / 4
     }

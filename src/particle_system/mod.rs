@@ -54,12 +54,16 @@ use std::sync::Arc;
 #[derive(Clone)]
 #[doc(alias = "C_PARTICLE_EMITOR")]
 pub struct ParticleSystem {
+    /// The emitter, with the settings and the time.
     pub(crate) state: EmitterState,
+    /// The particles, with the active and the free list.
     pub(crate) pool: Pool,
+    /// What happened in the last update.
     pub(crate) log: EventLog,
     /// What the caller listens to, and what children, flashes and sounds need.
     pub(crate) listened: EventMask,
     pub(crate) needed: EventMask,
+    /// These two serve a system that has parents.
     spawn_order: SpawnOrder,
     trail_distances: TrailDistances,
     clock: Clock,

@@ -9,7 +9,8 @@ use crate::sim::sub_emitters::{ChildQueue, Parents};
 use crate::sim::time::{Nanos, nanos, replay_start};
 
 impl ParticleSystem {
-    /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up.
+    /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up,
+    /// but for rounding.
     ///
     /// # Errors
     /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.

@@ -6,6 +6,8 @@ use crate::gl::{Count, Primitive, ShaderVariant};
 
 const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["quad.vert", "quad.frag"]);
 
+/// The billboard matrix is the transposed modelview matrix, from [`billboard`](crate::draw::view::billboard).
+/// `shaders/quad.vert` turns each corner by it.
 pub(super) fn draw(canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: VertexRange<'_>) -> Result<()> {
     let billboard = canvas.camera.billboard;
     canvas.activate(PROGRAM, bound)?.set("u_billboard", billboard);

@@ -6,6 +6,7 @@ use crate::gl::{Count, Primitive, ShaderVariant};
 
 const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["sprite.vert", "sprite.frag"]);
 
+/// `shaders/sprite.vert` gives each point its size. The attenuation is `width_in_pixels`, in `shaders/view.glsl`.
 pub(super) fn draw(canvas: &mut Canvas<'_>, bound: &BoundMaterial<'_>, batch: VertexRange<'_>) -> Result<()> {
     // Some drivers drop a point whole once its centre leaves the viewport, so the viewport is made larger than the
     // picture, the projection is shrunk to match, and the scissor keeps to the picture.

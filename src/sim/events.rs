@@ -119,7 +119,7 @@ impl RawEvent {
     }
 }
 
-/// A segment that a particle flew. A trail is born at the instants `after < t <= until` along it.
+/// A segment of a particle's path. A trail is born at the instants `after < t <= until` along it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TrailSegment {
     pub identity: Identity,
@@ -153,9 +153,9 @@ impl EventLog {
         }
     }
 
-    pub fn track(&mut self, track: TrailSegment) {
+    pub fn note_trail(&mut self, trail: TrailSegment) {
         if self.trail_segments.len() < limits::EVENTS {
-            self.trail_segments.push(track);
+            self.trail_segments.push(trail);
         }
     }
 

@@ -4,9 +4,9 @@ use super::Vec3;
 use super::events::{EventKind, EventMask};
 use super::forces::fields::Wave;
 use super::time::{Nanos, nanos, seconds_f32};
+use super::transform::EmitterFrame;
 use super::transform::pose::Affine;
 use crate::particle_system::emitter::EmitterState;
-use crate::particle_system::launch::EmitterFrame;
 use crate::settings::{Collider, ColliderKind, Emitter, Forces};
 use nalgebra::{Point3, Similarity3};
 

@@ -9,7 +9,7 @@ use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, add_scaled, dot, larg
 /// With fewer colliders, testing every lane costs less than finding the block's box.
 const FEWEST_FOR_A_BOX: usize = 3;
 
-/// The segments that a block's particles are about to fly.
+/// The segments that a block's particles are about to follow.
 pub(crate) struct BlockSegments<'a> {
     pub motions: &'a Motions,
     pub acceleration: &'a Columns,
@@ -36,7 +36,7 @@ impl BlockSegments<'_> {
         }
     }
 
-    /// Those of `present` that may touch one of `colliders`. The others surely fly free.
+    /// Those of `present` that may touch one of `colliders`. The others surely hit nothing.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     pub fn candidates(&self, colliders: &[Collider], present: Mask) -> Candidates {
@@ -100,7 +100,7 @@ impl BlockSegments<'_> {
             let segment = self.segment(lane);
             let downward = |vector: Vec3| if upward(vector) < 0.0 { upward(vector) } else { 0.0 };
             height[lane] = upward(add_scaled(segment.position, point, -1.0)) - plane.seen_from(segment.position).skin;
-            // E₁ and E₂ only grow, so no part of the way is lower than this.
+            // E₁ and E₂ only grow, so no part of the path is lower than this.
             let drop =
                 downward(segment.velocity) * self.steps.e1[lane] + downward(segment.acceleration) * self.steps.e2[lane];
             clearance[lane] = height[lane] + drop;

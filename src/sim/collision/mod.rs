@@ -146,7 +146,7 @@ pub(crate) struct Approach {
 }
 
 impl Approach {
-    /// Given that it hits. Each round follows the parabola that touches the true way, and triples the right digits.
+    /// Given that it hits. Each round follows the parabola that touches the true path, and triples the right digits.
     #[inline(always)]
     pub fn time_to_hit(&self) -> f32 {
         self.improve(self.improve(self.follow_parabola(0.0, self.height, self.speed)))
@@ -215,35 +215,36 @@ pub(crate) fn resolve_contacts(segment: &mut Segment, colliders: &[Collider]) ->
     let mut contact = Contact { colliders: 0, stops_in: f32::INFINITY };
     let mut first = Vec3::zeros();
     let mut friction = 0.0_f32;
-    let mut ways = 3;
+    let mut freedoms = 3;
     // Twice, since contact with one may press it against another that was passed over.
     for (index, collider) in colliders.iter().enumerate().chain(colliders.iter().enumerate()) {
         let surface = collider.seen_from(segment.position);
         if collider.holds(&surface, &free) {
-            ways = 0;
+            freedoms = 0;
             contact.colliders |= 1 << index;
         }
-        if ways > 0 && contact.colliders >> index & 1 == 0 && collider.carries(&surface, segment, free.acceleration) {
+        if freedoms > 0 && contact.colliders >> index & 1 == 0 && collider.carries(&surface, segment, free.acceleration)
+        {
             // One surface leaves it a plane to move in, two their crease, and three nothing.
             let across = || (surface.normal - first * surface.normal.dot(&first)).try_normalize(1e-4).unwrap_or(first);
-            first = if ways == 3 { surface.normal } else { across() };
+            first = if freedoms == 3 { surface.normal } else { across() };
             project_out(segment, first);
             friction = friction.max(collider.friction);
-            ways -= 1;
+            freedoms -= 1;
             contact.colliders |= 1 << index;
         }
     }
     if contact.colliders != 0 {
-        contact.stops_in = apply_friction(segment, free.acceleration, friction, ways == 0);
+        contact.stops_in = apply_friction(segment, free.acceleration, friction, freedoms == 0);
     }
     contact
 }
 
-/// Takes from `segment` its motion along the unit vector `way`.
+/// Takes from `segment` its motion along the unit vector `direction`.
 #[inline(always)]
-pub(crate) fn project_out(segment: &mut Segment, way: Vec3) {
-    segment.velocity = add_scaled(segment.velocity, way, -dot(segment.velocity, way));
-    segment.acceleration = add_scaled(segment.acceleration, way, -dot(segment.acceleration, way));
+pub(crate) fn project_out(segment: &mut Segment, direction: Vec3) {
+    segment.velocity = add_scaled(segment.velocity, direction, -dot(segment.velocity, direction));
+    segment.acceleration = add_scaled(segment.acceleration, direction, -dot(segment.acceleration, direction));
 }
 
 /// Adds Coulomb friction to a projected `segment`, whose acceleration was `free`. Returns how long it slides before it stops.

@@ -63,7 +63,7 @@ impl TrajectoryQueue {
         self.count = count;
     }
 
-    /// Flies those that can reach one plane and nothing else, and whose `contact` of it is a simple one. Every time
+    /// Traces those that can reach one plane and nothing else, and whose `contact` of it is a simple one. Every time
     /// must be one that [`AnalyticStep::series`](crate::sim::motion::analytic::AnalyticStep::series) can cover.
     #[inline(always)]
     pub fn trace_in_vectors(&mut self, contact: ContactKind, colliders: &[Collider], drag: f32) {
@@ -85,7 +85,7 @@ impl TrajectoryQueue {
         }
     }
 
-    /// Empties the queue into `motions`. Those that no vector loop has flown are given to `trace_alone` first.
+    /// Empties the queue into `motions`. Those that no vector loop has traced are given to `trace_alone` first.
     pub fn drain(&mut self, motions: &mut [Motions], drag: f32, mut trace_alone: impl FnMut(Slot, &mut Segment)) {
         for index in 0..std::mem::take(&mut self.count).min(BLOCK) {
             let slot = self.slots[index];

@@ -1,5 +1,7 @@
-//! One particle's way through one sub-step, segment by segment: the careful path, for those that are listened to, and for
-//! collisions that [`narrow_phase`](crate::sim::collision::narrow_phase) has no vector loop for.
+//! Traces one particle through one sub-step, segment by segment.
+//!
+//! This is the slow path. It is for particles whose events are wanted, and for collisions
+//! that [`narrow_phase`](crate::sim::collision::narrow_phase) has no vector loop for.
 
 use super::{resolve_contacts, resting_speed};
 use crate::settings::{Collider, Response};
@@ -73,7 +75,7 @@ fn trace(
     None
 }
 
-/// Flies one particle until the sub-step or its life ends, and reports on it. Returns whether it died.
+/// Traces one particle until the sub-step or its life ends, and reports on it. Returns whether it died.
 /// A newborn sets off at its `birth`, and the others at the start of the sub-step.
 pub(crate) fn trace_and_report(
     segment: &mut Segment,
@@ -104,7 +106,7 @@ struct Reporter<'a> {
     end: Nanos,
     /// From `start` to `end`.
     time: f32,
-    /// The tracks so far reach to here.
+    /// The trail segments so far reach to here.
     told: Nanos,
 }
 
@@ -117,7 +119,7 @@ impl Reporter<'_> {
         if self.interest.has_trails() {
             let until = self.instant(to).min(self.identity.death - 1);
             let after = std::mem::replace(&mut self.told, until);
-            self.log.track(TrailSegment {
+            self.log.note_trail(TrailSegment {
                 identity: self.identity,
                 segment: *segment,
                 start: self.instant(from),

@@ -77,7 +77,7 @@ pub(crate) struct Pool {
     pub headers: Vec<BlockHeader>,
     /// Empty until a particle is born with a tint.
     pub tints: Vec<Column<Tint>>,
-    /// Likewise.
+    /// Empty until a particle is born with them.
     pub optional_attributes: Vec<Column<OptionalAttributes>>,
     pub strip_ends: StripEnds,
 }

@@ -140,17 +140,17 @@ impl StripEnds {
             );
         }
         for (source, parent) in parents.iter().enumerate() {
-            for track in
-                parent.log.trail_segments.iter().filter(|track| track.after.max(parents.after) < track.until.min(end))
+            for trail in
+                parent.log.trail_segments.iter().filter(|trail| trail.after.max(parents.after) < trail.until.min(end))
             {
                 let head = |at: Nanos| {
-                    let mut segment = track.in_world(&parent.state, at);
+                    let mut segment = trail.in_world(&parent.state, at);
                     state.particle_from_world(at, &mut segment.position, &mut segment.velocity);
                     let own = substep.state.frame_on_parent(at);
                     Head { at, position: segment.position + own.origin, axis: own.rotation * axis }
                 };
-                let strip = state.strip_of_child(source, track.identity.id);
-                self.note(strip, || head(track.start.max(start)), head(track.until.min(end)));
+                let strip = state.strip_of_child(source, trail.identity.id);
+                self.note(strip, || head(trail.start.max(start)), head(trail.until.min(end)));
             }
         }
     }

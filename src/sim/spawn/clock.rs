@@ -17,7 +17,7 @@ impl SpawnTimes {
         Self { anchor, phase: 0.0, interval }
     }
 
-    /// A beat whose second instant never comes.
+    /// One instant alone.
     pub fn once(at: Nanos) -> Self {
         Self::new(at, NEVER as f64)
     }
@@ -93,7 +93,7 @@ impl SpawnRate {
     }
 }
 
-/// An emitter's place in its beat.
+/// Which of an emitter's batches comes next.
 #[derive(Clone, Debug)]
 pub(crate) struct SpawnClock {
     rate: SpawnRate,
@@ -155,7 +155,7 @@ impl DistanceAccumulator {
         self.chord.is_some_and(|chord| chord.end > at)
     }
 
-    /// Ends the chord, since the way or the spacing has changed.
+    /// Ends the chord, since the path or the spacing has changed.
     pub fn cut(&mut self, at: Nanos) {
         self.chord.iter_mut().for_each(|chord| chord.end = chord.end.min(at));
     }

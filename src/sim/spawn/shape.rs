@@ -6,7 +6,7 @@ use crate::sim::Vec3;
 use crate::sim::random::{Draw, ParticleRng, fraction};
 use crate::sim::simd::{add_scaled, dot, sin_cos};
 
-/// A place on a shape, and the way out from there.
+/// A place on a shape, and the direction out from there.
 pub(crate) struct ShapeSample {
     pub place: Vec3,
     pub outward: Vec3,

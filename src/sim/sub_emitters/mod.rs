@@ -13,9 +13,9 @@ use super::spawn::{Batches, spawn};
 use super::substep::Substep;
 use super::threads::Cost;
 use super::time::Nanos;
+use super::transform::EmitterFrame;
 use super::{Vec3, appearance};
 use crate::particle_system::emitter::EmitterState;
-use crate::particle_system::launch::EmitterFrame;
 use crate::{EventKind, ParticleSystem, limits};
 use spawn_order::SpawnOrder;
 use std::ops::Range;
@@ -89,7 +89,7 @@ pub(crate) struct ChildSpawn {
     pub parent_id: u64,
     /// Which of the systems in `from`.
     pub source: u32,
-    /// Tells apart two of one parent at one instant: the event's place in the log, or a trail's beat.
+    /// Tells apart two of one parent at one instant: the event's place in the log, or its number in a trail.
     pub tiebreak: u32,
     pub position: Vec3,
     pub velocity: Vec3,
@@ -238,13 +238,13 @@ struct ParentEvents<'a> {
     state: &'a EmitterState,
     parent: &'a ParticleSystem,
     source: u32,
-    /// For each track, if the trail is laid by distance.
+    /// For each trail segment, if the trail is laid by distance.
     spawn_times: Option<&'a [SpawnTimes]>,
     time: Range<Nanos>,
 }
 
 impl ParentEvents<'_> {
-    /// How many tracks the parent has logged, or for any trigger but a trail, how many events.
+    /// How many trail segments the parent has logged, or for any trigger but a trail, how many events.
     fn reports(&self) -> usize {
         let log = &self.parent.log;
         if self.state.emitter().on.event().is_some() { log.events.len() } else { log.trail_segments.len() }
@@ -253,7 +253,7 @@ impl ParentEvents<'_> {
     fn gather(&self, reports: Range<usize>, list: &mut Vec<ChildSpawn>) {
         let log = &self.parent.log;
         let Some(kind) = self.state.emitter().on.event() else {
-            return reports.for_each(|track| list.extend(self.trail(track)));
+            return reports.for_each(|index| list.extend(self.trail(index)));
         };
         let due = (reports.start as u32..).zip(&log.events[reports]).filter(|(_, it)| self.is_due(it, kind));
         for (tiebreak, event) in due {
@@ -264,7 +264,7 @@ impl ParentEvents<'_> {
     fn count(&self) -> u64 {
         match self.state.emitter().on.event() {
             Some(kind) => self.parent.log.events.iter().filter(|it| self.is_due(it, kind)).count() as u64,
-            None => (0..self.reports()).map(|track| self.trail(track).len() as u64).sum(),
+            None => (0..self.reports()).map(|index| self.trail(index).len() as u64).sum(),
         }
     }
 
@@ -274,14 +274,14 @@ impl ParentEvents<'_> {
 
     #[inline]
     fn trail(&self, index: usize) -> impl ExactSizeIterator<Item = ChildSpawn> {
-        let track = &self.parent.log.trail_segments[index];
-        let after = track.after.max(self.time.start - 1);
-        let until = track.until.min(self.time.end - 1);
+        let trail = &self.parent.log.trail_segments[index];
+        let after = trail.after.max(self.time.start - 1);
+        let until = trail.until.min(self.time.end - 1);
         let times = match (self.spawn_times, self.state.emitter().period()) {
             (Some(spawn_times), _) if after < until => spawn_times[index],
             (_, Some(period)) if after < until => SpawnTimes {
-                anchor: track.identity.birth(),
-                phase: first_phase(self.state, track),
+                anchor: trail.identity.birth(),
+                phase: first_phase(self.state, trail),
                 interval: period * 1e9,
             },
             _ => SpawnTimes::new(after, f64::INFINITY),
@@ -290,8 +290,8 @@ impl ParentEvents<'_> {
         (0..(times.count_through(until) - first) as usize).map(move |number| {
             let number = first + number as u64;
             let at = times.instant(number);
-            let segment = track.in_world(&self.parent.state, at);
-            ChildSpawn { tiebreak: number as u32, ..self.spawn(track.identity, at, segment.position, segment.velocity) }
+            let segment = trail.in_world(&self.parent.state, at);
+            ChildSpawn { tiebreak: number as u32, ..self.spawn(trail.identity, at, segment.position, segment.velocity) }
         })
     }
 

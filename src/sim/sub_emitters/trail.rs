@@ -1,4 +1,4 @@
-//! When the children of a trail are due: at intervals from the parent's birth, or at distances along its way.
+//! When the children of a trail are due: at intervals from the parent's birth, or at distances along its path.
 
 use super::Parents;
 use crate::particle_system::emitter::EmitterState;
@@ -9,13 +9,13 @@ use crate::sim::substep::Substep;
 use crate::sim::time::Nanos;
 use std::collections::HashMap;
 
-/// A track's length is measured along so many chords.
+/// A trail segment's length is measured along so many chords.
 const CHORDS: Nanos = 4;
 
 /// The share of an interval or a spacing after which a parent's trail starts.
 #[inline(always)]
-pub(crate) fn first_phase(child: &EmitterState, track: &TrailSegment) -> f64 {
-    if child.emitter().stagger { child.salt.rng(track.identity.id).unit(Draw::Stagger, 0).into() } else { 0.0 }
+pub(crate) fn first_phase(child: &EmitterState, trail: &TrailSegment) -> f64 {
+    if child.emitter().stagger { child.salt.rng(trail.identity.id).unit(Draw::Stagger, 0).into() } else { 0.0 }
 }
 
 /// Follows the parents of a system that is released by distance.
@@ -23,7 +23,7 @@ pub(crate) fn first_phase(child: &EmitterState, track: &TrailSegment) -> f64 {
 pub(crate) struct TrailDistances {
     /// By the parent's system and birth number.
     parents: HashMap<(usize, u64), Reading>,
-    /// For each of the systems in `from` and each of its tracks, the births within this sub-step.
+    /// For each of the systems in `from` and each of its trail segments, the births within this sub-step.
     pub spawn_times: Vec<Vec<SpawnTimes>>,
 }
 
@@ -46,18 +46,18 @@ impl TrailDistances {
         let density = density / f64::from(substep.state.scale());
         self.parents.retain(|_, reading| reading.at >= substep.from);
         for (source, parent) in parents.iter().enumerate() {
-            let times = |track: &TrailSegment| {
-                let from = track.after.max(parents.after);
-                let until = track.until.min(substep.to);
+            let times = |trail: &TrailSegment| {
+                let from = trail.after.max(parents.after);
+                let until = trail.until.min(substep.to);
                 if from >= until {
                     return SpawnTimes::new(from, f64::INFINITY);
                 }
                 let place =
-                    |chord: Nanos| track.in_world(&parent.state, from + (until - from) * chord / CHORDS).position;
+                    |chord: Nanos| trail.in_world(&parent.state, from + (until - from) * chord / CHORDS).position;
                 let length: f32 = (0..CHORDS).map(|chord| (place(chord + 1) - place(chord)).norm()).sum();
                 let spacings = f64::from(length) * density;
-                let first = Reading { at: until, phase: first_phase(substep.state, track) };
-                let reading = self.parents.entry((source, track.identity.id)).or_insert(first);
+                let first = Reading { at: until, phase: first_phase(substep.state, trail) };
+                let reading = self.parents.entry((source, trail.identity.id)).or_insert(first);
                 let interval = ((until - from) as f64 / spacings).max(1e-3);
                 let times = SpawnTimes { anchor: from + 1, phase: reading.phase, interval };
                 *reading =

@@ -19,7 +19,7 @@ use super::events::RawEvent;
 use super::pool::Motions;
 use super::time::{NEVER, Nanos, seconds};
 use crate::particle_system::emitter::EmitterState;
-use crate::particle_system::launch::{EmitterFrame, aim};
+use crate::particle_system::launch::aim;
 use crate::settings::Space;
 use nalgebra::{Matrix3, Point3, Rotation3, Similarity3, Vector3};
 use owner::Owner;
@@ -69,6 +69,28 @@ impl EmitterTransform {
     /// The velocity in the world of a point that rests in local space.
     fn velocity_at(&self, at: Nanos, point: Point3<f64>) -> Vector3<f64> {
         self.velocity_of(at, |at| self.local_to_world(at) * point)
+    }
+}
+
+/// Where an emitter is at one instant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EmitterFrame {
+    pub origin: Vec3,
+    /// Turns and scales both the place on the shape and the launch.
+    pub rotation: Matrix3<f32>,
+    /// A factor on the launch alone.
+    pub speed: f32,
+    /// What particles inherit.
+    pub velocity: Vec3,
+}
+
+impl EmitterFrame {
+    /// Takes `lanes` of `motions` from the emitter's own space into the simulation's.
+    #[inline(always)]
+    pub(crate) fn apply(&self, motions: &mut Motions, lanes: Range<usize>) {
+        Affine { matrix: self.rotation, translation: self.origin }.transform(&mut motions.position, lanes.clone());
+        let matrix = self.rotation.map(|entry| entry * self.speed);
+        Affine { matrix, translation: self.velocity }.transform(&mut motions.velocity, lanes);
     }
 }
 
