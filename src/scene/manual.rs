@@ -1,10 +1,21 @@
 //! Holds the tables of docs/scene-format.md to the keys that the settings declare.
 
 use super::{Scene, literal};
-use crate::settings::keys::{Table, ValueMut};
+use crate::settings::keys::{Key, Otherwise, Table, ValueMut};
 
 const MANUAL: &str = include_str!("../../docs/scene-format.md");
 const RECIPES: &str = include_str!("../../docs/recipes.md");
+
+/// When a key applies. A dagger marks the conditions that it is an error to break.
+fn applies(key: &Key) -> String {
+    let words = key.conditions.iter().filter_map(|condition| match condition.otherwise {
+        Otherwise::Absent | Otherwise::Refused => Some(format!("{} †", condition.words)),
+        Otherwise::Ignored => Some(condition.words.into()),
+        Otherwise::Hinted => None,
+    });
+    let rivals = key.rivals.iter().map(|rival| format!("without `{rival}` †"));
+    words.chain(rivals).chain(key.is_fixed.then(|| "outside a timed change †".into())).collect::<Vec<_>>().join("; ")
+}
 
 /// Every table under `table`, with the rows that describe it. A table that occurs twice is described once.
 fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static str, String)>) {
@@ -40,13 +51,19 @@ fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static s
             _ if is_off => "off".into(),
             slot => format!("`{}`", literal::of(slot)),
         };
-        rows += &format!("| `{}` | {} | {default} | {help} |\n", key.name, key.unit.name);
+        rows += &format!(
+            "| `{}` | {} | {} | {default} | {help} | {} |\n",
+            key.name,
+            key.label,
+            key.unit.name,
+            applies(key)
+        );
     }
     out[place].1 = rows;
 }
 
 #[test]
-fn the_manual_gives_every_key_with_its_unit_and_default() {
+fn the_manual_gives_every_key_with_its_label_its_default_and_when_it_applies() {
     let mut tables = Vec::new();
     describe("scene", &mut Scene::default(), &mut tables);
     let missing: Vec<_> = tables.iter().filter(|(_, rows)| !MANUAL.contains(rows)).collect();

@@ -1,6 +1,6 @@
 //! The scene file: text in, checked settings out, and every mistake with its line and column.
 
-pub(crate) mod advice;
+mod advice;
 pub(crate) mod assets;
 pub(crate) mod builtin;
 mod camera;
@@ -8,13 +8,13 @@ mod caption;
 pub(crate) mod family;
 pub(crate) mod literal;
 mod loader;
-mod look_advice;
 #[cfg(test)]
 mod manual;
 pub(crate) mod read;
 pub(crate) mod text;
 pub(crate) mod tree;
 mod values;
+pub(crate) mod warnings;
 mod write;
 
 pub use camera::{Camera, Projection};
@@ -22,7 +22,7 @@ pub use caption::Caption;
 pub use loader::Loader;
 
 use crate::settings::check::SettingError;
-use crate::settings::keys::{Rules, choice, settings};
+use crate::settings::keys::{Condition, choice, condition, settings};
 use crate::settings::{Bloom, Color, Light, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
 use assets::{AssetSource, Assets};
@@ -51,36 +51,42 @@ settings! {
     /// ```
     pub struct Scene {
         /// What the window calls it.
-        title: String = String::new(), NONE;
+        title: String = String::new(), key("Title", NONE).common(1);
         /// One line on what there is to see, for the window and for `list`.
-        description: String = String::new(), NONE;
+        description: String = String::new(), key("Description", NONE);
         /// Lines that the window shows as time passes.
-        captions as "caption": Vec<Caption> = Vec::new(), NONE;
+        captions as "caption": Vec<Caption> = Vec::new(), key("Captions", NONE);
         /// Chooses the random numbers.
-        seed: u64 = 0, NONE;
+        seed: u64 = 0, key("Random seed", NONE).common(6);
         /// The moment that is shown unless another is asked for.
-        preview: f64 = 3.0, TIME;
+        preview: f64 = 3.0, key("Preview time", TIME).common(5);
         /// The colour behind everything.
-        background: Color = Color::BLACK, NONE;
+        background: Color = Color::BLACK, key("Background", NONE).common(2);
         /// How finely the light of many particles is added up.
-        precision: Precision = Precision::Normal, NONE;
+        precision: Precision = Precision::Normal, key("Precision", NONE);
         /// What shades meshes and lit particles.
-        light: Light = Light::default(), NONE;
+        light: Light = Light::default(), key("Light", NONE).when(&[HAS_SHADING]);
         /// A glow around what is bright.
-        bloom: Option<Bloom> = None, NONE;
+        bloom: Option<Bloom> = None, key("Bloom", NONE).common(3);
         /// What becomes of light above 1.
-        tone_map: ToneMap = ToneMap::None, NONE;
+        tone_map: ToneMap = ToneMap::None, key("Tone map", NONE).common(4);
         /// Where it is seen from.
-        camera: Camera = Camera::default(), NONE;
+        camera: Camera = Camera::default(), key("Camera", NONE).common(7);
         /// Things that move, and own emitters.
-        objects as "object": Vec<Object> = Vec::new(), NONE;
+        objects as "object": Vec<Object> = Vec::new(), key("Objects", NONE).common(8);
         /// The particle systems, in the order in which they are drawn.
-        systems as "system": Vec<SystemSettings> = Vec::new(), NONE;
+        systems as "system": Vec<SystemSettings> = Vec::new(), key("Layers", NONE);
     }
     and privately {
         warnings: Vec<Error>,
     }
+    and checked by Self::check_together;
 }
+
+const HAS_SHADING: Condition = condition!(Ignored, "with a `mesh`, or a look that is `lit`", |scene: &Scene| {
+    scene.objects.iter().any(|object| object.mesh.is_some())
+        || scene.systems.iter().any(|system| system.look.lit || system.look.mesh.is_some())
+});
 
 impl Scene {
     /// Reads a scene file, and the textures and meshes that it names. With the feature `import`, the file may also be a
@@ -154,10 +160,8 @@ impl Scene {
             .position(|own| own == name)
             .or_else(|| names().position(|own| own.to_lowercase() == name.to_lowercase()))
     }
-}
 
-impl Rules for Scene {
-    fn check(&self) -> Result<(), SettingError> {
+    fn check_together(&self) -> Result<(), SettingError> {
         family::Family::of(self).map(drop)
     }
 }

@@ -4,7 +4,7 @@ use super::assets::{self, AssetSource};
 use super::text::{located, to_toml};
 use super::tree::{self, Content, Node, TextError, normal};
 use super::values::Given;
-use super::{FORMAT, Scene, advice, look_advice};
+use super::{FORMAT, Scene, advice, warnings};
 use crate::error::suggest;
 use crate::settings::check::{self, SettingError};
 use crate::settings::keys::{KeyValues, Table, ValueMut};
@@ -32,18 +32,8 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Res
     let folder = path.parent().unwrap_or(Path::new(""));
     Reader { folder, assets }.scene(&mut scene, &root).map_err(error)?;
     check::table(&mut scene).map_err(fault)?;
-    scene.warnings = doubts(&scene, &root).take(20).map(fault).collect();
+    scene.warnings = warnings::of(&scene, &root).into_iter().take(20).map(fault).collect();
     Ok(scene)
-}
-
-/// What is allowed in a `scene` that was read from `root`, but unlikely to be meant.
-pub(crate) fn doubts(scene: &Scene, root: &Node) -> impl Iterator<Item = SettingError> {
-    let systems = scene.systems.iter().zip(root.get("system").map_or(&[][..], Node::items)).enumerate();
-    let doubts = systems.flat_map(move |(index, (system, written))| {
-        let all = advice::doubts(system, scene).chain(look_advice::doubts(system, written, scene));
-        all.map(move |doubt| doubt.in_item("system", index))
-    });
-    doubts.chain(look_advice::about_meshes(scene))
 }
 
 struct Reader<'a> {
@@ -139,7 +129,7 @@ impl Reader<'_> {
                 continue;
             }
             let keys = table.keys();
-            let Some(index) = keys.iter().position(|key| key.name == entry.key) else {
+            let Some(index) = table.index_of(&entry.key) else {
                 return Err(mistake(format!(
                     "unknown key `{}`; {}",
                     entry.written,

@@ -1,16 +1,16 @@
 //! A timed change to a system's emitter or forces: a time, a ramp, and a list of keys and values.
 
 use super::check::{self, SettingError, require};
-use super::keys::{KeyValues, Rules, settings};
+use super::keys::{KeyValues, Table, settings};
 use super::{Emitter, Forces, SystemSettings};
 
 settings! {
     /// A timed change to a system's emitter or forces, made by [`SystemSettings::add_change`].
     pub struct Change {
         /// When it begins.
-        at: f64 = 0.0, TIME;
+        at: f64 = 0.0, key("Time", TIME);
         /// How long numbers take to reach their new values. Words and lists switch at once.
-        ramp: f64 = 0.0, BRIEF;
+        ramp: f64 = 0.0, key("Ramp", BRIEF);
     }
     and privately {
         /// Keys of [`Animated`]. It leaves all others alone, so ramps of different keys can overlap.
@@ -22,9 +22,9 @@ settings! {
     /// The settings of a system that time can change.
     pub struct Animated {
         /// The emitter afterwards.
-        emitter: Emitter = Emitter::default(), NONE;
+        emitter: Emitter = Emitter::default(), key("Emitter", NONE);
         /// The forces afterwards.
-        forces: Forces = Forces::default(), NONE;
+        forces: Forces = Forces::default(), key("Forces", NONE);
     }
 }
 
@@ -34,9 +34,6 @@ impl Change {
         self.values.get(&["emitter", "owner"])
     }
 }
-
-impl Rules for Change {}
-impl Rules for Animated {}
 
 impl SystemSettings {
     /// Adds a change that begins `at` a time and takes `ramp` seconds. Add changes in order of time: `edit` is
@@ -87,12 +84,16 @@ impl SystemSettings {
     /// Checks what each change leaves.
     pub(super) fn check_changes(&self) -> Result<(), SettingError> {
         self.after_changes().try_for_each(|(index, mut after)| {
-            let cause = "cannot change over time: use a second system with its own `start`";
-            let is_sound = check::keys(&mut after, &self.changes[index].values);
-            let fits = require(after.emitter.from == self.emitter.from, "from", cause)
-                .and(require(after.emitter.on == self.emitter.on, "on", cause))
-                .and(self.check_owner(&after.emitter));
+            let values = &self.changes[index].values;
+            let is_sound = check::keys(&mut after, values);
+            let fits = keeps_fixed_keys(&self.emitter, &after.emitter).and(self.check_owner(&after.emitter));
             is_sound.and(fits.map_err(|fault| fault.under("emitter"))).map_err(|fault| fault.in_item("change", index))
         })
     }
+}
+
+fn keeps_fixed_keys(before: &dyn Table, after: &dyn Table) -> Result<(), SettingError> {
+    let cause = "cannot change over time: use a second system with its own `start`";
+    let mut fixed = before.keys().iter().enumerate().filter(|(_, key)| key.is_fixed);
+    fixed.try_for_each(|(index, key)| require(before.field(index).equals(after.field(index)), key.name, cause))
 }

@@ -86,7 +86,7 @@ pub(crate) fn table(table: &mut dyn Table) -> Result<(), SettingError> {
     for (index, key) in table.keys().iter().enumerate() {
         slot(table.get(index), &key.unit).map_err(|fault| fault.under(key.name))?;
     }
-    table.check()
+    table.check_rules()
 }
 
 /// Checks a `table` that was sound until these `values` were set in it: their ranges, and the tables that hold them.
@@ -97,7 +97,7 @@ pub(crate) fn keys(table: &mut dyn Table, values: &KeyValues) -> Result<(), Sett
         slot(holder.get(index), unit).map_err(|fault| fault.below(path))?;
     }
     for way in values.paths().flat_map(|path| (0..path.len()).rev().map(|depth| &path[..depth])) {
-        table_at(table, way).map_or(Ok(()), |holder| holder.check()).map_err(|fault| fault.below(way))?;
+        table_at(table, way).map_or(Ok(()), |holder| holder.check_rules()).map_err(|fault| fault.below(way))?;
     }
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! When particles are born, where, and how they set off.
 
 use super::check::{SettingError, require};
-use super::keys::{Rules, choice, settings};
+use super::keys::{Condition, choice, condition, settings};
+use super::shape::HAS_EXTENT;
 use super::{Color, Shape};
 use crate::limits;
 
@@ -37,65 +38,100 @@ settings! {
     /// When particles are born, where, and how they set off.
     pub struct Emitter {
         /// Where the shape's origin is: in the world, on the owner, or as an offset from the parent.
-        position: [f32; 3] = [0.0; 3], PLACE;
+        position: [f32; 3] = [0.0; 3], key("Position", PLACE).common(13);
         /// How many are born at a time. Without `interval`, `rate` or `per_distance`, that is one burst.
-        release: u32 = 1, RELEASE;
+        release: u32 = 1, key("Count", RELEASE).common(4).when(&[NO_RATE]).also_called(&["amount", "burst", "number"]);
         /// The time between releases.
-        interval: Option<f64> = None, INTERVAL;
+        interval: Option<f64> = None, key("Interval", INTERVAL).when(&[ROOT_OR_TRAIL]).instead_of(&["per_distance"]);
         /// Births a second, one at a time.
-        rate: Option<f64> = None, RATE;
+        rate: Option<f64> = None,
+            key("Rate", RATE).common(3).when(&[ROOT_OR_TRAIL]).instead_of(&["interval", "release", "per_distance"]);
         /// Releases for each unit of distance that the emitter travels, or for a trail, its parent.
-        per_distance: Option<f64> = None, PER_UNIT;
+        per_distance: Option<f64> = None, key("Per distance", PER_UNIT).when(&[ROOT_OR_TRAIL, TRAVELS]);
         /// While it releases, it makes sure in each 1/60 s that so many are alive.
-        keep_alive: u32 = 0, RELEASE;
+        keep_alive: u32 = 0, key("Keep alive", RELEASE).when(&[NO_PARENTS]);
         /// The time of the first release.
-        start: f64 = 0.0, TIME;
+        start: f64 = 0.0, key("Start time", TIME).common(5).also_called(&["delay"]);
         /// For how long it releases.
-        duration: Option<f64> = None, TIME;
+        duration: Option<f64> = None, key("Duration", TIME).common(6).when(&[GOES_ON]);
         /// How long a particle lives.
-        life: f32 = 1.0, LIFE;
+        life: f32 = 1.0, key("Lifetime", LIFE).common(7).also_called(&["lifespan", "ttl"]);
         /// The most that a life differs from `life`.
-        life_noise: f32 = 0.0, SECONDS;
+        life_noise: f32 = 0.0, key("Lifetime variance", SECONDS).common(8);
         /// Whether a particle dies when it stops rising, as a firework's shell does.
-        end_at_apex: bool = false, NONE;
+        end_at_apex: bool = false, key("Die at apex", NONE);
         /// Where the direction comes from.
-        launch: Launch = Launch::Angles, NONE;
+        launch: Launch = Launch::Angles, key("Launch", NONE);
         /// The direction as α and β: (0, 0) is down, (180, 0) is up, (90, 0) is +x and (0, 90) is +z.
-        angles: [f32; 2] = [180.0, 0.0], ANGLE;
+        angles: [f32; 2] = [180.0, 0.0],
+            key("Direction", ANGLE).common(11).when(&[AIMED_OR_TWISTED]).also_called(&["angle"]);
         /// The most that α and β differ from `angles`.
-        angle_noise: [f32; 2] = [0.0; 2], ANGLE_NOISE;
+        angle_noise: [f32; 2] = [0.0; 2], key("Direction variance", ANGLE_NOISE).when(&[AIMED, HAS_SPEED]);
         /// Half the angle of a round cone about the direction, filled evenly.
-        spread: f32 = 0.0, HALF_ANGLE;
+        spread: f32 = 0.0, key("Spread", HALF_ANGLE).common(12).when(&[HAS_SPEED]);
         /// The speed along the direction.
-        speed: f32 = 0.0, VELOCITY;
+        speed: f32 = 0.0, key("Speed", VELOCITY).common(9);
         /// The most that a speed differs from `speed`.
-        speed_noise: f32 = 0.0, SPEED_NOISE;
+        speed_noise: f32 = 0.0, key("Speed variance", SPEED_NOISE).common(10);
         /// A velocity that is added to the launch.
-        velocity: [f32; 3] = [0.0; 3], VELOCITY;
+        velocity: [f32; 3] = [0.0; 3], key("Added velocity", VELOCITY);
         /// The most that each axis differs from `velocity`.
-        velocity_noise: [f32; 3] = [0.0; 3], SPEED_NOISE;
+        velocity_noise: [f32; 3] = [0.0; 3], key("Velocity variance", SPEED_NOISE);
         /// A speed around the shape's own y axis, anticlockwise from above.
-        swirl: f32 = 0.0, VELOCITY;
+        swirl: f32 = 0.0, key("Swirl", VELOCITY).when(&[HAS_EXTENT]);
         /// The third angle: it turns the shape and the launch about the direction of `angles`.
-        twist: f32 = 0.0, ANGLE;
+        twist: f32 = 0.0, key("Twist", ANGLE);
         /// How fast the third angle grows.
-        twist_speed: f32 = 0.0, SPIN;
+        twist_speed: f32 = 0.0, key("Twist speed", SPIN);
         /// The share of the owner's or the parent's velocity that a particle takes along.
-        inherit_velocity: f32 = 0.0, NONE;
+        inherit_velocity: f32 = 0.0, key("Inherit velocity", NONE).when(&[TRAVELS]);
         /// A colour that particles are given at birth and keep. It multiplies the look's red, green and blue.
-        tint: Color = Color::WHITE, NONE;
+        tint: Color = Color::WHITE, key("Tint", NONE);
         /// The name of the object that carries and turns the emitter.
-        owner: Option<String> = None, NONE;
+        owner: Option<String> = None, key("Attached to", NONE);
         /// The names of the systems whose particles are this system's parents.
-        from: Vec<String> = Vec::new(), NONE;
+        from: Vec<String> = Vec::new(), key("Parents", NONE).common(1).fixed();
         /// When a parent has children.
-        on: Trigger = Trigger::Death, NONE;
+        on: Trigger = Trigger::Death, key("Trigger", NONE).common(2).fixed().when(&[HAS_PARENTS, TRAIL_HAS_PACE]);
         /// Whether each parent's trail starts at a random point of its interval, so that the trails are not in step.
-        stagger: bool = false, NONE;
+        stagger: bool = false, key("Stagger", NONE).when(&[IS_TRAIL]);
         /// The region in which particles are born.
-        shape: Shape = Shape::default(), NONE;
+        shape: Shape = Shape::default(), key("Shape", NONE).common(14);
     }
+    and checked by Self::check_together;
 }
+
+const NO_RATE: Condition = condition!(Refused, "without `rate`", |emitter: &Emitter| emitter.rate.is_none());
+const NO_PARENTS: Condition = condition!(Refused, "without `from`", |emitter: &Emitter| !emitter.has_parents());
+const HAS_PARENTS: Condition = condition!(Ignored, "with `from`", Emitter::has_parents);
+const IS_TRAIL: Condition = condition!(Ignored, r#"with `from` and `on = "trail"`"#, Emitter::is_trail);
+const ROOT_OR_TRAIL: Condition =
+    condition!(Refused, r#"without `from`, or with `on = "trail"`"#, |emitter: &Emitter| {
+        !emitter.has_parents() || emitter.is_trail()
+    })
+    .met_by("on", r#""trail""#);
+const TRAIL_HAS_PACE: Condition =
+    condition!(Refused, r#"with `rate`, `interval` or `per_distance`, if it is `"trail"`"#, |emitter: &Emitter| {
+        !emitter.is_trail() || emitter.period().is_some() || emitter.per_distance.is_some()
+    })
+    .met_by("rate", "30.0");
+const GOES_ON: Condition =
+    condition!(Ignored, "with `rate`, `interval`, `per_distance`, `keep_alive` or `from`", |emitter: &Emitter| {
+        emitter.is_stream() || emitter.has_parents()
+    });
+const HAS_SPEED: Condition = condition!(Ignored, "with `speed` or `speed_noise`", Emitter::has_speed);
+const AIMED: Condition =
+    condition!(Ignored, r#"with `launch = "angles"`"#, |emitter: &Emitter| emitter.launch == Launch::Angles);
+const AIMED_OR_TWISTED: Condition =
+    condition!(Ignored, r#"with a speed and `launch = "angles"`, or with a twist"#, |emitter: &Emitter| {
+        (emitter.launch == Launch::Angles && emitter.has_speed()) || emitter.twist != 0.0 || emitter.twist_speed != 0.0
+    });
+/// A file cannot show whether a game will move its effect, so this is no more than a hint.
+const TRAVELS: Condition = condition!(
+    Hinted,
+    "This acts only while the emitter moves: give it an owner, or move the effect in your game.",
+    |emitter: &Emitter| emitter.owner.is_some() || emitter.has_parents()
+);
 
 impl Emitter {
     /// Seconds between releases, whichever key gives them. Infinite at a rate of 0.
@@ -116,36 +152,24 @@ impl Emitter {
         !self.from.is_empty()
     }
 
+    fn is_trail(&self) -> bool {
+        self.has_parents() && self.on == Trigger::Trail
+    }
+
+    fn has_speed(&self) -> bool {
+        self.speed != 0.0 || self.speed_noise != 0.0
+    }
+
     /// The most releases that fall within any `seconds`.
     pub(crate) fn releases_within(&self, seconds: f64) -> f64 {
         self.period().map_or(1.0, |period| (seconds / period - 1e-4).ceil().max(1.0))
     }
-}
 
-impl Rules for Emitter {
-    fn rivals(&self) -> &'static [[&'static str; 2]] {
-        &[["rate", "interval"], ["rate", "release"], ["rate", "per_distance"], ["interval", "per_distance"]]
-    }
-
-    fn check(&self) -> Result<(), SettingError> {
+    fn check_together(&self) -> Result<(), SettingError> {
         let ways = [self.rate, self.interval, self.per_distance].iter().flatten().count();
         require(ways <= 1, "rate", "and `interval` and `per_distance` each say when to release: give only one")?;
-        require(self.rate.is_none() || self.release == 1, "release", "goes with `interval`, not with `rate`")?;
         let births = self.period().map_or(0.0, |period| f64::from(self.release) / period);
         let cause = format_args!("gives {births:.0} births a second; the limit is {}", limits::BIRTH_RATE);
-        require(births <= limits::BIRTH_RATE * 1.000_001, "interval", cause)?;
-        if self.has_parents() {
-            require(self.keep_alive == 0, "keep_alive", "cannot go with `from`: children need a parent")?;
-            let trails = self.on == Trigger::Trail;
-            let repeats = ways > 0;
-            require(!trails || repeats, "on", "is \"trail\", which needs `rate`, `interval` or `per_distance`")?;
-            let key = match (self.rate, self.interval) {
-                (Some(_), _) => "rate",
-                (_, Some(_)) => "interval",
-                _ => "per_distance",
-            };
-            require(trails || !repeats, key, "needs on = \"trail\"; other events release `release` children once")?;
-        }
-        Ok(())
+        require(births <= limits::BIRTH_RATE * 1.000_001, "interval", cause)
     }
 }

@@ -1,7 +1,7 @@
 //! What acts on every particle of a system.
 
 use super::check::{SettingError, at_most, require};
-use super::keys::{Rules, settings};
+use super::keys::{Condition, Setting, condition, settings};
 use super::{Curve, Orbit, Steering};
 use crate::limits;
 
@@ -9,51 +9,52 @@ settings! {
     /// What acts on every particle of a system: dv/dt = gravity + drag·(wind − v) + the fields.
     pub struct Forces {
         /// A constant acceleration.
-        gravity: [f32; 3] = [0.0; 3], ACCELERATION;
+        gravity: [f32; 3] = [0.0; 3], key("Gravity", ACCELERATION).common(1);
         /// The velocity of the air. It acts through `drag`.
-        wind: [f32; 3] = [0.0; 3], VELOCITY;
+        wind: [f32; 3] = [0.0; 3], key("Wind", VELOCITY).common(3).when(&[HAS_DRAG]);
         /// Whether the wind blows. When it does not, `drag` acts as in still air.
-        wind_on: bool = true, NONE;
+        wind_on: bool = true, key("Wind blows", NONE).when(&[HAS_WIND]);
         /// Air resistance: the rate at which a particle's velocity approaches the wind's.
-        drag: f32 = 0.0, PER_SECOND;
+        drag: f32 = 0.0, key("Drag", PER_SECOND).common(2).also_called(&["damping", "air_resistance"]);
         /// The speed limit.
-        max_speed: Option<f32> = None, SPEED;
+        max_speed: Option<f32> = None, key("Speed limit", SPEED);
         /// Multiplies the velocity that the launch and the forces give, over the life.
-        speed_by_age: Option<Curve<f32>> = None, GAIN;
+        speed_by_age: Option<Curve<f32>> = None, key("Speed over life", GAIN);
         /// An acceleration away from where the emitter was at the particle's birth.
-        radial: f32 = 0.0, ACCELERATION;
+        radial: f32 = 0.0, key("Radial", ACCELERATION);
         /// The most that it differs from `radial`.
-        radial_noise: f32 = 0.0, ACCELERATION_NOISE;
+        radial_noise: f32 = 0.0, key("Radial variance", ACCELERATION_NOISE);
         /// An acceleration around that place, anticlockwise seen from the tip of `tangential_axis`.
-        tangential: f32 = 0.0, ACCELERATION;
+        tangential: f32 = 0.0, key("Tangential", ACCELERATION);
         /// The most that it differs from `tangential`.
-        tangential_noise: f32 = 0.0, ACCELERATION_NOISE;
+        tangential_noise: f32 = 0.0, key("Tangential variance", ACCELERATION_NOISE);
         /// The direction of the axis that `tangential` turns about.
-        tangential_axis: [f32; 3] = [0.0, 0.0, 1.0], NONE;
+        tangential_axis: [f32; 3] = [0.0, 0.0, 1.0], key("Tangential axis", NONE).when(&[HAS_TANGENTIAL]);
         /// A velocity in the xy plane that is added over the life.
-        steering: Steering = Steering::default(), NONE;
+        steering: Steering = Steering::default(), key("Steering", NONE);
         /// A spiral in the xy plane that is added to the way.
-        orbit: Option<Orbit> = None, NONE;
+        orbit: Option<Orbit> = None, key("Orbit", NONE);
         /// Curl noise: a smooth, swirling field that neither gathers particles nor scatters them.
-        turbulence: Turbulence = Turbulence::default(), NONE;
+        turbulence: Turbulence = Turbulence::default(), key("Turbulence", NONE).common(4);
         /// Whirls about an axis.
-        vortices as "vortex": Vec<Vortex> = Vec::new(), NONE;
+        vortices as "vortex": Vec<Vortex> = Vec::new(), key("Vortices", NONE).common(5);
         /// Pulls towards a point.
-        attractors as "attractor": Vec<Attractor> = Vec::new(), NONE;
+        attractors as "attractor": Vec<Attractor> = Vec::new(), key("Attractors", NONE).common(6);
     }
+    and checked by Self::check_together;
 }
 
 settings! {
     /// Curl noise: a smooth field of acceleration with no divergence.
     pub struct Turbulence {
         /// The root mean square of the acceleration.
-        strength: f32 = 0.0, ACCELERATION;
+        strength: f32 = 0.0, key("Strength", ACCELERATION);
         /// The width of the largest swirls.
-        scale: f32 = 1.0, EXTENT;
+        scale: f32 = 1.0, key("Scale", EXTENT).when(&[HAS_STRENGTH]);
         /// How fast the field changes, in radians a second.
-        speed: f32 = 1.0, PER_SECOND;
+        speed: f32 = 1.0, key("Speed", PER_SECOND).when(&[HAS_STRENGTH]);
         /// How many sizes of swirl there are, each half as wide and half as strong as the one before.
-        octaves: u32 = 2, OCTAVES;
+        octaves: u32 = 2, key("Octaves", OCTAVES).when(&[HAS_STRENGTH]);
     }
 }
 
@@ -61,42 +62,50 @@ settings! {
     /// A whirl about an axis. At the distance r from it, each acceleration is scaled by 2·r·radius/(r² + radius²).
     pub struct Vortex {
         /// A point on the axis.
-        position: [f32; 3] = [0.0; 3], PLACE;
+        position: [f32; 3] = [0.0; 3], key("Position", PLACE);
         /// The direction of the axis.
-        axis: [f32; 3] = [0.0, 1.0, 0.0], NONE;
+        axis: [f32; 3] = [0.0, 1.0, 0.0], key("Axis", NONE);
         /// The distance from the axis at which the whirl is strongest.
-        radius: f32 = 1.0, EXTENT;
+        radius: f32 = 1.0, key("Radius", EXTENT);
         /// The acceleration around the axis, anticlockwise seen from its tip.
-        strength: f32 = 1.0, ACCELERATION;
+        strength: f32 = 1.0, key("Strength", ACCELERATION);
         /// The acceleration towards the axis.
-        pull: f32 = 0.0, ACCELERATION;
+        pull: f32 = 0.0, key("Pull", ACCELERATION);
         /// The acceleration along the axis.
-        lift: f32 = 0.0, ACCELERATION;
+        lift: f32 = 0.0, key("Lift", ACCELERATION);
     }
+    and checked by Self::check_together;
 }
 
 settings! {
     /// A pull towards a point at the distance d, of strength·d/(d² + radius²)^1.5.
     pub struct Attractor {
         /// The point.
-        position: [f32; 3] = [0.0; 3], PLACE;
+        position: [f32; 3] = [0.0; 3], key("Position", PLACE);
         /// The acceleration at a distance of 1, were the radius 0. A negative one repels.
-        strength: f32 = 1.0, GRAVITATION;
+        strength: f32 = 1.0, key("Strength", GRAVITATION);
         /// Within this distance the pull softens, so that it stays finite.
-        radius: f32 = 0.1, EXTENT;
+        radius: f32 = 0.1, key("Radius", EXTENT);
     }
 }
 
+const HAS_DRAG: Condition =
+    condition!(Ignored, "with `drag`", |forces: &Forces| forces.drag > 0.0).met_by("drag", "1.0");
+const HAS_WIND: Condition = condition!(Ignored, "with `wind`", |forces: &Forces| forces.wind != [0.0; 3]);
+const HAS_TANGENTIAL: Condition = condition!(Ignored, "with `tangential` or `tangential_noise`", |forces: &Forces| {
+    forces.tangential != 0.0 || forces.tangential_noise != 0.0
+});
+const HAS_STRENGTH: Condition =
+    condition!(Ignored, "with `strength`", |turbulence: &Turbulence| turbulence.strength != 0.0);
+
 impl Forces {
     /// Whether the acceleration differs from particle to particle, so that there is no closed form.
+    ///
+    /// Every force but gravity and drag counts, once its key is off its default. A key that has a condition only tunes
+    /// another, as `wind` does `drag`.
+    #[inline]
     pub(crate) fn has_fields(&self) -> bool {
-        self.turbulence.strength != 0.0
-            || !self.vortices.is_empty()
-            || !self.attractors.is_empty()
-            || self.max_speed.is_some()
-            || self.speed_by_age.is_some()
-            || self.is_radial()
-            || self.is_guided()
+        self.sets_any(&Self::default(), |key| key.conditions.is_empty() && !matches!(key.name, "gravity" | "drag"))
     }
 
     /// Whether a part of the velocity is given outright, by steering or an orbit.
@@ -108,6 +117,12 @@ impl Forces {
     pub(crate) fn is_radial(&self) -> bool {
         [self.radial, self.radial_noise, self.tangential, self.tangential_noise] != [0.0; 4]
     }
+
+    fn check_together(&self) -> Result<(), SettingError> {
+        direction(self.tangential_axis, "tangential_axis")?;
+        at_most(self.vortices.len(), limits::PARTS, "vortex")?;
+        at_most(self.attractors.len(), limits::PARTS, "attractor")
+    }
 }
 
 /// Checks that a vector has a direction.
@@ -115,19 +130,8 @@ pub(super) fn direction(vector: [f32; 3], key: &'static str) -> Result<(), Setti
     require(vector.iter().any(|component| component.abs() > 1e-12), key, "is a zero vector, which has no direction")
 }
 
-impl Rules for Forces {
-    fn check(&self) -> Result<(), SettingError> {
-        direction(self.tangential_axis, "tangential_axis")?;
-        at_most(self.vortices.len(), limits::PARTS, "vortex")?;
-        at_most(self.attractors.len(), limits::PARTS, "attractor")
-    }
-}
-
-impl Rules for Vortex {
-    fn check(&self) -> Result<(), SettingError> {
+impl Vortex {
+    fn check_together(&self) -> Result<(), SettingError> {
         direction(self.axis, "axis")
     }
 }
-
-impl Rules for Turbulence {}
-impl Rules for Attractor {}

@@ -2,8 +2,8 @@
 
 use super::check::{SettingError, require};
 use super::forces::direction;
-use super::keys::{Rules, choice, settings};
-use super::{Aspect, Color, Curve, Dissolve, Facing, Filter, Forward, Ribbon, TextureMode, Tween};
+use super::keys::{Condition, choice, condition, settings};
+use super::{Aspect, Color, Curve, Dissolve, Facing, Filter, Forward, Ribbon, SystemSettings, TextureMode, Tween};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 
@@ -35,115 +35,148 @@ settings! {
     /// How particles appear. It is worked out from each one's age and birth number, so an edit shows on all at once.
     pub struct Look {
         /// The picture on each particle.
-        texture: Texture = Texture::default(), NONE;
+        texture: Texture = Texture::default(),
+            key("Texture", NONE).common(1).when(&[IS_FLAT]).also_called(&["image", "sprite"]);
         /// How the texture's pixels are read.
-        texture_mode: TextureMode = TextureMode::Auto, NONE;
+        texture_mode: TextureMode = TextureMode::Auto, key("Texture mode", NONE).when(&[HAS_TEXTURE]);
         /// How the texture is read between its pixels.
-        filter: Filter = Filter::Linear, NONE;
+        filter: Filter = Filter::Linear, key("Filter", NONE);
         /// How a particle is combined with what is behind it.
-        blend: Blend = Blend::Add, NONE;
+        blend: Blend = Blend::Add, key("Blend mode", NONE).common(6);
         /// The order in which `alpha` particles are drawn. Under `scene`, that of any.
-        order: Order = Order::Birth, NONE;
+        order: Order = Order::Birth, key("Sort order", NONE).when(&[CAN_BE_SORTED]);
         /// Colour and opacity over the life.
-        color: Curve<Color> = Curve::constant(Color::WHITE), NONE;
+        color: Curve<Color> = Curve::constant(Color::WHITE),
+            key("Colour", NONE).common(2).when(&[IS_UNTINTED]).also_called(&["alpha", "opacity", "gradient"]);
         /// Multiplies red, green and blue, past 1.
-        intensity: f32 = 1.0, INTENSITY;
+        intensity: f32 = 1.0, key("Intensity", INTENSITY).common(7);
         /// The most that red, green and blue differ from `color`, each drawn apart.
-        color_noise: [f32; 3] = [0.0; 3], FACTOR_NOISE;
+        color_noise: [f32; 3] = [0.0; 3], key("Colour variance", FACTOR_NOISE);
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
-        color_end_noise: Option<[f32; 3]> = None, FACTOR_NOISE;
+        color_end_noise: Option<[f32; 3]> = None, key("Colour var. at end", FACTOR_NOISE);
         /// Each particle picks one of these at random, and multiplies `color` by it.
-        palette: Vec<Color> = Vec::new(), NONE;
+        palette: Vec<Color> = Vec::new(), key("Palette", NONE);
         /// Whether a child multiplies `color` by the red, green and blue that its parent had.
-        inherit_color: bool = false, NONE;
+        inherit_color: bool = false, key("Inherit colour", NONE).common(3).when(&[IS_CHILD]);
         /// Multiplies the opacity. Each end is kept within 0..1.
-        opacity_tween: Option<Tween> = None, NONE;
+        opacity_tween: Option<Tween> = None, key("Opacity tween", NONE);
         /// The time over which a particle fades out before it dies.
-        fade: f32 = 0.0, SECONDS;
+        fade: f32 = 0.0, key("Fade out", SECONDS).common(8);
         /// The most of its opacity that a particle loses at random, from moment to moment.
-        flicker: f32 = 0.0, FRACTION;
+        flicker: f32 = 0.0, key("Flicker", FRACTION);
         /// How many times a second the flicker reaches a new random value.
-        flicker_rate: f32 = 15.0, FRAME_RATE;
+        flicker_rate: f32 = 15.0, key("Flicker rate", FRAME_RATE).when(&[FLICKERS]);
         /// Half the width, over the life.
-        size: Curve<f32> = Curve::constant(0.1), LENGTH;
+        size: Curve<f32> = Curve::constant(0.1),
+            key("Size", LENGTH).common(4).when(&[NO_POINT_SIZE]).also_called(&["scale", "width"]);
         /// Instead of `size`: the width in a picture 480 pixels high, before attenuation, over the life.
-        point_size: Option<Curve<f32>> = None, PIXELS;
+        point_size: Option<Curve<f32>> = None, key("Point size", PIXELS).when(&[NO_MESH]).instead_of(&["size"]);
         /// The most that a size differs, as a share of it.
-        size_noise: f32 = 0.0, FACTOR_NOISE;
+        size_noise: f32 = 0.0, key("Size variance", FACTOR_NOISE).common(5);
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
-        size_end_noise: Option<f32> = None, FACTOR_NOISE;
+        size_end_noise: Option<f32> = None, key("Size var. at end", FACTOR_NOISE);
         /// Multiplies the size. No end is taken as less than 0.
-        size_tween: Option<Tween> = None, NONE;
+        size_tween: Option<Tween> = None, key("Size tween", NONE);
         /// `point_size` is divided by sqrt(a + b·d + c·d²) at the distance d from the eye.
-        attenuation: [f32; 3] = [1.0, 0.0, 0.01], FACTOR;
+        attenuation: [f32; 3] = [1.0, 0.0, 0.01], key("Attenuation", FACTOR).when(&[HAS_POINT_SIZE]);
         /// The most that `point_size` comes to after attenuation.
-        max_point_size: Option<f32> = None, PIXELS;
+        max_point_size: Option<f32> = None, key("Max point size", PIXELS).when(&[HAS_POINT_SIZE]);
         /// Width over height, or `"texture"` for that of the texture or its flipbook's cell.
-        aspect: Aspect = Aspect::Ratio(1.0), SCALE;
+        aspect: Aspect = Aspect::Ratio(1.0), key("Aspect ratio", SCALE).when(&[NO_MESH, NO_RIBBON]);
         /// The point that lies at the particle and that it turns about, in halves of its width and height from its middle.
-        pivot: [f32; 2] = [0.0; 2], PIVOT;
+        pivot: [f32; 2] = [0.0; 2], key("Pivot", PIVOT).when(&[NO_RIBBON]);
         /// Whether it is moved so that its edges lie between the picture's pixels.
-        snap: bool = false, NONE;
+        snap: bool = false, key("Pixel snap", NONE).when(&[NO_MESH, NO_RIBBON]);
         /// Which way it faces.
-        facing: Facing = Facing::Camera, NONE;
+        facing: Facing = Facing::Camera, key("Facing", NONE);
         /// What it stands along under `facing = "axis"`, and its normal under `"fixed"`. A mesh stands along it under both.
-        axis: [f32; 3] = [0.0, 1.0, 0.0], NONE;
+        axis: [f32; 3] = [0.0, 1.0, 0.0], key("Axis", NONE).when(&[FACES_BY_AXIS]);
         /// Which way the texture or the mesh points as it was made, if it must be turned to point ahead.
-        forward: Option<Forward> = None, NONE;
+        forward: Option<Forward> = None, key("Forward", NONE);
         /// How fast it turns about an axis that each particle draws at random.
-        tumble: f32 = 0.0, SPIN;
+        tumble: f32 = 0.0, key("Tumble", SPIN).when(&[NO_RIBBON]);
         /// The angle in its own plane at birth, anticlockwise. A mesh rolls about its x axis.
-        rotation: f32 = 0.0, ANGLE;
+        rotation: f32 = 0.0, key("Rotation", ANGLE).when(&[NO_RIBBON]);
         /// The most that the angle differs from `rotation`.
-        rotation_noise: f32 = 0.0, ANGLE_NOISE;
+        rotation_noise: f32 = 0.0, key("Rotation variance", ANGLE_NOISE).common(9).when(&[NO_RIBBON]);
         /// How fast the angle grows.
-        spin: f32 = 0.0, SPIN;
+        spin: f32 = 0.0, key("Spin", SPIN).when(&[NO_RIBBON]);
         /// The most that a spin differs from `spin`.
-        spin_noise: f32 = 0.0, SPIN_NOISE;
+        spin_noise: f32 = 0.0, key("Spin variance", SPIN_NOISE).when(&[NO_RIBBON]);
         /// Multiplies the spin, over the life.
-        spin_by_age: Option<Curve<f32>> = None, FACTOR;
+        spin_by_age: Option<Curve<f32>> = None, key("Spin over life", FACTOR).when(&[SPINS, NO_RIBBON]);
         /// Degrees that are added to the angle.
-        rotation_tween: Option<Tween> = None, NONE;
+        rotation_tween: Option<Tween> = None, key("Rotation tween", NONE).when(&[NO_RIBBON]);
         /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
-        stretch: f32 = 0.0, SECONDS;
+        stretch: f32 = 0.0, key("Stretch", SECONDS).common(10).when(&[NO_MESH, NO_RIBBON]);
         /// A solid to draw instead of the texture, scaled to the radius `size`, with its +x along the velocity.
-        mesh: Option<Mesh> = None, NONE;
+        mesh: Option<Mesh> = None, key("Mesh", NONE);
         /// A picture to wrap the mesh in, by its texture coordinates.
-        mesh_texture: Option<Texture> = None, NONE;
+        mesh_texture: Option<Texture> = None, key("Mesh texture", NONE).when(&[NEEDS_MESH, NO_BILLBOARDS]);
         /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
-        billboards: bool = false, NONE;
+        billboards: bool = false, key("Impostors", NONE).when(&[NEEDS_MESH]);
         /// Plays the texture as a grid of frames.
-        flipbook: Option<Flipbook> = None, NONE;
+        flipbook: Option<Flipbook> = None, key("Flipbook", NONE).when(&[NO_MESH]);
         /// Whether the scene's light shades it: as a ball, or a ribbon as a tube, unless it has a `normal_map`.
-        lit: bool = false, NONE;
+        lit: bool = false, key("Lit", NONE).when(&[IS_FLAT]);
         /// The way that each pixel of a lit texture faces, with red to the right and green up. It has the same frames.
-        normal_map: Option<Texture> = None, NONE;
+        normal_map: Option<Texture> = None, key("Normal map", NONE).when(&[IS_FLAT, IS_LIT]);
         /// The distance over which it fades out in front of a solid.
-        soft: f32 = 0.0, LENGTH;
+        soft: f32 = 0.0, key("Soft edges", LENGTH).when(&[NO_MESH]);
         /// Eats it away over the life.
-        dissolve: Option<Dissolve> = None, NONE;
+        dissolve: Option<Dissolve> = None, key("Dissolve", NONE).when(&[NO_MESH]);
         /// Joins the particles into strips.
-        ribbon: Option<Ribbon> = None, NONE;
+        ribbon: Option<Ribbon> = None, key("Ribbon", NONE).when(&[NO_MESH]);
     }
+    and checked by Self::check_together;
 }
 
 settings! {
     /// A texture as a grid of frames, read like a page.
     pub struct Flipbook {
         /// Cells across.
-        columns: u32 = 1, CELLS;
+        columns: u32 = 1, key("Columns", CELLS);
         /// Cells down.
-        rows: u32 = 1, CELLS;
+        rows: u32 = 1, key("Rows", CELLS);
         /// How many cells hold a frame, if not all.
-        frames: Option<u32> = None, CELLS;
+        frames: Option<u32> = None, key("Frames", CELLS);
         /// Frames a second, repeating. Without it the frames play once over the life.
-        fps: Option<f32> = None, FRAME_RATE;
+        fps: Option<f32> = None, key("Frame rate", FRAME_RATE);
         /// Whether each particle starts on a random frame.
-        random_start: bool = false, NONE;
+        random_start: bool = false, key("Random start", NONE);
         /// Whether each frame fades into the next.
-        blend: bool = false, NONE;
+        blend: bool = false, key("Blend frames", NONE);
     }
+    and checked by Self::check_together;
 }
+
+const NO_MESH: Condition = condition!(Refused, "without a `mesh`", |look: &Look| look.mesh.is_none());
+const NEEDS_MESH: Condition = condition!(Refused, "with a `mesh`", |look: &Look| look.mesh.is_some());
+const NO_BILLBOARDS: Condition = condition!(Refused, "without `billboards`", |look: &Look| !look.billboards);
+const IS_FLAT: Condition = condition!(Ignored, "without a `mesh`", |look: &Look| look.mesh.is_none());
+const HAS_TEXTURE: Condition = condition!(Ignored, "without a `mesh`, or with a `mesh_texture`", |look: &Look| {
+    look.mesh.is_none() || look.mesh_texture.is_some()
+});
+const NO_RIBBON: Condition = condition!(Ignored, "without a `ribbon`", |look: &Look| look.ribbon.is_none());
+const CAN_BE_SORTED: Condition = condition!(Ignored, r#"with `blend = "alpha"`, if it is `"depth"`"#, |look: &Look| {
+    look.order != Order::Depth || look.blend == Blend::Alpha
+});
+const FLICKERS: Condition = condition!(Ignored, "with `flicker`", |look: &Look| look.flicker > 0.0);
+const HAS_POINT_SIZE: Condition = condition!(Ignored, "with `point_size`", |look: &Look| look.point_size.is_some());
+const NO_POINT_SIZE: Condition = condition!(Ignored, "without `point_size`", |look: &Look| look.point_size.is_none());
+const FACES_BY_AXIS: Condition = condition!(Ignored, r#"with `facing = "axis"` or `"fixed"`"#, |look: &Look| {
+    matches!(look.facing, Facing::Axis | Facing::Fixed)
+});
+const SPINS: Condition =
+    condition!(Ignored, "with `spin` or `spin_noise`", |look: &Look| look.spin != 0.0 || look.spin_noise != 0.0);
+const IS_LIT: Condition = condition!(Ignored, "with `lit`", |look: &Look| look.lit).met_by("lit", "true");
+const IS_CHILD: Condition =
+    condition!(Ignored, "with `emitter.from`", |system: &SystemSettings| system.emitter.has_parents());
+const IS_UNTINTED: Condition = condition!(
+    Hinted,
+    "The parent's colour tints this. Untick Inherit colour for it alone.",
+    |system: &SystemSettings| !(system.look.inherit_color && system.emitter.has_parents())
+);
 
 impl Look {
     /// The size curve in use: `point_size`, or else `size`.
@@ -226,42 +259,13 @@ impl Look {
     pub(crate) fn turns(&self) -> bool {
         [self.rotation, self.rotation_noise, self.spin, self.spin_noise] != [0.0; 4] || self.rotation_tween.is_some()
     }
-}
 
-impl Flipbook {
-    pub(crate) fn frame_count(&self) -> u32 {
-        self.frames.unwrap_or(self.columns * self.rows)
-    }
-}
-
-pub(super) fn can_wrap(mesh: Option<&Mesh>, texture: Option<&Texture>, key: &'static str) -> Result<(), SettingError> {
-    let has_coordinates = mesh.is_some_and(|mesh| !mesh.texture_coordinates().is_empty());
-    require(texture.is_none() || has_coordinates, key, "needs a `mesh` that has texture coordinates")
-}
-
-impl Rules for Look {
-    fn rivals(&self) -> &'static [[&'static str; 2]] {
-        &[["size", "point_size"]]
-    }
-
-    fn check(&self) -> Result<(), SettingError> {
+    fn check_together(&self) -> Result<(), SettingError> {
         require(self.attenuation.iter().any(|&term| term > 1e-12), "attenuation", "is all zeros, and is divided by")?;
-        if self.mesh.is_some() {
-            require(self.point_size.is_none(), "point_size", "cannot size a mesh: give `size`")?;
-            require(self.flipbook.is_none(), "flipbook", "cannot go with a mesh")?;
-            require(self.stretch == 0.0, "stretch", "cannot go with a mesh")?;
-            require(self.aspect == Aspect::Ratio(1.0), "aspect", "cannot go with a mesh")?;
-            require(self.ribbon.is_none(), "ribbon", "cannot go with a mesh")?;
-            require(self.soft == 0.0, "soft", "cannot go with a mesh")?;
-            require(self.dissolve.is_none(), "dissolve", "cannot go with a mesh")?;
-            require(!self.snap, "snap", "cannot go with a mesh")?;
-        }
         let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));
         require(is_flat || self.mesh.is_some(), "forward", "lies along z, and a texture has only x and y")?;
         can_wrap(self.mesh.as_ref(), self.mesh_texture.as_ref(), "mesh_texture")?;
-        require(self.mesh_texture.is_none() || !self.billboards, "mesh_texture", "cannot go with `billboards`")?;
         direction(self.axis, "axis")?;
-        require(self.mesh.is_some() || !self.billboards, "billboards", "needs a `mesh` to make them from")?;
         for [width, height] in [&self.texture].into_iter().chain(&self.normal_map).map(Texture::size) {
             let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);
             require(fits, "flipbook", format_args!("has more cells than the {width}x{height} texture has pixels"))?;
@@ -270,10 +274,19 @@ impl Rules for Look {
     }
 }
 
-impl Rules for Flipbook {
-    fn check(&self) -> Result<(), SettingError> {
+impl Flipbook {
+    pub(crate) fn frame_count(&self) -> u32 {
+        self.frames.unwrap_or(self.columns * self.rows)
+    }
+
+    fn check_together(&self) -> Result<(), SettingError> {
         let cells = self.columns * self.rows;
         require(cells <= limits::CELLS, "rows", format_args!("makes {cells} cells; the limit is {}", limits::CELLS))?;
         require(self.frame_count() <= cells, "frames", format_args!("is more than the {cells} cells"))
     }
+}
+
+pub(super) fn can_wrap(mesh: Option<&Mesh>, texture: Option<&Texture>, key: &'static str) -> Result<(), SettingError> {
+    let has_coordinates = mesh.is_some_and(|mesh| !mesh.texture_coordinates().is_empty());
+    require(texture.is_none() || has_coordinates, key, "needs a `mesh` that has texture coordinates")
 }

@@ -1,7 +1,8 @@
 //! What an effect is, as plain data. Each struct here is a table of the scene file and each field is a key.
 //!
-//! A key is declared once, in a [`keys::settings!`] block, with its default, unit and description. The scene reader,
-//! the range check, timed changes, the editor's panel and the test of the manual all walk that declaration.
+//! A key is declared once, in a [`keys::settings!`] block, with its default, label, help and unit, and the conditions
+//! under which it applies. The scene reader with its errors and warnings, timed changes, the editor and the manual's
+//! tables all follow from that declaration.
 
 mod change;
 pub(crate) mod check;

@@ -1,16 +1,16 @@
 //! What is done to the light of all particles together.
 
-use super::keys::{Rules, choice, settings};
+use super::keys::{choice, settings};
 
 settings! {
     /// A glow around what is bright.
     pub struct Bloom {
         /// How much of the light above the threshold is added as a halo.
-        strength: f32 = 1.0, INTENSITY;
+        strength: f32 = 1.0, key("Strength", INTENSITY);
         /// The brightness above which light has a halo.
-        threshold: f32 = 0.6, FACTOR;
+        threshold: f32 = 0.6, key("Threshold", FACTOR);
         /// How far the halo reaches, as a share of the picture's height.
-        radius: f32 = 0.12, FRACTION;
+        radius: f32 = 0.12, key("Radius", FRACTION);
     }
 }
 
@@ -39,5 +39,3 @@ impl PostProcessing {
         *self != Self::default()
     }
 }
-
-impl Rules for Bloom {}

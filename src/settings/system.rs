@@ -1,7 +1,7 @@
 //! One system's settings as a whole.
 
 use super::check::{SettingError, at_most, require};
-use super::keys::{Rules, choice, settings};
+use super::keys::{Condition, choice, condition, settings};
 use super::{Change, Collider, Color, Emitter, Forces, Look};
 use crate::limits;
 
@@ -19,41 +19,42 @@ settings! {
     /// Everything that describes one system: a pool, an emitter and a look.
     pub struct SystemSettings {
         /// What other systems call it. It is part of the seed of its random numbers.
-        name: String = "system-1".into(), NONE;
+        name: String = "system-1".into(), key("Name", NONE).common(1);
         /// Takes the place of `name` in that seed, so that a renamed system keeps its look. `like` does not copy it.
-        seed_name: Option<String> = None, NONE;
+        seed_name: Option<String> = None, key("Seed name", NONE).hidden();
         /// The most that may be alive. Memory is taken as it is needed.
-        capacity: u32 = 1_000_000, PARTICLES;
+        capacity: u32 = 1_000_000, key("Max particles", PARTICLES);
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
-        prewarm: f64 = 0.0, BRIEF;
+        prewarm: f64 = 0.0, key("Prewarm", BRIEF);
         /// Every so many seconds, the timed changes start over. So does a burst, and an emitter with a `duration`.
-        repeat: Option<f64> = None, PERIOD;
+        repeat: Option<f64> = None, key("Repeat every", PERIOD).when(&[CAN_START_OVER]);
         /// Under `local`, particles, forces and colliders ride on the emitter's owner, and on the instance.
-        space: Space = Space::World, NONE;
+        space: Space = Space::World, key("Simulation space", NONE);
         /// When particles are born, where, and how they set off.
-        emitter: Emitter = Emitter::default(), NONE;
+        emitter: Emitter = Emitter::default(), key("Emitter", NONE).common(2);
         /// What acts on them.
-        forces: Forces = Forces::default(), NONE;
+        forces: Forces = Forces::default(), key("Forces", NONE).common(4);
         /// How they appear.
-        look: Look = Look::default(), NONE;
+        look: Look = Look::default(), key("Look", NONE).common(3);
         /// What they hit.
-        colliders as "collider": Vec<Collider> = Vec::new(), NONE;
+        colliders as "collider": Vec<Collider> = Vec::new(), key("Colliders", NONE).common(5);
         /// Timed changes to the emitter and the forces.
-        changes as "change": Vec<Change> = Vec::new(), NONE;
+        changes as "change": Vec<Change> = Vec::new(), key("Timed changes", NONE).common(6);
         /// Brightens the sky at each release.
-        flash: Option<Flash> = None, NONE;
+        flash: Option<Flash> = None, key("Flash", NONE);
         /// Sounds at each release.
-        sound: Option<Sound> = None, NONE;
+        sound: Option<Sound> = None, key("Sound", NONE);
     }
+    and checked by Self::check_together;
 }
 
 settings! {
     /// Light that a release adds to the scene's background.
     pub struct Flash {
         /// The light that is added at first.
-        color: Color = Color::rgb(0.1, 0.1, 0.1), NONE;
+        color: Color = Color::rgb(0.1, 0.1, 0.1), key("Colour", NONE);
         /// The time in which it dies away.
-        duration: f32 = 0.5, LIFE;
+        duration: f32 = 0.5, key("Duration", LIFE);
     }
 }
 
@@ -73,11 +74,16 @@ settings! {
     /// A sound that each release makes. It reaches the camera at 343 units a second.
     pub struct Sound {
         /// Which sound.
-        kind: SoundKind = SoundKind::Bang, NONE;
+        kind: SoundKind = SoundKind::Bang, key("Type", NONE);
         /// How loud it is.
-        volume: f32 = 1.0, FACTOR;
+        volume: f32 = 1.0, key("Volume", FACTOR);
     }
 }
+
+const CAN_START_OVER: Condition =
+    condition!(Ignored, "with a burst, a `duration` or timed changes", |system: &SystemSettings| {
+        !system.emitter.is_stream() || system.emitter.duration.is_some() || !system.changes.is_empty()
+    });
 
 impl SystemSettings {
     /// The name that its random numbers come from.
@@ -125,16 +131,11 @@ impl SystemSettings {
         let cause = "cannot go with `from`, unless `space` is \"local\": children are born where the parent is";
         require(is_free, "owner", cause)
     }
-}
 
-impl Rules for SystemSettings {
-    fn check(&self) -> Result<(), SettingError> {
+    fn check_together(&self) -> Result<(), SettingError> {
         require(!self.name.is_empty(), "name", "must not be empty")?;
         self.check_owner(&self.emitter).map_err(|fault| fault.under("emitter"))?;
         self.check_changes()?;
         at_most(self.colliders.len(), limits::PARTS, "collider")
     }
 }
-
-impl Rules for Flash {}
-impl Rules for Sound {}

@@ -1,24 +1,24 @@
 //! A value that goes from one random number to another over a particle's life.
 
 use super::Curve;
-use super::keys::{Rules, settings};
+use super::keys::settings;
 use std::ops::RangeInclusive;
 
 settings! {
     /// A value over the life, between two ends that each particle draws for itself: from + (to − from) × progress.
     pub struct Tween {
         /// The value where `progress` is 0.
-        from: f32 = 0.0, TWEEN;
+        from: f32 = 0.0, key("From", TWEEN);
         /// The most that it differs from `from`.
-        from_noise: f32 = 0.0, TWEEN_NOISE;
+        from_noise: f32 = 0.0, key("From variance", TWEEN_NOISE);
         /// The value where `progress` is 1.
-        to: f32 = 0.0, TWEEN;
+        to: f32 = 0.0, key("To", TWEEN);
         /// The most that it differs from `to`.
-        to_noise: f32 = 0.0, TWEEN_NOISE;
+        to_noise: f32 = 0.0, key("To variance", TWEEN_NOISE);
         /// Whether `to` is counted from the particle's own `from`.
-        relative: bool = false, NONE;
+        relative: bool = false, key("Relative", NONE);
         /// How far it has come, over the life.
-        progress: Curve<f32> = Curve::even([0.0, 1.0]), PROGRESS;
+        progress: Curve<f32> = Curve::even([0.0, 1.0]), key("Progress", PROGRESS);
     }
 }
 
@@ -40,5 +40,3 @@ impl Tween {
         values.clone().fold(f32::INFINITY, f32::min)..=values.fold(f32::NEG_INFINITY, f32::max)
     }
 }
-
-impl Rules for Tween {}

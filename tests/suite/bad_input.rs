@@ -35,6 +35,9 @@ fn a_bad_scene_gets_its_line_and_its_cause() {
         ("change = [{ emitter = { release = 2, interval = 0 } }]", &["s.toml:3:", "change.emitter.interval", "than 0"]),
         ("change = [{ emitter.shape = { kind = 'outline', points = [] } }]", &["shape.points", "two different"]),
         ("change = [{ emitter.on = 'apex' }]", &["cannot change over time"]),
+        ("look = { mesh = 'ball', stretch = 1 }", &["s.toml:3:", "`look.stretch`", "only without a `mesh`"]),
+        ("name = 'a'\n[[system]]\nemitter = { from = 'a', rate = 5 }", &["`emitter.rate`", "trail"]),
+        ("name = 'a'\n[[system]]\nemitter = { from = 'a', on = 'trail' }", &["`emitter.on`", "`rate`"]),
         ("look.size = .5", &["write 0.5"]),
         ("emitter = {}\nemitter.life = 2", &["braces"]),
         ("emitter.shape.radius = 2", &["kind = \"point\""]),
@@ -56,11 +59,58 @@ fn a_bad_scene_gets_its_line_and_its_cause() {
 fn a_setting_that_cannot_do_what_was_meant_gets_a_warning() {
     for (system, word) in [
         ("forces.wind = [1, 0, 0]", "drag"),
-        ("emitter.per_distance = 5", "owner"),
         ("emitter.rate = 300\nflash = {}", "every release"),
         ("name = 'a'\n[[system]]\nemitter = { from = 'a', on = 'collision' }", "collider"),
     ] {
         assert_mentions(&Folder::with(system).fail("check s.toml", 0), &["warning: s.toml:", word]);
+    }
+}
+
+/// The keys that a scene's warnings name, in alphabetical order.
+fn warned_keys(scene: &Scene) -> Vec<String> {
+    let mut keys: Vec<_> =
+        scene.warnings().iter().map(|it| it.to_string().split('`').nth(1).unwrap().to_owned()).collect();
+    keys.sort();
+    keys
+}
+
+#[test]
+fn each_key_that_does_nothing_is_named_and_does_nothing() {
+    let sound = "emitter.rate = 30\nemitter.spread = 90\nemitter.speed = 3";
+    let ignored = [
+        "emitter.stagger = true",
+        "emitter.swirl = 3",
+        "forces.steering.angle.to = 360",
+        "forces.tangential_axis = [1, 0, 0]",
+        "forces.turbulence.scale = 3",
+        "look.attenuation = [1, 1, 1]",
+        "look.flicker_rate = 3",
+        "look.max_point_size = 2",
+        "look.order = 'depth'",
+        "look.spin_by_age = [1, 0]",
+        "repeat = 0.7",
+    ];
+    let whole = format!("{sound}\n{}\n[camera]\nheight = 3", ignored.join("\n"));
+    let keys = ignored.map(|line| line.split_once(' ').unwrap().0.trim_end_matches(".to"));
+    assert_eq!(warned_keys(player(&whole).scene()), [&["camera.height"][..], &keys].concat());
+    let picture = |system: &str| Folder::with(system).render("s.toml --size 64x64");
+    assert!(picture(&whole) == picture(sound) && light(&picture(sound)) > 0.0);
+}
+
+#[test]
+fn a_key_that_acts_later_or_in_a_copy_or_in_a_game_gets_no_warning() {
+    for (system, keys) in [
+        ("forces.wind = [1, 0, 0]\nchange = [{ at = 1, forces.drag = 2 }]", &[][..]),
+        ("name = 'a'\nemitter.spread = 9\n[[system]]\nlike = 'a'\nemitter.speed = 1", &[]),
+        ("name = 'a'\nemitter.spread = 9\n[[system]]\nlike = 'a'", &["emitter.spread"]),
+        ("change = [{ at = 1, forces.wind = [1, 0, 0] }]", &["change.forces.wind"]),
+        ("emitter = { per_distance = 5, inherit_velocity = 1, stagger = false }", &[]),
+    ] {
+        assert_eq!(warned_keys(player(system).scene()), keys, "{system}");
+    }
+    for name in ["impact", "ship", "torch"] {
+        let scene = Scene::open(format!("{}/examples/game/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_eq!(scene.warnings(), []);
     }
 }
 

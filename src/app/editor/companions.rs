@@ -1,4 +1,6 @@
 //! What else must change with a key, so that a click does what was meant and leaves a scene that is valid.
+//!
+//! Most of that follows from the keys' conditions. The rest keeps names pointing at what they named.
 
 use super::Document;
 use super::layers::unused_name;
@@ -7,13 +9,9 @@ use super::rewrite::{KeyAction, KeyEdit};
 use super::written::WrittenKeys;
 use crate::scene::literal;
 use crate::settings::check::Step::{self, Index, Key};
-use crate::settings::keys::{Table, ValueMut};
-use crate::{Scene, Space, Trigger};
+use crate::settings::keys::{Otherwise, Table, Unmet, ValueMut, locate};
+use crate::{Scene, Space, SystemSettings};
 use anyhow::Result;
-
-/// The keys that make an emitter release again and again.
-const CADENCES: [&str; 3] = ["rate", "interval", "per_distance"];
-const TRAIL_RATE: &str = "30.0";
 
 /// The `flipbook` that a built-in texture needs, if it is a grid of frames.
 fn flipbook_of(texture: &str) -> Option<&'static str> {
@@ -72,11 +70,15 @@ impl Companions<'_> {
 
     fn follow(&mut self, edit: &KeyEdit) {
         let is_on = !edit.switches_off();
+        if let [Key("system"), Index(index), ref edited @ ..] = edit.path[..]
+            && let Some(after) = self.meant.systems.get(index)
+        {
+            self.meet_conditions(index, after, edited);
+        }
         match edit.path[..] {
             [Key("system"), Index(index), Key("name")] => self.rename_system(index, &self.meant.systems[index].name),
-            [Key("system"), Index(index), Key("emitter"), Key(key)] => self.follow_emitter(index, key, is_on),
-            [Key("system"), Index(index), Key("look"), Key("normal_map")] if is_on => {
-                self.set(in_system(index, &["look", "lit"]), "true");
+            [Key("system"), Index(index), Key("emitter"), Key(key @ ("from" | "owner"))] => {
+                self.keep_owner_valid(index, key)
             }
             [Key("system"), Index(index), Key("look"), Key("texture")] => self.follow_texture(index, &edit.action),
             [Key("object"), Index(index), Key("name")] => {
@@ -99,11 +101,51 @@ impl Companions<'_> {
         self.edits.push(self.written.switch_off(path));
     }
 
-    /// Gives a key that has no switch its `default`.
-    fn restore(&mut self, system: usize, keys: &[&'static str], default: &str) {
-        let path = in_system(system, keys);
-        let may_inherit = self.written.model_of(system).is_some();
-        self.edits.push(if may_inherit { KeyEdit::set(path, default) } else { KeyEdit::remove(path) });
+    /// Follows the edit of the key at `edited`, which leaves a system as `after`:
+    /// - The key brings the remedies of its own conditions.
+    /// - Another key that would now be refused gets its remedy, unless that would undo the edit. Or else it goes.
+    /// - What only a child can use goes with its last parent. Any other key that now does nothing stays, with a
+    ///   warning, since a slider that is dragged through 0 must lose nothing.
+    fn meet_conditions(&mut self, index: usize, after: &SystemSettings, edited: &[Step]) {
+        let before = &self.before.systems[index];
+        let (known, is_orphaned) = (before.unmet(), before.emitter.has_parents() && !after.emitter.has_parents());
+        for unmet in after.unmet().iter().filter(|unmet| !unmet.is_default) {
+            let Unmet { path, condition, .. } = unmet;
+            let is_in_the_way = !unmet.is_among(&known)
+                && (condition.otherwise == Otherwise::Refused
+                    || (condition.otherwise == Otherwise::Ignored && is_orphaned));
+            if path == edited {
+                self.remedy(index, unmet, edited);
+            } else if is_in_the_way && !self.remedy(index, unmet, edited) {
+                self.restore(index, path);
+            }
+        }
+    }
+
+    /// Sets the key that meets a condition, in place of its rivals. False if there is none, or if it would undo the edit.
+    fn remedy(&mut self, index: usize, unmet: &Unmet, edited: &[Step]) -> bool {
+        let Some((key, value)) = unmet.condition.remedy else { return false };
+        let beside = |key| under(&unmet.path[..unmet.path.len() - 1], &[key]);
+        let in_scene = |key| [in_system(index, &[]), beside(key)].concat();
+        let mut system = self.before.systems[index].clone();
+        let rivals = locate(&mut system, &unmet.path).map(|(table, _)| table.rivals_of(key)).unwrap_or_default();
+        if rivals.iter().chain([&key]).any(|key| beside(key) == edited) {
+            return false;
+        }
+        self.edits.extend(rivals.into_iter().map(in_scene).map(KeyEdit::remove));
+        self.set(in_scene(key), value);
+        true
+    }
+
+    /// Gives a system's key its default, which must be written out if the system is `like` another.
+    fn restore(&mut self, index: usize, path: &[Step]) {
+        let in_scene = [&in_system(index, &[]), path].concat();
+        let mut blank = SystemSettings::default();
+        let default = value_at(&mut blank, path).filter(|_| self.written.model_of(index).is_some()).map(literal::of);
+        self.edits.push(match default {
+            Some(default) => KeyEdit::set(in_scene, default),
+            None => KeyEdit::remove(in_scene),
+        });
     }
 
     /// A built-in grid of frames brings its `flipbook`, and takes it away again.
@@ -119,53 +161,23 @@ impl Companions<'_> {
         }
     }
 
-    fn follow_emitter(&mut self, index: usize, key: &str, is_on: bool) {
-        let system = &self.meant.systems[index];
-        let emitter = &system.emitter;
-        let has_cadence = emitter.period().is_some() || emitter.per_distance.is_some();
-        let is_trail = emitter.on == Trigger::Trail;
-        let path = |key| in_system(index, &["emitter", key]);
-        match key {
-            "from" if !emitter.has_parents() => self.orphan(index),
-            _ if !emitter.has_parents() => {}
-            "from" => {
-                if has_cadence != is_trail {
-                    self.set(path("on"), if has_cadence { "\"trail\"" } else { "\"death\"" });
-                }
-                if emitter.keep_alive > 0 {
-                    self.restore(index, &["emitter", "keep_alive"], "0");
-                }
-                if emitter.owner.is_some() && system.space != Space::Local {
-                    self.switch_off(path("owner"));
-                }
+    /// A child can have an owner only in local space. A new parent takes the owner's place, and a new owner brings that
+    /// space.
+    fn keep_owner_valid(&mut self, index: usize, edited: &str) {
+        let SystemSettings { emitter, space, .. } = &self.meant.systems[index];
+        if emitter.has_parents() && emitter.owner.is_some() && *space != Space::Local {
+            match edited {
+                "from" => self.switch_off(in_system(index, &["emitter", "owner"])),
+                _ => self.set(in_system(index, &["space"]), "\"local\""),
             }
-            "on" if is_trail && !has_cadence => {
-                self.edits.extend(["release", "interval", "per_distance"].map(path).map(KeyEdit::remove));
-                self.set(path("rate"), TRAIL_RATE);
-            }
-            "on" if !is_trail && has_cadence => {
-                self.edits.extend(CADENCES.map(path).map(KeyEdit::remove));
-                // Giving one of the three, even as `false`, switches the others off.
-                self.switch_off(path("interval"));
-            }
-            _ if CADENCES.contains(&key) && is_on && !is_trail => self.set(path("on"), "\"trail\""),
-            _ if CADENCES.contains(&key) && !has_cadence && is_trail => {
-                self.restore(index, &["emitter", "on"], "\"death\"")
-            }
-            "owner" if is_on && system.space != Space::Local => self.set(in_system(index, &["space"]), "\"local\""),
-            _ => {}
         }
     }
 
     /// Takes away what means nothing once a system has no parents.
     pub fn orphan(&mut self, index: usize) {
-        let system = &self.before.systems[index];
-        if system.emitter.on != Trigger::Death {
-            self.restore(index, &["emitter", "on"], "\"death\"");
-        }
-        if system.look.inherit_color {
-            self.restore(index, &["look", "inherit_color"], "false");
-        }
+        let mut after = self.before.systems[index].clone();
+        after.emitter.from.clear();
+        self.meet_conditions(index, &after, &under(&[], &["emitter", "from"]));
     }
 
     /// The way to the emitter of a system, and to that of each of its changes.
@@ -233,6 +245,7 @@ pub(super) fn first_object(scene: &Scene) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Trigger;
     use crate::app::editor::document::tests::holding;
 
     /// Changes one key as a control does.
@@ -259,6 +272,24 @@ mod tests {
             change(&mut document, path("from"), |scene| scene.systems[1].emitter.from.clear());
             assert!(document.scene().systems[1].emitter.is_stream());
         }
+    }
+
+    #[test]
+    fn a_key_brings_what_it_needs_and_takes_away_only_what_would_be_refused() {
+        let mut document = holding("[[system]]\nlook = { stretch = 0.1, fade = 2 }");
+        change(&mut document, in_system(0, &["forces", "wind"]), |scene| {
+            scene.systems[0].forces.wind = [1.0, 0.0, 0.0]
+        });
+        change(&mut document, in_system(0, &["look", "mesh"]), |scene| {
+            scene.systems[0].look.mesh = Some(Default::default())
+        });
+        let SystemSettings { forces, look, .. } = &document.scene().systems[0];
+        assert_eq!([forces.drag, look.stretch, look.fade], [1.0, 0.0, 2.0]);
+
+        let mut meant = document.scene().clone();
+        meant.systems[0].forces.drag = 0.0;
+        document.edit_towards(vec![KeyEdit::set(in_system(0, &["forces", "drag"]), "0.0")], &meant).unwrap();
+        assert_eq!(document.scene().systems[0].forces, meant.systems[0].forces);
     }
 
     #[test]

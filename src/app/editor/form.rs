@@ -7,13 +7,13 @@ use super::companions::first_object;
 use super::layers::unused_name;
 use super::number::{self, Field};
 use super::paths::{after_change, under, value_at};
-use super::relevance::{Search, common_keys, hint, matters};
+use super::relevance::{Relevance, Search};
 use super::rewrite::{KeyAction, KeyEdit};
 use super::{Document, color, curves, widgets};
 use crate::scene::literal;
 use crate::settings::Animated;
 use crate::settings::check::{SettingError, Step, dotted};
-use crate::settings::keys::{Key, List, Optional, Table, ValueMut};
+use crate::settings::keys::{Key, List, Optional, Prominence, Table, ValueMut};
 use crate::settings::units::{self, Unit};
 use egui::{CollapsingHeader, Label, Response, RichText, Sense, Ui};
 
@@ -30,6 +30,7 @@ pub struct AssetRequest {
 pub struct Form<'a> {
     document: &'a Document,
     search: &'a Search,
+    relevance: Relevance,
     /// Why the last edit was refused.
     refusal: Option<&'a SettingError>,
     /// The playhead's, for new changes and captions.
@@ -49,6 +50,7 @@ impl<'a> Form<'a> {
         Self {
             document,
             search,
+            relevance: Relevance::of(document.scene()),
             refusal,
             time,
             path: Vec::new(),
@@ -93,12 +95,10 @@ impl<'a> Form<'a> {
     pub fn table(&mut self, ui: &mut Ui, table: &mut dyn Table) {
         let keys = table.keys();
         let mut shown: Vec<usize> = (0..keys.len()).filter(|&index| self.shows(table, index)).collect();
-        let common = common_keys(self.last_name()).unwrap_or_default();
-        let rank = |index: usize| common.iter().position(|name| *name == keys[index].name);
-        shown.sort_by_key(|&index| rank(index).unwrap_or(usize::MAX));
-        let is_flat = common.is_empty() || !self.search.is_empty();
+        shown.sort_by_key(|&index| keys[index].prominence);
+        let is_flat = !keys.iter().any(is_common) || !self.search.is_empty();
         let (first, more): (Vec<usize>, Vec<usize>) =
-            shown.into_iter().partition(|&index| is_flat || rank(index).is_some());
+            shown.into_iter().partition(|&index| is_flat || is_common(&keys[index]));
         first.into_iter().for_each(|index| self.entry(ui, table, index));
         if !more.is_empty() {
             let paths: Vec<_> = more.iter().map(|&index| under(&self.path, &[keys[index].name])).collect();
@@ -116,7 +116,7 @@ impl<'a> Form<'a> {
 
     fn shows(&self, table: &mut dyn Table, index: usize) -> bool {
         let key = &table.keys()[index];
-        let is_fixed = self.path.contains(&Step::Key("change")) && ["from", "on"].contains(&key.name);
+        let is_fixed = key.is_fixed && self.path.contains(&Step::Key("change"));
         if !table.applies(key.name) || key.name == "system" || is_fixed {
             return false;
         }
@@ -130,13 +130,9 @@ impl<'a> Form<'a> {
                     && !table.is_default(key.name)
                     && self.search.finds_in(&mut Animated::default()));
         }
-        match self.path[..] {
-            [Step::Key("system"), Step::Index(system), ..] if !self.path.contains(&Step::Key("change")) => {
-                matters(&self.document.scene().systems[system], self.last_name(), key.name)
-                    || self.document.written.has(&under(&self.path, &[key.name]))
-            }
-            _ => true,
-        }
+        let path = under(&self.path, &[key.name]);
+        let is_of_use = key.prominence != Prominence::Hidden && self.relevance.obstacle(&path).is_none();
+        is_of_use || self.document.written.has(&path)
     }
 
     fn entry(&mut self, ui: &mut Ui, table: &mut dyn Table, index: usize) {
@@ -201,21 +197,21 @@ impl<'a> Form<'a> {
     fn key(&mut self, ui: &mut Ui, key: &Key, value: ValueMut<'_>) {
         match value {
             ValueMut::Table(table) => {
-                let is_main = self.path.len() == 3 && common_keys(key.name).is_some();
-                self.section(ui, key.name.into(), is_main, |form, ui| form.table(ui, table))
-                    .on_hover_text(tooltip(key));
+                let is_main = self.path.len() == 3 && table.keys().iter().any(is_common);
+                let header = self.section(ui, key.label.into(), is_main, |form, ui| form.table(ui, table));
+                header.accessible_name(key.name).on_hover_text(self.tooltip(key));
             }
             ValueMut::List(list) => {
                 let title =
-                    if list.count() == 0 { key.name.into() } else { format!("{} ({})", key.name, list.count()) };
+                    if list.count() == 0 { key.label.into() } else { format!("{} ({})", key.label, list.count()) };
                 let header = self.section(ui, title, false, |form, ui| form.list(ui, key, list));
-                header.accessible_name(self.full_name()).on_hover_text(tooltip(key));
+                header.accessible_name(self.full_name()).on_hover_text(self.tooltip(key));
             }
             ValueMut::Optional(optional) => return self.optional(ui, key, optional),
             value => {
                 ui.horizontal_top(|ui| {
                     let name = Label::new(self.name(ui, key)).selectable(false).sense(Sense::CLICK);
-                    self.label(ui, key, |ui| ui.horizontal(|ui| ui.add(name)).inner);
+                    self.label(ui, key, |ui| ui.horizontal(|ui| ui.add(name).accessible_name(key.name)).inner);
                     self.value(ui, key, value);
                 });
             }
@@ -224,7 +220,7 @@ impl<'a> Form<'a> {
     }
 
     fn problems(&self, ui: &mut Ui) {
-        if let Some(hint) = hint(self.document.scene(), &self.path).filter(|_| self.is_written()) {
+        if let Some(hint) = self.relevance.hint(&self.path).filter(|_| self.is_written()) {
             ui.colored_label(ui.visuals().warn_fg_color, hint);
         }
         if let Some(refusal) = self.refusal.filter(|refusal| refusal.path == self.path) {
@@ -235,14 +231,23 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// A key that the file gives here stands out from those that are left to a default or inherited.
+    /// A key that the file gives here stands out from those that are left to a default or inherited. One that cannot
+    /// act is greyed.
     fn name(&self, ui: &Ui, key: &Key) -> RichText {
         let visuals = ui.visuals();
-        RichText::new(key.name).color(if self.is_written() {
-            visuals.strong_text_color()
-        } else {
-            visuals.text_color()
+        RichText::new(key.label).color(match self.relevance.obstacle(&self.path) {
+            Some(_) => visuals.weak_text_color(),
+            None if self.is_written() => visuals.strong_text_color(),
+            None => visuals.text_color(),
         })
+    }
+
+    /// The file's key and its unit, the help, and why it cannot act.
+    fn tooltip(&self, key: &Key) -> RichText {
+        let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
+        let obstacle = self.relevance.obstacle(&self.path).map(|it| format!("\nIt applies only {}.", it.words));
+        let text = format!("{}{unit}\n{}{}", self.full_name(), key.help.trim(), obstacle.unwrap_or_default());
+        RichText::new(text.replace('`', "")).strong()
     }
 
     fn label(&mut self, ui: &mut Ui, key: &Key, add: impl FnOnce(&mut Ui) -> Response) -> Response {
@@ -251,7 +256,7 @@ impl<'a> Form<'a> {
             ui.set_min_width(width);
             add(ui)
         });
-        let label = label.inner.on_hover_text(tooltip(key));
+        let label = label.inner.on_hover_text(self.tooltip(key));
         if self.is_written() && key.name != "name" {
             label.context_menu(|ui| {
                 if ui.button("Reset").clicked() {
@@ -409,9 +414,8 @@ impl<'a> Form<'a> {
     }
 }
 
-fn tooltip(key: &Key) -> RichText {
-    let unit = if key.unit.name.is_empty() { String::new() } else { format!(" ({})", key.unit.name) };
-    RichText::new(format!("{}{unit}", key.help.trim().replace('`', ""))).strong()
+fn is_common(key: &Key) -> bool {
+    matches!(key.prominence, Prominence::Common(_))
 }
 
 /// What one item of a list is called.

@@ -1,88 +1,41 @@
-//! Which keys the panel shows first, which it tucks away or explains, and which a search finds.
+//! Which keys apply in the scene that the panel shows, and which a search finds. Both follow from their declarations.
 
-use super::paths::switched_on;
-use crate::scene::advice::our_key;
+use super::paths::{in_system, switched_on};
+use crate::Scene;
 use crate::scene::tree::normal;
+use crate::scene::warnings::unmet_outside_systems;
 use crate::settings::check::Step;
-use crate::settings::keys::{Key, Table, ValueMut};
-use crate::{Facing, Launch, Scene, ShapeKind, SystemSettings, Trigger};
+use crate::settings::keys::{Condition, Key, Otherwise, Table, Unmet, ValueMut};
 
-/// The keys of a `table` that most effects need, in the order in which they are shown. None if it is short enough to
-/// be shown whole.
-pub fn common_keys(table: &str) -> Option<&'static [&'static str]> {
-    Some(match table {
-        "scene" => &["title", "background", "bloom", "tone_map", "preview", "seed", "camera", "object"],
-        "system" => &["name", "emitter", "look", "forces", "collider", "change"],
-        "emitter" => &[
-            "from",
-            "on",
-            "rate",
-            "release",
-            "start",
-            "duration",
-            "life",
-            "life_noise",
-            "speed",
-            "speed_noise",
-            "angles",
-            "spread",
-            "position",
-            "shape",
-        ],
-        "look" => &[
-            "texture",
-            "color",
-            "inherit_color",
-            "size",
-            "size_noise",
-            "blend",
-            "intensity",
-            "fade",
-            "rotation_noise",
-            "stretch",
-        ],
-        "forces" => &["gravity", "drag", "wind", "turbulence", "vortex", "attractor"],
-        _ => return None,
-    })
-}
+/// A scene's conditions that do not hold.
+pub struct Relevance(Vec<Unmet>);
 
-/// Whether a `key` of one of a system's tables can have any effect, as its other keys stand.
-pub fn matters(system: &SystemSettings, table: &str, key: &str) -> bool {
-    let SystemSettings { emitter, look, forces, .. } = system;
-    let is_flat = look.mesh.is_none();
-    match (table, key) {
-        ("system", "seed_name") => false,
-        ("emitter", "on") | ("look", "inherit_color") => emitter.has_parents(),
-        ("emitter", "stagger") => emitter.on == Trigger::Trail,
-        ("emitter", "keep_alive") => !emitter.has_parents(),
-        ("emitter", "release") => emitter.rate.is_none(),
-        ("emitter", "duration") => emitter.is_stream() || emitter.has_parents(),
-        ("emitter", "angles" | "angle_noise") => emitter.launch == Launch::Angles,
-        ("emitter", "inherit_velocity") => emitter.owner.is_some() || emitter.has_parents(),
-        ("shape", "scale" | "rotation" | "even") => {
-            emitter.shape.kind != ShapeKind::Point || emitter.launch != Launch::Angles
-        }
-        ("forces", "wind") => forces.drag > 0.0,
-        ("forces", "wind_on") => forces.wind != [0.0; 3],
-        ("forces", "tangential_axis") => forces.tangential != 0.0 || forces.tangential_noise != 0.0,
-        ("look", "size") => look.point_size.is_none(),
-        ("look", "attenuation" | "max_point_size") => look.point_size.is_some(),
-        ("look", "flicker_rate") => look.flicker > 0.0,
-        ("look", "axis") => matches!(look.facing, Facing::Axis | Facing::Fixed),
-        ("look", "mesh_texture" | "billboards") => !is_flat,
-        ("look", "normal_map") => is_flat && look.lit,
-        ("look", "texture" | "texture_mode" | "point_size" | "flipbook" | "stretch" | "aspect") => is_flat,
-        ("look", "ribbon" | "soft" | "dissolve" | "snap") => is_flat,
-        _ => true,
+impl Relevance {
+    pub fn of(scene: &Scene) -> Self {
+        let in_systems = scene.systems.iter().enumerate().flat_map(|(index, system)| {
+            system.unmet().into_iter().map(move |it| Unmet { path: [in_system(index, &[]), it.path].concat(), ..it })
+        });
+        Self(unmet_outside_systems(scene).into_iter().chain(in_systems).collect())
     }
-}
 
-/// Why the key at `path` may not do what the user expects, as the other keys stand.
-pub fn hint(scene: &Scene, path: &[Step]) -> Option<&'static str> {
-    let [Step::Key("system"), Step::Index(index), Step::Key("look"), Step::Key("color")] = *path else { return None };
-    let SystemSettings { look, emitter, .. } = &scene.systems[index];
-    (look.inherit_color && emitter.has_parents())
-        .then_some("The parent's colour tints this. Untick inherit_color for it alone.")
+    /// A key in a timed change has those of the system's own.
+    fn unmet_at(&self, path: &[Step]) -> impl Iterator<Item = &'static Condition> {
+        let path = match path {
+            [list, system, Step::Key("change"), _, rest @ ..] => [&[*list, *system], rest].concat(),
+            _ => path.to_vec(),
+        };
+        self.0.iter().filter(move |it| it.path == path).map(|it| it.condition)
+    }
+
+    /// What keeps the key at `path` from acting. One with a remedy does not, since that comes with an edit.
+    pub fn obstacle(&self, path: &[Step]) -> Option<&'static Condition> {
+        self.unmet_at(path).find(|condition| condition.otherwise != Otherwise::Hinted && condition.remedy.is_none())
+    }
+
+    /// Why the key at `path` may not do what the user expects.
+    pub fn hint(&self, path: &[Step]) -> Option<&'static str> {
+        self.unmet_at(path).find(|condition| condition.otherwise == Otherwise::Hinted).map(|condition| condition.words)
+    }
 }
 
 /// What is typed into the search field.
@@ -97,10 +50,11 @@ impl Search {
         self.0.is_empty()
     }
 
-    /// By its name, by another tool's word for it, or by the start of a word in its help.
+    /// By its name or its label, by another tool's word for it, or by the start of a word in its help.
     pub fn finds(&self, key: &Key) -> bool {
         let help = format!("_{}", normal(key.help).replace([' ', '`', '(', '"'], "_"));
-        self.names(key.name) || key.name == our_key(&self.0) || help.contains(&format!("_{}", self.0))
+        let is_named = self.names(key.name) || self.names(&Self::new(key.label).0) || key.answers_to(&self.0);
+        is_named || help.contains(&format!("_{}", self.0))
     }
 
     pub fn names(&self, name: &str) -> bool {
@@ -132,30 +86,27 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Emitter, Forces, Look};
+    use crate::{Emitter, Look};
 
     #[test]
-    fn every_common_key_exists() {
-        let tables: [(&str, &dyn Table); 5] = [
-            ("scene", &Scene::default()),
-            ("system", &SystemSettings::default()),
-            ("emitter", &Emitter::default()),
-            ("look", &Look::default()),
-            ("forces", &Forces::default()),
-        ];
-        for (name, table) in tables {
-            assert!(common_keys(name).unwrap().iter().all(|common| table.keys().iter().any(|key| key.name == *common)));
-        }
+    fn a_key_has_an_obstacle_only_if_it_can_act_at_no_time_and_an_edit_would_not_mend_that() {
+        let text = "format = 1\n[[system]]\nchange = [{ at = 1, forces.turbulence.strength = 2 }]\n[[system]]";
+        let relevance = Relevance::of(&Scene::parse(text, "s.toml").unwrap());
+        let obstacle = |system, keys| relevance.obstacle(&in_system(system, keys)).map(|condition| condition.words);
+        assert_eq!(obstacle(0, &["forces", "turbulence", "scale"]), None);
+        assert_eq!(obstacle(1, &["forces", "turbulence", "scale"]), Some("with `strength`"));
+        assert_eq!(obstacle(1, &["forces", "wind"]), None);
     }
 
     #[test]
-    fn a_search_goes_by_name_by_meaning_and_by_other_tools_words() {
+    fn a_search_goes_by_name_by_label_by_meaning_and_by_other_tools_words() {
         let found = |typed: &str, table: &dyn Table| -> Vec<&str> {
             table.keys().iter().filter(|key| Search::new(typed).finds(key)).map(|key| key.name).collect()
         };
         assert_eq!(found("Opacity", &Look::default()), ["color", "opacity_tween", "flicker"]);
         assert_eq!(found("object", &Emitter::default()), ["owner"]);
-        assert_eq!(found("lifetime", &Emitter::default()), ["life"]);
+        assert_eq!(found("lifetime", &Emitter::default()), ["life", "life_noise"]);
+        assert_eq!(found("ttl", &Emitter::default()), ["life"]);
         assert_eq!(found("glow", &Scene::default()), ["bloom"]);
         assert!(Search::new("columns").finds_in(&mut Look::default()));
     }

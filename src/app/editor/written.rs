@@ -3,9 +3,9 @@
 use super::paths::{in_system, under};
 use super::rewrite::KeyEdit;
 use crate::Scene;
-use crate::scene::read;
 use crate::scene::text::{BACKSLASH, to_toml};
 use crate::scene::tree::{self, Content, Node};
+use crate::scene::warnings;
 use crate::settings::check::{SettingError, Step};
 
 pub struct WrittenKeys(Option<Node>);
@@ -38,6 +38,6 @@ impl WrittenKeys {
 
     /// The warnings of the `scene` that this text gives, each with the path to its key.
     pub fn doubts(&self, scene: &Scene) -> Vec<SettingError> {
-        self.0.iter().flat_map(|root| read::doubts(scene, root)).collect()
+        self.0.iter().flat_map(|root| warnings::of(scene, root)).collect()
     }
 }

@@ -1,49 +1,96 @@
-//! Lets other code walk a settings struct key by key, without knowing which struct it is.
+//! Declares a key once: its name, label, help, unit and default, and when it applies. Other code then walks any table
+//! key by key, without knowing which struct it is.
 
+mod conditions;
 mod paths;
 mod values;
 
+pub(crate) use conditions::{Condition, Otherwise, Unmet, condition, unmet};
 pub(crate) use paths::{KeyValues, locate, table_at};
 pub(crate) use values::{Choice, Field, List, Optional, Setting, Value, ValueMut};
 
 use super::check::SettingError;
 use super::units::Unit;
+use std::any::Any;
 
 /// One key of a table.
 #[derive(Clone, Debug)]
 pub(crate) struct Key {
+    /// As a scene file spells it.
     pub name: &'static str,
-    /// For the panel and the manual.
-    #[cfg(any(test, feature = "app"))]
+    /// As the editor shows it, in the words that an artist knows.
+    pub label: &'static str,
+    #[cfg_attr(not(any(test, feature = "app")), expect(dead_code, reason = "it is for the editor and the manual"))]
     pub help: &'static str,
     pub unit: Unit,
+    /// It applies when all of them hold.
+    pub conditions: &'static [Condition],
+    /// Keys of the same table that say the same thing in another way. A file may give only one of the two.
+    pub rivals: &'static [&'static str],
+    /// What other particle systems call it.
+    pub other_names: &'static [&'static str],
+    pub prominence: Prominence,
+    /// Whether a timed change must leave it alone.
+    pub is_fixed: bool,
 }
 
-/// What a table's declaration cannot say: how its keys depend on each other.
-pub(crate) trait Rules {
-    /// Whether `key` means anything for the table's present `kind`.
-    fn applies(&self, _key: &str) -> bool {
-        true
+/// Where the editor shows a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Prominence {
+    /// At the top of its table, in the order of these numbers.
+    Common(u8),
+    /// Under "more", if the table has common keys.
+    Rare,
+    /// Only if the file has it, or a search finds it.
+    Hidden,
+}
+
+/// Begins a key's declaration. [`settings!`] adds the name and the help.
+pub(crate) const fn key(label: &'static str, unit: Unit) -> Key {
+    let prominence = Prominence::Rare;
+    Key { name: "", label, help: "", unit, conditions: &[], rivals: &[], other_names: &[], prominence, is_fixed: false }
+}
+
+impl Key {
+    pub const fn when(self, conditions: &'static [Condition]) -> Self {
+        Self { conditions, ..self }
     }
 
-    /// Pairs of keys that say the same thing in two ways, of which only one may be given.
-    fn rivals(&self) -> &'static [[&'static str; 2]] {
-        &[]
+    pub const fn instead_of(self, rivals: &'static [&'static str]) -> Self {
+        Self { rivals, ..self }
     }
 
-    /// Checks what single ranges cannot.
-    fn check(&self) -> Result<(), SettingError> {
-        Ok(())
+    pub const fn also_called(self, other_names: &'static [&'static str]) -> Self {
+        Self { other_names, ..self }
+    }
+
+    pub const fn common(self, place: u8) -> Self {
+        Self { prominence: Prominence::Common(place), ..self }
+    }
+
+    pub const fn hidden(self) -> Self {
+        Self { prominence: Prominence::Hidden, ..self }
+    }
+
+    pub const fn fixed(self) -> Self {
+        Self { is_fixed: true, ..self }
+    }
+
+    /// Whether a `word`, spelt as a key is, is its name, its label, or another tool's name for it.
+    pub fn answers_to(&self, word: &str) -> bool {
+        self.name == word || self.other_names.contains(&word) || self.label.replace(' ', "_").eq_ignore_ascii_case(word)
     }
 }
 
 /// A struct declared with [`settings!`].
-pub(crate) trait Table: Rules {
+pub(crate) trait Table: Any {
     fn keys(&self) -> &'static [Key];
     fn field(&self, index: usize) -> &dyn Field;
     fn field_mut(&mut self, index: usize) -> &mut dyn Field;
     fn reset(&mut self, key: &str);
     fn is_default(&self, key: &str) -> bool;
+    /// Checks what ranges and conditions cannot say.
+    fn check(&self) -> Result<(), SettingError>;
 
     fn index_of(&self, key: &str) -> Option<usize> {
         self.keys().iter().position(|own| own.name == key)
@@ -53,20 +100,30 @@ pub(crate) trait Table: Rules {
         self.field_mut(index).by_kind()
     }
 
+    /// Whichever of the two declares it.
     fn rivals_of(&self, key: &str) -> Vec<&'static str> {
-        let other = |&[a, b]: &[&'static str; 2]| (a == key).then_some(b).or((b == key).then_some(a));
-        self.rivals().iter().filter_map(other).collect()
+        let own = self.index_of(key).map_or(&[][..], |index| self.keys()[index].rivals);
+        let is_rival = |other: &&Key| own.contains(&other.name) || other.rivals.contains(&key);
+        self.keys().iter().filter(is_rival).map(|other| other.name).collect()
     }
 }
 
-/// Declares a table. Each line reads `field: Type = default, UNIT;`, with `as "key"` where the file's word differs.
+/// Declares a table. Each key reads
+///
+/// ```text
+/// /// Its help.
+/// field: Type = default, key("Label", UNIT).when(&[CONDITION]);
+/// ```
+///
+/// with `field as "key"` where the file's word differs. [`Key`]'s methods say what else may follow the label.
 macro_rules! settings {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
-            $($(#[doc = $help:literal])+ $field:ident $(as $key:literal)?: $type:ty = $default:expr, $unit:ident;)*
+            $($(#[doc = $help:literal])+ $field:ident $(as $word:literal)?: $type:ty = $default:expr, $key:expr;)*
         }
         $(and privately { $($(#[$note:meta])* $hidden:ident: $hidden_type:ty,)* })?
+        $(and checked by $check:expr;)?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -77,21 +134,19 @@ macro_rules! settings {
         }
 
         impl Default for $name {
+            #[inline]
             fn default() -> Self {
                 Self { $($field: $default,)* $($($hidden: Default::default(),)*)? }
             }
         }
 
         const _: () = {
-            use $crate::settings::{keys::{Field, Key, Setting, Table, ValueMut}, units};
+            use $crate::settings::check::SettingError;
+            use $crate::settings::keys::{Field, Key, Setting, Table, ValueMut, key};
+            use $crate::settings::units::*;
 
             const KEYS: &[Key] =
-                &[$(Key {
-                    name: [$($key,)? stringify!($field)][0],
-                    #[cfg(any(test, feature = "app"))]
-                    help: concat!($($help),+),
-                    unit: units::$unit,
-                },)*];
+                &[$(Key { name: [$($word,)? stringify!($field)][0], help: concat!($($help),+), ..$key },)*];
 
             impl Table for $name {
                 fn keys(&self) -> &'static [Key] {
@@ -109,15 +164,20 @@ macro_rules! settings {
                 }
 
                 fn reset(&mut self, key: &str) {
-                    $(if key == stringify!($field) { self.$field = $default; })*
+                    $(if key == [$($word,)? stringify!($field)][0] { self.$field = $default; })*
                 }
 
                 fn is_default(&self, key: &str) -> bool {
-                    $(if key == [$($key,)? stringify!($field)][0] {
+                    $(if key == [$($word,)? stringify!($field)][0] {
                         let default: $type = $default;
                         return self.$field == default;
                     })*
                     false
+                }
+
+                fn check(&self) -> Result<(), SettingError> {
+                    $($check(self)?;)?
+                    Ok(())
                 }
             }
 
@@ -126,12 +186,18 @@ macro_rules! settings {
                     ValueMut::Table(self)
                 }
 
+                fn table(&self) -> Option<&dyn Table> {
+                    Some(self)
+                }
+
                 fn mix(&mut self, after: &Self, weight: f64) {
                     $(self.$field.mix(&after.$field, weight);)*
                 }
 
-                fn table(&self) -> Option<&dyn Table> {
-                    Some(self)
+                #[inline(always)]
+                fn sets_any(&self, default: &Self, counts: impl Fn(&Key) -> bool + Copy) -> bool {
+                    let mut keys = KEYS.iter();
+                    $((keys.next().is_some_and(counts) && self.$field.sets_any(&default.$field, counts)))||*
                 }
             }
         };

@@ -1,6 +1,6 @@
 //! The kinds of value that a key can have, and how each goes over into another during a ramp.
 
-use super::Table;
+use super::{Key, Table};
 use crate::asset::{Mesh, Texture};
 use crate::settings::{Aspect, Color, Curve};
 use std::any::Any;
@@ -74,8 +74,20 @@ pub(crate) trait Setting: Any + Clone + Debug + PartialEq + Send + Sync {
         None
     }
 
+    /// The tables that it is or holds. Those of a list come with their indices.
+    fn tables(&self) -> Vec<(Option<usize>, &dyn Table)> {
+        self.table().map(|table| (None, table)).into_iter().collect()
+    }
+
     fn is_same(&self, other: &Self) -> bool {
         self == other
+    }
+
+    /// Whether it differs from the `default`. In a table, only a key that `counts` is looked at. This is inlined down
+    /// to a few comparisons, so a step of the simulation may ask it.
+    #[inline(always)]
+    fn sets_any(&self, default: &Self, _counts: impl Fn(&Key) -> bool + Copy) -> bool {
+        self != default
     }
 
     /// Goes the share `weight` of the way to `after`. What cannot be mixed switches at once.
@@ -90,6 +102,7 @@ pub(crate) trait Setting: Any + Clone + Debug + PartialEq + Send + Sync {
 pub(crate) trait Field: Any + Debug + Send + Sync {
     fn by_kind(&mut self) -> ValueMut<'_>;
     fn as_table(&self) -> Option<&dyn Table>;
+    fn inner_tables(&self) -> Vec<(Option<usize>, &dyn Table)>;
     fn to_value(&self) -> Value;
     fn equals(&self, other: &dyn Field) -> bool;
     /// As [`Setting::mix`]. `after` must come from the same key, and so have the same type.
@@ -103,6 +116,10 @@ impl<T: Setting> Field for T {
 
     fn as_table(&self) -> Option<&dyn Table> {
         self.table()
+    }
+
+    fn inner_tables(&self) -> Vec<(Option<usize>, &dyn Table)> {
+        self.tables()
     }
 
     fn to_value(&self) -> Value {
@@ -192,6 +209,10 @@ impl<T: Setting + Default> Setting for Option<T> {
         ValueMut::Optional(self)
     }
 
+    fn tables(&self) -> Vec<(Option<usize>, &dyn Table)> {
+        self.as_ref().map(Setting::tables).unwrap_or_default()
+    }
+
     fn mix(&mut self, after: &Self, weight: f64) {
         match (self, after) {
             (Some(value), Some(after)) => value.mix(after, weight),
@@ -217,6 +238,10 @@ impl<T: Setting + Default> Optional for Option<T> {
 impl<T: Setting + Table + Default> Setting for Vec<T> {
     fn slot(&mut self) -> ValueMut<'_> {
         ValueMut::List(self)
+    }
+
+    fn tables(&self) -> Vec<(Option<usize>, &dyn Table)> {
+        self.iter().enumerate().map(|(index, item)| (Some(index), item as &dyn Table)).collect()
     }
 
     fn mix(&mut self, after: &Self, weight: f64) {

@@ -1,0 +1,171 @@
+//! What a scene file may say, but is unlikely to mean: keys that do nothing, as their declarations tell, and settings
+//! that will probably not act or appear as their author hopes.
+
+use super::Scene;
+use super::tree::{Content, Node};
+use crate::draw::needs::TargetNeeds;
+use crate::settings::check::{SettingError, Step};
+use crate::settings::keys::{Otherwise, Unmet, unmet};
+use crate::{Aspect, Blend, Look, Mesh, SystemSettings, Texture, Trigger};
+use image::Rgba;
+use std::collections::HashSet;
+
+/// Fainter than this, a particle has only a few steps of 8 bits, and they show as bands.
+const FAINT: f32 = 6.5 / 255.0;
+/// About so many of a texture's pixels are looked at.
+const SAMPLES: usize = 1 << 14;
+
+/// The warnings for a `scene` that was read from `root`.
+pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
+    let nodes = root.get("system").map_or(&[][..], Node::items);
+    let mut warnings = ignored_keys(&unmet_outside_systems(scene), root);
+    for (index, ((system, node), unmet)) in
+        scene.systems.iter().zip(nodes).zip(unmet_in_all_copies(scene, nodes)).enumerate()
+    {
+        let changes = node.get("change").map_or(&[][..], Node::items).iter().enumerate();
+        // A change may set a key that the system leaves at its default.
+        let later: Vec<_> = unmet.iter().map(|it| Unmet { is_default: false, ..it.clone() }).collect();
+        let in_changes = changes.flat_map(|(index, change)| {
+            ignored_keys(&later, change).into_iter().map(move |warning| warning.in_item("change", index))
+        });
+        let all = ignored_keys(&unmet, node).into_iter().chain(in_changes);
+        let all = all.chain(about_system(system, scene)).chain(about_look(system, node, scene));
+        warnings.extend(all.map(|warning| warning.in_item("system", index)));
+    }
+    warnings.extend(about_meshes(scene));
+    warnings
+}
+
+/// A system's conditions are left to [`SystemSettings::unmet`], which knows of its timed changes.
+pub(crate) fn unmet_outside_systems(scene: &Scene) -> Vec<Unmet> {
+    unmet(scene).into_iter().filter(|it| it.path[0] != Step::Key("system")).collect()
+}
+
+/// For each system. A key that does nothing there is still of use if it acts in a later system that is `like` it.
+fn unmet_in_all_copies(scene: &Scene, nodes: &[Node]) -> Vec<Vec<Unmet>> {
+    let mut all: Vec<_> = scene.systems.iter().map(SystemSettings::unmet).collect();
+    for (copy, node) in nodes.iter().enumerate().take(all.len()).rev() {
+        let Some(Node { content: Content::Text(name), .. }) = node.get("like") else { continue };
+        if let Some(model) = scene.systems[..copy].iter().position(|system| system.name == *name) {
+            let (earlier, later) = all.split_at_mut(copy);
+            earlier[model].retain(|it| node.find(&it.path).is_some() || it.is_among(&later[0]));
+        }
+    }
+    all
+}
+
+/// One for each key that is `written`, is off its default, and does nothing.
+fn ignored_keys(unmet: &[Unmet], written: &Node) -> Vec<SettingError> {
+    let is_wasted = |it: &&Unmet| {
+        it.condition.otherwise == Otherwise::Ignored && !it.is_default && written.find(&it.path).is_some()
+    };
+    let warning = |Unmet { path, condition, .. }: &Unmet| {
+        let remedy = condition.remedy.map(|(key, value)| format!("; try {key} = {value}")).unwrap_or_default();
+        SettingError { path: path.clone(), cause: format!("does nothing: it applies only {}{remedy}", condition.words) }
+    };
+    let mut warnings: Vec<_> = unmet.iter().filter(is_wasted).map(warning).collect();
+    warnings.dedup_by(|a, b| a.path == b.path);
+    warnings
+}
+
+fn about_system(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = SettingError> {
+    const TOO_OFTEN: &str = "comes with every release, and this system releases all the time";
+    let emitter = &system.emitter;
+    let is_stream = emitter.period().is_some_and(|period| period < 0.05);
+    let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
+    let unknown_owner = system.changes.iter().enumerate().find_map(|(index, change)| {
+        let name = change.owner()?.as_ref().filter(|name| scene.object_index(name).is_none())?;
+        let cause = format!("names {name:?}, which is no object, so the emitter keeps its owner");
+        Some(SettingError::new("owner", cause).under("emitter").in_item("change", index))
+    });
+    [
+        unknown_owner,
+        (emitter.has_parents() && emitter.on == Trigger::Collision && !can_collide())
+            .then(|| SettingError::new("on", "waits for a collision, and no parent has a `collider`").under("emitter")),
+        (system.flash.is_some() && is_stream).then(|| SettingError::new("flash", TOO_OFTEN)),
+        (system.sound.is_some() && is_stream).then(|| SettingError::new("sound", TOO_OFTEN)),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// `written` is the system's table in the file. A key that the file gives is taken to be meant.
+fn about_look(system: &SystemSettings, written: &Node, scene: &Scene) -> impl Iterator<Item = SettingError> {
+    let look = &system.look;
+    let gives = |key: &str| written.get("look").and_then(|look| look.get(key)).is_some();
+    let is_flat = look.mesh.is_none();
+    let is_unread = is_flat && gives("texture") && !gives("texture_mode") && look.texture_mode == Default::default();
+    let [width, height] = look.cell_size();
+    let is_oblong = 4 * width.max(height) >= 5 * width.min(height);
+    let is_square = look.aspect == Aspect::Ratio(1.0) && look.ribbon.is_none() && look.stretch == 0.0;
+    let is_faint =
+        look.color.keys.iter().all(|key| key.value.a < FAINT) && look.color.keys.iter().any(|key| key.value.a > 0.0);
+    [
+        (is_flat && gives("texture") && !gives("aspect") && is_square && is_oblong).then(|| {
+            SettingError::new(
+                "texture",
+                format!("is {width}x{height}, and is drawn square; aspect = \"texture\" keeps its shape"),
+            )
+        }),
+        (is_unread && seems_premultiplied(&look.texture)).then(|| {
+            SettingError::new(
+                "texture",
+                "seems premultiplied, which gives it a dark rim; try texture_mode = \"premultiplied\"",
+            )
+        }),
+        (is_unread && is_on_black(look)).then(|| {
+            SettingError::new("texture", "is on black, which will show as a square; try texture_mode = \"glow\"")
+        }),
+        (is_flat && gives("color") && is_faint && !TargetNeeds::of_scene(scene).wants_floats()).then(|| {
+            SettingError::new(
+                "color",
+                "is so faint that 8 bits round it into bands; put precision = \"high\" at the top",
+            )
+        }),
+    ]
+    .into_iter()
+    .flatten()
+    .map(|warning| warning.under("look"))
+}
+
+/// What the scene's meshes leave out. Each is told of once.
+fn about_meshes(scene: &Scene) -> Vec<SettingError> {
+    let mut told = HashSet::new();
+    let mut warnings = |mesh: &Option<Mesh>| -> Vec<SettingError> {
+        let new = mesh.iter().filter(|&mesh| told.insert(mesh.name.clone()));
+        new.flat_map(Mesh::warnings).map(|warning| SettingError::new("mesh", warning)).collect()
+    };
+    let mut all = Vec::new();
+    for (index, object) in scene.objects.iter().enumerate() {
+        all.extend(warnings(&object.mesh).into_iter().map(|warning| warning.in_item("object", index)));
+    }
+    for (index, system) in scene.systems.iter().enumerate() {
+        all.extend(
+            warnings(&system.look.mesh).into_iter().map(|warning| warning.under("look").in_item("system", index)),
+        );
+    }
+    all
+}
+
+fn brightest(Rgba([r, g, b, _]): &Rgba<u8>) -> u8 {
+    *r.max(g).max(b)
+}
+
+/// No pixel is brighter than it is opaque, and those that are partly clear come near that.
+fn seems_premultiplied(texture: &Texture) -> bool {
+    let picture = &texture.data.picture;
+    let pixels = || picture.pixels().step_by((picture.pixels().len() / SAMPLES) | 1);
+    let partial = || pixels().filter(|pixel| (16..240).contains(&pixel[3]));
+    let bright = partial().filter(|pixel| brightest(pixel) >= pixel[3] / 2).count();
+    pixels().all(|pixel| brightest(pixel) <= pixel[3].saturating_add(1)) && 2 * bright > partial().count()
+}
+
+fn is_on_black(look: &Look) -> bool {
+    let data = &look.texture.data;
+    let [right, bottom] = look.texture.size().map(|side| side - 1);
+    let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)];
+    look.blend != Blend::Add
+        && data.is_opaque
+        && !data.is_grey
+        && corners.iter().all(|&at| brightest(&data.picture[at]) < 12)
+}
