@@ -3,6 +3,7 @@
 use super::editor::text_form::TextForm;
 use super::setup::{builtin_name, find_builtin};
 use crate::app::export::draft::Draft;
+use crate::asset::text::plain;
 use crate::import::{self, Picture, Translation};
 use crate::scene::assets::Assets;
 use crate::scene::text;
@@ -38,9 +39,8 @@ impl SceneFile {
                 translation: Some(translation),
             });
         }
-        let encoding = text::Encoding::of(&bytes);
-        let text = text::decode(bytes, path)?;
-        Ok(Self { form: TextForm::of(&text, encoding), text: text::plain(&text), translation: None })
+        let text = text::decode(&bytes, path)?;
+        Ok(Self { form: TextForm::of(&text), text: plain(&text), translation: None })
     }
 }
 

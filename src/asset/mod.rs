@@ -6,6 +6,7 @@ mod hull;
 mod mesh;
 mod obj;
 pub(crate) mod picture;
+pub(crate) mod text;
 mod texture;
 mod tiff;
 

@@ -11,9 +11,10 @@ mod ranges;
 
 pub(crate) use pictures::Picture;
 
+use crate::asset::text::{Decoded, NOT_UTF8, decode, plain};
 use crate::scene::assets::AssetSource;
-use crate::scene::text::Encoding;
-use crate::scene::{read, text};
+use crate::scene::read;
+use crate::scene::text::to_toml;
 use crate::{Error, Mesh, Result, Scene, Texture};
 use std::path::Path;
 
@@ -41,6 +42,17 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Numbers and keywords are ASCII, so an effect that is not UTF-8 still opens. Only its names may be misread.
+    fn read<T>(&mut self, file: &Decoded, read: fn(&str, &mut Self) -> Result<T, String>) -> Result<T, String> {
+        let line = file.flaw.map(|flaw| plain(&file.text[..flaw]).matches('\n').count() + 1);
+        let flaw = line.map(|line| format!("line {line} {NOT_UTF8}"));
+        flaw.iter().for_each(|flaw| self.warn(format_args!("a name may be misread, since {flaw}")));
+        read(&plain(&file.text), self).map_err(|cause| match flaw {
+            Some(flaw) => format!("{cause} ({flaw})"),
+            None => cause,
+        })
+    }
+
     fn warn(&mut self, warning: impl std::fmt::Display) {
         let warning = one_line(&warning.to_string(), 400);
         if !self.warnings.contains(&warning) {
@@ -56,36 +68,22 @@ fn one_line(text: &str, most_letters: usize) -> String {
 
 enum Foreign {
     BinaryList,
-    Xml(String),
-    Libgdx(String),
+    Xml(Decoded),
+    Libgdx(Decoded),
 }
 
 fn recognise(bytes: &[u8]) -> Option<Foreign> {
     if bytes.starts_with(b"bplist") {
         return Some(Foreign::BinaryList);
     }
-    let text = text::plain(&decode(bytes));
+    let decoded = decode(bytes);
+    let text = plain(&decoded.text);
     if text.trim_start().starts_with('<') {
-        return Some(Foreign::Xml(text));
+        return Some(Foreign::Xml(decoded));
     }
     // A scene may hold any line within a long string.
-    let is_libgdx = libgdx::is_effect(&text) && text::to_toml(&text).parse::<toml_edit::DocumentMut>().is_err();
-    is_libgdx.then_some(Foreign::Libgdx(text))
-}
-
-/// By a byte-order mark, as UTF-8, by an XML declaration, or else as Windows-1252, in which any bytes are text.
-fn decode(bytes: &[u8]) -> String {
-    let declared = || {
-        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).into_owned();
-        encoding_rs::Encoding::for_label(head.split_once("encoding")?.1.split(['"', '\'']).nth(1)?.as_bytes())
-    };
-    let encoding = match Encoding::of(bytes) {
-        Encoding::Utf16Le => encoding_rs::UTF_16LE,
-        Encoding::Utf16Be => encoding_rs::UTF_16BE,
-        Encoding::Utf8 if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        Encoding::Utf8 => declared().filter(|it| it.is_ascii_compatible()).unwrap_or(encoding_rs::WINDOWS_1252),
-    };
-    encoding.decode(bytes).0.into_owned()
+    let is_libgdx = libgdx::is_effect(&text) && to_toml(&text).parse::<toml_edit::DocumentMut>().is_err();
+    is_libgdx.then_some(Foreign::Libgdx(decoded))
 }
 
 /// Whether these are the bytes of another tool's file, sound or not.
@@ -99,8 +97,8 @@ pub(crate) fn translate(bytes: &[u8], path: &Path, assets: &mut dyn AssetSource)
     let mut context = Context { path, assets, pictures: Vec::new(), warnings: Vec::new() };
     let systems = match recognise(bytes)? {
         Foreign::BinaryList => designer::from_binary(bytes, &mut context),
-        Foreign::Xml(text) => designer::from_xml(&text, &mut context),
-        Foreign::Libgdx(text) => libgdx::translate(&text, &mut context),
+        Foreign::Xml(text) => context.read(&text, designer::from_xml),
+        Foreign::Libgdx(text) => context.read(&text, libgdx::translate),
     };
     let scene = systems.map(|systems| Scene { systems, ..Scene::default() });
     Some(scene.and_then(|scene| finish(scene, context)).map_err(|cause| Error::file(path, one_line(&cause, 400))))

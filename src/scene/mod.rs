@@ -96,19 +96,19 @@ impl Scene {
     /// If a file cannot be read, or with the line and column of the first mistake.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::decode(text::read(path)?, path, &mut Assets::default())
+        Self::decode(&text::read(path)?, path, &mut Assets::default())
     }
 
-    fn decode(bytes: Vec<u8>, path: &Path, assets: &mut dyn AssetSource) -> Result<Self> {
+    fn decode(bytes: &[u8], path: &Path, assets: &mut dyn AssetSource) -> Result<Self> {
         #[cfg(feature = "import")]
-        if let Some(translation) = crate::import::translate(&bytes, path, assets) {
+        if let Some(translation) = crate::import::translate(bytes, path, assets) {
             return translation?.into_scene(path, assets);
         }
         #[cfg(not(feature = "import"))]
         if bytes.starts_with(b"<") || bytes.starts_with(b"bplist") {
             return Err(Error::file(path, "is no scene; another tool's effect needs gnist's feature `import`"));
         }
-        read::read(&text::plain(&text::decode(bytes, path)?), path, assets)
+        read::read(&crate::asset::text::plain(&text::decode(bytes, path)?), path, assets)
     }
 
     /// Reads a scene from its text. Messages call it `path`, and the files that it names are looked for beside that.
@@ -131,7 +131,7 @@ impl Scene {
     pub fn load(name: &str, loader: &impl Loader) -> Result<Self> {
         let path = Path::new(name);
         let bytes = loader::load(loader, path, crate::limits::SCENE_BYTES)?;
-        Self::decode(bytes, path, &mut loader::LoadedAssets::new(loader))
+        Self::decode(&bytes, path, &mut loader::LoadedAssets::new(loader))
     }
 
     /// One of the scenes that come with gnist.

@@ -1,52 +1,20 @@
-//! A scene's text as editors save it.
+//! A scene's text as editors save it and as people type it, on its way to the TOML parser.
 
 use crate::asset::files;
+use crate::asset::text::{self, Decoded, NOT_UTF8};
 use crate::{Error, Result, limits};
 use std::path::Path;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Encoding {
-    #[default]
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    pub fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Self::Utf16Le,
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Self::Utf16Be,
-            _ => Self::Utf8,
-        }
-    }
-}
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     files::read(path, limits::SCENE_BYTES)
 }
 
-/// With plain newlines and no byte-order mark.
-pub(crate) fn plain(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The text just as it was saved.
-pub(crate) fn decode(bytes: Vec<u8>, path: &Path) -> Result<String> {
-    let encoding = Encoding::of(&bytes);
-    let text = if encoding == Encoding::Utf8 {
-        String::from_utf8(bytes).map_err(|error| {
-            let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            located(&valid, valid.len(), path, "this is not UTF-8 text: save the scene as UTF-8")
-        })?
-    } else {
-        let unit = if encoding == Encoding::Utf16Le { u16::from_le_bytes } else { u16::from_be_bytes };
-        let (pairs, rest) = bytes.as_chunks::<2>();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-        text.filter(|_| rest.is_empty())
-            .ok_or_else(|| Error::file(path, "is not whole UTF-16 text: save it as UTF-8"))?
-    };
-    Ok(text)
+/// The text with the line ends that it was saved with. Nothing in a scene is guessed at.
+pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<String> {
+    let Decoded { text, flaw } = text::decode(bytes);
+    let Some(flaw) = flaw else { return Ok(text) };
+    let sound = text::plain(&text[..flaw]);
+    Err(located(&sound, sound.len(), path, format_args!("this {NOT_UTF8}")))
 }
 
 /// An error at the byte `offset` of `text`.

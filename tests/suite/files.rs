@@ -51,6 +51,21 @@ fn a_scene_means_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_scene_that_is_not_utf_8_and_has_no_mark_is_refused_at_its_first_wrong_byte() {
+    let latin = b"format = 1\r\n[[system]]\r\nname = 'r\xf8yk'".to_vec();
+    let cut_short = [utf16("\u{feff}format = 1\n", u16::to_le_bytes), vec![b'#']].concat();
+    for (bytes, place) in [
+        (latin, "s.toml:3:10"),
+        (utf16(CLEAN, u16::to_le_bytes), "s.toml:1:2"),
+        (utf16(CLEAN, u16::to_be_bytes), "s.toml:1:1"),
+        (cut_short, "s.toml:2:1"),
+    ] {
+        let error = Scene::load("s.toml", &|_: &str| Ok(bytes.clone())).unwrap_err();
+        assert_mentions(&error.to_string(), &[place, "save the file as UTF-8"]);
+    }
+}
+
+#[test]
 fn a_decimal_comma_is_never_misread() {
     for line in [
         "emitter.life = 2,5",

@@ -32,6 +32,8 @@ fn any_line_ends_letter_case_and_encoding_give_the_same_effect() {
             text.replace("square", "squar\0").bytes().map(|byte| if byte == 0 { 0xe9 } else { byte }).collect(),
         ];
         files.iter().for_each(|file| assert_eq!(at(file, 0.5), expected));
+        let is_doubted = files.map(|file| warnings(file).contains("is not UTF-8 text"));
+        assert_eq!(is_doubted, [false, false, false, false, false, false, true]);
     }
 }
 

@@ -119,6 +119,22 @@ fn what_is_missing_or_not_drawn_is_named() {
     }
 }
 
+#[test]
+fn a_name_that_is_not_utf_8_gets_a_warning_only_where_it_is_misread() {
+    let warnings = |materials: &'static [u8]| {
+        let pack = |name: &str| match name {
+            "s.toml" => Ok(text("look.mesh = 'm.obj'").into_bytes()),
+            "m.obj" => Ok([b"# \xa9\nmtllib a.mtl\nusemtl bl\xe5\n", TRIANGLE.as_bytes(), b"f 1 2 3"].concat()),
+            "a.mtl" => Ok(materials.to_vec()),
+            _ => Err(std::io::ErrorKind::NotFound.into()),
+        };
+        gnist::Scene::load("s.toml", &pack).unwrap().warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    assert_eq!(warnings(b"newmtl bl\xe5\nKd 0 0 1"), "");
+    assert_mentions(&warnings(b"newmtl bl\xe5\nnewmtl bl\xf8"), &["told apart", "a.mtl is not UTF-8"]);
+    assert_mentions(&warnings(b"newmtl bl\xe5\nmap_Kd bl\xe5.png"), &[".png", "not UTF-8"]);
+}
+
 proptest! {
     #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 

@@ -40,7 +40,7 @@ fn as_file_name(path: &Path) -> String {
 }
 
 impl Document {
-    /// Writes the text in the encoding and with the line ends that it came with. `path` is its file from then on.
+    /// Writes the text as UTF-8, with the line ends that it came with. `path` is its file from then on.
     pub fn save(&mut self, path: &Path) -> Result<()> {
         if let Some(error @ Error::Scene { .. }) = &self.error {
             bail!("not saved, since the file would not open; mend this, or undo it: {error}");
@@ -177,6 +177,18 @@ mod tests {
         document.undo();
         assert_eq!(document.error, None);
         assert_eq!(document.text().matches("\"../../a/art.png\"").count(), 2);
+    }
+
+    #[test]
+    fn a_scene_in_utf_16_is_saved_as_utf_8_with_its_own_line_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, text) = (folder.path().join("s.toml"), "format = 1\r\n[[system]]\r\nemitter.life = 2 # røyk\r\n");
+        let bytes: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        std::fs::write(&file, bytes).unwrap();
+        let mut document = Document::open(&file).unwrap();
+        set_life(&mut document, "7").unwrap();
+        document.save(&file).unwrap();
+        assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace('2', "7"));
     }
 
     #[test]

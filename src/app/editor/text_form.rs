@@ -1,12 +1,10 @@
-//! How a scene's file was saved, so that it can be saved that way again.
+//! The line ends of a scene's file, so that a save changes only the lines that were edited. It is saved as UTF-8.
 
-use crate::scene::text::{self, Encoding};
+use crate::asset::text;
 use similar::{Algorithm, capture_diff_slices};
 
 #[derive(Clone, Debug, Default)]
 pub struct TextForm {
-    encoding: Encoding,
-    has_mark: bool,
     /// The text with plain newlines, and what each of those stood for.
     plain: String,
     line_ends: Vec<&'static str>,
@@ -14,31 +12,27 @@ pub struct TextForm {
 
 impl TextForm {
     /// Of a `text` just as it was saved.
-    pub fn of(text: &str, encoding: Encoding) -> Self {
+    pub fn of(text: &str) -> Self {
         let line_end = |(at, end): (usize, &str)| match end {
             "\r" if text[at..].starts_with("\r\n") => Some("\r\n"),
             "\r" => Some("\r"),
             _ => (!text[..at].ends_with('\r')).then_some("\n"),
         };
         let line_ends = text.match_indices(['\r', '\n']).filter_map(line_end).collect();
-        Self { encoding, has_mark: text.starts_with('\u{feff}'), plain: text::plain(text), line_ends }
+        Self { plain: text::plain(text), line_ends }
     }
 
     /// A line ends as it did in the file, and a new one as the line that it replaces or pushes down.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let [old, new] = [self.plain.as_str(), text].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let mut text = String::from(if self.has_mark { "\u{feff}" } else { "" });
+        let mut text = String::new();
         for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
             for (offset, line) in new[change.new_range()].iter().enumerate() {
                 let model = change.old_range().start + offset.min(change.old_range().len().saturating_sub(1));
                 text += &line.replace('\n', self.line_ends.get(model).or(self.line_ends.last()).unwrap_or(&"\n"));
             }
         }
-        match self.encoding {
-            Encoding::Utf8 => text.into_bytes(),
-            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
+        text.into_bytes()
     }
 }
 
@@ -48,7 +42,7 @@ mod tests {
 
     #[test]
     fn each_line_of_a_file_with_mixed_line_ends_keeps_its_own() {
-        let form = TextForm::of("a\r\nb\nc\rd\r\ne", Encoding::Utf8);
+        let form = TextForm::of("a\r\nb\nc\rd\r\ne");
         assert_eq!(form.encode("a\nb\nc\nd\ne"), b"a\r\nb\nc\rd\r\ne");
         assert_eq!(form.encode("new\na\nB\nc\nd\ne\nf\n"), b"new\r\na\r\nB\nc\rd\r\ne\r\nf\r\n");
     }

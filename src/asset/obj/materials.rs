@@ -1,7 +1,8 @@
 //! Reads MTL files. Nothing in them stops a mesh from opening: what cannot be used gets a warning.
 
 use super::FileSource;
-use super::statement::{Statement, as_text, statements};
+use super::statement::{Statement, statements};
+use crate::asset::text::{NOT_UTF8, decode, plain};
 use crate::{Texture, limits};
 use std::collections::HashMap;
 
@@ -43,6 +44,11 @@ pub(super) struct Materials<'a> {
     pub warnings: Vec<String>,
 }
 
+/// Whether a part of it could not be decoded.
+fn is_garbled(name: &str) -> bool {
+    name.contains(char::REPLACEMENT_CHARACTER)
+}
+
 impl<'a> Materials<'a> {
     /// Each of the `libraries` is one name that may have spaces, or several names.
     pub fn read(libraries: &[String], files: FileSource<'a>) -> Self {
@@ -77,14 +83,22 @@ impl<'a> Materials<'a> {
         let whole = if name.starts_with('/') { name.clone() } else { format!("{folder}{name}") };
         read(whole)
             .or_else(|error| if last == name { Err(error) } else { read(format!("{folder}{last}")).or(Err(error)) })
+            .map_err(|error| match is_garbled(&name) {
+                true => crate::Error::file(&name, format!("is named in a file that {NOT_UTF8}")),
+                false => error,
+            })
     }
 
     fn read_file(&mut self, name: &str) -> crate::Result<()> {
         let (path, bytes) = self.find("", name, limits::MATERIAL_BYTES)?;
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let mut current = None;
-        for statement in statements(&as_text(&bytes)) {
+        for statement in statements(&plain(&decode(&bytes).text)) {
             if statement.keyword() == "newmtl" {
+                if is_garbled(statement.name()) && self.definitions.contains_key(statement.name()) {
+                    self.warnings
+                        .push(format!("has materials whose names cannot be told apart, since {path} {NOT_UTF8}"));
+                }
                 let definition = Definition { folder: folder.into(), statements: Vec::new() };
                 current = Some(self.definitions.entry(statement.name().into()).insert_entry(definition).into_mut());
             } else if let Some(definition) = &mut current {

@@ -4,6 +4,7 @@ mod face;
 mod materials;
 mod statement;
 
+use super::text::{decode, plain};
 use super::{MeshData, MeshPart, MeshVertex};
 use materials::{Materials, Paint};
 use nalgebra::Vector3;
@@ -50,7 +51,8 @@ struct Obj {
 
 pub(super) fn parse(bytes: &[u8], files: FileSource<'_>) -> Result<MeshData, String> {
     let mut obj = Obj::default();
-    for statement in statements(&statement::as_text(bytes)) {
+    // Bytes that are not UTF-8 do no harm in a comment. A name that has any gets a warning where that matters.
+    for statement in statements(&plain(&decode(bytes).text)) {
         obj.read(&statement).map_err(|cause| mistake(statement.line, &cause))?;
     }
     let mut materials = Materials::read(&obj.libraries, files);

@@ -7,10 +7,6 @@ pub(super) struct Statement {
     text: String,
 }
 
-pub(super) fn as_text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
 pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement> {
     let mut lines = (1..).zip(text.lines().map(str::trim));
     std::iter::from_fn(move || {
