@@ -56,12 +56,12 @@ pub use error::{Error, Result};
 pub use glow;
 pub use particle_system::{Particle, ParticleSystem};
 pub use render::{DrawReport, Fallback, Mode, Renderer};
-pub use scene::{Camera, Caption, Loader, Precision, Projection, Scene};
+pub use scene::{Loader, Precision, Scene};
 pub use settings::{
-    Aspect, Attractor, Blend, Bloom, Change, Collider, ColliderKind, Color, Curve, CurveKey, Dissolve, Ease, Emitter,
-    Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, Orbit, Order, PostProcessing,
-    Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering, SystemSettings, TextureMode, ToneMap,
-    Trigger, Turbulence, Tween, Vortex, Waypoint,
+    Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey, Dissolve,
+    Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, Orbit, Order,
+    PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering, SystemSettings,
+    TextureMode, ToneMap, Trigger, Turbulence, Tween, Vortex, Waypoint,
 };
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;

@@ -3,11 +3,8 @@
 mod advice;
 pub(crate) mod assets;
 pub(crate) mod builtin;
-mod camera;
-mod caption;
 pub(crate) mod family;
 pub(crate) mod literal;
-mod loader;
 #[cfg(test)]
 mod manual;
 pub(crate) mod read;
@@ -17,13 +14,11 @@ mod values;
 pub(crate) mod warnings;
 mod write;
 
-pub use camera::{Camera, Projection};
-pub use caption::Caption;
-pub use loader::Loader;
+pub use assets::Loader;
 
 use crate::settings::check::SettingError;
 use crate::settings::keys::{Condition, choice, condition, settings};
-use crate::settings::{Bloom, Color, Light, Object, SystemSettings, ToneMap};
+use crate::settings::{Bloom, Camera, Caption, Color, Light, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
 use assets::{AssetSource, Assets};
 use std::path::Path;
@@ -130,8 +125,8 @@ impl Scene {
     /// If the loader fails, or with the line and column of the first mistake.
     pub fn load(name: &str, loader: &impl Loader) -> Result<Self> {
         let path = Path::new(name);
-        let bytes = loader::load(loader, path, crate::limits::SCENE_BYTES)?;
-        Self::decode(&bytes, path, &mut loader::LoadedAssets::new(loader))
+        let bytes = assets::load_bytes(loader, path, crate::limits::SCENE_BYTES)?;
+        Self::decode(&bytes, path, &mut assets::LoadedAssets::new(loader))
     }
 
     /// One of the scenes that come with gnist.

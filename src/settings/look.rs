@@ -2,34 +2,12 @@
 
 use super::check::{SettingError, require};
 use super::forces::direction;
-use super::keys::{Condition, choice, condition, settings};
-use super::{Aspect, Color, Curve, Dissolve, Facing, Filter, Forward, Ribbon, SystemSettings, TextureMode, Tween};
+use super::keys::{Condition, condition, settings};
+use super::{
+    Aspect, Blend, Color, Curve, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon, SystemSettings,
+    TextureMode, Tween,
+};
 use crate::asset::{Mesh, Texture};
-use crate::limits;
-
-choice! {
-    /// How a particle is combined with what is behind it.
-    pub enum Blend {
-        /// It adds light: (SRC_ALPHA, ONE).
-        Add = "add",
-        /// It covers: (SRC_ALPHA, ONE_MINUS_SRC_ALPHA).
-        Alpha = "alpha",
-        /// It darkens: what is behind is multiplied by its colour, as far as it is opaque.
-        Multiply = "multiply",
-    }
-}
-
-choice! {
-    /// The order in which a system's `alpha` particles are drawn.
-    pub enum Order {
-        /// Oldest first.
-        Birth = "birth",
-        /// Farthest first, and oldest first at equal depth.
-        Depth = "depth",
-        /// Farthest first, together with every other system that says so, however each blends.
-        Scene = "scene",
-    }
-}
 
 settings! {
     /// How particles appear. It is worked out from each one's age and birth number, so an edit shows on all at once.
@@ -127,25 +105,6 @@ settings! {
         dissolve: Option<Dissolve> = None, key("Dissolve", NONE).when(&[NO_MESH]);
         /// Joins the particles into strips.
         ribbon: Option<Ribbon> = None, key("Ribbon", NONE).when(&[NO_MESH]);
-    }
-    and checked by Self::check_together;
-}
-
-settings! {
-    /// A texture as a grid of frames, read like a page.
-    pub struct Flipbook {
-        /// Cells across.
-        columns: u32 = 1, key("Columns", CELLS);
-        /// Cells down.
-        rows: u32 = 1, key("Rows", CELLS);
-        /// How many cells hold a frame, if not all.
-        frames: Option<u32> = None, key("Frames", CELLS);
-        /// Frames a second, repeating. Without it the frames play once over the life.
-        fps: Option<f32> = None, key("Frame rate", FRAME_RATE);
-        /// Whether each particle starts on a random frame.
-        random_start: bool = false, key("Random start", NONE);
-        /// Whether each frame fades into the next.
-        blend: bool = false, key("Blend frames", NONE);
     }
     and checked by Self::check_together;
 }
@@ -271,18 +230,6 @@ impl Look {
             require(fits, "flipbook", format_args!("has more cells than the {width}x{height} texture has pixels"))?;
         }
         Ok(())
-    }
-}
-
-impl Flipbook {
-    pub(crate) fn frame_count(&self) -> u32 {
-        self.frames.unwrap_or(self.columns * self.rows)
-    }
-
-    fn check_together(&self) -> Result<(), SettingError> {
-        let cells = self.columns * self.rows;
-        require(cells <= limits::CELLS, "rows", format_args!("makes {cells} cells; the limit is {}", limits::CELLS))?;
-        require(self.frame_count() <= cells, "frames", format_args!("is more than the {cells} cells"))
     }
 }
 

@@ -4,44 +4,26 @@
 //! under which it applies. The scene reader with its errors and warnings, timed changes, the editor and the manual's
 //! tables all follow from that declaration.
 
-mod change;
 pub(crate) mod check;
 mod collider;
 mod color;
 mod curve;
-mod dissolve;
 mod emitter;
 mod forces;
 pub(crate) mod keys;
-mod light;
 mod look;
-mod object;
-mod orientation;
-mod post;
-mod ribbon;
-mod shape;
-mod steering;
+mod look_parts;
+mod stage;
 mod system;
-mod texture_mode;
-mod tween;
 pub(crate) mod units;
 
-pub(crate) use change::Animated;
-pub use change::Change;
 pub use collider::{Collider, ColliderKind, Response};
 pub use color::Color;
-pub use curve::{Curve, CurveKey, Ease};
-pub use dissolve::Dissolve;
-pub use emitter::{Emitter, Launch, Trigger};
-pub use forces::{Attractor, Forces, Turbulence, Vortex};
-pub use light::Light;
-pub use look::{Blend, Flipbook, Look, Order};
-pub use object::{Object, Waypoint};
-pub use orientation::{Aspect, Facing, Forward};
-pub use post::{Bloom, PostProcessing, ToneMap};
-pub use ribbon::Ribbon;
-pub use shape::{Shape, ShapeKind};
-pub use steering::{Orbit, Steering};
-pub use system::{Flash, Sound, SoundKind, Space, SystemSettings};
-pub use texture_mode::{Filter, TextureMode};
-pub use tween::Tween;
+pub use curve::{Curve, CurveKey, Ease, Tween};
+pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
+pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex};
+pub use look::Look;
+pub use look_parts::{Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon, TextureMode};
+pub use stage::{Bloom, Camera, Caption, Light, Object, PostProcessing, Projection, ToneMap, Waypoint};
+pub(crate) use system::Animated;
+pub use system::{Change, Flash, Sound, SoundKind, Space, SystemSettings};

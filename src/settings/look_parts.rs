@@ -1,0 +1,210 @@
+//! The choices and the small tables that a [`Look`](super::Look) is made of: how its texture is read, blended, played
+//! and dissolved, which way a particle faces, and ribbons.
+
+use super::check::{SettingError, require};
+use super::keys::{Condition, Setting, ValueMut, choice, condition, settings};
+use super::{Color, Curve};
+use crate::asset::picture::straighten;
+use crate::asset::{Texture, brightness};
+use crate::limits;
+use image::{Rgba, RgbaImage};
+
+choice! {
+    /// How a texture's pixels are read.
+    pub enum TextureMode {
+        /// As a mask if it is grey and has no transparency, and otherwise in colour.
+        Auto = "auto",
+        /// As white, with its brightness as opacity.
+        Mask = "mask",
+        /// As they are.
+        Color = "color",
+        /// As colours that have been multiplied by their opacity.
+        Premultiplied = "premultiplied",
+        /// As light on black: the brightest of red, green and blue is the opacity.
+        Glow = "glow",
+    }
+}
+
+choice! {
+    /// How a texture is read between its pixels.
+    pub enum Filter {
+        /// Smoothly, and with mipmaps.
+        Linear = "linear",
+        /// No pixel is mixed with another, as pixel art needs.
+        Nearest = "nearest",
+    }
+}
+
+impl Texture {
+    /// The pixels as they are drawn in `mode`, for another renderer: straight RGBA, top row first.
+    pub fn to_rgba(&self, mode: TextureMode) -> Vec<u8> {
+        self.pixels(mode).into_raw()
+    }
+
+    pub(crate) fn pixels(&self, mode: TextureMode) -> RgbaImage {
+        let data = &self.data;
+        let mut picture = data.picture.clone();
+        if mode == TextureMode::Mask || (mode == TextureMode::Auto && data.is_grey && data.is_opaque) {
+            picture.pixels_mut().for_each(|pixel| *pixel = Rgba([255, 255, 255, brightness(pixel)]));
+        } else if mode == TextureMode::Premultiplied {
+            picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
+        } else if mode == TextureMode::Glow {
+            for Rgba([r, g, b, a]) in picture.pixels_mut() {
+                let own = u32::from(*a);
+                [*r, *g, *b, *a] = straighten([*r, *g, *b, 0]);
+                *a = ((own * u32::from(*a) + 127) / 255) as u8;
+            }
+        }
+        picture
+    }
+}
+
+choice! {
+    /// How a particle is combined with what is behind it.
+    pub enum Blend {
+        /// It adds light: (SRC_ALPHA, ONE).
+        Add = "add",
+        /// It covers: (SRC_ALPHA, ONE_MINUS_SRC_ALPHA).
+        Alpha = "alpha",
+        /// It darkens: what is behind is multiplied by its colour, as far as it is opaque.
+        Multiply = "multiply",
+    }
+}
+
+choice! {
+    /// The order in which a system's `alpha` particles are drawn.
+    pub enum Order {
+        /// Oldest first.
+        Birth = "birth",
+        /// Farthest first, and oldest first at equal depth.
+        Depth = "depth",
+        /// Farthest first, together with every other system that says so, however each blends.
+        Scene = "scene",
+    }
+}
+
+settings! {
+    /// A texture as a grid of frames, read like a page.
+    pub struct Flipbook {
+        /// Cells across.
+        columns: u32 = 1, key("Columns", CELLS);
+        /// Cells down.
+        rows: u32 = 1, key("Rows", CELLS);
+        /// How many cells hold a frame, if not all.
+        frames: Option<u32> = None, key("Frames", CELLS);
+        /// Frames a second, repeating. Without it the frames play once over the life.
+        fps: Option<f32> = None, key("Frame rate", FRAME_RATE);
+        /// Whether each particle starts on a random frame.
+        random_start: bool = false, key("Random start", NONE);
+        /// Whether each frame fades into the next.
+        blend: bool = false, key("Blend frames", NONE);
+    }
+    and checked by Self::check_together;
+}
+
+impl Flipbook {
+    pub(crate) fn frame_count(&self) -> u32 {
+        self.frames.unwrap_or(self.columns * self.rows)
+    }
+
+    fn check_together(&self) -> Result<(), SettingError> {
+        let cells = self.columns * self.rows;
+        require(cells <= limits::CELLS, "rows", format_args!("makes {cells} cells; the limit is {}", limits::CELLS))?;
+        require(self.frame_count() <= cells, "frames", format_args!("is more than the {cells} cells"))
+    }
+}
+
+settings! {
+    /// Eats a particle away by a mask, from its darkest parts to its brightest.
+    pub struct Dissolve {
+        /// A picture, whose brightness says how long each part lasts.
+        mask: Texture = Texture::named("noise"), key("Mask", NONE);
+        /// How much is gone, over the life.
+        amount: Curve<f32> = Curve::even([0.0, 1.0]), key("Amount", FRACTION);
+        /// The range of brightness over which the edge fades.
+        softness: f32 = 0.1, key("Softness", FRACTION);
+        /// The colour that the edge takes, in place of the particle's, as far as it is opaque.
+        edge_color: Color = Color::rgba(0.0, 0.0, 0.0, 0.0), key("Edge colour", NONE);
+    }
+}
+
+choice! {
+    /// Which way a particle faces.
+    pub enum Facing {
+        /// Towards the camera. A mesh flies with its +x ahead.
+        Camera = "camera",
+        /// Upright along the look's `axis`, turning about that to the camera.
+        Axis = "axis",
+        /// Flat, with the look's `axis` as its normal.
+        Fixed = "fixed",
+        /// With its top ahead, turning about that to the camera.
+        Velocity = "velocity",
+    }
+}
+
+choice! {
+    /// Which way a texture or a mesh points, as it was made. In a texture, x is to the right and y is up.
+    pub enum Forward {
+        /// +x.
+        X = "x",
+        /// +y.
+        Y = "y",
+        /// +z.
+        Z = "z",
+        /// −x.
+        MinusX = "-x",
+        /// −y.
+        MinusY = "-y",
+        /// −z.
+        MinusZ = "-z",
+    }
+}
+
+impl Forward {
+    pub(crate) fn vector(self) -> [f32; 3] {
+        let sign = if (self as usize) < 3 { 1.0 } else { -1.0 };
+        std::array::from_fn(|axis| if axis == self as usize % 3 { sign } else { 0.0 })
+    }
+}
+
+/// A particle's width over its height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Aspect {
+    /// This ratio.
+    Ratio(f32),
+    /// That of the texture, or of its flipbook's cell.
+    Texture,
+}
+
+impl Setting for Aspect {
+    fn slot(&mut self) -> ValueMut<'_> {
+        ValueMut::Aspect(self)
+    }
+}
+
+settings! {
+    /// Joins the particles into a strip, in order of birth. Trail children make one strip for each parent.
+    pub struct Ribbon {
+        /// Whether each release is a strip of its own, such as a beam.
+        per_release: bool = false, key("One per release", NONE);
+        /// Whether each strip goes on from its newest particle to its oldest, as a halo does.
+        closed: bool = false, key("Closed", NONE);
+        /// Whether it is a curve through its particles, rather than straight lines.
+        smooth: bool = true, key("Smooth", NONE).when(&[NO_JITTER]);
+        /// How far its middle strays from the particles on average, in random steps. Its ends stay.
+        jitter: f32 = 0.0, key("Jitter", LENGTH);
+        /// The length after which the texture repeats. Without it, the texture is stretched over the whole strip.
+        tile: Option<f32> = None, key("Tile length", EXTENT);
+        /// How many times its width the texture moves each second, from the newest particle to the oldest.
+        scroll: f32 = 0.0, key("Scroll", FREQUENCY);
+    }
+}
+
+const NO_JITTER: Condition = condition!(Ignored, "without `jitter`", |ribbon: &Ribbon| ribbon.jitter == 0.0);
+
+impl Ribbon {
+    pub(crate) fn repeats_texture(&self) -> bool {
+        self.tile.is_some() || self.scroll != 0.0
+    }
+}
