@@ -13,7 +13,7 @@ fn applies(key: &Key) -> String {
         Otherwise::Ignored => Some(condition.words.into()),
         Otherwise::Hinted => None,
     });
-    let rivals = key.rivals.iter().map(|rival| format!("without `{rival}` †"));
+    let rivals = (!key.rivals.is_empty()).then(|| format!("without `{}` †", key.rivals.join("` or `")));
     words.chain(rivals).chain(key.is_fixed.then(|| "outside a timed change †".into())).collect::<Vec<_>>().join("; ")
 }
 
