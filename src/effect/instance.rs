@@ -259,9 +259,9 @@ impl Instance {
 
     /// Gives each system the instance's transform, and the owner that it has in the time that comes next.
     pub(super) fn share_transforms(&mut self) -> &mut Self {
-        let family = &self.effect.family;
-        let first_owners = family.owners.iter().copied().enumerate();
-        let changes = family.owner_changes.iter().take_while(|change| last_instant_before(change.at) <= self.now);
+        let graph = &self.effect.graph;
+        let first_owners = graph.owners.iter().copied().enumerate();
+        let changes = graph.owner_changes.iter().take_while(|change| last_instant_before(change.at) <= self.now);
         for (system, owner) in first_owners.chain(changes.map(|change| (change.system, change.owner))) {
             let owner = owner.map(|index| self.owners[index].clone());
             self.systems[system].state.set_transform(EmitterTransform { instance: self.transform, owner });
@@ -271,7 +271,7 @@ impl Instance {
 
     /// Until when all systems keep the owners that they have.
     pub(super) fn next_owner_change(&self) -> Nanos {
-        let mut instants = self.effect.family.owner_changes.iter().map(|change| last_instant_before(change.at));
+        let mut instants = self.effect.graph.owner_changes.iter().map(|change| last_instant_before(change.at));
         instants.find(|&instant| instant > self.now).unwrap_or(NEVER)
     }
 
@@ -296,7 +296,7 @@ impl Instance {
                 system.needed.add(EventKind::Burst);
             }
         }
-        for (parents, child) in self.effect.family.parents.iter().zip(&self.effect.scene.systems) {
+        for (parents, child) in self.effect.graph.parents.iter().zip(&self.effect.scene.systems) {
             parents.iter().for_each(|&parent| self.systems[parent].needed.add_trigger(child.emitter.on));
         }
         self

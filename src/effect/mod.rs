@@ -19,7 +19,7 @@ pub use player::Player;
 pub use spawn::Spawn;
 pub use world::{Handle, World, WorldEvent};
 
-use crate::scene::family::Family;
+use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::check;
 use crate::sim::compiled::CompiledSystem;
 use crate::{Loader, Object, Result, Scene};
@@ -37,7 +37,7 @@ pub struct Effect(pub(crate) Arc<CompiledScene>);
 
 pub(crate) struct CompiledScene {
     pub scene: Scene,
-    pub family: Family,
+    pub graph: SubEmitterGraph,
     pub systems: Vec<Arc<CompiledSystem>>,
     pub objects: Vec<Arc<Object>>,
 }
@@ -104,14 +104,14 @@ impl Effect {
     /// It shares what it can with the `earlier` systems of the scene that it replaces.
     pub(crate) fn compile(mut scene: Scene, earlier: &[Arc<CompiledSystem>]) -> Result<Self> {
         check::table(&mut scene)?;
-        let family = Family::of(&scene)?;
+        let graph = SubEmitterGraph::of(&scene)?;
         let mut systems: Vec<Arc<CompiledSystem>> = Vec::with_capacity(scene.systems.len());
         for (index, settings) in scene.systems.iter().enumerate() {
             let known = earlier.get(index).into_iter().chain(systems.iter().rev().take(SHAPE_TABLE_SEARCH));
             systems.push(Arc::new(CompiledSystem::new(settings.clone(), known.map(|system| &system.shape_table))));
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
-        Ok(Self(Arc::new(CompiledScene { scene, family, systems, objects })))
+        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects })))
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::Instance;
 use super::instance::find;
-use crate::scene::family::Family;
+use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::{check, units};
 use crate::sim::sub_emitters::Parents;
 use crate::sim::threads::Cost;
@@ -170,8 +170,8 @@ impl Instance {
         self.play_to(self.now.max(0))?;
         self.update_gpu_systems(self.now)?;
         for place in 0..self.systems.len() {
-            let index = self.effect.family.order[place];
-            let (system, parents) = Parents::split(&mut self.systems, index, &self.effect.family.parents[index]);
+            let index = self.effect.graph.order[place];
+            let (system, parents) = Parents::split(&mut self.systems, index, &self.effect.graph.parents[index]);
             system.release_children_now(parents);
             if let Some(count) = count(index, system)
                 && !self.release_on_gpu(index, count)?
@@ -191,7 +191,7 @@ impl Instance {
             let end = until.min(owner_change);
             self.update_gpu_systems(end)?;
             while self.now < end || !self.has_begun {
-                self.now = if self.effect.family.has_children { end.min(self.now + SLICE) } else { end };
+                self.now = if self.effect.graph.has_children { end.min(self.now + SLICE) } else { end };
                 self.has_begun = true;
                 self.update_cpu_systems();
                 self.collect_events();
@@ -211,10 +211,10 @@ impl Instance {
         let Self { systems, effect, now, .. } = self;
         if systems.iter().map(ParticleSystem::cost).sum::<Cost>().is_worth_sharing() {
             // Within one scope the threads stay awake from each part of the step to the next.
-            return rayon::scope(|_| update_side_by_side(systems, &effect.family, *now));
+            return rayon::scope(|_| update_side_by_side(systems, &effect.graph, *now));
         }
-        for &index in &effect.family.order {
-            let (system, parents) = Parents::split(systems, index, &effect.family.parents[index]);
+        for &index in &effect.graph.order {
+            let (system, parents) = Parents::split(systems, index, &effect.graph.parents[index]);
             system.update_to(*now, parents);
         }
     }
@@ -234,14 +234,14 @@ impl Instance {
 }
 
 /// A generation at a time, with its systems shared out among the threads.
-fn update_side_by_side(systems: &mut [ParticleSystem], family: &Family, until: Nanos) {
+fn update_side_by_side(systems: &mut [ParticleSystem], graph: &SubEmitterGraph, until: Nanos) {
     let mut waiting: Vec<(usize, &mut ParticleSystem)> = systems.iter_mut().enumerate().collect();
     let mut done: Vec<Option<&ParticleSystem>> = vec![None; waiting.len()];
     while !waiting.is_empty() {
-        let has_its_parents = |index: usize| family.parents[index].iter().all(|&parent| done[parent].is_some());
+        let has_its_parents = |index: usize| graph.parents[index].iter().all(|&parent| done[parent].is_some());
         let mut generation: Vec<_> = waiting.extract_if(.., |(index, _)| has_its_parents(*index)).collect();
         generation.par_iter_mut().for_each(|(index, system)| {
-            let parents: Vec<_> = family.parents[*index].iter().filter_map(|&parent| done[parent]).collect();
+            let parents: Vec<_> = graph.parents[*index].iter().filter_map(|&parent| done[parent]).collect();
             system.update_to(until, Parents::listed(&parents));
         });
         generation.into_iter().for_each(|(index, system)| done[index] = Some(system));

@@ -3,11 +3,11 @@
 mod advice;
 pub(crate) mod assets;
 pub(crate) mod builtin;
-pub(crate) mod family;
 pub(crate) mod literal;
 #[cfg(test)]
 mod manual;
 pub(crate) mod read;
+pub(crate) mod sub_emitters;
 pub(crate) mod text;
 pub(crate) mod tree;
 mod values;
@@ -157,6 +157,6 @@ impl Scene {
     }
 
     fn check_together(&self) -> Result<(), SettingError> {
-        family::Family::of(self).map(drop)
+        sub_emitters::SubEmitterGraph::of(self).map(drop)
     }
 }

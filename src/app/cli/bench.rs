@@ -167,7 +167,7 @@ fn play_instances(model: &Player, count: u32, flags: &Flags) -> Result<World> {
         "instances are simulated on the CPU, so --instances cannot go with --sim gpu"
     );
     let effect = model.effect();
-    let alive = f64::from(count) * effect.0.family.lineages.iter().map(|lineage| lineage.alive).sum::<f64>();
+    let alive = f64::from(count) * effect.0.graph.groups.iter().map(|group| group.alive).sum::<f64>();
     ensure!(
         alive <= f64::from(limits::PARTICLES),
         "{count} instances would hold {alive:.0} particles; the limit is {}",

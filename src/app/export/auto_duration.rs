@@ -36,7 +36,7 @@ pub fn time_left(player: &Player, start: f64, fps: f64) -> Result<f64> {
     let too_long = || format!("this effect lasts longer than the {} hours that an export may", limits::EXPORT / 3600.0);
     let mut unfinished = player.scene().last_release().max(start);
     ensure!(unfinished - start <= limits::EXPORT, too_long());
-    let mut progress = Progress::new("seconds searched", player.effect.family.memory.ceil() as u64);
+    let mut progress = Progress::new("seconds searched", player.effect.graph.memory.ceil() as u64);
     let first = unfinished;
     for step in STEPS {
         let mut copy = player.clone();

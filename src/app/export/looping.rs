@@ -10,7 +10,7 @@ impl Player {
     /// Restarts with births, random numbers and turbulence that repeat every `loop_period` seconds. Returns the time
     /// from which the particles repeat too: `start` plus some whole periods.
     pub(crate) fn enter_loop(&mut self, start: f64, loop_period: f64) -> Result<f64> {
-        let memory = self.effect.family.memory;
+        let memory = self.effect.graph.memory;
         let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
         let last_release = self.scene().last_release();
         let is_empty_at_first =
@@ -29,9 +29,9 @@ impl Player {
                 loop_obstacle.map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
             }
             for (index, object) in self.effect.scene.objects.iter().enumerate() {
-                let family = &self.effect.family;
+                let graph = &self.effect.graph;
                 let mut owners =
-                    family.owners.iter().copied().chain(family.owner_changes.iter().map(|change| change.owner));
+                    graph.owners.iter().copied().chain(graph.owner_changes.iter().map(|change| change.owner));
                 let matters = object.mesh.is_some() || owners.any(|owner| owner == Some(index));
                 if matters && !self.repeats(index, start, loop_period) {
                     return Err(refusal(
@@ -69,7 +69,7 @@ impl Player {
 
     fn loop_obstacle(&self, system: &SystemSettings, start: f64, loop_period: f64) -> Option<String> {
         let last = system.last_release();
-        let memory = self.effect.family.memory;
+        let memory = self.effect.graph.memory;
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * loop_period / 360.0;
         let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         let is_root = !system.emitter.has_parents();

@@ -268,7 +268,7 @@ impl GizmoHandles {
 }
 
 fn owner_pose(player: &Player, system: usize) -> Isometry3<f64> {
-    let owner = player.effect.family.owners[system];
+    let owner = player.effect.graph.owners[system];
     owner.map_or(Isometry3::identity(), |owner| player.owners[owner].pose(player.now.max(0)))
 }
 
@@ -276,7 +276,7 @@ fn owner_pose(player: &Player, system: usize) -> Isometry3<f64> {
 fn emitter_space(player: &Player, system: usize) -> Isometry3<f64> {
     let mut offset = vector([0.0; 3]);
     let mut root = system;
-    while let Some(&parent) = player.effect.family.parents[root].first() {
+    while let Some(&parent) = player.effect.graph.parents[root].first() {
         offset += vector(player.scene().systems[parent].emitter.position);
         root = parent;
     }

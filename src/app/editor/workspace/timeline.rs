@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     let panel = egui::Panel::bottom("timeline").resizable(true).default_size(220.0);
     panel.size_range(0.0..=0.6 * room).min_size(110_f32.min(0.6 * room)).show(ui, |ui| {
         let Editor { workspace, playback, .. } = editor;
-        let spans = tracks::layer_spans(playback.player.scene(), &playback.player.effect.family);
+        let spans = tracks::layer_spans(playback.player.scene(), &playback.player.effect.graph);
         workspace.timeline.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
         let held = workspace.timeline.drag.as_ref().map(|drag| drag.length);
         let fitted = tracks::timeline_length(playback.player.scene(), &spans);
@@ -105,7 +105,7 @@ fn layers(ui: &mut Ui, editor: &mut Editor, spans: &[LayerSpan], axis: TimeAxis,
     if spans.is_empty() {
         ui.label("No layer yet. \"Add layer\" has a fireball, smoke, sparks and more to start from.");
     }
-    let indents = layer_list::indents(&editor.playback.player.effect.family.parents);
+    let indents = layer_list::indents(&editor.playback.player.effect.graph.parents);
     for (layer, (&span, indent)) in spans.iter().zip(indents).enumerate() {
         let Editor { workspace, playback, document, .. } = editor;
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));

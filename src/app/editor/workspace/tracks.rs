@@ -5,7 +5,7 @@ use crate::app::editor::paths::{in_item, in_system, under};
 use crate::app::editor::rewrite::KeyEdit;
 use crate::app::editor::theme::{ACCENT, BAR, TEXT};
 use crate::app::editor::widgets::Named;
-use crate::scene::family::Family;
+use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::{Player, Scene, SystemSettings, Trigger};
 use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
@@ -41,7 +41,7 @@ impl TimeAxis {
 /// The state at the start of a drag.
 pub struct TrackDrag {
     scene: Scene,
-    family: Family,
+    graph: SubEmitterGraph,
     held_at: f64,
     /// The seconds that it was last moved by.
     shift: f64,
@@ -94,8 +94,8 @@ impl LayerTrack<'_> {
             let response = response.named(format!("{name} of {}", system.name));
             let response = response.on_hover_cursor(cursor).on_hover_text(help);
             if response.drag_started() {
-                let (scene, family) = (self.player.scene().clone(), self.player.effect.family.clone());
-                *drag = Some(TrackDrag { scene, family, held_at: at, shift: 0.0, length: self.axis.length });
+                let (scene, graph) = (self.player.scene().clone(), self.player.effect.graph.clone());
+                *drag = Some(TrackDrag { scene, graph, held_at: at, shift: 0.0, length: self.axis.length });
                 outcome.is_selected = true;
             }
             let pulled = ui.input(|input| Some(input.pointer.interact_pos()? - input.pointer.press_origin()?));
@@ -104,7 +104,7 @@ impl LayerTrack<'_> {
                 let is_click = drag.shift == 0.0 && pulled.x.abs() < 3.0;
                 let shift = if is_click { 0.0 } else { self.axis.seconds(pulled.x) };
                 if std::mem::replace(&mut drag.shift, shift) != shift {
-                    outcome.edits = drag_edits(&drag.scene, &drag.family, self.layer, grip, drag.held_at, shift);
+                    outcome.edits = drag_edits(&drag.scene, &drag.graph, self.layer, grip, drag.held_at, shift);
                 }
             }
         }
@@ -146,14 +146,14 @@ pub struct LayerSpan {
 }
 
 /// The span of each system. One that repeats shows its first run. A child's span follows from its parents' lives.
-pub fn layer_spans(scene: &Scene, family: &Family) -> Vec<LayerSpan> {
+pub fn layer_spans(scene: &Scene, graph: &SubEmitterGraph) -> Vec<LayerSpan> {
     let mut spans = vec![LayerSpan::default(); scene.systems.len()];
-    for &index in &family.order {
+    for &index in &graph.order {
         let emitter = &scene.systems[index].emitter;
         let is_burst = !emitter.is_stream() && !emitter.has_parents();
         let mut first_birth = emitter.start;
         let mut last_birth = emitter.start + if is_burst { 0.0 } else { emitter.duration.unwrap_or(f64::INFINITY) };
-        let parents = || family.parents[index].iter().map(|&parent| (spans[parent], &scene.systems[parent]));
+        let parents = || graph.parents[index].iter().map(|&parent| (spans[parent], &scene.systems[parent]));
         if emitter.has_parents() {
             let events = parents().map(|(span, parent)| events(span, parent, emitter.on));
             first_birth = first_birth.max(events.clone().map(|[first, _]| first).fold(f64::INFINITY, f64::min));
@@ -206,7 +206,7 @@ fn seconds(time: f64) -> String {
 /// which it was taken.
 pub fn drag_edits(
     scene: &Scene,
-    family: &Family,
+    graph: &SubEmitterGraph,
     system: usize,
     grip: TrackHandle,
     held_at: f64,
@@ -215,7 +215,7 @@ pub fn drag_edits(
     let SystemSettings { emitter, changes, .. } = &scene.systems[system];
     let key = |key| in_system(system, &["emitter", key]);
     vec![match grip {
-        TrackHandle::Bar => return move_lineage(scene, family, system, shift),
+        TrackHandle::Bar => return move_group(scene, graph, system, shift),
         TrackHandle::LastBirth => {
             let duration = ((held_at - emitter.start) * 1e3).round() / 1e3;
             KeyEdit::set(key("duration"), seconds((duration + shift).max(0.01)))
@@ -233,9 +233,9 @@ fn change_time(system: usize, change: usize) -> Vec<crate::settings::check::Step
 }
 
 /// A child is born of its parents, so all that are related move together, with their timed changes.
-fn move_lineage(scene: &Scene, family: &Family, system: usize, shift: f64) -> Vec<KeyEdit> {
-    let lineage = family.lineages.iter().find(|lineage| lineage.systems.contains(&system));
-    let members = || lineage.iter().flat_map(|lineage| &lineage.systems).map(|&index| (index, &scene.systems[index]));
+fn move_group(scene: &Scene, graph: &SubEmitterGraph, system: usize, shift: f64) -> Vec<KeyEdit> {
+    let group = graph.groups.iter().find(|group| group.systems.contains(&system));
+    let members = || group.iter().flat_map(|group| &group.systems).map(|&index| (index, &scene.systems[index]));
     let roots = members().filter(|(_, member)| !member.emitter.has_parents());
     let shift = shift.max(-roots.map(|(_, root)| root.emitter.start).fold(f64::INFINITY, f64::min));
     let mut edits = Vec::new();
@@ -258,7 +258,7 @@ mod tests {
                          change = [{ at = 1.5 }]\n[[system]]\nemitter = { from = 'system-1', life = 0.5 }";
 
     fn times(scene: &Scene) -> Vec<[f64; 3]> {
-        let spans = layer_spans(scene, &Family::of(scene).unwrap());
+        let spans = layer_spans(scene, &SubEmitterGraph::of(scene).unwrap());
         spans.iter().map(|span| [span.first_birth, span.last_birth, span.last_death]).collect()
     }
 
@@ -267,7 +267,9 @@ mod tests {
         let dragged = |system, grip, held_at, shift| {
             let mut document = holding(SHELL);
             let scene = document.scene();
-            document.edit(drag_edits(scene, &Family::of(scene).unwrap(), system, grip, held_at, shift)).unwrap();
+            document
+                .edit(drag_edits(scene, &SubEmitterGraph::of(scene).unwrap(), system, grip, held_at, shift))
+                .unwrap();
             (times(document.scene()), document.scene().systems[0].changes[0].at)
         };
         assert_eq!(times(holding(SHELL).scene()), [[1.0, 3.0, 4.25], [1.75, 4.25, 4.75]]);

@@ -1,4 +1,4 @@
-//! How a scene's systems and objects refer to each other, and what that may come to.
+//! The sub-emitter graph: which systems are born of which, which objects own them, and how many particles that may make.
 
 use super::Scene;
 use crate::error::suggest;
@@ -7,16 +7,16 @@ use crate::settings::check::{SettingError, require};
 use crate::settings::{Emitter, Space, SystemSettings, Trigger};
 use std::collections::HashMap;
 
-/// Names resolved to indices.
+/// How a scene's systems and objects refer to each other, with names resolved to indices.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Family {
+pub(crate) struct SubEmitterGraph {
     /// For each system.
     pub parents: Vec<Vec<usize>>,
     /// For each system, before any of the `owner_changes`.
     pub owners: Vec<Option<usize>>,
     /// In order of time.
     pub owner_changes: Vec<OwnerChange>,
-    pub lineages: Vec<Lineage>,
+    pub groups: Vec<SystemGroup>,
     pub has_children: bool,
     /// Every system, after its parents.
     pub order: Vec<usize>,
@@ -34,10 +34,10 @@ pub(crate) struct OwnerChange {
 
 /// Systems that are related as parents and children. No other system depends on them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lineage {
+pub(crate) struct SystemGroup {
     /// Each after its parents.
     pub systems: Vec<usize>,
-    /// As [`Family::memory`], for these alone.
+    /// As [`SubEmitterGraph::memory`], for these alone.
     pub memory: f64,
     /// About how many are alive at a time.
     pub alive: f64,
@@ -77,21 +77,21 @@ impl<'a> Names<'a> {
     }
 }
 
-impl Family {
+impl SubEmitterGraph {
     pub fn of(scene: &Scene) -> Result<Self, SettingError> {
         let systems = Names::new("system", scene.systems.iter().map(|system| system.name.as_str()).collect())?;
         let objects = Names::new("object", scene.objects.iter().map(|object| object.name.as_str()).collect())?;
         let followed = scene.camera.follow.as_ref().map(|name| objects.find(name, "follow"));
         followed.transpose().map_err(|fault| fault.under("camera"))?;
-        let mut family = Self::default();
+        let mut graph = Self::default();
         for (index, SystemSettings { emitter, .. }) in scene.systems.iter().enumerate() {
             let here = |fault: SettingError| fault.under("emitter").in_item("system", index);
             let mut parents: Vec<usize> =
                 emitter.from.iter().map(|name| systems.find(name, "from")).collect::<Result<_, _>>().map_err(here)?;
             parents.sort_unstable();
             parents.dedup();
-            family.parents.push(parents);
-            family
+            graph.parents.push(parents);
+            graph
                 .owners
                 .push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
         }
@@ -100,16 +100,16 @@ impl Family {
                 let Some(name) = change.owner() else { continue };
                 // A name that no object has gets a warning, and changes nothing.
                 if let Ok(owner) = name.as_ref().map(|name| objects.find(name, "owner")).transpose() {
-                    family.owner_changes.push(OwnerChange { at: change.at, system, owner });
+                    graph.owner_changes.push(OwnerChange { at: change.at, system, owner });
                 }
             }
         }
-        family.owner_changes.sort_by(|a, b| a.at.total_cmp(&b.at));
-        family.has_children = family.parents.iter().any(|parents| !parents.is_empty());
-        family.sort(scene)?;
-        family.inherit_owners(scene);
-        family.weigh(scene)?;
-        Ok(family)
+        graph.owner_changes.sort_by(|a, b| a.at.total_cmp(&b.at));
+        graph.has_children = graph.parents.iter().any(|parents| !parents.is_empty());
+        graph.sort(scene)?;
+        graph.inherit_owners(scene);
+        graph.weigh(scene)?;
+        Ok(graph)
     }
 
     /// A child in local space that names no owner rides on the one that its ancestors start with.
@@ -124,8 +124,8 @@ impl Family {
         }
     }
 
-    /// For each system, the number of its lineage. The numbers have no gaps.
-    fn find_lineages(&self) -> Vec<usize> {
+    /// For each system, the number of its group. The numbers have no gaps.
+    fn find_groups(&self) -> Vec<usize> {
         let mut leaders: Vec<usize> = (0..self.parents.len()).collect();
         let leader = |leaders: &[usize], system: usize| {
             std::iter::successors(Some(system), |&at| Some(leaders[at]).filter(|&next| next != at))
@@ -190,10 +190,10 @@ impl Family {
         }
         let mut loads = vec![Load::default(); self.order.len()];
         let mut total = 0.0;
-        let lineage_of = self.find_lineages();
-        self.lineages = vec![
-            Lineage { is_countable: true, ..Lineage::default() };
-            lineage_of.iter().max().map_or(0, |last| last + 1)
+        let group_of = self.find_groups();
+        self.groups = vec![
+            SystemGroup { is_countable: true, ..SystemGroup::default() };
+            group_of.iter().max().map_or(0, |last| last + 1)
         ];
         for &index in &self.order {
             let system = &scene.systems[index];
@@ -234,13 +234,13 @@ impl Family {
             let flow = flow.min(alive / f64::from(emitter.life).max(1e-3));
             loads[index] = Load { alive, span, may_fill, flow };
 
-            let lineage = &mut self.lineages[lineage_of[index]];
-            lineage.systems.push(index);
-            lineage.alive += alive;
-            lineage.is_countable &= if emitter.has_parents() { is_one_for_each } else { is_timed };
-            lineage.memory =
-                lineage.memory.max(span + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
-            self.memory = self.memory.max(lineage.memory);
+            let group = &mut self.groups[group_of[index]];
+            group.systems.push(index);
+            group.alive += alive;
+            group.is_countable &= if emitter.has_parents() { is_one_for_each } else { is_timed };
+            group.memory =
+                group.memory.max(span + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
+            self.memory = self.memory.max(group.memory);
         }
         Ok(())
     }
