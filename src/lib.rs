@@ -23,8 +23,9 @@
 //! file describes them. An [`Instance`] runs one, and lets it be moved, edited and sought. A [`Player`] is an instance
 //! with the scene's camera, background and flashes. Only drawing needs OpenGL.
 //!
-//! With `default-features = false` the crate is only this library. The feature `import` lets it open `.pex`, `.plist`
-//! and libGDX `.p` effects wherever it opens a scene. `app` adds that and the program, and `sound` lets the window play sound.
+//! With `default-features = false` the crate is only this library. It reads PNG pictures, and the feature `codecs`
+//! adds BMP, TGA, JPEG, GIF, TIFF, WebP and DDS. `import` lets it open `.pex`, `.plist` and libGDX `.p` effects wherever it
+//! opens a scene. `app` adds both and the program, and `sound` lets the window play sound.
 
 #[cfg(feature = "app")]
 #[doc(hidden)]

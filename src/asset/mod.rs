@@ -1,5 +1,6 @@
 //! Pictures and meshes: finding their files, decoding them, and the built-in ones.
 
+#[cfg(feature = "codecs")]
 mod dds;
 pub(crate) mod files;
 mod hull;
@@ -8,7 +9,6 @@ mod obj;
 pub(crate) mod picture;
 pub(crate) mod text;
 mod texture;
-mod tiff;
 
 pub(crate) use mesh::MeshData;
 pub use mesh::{Mesh, MeshPart, MeshVertex};

@@ -2,9 +2,19 @@
 
 use super::files;
 use crate::{Error, Result, limits};
+use image::ImageFormat::{Bmp, Dds, Gif, Jpeg, Png, Tga, Tiff, WebP};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use std::io::Cursor;
 use std::path::Path;
+
+const FORMATS: &[ImageFormat] = &[Png, Bmp, Tga, Jpeg, Gif, Tiff, WebP, Dds];
+
+/// Those of the formats that this build reads. Other tools' effects embed TIFF and JPEG pictures.
+const BUILT_FORMATS: &[ImageFormat] = match (cfg!(feature = "codecs"), cfg!(feature = "import")) {
+    (true, _) => FORMATS,
+    (false, true) => &[Png, Jpeg, Tiff],
+    (false, false) => &[Png],
+};
 
 /// Why a picture of this size is refused, if it is.
 pub(crate) fn check_size(width: u32, height: u32) -> Result<(), String> {
@@ -30,34 +40,45 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
 }
 
 fn decode_unguarded(bytes: &[u8]) -> Result<RgbaImage, String> {
-    if bytes.starts_with(b"DDS ") {
-        return super::dds::decode(bytes);
+    match format_of(bytes, BUILT_FORMATS)? {
+        #[cfg(feature = "codecs")]
+        Dds => super::dds::decode(bytes),
+        #[cfg(any(feature = "codecs", feature = "import"))]
+        Tiff if is_premultiplied_tiff(bytes) => {
+            let mut picture = decode_as(Tiff, bytes)?;
+            picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
+            Ok(picture)
+        }
+        Jpeg if !is_whole_jpeg(bytes) => Err("is a JPEG picture that is cut short".into()),
+        Tga if has_one_bit_of_alpha(bytes) => {
+            Err("is a 16-bit TGA with one bit of alpha, which gnist cannot read; save it as a PNG".into())
+        }
+        format => decode_as(format, bytes),
     }
-    let mut picture = decode_as_stored(bytes)?;
-    if super::tiff::is_premultiplied(bytes) {
-        picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
-    }
-    Ok(picture)
 }
 
-fn decode_as_stored(bytes: &[u8]) -> Result<RgbaImage, String> {
-    const UNKNOWN: &str = "is not a PNG, BMP, TGA, JPEG, GIF, TIFF, WebP or DDS picture";
+/// The format of a file, if it is among those that are `built`.
+fn format_of(bytes: &[u8], built: &[ImageFormat]) -> Result<ImageFormat, String> {
     // TGA alone has no signature; a colour-mapped or an uncompressed one starts like an icon or a cursor.
-    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let format = format.or(looks_like_tga(bytes).then_some(ImageFormat::Tga)).ok_or(UNKNOWN)?;
+    let signed = image::guess_format(bytes).ok().filter(|format| FORMATS.contains(format));
+    match signed.or(looks_like_tga(bytes).then_some(Tga)) {
+        Some(format) if built.contains(&format) => Ok(format),
+        Some(format) => Err(format!(
+            "is a {} picture, which needs gnist's Cargo feature `codecs`; turn that on, or save it as a PNG",
+            format!("{format:?}").to_uppercase()
+        )),
+        None => Err("is not a PNG, BMP, TGA, JPEG, GIF, TIFF, WebP or DDS picture".into()),
+    }
+}
+
+fn decode_as(format: ImageFormat, bytes: &[u8]) -> Result<RgbaImage, String> {
     let damaged = |error: ImageError| match error {
         ImageError::Unsupported(what) => {
             format!("is a kind of {format:?} that gnist cannot read; save it as a PNG ({what})")
         }
         _ => format!("is a {format:?} picture that is damaged or cut short: {error}"),
     };
-    if format == ImageFormat::Jpeg && !is_whole_jpeg(bytes) {
-        return Err("is a JPEG picture that is cut short".into());
-    }
-    let mut decoder = match ImageReader::with_format(Cursor::new(bytes), format).into_decoder() {
-        Err(error) if format == ImageFormat::Tiff => return super::tiff::decode(bytes).ok_or_else(|| damaged(error)),
-        decoder => decoder.map_err(damaged)?,
-    };
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let orientation = decoder.orientation();
@@ -66,27 +87,25 @@ fn decode_as_stored(bytes: &[u8]) -> Result<RgbaImage, String> {
         picture.apply_orientation(orientation);
     }
     let mut picture = picture.into_rgba8();
-    if let Some(words) = (format == ImageFormat::Tga).then(|| tga_words(bytes)).flatten() {
-        picture.pixels_mut().zip(words.pixels()).for_each(|(pixel, word)| pixel[3] = (word[1] >> 7) * u8::MAX);
-    }
     // Some programs write BMP and TGA with an alpha that is always 0 and means nothing.
-    if matches!(format, ImageFormat::Bmp | ImageFormat::Tga) && picture.pixels().all(|pixel| pixel[3] == 0) {
+    if matches!(format, Bmp | Tga) && picture.pixels().all(|pixel| pixel[3] == 0) {
         picture.pixels_mut().for_each(|pixel| pixel[3] = 255);
     }
     Ok(picture)
 }
 
-/// The two bytes of each pixel of a 16-bit TGA that has one bit of alpha. The decoder drops that bit, but hands over both
-/// bytes if it takes them for grey and alpha.
-fn tga_words(bytes: &[u8]) -> Option<image::GrayAlphaImage> {
-    const KIND: usize = 2;
-    const DEPTH: usize = 16;
-    const ALPHA_BITS: usize = 17;
-    let has_bit = matches!(bytes.get(KIND)?, 2 | 10) && *bytes.get(DEPTH)? == 16 && bytes.get(ALPHA_BITS)? & 0x0f == 1;
-    let mut grey = has_bit.then(|| bytes.to_vec())?;
-    grey[KIND] += 1;
-    grey[ALPHA_BITS] += 7;
-    Some(image::load_from_memory_with_format(&grey, ImageFormat::Tga).ok()?.into_luma_alpha8())
+/// Whether a TIFF says that its colours have been multiplied by its alpha. `image` does not pass that on.
+#[cfg(any(feature = "codecs", feature = "import"))]
+fn is_premultiplied_tiff(bytes: &[u8]) -> bool {
+    use tiff::tags::{ExtraSamples, Tag};
+    let extra =
+        tiff::decoder::Decoder::new(Cursor::new(bytes)).and_then(|mut it| it.get_tag_u16_vec(Tag::ExtraSamples));
+    extra.is_ok_and(|extra| extra.first() == Some(&ExtraSamples::AssociatedAlpha.to_u16()))
+}
+
+/// `image` drops that bit, and the picture would be an opaque square.
+fn has_one_bit_of_alpha(tga: &[u8]) -> bool {
+    matches!((tga.get(2), tga.get(16..18)), (Some(2 | 10), Some([16, descriptor])) if descriptor & 0x0f == 1)
 }
 
 fn looks_like_tga(bytes: &[u8]) -> bool {
@@ -116,4 +135,19 @@ pub(crate) fn straighten(premultiplied: [u8; 4]) -> [u8; 4] {
     let alpha = coverage.max(r).max(g).max(b);
     let straight = |channel: u32| (channel * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
     [straight(r), straight(g), straight(b), alpha as u8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_format_that_was_not_built_names_the_feature_that_it_needs() {
+        assert_eq!(format_of(b"\x89PNG\r\n\x1a\n", &[Png]), Ok(Png));
+        for (start, name) in [(&b"DDS "[..], "DDS"), (b"\xff\xd8\xff", "JPEG"), (b"II*\0", "TIFF")] {
+            let error = format_of(start, &[Png]).unwrap_err();
+            assert!(error.contains(name) && error.contains("feature `codecs`"), "{error}");
+        }
+        assert!(format_of(b"plain text", &[Png]).unwrap_err().starts_with("is not a PNG"));
+    }
 }

@@ -81,7 +81,7 @@ impl Texture {
         find_builtin(name, "texture", NAMES).map(Self::embedded)
     }
 
-    /// Reads a PNG, BMP, TGA, JPEG, GIF, TIFF, WebP or DDS file.
+    /// Reads a PNG file, or with the feature `codecs` a BMP, TGA, JPEG, GIF, TIFF, WebP or DDS file.
     ///
     /// # Errors
     /// If it cannot be read, is damaged, or is over 16,384 pixels on a side or 8192² in all.

@@ -124,25 +124,6 @@ fn a_texture_loads_in_any_format_depth_and_size_whatever_it_is_called() {
 }
 
 #[test]
-fn indexed_and_grey_with_alpha_tiffs_load() {
-    let folder = Folder::new();
-    for (kind, pixels) in
-        [("pal8", [[255, 0, 0, 255], [0, 0, 255, 255]]), ("ya8", [[80, 80, 80, 9], [200, 200, 200, 130]])]
-    {
-        RgbaImage::from_fn(3, 2, |x, _| Rgba(pixels[x as usize % 2])).save(folder.path("t.png")).unwrap();
-        folder.write(
-            "t.tif",
-            crate::export::decoded(&folder, "t.png", &format!("-f image2pipe -c:v tiff -pix_fmt {kind}")),
-        );
-        let found = Texture::open(folder.path("t.tif")).unwrap().to_rgba(TextureMode::Color);
-        found
-            .iter()
-            .zip(pixels.as_flattened())
-            .for_each(|(found, &expected)| assert_near(*found, expected.into(), 4.0));
-    }
-}
-
-#[test]
 fn an_opaque_grey_texture_is_a_mask() {
     let grey = DynamicImage::from(RgbImage::from_pixel(8, 8, Rgb([100, 101, 99])));
     for format in [ImageFormat::Png, ImageFormat::Jpeg] {

@@ -1,5 +1,6 @@
 //! Kinds of picture file, written here byte by byte from their specifications.
 
+use crate::support::{Folder, assert_mentions};
 use gnist::{Texture, TextureMode};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -8,9 +9,13 @@ fn pixels(bytes: &[u8]) -> Vec<u8> {
     Texture::from_bytes(bytes).unwrap().to_rgba(TextureMode::Color)
 }
 
-/// Two pixels wide and one high, with one bit of alpha.
-fn tga(words: [u16; 2], is_packed: bool) -> Vec<u8> {
-    let header = [0, 0, if is_packed { 10 } else { 2 }, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 16, 0x21];
+fn refusal(bytes: &[u8]) -> String {
+    Texture::from_bytes(bytes).unwrap_err().to_string()
+}
+
+/// Two pixels wide and one high, with 16 bits to a pixel.
+fn tga(words: [u16; 2], alpha_bits: u8, is_packed: bool) -> Vec<u8> {
+    let header = [0, 0, if is_packed { 10 } else { 2 }, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 16, 0x20 | alpha_bits];
     header.into_iter().chain(is_packed.then_some(1)).chain(words.into_iter().flat_map(u16::to_le_bytes)).collect()
 }
 
@@ -36,10 +41,22 @@ fn dxt5() -> Vec<u8> {
 }
 
 #[test]
-fn a_16_bit_tga_keeps_its_bit_of_alpha_unless_that_is_never_set() {
+fn a_16_bit_tga_is_read_unless_it_has_a_bit_of_alpha_that_would_be_lost() {
     for is_packed in [false, true] {
-        assert_eq!(pixels(&tga([0xfc00, 0x001f], is_packed)), [255, 0, 0, 255, 0, 0, 255, 0]);
-        assert_eq!(pixels(&tga([0x7c00, 0x001f], is_packed)), [255, 0, 0, 255, 0, 0, 255, 255]);
+        assert_eq!(pixels(&tga([0x7c00, 0x001f], 0, is_packed)), [255, 0, 0, 255, 0, 0, 255, 255]);
+        assert_mentions(&refusal(&tga([0xfc00, 0x001f], 1, is_packed)), &["one bit of alpha", "save it as a PNG"]);
+    }
+}
+
+#[test]
+fn an_indexed_tiff_and_a_grey_one_with_alpha_are_refused_with_advice() {
+    let folder = Folder::new();
+    for kind in ["pal8", "ya8"] {
+        let flags = format!("-f image2pipe -c:v tiff -pix_fmt {kind}");
+        assert_mentions(
+            &refusal(&crate::export::decoded(&folder, "square.png", &flags)),
+            &["Tiff", "save it as a PNG"],
+        );
     }
 }
 
@@ -53,8 +70,7 @@ fn a_tiff_is_straightened_only_if_its_alpha_is_associated() {
 fn a_dds_is_read_plain_or_compressed_and_refused_if_it_is_cut_short() {
     assert_eq!(pixels(&dds(1, BGRA, &[10, 20, 30, 40])), [30, 20, 10, 40]);
     assert_eq!(pixels(&dxt5()), [255, 0, 0, 99].repeat(16));
-    let error = Texture::from_bytes(&dds(2, BGRA, &[0; 9])).unwrap_err();
-    crate::support::assert_mentions(&error.to_string(), &["DDS", "cut short"]);
+    assert_mentions(&refusal(&dds(2, BGRA, &[0; 9])), &["DDS", "cut short"]);
 }
 
 proptest! {
@@ -62,7 +78,7 @@ proptest! {
 
     #[test]
     fn a_mutated_picture_gives_an_error_or_all_its_pixels(kind in 0..3_usize, place: prop::sample::Index, byte: u8) {
-        let mut bytes = [tga([0xfc00, 0x001f], true), tiff([51, 17, 0, 51], 1), dxt5()][kind].clone();
+        let mut bytes = [tga([0xfc00, 0x001f], 0, true), tiff([51, 17, 0, 51], 1), dxt5()][kind].clone();
         *place.get_mut(&mut bytes) = byte;
         if let Ok(texture) = Texture::from_bytes(&bytes) {
             let [width, height] = texture.size();
