@@ -7,29 +7,51 @@ use gnist::{Color, Curve, Mesh, Scene, Texture, TextureMode};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const SCENES: [&str; 7] = ["emitters", "forces", "family", "looks", "faint", "smoke", "five-rings"];
-
-fn recorded(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases/ff4597b").join(name)
+/// A folder in `tests/releases`. Its `keys.txt` lists the keys that the release added.
+struct Release {
+    commit: &'static str,
+    scenes: &'static [&'static str],
+    smooths_solids: bool,
 }
 
-/// A folder with the release's scenes, and the files that they name.
-fn scenes() -> Folder {
-    let folder = Folder::new();
-    for name in SCENES.map(|scene| format!("{scene}.toml")).into_iter().chain(["tiles.png".into(), "wedge.obj".into()])
-    {
-        folder.write(&name, std::fs::read(recorded(&name)).unwrap());
+const RELEASES: [Release; 2] = [
+    Release {
+        commit: "ff4597b",
+        scenes: &["emitters", "forces", "family", "looks", "faint", "smoke", "five-rings"],
+        smooths_solids: false,
+    },
+    Release {
+        commit: "c18e7b2",
+        scenes: &["changes", "materials", "orientation", "ribbons", "space", "steering"],
+        smooths_solids: true,
+    },
+];
+
+impl Release {
+    fn recorded(&self, name: &str) -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases").join(self.commit).join(name)
     }
-    folder
+
+    /// A copy of its folder to run the program in.
+    fn folder(&self) -> Folder {
+        let folder = Folder::new();
+        for file in self.recorded("").read_dir().unwrap().map(Result::unwrap) {
+            folder.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+        folder
+    }
+}
+
+fn every_scene() -> impl Iterator<Item = (&'static Release, &'static str, Folder)> {
+    RELEASES.iter().flat_map(|release| release.scenes.iter().map(move |&scene| (release, scene, release.folder())))
 }
 
 #[test]
 fn a_released_scene_keeps_its_particles() {
-    let folder = scenes();
-    for scene in SCENES {
+    for (_, scene, folder) in every_scene() {
         let dump = folder.run(&format!("dump {scene}.toml"));
         let rows: Vec<&str> = dump.lines().skip(1).collect();
-        let record = std::fs::read_to_string(recorded(&format!("{scene}.csv"))).unwrap();
+        let record = folder.read(&format!("{scene}.csv"));
         let mut last_row = 0;
         for (number, expected) in record.lines().map(|line| line.split_once(',').unwrap()) {
             last_row = number.parse().unwrap();
@@ -45,7 +67,7 @@ fn a_released_scene_keeps_its_particles() {
     }
 }
 
-/// The pixels on the outlines of a scene's solids, and next to them. The release did not smooth those.
+/// The pixels on the outlines of a scene's solids, and next to them.
 fn edges_of_solids(folder: &Folder, name: &str) -> impl Fn(u32, u32) -> bool + use<> {
     let mut scene = Scene::open(folder.path(&format!("{name}.toml"))).unwrap();
     let flat =
@@ -63,14 +85,15 @@ fn edges_of_solids(folder: &Folder, name: &str) -> impl Fn(u32, u32) -> bool + u
 
 #[test]
 fn a_released_scene_keeps_its_picture() {
-    let folder = scenes();
-    for scene in SCENES {
+    for (release, scene, folder) in every_scene() {
         let mut found = folder.render(&format!("{scene}.toml --size 256x144"));
-        let expected = image::open(recorded(&format!("{scene}.png"))).unwrap().into_rgba8();
-        let is_edge = edges_of_solids(&folder, scene);
-        let edges: Vec<_> = expected.enumerate_pixels().filter(|&(x, y, _)| is_edge(x, y)).collect();
-        assert!(edges.len() < 600, "{scene}: {}", edges.len());
-        edges.into_iter().for_each(|(x, y, pixel)| found[(x, y)] = *pixel);
+        let expected = folder.picture(&format!("{scene}.png"));
+        if !release.smooths_solids {
+            let is_edge = edges_of_solids(&folder, scene);
+            let edges: Vec<_> = expected.enumerate_pixels().filter(|&(x, y, _)| is_edge(x, y)).collect();
+            assert!(edges.len() < 600, "{scene}: {}", edges.len());
+            edges.into_iter().for_each(|(x, y, pixel)| found[(x, y)] = *pixel);
+        }
         let psnr = psnr(&found, &expected);
         assert!(psnr >= 50.0, "{scene}: {psnr} dB");
     }
@@ -78,7 +101,7 @@ fn a_released_scene_keeps_its_picture() {
 
 #[test]
 fn a_released_scene_keeps_its_sound() {
-    let folder = scenes();
+    let folder = RELEASES[0].folder();
     folder.run("render family.toml --audio a.wav --time 0 --duration 2");
     let mut reader = hound::WavReader::open(folder.path("a.wav")).unwrap();
     let samples: Vec<f64> = reader.samples::<i16>().map(|sample| sample.unwrap().into()).collect();
@@ -100,23 +123,27 @@ fn collect_keys(table: &dyn toml_edit::TableLike, name: &str, keys: &mut BTreeSe
 
 #[test]
 fn the_released_scenes_use_every_released_key() {
-    let mut used = BTreeSet::new();
-    for scene in SCENES {
-        let text = std::fs::read_to_string(recorded(&format!("{scene}.toml"))).unwrap();
-        collect_keys(text.parse::<toml_edit::DocumentMut>().unwrap().as_table(), "scene", &mut used);
+    for (release, least) in RELEASES.iter().zip([130, 80]) {
+        let read = |name: &str| std::fs::read_to_string(release.recorded(name)).unwrap();
+        let mut used = BTreeSet::new();
+        for scene in release.scenes {
+            let document: toml_edit::DocumentMut = read(&format!("{scene}.toml")).parse().unwrap();
+            collect_keys(document.as_table(), "scene", &mut used);
+        }
+        let added = read("keys.txt");
+        let unused: Vec<&str> = added.split_whitespace().filter(|key| !used.contains(*key)).collect();
+        assert!(added.split_whitespace().count() > least && unused.is_empty(), "{}: {unused:?}", release.commit);
     }
-    let released = std::fs::read_to_string(recorded("keys.txt")).unwrap();
-    let unused: Vec<&str> = released.split_whitespace().filter(|key| !used.contains(*key)).collect();
-    assert!(released.split_whitespace().count() > 130 && unused.is_empty(), "{unused:?}");
 }
 
 #[test]
 fn built_in_scenes_and_meshes_keep_their_names() {
     let scenes = "snow smoke shadow figure-1 figure-2 figure-3 figure-4 figure-5 figure-6 figure-7 fire-small \
                   fire-large rocket five-rings cigar flyby rain sparks fuel-leak tornado bees smiley rose fireworks \
-                  galaxy fountain";
+                  galaxy fountain explosion slash lightning aura portal pickup confetti missiles";
     scenes.split(' ').for_each(|name| assert!(Scene::builtin(name).is_ok(), "{name}"));
-    ["ball", "bee", "craft", "cigar", "hive"].iter().for_each(|name| assert!(Mesh::builtin(name).is_ok(), "{name}"));
+    let meshes = "ball bee craft cigar hive barrel pawn sword missile";
+    meshes.split(' ').for_each(|name| assert!(Mesh::builtin(name).is_ok(), "{name}"));
 }
 
 #[test]
@@ -136,6 +163,24 @@ fn built_in_textures_keep_their_pixels() {
         ("puffs", 0xe165_6049),
         ("arrow", 0xc724_a322),
         ("smiley", 0xe7bf_6e2d),
+        ("wisp", 0x0be1_9b20),
+        ("noise", 0x2814_a1b5),
+        ("billow", 0xcdef_a87e),
+        ("billow-normals", 0xa7f1_3dee),
+        ("flat-normals", 0xcdf9_3dc5),
+        ("streak", 0x6ad8_c3a1),
+        ("blade", 0x151a_2e0a),
+        ("beam", 0x7b94_d7c5),
+        ("comet", 0xb742_3c1d),
+        ("shard", 0xc026_9fd2),
+        ("shock", 0xbfae_03e4),
+        ("sigil", 0x8612_10c7),
+        ("swirl", 0xf495_c0be),
+        ("tiles", 0xa7e3_2780),
+        ("square", 0x4baf_d6a5),
+        ("drop", 0x6425_04ef),
+        ("coin", 0xf627_be69),
+        ("twinkle", 0xfd75_9c99),
     ] {
         assert_eq!(fnv_1a(Texture::builtin(name).unwrap().to_rgba(TextureMode::Color)), hash, "{name}");
     }
