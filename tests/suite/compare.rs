@@ -1,52 +1,14 @@
 //! `compare` and `gallery`, and through them every built-in scene.
 
 use crate::support::*;
-use gnist::Scene;
-
-fn hold_every_scene(flags: impl Fn(&Scene) -> String) {
-    let folder = Folder::new();
-    for name in Scene::builtin_names() {
-        let report = folder.json(&format!("compare {name} {}", flags(&Scene::builtin(name).unwrap())));
-        let pairs = report["pairs"].as_array().unwrap();
-        assert_eq!(pairs.len(), if is_held_to_3_3() { 2 } else { 4 });
-        for (pair, (second, least)) in
-            pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]).take(pairs.len() / 2)
-        {
-            assert_eq!(pair["second"], second);
-            // Its nearest filter makes it quads in every mode.
-            if name == "pickup" && second == "shader quad" {
-                assert_eq!(pair["no_verdict"], "shader sprite drew no sprites");
-                continue;
-            }
-            // Only the fountain is all under 2 pixels, and has a test of its own.
-            let psnr = pair[if name == "fountain" && least < 50.0 { "all" } else { "wide" }]["psnr"].as_f64();
-            assert!(psnr.map_or(name == "fountain", |psnr| psnr >= least), "{name}: {pair}");
-        }
-    }
-}
 
 #[test]
-fn every_scene_is_the_same_as_sprites_as_quads_and_as_the_tutorials_quads() {
-    hold_every_scene(|_| "--size 960x720".into());
-}
-
-#[test]
-fn and_so_it_is_from_an_oblique_camera() {
-    hold_every_scene(|scene| {
-        let (target, distance) =
-            (vector(scene.camera.target), (vector(scene.camera.eye) - vector(scene.camera.target)).norm());
-        let eye = target + vector([-0.6, 0.48, 0.64]) * distance;
-        format!("--size 720x720 --eye {},{},{}", eye.x, eye.y, eye.z)
-    });
-}
-
-#[test]
-fn the_fountain_is_the_same_in_every_way() {
-    let folder = Folder::new();
-    let pairs = &folder.json("compare fountain --size 1280x800")["pairs"];
-    assert!(pairs[0]["wide"]["psnr"].as_f64().unwrap() >= 45.0, "{pairs}");
-    if !folder.bows_out("--pipeline fixed") {
-        assert!(pairs[1]["wide"]["psnr"].as_f64().unwrap() >= 50.0, "{pairs}");
+fn smoke_is_the_same_as_sprites_as_quads_and_in_the_tutorials_own_calls() {
+    let report = Folder::new().json("compare smoke");
+    let least: &[f64] = if is_held_to_3_3() { &[70.0] } else { &[70.0, 80.0, 50.0] };
+    for (index, least) in least.iter().enumerate() {
+        let pair = &report["pairs"][index];
+        assert!(pair["all"]["psnr"].as_f64().unwrap() >= *least, "{pair}");
     }
 }
 
@@ -121,4 +83,57 @@ fn the_gallery_shows_each_scene_above_its_name() {
     let part = |x, y, height| image::imageops::crop_imm(&sheet, x, y, 200, height).to_image();
     assert_eq!(part(208, 4, 100), folder.render("rose --size 200x100"));
     assert_ne!(part(4, 104, 20), part(208, 104, 20));
+}
+
+/// `./run test` leaves these to `./run test all`.
+mod sweeps {
+    use super::*;
+    use gnist::Scene;
+
+    fn hold_every_scene(flags: impl Fn(&Scene) -> String) {
+        let folder = Folder::new();
+        for name in Scene::builtin_names() {
+            let report = folder.json(&format!("compare {name} {}", flags(&Scene::builtin(name).unwrap())));
+            let pairs = report["pairs"].as_array().unwrap();
+            assert_eq!(pairs.len(), if is_held_to_3_3() { 2 } else { 4 });
+            for (pair, (second, least)) in
+                pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]).take(pairs.len() / 2)
+            {
+                assert_eq!(pair["second"], second);
+                // Its nearest filter makes it quads in every mode.
+                if name == "pickup" && second == "shader quad" {
+                    assert_eq!(pair["no_verdict"], "shader sprite drew no sprites");
+                    continue;
+                }
+                // Only the fountain is all under 2 pixels, and has a test of its own.
+                let psnr = pair[if name == "fountain" && least < 50.0 { "all" } else { "wide" }]["psnr"].as_f64();
+                assert!(psnr.map_or(name == "fountain", |psnr| psnr >= least), "{name}: {pair}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_scene_is_the_same_as_sprites_as_quads_and_as_the_tutorials_quads() {
+        hold_every_scene(|_| "--size 960x720".into());
+    }
+
+    #[test]
+    fn and_so_it_is_from_an_oblique_camera() {
+        hold_every_scene(|scene| {
+            let (target, distance) =
+                (vector(scene.camera.target), (vector(scene.camera.eye) - vector(scene.camera.target)).norm());
+            let eye = target + vector([-0.6, 0.48, 0.64]) * distance;
+            format!("--size 720x720 --eye {},{},{}", eye.x, eye.y, eye.z)
+        });
+    }
+
+    #[test]
+    fn the_fountain_is_the_same_in_every_way() {
+        let folder = Folder::new();
+        let pairs = &folder.json("compare fountain --size 1280x800")["pairs"];
+        assert!(pairs[0]["wide"]["psnr"].as_f64().unwrap() >= 45.0, "{pairs}");
+        if !folder.bows_out("--pipeline fixed") {
+            assert!(pairs[1]["wide"]["psnr"].as_f64().unwrap() >= 50.0, "{pairs}");
+        }
+    }
 }

@@ -30,58 +30,68 @@ fn llvmpipe_passes() {
     assert_passes(&[], &["llvmpipe"], 10);
 }
 
-#[test]
-fn softpipe_passes() {
-    assert_passes(&[("GALLIUM_DRIVER", "softpipe")], &["softpipe"], 6);
-}
+/// `./run test` leaves these to `./run test all`.
+mod sweeps {
+    use super::*;
 
-#[test]
-fn zink_passes() {
-    assert_passes(&[("GALLIUM_DRIVER", "zink")], &["zink"], 10);
-}
-
-#[test]
-fn core_contexts_of_3_3_and_of_4_1_pass() {
-    for version in ["3.3", "4.1"] {
-        assert_passes(&[("MESA_GL_VERSION_OVERRIDE", version), ("GNIST_GL_CORE", "1")], &[version, "Core"], 4);
+    #[test]
+    fn softpipe_passes() {
+        assert_passes(&[("GALLIUM_DRIVER", "softpipe")], &["softpipe"], 6);
     }
-}
 
-#[test]
-fn this_machines_own_driver_passes() {
-    let folder = Folder::new();
-    let mut command = folder.command("selftest");
-    LLVMPIPE.iter().for_each(|(name, _)| _ = command.env_remove(name));
-    assert_mentions(&finish(&mut command, 0).0, &["OpenGL ", "shader sprite           right", "draws right."]);
-}
+    #[test]
+    fn zink_passes() {
+        assert_passes(&[("GALLIUM_DRIVER", "zink")], &["zink"], 10);
+    }
 
-/// Mesa can write out the shaders that it is given, and take others in their place.
-#[test]
-fn a_broken_shader_fails_the_paths_that_use_it_and_no_others() {
-    let folder = Folder::new();
-    std::fs::create_dir(folder.path("given")).unwrap();
-    let uncached = ("MESA_SHADER_CACHE_DISABLE", "true");
-    selftest(&folder, &[uncached, ("MESA_SHADER_DUMP_PATH", "given")], 0);
-    let sprites = [
-        "shader sprite",
-        "shader splat",
-        "CPU splat",
-        "GPU simulation, sprite",
-        "GPU simulation, splat",
-        "library in a host",
-    ];
-    let splats = ["shader splat", "GPU simulation, splat"];
-    let breakages = [
-        ("mirrored", "vec2 uv = gl_PointCoord;", "vec2 uv = gl_PointCoord.yx;", &sprites[..]),
-        ("shifted", "vec2(pixel) + 0.5 - centre", "vec2(pixel) + 0.9 - centre", &splats),
-        ("dim", "color = unpackUnorm4x8(picture[pixel]);", "color = 0.9 * unpackUnorm4x8(picture[pixel]);", &splats),
-    ];
-    for (name, right, wrong, paths) in breakages {
-        for file in std::fs::read_dir(folder.path("given")).unwrap().map(Result::unwrap) {
-            let broken = std::fs::read_to_string(file.path()).unwrap().replace(right, wrong);
-            folder.write(&format!("{name}/{}", file.file_name().display()), broken);
+    #[test]
+    fn core_contexts_of_3_3_and_of_4_1_pass() {
+        for version in ["3.3", "4.1"] {
+            assert_passes(&[("MESA_GL_VERSION_OVERRIDE", version), ("GNIST_GL_CORE", "1")], &[version, "Core"], 4);
         }
-        let report = selftest(&folder, &[uncached, ("MESA_SHADER_READ_PATH", name)], 1);
-        assert_eq!(paths_that_are(&report, "wrong"), paths, "{name}: {report:#}");
+    }
+
+    #[test]
+    fn this_machines_own_driver_passes() {
+        let folder = Folder::new();
+        let mut command = folder.command("selftest");
+        LLVMPIPE.iter().for_each(|(name, _)| _ = command.env_remove(name));
+        assert_mentions(&finish(&mut command, 0).0, &["OpenGL ", "shader sprite           right", "draws right."]);
+    }
+
+    /// Mesa can write out the shaders that it is given, and take others in their place.
+    #[test]
+    fn a_broken_shader_fails_the_paths_that_use_it_and_no_others() {
+        let folder = Folder::new();
+        std::fs::create_dir(folder.path("given")).unwrap();
+        let uncached = ("MESA_SHADER_CACHE_DISABLE", "true");
+        selftest(&folder, &[uncached, ("MESA_SHADER_DUMP_PATH", "given")], 0);
+        let sprites = [
+            "shader sprite",
+            "shader splat",
+            "CPU splat",
+            "GPU simulation, sprite",
+            "GPU simulation, splat",
+            "library in a host",
+        ];
+        let splats = ["shader splat", "GPU simulation, splat"];
+        let breakages = [
+            ("mirrored", "vec2 uv = gl_PointCoord;", "vec2 uv = gl_PointCoord.yx;", &sprites[..]),
+            ("shifted", "vec2(pixel) + 0.5 - centre", "vec2(pixel) + 0.9 - centre", &splats),
+            (
+                "dim",
+                "color = unpackUnorm4x8(picture[pixel]);",
+                "color = 0.9 * unpackUnorm4x8(picture[pixel]);",
+                &splats,
+            ),
+        ];
+        for (name, right, wrong, paths) in breakages {
+            for file in std::fs::read_dir(folder.path("given")).unwrap().map(Result::unwrap) {
+                let broken = std::fs::read_to_string(file.path()).unwrap().replace(right, wrong);
+                folder.write(&format!("{name}/{}", file.file_name().display()), broken);
+            }
+            let report = selftest(&folder, &[uncached, ("MESA_SHADER_READ_PATH", name)], 1);
+            assert_eq!(paths_that_are(&report, "wrong"), paths, "{name}: {report:#}");
+        }
     }
 }
