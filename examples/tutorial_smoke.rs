@@ -16,7 +16,7 @@ fn main() -> gnist::Result<()> {
     smoke.set_gravity([0.0, 1.0, 0.0])?;
     smoke.set_wind([0.6, 0.0, 0.0])?;
     smoke.set_wind_on(true)?;
-    smoke.set_texture(Texture::builtin("smoke")?)?;
+    smoke.set_texture(Texture::builtin("haze")?)?;
     smoke.init();
 
     for _ in 0..8 {

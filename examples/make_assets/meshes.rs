@@ -6,7 +6,7 @@ type Point = [f32; 3];
 type Rgb = [f32; 3];
 
 pub fn all() -> Vec<(&'static str, String)> {
-    [("ball", ball()), ("bee", bee()), ("craft", craft()), ("cigar", cigar()), ("hive", hive())]
+    [("ball", ball()), ("bee", bee()), ("craft", craft()), ("cigar", cigar()), ("hive", hive()), ("floor", floor())]
         .map(|(name, obj)| (name, format!("# Made by examples/make_assets.\n{}{}", obj.vertices, obj.faces)))
         .into()
 }
@@ -160,5 +160,19 @@ fn hive() -> Obj {
     let mut obj = Obj::default();
     obj.turned(18, &(0..=21).map(coil).collect::<Vec<(f32, f32, Rgb)>>(), |[x, y, z]| [z, x, y]);
     obj.egg(8, [0.0, -0.42, 0.68], [0.2, 0.15], &[[0.1, 0.06, 0.03]; 5]);
+    obj
+}
+
+/// A level chessboard. It is dark, so that added light shows on it.
+fn floor() -> Obj {
+    const SQUARES: u8 = 10;
+    let mut obj = Obj::default();
+    for row in 0..SQUARES {
+        for column in 0..SQUARES {
+            let place = |index: u8| f32::from(index) - f32::from(SQUARES) / 2.0;
+            let corners = [[0, 0], [0, 1], [1, 1], [1, 0]].map(|[x, z]| [place(column + x), 0.0, place(row + z)]);
+            obj.flat(&corners, if (row + column) % 2 == 0 { [0.14, 0.15, 0.19] } else { [0.24, 0.26, 0.32] });
+        }
+    }
     obj
 }

@@ -18,6 +18,8 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
         ("smiley", mask(128, smiley)),
         ("wisp", mask(128, wisp)),
         ("noise", mask(128, noise)),
+        ("haze", mask(64, haze)),
+        ("flare", mask(64, flare)),
     ]
 }
 
@@ -62,6 +64,17 @@ fn spark(x: f32, y: f32) -> f32 {
     ((-14.0 * r * r).exp() + 0.3 * (-3.0 * r).exp()) * edge(1.0, 0.6, r)
 }
 
+/// A bright core in a wide halo, with the profile of the texture in the sample program behind tutorial B.
+fn flare(x: f32, y: f32) -> f32 {
+    // Its greys at every fourth pixel of a middle row, from the centre outward. The last is ours, for a black rim.
+    const GREYS: [f32; 9] = [236.0, 129.0, 78.0, 57.0, 37.0, 28.0, 21.0, 11.0, 0.0];
+    let radius = |step: usize| (4.0 * step as f32 + 0.5).hypot(0.5).min(31.5);
+    let pixels = 32.0 * x.hypot(y);
+    let Some(outer) = (1..GREYS.len()).find(|&step| pixels < radius(step)) else { return 0.0 };
+    let share = (pixels - radius(outer - 1)) / (radius(outer) - radius(outer - 1));
+    (GREYS[outer - 1] + share * (GREYS[outer] - GREYS[outer - 1])) / 255.0
+}
+
 fn star(x: f32, y: f32) -> f32 {
     let ray = |along: f32, across: f32| (1.0 - along.abs()).powi(2) * (-(across * 16.0).powi(2)).exp();
     spark(x * 1.5, y * 1.5) + 0.9 * ray(x, y).max(ray(y, x))
@@ -86,6 +99,13 @@ fn wisp(x: f32, y: f32) -> f32 {
     let r = x.hypot(y);
     let density = clouds(31.0 - 2.0 * x + 0.5 * (2.5 * y).sin(), 1.7 * y + 12.0);
     edge(1.05, 0.15, r + (0.5 - density) * 0.9 * r) * edge(1.0, 0.8, r) * (0.3 + 0.7 * edge(0.25, 0.75, density))
+}
+
+/// The wisp, blurred: small points of it merge without grain.
+fn haze(x: f32, y: f32) -> f32 {
+    let offsets = || (-4..=4).map(|step| step as f32 * 0.04);
+    let blurred = offsets().flat_map(|dx| offsets().map(move |dy| wisp(x + dx, y + dy))).sum::<f32>() / 81.0;
+    blurred * edge(1.0, 0.85, x.hypot(y))
 }
 
 fn flame(x: f32, y: f32) -> f32 {

@@ -13,7 +13,7 @@ macro_rules! embed {
     };
 }
 
-embed!("ball", "bee", "craft", "cigar", "hive", "barrel", "pawn", "sword", "missile");
+embed!("ball", "bee", "craft", "cigar", "hive", "barrel", "pawn", "sword", "missile", "floor");
 
 /// A solid, scaled so that its farthest corner is 1 from its origin. It needs no OpenGL, and clones share the data.
 #[derive(Clone)]
@@ -75,7 +75,8 @@ impl Mesh {
         NAMES.iter().copied()
     }
 
-    /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar`, `hive`, `barrel`, `pawn`, `sword` or `missile`.
+    /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar`, `hive`, `barrel`, `pawn`, `sword`,
+    /// `missile` or `floor`.
     ///
     /// # Errors
     /// If there is none of that name.

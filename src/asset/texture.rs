@@ -42,7 +42,9 @@ embed!(
     "square",
     "drop",
     "coin",
-    "twinkle"
+    "twinkle",
+    "haze",
+    "flare"
 );
 
 /// A picture for particles or for a mask. It needs no OpenGL, and clones share the pixels.
