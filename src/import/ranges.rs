@@ -20,13 +20,13 @@ pub(super) fn color(channels: [f64; 4]) -> Color {
 
 /// A uniform draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Uniform {
+pub(super) struct UniformRange {
     pub mean: f64,
     /// The most that it differs from the mean.
     pub noise: f64,
 }
 
-impl Uniform {
+impl UniformRange {
     pub fn new(mean: f64, noise: f64) -> Self {
         Self { mean, noise: noise.abs() }
     }
@@ -112,33 +112,33 @@ pub(super) fn thin(mut shares: Vec<f64>, channels: &[&Graph]) -> Vec<f64> {
 /// low + (high − low) × graph, or low + high × graph if it is relative.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Scaled {
-    pub low: Uniform,
-    pub high: Uniform,
+    pub low: UniformRange,
+    pub high: UniformRange,
     pub is_relative: bool,
     pub graph: Graph,
 }
 
 impl Scaled {
-    pub fn from_to(low: Uniform, high: Uniform) -> Self {
+    pub fn from_to(low: UniformRange, high: UniformRange) -> Self {
         Self { low, high, is_relative: false, graph: Graph::line(0.0, 1.0) }
     }
 
-    pub fn constant(value: Uniform) -> Self {
+    pub fn constant(value: UniformRange) -> Self {
         let graph = Graph(vec![GraphPoint { at: 0.0, value: 0.0 }]);
-        Self { low: value, high: Uniform::default(), is_relative: true, graph }
+        Self { low: value, high: UniformRange::default(), is_relative: true, graph }
     }
 
-    fn parts(&self, height: f64) -> [Uniform; 2] {
+    fn parts(&self, height: f64) -> [UniformRange; 2] {
         [self.low.times(if self.is_relative { 1.0 } else { 1.0 - height }), self.high.times(height)]
     }
 
     /// Where the graph has this `height`.
-    pub fn at_height(&self, height: f64) -> Uniform {
+    pub fn at_height(&self, height: f64) -> UniformRange {
         let [low, high] = self.parts(height);
         low.plus(high)
     }
 
-    pub fn at(&self, share: f64) -> Uniform {
+    pub fn at(&self, share: f64) -> UniformRange {
         self.at_height(self.graph.at(share))
     }
 
@@ -151,19 +151,19 @@ impl Scaled {
     }
 
     pub fn is_level(&self) -> bool {
-        let still = if self.is_relative { Uniform::default() } else { Uniform::new(self.low.mean, 0.0) };
+        let still = if self.is_relative { UniformRange::default() } else { UniformRange::new(self.low.mean, 0.0) };
         self.graph.is_level() || (self.high == still && (self.is_relative || self.low.noise == 0.0))
     }
 
     /// If it is one uniform draw that never changes.
-    pub fn as_uniform(&self) -> Option<Uniform> {
+    pub fn as_uniform(&self) -> Option<UniformRange> {
         let is_one_draw = self.parts(self.graph.at(0.0)).iter().any(|part| part.noise == 0.0);
         (self.is_level() && is_one_draw).then(|| self.at(0.0))
     }
 
     /// If it is its mean times a factor that never changes: the most that this differs from 1.
     fn as_share_of_mean(&self) -> Option<f64> {
-        let zero = Uniform::default();
+        let zero = UniformRange::default();
         let only = match self.as_uniform() {
             _ if !self.has_noise() => return Some(0.0),
             Some(value) => value,

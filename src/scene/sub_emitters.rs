@@ -1,4 +1,4 @@
-//! The sub-emitter graph: which systems are born of which, which objects own them, and how many particles that may make.
+//! The sub-emitter graph: which systems are born of which, which objects own them, and how many may be alive.
 
 use super::Scene;
 use crate::error::suggest;

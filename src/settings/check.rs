@@ -19,7 +19,7 @@ pub(crate) fn dotted(path: &[Step]) -> String {
     keys.collect::<Vec<_>>().join(".")
 }
 
-/// A setting that is wrong or doubtful. The scene reader turns the path into a line and a column.
+/// A setting that is wrong, or gets a warning. The scene reader turns the path into a line and a column.
 #[derive(Clone, Debug)]
 pub(crate) struct SettingError {
     pub path: Vec<Step>,

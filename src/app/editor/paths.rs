@@ -5,6 +5,8 @@ use crate::settings::Animated;
 use crate::settings::check::Step;
 use crate::settings::keys::{Table, ValueMut, locate};
 
+pub(super) use crate::settings::keys::switched_on;
+
 pub fn under(base: &[Step], keys: &[&'static str]) -> Vec<Step> {
     base.iter().copied().chain(keys.iter().map(|key| Step::Key(key))).collect()
 }
@@ -29,11 +31,6 @@ pub fn after_change<'a>(scene: &Scene, path: &'a [Step]) -> Option<(Animated, &'
     };
     let (_, after) = scene.systems.get(*system)?.after_changes().find(|(index, _)| index == change)?;
     Some((after, rest))
-}
-
-/// What an optional key holds, or any other value as it is.
-pub fn switched_on(value: ValueMut<'_>) -> Option<ValueMut<'_>> {
-    value.switched_on()
 }
 
 /// Calls `visit` for each value of the `scene` that is neither a table, a list nor off.

@@ -1,7 +1,7 @@
 //! Particle Designer's picture, blending, colours, sizes and rotation.
 
-use super::properties::{Properties, Value};
-use crate::import::ranges::{Scaled, Uniform, color, curve, real};
+use super::properties::{Properties, PropertyValue};
+use crate::import::ranges::{Scaled, UniformRange, color, curve, real};
 use crate::import::{Context, pictures};
 use crate::{Blend, Look, Texture, TextureMode};
 use glow::{DST_ALPHA, DST_COLOR, ONE, ONE_MINUS_DST_ALPHA, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, SRC_COLOR, ZERO};
@@ -44,12 +44,12 @@ pub(super) fn translate(file: &mut Properties, context: &mut Context<'_>) -> Res
 /// The embedded one comes first, since many effects name the same `particleTexture.png`.
 fn picture(file: &mut Properties, context: &mut Context<'_>) -> Texture {
     let embedded = match file.take("textureImageData") {
-        Some(Value::Text(text)) if !text.trim().is_empty() => Some(pictures::from_base64(&text)),
-        Some(Value::Bytes(bytes)) if !bytes.is_empty() => Some(Ok(bytes)),
+        Some(PropertyValue::Text(text)) if !text.trim().is_empty() => Some(pictures::from_base64(&text)),
+        Some(PropertyValue::Bytes(bytes)) if !bytes.is_empty() => Some(Ok(bytes)),
         _ => None,
     };
     let name = match file.take("textureFileName") {
-        Some(Value::Text(name)) => name,
+        Some(PropertyValue::Text(name)) => name,
         _ => String::new(),
     };
     match embedded.map(|bytes| pictures::unpack(&bytes?)) {
@@ -73,7 +73,7 @@ fn factor(file: &mut Properties, key: &str, default: u32) -> Result<u32, String>
         FACTORS.iter().find(|(_, name)| name.replace('_', "") == word).map(|&(number, _)| number)
     };
     match &value {
-        Value::Text(text) if let Some(number) = by_name(text) => Ok(number),
+        PropertyValue::Text(text) if let Some(number) = by_name(text) => Ok(number),
         _ => value.number(key).map(|number| number as u32),
     }
 }
@@ -106,7 +106,7 @@ fn set_blend(file: &mut Properties, look: &mut Look, context: &mut Context<'_>) 
 }
 
 fn set_colors(file: &mut Properties, minds_opacity: bool, look: &mut Look) -> Result<(), String> {
-    let mut ends = [[Uniform::default(); 4]; 2];
+    let mut ends = [[UniformRange::default(); 4]; 2];
     for (end, channels) in ["start", "finish"].into_iter().zip(&mut ends) {
         for (channel, value) in ["Red", "Green", "Blue", "Alpha"].into_iter().zip(channels) {
             *value = file.uniform(&format!("{end}Color{channel}"), &format!("{end}ColorVariance{channel}"))?;

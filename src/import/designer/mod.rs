@@ -4,7 +4,7 @@ mod look;
 mod properties;
 mod xml;
 
-use super::ranges::{Uniform, real, tidy};
+use super::ranges::{UniformRange, real, tidy};
 use super::{Context, FRAME};
 use crate::{Facing, Forward, Orbit, Shape, ShapeKind, SystemSettings};
 use properties::Properties;
@@ -140,7 +140,7 @@ fn orbit(file: &mut Properties, up: f64) -> Result<Orbit, String> {
     let first = file.uniform("maxRadius", "maxRadiusVariance")?;
     let last = file.uniform("minRadius", "minRadiusVariance")?;
     let keeps_radius = last.mean == -1.0;
-    let last = if keeps_radius { Uniform::default() } else { last };
+    let last = if keeps_radius { UniformRange::default() } else { last };
     let angle = file.uniform("angle", "angleVariance")?.times(up);
     let speed = file.uniform("rotatePerSecond", "rotatePerSecondVariance")?.times(up);
     Ok(Orbit {

@@ -1,12 +1,12 @@
 //! An effect's keys and values, by the names that a `.plist` gives them, in any letter case.
 
 use crate::import::one_line;
-use crate::import::ranges::Uniform;
+use crate::import::ranges::UniformRange;
 use crate::limits;
 use plist::stream::{BinaryReader, Event};
 use std::collections::BTreeMap;
 
-pub(super) enum Value {
+pub(super) enum PropertyValue {
     Number(f64),
     Text(String),
     Bytes(Vec<u8>),
@@ -14,7 +14,7 @@ pub(super) enum Value {
     Other,
 }
 
-impl Value {
+impl PropertyValue {
     /// The engines take a number in any element, and an empty one for 0.
     pub fn number(&self, key: &str) -> Result<f64, String> {
         let number = match self {
@@ -34,7 +34,7 @@ impl Value {
 struct Property {
     /// As the file spells it.
     key: String,
-    value: Value,
+    value: PropertyValue,
     is_read: bool,
 }
 
@@ -45,7 +45,7 @@ pub(super) struct Properties {
 }
 
 impl Properties {
-    pub fn insert(&mut self, key: &str, value: Value) {
+    pub fn insert(&mut self, key: &str, value: PropertyValue) {
         self.by_key.insert(key.trim().to_lowercase(), Property { key: one_line(key, 60), value, is_read: false });
     }
 
@@ -53,7 +53,7 @@ impl Properties {
         self.by_key.contains_key(&key.to_lowercase())
     }
 
-    pub fn take(&mut self, key: &str) -> Option<Value> {
+    pub fn take(&mut self, key: &str) -> Option<PropertyValue> {
         self.by_key.remove(&key.to_lowercase()).map(|property| property.value)
     }
 
@@ -65,8 +65,8 @@ impl Properties {
         })
     }
 
-    pub fn uniform(&mut self, mean: &str, variance: &str) -> Result<Uniform, String> {
-        Ok(Uniform::new(self.number(mean)?, self.number(variance)?))
+    pub fn uniform(&mut self, mean: &str, variance: &str) -> Result<UniformRange, String> {
+        Ok(UniformRange::new(self.number(mean)?, self.number(variance)?))
     }
 
     pub fn unread(&self) -> impl Iterator<Item = &str> {
@@ -89,20 +89,22 @@ impl Properties {
                         depth -= 1;
                         continue;
                     }
-                    Event::StartArray(count) | Event::StartDictionary(count) => (Value::Other, 8 * count.unwrap_or(0)),
-                    Event::String(text) => (Value::Text(text.to_string()), text.len() as u64),
-                    Event::Data(bytes) => (Value::Bytes(bytes.to_vec()), bytes.len() as u64),
-                    Event::Real(number) => (Value::Number(number), 0),
-                    Event::Integer(number) => (Value::Number(number.as_signed().unwrap_or(i64::MAX) as f64), 0),
-                    Event::Boolean(flag) => (Value::Number(f64::from(u8::from(flag))), 0),
-                    _ => (Value::Other, 0),
+                    Event::StartArray(count) | Event::StartDictionary(count) => {
+                        (PropertyValue::Other, 8 * count.unwrap_or(0))
+                    }
+                    Event::String(text) => (PropertyValue::Text(text.to_string()), text.len() as u64),
+                    Event::Data(bytes) => (PropertyValue::Bytes(bytes.to_vec()), bytes.len() as u64),
+                    Event::Real(number) => (PropertyValue::Number(number), 0),
+                    Event::Integer(number) => (PropertyValue::Number(number.as_signed().unwrap_or(i64::MAX) as f64), 0),
+                    Event::Boolean(flag) => (PropertyValue::Number(f64::from(u8::from(flag))), 0),
+                    _ => (PropertyValue::Other, 0),
                 };
                 unpacked += length + 64;
                 if unpacked > limits::UNPACKED_BYTES {
                     return Err(format!("unpacks to more than the limit of {} MiB", limits::UNPACKED_BYTES >> 20));
                 }
                 match (depth, key.take(), value) {
-                    (1, None, Value::Text(name)) => key = Some(name),
+                    (1, None, PropertyValue::Text(name)) => key = Some(name),
                     (1, Some(key), value) => properties.insert(&key, value),
                     _ => {}
                 }

@@ -1,6 +1,6 @@
 //! Reads a `.pex`, or a `.plist` in XML. Only XML's own five entities are known: a file's are never followed.
 
-use super::properties::{Properties, Value, check_depth};
+use super::properties::{Properties, PropertyValue, check_depth};
 use crate::import::pictures;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
@@ -74,7 +74,7 @@ impl Walk {
                 (_, "value") => name.clone(),
                 (_, part) => format!("{name}{part}"),
             };
-            self.properties.insert(&key, Value::Text(unescape(&attribute.value)?));
+            self.properties.insert(&key, PropertyValue::Text(unescape(&attribute.value)?));
         }
         Ok(())
     }
@@ -87,10 +87,10 @@ impl Walk {
         let text = std::mem::take(&mut self.text);
         let value = match name {
             "key" => return self.key = Some(text),
-            "true" | "false" => Value::Number(f64::from(u8::from(name == "true"))),
-            "data" => pictures::from_base64(&text).map_or(Value::Text(text), Value::Bytes),
-            "integer" | "real" | "string" => Value::Text(text),
-            _ => Value::Other,
+            "true" | "false" => PropertyValue::Number(f64::from(u8::from(name == "true"))),
+            "data" => pictures::from_base64(&text).map_or(PropertyValue::Text(text), PropertyValue::Bytes),
+            "integer" | "real" | "string" => PropertyValue::Text(text),
+            _ => PropertyValue::Other,
         };
         if let Some(key) = self.key.take() {
             self.properties.insert(&key, value);

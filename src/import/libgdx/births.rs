@@ -1,22 +1,22 @@
 //! When and where a libGDX emitter bears its particles. What follows the emitter's own time becomes timed changes.
 
 use super::sections::{EmitterText, Section};
-use crate::import::ranges::{Scaled, Uniform, real, thin, tidy};
+use crate::import::ranges::{Scaled, UniformRange, real, thin, tidy};
 use crate::import::{Context, FRAME};
 use crate::{Emitter, Shape, ShapeKind, SystemSettings};
 
 const MILLISECOND: f64 = 1e-3;
 
 pub(super) struct Births<'a> {
-    delay: Uniform,
-    duration: Uniform,
+    delay: UniformRange,
+    duration: UniformRange,
     least: u32,
     most: u32,
     rate: Scaled,
     life: Scaled,
     is_life_independent: bool,
     life_offset: Scaled,
-    offset: [Uniform; 2],
+    offset: [UniformRange; 2],
     shape: Section<'a>,
     width: Scaled,
     height: Scaled,
@@ -24,7 +24,8 @@ pub(super) struct Births<'a> {
 
 impl<'a> Births<'a> {
     pub fn read(text: &mut EmitterText<'a>) -> Result<Self, String> {
-        let mut low = |title: &str| text.active(title).map_or(Ok(Uniform::default()), |section| section.range("low"));
+        let mut low =
+            |title: &str| text.active(title).map_or(Ok(UniformRange::default()), |section| section.range("low"));
         let delay = low("Delay")?.times(MILLISECOND);
         let offset = [low("X Offset")?, low("Y Offset")?];
         let duration = text.required("Duration")?.range("low")?.times(MILLISECOND);

@@ -2,7 +2,7 @@
 
 use super::Flight;
 use super::sections::{EmitterText, Section};
-use crate::import::ranges::{Graph, Scaled, Uniform, color, curve, real, thin};
+use crate::import::ranges::{Graph, Scaled, UniformRange, color, curve, real, thin};
 use crate::import::{Context, pictures};
 use crate::{Aspect, Blend, Facing, Look, Texture, TextureMode, limits};
 
@@ -17,7 +17,7 @@ pub(super) fn translate(
     set_colors(text, &mut look)?;
     set_size(text, &mut look, context)?;
     text.active_scaled("Rotation")?.set_rotation(&mut look);
-    if options.flag("aligned") && flight.speed.as_uniform() == Some(Uniform::default()) {
+    if options.flag("aligned") && flight.speed.as_uniform() == Some(UniformRange::default()) {
         look.rotation += real(flight.angle.mean());
         look.rotation_noise = look.rotation_noise.hypot(real(flight.angle.at(0.0).noise));
         if !flight.angle.is_level() {

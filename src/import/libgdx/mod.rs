@@ -6,7 +6,7 @@ mod sections;
 
 pub(super) use sections::is_effect;
 
-use super::ranges::{Scaled, Uniform, real};
+use super::ranges::{Scaled, UniformRange, real};
 use super::{Context, one_line};
 use crate::{Launch, Space, SystemSettings, limits};
 use sections::EmitterText;
@@ -59,7 +59,7 @@ struct Flight {
 
 impl Flight {
     fn read(text: &mut EmitterText<'_>) -> Result<Self, String> {
-        let still = Scaled::constant(Uniform::default());
+        let still = Scaled::constant(UniformRange::default());
         let velocity = text.active("Velocity").map(|section| text.scaled(&section)).transpose()?;
         let angle = text.active_scaled("Angle")?;
         let drift = [text.active_scaled("Wind")?, text.active_scaled("Gravity")?];
@@ -68,7 +68,7 @@ impl Flight {
     }
 
     fn drifts(&self) -> bool {
-        [&self.wind, &self.gravity].iter().any(|drift| drift.as_uniform() != Some(Uniform::default()))
+        [&self.wind, &self.gravity].iter().any(|drift| drift.as_uniform() != Some(UniformRange::default()))
     }
 
     fn set(&self, is_on_edge: bool, system: &mut SystemSettings, context: &mut Context<'_>) {
@@ -87,7 +87,7 @@ impl Flight {
                 context.warn("outward from an edge, its Velocity is approximated by `speed_by_age`, which slows Wind and Gravity too");
             }
         } else if let (Some(speed), Some(angle)) = (speed, self.angle.as_uniform()) {
-            if speed != Uniform::default() {
+            if speed != UniformRange::default() {
                 emitter.angles = [real((angle.mean + 90.0).rem_euclid(360.0)), 0.0];
                 emitter.angle_noise = [real(angle.noise), 0.0];
                 emitter.speed = real(speed.mean);

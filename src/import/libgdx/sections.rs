@@ -1,7 +1,7 @@
 //! Reads a `.p` file: for each emitter a name, and then lines of `key: value` under `- Section -`.
 
 use crate::import::one_line;
-use crate::import::ranges::{Graph, GraphPoint, Scaled, Uniform, thin};
+use crate::import::ranges::{Graph, GraphPoint, Scaled, UniformRange, thin};
 use crate::limits;
 use std::collections::BTreeMap;
 
@@ -102,7 +102,7 @@ impl<'a> EmitterText<'a> {
 
     /// A value that is switched off is 0.
     pub fn active_scaled(&mut self, title: &str) -> Result<Scaled, String> {
-        self.active(title).map_or(Ok(Scaled::constant(Uniform::default())), |section| self.scaled(&section))
+        self.active(title).map_or(Ok(Scaled::constant(UniformRange::default())), |section| self.scaled(&section))
     }
 
     /// Whether the file ends before this emitter's pictures, or with the name of another emitter.
@@ -137,8 +137,8 @@ impl Section<'_> {
     }
 
     /// `lowMin` and `lowMax`, or the same for `high`.
-    pub fn range(&self, name: &str) -> Result<Uniform, String> {
-        Ok(Uniform::between(self.number(&format!("{name}Min"))?, self.number(&format!("{name}Max"))?))
+    pub fn range(&self, name: &str) -> Result<UniformRange, String> {
+        Ok(UniformRange::between(self.number(&format!("{name}Min"))?, self.number(&format!("{name}Max"))?))
     }
 
     pub fn list(&self, name: &str) -> Result<Vec<f64>, String> {

@@ -24,7 +24,7 @@ pub(crate) struct Condition {
     pub otherwise: Otherwise,
     /// The end of the sentence "It applies only …". For a hint, whole sentences.
     pub words: &'static str,
-    pub holds: fn(&Scope<'_>) -> bool,
+    pub holds: fn(&TableScope<'_>) -> bool,
     /// A key of the same table, and a value for it in TOML, that make it hold. The editor sets that with the key.
     pub remedy: Option<(&'static str, &'static str)>,
 }
@@ -50,12 +50,12 @@ macro_rules! condition {
 pub(crate) use condition;
 
 /// A table, and those that it lies in.
-pub(crate) struct Scope<'a> {
+pub(crate) struct TableScope<'a> {
     table: &'a dyn Table,
-    outer: Option<&'a Scope<'a>>,
+    outer: Option<&'a TableScope<'a>>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> TableScope<'a> {
     fn of(table: &'a dyn Table) -> Self {
         Self { table, outer: None }
     }
@@ -75,7 +75,7 @@ impl<'a> Scope<'a> {
             let depth = path.len();
             for (item, table) in self.table.field(index).inner_tables() {
                 path.extend(item.map(Step::Index));
-                Scope { table, outer: Some(self) }.find_unmet(path, found);
+                TableScope { table, outer: Some(self) }.find_unmet(path, found);
                 path.truncate(depth);
             }
             path.pop();
@@ -85,7 +85,7 @@ impl<'a> Scope<'a> {
 
 impl dyn Table {
     fn first_unmet(&self, key: &Key, otherwise: Otherwise) -> Option<&'static Condition> {
-        key.conditions.iter().find(|it| it.otherwise == otherwise && !(it.holds)(&Scope::of(self)))
+        key.conditions.iter().find(|it| it.otherwise == otherwise && !(it.holds)(&TableScope::of(self)))
     }
 
     /// Whether the table's present `kind` has this key.
@@ -122,7 +122,7 @@ impl Unmet {
 /// The conditions that do not hold in a `table`, and in the tables within it.
 pub(crate) fn unmet(table: &dyn Table) -> Vec<Unmet> {
     let mut found = Vec::new();
-    Scope::of(table).find_unmet(&mut Vec::new(), &mut found);
+    TableScope::of(table).find_unmet(&mut Vec::new(), &mut found);
     found
 }
 

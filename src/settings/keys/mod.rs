@@ -7,7 +7,7 @@ mod values;
 
 pub(crate) use conditions::{Condition, Otherwise, Unmet, condition, unmet};
 pub(crate) use paths::{KeyValues, locate, table_at};
-pub(crate) use values::{Choice, Field, List, Optional, Setting, Value, ValueMut};
+pub(crate) use values::{AnySetting, Choice, List, Optional, Setting, Value, ValueMut, switched_on};
 
 use super::check::SettingError;
 use super::units::Unit;
@@ -85,8 +85,8 @@ impl Key {
 /// A struct declared with [`settings!`].
 pub(crate) trait Table: Any {
     fn keys(&self) -> &'static [Key];
-    fn field(&self, index: usize) -> &dyn Field;
-    fn field_mut(&mut self, index: usize) -> &mut dyn Field;
+    fn field(&self, index: usize) -> &dyn AnySetting;
+    fn field_mut(&mut self, index: usize) -> &mut dyn AnySetting;
     fn reset(&mut self, key: &str);
     fn is_default(&self, key: &str) -> bool;
     /// Checks what ranges and conditions cannot say.
@@ -142,7 +142,7 @@ macro_rules! settings {
 
         const _: () = {
             use $crate::settings::check::SettingError;
-            use $crate::settings::keys::{Field, Key, Setting, Table, ValueMut, key};
+            use $crate::settings::keys::{AnySetting, Key, Setting, Table, ValueMut, key};
             use $crate::settings::units::*;
 
             const KEYS: &[Key] =
@@ -153,13 +153,13 @@ macro_rules! settings {
                     KEYS
                 }
 
-                fn field(&self, index: usize) -> &dyn Field {
-                    const GETTERS: &[fn(&$name) -> &dyn Field] = &[$(|table| &table.$field,)*];
+                fn field(&self, index: usize) -> &dyn AnySetting {
+                    const GETTERS: &[fn(&$name) -> &dyn AnySetting] = &[$(|table| &table.$field,)*];
                     GETTERS[index](self)
                 }
 
-                fn field_mut(&mut self, index: usize) -> &mut dyn Field {
-                    const GETTERS: &[fn(&mut $name) -> &mut dyn Field] = &[$(|table| &mut table.$field,)*];
+                fn field_mut(&mut self, index: usize) -> &mut dyn AnySetting {
+                    const GETTERS: &[fn(&mut $name) -> &mut dyn AnySetting] = &[$(|table| &mut table.$field,)*];
                     GETTERS[index](self)
                 }
 

@@ -1,13 +1,13 @@
 //! Gets and sets keys by their paths. A timed change, an edit of a running system and a written scene are each a list
 //! of keys and values.
 
-use super::{Setting, Table, Value, ValueMut};
+use super::{Setting, Table, Value, ValueMut, switched_on};
 use crate::settings::check::Step;
 
 /// The table at `path`, which may lead through lists, and through optional tables that are on.
 pub(crate) fn table_at<'a>(table: &'a mut dyn Table, path: &[Step]) -> Option<&'a mut dyn Table> {
     let [Step::Key(name), rest @ ..] = path else { return path.is_empty().then_some(table) };
-    match (table.get(table.index_of(name)?).switched_on()?, rest) {
+    match (switched_on(table.get(table.index_of(name)?))?, rest) {
         (ValueMut::Table(inner), _) => table_at(inner, rest),
         (ValueMut::List(list), [Step::Index(index), rest @ ..]) if *index < list.count() => {
             table_at(list.item(*index), rest)

@@ -32,11 +32,9 @@ pub(crate) enum ValueMut<'a> {
     List(&'a mut dyn List),
 }
 
-impl ValueMut<'_> {
-    /// What an optional key holds, or any other value as it is.
-    pub fn switched_on(self) -> Option<Self> {
-        if let Self::Optional(optional) = self { optional.value() } else { Some(self) }
-    }
+/// What an optional key holds, or any other value as it is.
+pub(crate) fn switched_on(value: ValueMut<'_>) -> Option<ValueMut<'_>> {
+    if let ValueMut::Optional(optional) = value { optional.value() } else { Some(value) }
 }
 
 /// An enum declared with [`choice!`](super::choice).
@@ -99,17 +97,17 @@ pub(crate) trait Setting: Any + Clone + Debug + PartialEq + Send + Sync {
 }
 
 /// A [`Setting`] whose type is known only at run time.
-pub(crate) trait Field: Any + Debug + Send + Sync {
+pub(crate) trait AnySetting: Any + Debug + Send + Sync {
     fn by_kind(&mut self) -> ValueMut<'_>;
     fn as_table(&self) -> Option<&dyn Table>;
     fn inner_tables(&self) -> Vec<(Option<usize>, &dyn Table)>;
     fn to_value(&self) -> Value;
-    fn equals(&self, other: &dyn Field) -> bool;
+    fn equals(&self, other: &dyn AnySetting) -> bool;
     /// As [`Setting::mix`]. `after` must come from the same key, and so have the same type.
     fn mix_in(&mut self, after: &Value, weight: f64);
 }
 
-impl<T: Setting> Field for T {
+impl<T: Setting> AnySetting for T {
     fn by_kind(&mut self) -> ValueMut<'_> {
         self.slot()
     }
@@ -126,7 +124,7 @@ impl<T: Setting> Field for T {
         Value(Arc::new(self.clone()))
     }
 
-    fn equals(&self, other: &dyn Field) -> bool {
+    fn equals(&self, other: &dyn AnySetting) -> bool {
         (other as &dyn Any).downcast_ref().is_some_and(|other| self.is_same(other))
     }
 
@@ -137,7 +135,7 @@ impl<T: Setting> Field for T {
 
 /// A copy of any key's value. Clones share it.
 #[derive(Clone, Debug)]
-pub(crate) struct Value(Arc<dyn Field>);
+pub(crate) struct Value(Arc<dyn AnySetting>);
 
 impl Value {
     pub fn get<T: Setting>(&self) -> Option<&T> {
