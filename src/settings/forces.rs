@@ -9,13 +9,14 @@ settings! {
     /// What acts on every particle of a system: dv/dt = gravity + drag·(wind − v) + the fields.
     pub struct Forces {
         /// A constant acceleration.
-        gravity: [f32; 3] = [0.0; 3], key("Gravity", ACCELERATION).common(1);
+        gravity: [f32; 3] = [0.0; 3], key("Gravity", ACCELERATION).common(1).closed_form();
         /// The velocity of the air. It acts through `drag`.
         wind: [f32; 3] = [0.0; 3], key("Wind", VELOCITY).common(3).when(&[HAS_DRAG]);
         /// Whether the wind blows. When it does not, `drag` acts as in still air.
         wind_on: bool = true, key("Wind blows", NONE).when(&[HAS_WIND]);
         /// Air resistance: the rate at which a particle's velocity approaches the wind's.
-        drag: f32 = 0.0, key("Drag", PER_SECOND).common(2).also_called(&["damping", "air_resistance"]);
+        drag: f32 = 0.0,
+            key("Drag", PER_SECOND).common(2).closed_form().also_called(&["damping", "air_resistance"]);
         /// The speed limit.
         max_speed: Option<f32> = None, key("Speed limit", SPEED);
         /// Multiplies the velocity that the launch and the forces give, over the life.
@@ -100,12 +101,10 @@ const HAS_STRENGTH: Condition =
 
 impl Forces {
     /// Whether the acceleration differs from particle to particle, so that there is no closed form.
-    ///
-    /// Every force but gravity and drag counts, once its key is off its default. A key that has a condition only tunes
-    /// another, as `wind` does `drag`.
+    /// It follows from the declarations: any force counts that is not declared `closed_form`.
     #[inline]
     pub(crate) fn has_fields(&self) -> bool {
-        self.sets_any(&Self::default(), |key| key.conditions.is_empty() && !matches!(key.name, "gravity" | "drag"))
+        self.sets_field(Self::default)
     }
 
     /// Whether a part of the velocity is given outright, by steering or an orbit.
@@ -178,5 +177,22 @@ const HAS_END_RADIUS: Condition = condition!(Ignored, "with `end_radius`", |orbi
 impl Steering {
     pub(crate) fn is_on(&self) -> bool {
         self.speed.is_some() || self.x.is_some() || self.y.is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_force_but_gravity_drag_and_wind_is_a_field_and_a_key_that_only_tunes_one_is_not() {
+        let has_fields = |keys: &str| {
+            let text = format!("format = 1\n[[system]]\nforces = {{ {keys} }}");
+            crate::Scene::parse(&text, "s.toml").unwrap().systems[0].forces.has_fields()
+        };
+        assert!(!has_fields("gravity = [0, 1, 0], drag = 1, wind = [1, 0, 0], wind_on = false"));
+        assert!(!has_fields("turbulence.scale = 2, steering.angle = {}, tangential_axis = [1, 0, 0]"));
+        let fields = "max_speed = 0; speed_by_age = 1; radial = 1; radial_noise = 1; tangential = 1; \
+                      tangential_noise = 1; steering.speed = {}; steering.x = {}; steering.y = {}; orbit = {}; \
+                      turbulence.strength = 1; vortex = [{}]; attractor = [{}]";
+        fields.split(';').for_each(|key| assert!(has_fields(key), "{key}"));
     }
 }

@@ -32,6 +32,8 @@ pub(crate) struct Key {
     pub prominence: Prominence,
     /// Whether a timed change must leave it alone.
     pub is_fixed: bool,
+    /// For a force: whether it is integrated in closed form.
+    pub has_closed_form: bool,
 }
 
 /// Where the editor shows a key.
@@ -47,8 +49,18 @@ pub(crate) enum Prominence {
 
 /// Begins a key's declaration. [`settings!`] adds the name and the help.
 pub(crate) const fn key(label: &'static str, unit: Unit) -> Key {
-    let prominence = Prominence::Rare;
-    Key { name: "", label, help: "", unit, conditions: &[], rivals: &[], other_names: &[], prominence, is_fixed: false }
+    Key {
+        name: "",
+        label,
+        help: "",
+        unit,
+        conditions: &[],
+        rivals: &[],
+        other_names: &[],
+        prominence: Prominence::Rare,
+        is_fixed: false,
+        has_closed_form: false,
+    }
 }
 
 impl Key {
@@ -74,6 +86,16 @@ impl Key {
 
     pub const fn fixed(self) -> Self {
         Self { is_fixed: true, ..self }
+    }
+
+    pub const fn closed_form(self) -> Self {
+        Self { has_closed_form: true, ..self }
+    }
+
+    /// For a key of the forces: whether setting it makes a field, which acts differently on each particle. A key with a
+    /// condition only tunes another force, as `wind` does `drag`.
+    pub const fn is_field(&self) -> bool {
+        !self.has_closed_form && self.conditions.is_empty()
     }
 
     /// Whether a `word`, spelt as a key is, is its name, its label, or another tool's name for it.
@@ -134,7 +156,6 @@ macro_rules! settings {
         }
 
         impl Default for $name {
-            #[inline]
             fn default() -> Self {
                 Self { $($field: $default,)* $($($hidden: Default::default(),)*)? }
             }
@@ -195,9 +216,8 @@ macro_rules! settings {
                 }
 
                 #[inline(always)]
-                fn sets_any(&self, default: &Self, counts: impl Fn(&Key) -> bool + Copy) -> bool {
-                    let mut keys = KEYS.iter();
-                    $((keys.next().is_some_and(counts) && self.$field.sets_any(&default.$field, counts)))||*
+                fn sets_field(&self, _default: impl FnOnce() -> Self) -> bool {
+                    $((const { $key.is_field() } && self.$field.sets_field(|| $default)))||*
                 }
             }
         };

@@ -1,6 +1,6 @@
 //! The kinds of value that a key can have, and how each goes over into another during a ramp.
 
-use super::{Key, Table};
+use super::Table;
 use crate::asset::{Mesh, Texture};
 use crate::settings::{Aspect, Color, Curve};
 use std::any::Any;
@@ -81,11 +81,11 @@ pub(crate) trait Setting: Any + Clone + Debug + PartialEq + Send + Sync {
         self == other
     }
 
-    /// Whether it differs from the `default`. In a table, only a key that `counts` is looked at. This is inlined down
-    /// to a few comparisons, so a step of the simulation may ask it.
+    /// Whether it is off its `default`. For a table: whether any key is that [makes a field](super::Key::is_field).
+    /// Each step of the simulation asks this, so it compiles to one comparison for each such key.
     #[inline(always)]
-    fn sets_any(&self, default: &Self, _counts: impl Fn(&Key) -> bool + Copy) -> bool {
-        self != default
+    fn sets_field(&self, default: impl FnOnce() -> Self) -> bool {
+        *self != default()
     }
 
     /// Goes the share `weight` of the way to `after`. What cannot be mixed switches at once.
