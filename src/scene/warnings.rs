@@ -15,7 +15,7 @@ const FAINT: f32 = 6.5 / 255.0;
 /// About so many of a texture's pixels are looked at.
 const SAMPLES: usize = 1 << 14;
 
-/// The warnings for a `scene` that was read from `root`.
+/// The warnings for a `scene` that was read from `root`, in the order of its lines.
 pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
     let nodes = root.get("system").map_or(&[][..], Node::items);
     let mut warnings = ignored_keys(&unmet_outside_systems(scene), root);
@@ -33,6 +33,7 @@ pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
         warnings.extend(all.map(|warning| warning.in_item("system", index)));
     }
     warnings.extend(about_meshes(scene));
+    warnings.sort_by_cached_key(|warning| root.nearest(&warning.path).span.start);
     warnings
 }
 

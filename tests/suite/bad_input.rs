@@ -66,12 +66,9 @@ fn a_setting_that_cannot_do_what_was_meant_gets_a_warning() {
     }
 }
 
-/// The keys that a scene's warnings name, in alphabetical order.
+/// The keys that a scene's warnings name, in their order.
 fn warned_keys(scene: &Scene) -> Vec<String> {
-    let mut keys: Vec<_> =
-        scene.warnings().iter().map(|it| it.to_string().split('`').nth(1).unwrap().to_owned()).collect();
-    keys.sort();
-    keys
+    scene.warnings().iter().map(|it| it.to_string().split('`').nth(1).unwrap().to_owned()).collect()
 }
 
 #[test]
@@ -92,7 +89,7 @@ fn each_key_that_does_nothing_is_named_and_does_nothing() {
     ];
     let whole = format!("{sound}\n{}\n[camera]\nheight = 3", ignored.join("\n"));
     let keys = ignored.map(|line| line.split_once(' ').unwrap().0.trim_end_matches(".to"));
-    assert_eq!(warned_keys(player(&whole).scene()), [&["camera.height"][..], &keys].concat());
+    assert_eq!(warned_keys(player(&whole).scene()), [&keys[..], &["camera.height"]].concat());
     let picture = |system: &str| Folder::with(system).render("s.toml --size 64x64");
     assert!(picture(&whole) == picture(sound) && light(&picture(sound)) > 0.0);
 }
