@@ -7,7 +7,9 @@ mod values;
 
 pub(crate) use conditions::{Condition, Otherwise, Unmet, condition, unmet};
 pub(crate) use paths::{KeyValues, locate, table_at};
-pub(crate) use values::{AnySetting, Choice, List, Optional, Setting, Value, ValueMut, switched_on};
+pub(crate) use values::{AnySetting, Choice, Setting, Value, ValueMut, switched_on};
+#[cfg(feature = "app")]
+pub(crate) use values::{List, Optional};
 
 use super::check::SettingError;
 use super::units::Unit;
@@ -29,6 +31,7 @@ pub(crate) struct Key {
     pub rivals: &'static [&'static str],
     /// What other particle systems call it.
     pub other_names: &'static [&'static str],
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "it is for the editor"))]
     pub prominence: Prominence,
     /// Whether a timed change must leave it alone.
     pub is_fixed: bool,
