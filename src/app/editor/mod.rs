@@ -1,6 +1,6 @@
 //! The open scene, and all that edits it while it plays.
 //!
-//! The scene's text, in a [`Document`], is the one truth. Each control, bar and handle makes a [`KeyEdit`] of that text,
+//! The scene's text, in a [`Document`], is the one truth. Each control, bar and handle makes a `KeyEdit` of that text,
 //! which is then read as any file is. An edit that would leave a mistake is refused. Everything else that the user asks
 //! for is an [`Action`].
 

@@ -103,7 +103,15 @@ impl<'a> Window<'a> {
 
     #[track_caller]
     pub fn await_title(&self, title: &str) {
-        eventually(title, || (self.xdotool(&format!("getwindowname {}", self.id)) == title).then_some(()));
+        let mut last = String::new();
+        eventually(title, || {
+            let found = self.xdotool(&format!("getwindowname {}", self.id));
+            if found != last {
+                println!("the title is {found:?}");
+                last = found;
+            }
+            (last == title).then_some(())
+        });
     }
 
     /// The server keeps its screen in an XWD file, which ends with the pixels.

@@ -294,6 +294,16 @@ mod tests {
     }
 
     #[test]
+    fn an_edit_and_its_opposite_leave_each_built_in_scene_as_it_was() {
+        for builtin in crate::scene::builtin::ALL {
+            let edited = |at, action| apply(builtin.text, &KeyEdit { path: path(at), action }).unwrap();
+            let with_key = edited("system.0.look.extra", KeyAction::Set("1".into()));
+            check(&with_key, "system.0.look.extra", KeyAction::Remove, builtin.text);
+            check(&edited("system.0", KeyAction::Duplicate), "system.1", KeyAction::Remove, builtin.text);
+        }
+    }
+
+    #[test]
     fn a_list_grows_in_the_form_that_it_has() {
         let add = || KeyAction::Append(vec!["n = 9".into()]);
         check("a = 1\n", "s", add(), "a = 1\n\n[[s]]\nn = 9\n");
