@@ -147,7 +147,7 @@ impl Compute {
 
 fn variant_for(variant: ShaderVariant, substep: &Substep<'_>) -> ShaderVariant {
     variant
-        .with("FIELDS", substep.forces.has_fields())
+        .with("FIELDS", substep.has_fields)
         .with("COLLIDERS", !substep.colliders.is_empty())
         .with("SPEED_BY_AGE", substep.forces.speed_by_age.is_some())
 }

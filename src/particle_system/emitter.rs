@@ -211,7 +211,7 @@ impl EmitterState {
         let next_tick = || tick_around(from + 1).end;
         if self.emitter().per_distance.is_some() {
             next_tick().min(self.transform.next_jump(from))
-        } else if self.forces().has_fields() || self.emitter().keep_alive > 0 || colliders.iter().any(is_inexact) {
+        } else if self.environment.has_fields || self.emitter().keep_alive > 0 || colliders.iter().any(is_inexact) {
             next_tick()
         } else if !colliders.is_empty() {
             // Planes are exact, but a sub-step has room for only so many bounces.
@@ -243,6 +243,7 @@ impl EmitterState {
             emitter: self.emitter(),
             forces: self.forces(),
             waves: &self.waves,
+            has_fields: self.environment.has_fields,
             constant_acceleration: self.environment.constant_acceleration,
             effect_space: self.environment.effect_space.as_ref(),
             colliders: &self.environment.colliders,

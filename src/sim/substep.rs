@@ -20,7 +20,8 @@ pub(crate) struct Substep<'a> {
     pub forces: &'a Forces,
     /// The turbulence.
     pub waves: &'a [Wave],
-    /// These three are the [`Environment`]'s.
+    /// These four are the [`Environment`]'s.
+    pub has_fields: bool,
     pub constant_acceleration: Vec3,
     pub effect_space: Option<&'a EffectSpace>,
     pub colliders: &'a [Collider],
@@ -60,6 +61,8 @@ pub(crate) struct EffectSpace {
 #[derive(Clone, Default)]
 pub(crate) struct Environment {
     pub is_fresh: bool,
+    /// Whether the acceleration differs from particle to particle.
+    pub has_fields: bool,
     /// Gravity + drag·wind. An instance scales both, and turns only the wind.
     pub constant_acceleration: Vec3,
     /// The effect's own, and then the world's. Each plane has a unit normal.
@@ -94,6 +97,7 @@ impl EmitterState {
             wind = space.to_simulation.matrix * wind;
         }
         let constant_acceleration = gravity + wind * forces.drag;
+        let has_fields = forces.has_fields();
 
         let mut colliders = std::mem::take(&mut self.environment.colliders);
         let world_colliders = self.world_colliders.as_deref().unwrap_or_default();
@@ -106,7 +110,7 @@ impl EmitterState {
 
         let is_fresh = !sees_the_world_move;
         self.environment =
-            Environment { is_fresh, constant_acceleration, colliders, resting_frame: None, effect_space };
+            Environment { is_fresh, has_fields, constant_acceleration, colliders, resting_frame: None, effect_space };
         self.environment.resting_frame = (!self.is_moving()).then(|| self.frame(at));
     }
 }

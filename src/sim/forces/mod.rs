@@ -50,7 +50,7 @@ fn add_forces(block: &ForceBlock<'_>, places: &Columns, substep: &Substep<'_>, o
 #[inline(always)]
 pub(crate) fn accelerate(block: &ForceBlock<'_>, substep: &Substep<'_>, midpoints: &mut Columns, out: &mut Columns) {
     let count = block.count.min(BLOCK);
-    if !substep.forces.has_fields() {
+    if !substep.has_fields {
         return fill(out, count, substep.constant_acceleration);
     }
     find_midpoints(block, midpoints);

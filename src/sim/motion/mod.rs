@@ -56,7 +56,7 @@ pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {
     let each = if substep.interest.has_trails() {
         40
     } else {
-        2 + 2 * usize::from(substep.forces.has_fields()) + substep.waves.len() / 3 + substep.colliders.len()
+        2 + 2 * usize::from(substep.has_fields) + substep.waves.len() / 3 + substep.colliders.len()
     };
     Cost(each).times(BLOCK)
 }
