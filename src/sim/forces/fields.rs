@@ -80,7 +80,9 @@ pub(super) fn add_turbulence(waves: &[Wave], places: &Columns, count: usize, out
 
 #[inline(always)]
 pub(super) fn add_vortex(vortex: &Vortex, places: &Columns, count: usize, out: &mut Columns) {
-    let axis = Vec3::from(vortex.axis).normalize();
+    let axis = Vec3::from(vortex.axis);
+    // The loop would wait for a square root and a division, which the usual axis does not need.
+    let axis = if dot(axis, axis) == 1.0 { axis } else { axis.normalize() };
     // Only the lift needs a square root.
     if vortex.lift == 0.0 {
         add_field(

@@ -31,7 +31,9 @@ pub(crate) struct ForceBlock<'a> {
 #[inline(always)]
 fn add_forces(block: &ForceBlock<'_>, places: &Columns, substep: &Substep<'_>, out: &mut Columns) {
     let forces = substep.forces;
-    fields::add_turbulence(substep.waves, places, block.count, out);
+    if !substep.waves.is_empty() {
+        fields::add_turbulence(substep.waves, places, block.count, out);
+    }
     for vortex in &forces.vortices {
         fields::add_vortex(vortex, places, block.count, out);
     }

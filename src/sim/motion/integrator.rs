@@ -123,13 +123,15 @@ impl Integrator {
         trace_queue(&mut self.reported, None, blocks, substep, log);
     }
 
+    /// Moves every lane as if there were no collider. Those in the queues are written over later.
     #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     fn move_freely(&self, motions: &mut Motions, count: usize) {
-        for axis in 0..3 {
-            for lane in 0..count {
-                let step = self.steps.get(lane);
-                let acceleration = self.acceleration[axis][lane];
-                step.apply(&mut motions.position[axis][lane], &mut motions.velocity[axis][lane], acceleration);
+        let Motions { position, velocity } = motions;
+        for lane in 0..count {
+            let step = self.steps.get(lane);
+            for axis in 0..3 {
+                step.apply(&mut position[axis][lane], &mut velocity[axis][lane], self.acceleration[axis][lane]);
             }
         }
     }
