@@ -13,6 +13,7 @@ mod cli;
 mod context;
 mod editor;
 pub(crate) mod export;
+mod line_ends;
 mod playback;
 mod pools;
 mod render_path;

@@ -1,12 +1,13 @@
 //! A scene's text as the program reads it from a file and writes it to one, whether the file is ours or another tool's.
 
-use super::editor::text_form::TextForm;
-use super::setup::{builtin_name, find_builtin};
-use crate::app::export::draft::Draft;
+use super::export::TempFile;
+use super::line_ends::LineEnds;
 use crate::asset::text::plain;
 use crate::import::{self, Picture, Translation};
 use crate::scene::assets::Assets;
+use crate::scene::builtin::{self, Builtin};
 use crate::scene::text;
+use crate::{Error, asset};
 use anyhow::{Result, ensure};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub struct SceneFile {
     /// With plain newlines and no byte-order mark.
     pub text: String,
-    pub form: TextForm,
+    pub line_ends: LineEnds,
     /// If it is another tool's effect.
     pub translation: Option<Translation>,
 }
@@ -24,7 +25,7 @@ impl SceneFile {
     pub fn named(word: &Path, assets: &mut Assets) -> crate::Result<Self> {
         match builtin_name(word) {
             Some(name) => {
-                Ok(Self { text: find_builtin(name)?.text.into(), form: TextForm::default(), translation: None })
+                Ok(Self { text: find_builtin(name)?.text.into(), line_ends: LineEnds::default(), translation: None })
             }
             None => Self::open(word, assets),
         }
@@ -35,12 +36,12 @@ impl SceneFile {
         if let Some(translation) = import::translate(&bytes, path, assets).transpose()? {
             return Ok(Self {
                 text: translation.text.clone(),
-                form: TextForm::default(),
+                line_ends: LineEnds::default(),
                 translation: Some(translation),
             });
         }
         let text = text::decode(&bytes, path)?;
-        Ok(Self { form: TextForm::of(&text), text: plain(&text), translation: None })
+        Ok(Self { line_ends: LineEnds::of(&text), text: plain(&text), translation: None })
     }
 }
 
@@ -56,18 +57,35 @@ pub fn write(path: &Path, text: &[u8], pictures: &[Picture]) -> Result<Vec<PathB
         "{} is another tool's file, and is never overwritten: choose another name",
         path.display()
     );
-    let mut drafts = Vec::new();
+    let mut files = Vec::new();
     let mut written = vec![path.to_owned()];
-    let scene = Draft::holding(path, text)?;
+    let scene = TempFile::holding(path, text)?;
     for picture in pictures {
         let target = path.with_file_name(picture.name());
         if target.symlink_metadata().is_err() {
             let mut png = Cursor::new(Vec::new());
             picture.texture.data.picture.write_to(&mut png, image::ImageFormat::Png)?;
-            drafts.push(Draft::holding(&target, png.get_ref())?);
+            files.push(TempFile::holding(&target, png.get_ref())?);
             written.push(target);
         }
     }
-    Draft::publish(drafts.into_iter().chain([scene]))?;
+    TempFile::publish(files.into_iter().chain([scene]))?;
     Ok(written)
+}
+
+/// The built-in scene called `name`. If there is none, but a file is called so, the message says that.
+fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
+    builtin::find(name).map_err(|error| {
+        match [format!("{name}.toml"), format!("./{name}")].iter().find(|file| Path::new(file).is_file()) {
+            Some(file) => {
+                Error::file(name, format!("no built-in scene has this name; did you mean the file `{file}`?"))
+            }
+            None => error,
+        }
+    })
+}
+
+/// The name of the built-in scene that `word` asks for, unless it is a path.
+pub fn builtin_name(word: &Path) -> Option<&str> {
+    word.to_str().filter(|word| !asset::is_path(word))
 }

@@ -3,14 +3,13 @@
 use super::context::Headless;
 use super::export::{OffscreenTarget, Size, progress, temp_file};
 use super::print_stderr;
-use super::scene_file::SceneFile;
+use super::scene_file::{SceneFile, builtin_name};
 use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::scene::assets::Assets;
-use crate::scene::builtin::{self, Builtin};
 use crate::scene::read;
 use crate::settings::keys::{Choice, choice};
 use crate::settings::units;
-use crate::{Camera, Error, Player, Renderer, Scene, asset, limits};
+use crate::{Camera, Player, Renderer, Scene, limits};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -21,23 +20,6 @@ pub const DEFAULT_SIZE: Size = Size { width: 1280, height: 720 };
 pub const DEFAULT_FPS: f64 = 60.0;
 const MOST_FPS: f64 = 10_000.0;
 const MOST_THREADS: u32 = 1024;
-
-/// The built-in scene called `name`. If there is none, but a file is called so, the message says that.
-pub fn find_builtin(name: &str) -> crate::Result<&'static Builtin> {
-    builtin::find(name).map_err(|error| {
-        match [format!("{name}.toml"), format!("./{name}")].iter().find(|file| Path::new(file).is_file()) {
-            Some(file) => {
-                Error::file(name, format!("no built-in scene has this name; did you mean the file `{file}`?"))
-            }
-            None => error,
-        }
-    })
-}
-
-/// The name of the built-in scene that `word` asks for, unless it is a path.
-pub fn builtin_name(word: &Path) -> Option<&str> {
-    word.to_str().filter(|word| !asset::is_path(word))
-}
 
 /// Reads a scene, and tells of its warnings. No output may replace a file that it is made from.
 pub fn load(word: &Path) -> crate::Result<Scene> {

@@ -11,9 +11,9 @@ use std::time::SystemTime;
 
 /// Tells whether a file has changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stamp(Option<(SystemTime, u64)>);
+pub(crate) struct FileStamp(Option<(SystemTime, u64)>);
 
-impl Stamp {
+impl FileStamp {
     pub fn of(path: &Path) -> Self {
         Self(path.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok())
     }
@@ -22,7 +22,7 @@ impl Stamp {
 /// An asset, and the files that it was made from.
 struct Cached<T> {
     asset: T,
-    files: HashMap<PathBuf, Stamp>,
+    files: HashMap<PathBuf, FileStamp>,
 }
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(crate) struct Assets {
     textures: HashMap<PathBuf, Cached<Texture>>,
     meshes: HashMap<PathBuf, Cached<Mesh>>,
     /// The files that the last reading asked for, whether or not they were there, and how it found them.
-    pub wanted: HashMap<PathBuf, Stamp>,
+    pub wanted: HashMap<PathBuf, FileStamp>,
 }
 
 /// Where the files that a scene names come from.
@@ -78,17 +78,17 @@ impl AssetSource for Assets {
 
 fn load<T: Clone>(
     cache: &mut HashMap<PathBuf, Cached<T>>,
-    wanted: &mut HashMap<PathBuf, Stamp>,
+    wanted: &mut HashMap<PathBuf, FileStamp>,
     path: PathBuf,
     open: impl Fn(&Path, &dyn Fn(&Path)) -> Result<T>,
 ) -> Result<T> {
-    let is_fresh = |cached: &&Cached<T>| cached.files.iter().all(|(file, stamp)| Stamp::of(file) == *stamp);
+    let is_fresh = |cached: &&Cached<T>| cached.files.iter().all(|(file, stamp)| FileStamp::of(file) == *stamp);
     if let Some(cached) = cache.get(&path).filter(is_fresh) {
         wanted.extend(cached.files.clone());
         return Ok(cached.asset.clone());
     }
     let files = RefCell::new(HashMap::new());
-    let note = |file: &Path| _ = files.borrow_mut().insert(file.to_owned(), Stamp::of(file));
+    let note = |file: &Path| _ = files.borrow_mut().insert(file.to_owned(), FileStamp::of(file));
     note(&path);
     let asset = open(&path, &note);
     let files = files.into_inner();

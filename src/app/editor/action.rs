@@ -1,13 +1,13 @@
 //! What the user can ask of the window, by a key or a control, and what each request does.
 
-use super::document::Document;
-use super::export::command::{camera_arguments, shell_line};
-use super::files::questions::Question;
-use super::files::scene_list::SceneList;
-use super::files::{FilePurpose, PendingSave};
-use super::layers::LayerEdit;
-use super::workspace::Tab;
-use super::{Direction, Editor};
+use crate::app::editor::document::Document;
+use crate::app::editor::document::layers::LayerEdit;
+use crate::app::editor::export::command::{camera_arguments, shell_line};
+use crate::app::editor::files::questions::Question;
+use crate::app::editor::files::scene_list::SceneList;
+use crate::app::editor::files::{FilePurpose, PendingSave};
+use crate::app::editor::workspace::Tab;
+use crate::app::editor::{Direction, Editor};
 use crate::app::setup::Simulation;
 use crate::render::{Mode, Pipeline};
 use anyhow::Result;

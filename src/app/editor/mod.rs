@@ -5,33 +5,20 @@
 //! for is an [`Action`].
 
 mod action;
-mod asset_pickers;
-mod color;
-mod companions;
-mod curves;
 mod document;
 mod export;
 pub mod files;
-mod form;
-mod inspector;
-mod layers;
-mod number;
-mod paths;
-mod relevance;
-mod rewrite;
-mod saving;
-pub mod text_form;
+pub mod inspector;
 pub mod theme;
-pub mod widgets;
 pub mod workspace;
-mod written;
 
 pub use action::Action;
 pub use document::Document;
-pub use layers::LayerEdit;
+pub use document::layers::LayerEdit;
 
 use crate::app::playback::Playback;
-use crate::app::setup::{Flags, builtin_name};
+use crate::app::scene_file::builtin_name;
+use crate::app::setup::Flags;
 use crate::render::Pipeline;
 use crate::{Renderer, Scene};
 use anyhow::Result;

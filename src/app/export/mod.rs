@@ -149,8 +149,3 @@ impl Clip {
         })
     }
 }
-
-/// The name under which `scene_file.rs` imports [`TempFile`].
-pub mod draft {
-    pub use super::TempFile as Draft;
-}

@@ -3,7 +3,7 @@
 use super::{input, overlay};
 use crate::app::editor::files::questions;
 use crate::app::editor::files::scene_list::SceneChoice;
-use crate::app::editor::widgets::Named;
+use crate::app::editor::inspector::widgets::Named;
 use crate::app::editor::{Action, Editor, workspace};
 use egui::{Id, Rect, Sense, Ui};
 

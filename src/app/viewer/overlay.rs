@@ -2,8 +2,8 @@
 
 use super::input::LEGEND;
 use crate::Scene;
+use crate::app::editor::inspector::widgets::Named;
 use crate::app::editor::theme::{ACCENT, ERROR, FAINT, TEXT};
-use crate::app::editor::widgets::Named;
 use crate::app::editor::{Action, Editor};
 use crate::app::playback::split_view::{Comparison, SplitView};
 use crate::app::playback::{FrameTimer, Playback};

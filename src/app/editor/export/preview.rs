@@ -1,6 +1,6 @@
 //! Shows what an export has written, if that is a picture. A flipbook and an animated picture also play.
 
-use crate::app::editor::color::paint_chequers;
+use crate::app::editor::inspector::color::paint_chequers;
 use crate::app::export::Size;
 use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, Vec2, pos2, vec2};
 use image::codecs::gif::GifDecoder;

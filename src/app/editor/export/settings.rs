@@ -1,10 +1,10 @@
 //! The settings of the Export tab, their controls, and the arguments of `gnist render` that say the same.
 
 use super::command::camera_arguments;
+use crate::app::editor::document::saving::resolved;
 use crate::app::editor::document::{Document, Source};
-use crate::app::editor::number::{self, Field, Number};
-use crate::app::editor::saving::resolved;
-use crate::app::editor::widgets;
+use crate::app::editor::inspector::number::{self, Field, Number};
+use crate::app::editor::inspector::widgets;
 use crate::app::export::formats::stills::FramePattern;
 use crate::app::export::{Sampling, Size, has_extension};
 use crate::app::playback::Playback;

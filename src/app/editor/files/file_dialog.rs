@@ -1,7 +1,7 @@
 //! Asks the user for a file: with the desktop's dialog, or with gnist's own where the desktop has none.
 
+use crate::app::editor::inspector::widgets;
 use crate::app::editor::theme::{ACCENT, ERROR, TEXT};
-use crate::app::editor::widgets;
 use crate::app::export::has_extension;
 use egui::{Button, Id, Key, Label, Modal, RichText, ScrollArea, TextEdit, Ui, vec2};
 use std::path::{Path, PathBuf};

@@ -9,11 +9,11 @@ pub use file_dialog::FileChooser;
 
 use super::Editor;
 use super::action::Action;
-use super::asset_pickers::AssetKind;
+use super::document::paths::in_system;
+use super::document::saving::resolved;
 use super::document::{Document, Source};
-use super::form::AssetRequest;
-use super::paths::in_system;
-use super::saving::resolved;
+use super::inspector::asset_pickers::AssetKind;
+use super::inspector::form::AssetRequest;
 use crate::app::export::formats::stills;
 use crate::app::export::has_extension;
 use crate::app::scene_file;

@@ -4,7 +4,7 @@
 //! process ends in any way, so a folder that can be locked has no window.
 
 use crate::app::editor::document::Document;
-use crate::app::editor::saving::{UnsavedWork, resolved};
+use crate::app::editor::document::saving::{UnsavedWork, resolved};
 use crate::app::export::temp_file;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};

@@ -3,9 +3,9 @@
 use super::guides::ViewProjector;
 use super::handles::{GizmoHandle, GizmoHandles, HandleValue, circle};
 use crate::Player;
-use crate::app::editor::rewrite::KeyEdit;
+use crate::app::editor::document::rewrite::KeyEdit;
+use crate::app::editor::inspector::widgets::{self, Named};
 use crate::app::editor::theme::{ACCENT, AXES, TEXT};
-use crate::app::editor::widgets::{self, Named};
 use crate::sim::Vec3;
 use egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2};
 

@@ -1,7 +1,7 @@
 //! What there is to move and to turn in the view, where it lies, and the edit that dragging it makes.
 
-use crate::app::editor::paths::{in_item, in_system, under};
-use crate::app::editor::rewrite::KeyEdit;
+use crate::app::editor::document::paths::{in_item, in_system, under};
+use crate::app::editor::document::rewrite::KeyEdit;
 use crate::particle_system::launch::aim;
 use crate::scene::literal;
 use crate::settings::check::Step;

@@ -2,8 +2,8 @@
 
 use super::{Workspace, toolbars};
 use crate::app::editor::action::Action;
+use crate::app::editor::inspector::widgets::{self, Named};
 use crate::app::editor::theme::{ACCENT, ERROR, FAINT, TEXT};
-use crate::app::editor::widgets::{self, Named};
 use crate::{Player, Scene, SystemSettings};
 use egui::{Align2, Color32, FontId, Id, Key, Layout, Rect, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
 use std::collections::HashSet;

@@ -5,9 +5,9 @@ use super::tracks::{self, LayerSpan, LayerTrack, TimeAxis, TrackDrag};
 use super::{Tab, layer_list};
 use crate::app::editor::Editor;
 use crate::app::editor::action::Action;
-use crate::app::editor::layers::LayerEdit;
+use crate::app::editor::document::layers::LayerEdit;
+use crate::app::editor::inspector::widgets::Named;
 use crate::app::editor::theme::{ACCENT, FAINT, LOOP};
-use crate::app::editor::widgets::Named;
 use crate::app::playback::Playback;
 use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 

@@ -2,10 +2,11 @@
 
 use super::Tab;
 use super::gizmos::Tool;
+use crate::app::editor::Editor;
 use crate::app::editor::action::Action;
-use crate::app::editor::layers::{CHILDREN, LAYERS, LayerEdit, Preset};
-use crate::app::editor::number::{self, Field};
-use crate::app::editor::{Editor, widgets};
+use crate::app::editor::document::layers::{CHILDREN, LAYERS, LayerEdit, Preset};
+use crate::app::editor::inspector::number::{self, Field};
+use crate::app::editor::inspector::widgets;
 use crate::app::playback::Playback;
 use crate::settings::keys::Choice;
 use crate::settings::units::{self, Unit};

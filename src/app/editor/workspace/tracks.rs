@@ -1,10 +1,10 @@
 //! A layer's track on the timeline: a bar from its first birth to its last death, a mark for each timed change, and the
 //! edits that dragging them makes.
 
-use crate::app::editor::paths::{in_item, in_system, under};
-use crate::app::editor::rewrite::KeyEdit;
+use crate::app::editor::document::paths::{in_item, in_system, under};
+use crate::app::editor::document::rewrite::KeyEdit;
+use crate::app::editor::inspector::widgets::Named;
 use crate::app::editor::theme::{ACCENT, BAR, TEXT};
-use crate::app::editor::widgets::Named;
 use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::{Player, Scene, SystemSettings, Trigger};
 use egui::{Align2, CursorIcon, FontId, Id, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};

@@ -1,17 +1,23 @@
 //! A scene's text while it is edited: its history, and the files that it comes from.
 
-use super::rewrite::{self, KeyAction, KeyEdit};
-use super::text_form::TextForm;
-use super::written::WrittenKeys;
-use crate::app::scene_file::SceneFile;
-use crate::app::setup::builtin_name;
+pub mod companions;
+pub mod layers;
+pub mod paths;
+pub mod rewrite;
+pub mod saving;
+mod written;
+
+use crate::app::line_ends::LineEnds;
+use crate::app::scene_file::{SceneFile, builtin_name};
 use crate::import::Translation;
-use crate::scene::assets::{Assets, Stamp};
+use crate::scene::assets::{Assets, FileStamp};
 use crate::settings::check::{SettingError, Step};
 use crate::{Error, Scene};
 use anyhow::{Context, Result, bail, ensure};
+use rewrite::{KeyAction, KeyEdit};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use written::WrittenKeys;
 
 const LONGEST_HISTORY: usize = 500;
 const UNTITLED: &str = "untitled";
@@ -47,8 +53,8 @@ pub struct Document {
     /// The built-in scene's name, or the file's path.
     pub origin: PathBuf,
     pub source: Source,
-    pub(super) form: TextForm,
-    pub(super) stamp: Stamp,
+    pub(super) line_ends: LineEnds,
+    pub(super) stamp: FileStamp,
     pub(super) saved: String,
     pub(super) now: Version,
     pub(super) past: Vec<Version>,
@@ -60,7 +66,7 @@ pub struct Document {
     pub(super) translation: Translation,
     pub(super) written: Rc<WrittenKeys>,
     /// The scene's warnings, by key.
-    pub(super) doubts: Vec<SettingError>,
+    pub(super) warnings: Vec<SettingError>,
     /// Why the text is not what plays.
     pub error: Option<Error>,
     has_changed_scene: bool,
@@ -70,7 +76,7 @@ pub struct Document {
 
 impl Document {
     pub fn open(origin: &Path) -> Result<Self> {
-        let stamp = Stamp::of(origin);
+        let stamp = FileStamp::of(origin);
         let mut assets = Assets::default();
         let file = SceneFile::named(origin, &mut assets)?;
         let source = match (builtin_name(origin), &file.translation) {
@@ -84,22 +90,22 @@ impl Document {
     /// A document with no file: blank, or a copy of a built-in scene.
     pub fn new(builtin: Option<&str>) -> Result<Self> {
         let text = builtin.map(crate::scene::builtin::find).transpose()?.map_or(BLANK, |builtin| builtin.text);
-        let file = SceneFile { text: text.into(), form: TextForm::default(), translation: None };
+        let file = SceneFile { text: text.into(), line_ends: LineEnds::default(), translation: None };
         Self::of(file, Path::new(UNTITLED), Source::New, Assets::default())
     }
 
     fn of(file: SceneFile, origin: &Path, source: Source, mut assets: Assets) -> Result<Self> {
-        let SceneFile { text, form, translation } = file;
+        let SceneFile { text, line_ends, translation } = file;
         let translation = translation.unwrap_or_default();
         let scene = translation.read(&text, origin, &mut assets)?;
         let written = Rc::new(WrittenKeys::in_text(&text));
         Ok(Self {
             origin: origin.into(),
             source,
-            form,
-            stamp: Stamp::of(origin),
+            line_ends,
+            stamp: FileStamp::of(origin),
             saved: text.clone(),
-            doubts: written.doubts(&scene),
+            warnings: written.warnings(&scene),
             written,
             now: Version { text, scene, is_stale: false },
             past: Vec::new(),
@@ -234,7 +240,7 @@ impl Document {
 
     fn adopt(&mut self, scene: Scene) {
         self.written = Rc::new(WrittenKeys::in_text(&self.now.text));
-        self.doubts = self.written.doubts(&scene);
+        self.warnings = self.written.warnings(&scene);
         self.now.scene = scene;
         self.now.is_stale = false;
         self.error = None;
@@ -243,13 +249,13 @@ impl Document {
 
     /// Follows changes to the files. It looks at names, not at open files, so saving by renaming is seen too.
     pub fn poll(&mut self) {
-        if self.assets.wanted.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
+        if self.assets.wanted.iter().any(|(path, stamp)| FileStamp::of(path) != *stamp) {
             self.read();
         }
-        if !self.source.is_file() || self.stamp == Stamp::of(&self.origin) {
+        if !self.source.is_file() || self.stamp == FileStamp::of(&self.origin) {
             return;
         }
-        self.stamp = Stamp::of(&self.origin);
+        self.stamp = FileStamp::of(&self.origin);
         let mut file = SceneFile::open(&self.origin, &mut self.assets);
         if let Some(translation) = file.as_mut().ok().and_then(|file| file.translation.take()) {
             self.translation.pictures.extend(translation.pictures);
@@ -263,7 +269,7 @@ impl Document {
             }
             Ok(file) => {
                 self.saved = file.text;
-                self.form = file.form;
+                self.line_ends = file.line_ends;
                 self.revert();
             }
             Err(error) => self.error = Some(error),
@@ -286,9 +292,9 @@ impl Document {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub mod tests {
     use super::*;
-    use crate::app::editor::paths::in_system;
+    use crate::app::editor::document::paths::in_system;
 
     pub fn set_life(document: &mut Document, life: &str) -> Result<()> {
         document.apply(&[KeyEdit::set(in_system(0, &["emitter", "life"]), life)])

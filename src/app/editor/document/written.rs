@@ -37,7 +37,7 @@ impl WrittenKeys {
     }
 
     /// The warnings of the `scene` that this text gives, each with the path to its key.
-    pub fn doubts(&self, scene: &Scene) -> Vec<SettingError> {
+    pub fn warnings(&self, scene: &Scene) -> Vec<SettingError> {
         self.0.iter().flat_map(|root| warnings::of(scene, root)).collect()
     }
 }

@@ -1,17 +1,24 @@
 //! The part of the side panel that edits a document: the search field, and the form of a layer or of the scene.
 
+pub mod asset_pickers;
+pub mod color;
+mod curves;
+pub mod form;
+pub mod number;
+mod relevance;
+pub mod widgets;
+
 use super::document::Document;
-use super::form::{AssetRequest, Form};
-use super::paths::{in_system, switched_on, under};
-use super::relevance::Search;
-use super::rewrite::KeyEdit;
-use super::widgets;
+use super::document::paths::{in_system, switched_on, under};
+use super::document::rewrite::KeyEdit;
 use crate::Camera;
 use crate::scene::literal;
 use crate::settings::check::{SettingError, Step};
 use crate::settings::keys::Table;
 use anyhow::Result;
 use egui::{ScrollArea, TextEdit, Ui};
+use form::{AssetRequest, Form};
+use relevance::Search;
 use std::path::Path;
 
 /// Whose keys the form shows. A search looks at both.

@@ -1,14 +1,13 @@
 //! Writes a document to a file. In another folder, its text must name its textures and meshes from there.
 
-use super::document::{Document, Source, Version};
 use super::paths::{under, visit_scene};
 use super::rewrite::{self, KeyEdit};
 use super::written::WrittenKeys;
+use super::{Document, Source, Version};
 use crate::Error;
-use crate::app::scene_file;
-use crate::app::setup::builtin_name;
+use crate::app::scene_file::{self, builtin_name};
 use crate::asset::{files, is_path};
-use crate::scene::assets::Stamp;
+use crate::scene::assets::FileStamp;
 use crate::scene::literal;
 use crate::settings::keys::ValueMut;
 use anyhow::{Result, bail};
@@ -62,7 +61,7 @@ impl Document {
             self.source = Source::SceneFile;
             self.read();
         }
-        self.stamp = Stamp::of(path);
+        self.stamp = FileStamp::of(path);
         self.saved = self.now.text.clone();
         self.is_contested = false;
         Ok(())
@@ -116,7 +115,7 @@ impl Document {
     fn write(&self, path: &Path, text: &str) -> Result<()> {
         let mut pictures = self.translation.pictures.clone();
         pictures.retain(|picture| text.contains(picture.name()));
-        scene_file::write(path, &self.form.encode(text), &pictures).map(drop)
+        scene_file::write(path, &self.line_ends.encode(text), &pictures).map(drop)
     }
 
     /// The text for a new file. A title that the user did not choose goes, so that the file's name is the title.

@@ -1,8 +1,8 @@
 //! Adds, copies, renames, reorders and removes whole systems, which the window calls layers. No other system's look
 //! changes by that.
 
+use super::Document;
 use super::companions::Companions;
-use super::document::Document;
 use super::paths::{in_system, switched_on, under};
 use super::rewrite::{KeyAction, KeyEdit};
 use crate::scene::literal;
@@ -23,7 +23,7 @@ pub enum LayerEdit {
 }
 
 /// `stem` if it is not `taken`, and otherwise that with the lowest number that is free.
-pub(super) fn unused_name(stem: &str, taken: &[&str]) -> String {
+pub fn unused_name(stem: &str, taken: &[&str]) -> String {
     let is_free = |name: &String| taken.iter().all(|other| other.to_lowercase() != name.to_lowercase());
     let bare = stem.rsplit_once('-').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(stem, |(bare, _)| bare);
     let numbered = (2..).map(|number| format!("{bare}-{number}"));
@@ -327,8 +327,8 @@ pub const CHILDREN: &[Preset] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::editor::document::layers::{CHILDREN, LAYERS};
     use crate::app::editor::document::tests::holding;
-    use crate::app::editor::layers::{CHILDREN, LAYERS};
     use crate::{Particle, Player, Scene};
 
     /// Another layer may change the length of the steps, and with that the rounding.

@@ -5,7 +5,7 @@ use crate::settings::Animated;
 use crate::settings::check::Step;
 use crate::settings::keys::{Table, ValueMut, locate};
 
-pub(super) use crate::settings::keys::switched_on;
+pub(crate) use crate::settings::keys::switched_on;
 
 pub fn under(base: &[Step], keys: &[&'static str]) -> Vec<Step> {
     base.iter().copied().chain(keys.iter().map(|key| Step::Key(key))).collect()

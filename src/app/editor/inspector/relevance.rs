@@ -1,7 +1,7 @@
 //! Which keys apply in the scene that the panel shows, and which a search finds. Both follow from their declarations.
 
-use super::paths::{in_system, switched_on};
 use crate::Scene;
+use crate::app::editor::document::paths::{in_system, switched_on};
 use crate::scene::tree::normal;
 use crate::scene::warnings::unmet_outside_systems;
 use crate::settings::check::Step;

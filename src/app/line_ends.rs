@@ -4,13 +4,13 @@ use crate::asset::text;
 use similar::{Algorithm, capture_diff_slices};
 
 #[derive(Clone, Debug, Default)]
-pub struct TextForm {
+pub struct LineEnds {
     /// The text with plain newlines, and what each of those stood for.
     plain: String,
-    line_ends: Vec<&'static str>,
+    ends: Vec<&'static str>,
 }
 
-impl TextForm {
+impl LineEnds {
     /// Of a `text` just as it was saved.
     pub fn of(text: &str) -> Self {
         let line_end = |(at, end): (usize, &str)| match end {
@@ -18,8 +18,8 @@ impl TextForm {
             "\r" => Some("\r"),
             _ => (!text[..at].ends_with('\r')).then_some("\n"),
         };
-        let line_ends = text.match_indices(['\r', '\n']).filter_map(line_end).collect();
-        Self { plain: text::plain(text), line_ends }
+        let ends = text.match_indices(['\r', '\n']).filter_map(line_end).collect();
+        Self { plain: text::plain(text), ends }
     }
 
     /// A line ends as it did in the file, and a new one as the line that it replaces or pushes down.
@@ -29,7 +29,7 @@ impl TextForm {
         for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
             for (offset, line) in new[change.new_range()].iter().enumerate() {
                 let model = change.old_range().start + offset.min(change.old_range().len().saturating_sub(1));
-                text += &line.replace('\n', self.line_ends.get(model).or(self.line_ends.last()).unwrap_or(&"\n"));
+                text += &line.replace('\n', self.ends.get(model).or(self.ends.last()).unwrap_or(&"\n"));
             }
         }
         text.into_bytes()
@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn each_line_of_a_file_with_mixed_line_ends_keeps_its_own() {
-        let form = TextForm::of("a\r\nb\nc\rd\r\ne");
+        let form = LineEnds::of("a\r\nb\nc\rd\r\ne");
         assert_eq!(form.encode("a\nb\nc\nd\ne"), b"a\r\nb\nc\rd\r\ne");
         assert_eq!(form.encode("new\na\nB\nc\nd\ne\nf\n"), b"new\r\na\r\nB\nc\rd\r\ne\r\nf\r\n");
     }

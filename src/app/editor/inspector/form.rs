@@ -3,13 +3,14 @@
 //! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
 
 use super::asset_pickers::{self, AssetChoice, AssetKind};
-use super::companions::first_object;
-use super::layers::unused_name;
 use super::number::{self, Field};
-use super::paths::{after_change, under, value_at};
 use super::relevance::{Relevance, Search};
-use super::rewrite::{KeyAction, KeyEdit};
-use super::{Document, color, curves, widgets};
+use super::{color, curves, widgets};
+use crate::app::editor::document::Document;
+use crate::app::editor::document::companions::first_object;
+use crate::app::editor::document::layers::unused_name;
+use crate::app::editor::document::paths::{after_change, under, value_at};
+use crate::app::editor::document::rewrite::{KeyAction, KeyEdit};
 use crate::scene::literal;
 use crate::settings::Animated;
 use crate::settings::check::{SettingError, Step, dotted};
@@ -177,8 +178,9 @@ impl<'a> Form<'a> {
 
     /// A title has the colour of warnings if there is one under any of `paths`.
     fn flagged(&self, ui: &Ui, title: String, paths: &[Vec<Step>]) -> RichText {
-        let has_doubt = self.document.doubts.iter().any(|doubt| paths.iter().any(|path| doubt.path.starts_with(path)));
-        if has_doubt { RichText::new(title).color(ui.visuals().warn_fg_color) } else { RichText::new(title) }
+        let has_warning =
+            self.document.warnings.iter().any(|warning| paths.iter().any(|path| warning.path.starts_with(path)));
+        if has_warning { RichText::new(title).color(ui.visuals().warn_fg_color) } else { RichText::new(title) }
     }
 
     fn section(
@@ -226,8 +228,8 @@ impl<'a> Form<'a> {
         if let Some(refusal) = self.refusal.filter(|refusal| refusal.path == self.path) {
             ui.colored_label(ui.visuals().error_fg_color, format!("Not changed: {}", refusal.cause));
         }
-        for doubt in self.document.doubts.iter().filter(|doubt| doubt.path == self.path) {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("`{}` {}", self.last_name(), doubt.cause));
+        for warning in self.document.warnings.iter().filter(|warning| warning.path == self.path) {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("`{}` {}", self.last_name(), warning.cause));
         }
     }
 

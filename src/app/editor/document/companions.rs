@@ -25,7 +25,7 @@ fn flipbook_of(texture: &str) -> Option<&'static str> {
 
 impl Document {
     /// Applies `edits` with their companions, or nothing. `meant` is the scene with the new values.
-    pub(super) fn edit_towards(&mut self, edits: Vec<KeyEdit>, meant: &Scene) -> Result<()> {
+    pub fn edit_towards(&mut self, edits: Vec<KeyEdit>, meant: &Scene) -> Result<()> {
         let mut companions = Companions { before: self.scene(), meant, written: &self.written, edits: Vec::new() };
         edits.iter().for_each(|edit| companions.write_out_lists(edit));
         edits.iter().for_each(|edit| companions.follow(edit));
@@ -40,7 +40,7 @@ impl Document {
     }
 }
 
-pub(super) struct Companions<'a> {
+pub struct Companions<'a> {
     pub before: &'a Scene,
     pub meant: &'a Scene,
     pub written: &'a WrittenKeys,
@@ -238,7 +238,7 @@ impl Companions<'_> {
 }
 
 /// The name of the scene's first object, or of the one that is made for an `owner` that has none.
-pub(super) fn first_object(scene: &Scene) -> String {
+pub fn first_object(scene: &Scene) -> String {
     scene.objects.first().map_or_else(|| unused_name("object", &[]), |object| object.name.clone())
 }
 
