@@ -1,7 +1,7 @@
 //! The line ends of a scene's file, so that a save changes only the lines that were edited. It is saved as UTF-8.
 
 use crate::asset::text;
-use similar::{Algorithm, capture_diff_slices};
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 #[derive(Clone, Debug, Default)]
 pub struct LineEnds {
@@ -26,7 +26,10 @@ impl LineEnds {
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let [old, new] = [self.plain.as_str(), text].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         let mut text = String::new();
-        for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        // `capture_diff_slices` would compile every algorithm that `similar` has.
+        let mut changes = Compact::new(Replace::new(Capture::new()), &old, &new);
+        let Ok(()) = myers::diff(&mut changes, &old, 0..old.len(), &new, 0..new.len());
+        for change in changes.into_inner().into_inner().into_ops() {
             for (offset, line) in new[change.new_range()].iter().enumerate() {
                 let model = change.old_range().start + offset.min(change.old_range().len().saturating_sub(1));
                 text += &line.replace('\n', self.ends.get(model).or(self.ends.last()).unwrap_or(&"\n"));

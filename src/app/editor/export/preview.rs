@@ -114,7 +114,7 @@ fn read(ui: &Ui, file: &Path, cells: Option<Size>) -> Option<PreviewContent> {
     if let Some(animation) = Animation::open(file) {
         return Some(PreviewContent::Animation(animation));
     }
-    let picture = shrunk(image::open(file).ok()?, TEXTURE_SIDE);
+    let picture = shrunk(crate::asset::picture::open(file).ok()?.into(), TEXTURE_SIDE);
     let description = cells.and_then(|_| std::fs::read(file.with_extension("json")).ok()).unwrap_or_default();
     let meta = &serde_json::from_slice::<serde_json::Value>(&description).unwrap_or_default()["meta"];
     let is_premultiplied = meta["premultipliedAlpha"] == true;
