@@ -194,7 +194,10 @@ fn a_scene_and_a_texture_are_chosen_in_the_dialog_and_text_is_pasted() {
     RgbaImage::new(3, 5).save(folder.path("work/art.png")).unwrap();
     let window = Window::open(&folder, "--paused");
     window.keys("ctrl+o");
-    window.click(&["work/", "s.toml", "Open (Enter)"]);
+    window.click(&["work/"]);
+    // The file's row takes the folder's place, so a click that came sooner would be the second half of a double click.
+    std::thread::sleep(std::time::Duration::from_millis(700));
+    window.click(&["s.toml", "Open (Enter)"]);
     window.await_title("s · sprite · gnist");
     window.keys("Tab");
     window.click(&["look.texture", "From a file…", "art.png", "Open (Enter)", "name"]);
