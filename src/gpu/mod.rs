@@ -13,7 +13,7 @@ pub(crate) use pool::GpuPool;
 use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
 use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::emitter::InstanceParameters;
-use crate::settings::{Blend, Color, Order};
+use crate::settings::{Blend, Color, Forces, Order};
 use crate::sim::events::EventMask;
 use crate::sim::spawn::clock::SpawnBatches;
 use crate::sim::substep::Substep;
@@ -41,7 +41,10 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
         (settings.look.has_polygons(), "the corners of its quads are placed on the CPU"),
         (settings.look.order == Order::Scene, "its particles are sorted among those of other systems"),
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
-        (settings.all_forces().any(|forces| forces.is_guided()), "steering and orbits are worked out on the CPU"),
+        (
+            settings.all_forces().any(has_cpu_only_force),
+            "it has a force that only the CPU has, such as steering or an orbit",
+        ),
         (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),
         (!is_as_written, "its instance is moved, scaled, tinted or sped up"),
         (settings.look.has_tweens(), "tweens are worked out on the CPU"),
@@ -53,6 +56,12 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
     ]
     .into_iter()
     .find_map(|(applies, reason)| applies.then_some(reason))
+}
+
+/// Whether any field is left once those that the shaders have are taken away. So a new force stays on the CPU.
+fn has_cpu_only_force(forces: Forces) -> bool {
+    let Forces { turbulence, vortices, attractors, max_speed, speed_by_age, .. } = Forces::default();
+    Forces { turbulence, vortices, attractors, max_speed, speed_by_age, ..forces }.has_fields()
 }
 
 /// The programs and the scratch buffers that all pools on one context share.

@@ -73,3 +73,9 @@ fn a_tween_draws_each_end_apart_and_keeps_it_within_bounds() {
         assert_near(old.color.a, 0.25, 1e-5);
     }
 }
+
+#[test]
+fn a_force_that_the_shaders_lack_keeps_a_system_on_the_cpu() {
+    assert_mentions(player("forces.orbit.radius = 1").cpu_reason(0).unwrap(), &["orbit"]);
+    assert_eq!(player("forces = { turbulence.strength = 1, vortex = [{}], max_speed = 2 }").cpu_reason(0), None);
+}
