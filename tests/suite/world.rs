@@ -161,7 +161,8 @@ fn every_force_goes_with_the_instance() {
         "wind = [4, 0, 1]\nforces.drag = 2\nforces.max_speed = 1",
         "wind = [4, 0, 1]\nforces.drag = 2\nforces.speed_by_age = [1, 9]",
     ] {
-        let effect = effect(&format!("emitter = {{ release = 50, life = 9, shape.kind = 'sphere' }}\nforces.{force}"));
+        let emitter = "emitter = { release = 50, life = 9, shape.kind = 'sphere', velocity = [0, 0.5, 0] }";
+        let effect = effect(&format!("{emitter}\nforces.{force}"));
         let mut world = World::new();
         let pose = Pose::at([5.0, -2.0, 1.0]).facing([1.0, 0.0, 0.0]);
         let [plain, placed] =
@@ -169,7 +170,7 @@ fn every_force_goes_with_the_instance() {
         run(&mut world, 1.0);
         for (plain, placed) in pairs(particles(&world, plain, 0), particles(&world, placed, 0)) {
             let [x, y, z] = plain.position.map(|it| 2.0 * f64::from(it));
-            assert_ne!(plain.velocity, [0.0; 3], "{force}");
+            assert_ne!(plain.velocity, [0.0, 0.5, 0.0], "{force}");
             assert_at(placed.position, [5.0 + y, -2.0 - x, 1.0 + z], 1e-3);
         }
     }
