@@ -69,6 +69,7 @@ impl View {
 }
 
 /// Tutorial A's billboard: the modelview matrix without its translation, transposed, which undoes its rotation.
+/// It is divided by the matrix's scale, if that has one, so that it only turns.
 pub(crate) fn billboard(modelview: &Matrix4<f32>) -> Matrix3<f32> {
     let rotation = modelview.fixed_view::<3, 3>(0, 0);
     rotation.transpose() / rotation.row(1).norm()

@@ -29,7 +29,7 @@ use std::sync::Arc;
 /// How many of the systems before it a system looks among, for an outline that it can share.
 const SHAPE_TABLE_SEARCH: usize = 16;
 
-/// A checked [`Scene`] with its textures and meshes, for a [`World`](crate::World) to spawn instances of.
+/// A checked [`Scene`] with its textures and meshes, for a [`World`] to spawn instances of.
 ///
 /// It never changes, and clones share it. To vary it, edit a copy of its [`scene`](Self::scene) and make a new one.
 #[derive(Clone)]

@@ -18,6 +18,7 @@ use nalgebra::Matrix3;
 /// Tutorial A's direction for the angles α and β in degrees: (0, 0) is down, and (180, 0) is up.
 #[inline(always)]
 pub(crate) fn aim(alpha: f32, beta: f32) -> Vec3 {
+    // `sin_cos` takes whole turns.
     let (sin_alpha, cos_alpha) = sin_cos(alpha / 360.0);
     let (sin_beta, cos_beta) = sin_cos(beta / 360.0);
     Vec3::new(sin_alpha * cos_beta, -cos_alpha * cos_beta, sin_beta)
@@ -47,7 +48,7 @@ pub(crate) fn launch(state: &EmitterState, block: &SpawnBlock, lives: &mut Birth
 
     launcher.choose_lives(lives);
     // `velocity` holds a direction until the speed is applied.
-    launcher.aim(&mut motions.velocity);
+    launcher.choose_directions(&mut motions.velocity);
     launcher.place_on_shape(&state.shape_table, &lives.id, motions);
     launcher.spread(&mut motions.velocity);
     launcher.apply_speed(&mut motions.velocity);
@@ -77,7 +78,7 @@ impl Launcher<'_> {
     }
 
     #[inline(always)]
-    fn aim(&self, directions: &mut Columns) {
+    fn choose_directions(&self, directions: &mut Columns) {
         let [alpha, beta] = self.emitter.angles;
         let [alpha_noise, beta_noise] = self.emitter.angle_noise;
         for lane in 0..padded(self.block.count) {

@@ -152,6 +152,7 @@ impl ActiveList {
         self.link(links, between.next).older = slot;
     }
 
+    /// [`Slot::NONE`] lies past the end of `links`, and so stands for the list's own ends.
     #[inline(always)]
     fn link<'a>(&'a mut self, links: &'a mut [Link], slot: Slot) -> &'a mut Link {
         links.get_mut(slot.index()).unwrap_or(&mut self.ends)

@@ -119,7 +119,7 @@ impl Renderer {
         Ok(self)
     }
 
-    /// Draws one system. A whole scene is drawn by [`Player::draw`](crate::Player::draw).
+    /// Draws one system. A whole scene is drawn by [`Instance::draw`](crate::Instance::draw).
     ///
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, if the context is not current, or if the driver

@@ -21,7 +21,7 @@ settings! {
         filter: Filter = Filter::Linear, key("Filter", NONE);
         /// How a particle is combined with what is behind it.
         blend: Blend = Blend::Add, key("Blend mode", NONE).common(6);
-        /// The order in which `alpha` particles are drawn. Under `scene`, that of any.
+        /// The order in which `alpha` particles are drawn. With `scene`, it orders particles of any blend.
         order: Order = Order::Birth, key("Sort order", NONE).when(&[CAN_BE_SORTED]);
         /// Colour and opacity over the life.
         color: Curve<Color> = Curve::constant(Color::WHITE),

@@ -1,7 +1,7 @@
 //! Where a segment meets a collider, and what the particle does there. `shaders/collide.glsl` is the twin.
 //!
 //! No state is kept: a particle is in contact when it lies within a thin skin of the surface, and is not leaving it.
-//! What is `#[inline(always)]` here also runs in the vector loops of [`narrow_phase`](crate::sim::collision::narrow_phase).
+//! What is `#[inline(always)]` here also runs in the vector loops of [`narrow_phase`].
 
 pub(crate) mod broad_phase;
 pub(crate) mod narrow_phase;
@@ -25,7 +25,7 @@ pub(crate) struct SurfacePoint {
     pub skin: f32,
 }
 
-/// A plane's normal must be a unit vector here, as it is in a [`Substep`](crate::sim::substep::Substep).
+/// A plane's normal must be a unit vector here, as it is in a `Substep`.
 impl Collider {
     #[inline(always)]
     pub(crate) fn seen_from(&self, place: Vec3) -> SurfacePoint {

@@ -1,7 +1,7 @@
 //! Vector loops for what most particles near a collider do: bounce once off a plane, or slide or rest on one.
 //!
 //! A block has few such particles, so those of several blocks wait in a queue until they fill whole vectors. The loops
-//! are made of the same steps as [`trace`](crate::sim::collision::trajectory::trace), and give the same bits. Whoever does more than they cover
+//! are made of the same steps as [`trajectory`](super::trajectory), and give the same bits. Whoever does more than they cover
 //! is left for that.
 
 use super::broad_phase::BlockSegments;

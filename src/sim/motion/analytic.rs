@@ -1,4 +1,4 @@
-//! Motion under a constant acceleration and drag, in closed form.
+//! Motion under a constant acceleration and drag, in closed form. `shaders/motion.glsl` is the twin.
 //!
 //! With dv/dt = a − k·v, after a time t: v' = v·e^(−kt) + a·E₁ and p' = p + v·E₁ + a·E₂, where
 //! E₁ = (1 − e^(−kt))/k and E₂ = (t − E₁)/k. That is exact at any step length, and as cheap as Euler's method.

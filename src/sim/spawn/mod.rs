@@ -1,7 +1,7 @@
 //! The third step of an update: births, a block at a time.
 //!
 //! Each newborn is launched at its own instant, and moved through the rest of the sub-step. If it is still alive then,
-//! it is linked into the pool.
+//! it is linked into the pool. `shaders/birth.comp` is the twin.
 
 pub(crate) mod clock;
 pub(crate) mod shape;
