@@ -119,7 +119,13 @@ impl Mask {
     /// The lanes of one group, from the lowest bit.
     #[inline(always)]
     pub fn group(&self, group: usize) -> u64 {
-        self.0[group * GROUP / 64] >> (group * GROUP % 64) & ((1 << GROUP) - 1)
+        self.bits_from(group * GROUP) & ((1 << GROUP) - 1)
+    }
+
+    /// The lanes from `first` to the next multiple of 64, from the lowest bit.
+    #[inline(always)]
+    pub fn bits_from(&self, first: usize) -> u64 {
+        self.0[first % BLOCK / 64] >> (first % 64)
     }
 
     /// Adds the lanes of one group, whose `bits` start at the lowest.

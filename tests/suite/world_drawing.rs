@@ -169,3 +169,20 @@ fn a_list_tells_another_renderer_when_it_needs_floats_and_bloom() {
         assert_eq!(list.post_processing().bloom.is_some(), has_bloom, "{keys}");
     }
 }
+
+#[test]
+fn bounds_fit_the_living_after_births_deaths_and_bounces() {
+    let mut player = player(
+        "emitter = { rate = 9000, life = 1, life_noise = 0.5, speed = 5, spread = 180, position = [0, 1, 0] }
+        forces.gravity = [0, -9, 0]\nlook.size = 0\ncollider = [{ restitution = 0.5 }]",
+    );
+    for _ in 0..40 {
+        player.update(0.043).unwrap();
+        let bounds = player.bounds().unwrap();
+        for axis in 0..3 {
+            let places = || player.particles(0).map(|particle| particle.position[axis]);
+            assert_eq!(bounds.min[axis], places().fold(f32::INFINITY, f32::min));
+            assert_eq!(bounds.max[axis], places().fold(f32::NEG_INFINITY, f32::max));
+        }
+    }
+}

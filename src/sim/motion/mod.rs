@@ -6,6 +6,7 @@ pub(crate) mod analytic;
 pub(crate) mod integrator;
 
 use super::events::EventLog;
+use super::pool::bounds::Extent;
 use super::pool::{BirthAttributes, BlockHeader, Motions, Pool};
 use super::simd::{BLOCK, GROUP, prefetch, vectorised};
 use super::substep::Substep;
@@ -20,11 +21,11 @@ pub(crate) fn integrate(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventL
         pool.note_headings();
     }
     let span = pool.lists.span();
-    let Pool { motions, headers, lives, tints, optional_attributes, .. } = pool;
+    let Pool { motions, headers, lives, tints, optional_attributes, extent, .. } = pool;
     let integrate_share = |first: usize, motions: &mut [Motions], headers: &mut [BlockHeader], log: &mut EventLog| {
         let blocks = Blocks {
-            motions,
-            headers,
+            motions: &mut *motions,
+            headers: &mut *headers,
             lives: &lives[first..],
             tints: tints.get(first..).unwrap_or_default(),
             optional_attributes: optional_attributes.get(first..).unwrap_or_default(),
@@ -36,20 +37,30 @@ pub(crate) fn integrate(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventL
                 || integrate_blocks(blocks, &mut scratch.integrator, substep, log),
             );
         });
+        Extent::of_survivors(motions, headers)
     };
+    // A share is small enough to be measured while it is still in the cache.
     let cost = block_cost(substep);
+    let size = cost.per_share();
     if !cost.times(span).is_worth_sharing() {
-        return integrate_share(0, &mut motions[..span], &mut headers[..span], log);
+        let shares = motions[..span].chunks_mut(size).zip(headers[..span].chunks_mut(size)).enumerate();
+        let extents = shares.map(|(index, (motions, headers))| integrate_share(index * size, motions, headers, log));
+        *extent = extents.fold(Extent::default(), Extent::union);
+        return;
     }
     // Each share has a log of its own. Joined in order, they are the log that one thread would have written.
-    let size = cost.per_share();
     let shares = motions[..span].par_chunks_mut(size).zip(headers[..span].par_chunks_mut(size)).enumerate();
     let logged = |(index, (motions, headers))| {
         let mut log = EventLog::default();
-        integrate_share(index * size, motions, headers, &mut log);
-        log
+        (integrate_share(index * size, motions, headers, &mut log), log)
     };
-    shares.map(logged).collect::<Vec<_>>().iter_mut().for_each(|share| log.append(share));
+    let join = |(extent, mut log): (Extent, EventLog), (other, mut later): (Extent, EventLog)| {
+        log.append(&mut later);
+        (extent.union(other), log)
+    };
+    let (whole, mut joined) = shares.map(logged).reduce(Default::default, join);
+    *extent = whole;
+    log.append(&mut joined);
 }
 
 pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {

@@ -1,8 +1,11 @@
-//! A box that holds all of a system's particles.
+//! A box that holds all of a system's particles. The step measures it, while their places are in the cache.
 
-use super::Pool;
+use super::{BlockHeader, Motions, Pool};
 use crate::particle_system::emitter::EmitterState;
-use crate::sim::simd::vectorised;
+use crate::sim::Vec3;
+use crate::sim::simd::{self, Columns, Mask, padded, simd_level};
+use crate::sim::transform::pose::Affine;
+use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*};
 use std::f32::consts::SQRT_2;
 
 /// A box whose edges lie along the world's axes.
@@ -35,42 +38,79 @@ impl Bounds {
         std::array::from_fn(|axis| self.min[axis].midpoint(self.max[axis]))
     }
 
-    /// None for an empty pool. It reads only places and velocities, and takes every particle to be as large as one can
-    /// be. A size in pixels is left to whoever knows the view.
+    /// None for an empty pool. It takes every particle to be as large as one can be. A size in pixels is left to whoever
+    /// knows the view.
     pub(crate) fn of(pool: &Pool, state: &EmitterState) -> Option<Self> {
         if pool.lists.active() == 0 {
             return None;
         }
         let look = &state.settings().look;
-        let mut bounds = Self { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
-        let mut fastest = 0.0_f32;
-        vectorised(
-            #[inline(always)]
-            || {
-                for (motions, header) in pool.motions.iter().zip(&pool.headers).take(pool.lists.span()) {
-                    let mut in_world;
-                    let motions = if state.is_local() {
-                        in_world = *motions;
-                        state.block_to_world(&mut in_world, header.alive.end());
-                        &in_world
-                    } else {
-                        motions
-                    };
-                    let [x, y, z] = &motions.position;
-                    let [x, y, z] = [header.alive.range(x), header.alive.range(y), header.alive.range(z)];
-                    bounds = bounds.union(Self { min: [x.start, y.start, z.start], max: [x.end, y.end, z.end] });
-                    if look.stretch > 0.0 {
-                        header.alive.for_each(|lane| {
-                            fastest = fastest.max(crate::sim::simd::get(&motions.velocity, lane).norm())
-                        });
-                    }
-                }
-            },
-        );
+        let mut bounds = pool.extent.0;
+        let mut streak = if look.stretch > 0.0 { look.stretch * pool.most_speed() } else { 0.0 };
+        if let Some(to_world) = state.simulation_to_world() {
+            let affine = Affine::from(to_world);
+            let corners = bounds.corners().map(|corner| Self::around(affine.point(corner.into()).into(), 0.0));
+            bounds = corners.into_iter().fold(Extent::default().0, Self::union);
+            streak *= to_world.scaling() as f32;
+        }
         // A square that turns reaches √2 times its size. Perspective can make a streak up to twice as long.
         let size = if look.point_size.is_some() { 0.0 } else { state.largest_size() };
-        let margin = SQRT_2 * size + look.stretch * fastest;
+        let margin = SQRT_2 * size + streak;
         Some(Self { min: bounds.min.map(|x| x - margin), max: bounds.max.map(|x| x + margin) })
+    }
+}
+
+/// The least and the most of some vectors, along each axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent(Bounds);
+
+/// Of no vectors.
+impl Default for Extent {
+    fn default() -> Self {
+        Self(Bounds { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] })
+    }
+}
+
+impl Extent {
+    /// Of the places of those who are alive in some blocks, and are not dying.
+    pub fn of_survivors(motions: &[Motions], headers: &[BlockHeader]) -> Self {
+        let survivors = headers.iter().map(|header| header.alive.without(header.dying));
+        Self::of(motions.iter().map(|motions| &motions.position).zip(survivors))
+    }
+
+    /// Of the chosen lanes of each block.
+    pub fn of<'a>(blocks: impl Iterator<Item = (&'a Columns, Mask)>) -> Self {
+        dispatch!(simd_level(), simd => {
+            let [highest, lowest] = [f32::INFINITY, f32::NEG_INFINITY].map(|end| f32x8::splat(simd, end));
+            let mut least = [highest; 3];
+            let mut most = [lowest; 3];
+            for (columns, chosen) in blocks {
+                for first in (0..padded(chosen.end())).step_by(8) {
+                    let is_chosen = mask32x8::from_bitmask(simd, chosen.bits_from(first));
+                    for axis in 0..3 {
+                        let values = f32x8::from_slice(simd, &columns[axis][first..first + 8]);
+                        least[axis] = least[axis].min(is_chosen.select(values, highest));
+                        most[axis] = most[axis].max(is_chosen.select(values, lowest));
+                    }
+                }
+            }
+            let min = [least[0].reduce_min(), least[1].reduce_min(), least[2].reduce_min()];
+            let max = [most[0].reduce_max(), most[1].reduce_max(), most[2].reduce_max()];
+            Self(Bounds { min, max })
+        })
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0.union(other.0))
+    }
+}
+
+impl Pool {
+    /// No particle is faster than this.
+    fn most_speed(&self) -> f32 {
+        let alive = self.headers[..self.lists.span()].iter().map(|header| header.alive);
+        let Extent(Bounds { min, max }) = Extent::of(self.motions.iter().map(|motions| &motions.velocity).zip(alive));
+        simd::length(Vec3::from(max).sup(&-Vec3::from(min)))
     }
 }
 

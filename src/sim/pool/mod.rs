@@ -9,6 +9,7 @@ use super::events::Identity;
 use super::simd::{self, BLOCK, Column, Columns, GROUP, Mask, prefetch};
 use super::time::{NEVER, Nanos};
 use crate::particle_system::lists::{Lists, Slot};
+use bounds::Extent;
 use bytemuck::{Pod, Zeroable};
 use optional_attributes::{NO_OPTIONAL_ATTRIBUTES, OptionalAttributes};
 use strips::StripEnds;
@@ -80,6 +81,8 @@ pub(crate) struct Pool {
     /// Empty until a particle is born with them.
     pub optional_attributes: Vec<Column<OptionalAttributes>>,
     pub strip_ends: StripEnds,
+    /// Of the living's places, as they are stored.
+    pub extent: Extent,
 }
 
 impl Pool {
@@ -139,6 +142,7 @@ impl Pool {
             },
         );
         self.copy_in(newborn, run);
+        self.extent = self.extent.union(Extent::of(std::iter::once((&newborn.motions.position, newborn.survivors))));
     }
 
     fn copy_in(&mut self, newborn: &Newborns, Run { from, to, length }: Run) {
@@ -211,6 +215,7 @@ impl Pool {
         self.headers[..self.lists.span()].fill(BlockHeader::default());
         self.lists.clear();
         self.strip_ends.clear();
+        self.extent = Extent::default();
     }
 
     /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
