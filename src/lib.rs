@@ -49,6 +49,7 @@ pub use asset::{Mesh, MeshPart, MeshVertex, Texture};
 pub use draw::list::{DrawBatch, DrawList};
 pub use draw::material::{Material, PointSize};
 pub use draw::polygon::{Corner, Polygon};
+pub use draw::ribbon::Joint;
 pub use draw::vertex::Vertex;
 pub use draw::view::{Depth, View};
 pub use effect::{Effect, Handle, Instance, Player, Spawn, World, WorldEvent};

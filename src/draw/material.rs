@@ -43,6 +43,8 @@ pub struct Material {
     pub repeats: [bool; 2],
     /// Of a ribbon, the texture's coordinate that runs across it. That one is interpolated as on a trapezium.
     pub(crate) ribbon_across: Option<usize>,
+    /// The way in the texture that runs along a ribbon, from old to new.
+    pub(crate) ribbon_forward: Forward,
     pub(crate) has_polygons: bool,
     pub(crate) order: Order,
     pub(crate) turns: bool,
@@ -89,6 +91,7 @@ impl Material {
                 is_textured || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
             }),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
+            ribbon_forward: look.ribbon.as_ref().and(look.forward).unwrap_or(Forward::X),
             texture: look.mesh_texture.as_ref().unwrap_or(&look.texture).clone(),
             texture_mode: if is_textured && look.texture_mode == TextureMode::Auto {
                 TextureMode::Color

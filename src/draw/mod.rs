@@ -10,7 +10,7 @@ pub(crate) mod order;
 pub(crate) mod orient;
 pub(crate) mod polygon;
 mod quads;
-mod ribbon;
+pub(crate) mod ribbon;
 mod screen;
 pub(crate) mod vertex;
 pub(crate) mod view;

@@ -6,7 +6,6 @@ use super::view::ViewConstants;
 use super::{quads, ribbon};
 use crate::sim::Vec3;
 use crate::sim::events::Identity;
-use crate::sim::pool::optional_attributes::OptionalAttributes;
 use crate::sim::simd::{self, BLOCK};
 use nalgebra::Rotation3;
 
@@ -63,8 +62,6 @@ pub(super) fn dissolved(look: &crate::Look, share: f32) -> f32 {
 pub(super) struct DrawnParticle {
     pub identity: Identity,
     pub vertex: Vertex,
-    /// As they are stored, and so not in the world if the system is local.
-    pub optional_attributes: OptionalAttributes,
     pub velocity: Vec3,
     pub heading: Vec3,
     /// In radians, without the direction of any streak.
@@ -88,7 +85,6 @@ impl PoolView<'_> {
                 out[lane] = Some(DrawnParticle {
                     identity: pool.lives[block].identity(lane, pool.tints.get(block)),
                     vertex: evaluated.vertex(lane),
-                    optional_attributes: pool.optional_attributes(block)[lane],
                     velocity,
                     heading: if look.keeps_heading() { self.heading(block, lane, velocity) } else { velocity },
                     angle: (evaluated.looks.rotation[lane] % 360.0).to_radians(),
@@ -103,16 +99,16 @@ impl PoolView<'_> {
 
     /// Appends them, oldest first. Particles whose birth number has one of the bits `skipped_ids` are left out.
     pub fn polygons(&self, camera: &ViewConstants, skipped_ids: u32, out: &mut Vec<Polygon>) {
-        let mut particles = self.drawn_particles(camera);
-        if let Some(settings) = &self.state.settings().look.ribbon {
-            let first = out.len();
-            ribbon::append(*self, settings, camera, &particles, out);
-            if skipped_ids != 0 {
-                let all = out.split_off(first);
-                out.extend(all.into_iter().step_by(skipped_ids as usize + 1));
-            }
+        let look = &self.state.settings().look;
+        if look.ribbon.is_some() {
+            let material = crate::Material::of(look, &crate::Light::default());
+            let mut joints = Vec::new();
+            ribbon::Ribbons::default().append(1, &|_| *self, camera, &mut joints);
+            let pieces = joints.array_windows().filter(|[older, _]| !older.ends_strip());
+            out.extend(pieces.step_by(skipped_ids as usize + 1).map(|piece| ribbon::polygon(piece, &material, camera)));
             return;
         }
+        let mut particles = self.drawn_particles(camera);
         particles.retain(|particle| particle.identity.id as u32 & skipped_ids == 0);
         quads::append(self.state, camera, &particles, out);
     }

@@ -1,6 +1,6 @@
 //! A smooth curve through a strip's joints. Those on a circle give that circle, and a lone sharp bend stays a corner.
 
-use super::spine::Joint;
+use super::spine::Knot;
 use crate::sim::Vec3;
 
 /// A curve is cut into pieces that each turn by at most this many radians.
@@ -10,7 +10,7 @@ const MOST_PIECES: f32 = 16.0;
 const LEAST_CORNER: f32 = 0.6;
 const CORNER_CONTRAST: f32 = 3.0;
 
-pub(super) fn through(joints: &[Joint], has_axis: bool) -> Vec<Joint> {
+pub(super) fn through(joints: &[Knot], has_axis: bool) -> Vec<Knot> {
     let chords: Vec<Vec3> = joints.array_windows().map(|[from, to]| to.position - from.position).collect();
     let bends: Vec<f32> = chords.array_windows().map(|[before, after]| before.angle(after)).collect();
     let tangent = |joint: usize| {

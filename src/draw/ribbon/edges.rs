@@ -1,8 +1,7 @@
 //! The two edges of a strip. At a bend the outer one is round, and the inner one is cut short where it would cross
 //! itself, so the strip keeps its width and covers no pixel twice.
 
-use super::spine::Joint;
-use crate::draw::quads::Plane;
+use super::spine::Knot;
 use crate::draw::view::ViewConstants;
 use crate::sim::Vec3;
 use nalgebra::{Rotation2, Vector2};
@@ -17,12 +16,31 @@ const FARTHEST_CROSSING: f32 = 8.0;
 const NEAREST_SHARE: f32 = 1e-3;
 
 /// A line across the strip.
+#[derive(Clone)]
 pub(super) struct Rib {
-    pub joint: Joint,
+    pub joint: Knot,
     /// From the joint to where the upper edge would be, were it not cut short.
     pub across: Vec3,
     /// The lower and the upper. The upper is on the left of the way from old to new.
     pub edges: [Vec3; 2],
+}
+
+/// Unit vectors at right angles.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    pub right: Vec3,
+    pub up: Vec3,
+}
+
+impl Plane {
+    fn of_screen(camera: &ViewConstants) -> Self {
+        Self { right: camera.billboard.column(0).into(), up: camera.billboard.column(1).into() }
+    }
+
+    pub fn with_normal(normal: Vec3) -> Self {
+        let right = Vec3::y().cross(&normal.normalize()).try_normalize(1e-6).unwrap_or(Vec3::x());
+        Self { right, up: normal.normalize().cross(&right) }
+    }
 }
 
 /// What a strip's width lies in.
@@ -37,7 +55,7 @@ pub(super) enum RibbonSurface<'a> {
 /// A joint, as it lies on a plane or on the screen.
 #[derive(Clone, Copy)]
 struct FlatJoint<'a> {
-    joint: &'a Joint,
+    joint: &'a Knot,
     place: Vec2,
     radius: f32,
     /// World units for each of the plane's.
@@ -54,7 +72,7 @@ struct FlatRib<'a> {
 
 impl RibbonSurface<'_> {
     /// Visits each part of the strip that is in front of the eye. `ribs` is room to work in.
-    pub fn for_each_edges(self, joints: &[Joint], ribs: &mut Vec<Rib>, mut visit: impl FnMut(&[Rib])) {
+    pub fn for_each_edges(self, joints: &[Knot], ribs: &mut Vec<Rib>, mut visit: impl FnMut(&[Rib])) {
         let mut finish = |found: &mut dyn Iterator<Item = Rib>| {
             ribs.clear();
             ribs.extend(found);
@@ -82,15 +100,15 @@ impl RibbonSurface<'_> {
     }
 }
 
-fn for_each_part_in_front(joints: &[Joint], camera: &ViewConstants, mut visit: impl FnMut(&[Joint])) {
-    let depth = |joint: &Joint| camera.clip_w(joint.position);
+fn for_each_part_in_front(joints: &[Knot], camera: &ViewConstants, mut visit: impl FnMut(&[Knot])) {
+    let depth = |joint: &Knot| camera.clip_w(joint.position);
     if joints.iter().all(|joint| depth(joint) > 0.0) {
         return visit(joints);
     }
-    let cut = |front: &Joint, behind: &Joint| {
+    let cut = |front: &Knot, behind: &Knot| {
         front.towards(behind, (1.0 - NEAREST_SHARE) * depth(front) / (depth(front) - depth(behind)))
     };
-    let mut part: Vec<Joint> = joints.first().copied().filter(|first| depth(first) > 0.0).into_iter().collect();
+    let mut part: Vec<Knot> = joints.first().copied().filter(|first| depth(first) > 0.0).into_iter().collect();
     for [from, to] in joints.array_windows() {
         match [from, to].map(|joint| depth(joint) > 0.0) {
             [true, true] => part.push(*to),
@@ -106,7 +124,7 @@ fn for_each_part_in_front(joints: &[Joint], camera: &ViewConstants, mut visit: i
 }
 
 /// `flatten` gives a place on the `plane`, and the world units for each of its own there.
-fn edges(joints: &[Joint], plane: Plane, flatten: impl Fn(Vec3) -> (Vec2, f32)) -> impl Iterator<Item = Rib> {
+fn edges(joints: &[Knot], plane: Plane, flatten: impl Fn(Vec3) -> (Vec2, f32)) -> impl Iterator<Item = Rib> {
     let mut flat: Vec<FlatJoint<'_>> = Vec::with_capacity(joints.len());
     for joint in joints {
         let (place, scale) = flatten(joint.position);

@@ -1,15 +1,17 @@
 //! The line along the middle of a strip: its particles, a head at the emitter, a tail, and joints between them.
 
 use super::curve;
-use super::edges::RibbonSurface;
-use crate::draw::evaluate::PoolView;
+use super::edges::{Plane, RibbonSurface};
+use crate::draw::evaluate::{EvaluatedBlock, PoolView};
 use crate::draw::material::PointSize;
-use crate::draw::polygon::{DrawnParticle, dissolved};
-use crate::draw::quads::Plane;
+use crate::draw::vertex::unpack_color;
 use crate::draw::view::ViewConstants;
 use crate::sim::Vec3;
+use crate::sim::events::Identity;
+use crate::sim::pool::optional_attributes::OptionalAttributes;
 use crate::sim::pool::strips::{Head, Tail};
 use crate::sim::random::Draw;
+use crate::sim::simd::{self, BLOCK};
 use crate::sim::time::{Nanos, seconds_f32};
 use crate::{Facing, Particle, Ribbon};
 use nalgebra::{Point3, Similarity3, Vector4};
@@ -18,7 +20,7 @@ use nalgebra::{Point3, Similarity3, Vector4};
 pub(super) const FARTHEST_JITTER: f32 = 4.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Joint {
+pub(super) struct Knot {
     pub position: Vec3,
     /// Of length 1.
     pub axis: Vec3,
@@ -31,7 +33,7 @@ pub(super) struct Joint {
     pub along: f32,
 }
 
-impl Joint {
+impl Knot {
     pub fn towards(&self, other: &Self, share: f32) -> Self {
         let between = |from: f32, to: f32| from + (to - from) * share;
         let angle = self.axis.dot(&other.axis).clamp(-1.0, 1.0).acos();
@@ -46,6 +48,19 @@ impl Joint {
             along: between(self.along, other.along),
         }
     }
+}
+
+#[derive(Clone, Copy)]
+struct StripParticle {
+    identity: Identity,
+    optional_attributes: OptionalAttributes,
+    velocity: Vec3,
+    knot: Knot,
+}
+
+/// At this `share` of the life.
+fn dissolved(look: &crate::Look, share: f32) -> f32 {
+    look.dissolve.as_ref().map_or(0.0, |dissolve| dissolve.amount.at(share))
 }
 
 pub(super) struct Spines<'a> {
@@ -73,18 +88,19 @@ impl<'a> Spines<'a> {
         }
     }
 
-    /// Visits the spine of each strip, from old to new. `particles` are oldest first.
-    pub fn for_each(&self, particles: &[DrawnParticle], mut visit: impl FnMut(&mut [Joint], RibbonSurface<'_>)) {
-        let mut order: Vec<&DrawnParticle> = particles.iter().collect();
+    /// Visits the spine of each strip, from old to new.
+    pub fn for_each(&self, mut visit: impl FnMut(&mut [Knot], RibbonSurface<'_>)) {
+        let particles = self.particles();
+        let mut order: Vec<&StripParticle> = particles.iter().collect();
         order.sort_by_key(|particle| particle.optional_attributes.strip);
-        let are_joined = |older: &&DrawnParticle, newer: &&DrawnParticle| {
+        let are_joined = |older: &&StripParticle, newer: &&StripParticle| {
             older.optional_attributes.strip == newer.optional_attributes.strip
                 && (!self.ribbon.per_release || older.identity.birth() == newer.identity.birth())
         };
         let mut joints = Vec::new();
         for strip in order.chunk_by(are_joined) {
             joints.clear();
-            joints.extend(strip.iter().map(|particle| self.joint(particle)));
+            joints.extend(strip.iter().map(|particle| particle.knot));
             if self.ribbon.jitter > 0.0 {
                 self.jitter(strip, &mut joints);
             }
@@ -99,18 +115,18 @@ impl<'a> Spines<'a> {
         }
     }
 
-    fn smooth(&self, joints: &mut Vec<Joint>) {
+    fn smooth(&self, joints: &mut Vec<Knot>) {
         if self.ribbon.smooth && self.ribbon.jitter == 0.0 && joints.len() >= 2 {
             *joints = curve::through(joints, matches!(self.surface, RibbonSurface::Swept));
         }
     }
 
     /// Its ends meet in the middle of a straight piece, so that they leave no gap.
-    fn close(&self, joints: &mut Vec<Joint>) {
+    fn close(&self, joints: &mut Vec<Knot>) {
         const OVERLAP: usize = 2;
         let count = joints.len();
         let around = (0..=count + 2 * OVERLAP)
-            .map(|index| Joint { along: index as f32, ..joints[(index + count - OVERLAP) % count] });
+            .map(|index| Knot { along: index as f32, ..joints[(index + count - OVERLAP) % count] });
         *joints = around.collect();
         self.smooth(joints);
         joints.retain(|joint| (OVERLAP as f32..(OVERLAP + count) as f32).contains(&joint.along));
@@ -120,7 +136,7 @@ impl<'a> Spines<'a> {
     }
 
     /// Lengthens it to its emitter, and back to where a particle would die now.
-    fn add_ends(&self, strip: &[&DrawnParticle], joints: &mut Vec<Joint>) {
+    fn add_ends(&self, strip: &[&StripParticle], joints: &mut Vec<Knot>) {
         let [oldest, newest] = [strip[0], strip[strip.len() - 1]];
         let ends = self.pool.pool.strip_ends.get(oldest.optional_attributes.strip).filter(|_| !self.ribbon.per_release);
         let first = joints[0];
@@ -139,7 +155,7 @@ impl<'a> Spines<'a> {
         );
         for joint in joints.iter_mut().take_while(|joint| joint.along < first.along) {
             let look = tail.towards(&first, ((joint.along - death) / (first.along - death)).max(0.0));
-            *joint = Joint { position: joint.position, axis: joint.axis, ..look };
+            *joint = Knot { position: joint.position, axis: joint.axis, ..look };
         }
     }
 
@@ -155,46 +171,61 @@ impl<'a> Spines<'a> {
         (self.to_world * stored).try_normalize(0.0).unwrap_or(Vec3::y())
     }
 
-    fn joint(&self, particle: &DrawnParticle) -> Joint {
-        Joint {
-            position: particle.vertex.position.into(),
-            axis: self.axis(particle.optional_attributes.direction.into()),
-            size: self.half_width(particle.vertex.position.into(), particle.vertex.size),
-            color: Vec3::from(particle.vertex.rgb()).push(particle.vertex.opacity),
-            frame: particle.frame,
-            dissolved: particle.dissolved,
-            along: seconds_f32(particle.identity.birth() - self.pool.state.now()),
+    /// Oldest first.
+    fn particles(&self) -> Vec<StripParticle> {
+        let PoolView { state, pool } = self.pool;
+        let mut by_slot = vec![None; pool.lists.span() * BLOCK];
+        let mut evaluated = EvaluatedBlock::new();
+        for (block, out) in by_slot.chunks_mut(BLOCK).enumerate() {
+            self.pool.evaluate(block, self.camera, &mut evaluated).for_each(|lane| {
+                let EvaluatedBlock { motions, looks, color, .. } = &evaluated;
+                let identity = pool.lives[block].identity(lane, pool.tints.get(block));
+                let optional_attributes = pool.optional_attributes(block)[lane];
+                let position = simd::get(&motions.position, lane);
+                let knot = Knot {
+                    position,
+                    axis: self.axis(optional_attributes.direction.into()),
+                    size: self.half_width(position, looks.size[lane]),
+                    color: Vec3::from(unpack_color(color[lane])).push(looks.color[3][lane]),
+                    frame: looks.frame[lane],
+                    dissolved: dissolved(&state.settings().look, looks.share[lane]),
+                    along: seconds_f32(identity.birth() - state.now()),
+                };
+                let velocity = simd::get(&motions.velocity, lane);
+                out[lane] = Some(StripParticle { identity, optional_attributes, velocity, knot });
+            });
         }
+        pool.lists.walk().filter_map(|slot| by_slot[slot.index()]).collect()
     }
 
     /// It looks as `model` does at that `age`, or at its death.
-    fn extra_joint(&self, model: &DrawnParticle, age: Nanos, position: Vec3, stored_axis: Vec3) -> Joint {
+    fn extra_joint(&self, model: &StripParticle, age: Nanos, position: Vec3, stored_axis: Vec3) -> Knot {
         let state = self.pool.state;
         let identity = model.identity;
         let Particle { size, color, .. } =
             Particle::new(state, identity, identity.death.min(identity.birth() + age), position, position);
-        Joint {
+        Knot {
             position,
             axis: self.axis(stored_axis),
             size: self.half_width(position, size),
             color: <[f32; 4]>::from(color).into(),
-            frame: model.frame,
+            frame: model.knot.frame,
             dissolved: dissolved(&state.settings().look, seconds_f32(age) / identity.life.max(1e-9)),
             along: -seconds_f32(age),
         }
     }
 
     /// Once its emitter has left it, it drifts on as the `newest` particle does.
-    fn head(&self, newest: &DrawnParticle, head: &Head) -> Option<Joint> {
+    fn head(&self, newest: &StripParticle, head: &Head) -> Option<Knot> {
         let age = self.pool.state.now() - head.at;
         let position = self.in_world(head.position) + newest.velocity * seconds_f32(age);
         (head.at > newest.identity.birth()).then(|| self.extra_joint(newest, age, position, head.axis))
     }
 
     /// The start of a strip has come as far from its place as the `oldest` particle has.
-    fn tail(&self, oldest: &DrawnParticle, tail: &Tail) -> Option<Joint> {
+    fn tail(&self, oldest: &StripParticle, tail: &Tail) -> Option<Knot> {
         let now = self.pool.state.now();
-        let drift = Vec3::from(oldest.vertex.position) - self.in_world(oldest.optional_attributes.origin.into());
+        let drift = oldest.knot.position - self.in_world(oldest.optional_attributes.origin.into());
         let (birth, position, axis) = match tail {
             Tail::Start(start) => (start.at, self.in_world(start.position) + drift, start.axis),
             Tail::Dead(dead) => (dead.birth, self.in_world(dead.position(now)), dead.axis),
@@ -204,16 +235,16 @@ impl<'a> Spines<'a> {
 
     /// A random walk across the strip, which is drawn back to end where it began. It keeps to the strip's own surface,
     /// since steps out of that would be seen as knots.
-    fn jitter(&self, strip: &[&DrawnParticle], joints: &mut Vec<Joint>) {
+    fn jitter(&self, strip: &[&StripParticle], joints: &mut Vec<Knot>) {
         let [first, .., last] = joints[..] else { return };
         let way = last.position - first.position;
-        let across = |joint: &Joint| match self.surface {
+        let across = |joint: &Knot| match self.surface {
             RibbonSurface::Screen(camera) => camera.to_eye(joint.position).cross(&way),
             RibbonSurface::Flat(plane) => plane.right.cross(&plane.up).cross(&way),
             RibbonSurface::Swept => joint.axis,
         };
         let steps = (strip.len() - 1) as f32;
-        let step = |particle: &&DrawnParticle| self.pool.state.salt.rng(particle.identity.id).signed(Draw::Jitter, 0);
+        let step = |particle: &&StripParticle| self.pool.state.salt.rng(particle.identity.id).signed(Draw::Jitter, 0);
         let drift = strip[1..].iter().map(step).sum::<f32>() / steps;
         // Each step has a variance of a third, and the middle has a quarter of their sum.
         let jitter = self.ribbon.jitter * self.pool.state.scale();
@@ -228,7 +259,7 @@ impl<'a> Spines<'a> {
                 last_kept = joint.position;
                 let aside = across(joint).try_normalize(0.0).unwrap_or_default();
                 let reach = FARTHEST_JITTER * jitter;
-                kept.push(Joint { position: joint.position + aside * offset.clamp(-reach, reach), ..*joint });
+                kept.push(Knot { position: joint.position + aside * offset.clamp(-reach, reach), ..*joint });
             }
         }
         kept.push(last);
