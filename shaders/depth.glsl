@@ -1,4 +1,4 @@
-// The solids' depths, as src/render/depth.rs copies them.
+// The solids' depths, as src/render/target/depth.rs copies them.
 
 uniform sampler2D u_depth;
 uniform ivec2 u_depth_corner;

@@ -1,4 +1,4 @@
-// One level of the bloom, enlarged. src/render/bloom.rs draws it.
+// One level of the bloom, enlarged. src/render/target/bloom.rs draws it.
 
 uniform sampler2D u_halo;
 uniform vec2 u_halo_scale;  // from the larger picture's pixels to texture coordinates

@@ -1,10 +1,10 @@
 //! What a renderer keeps from one pass to the next.
 
-use super::bloom::BloomPyramid;
-use super::depth::DepthCopy;
 use super::gpu_pool::VertexLists;
 use super::mesh::Meshes;
 use super::splat::Splats;
+use super::target::bloom::BloomPyramid;
+use super::target::depth::DepthCopy;
 use super::textures::Textures;
 use crate::draw::order::Sorter;
 use crate::draw::vertex::Vertex;

@@ -1,9 +1,9 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
 use super::DrawReport;
-use super::bloom::Halo;
 use super::layout::VertexLayout;
 use super::splat::Stamps;
+use super::target::bloom::Halo;
 use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;

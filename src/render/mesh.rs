@@ -1,10 +1,10 @@
 //! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
 
 use super::canvas::{Canvas, RenderTarget, VertexRange};
-use super::depth::DepthUniforms;
 use super::layout::VertexLayout;
 use super::lighting::Lighting;
 use super::mipmap;
+use super::target::depth::DepthUniforms;
 use crate::asset::{MeshData, MeshVertex};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};

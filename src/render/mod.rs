@@ -3,10 +3,8 @@
 //! A [`pass::Pass`] is one drawing. It is given materials with their particles, [`submit`] sorts those by [`route`],
 //! and a path draws them: [`sprite`], [`quad`], [`splat`], [`polygon`], [`mesh`] or [`fixed`].
 
-mod bloom;
 mod cache;
 mod canvas;
-mod depth;
 mod fixed;
 mod gpu_pool;
 mod layout;
@@ -24,6 +22,7 @@ mod splat;
 mod sprite;
 mod style;
 mod submit;
+mod target;
 mod textures;
 mod trim;
 

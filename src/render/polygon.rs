@@ -1,11 +1,11 @@
 //! Draws quads whose corners the CPU has placed. A point cannot show them, so they are the same in every mode.
 
 use super::cache::Cache;
-use super::depth::DepthUniforms;
 use super::fixed::Fixed;
 use super::lighting::Lighting;
 use super::route::Route;
 use super::submit::Submitter;
+use super::target::depth::DepthUniforms;
 use super::{Fallback, Mode};
 use crate::draw::evaluate::PoolView;
 use crate::draw::polygon::narrowest;

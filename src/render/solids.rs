@@ -2,11 +2,11 @@
 //! and are drawn in their system's place.
 
 use super::canvas::{Canvas, Finish, Layer, RenderTarget};
-use super::depth::DepthUniforms;
 use super::fixed::Fixed;
 use super::lighting::Lighting;
 use super::mesh::{self, MeshDraw, SolidLayer};
 use super::submit::{CHUNK, Submitter, write};
+use super::target::depth::DepthUniforms;
 use crate::gl::{ContextOwner, Multisampled, Rect, TextureFormat};
 use crate::sim::Vec3;
 use crate::{Bounds, Depth, Material, Result, Vertex};

@@ -1,20 +1,20 @@
 //! A copy of the target's depth buffer, for shaders to read. `shaders/depth.glsl` does that.
 
-use super::canvas::Canvas;
 use crate::Result;
 use crate::gl::{GlTexture, Program, TextureFormat};
+use crate::render::canvas::Canvas;
 
 const UNIT: u32 = 3;
 
 #[derive(Default)]
-pub(super) struct DepthCopy {
+pub(in crate::render) struct DepthCopy {
     image: Option<GlTexture>,
     /// Whether no solid has been drawn since it was made.
     pub is_fresh: bool,
 }
 
 /// What a shader needs in order to turn the copy into distances.
-pub(super) struct DepthUniforms {
+pub(in crate::render) struct DepthUniforms {
     /// Where the copy's first pixel is, in the target that is drawn to.
     pub corner: [i32; 2],
     to_view_z: [f32; 4],

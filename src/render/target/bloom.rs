@@ -1,9 +1,9 @@
 //! Bloom: the bright part of a picture, blurred by four Gaussians. Each is worked out in a picture that is just fine
 //! enough for it, so the halo and its cost hardly depend on the resolution.
 
-use super::canvas::Canvas;
 use crate::Result;
 use crate::gl::{Blending, Framebuffer, GlTexture, Program, ShaderVariant, TextureFormat};
+use crate::render::canvas::Canvas;
 use crate::settings::Bloom;
 
 const SHRINK: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "shrink.frag"]);
@@ -20,7 +20,7 @@ const RESAMPLING_VARIANCE: f32 = 0.2;
 const MOST_SHRINKAGE: u32 = 32;
 
 #[derive(Default)]
-pub(super) struct BloomPyramid {
+pub(in crate::render) struct BloomPyramid {
     levels: Vec<Level>,
 }
 
@@ -33,7 +33,7 @@ struct Level {
 }
 
 /// A small picture to add to a larger one. `shaders/halo.glsl` reads it.
-pub(super) struct Halo<'a> {
+pub(in crate::render) struct Halo<'a> {
     level: &'a Level,
     gain: f32,
 }

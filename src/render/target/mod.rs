@@ -1,0 +1,4 @@
+//! The target that a pass draws into.
+
+pub(super) mod bloom;
+pub(super) mod depth;
