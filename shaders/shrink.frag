@@ -1,13 +1,15 @@
 // The mean of the light above a threshold, in each square of a larger picture.
 
 uniform sampler2D u_picture;
+uniform ivec4 u_bounds;     // of its light: left, bottom, right, top
 uniform int u_shrinkage;
 uniform float u_threshold;
 
 out vec4 color;
 
 void main() {
-    ivec2 first = ivec2(gl_FragCoord.xy) * u_shrinkage, end = min(first + u_shrinkage, textureSize(u_picture, 0));
+    ivec2 first = ivec2(gl_FragCoord.xy) * u_shrinkage, end = min(first + u_shrinkage, u_bounds.zw);
+    first = max(first, u_bounds.xy);
     vec3 sum = vec3(0.0);
     for (int y = first.y; y < end.y; y++) {
         for (int x = first.x; x < end.x; x++) {

@@ -14,7 +14,8 @@ uniform float u_flip;           // -1 if up in the world is down in the picture
 uniform float u_y_sign;         // -1 if the host's clip origin is the upper left
 uniform float u_lowest_z;       // where the host's clip volume begins: -1 or 0
 #ifdef DEPTH
-layout(binding = 1) uniform sampler2D u_depth;
+uniform sampler2D u_depth;
+uniform ivec2 u_depth_corner;   // where its first pixel is in the picture
 uniform vec2 u_depth_map;       // from clip z / w to the depth buffer's scale
 uniform float u_nearer;         // 1 if less is nearer, else -1
 #endif
@@ -83,7 +84,7 @@ void splat(vec4 clip, float width, vec4 color, vec3 detail) {
 #endif
 #ifdef DEPTH
         float depth = clip.z / clip.w * u_depth_map.x + u_depth_map.y;
-        is_seen = is_seen && (depth - texelFetch(u_depth, pixel, 0).r) * u_nearer <= 0.0;
+        is_seen = is_seen && (depth - texelFetch(u_depth, pixel - u_depth_corner, 0).r) * u_nearer <= 0.0;
 #endif
         if (is_seen) add(uint(pixel.y * stride + pixel.x), color * textureLod(u_texture, TEXEL(uv, detail.y), level));
         pixel = pixel.x + 1 < end.x ? pixel + ivec2(1, 0) : ivec2(first.x, pixel.y + 1);

@@ -23,7 +23,8 @@ impl Instance {
     }
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
-        let mut pass = Pass::begin(renderer, view, destination, TargetNeeds::of_scene(self.scene()))?;
+        let mut pass = Pass::begin(renderer, view, destination)?;
+        pass.begin_layer(&TargetNeeds::of_scene(self.scene()), destination.viewport)?;
         let light = &self.scene().light;
         let shown = || self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
         let objects: Vec<_> =
@@ -56,7 +57,8 @@ impl Instance {
                 _ => pass.draw(&material, Particles::Pool(self.fetch(index).as_ref().unwrap_or(system).view()))?,
             }
         }
-        pass.end()
+        pass.end_layer()?;
+        Ok(pass.end())
     }
 
     fn draw_in_one_order<'a>(

@@ -11,7 +11,8 @@ const POINT_SMOOTH: u32 = 0x0b10;
 const POLYGON_STIPPLE: u32 = 0x0b42;
 
 /// Switched off while gnist draws, unless a path switches one on.
-const CAPABILITIES: [u32; 17] = [
+const CAPABILITIES: [u32; 18] = [
+    glow::MULTISAMPLE,
     glow::PRIMITIVE_RESTART,
     glow::DEPTH_TEST,
     glow::SCISSOR_TEST,

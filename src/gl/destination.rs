@@ -1,6 +1,6 @@
 //! Where a draw goes, and by which conventions: asked of a host's context, and known without asking for our own.
 
-use super::{Gl, Rect};
+use super::{FramebufferLayout, Gl, Rect, TextureFormat};
 use crate::Result;
 use glow::HasContext;
 
@@ -10,10 +10,10 @@ pub(crate) struct Destination {
     pub framebuffer: Option<glow::Framebuffer>,
     pub viewport: Rect,
     pub scissor: Option<Rect>,
-    pub has_depth: bool,
+    /// [`Bytes`](TextureFormat::Bytes) stands for all whose values stop at 1, and are blended as they are stored.
+    pub color: TextureFormat,
+    pub depth: Option<TextureFormat>,
     pub is_multisampled: bool,
-    /// Whether its colours are floats, which can be brighter than 1.
-    pub is_hdr: bool,
     pub conventions: Conventions,
 }
 
@@ -62,26 +62,72 @@ impl Destination {
     pub fn query(gl: &Gl) -> Result<Self> {
         gl.require_current("the renderer")?;
         let framebuffer = gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
-        let attachment = if framebuffer.is_some() { glow::DEPTH_ATTACHMENT } else { glow::DEPTH };
-        let kind = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE;
-        let ask = |attachment: u32, name: u32| unsafe {
-            gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, name) as u32
-        };
-        let color = match gl.integer(glow::DRAW_BUFFER0) as u32 {
-            glow::BACK => glow::BACK_LEFT,
-            glow::FRONT | glow::LEFT | glow::FRONT_AND_BACK => glow::FRONT_LEFT,
-            glow::RIGHT => glow::FRONT_RIGHT,
-            other => other,
-        };
-        let has_color = color != glow::NONE && ask(color, kind) != glow::NONE;
         Ok(Self {
             framebuffer,
-            is_hdr: has_color && ask(color, glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == glow::FLOAT,
             viewport: gl.rect(glow::VIEWPORT),
             scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) }.then(|| gl.rect(glow::SCISSOR_BOX)),
-            has_depth: ask(attachment, kind) != glow::NONE,
+            color: color_format(gl).unwrap_or(TextureFormat::Bytes),
+            depth: depth_format(gl, framebuffer.is_none()),
             is_multisampled: gl.integer(glow::SAMPLE_BUFFERS) > 0,
             conventions: Conventions::query(gl),
         })
     }
+
+    /// The part of the viewport that may be drawn in.
+    pub fn window(&self) -> Rect {
+        self.viewport.within(self.scissor.unwrap_or(self.viewport))
+    }
+
+    /// Of a copy that has the viewport's pixels at the same places, as one of a multisampled destination must.
+    pub fn layout_of_copy(&self, format: TextureFormat) -> FramebufferLayout {
+        let [_, _, right, top] = self.viewport.edges();
+        FramebufferLayout { size: [right, top].map(|side| side.max(1) as u32), format, depth: None }
+    }
+}
+
+/// What answers questions about an attachment of the bound framebuffer, if it has that.
+fn attached(gl: &Gl, attachment: u32) -> Option<impl Fn(u32) -> u32> {
+    let ask = move |name: u32| unsafe {
+        gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, name) as u32
+    };
+    (attachment != glow::NONE && ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != glow::NONE).then_some(ask)
+}
+
+/// None unless it holds floats, or is encoded by the driver.
+fn color_format(gl: &Gl) -> Option<TextureFormat> {
+    let attachment = match gl.integer(glow::DRAW_BUFFER0) as u32 {
+        glow::BACK => glow::BACK_LEFT,
+        glow::FRONT | glow::LEFT | glow::FRONT_AND_BACK => glow::FRONT_LEFT,
+        glow::RIGHT => glow::FRONT_RIGHT,
+        other => other,
+    };
+    let ask = attached(gl, attachment)?;
+    if ask(glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) != glow::FLOAT {
+        let is_encoded = !gl.driver.has_srgb_switch && ask(glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB;
+        return is_encoded.then_some(TextureFormat::Srgb);
+    }
+    Some(match [glow::FRAMEBUFFER_ATTACHMENT_RED_SIZE, glow::FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE].map(ask) {
+        [11, _] => TextureFormat::PackedFloats,
+        [16, 0] => TextureFormat::RgbHalves,
+        [16, _] => TextureFormat::Halves,
+        [_, 0] => TextureFormat::RgbFloats,
+        _ => TextureFormat::Floats,
+    })
+}
+
+fn depth_format(gl: &Gl, is_window: bool) -> Option<TextureFormat> {
+    // A window's stencil is packed with its depth, though it is asked about under a name of its own.
+    let [depth, stencil] = if is_window { [glow::DEPTH, glow::STENCIL] } else { [glow::DEPTH_ATTACHMENT; 2] };
+    let ask = attached(gl, depth)?;
+    let has_stencil = attached(gl, stencil).is_some_and(|ask| ask(glow::FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0);
+    let is_float = ask(glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == glow::FLOAT;
+    Some(match ask(glow::FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE) {
+        0 => return None,
+        _ if is_float && has_stencil => TextureFormat::DepthFloatStencil,
+        _ if is_float => TextureFormat::DepthFloat,
+        16 => TextureFormat::Depth16,
+        32 => TextureFormat::Depth32,
+        _ if has_stencil => TextureFormat::Depth24Stencil,
+        _ => TextureFormat::Depth24,
+    })
 }

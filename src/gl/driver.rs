@@ -47,6 +47,8 @@ pub(crate) struct Driver {
     /// Whether it has OpenGL 4.3.
     pub has_compute: bool,
     pub has_clip_control: bool,
+    /// Whether an sRGB target can be drawn to as if it held plain bytes.
+    pub has_srgb_switch: bool,
     /// Whether each draw buffer has a blend function of its own, as it has from OpenGL 4.0.
     pub has_indexed_blending: bool,
     pub most_draw_buffers: u32,
@@ -95,6 +97,7 @@ impl Gl {
             is_compatibility,
             has_compute,
             has_clip_control: has_clip_control(&context),
+            has_srgb_switch: !version.is_embedded,
             has_indexed_blending: version.major >= 4,
             most_draw_buffers: number(glow::MAX_DRAW_BUFFERS),
             largest_point: points[1],

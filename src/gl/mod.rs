@@ -9,8 +9,8 @@ mod caller;
 mod destination;
 mod draw;
 mod driver;
+mod framebuffer;
 pub(crate) mod legacy;
-mod multisample;
 #[cfg(feature = "app")]
 mod owned;
 mod program;
@@ -27,12 +27,12 @@ pub(crate) use caller::CallerState;
 pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Primitive, VertexArray, VertexFormat, Vertices};
 pub(crate) use driver::{ContextOwner, Driver, Gl};
-pub(crate) use multisample::Multisampled;
+pub(crate) use framebuffer::{Framebuffer, FramebufferLayout, Multisampled};
 pub(crate) use program::{Program, Programs, ShaderVariant};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};
 pub(crate) use stream::{Stream, StreamRange};
-pub(crate) use texture::{Framebuffer, GlTexture, TextureFormat};
+pub(crate) use texture::{GlTexture, TextureFormat};
 pub(crate) use triangle::FullScreenTriangle;
 #[cfg(feature = "app")]
 pub(crate) use {driver::has_clip_control, timer::GpuTimer};

@@ -36,9 +36,9 @@ impl Destination {
             framebuffer: Some(framebuffer.name),
             viewport: framebuffer.area(),
             scissor: None,
-            has_depth: true,
+            color: framebuffer.layout.format,
+            depth: framebuffer.layout.depth,
             is_multisampled: false,
-            is_hdr: false,
             conventions: Conventions::DEFAULT,
         }
     }

@@ -27,6 +27,16 @@ impl Rect {
         self.width <= 0 || self.height <= 0
     }
 
+    /// Left, bottom, right and top.
+    pub fn edges(self) -> [i32; 4] {
+        [self.x, self.y, self.x + self.width, self.y + self.height]
+    }
+
+    /// The same part of the viewport `to` as this is of the viewport `from`, which is as large.
+    pub fn moved(self, from: Self, to: Self) -> Self {
+        Self { x: self.x - from.x + to.x, y: self.y - from.y + to.y, ..self }
+    }
+
     pub fn grown(self, margin: i32) -> Self {
         Self {
             x: self.x - margin,
@@ -34,6 +44,13 @@ impl Rect {
             width: self.width + 2 * margin,
             height: self.height + 2 * margin,
         }
+    }
+
+    /// The least that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        let [x, y] = [self.x.min(other.x), self.y.min(other.y)];
+        let [right, top] = [2, 3].map(|edge| self.edges()[edge].max(other.edges()[edge]));
+        Self { x, y, width: right - x, height: top - y }
     }
 
     pub fn within(self, other: Self) -> Self {

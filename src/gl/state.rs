@@ -108,6 +108,11 @@ impl Gl {
         }
     }
 
+    /// Whether a primitive covers only some of a pixel's samples at its edge, or else all or none.
+    pub fn set_multisampling(&self, on: bool) {
+        self.switch(glow::MULTISAMPLE, on);
+    }
+
     pub(super) fn switch(&self, capability: u32, on: bool) {
         if on { unsafe { self.enable(capability) } } else { unsafe { self.disable(capability) } }
     }

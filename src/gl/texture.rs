@@ -1,36 +1,70 @@
-//! Textures and framebuffers.
+//! Textures, and the formats of their pixels.
 
-use super::{CallerState, Gl, Rect};
+use super::{CallerState, Gl};
 use crate::{Error, Result};
-use glow::{HasContext, PixelPackData, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
-use image::{ImageBuffer, Pixel, RgbaImage};
+use glow::{HasContext, PixelUnpackData, TEXTURE_2D, TEXTURE_2D_ARRAY};
+use image::RgbaImage;
 
-/// What a texture without mipmaps holds.
+/// What a texture without mipmaps holds. Most are here to match a host's framebuffer, as a blit from that must.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
 pub(crate) enum TextureFormat {
-    Bytes,
-    Shorts,
-    Halves,
-    Floats,
-    Depth,
+    Bytes = glow::RGBA8,
+    Shorts = glow::RGBA16,
+    /// Bytes that the driver decodes to linear light, and encodes again.
+    Srgb = glow::SRGB8_ALPHA8,
+    Halves = glow::RGBA16F,
+    Floats = glow::RGBA32F,
+    RgbHalves = glow::RGB16F,
+    RgbFloats = glow::RGB32F,
+    PackedFloats = glow::R11F_G11F_B10F,
+    Depth16 = glow::DEPTH_COMPONENT16,
+    Depth24 = glow::DEPTH_COMPONENT24,
+    Depth32 = glow::DEPTH_COMPONENT32,
+    DepthFloat = glow::DEPTH_COMPONENT32F,
+    Depth24Stencil = glow::DEPTH24_STENCIL8,
+    DepthFloatStencil = glow::DEPTH32F_STENCIL8,
 }
 
 impl TextureFormat {
-    pub(super) fn internal_format(self) -> u32 {
+    /// Whether it holds colours that can be brighter than 1.
+    pub fn is_hdr(self) -> bool {
+        matches!(self, Self::Halves | Self::Floats | Self::RgbHalves | Self::RgbFloats | Self::PackedFloats)
+    }
+
+    /// The channels and the type in which its pixels are sent. OpenGL ES takes no others, even for no pixels.
+    pub(super) fn transfer(self) -> (u32, u32) {
         match self {
-            Self::Bytes => glow::RGBA8,
-            Self::Shorts => glow::RGBA16,
-            Self::Halves => glow::RGBA16F,
-            Self::Floats => glow::RGBA32F,
-            Self::Depth => glow::DEPTH_COMPONENT24,
+            Self::Bytes | Self::Srgb => (glow::RGBA, glow::UNSIGNED_BYTE),
+            Self::Shorts => (glow::RGBA, glow::UNSIGNED_SHORT),
+            Self::Halves | Self::Floats => (glow::RGBA, glow::FLOAT),
+            Self::RgbHalves | Self::RgbFloats | Self::PackedFloats => (glow::RGB, glow::FLOAT),
+            Self::Depth16 | Self::Depth24 | Self::Depth32 => (glow::DEPTH_COMPONENT, glow::UNSIGNED_INT),
+            Self::DepthFloat => (glow::DEPTH_COMPONENT, glow::FLOAT),
+            Self::Depth24Stencil => (glow::DEPTH_STENCIL, glow::UNSIGNED_INT_24_8),
+            Self::DepthFloatStencil => (glow::DEPTH_STENCIL, glow::FLOAT_32_UNSIGNED_INT_24_8_REV),
         }
+    }
+
+    /// Where it goes in a framebuffer, and the mask by which a blit copies it.
+    pub(super) fn attachment(self) -> (u32, u32) {
+        match self.transfer().0 {
+            glow::DEPTH_COMPONENT => (glow::DEPTH_ATTACHMENT, glow::DEPTH_BUFFER_BIT),
+            // With its stencil, a blit can be a plain copy of memory.
+            glow::DEPTH_STENCIL => (glow::DEPTH_STENCIL_ATTACHMENT, glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT),
+            _ => (glow::COLOR_ATTACHMENT0, glow::COLOR_BUFFER_BIT),
+        }
+    }
+
+    pub(super) fn is_color(self) -> bool {
+        self.attachment().0 == glow::COLOR_ATTACHMENT0
     }
 }
 
 /// A texture object.
 pub(crate) struct GlTexture {
     gl: Gl,
-    name: glow::Texture,
+    pub(super) name: glow::Texture,
     target: u32,
     pub size: [u32; 2],
 }
@@ -61,11 +95,14 @@ impl GlTexture {
     pub fn blank(gl: &Gl, size: [u32; 2], format: TextureFormat) -> Result<Self> {
         let _caller = CallerState::for_pixel_transfer(gl);
         let image = Self::new(gl, TEXTURE_2D, size, 1)?;
-        let internal = format.internal_format();
-        let format = if format == TextureFormat::Depth { glow::DEPTH_COMPONENT } else { glow::RGBA };
+        let (channels, kind) = format.transfer();
         let [width, height] = size.map(|side| side as i32);
         let nothing = PixelUnpackData::Slice(None);
-        unsafe { gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, width, height, 0, format, glow::FLOAT, nothing) };
+        unsafe { gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, channels, kind, nothing) };
+        if !format.is_color() {
+            // OpenGL ES reads zeros from depths that would be filtered.
+            image.filter_nearest();
+        }
         Ok(image)
     }
 
@@ -168,113 +205,10 @@ impl GlTexture {
             self.gl.active_texture(glow::TEXTURE0);
         }
     }
-
-    /// Fills this depth texture from `area` of the depth buffer that `source` has.
-    pub fn copy_depth(&self, source: Option<glow::Framebuffer>, area: Rect) {
-        self.bind(0);
-        unsafe {
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
-            self.gl.copy_tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, area.x, area.y, area.width, area.height);
-        }
-    }
-}
-
-impl Gl {
-    /// Reads `area` of the depth buffer that `source` has, from the lowest row. It waits for what has been drawn.
-    pub fn read_depth(&self, source: Option<glow::Framebuffer>, area: Rect, depths: &mut [f32]) {
-        assert_eq!(depths.len(), area.area());
-        let _caller = CallerState::for_pixel_transfer(self);
-        let depths = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(depths)));
-        unsafe {
-            self.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
-            self.read_pixels(area.x, area.y, area.width, area.height, glow::DEPTH_COMPONENT, glow::FLOAT, depths);
-        }
-    }
 }
 
 impl Drop for GlTexture {
     fn drop(&mut self) {
         unsafe { self.gl.delete_texture(self.name) };
-    }
-}
-
-/// Somewhere to draw, with a depth buffer.
-pub(crate) struct Framebuffer {
-    gl: Gl,
-    pub name: glow::Framebuffer,
-    pub color: GlTexture,
-    pub depth: GlTexture,
-}
-
-impl Framebuffer {
-    pub fn new(gl: &Gl, size: [u32; 2], format: TextureFormat) -> Result<Self> {
-        let color = GlTexture::blank(gl, size, format)?;
-        let depth = GlTexture::blank(gl, size, TextureFormat::Depth)?;
-        let framebuffer =
-            Self { gl: gl.clone(), name: unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?, color, depth };
-        framebuffer.bind();
-        for (attachment, image) in
-            [(glow::COLOR_ATTACHMENT0, &framebuffer.color), (glow::DEPTH_ATTACHMENT, &framebuffer.depth)]
-        {
-            unsafe { gl.framebuffer_texture_2d(glow::DRAW_FRAMEBUFFER, attachment, TEXTURE_2D, Some(image.name), 0) };
-        }
-        match unsafe { gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) } {
-            glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
-            status => Err(Error::opengl(format!(
-                "the OpenGL driver cannot draw a picture of {}x{} (status {status:#x})",
-                size[0], size[1]
-            ))),
-        }
-    }
-
-    pub fn area(&self) -> Rect {
-        Rect::of_size(self.color.size)
-    }
-
-    /// Has draws go to the whole of it.
-    pub fn bind(&self) {
-        self.gl.bind_target(Some(self.name), self.area());
-    }
-
-    /// Binds it, and clears it to `color` and to the far plane.
-    pub fn clear(&self, color: [f32; 4]) {
-        self.bind();
-        self.gl.set_scissor(None);
-        unsafe {
-            self.gl.depth_mask(true);
-            self.gl.clear_buffer_f32_slice(glow::COLOR, 0, &color);
-            self.gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
-        }
-    }
-
-    /// Its pixels, top row first.
-    pub fn read(&self) -> RgbaImage {
-        self.read_as(glow::UNSIGNED_BYTE)
-    }
-
-    #[cfg(feature = "app")]
-    pub fn read_floats(&self) -> image::Rgba32FImage {
-        self.read_as(glow::FLOAT)
-    }
-
-    /// `kind` is OpenGL's name for the type of a channel.
-    fn read_as<P: Pixel<Subpixel: bytemuck::Pod> + 'static>(&self, kind: u32) -> ImageBuffer<P, Vec<P::Subpixel>> {
-        let Rect { width, height, .. } = self.area();
-        let gl = &self.gl;
-        let _caller = CallerState::for_pixel_transfer(gl);
-        let mut picture = ImageBuffer::<P, _>::new(width as u32, height as u32);
-        let pixels = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut picture)));
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
-            gl.read_pixels(0, 0, width, height, glow::RGBA, kind, pixels);
-        }
-        image::imageops::flip_vertical_in_place(&mut picture);
-        picture
-    }
-}
-
-impl Drop for Framebuffer {
-    fn drop(&mut self) {
-        unsafe { self.gl.delete_framebuffer(self.name) };
     }
 }

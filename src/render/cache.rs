@@ -3,13 +3,11 @@
 use super::gpu_pool::VertexLists;
 use super::mesh::Meshes;
 use super::splat::Splats;
-use super::target::bloom::BloomPyramid;
-use super::target::depth::DepthCopy;
 use super::textures::Textures;
 use crate::draw::order::Sorter;
 use crate::draw::vertex::Vertex;
 use crate::gl::legacy::Legacy;
-use crate::gl::{Buffer, Framebuffer, Gl, Multisampled, Stream};
+use crate::gl::{Buffer, Gl, Stream};
 use crate::{Polygon, Result};
 
 pub(super) struct Cache {
@@ -25,10 +23,6 @@ pub(super) struct Cache {
     pub polygon_indices: Option<Buffer>,
     pub splats: Splats,
     pub lists: Option<VertexLists>,
-    pub accumulator: Option<Framebuffer>,
-    pub multisampled: Option<Multisampled>,
-    pub depth: DepthCopy,
-    pub bloom: BloomPyramid,
 }
 
 impl Cache {
@@ -44,10 +38,6 @@ impl Cache {
             polygon_indices: None,
             splats: Splats::default(),
             lists: None,
-            accumulator: None,
-            multisampled: None,
-            depth: DepthCopy::default(),
-            bloom: BloomPyramid::default(),
         })
     }
 
@@ -55,6 +45,5 @@ impl Cache {
         self.textures.begin_pass();
         self.meshes.begin_pass();
         self.splats.reset();
-        self.depth.is_fresh = false;
     }
 }

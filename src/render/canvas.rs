@@ -3,7 +3,7 @@
 use super::DrawReport;
 use super::layout::VertexLayout;
 use super::splat::Stamps;
-use super::target::bloom::Halo;
+use super::target::{DepthCopy, RenderTarget};
 use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;
@@ -12,27 +12,11 @@ use crate::gl::{
     Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, GlTexture, Program, Programs, Rect,
     ShaderVariant, VertexArray, Vertices,
 };
-use crate::settings::{Blend, ToneMap};
+use crate::settings::Blend;
 use std::sync::Arc;
 
 /// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
 const WIDEST_SPRITE: f32 = 1024.0;
-
-const COMPOSITE: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "composite.frag"]);
-
-/// Where draws go.
-#[derive(Clone, Copy)]
-pub(super) struct RenderTarget {
-    pub framebuffer: Option<glow::Framebuffer>,
-    pub viewport: Rect,
-    /// The part of the viewport that may be drawn in.
-    pub window: Rect,
-    pub depth: Depth,
-    /// Whether it holds floats, so that nothing is rounded.
-    pub is_precise: bool,
-    /// Whether its light may pass 1, which that of splats cannot.
-    pub is_hdr: bool,
-}
 
 pub(super) struct Canvas<'a> {
     pub gl: &'a Gl,
@@ -41,6 +25,7 @@ pub(super) struct Canvas<'a> {
     pub triangle: &'a FullScreenTriangle,
     pub camera: ViewConstants,
     pub target: RenderTarget,
+    pub depths: &'a mut DepthCopy,
     pub conventions: Conventions,
     /// The host's, which takes the place of each material's.
     pub light: Option<&'a crate::Light>,
@@ -56,21 +41,6 @@ pub(super) struct BoundMaterial<'a> {
     pub stamps: Arc<Stamps>,
     pub trim: Trim,
     pub layout: VertexLayout,
-}
-
-/// The first columns and rows of a picture, and where in the target they go.
-#[derive(Clone, Copy)]
-pub(super) struct Layer<'a> {
-    pub picture: &'a GlTexture,
-    pub place: Rect,
-}
-
-/// What is done to a layer on its way to the target. It has `light` or a `halo`, and not both.
-#[derive(Default)]
-pub(super) struct Finish<'a> {
-    pub light: Option<Layer<'a>>,
-    pub halo: Option<Halo<'a>>,
-    pub tone_map: ToneMap,
 }
 
 /// Packed particles in a buffer.
@@ -91,8 +61,7 @@ impl VertexRange<'_> {
 
 impl Canvas<'_> {
     pub fn bind_target(&self) {
-        self.gl.bind_target(self.target.framebuffer, self.target.viewport);
-        self.gl.set_scissor(Some(self.target.window));
+        self.target.bind(self.gl);
     }
 
     /// For flat particles, which write no depth.
@@ -140,26 +109,6 @@ impl Canvas<'_> {
             program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
         }
         Ok(program)
-    }
-
-    /// Lays a premultiplied `layer` over the target.
-    pub fn composite(&mut self, layer: Layer<'_>, Finish { light, halo, tone_map }: Finish<'_>) -> Result<()> {
-        let Layer { picture, place } = layer;
-        let variant = COMPOSITE.with("LIGHT", light.is_some()).with("BLOOM", halo.is_some());
-        let program = self.programs.activate(variant.with("FILMIC", tone_map == ToneMap::Filmic))?;
-        if let Some(halo) = halo {
-            halo.bind(program);
-        }
-        program.set("u_corner", [place.x, place.y]);
-        if let Some(Layer { picture, place }) = light {
-            program.set("u_light", 1).set("u_light_place", [place.x, place.y, place.width, place.height]);
-            picture.bind(1);
-        }
-        picture.bind(0);
-        self.gl.set_scissor(Some(place.within(self.target.window)));
-        self.triangle.draw(Blending::Premultiplied);
-        self.gl.set_scissor(Some(self.target.window));
-        Ok(())
     }
 
     /// Whether up in the world is down in the framebuffer.

@@ -1,10 +1,10 @@
 //! A solid for each particle or object, and the pictures of a solid from all sides that stand in for it as billboards.
 
-use super::canvas::{Canvas, RenderTarget, VertexRange};
+use super::canvas::{Canvas, VertexRange};
 use super::layout::VertexLayout;
 use super::lighting::Lighting;
 use super::mipmap;
-use super::target::depth::DepthUniforms;
+use super::target::{DepthUniforms, RenderTarget};
 use crate::asset::{MeshData, MeshVertex};
 use crate::draw::orient::{AROUND, HEIGHTS};
 use crate::draw::vertex::{Vertex, pack_color};
@@ -186,9 +186,10 @@ pub(super) fn bake_impostors(
         let top = canvas.conventions.y_sign();
         let projection = Matrix4::new_orthographic(-1.0, 1.0, -top, top, -3.0, 3.0).into();
         let camera = ViewConstants::new(&View { projection, ..View::from_camera(&camera, 1.0) }, SIDE as i32)?;
-        let programs = &mut *canvas.programs;
+        let (programs, depths) = (&mut *canvas.programs, &mut *canvas.depths);
         let report = Default::default();
-        let mut baker = Canvas { programs, camera, target, light: None, is_outlining: false, report, ..*canvas };
+        let mut baker =
+            Canvas { programs, camera, target, depths, light: None, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
         meshes.draw(&mut baker, draw, VertexRange { buffer: &buffer, offset: 0, count: 1, command: None })?;
         Ok(plate.read())

@@ -2,6 +2,7 @@
 //!
 //! A [`pass::Pass`] is one drawing. It is given materials with their particles, [`submit`] sorts those by [`route`],
 //! and a path draws them: [`sprite`], [`quad`], [`splat`], [`polygon`], [`mesh`] or [`fixed`].
+//! [`target`] makes the result look the same in any framebuffer.
 
 mod cache;
 mod canvas;
@@ -36,10 +37,11 @@ use crate::draw::needs::TargetNeeds;
 use crate::draw::view::View;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::settings::check;
-use crate::{Light, ParticleSystem, PostProcessing, Result};
+use crate::{Light, ParticleSystem, Result};
 use cache::Cache;
 use pass::{Particles, Pass};
 use std::sync::Arc;
+use target::{DepthCopy, Layers};
 
 /// Draws particles into whatever framebuffer and viewport are bound, and leaves the OpenGL state as it found it.
 ///
@@ -51,7 +53,8 @@ pub struct Renderer {
     pub(crate) triangle: FullScreenTriangle,
     array: VertexArray,
     cache: Cache,
-    post_processing: Option<PostProcessing>,
+    layers: Layers,
+    depths: DepthCopy,
     light: Option<Light>,
     /// For worlds that are drawn without a list of the caller's.
     pub(crate) list: DrawList,
@@ -75,7 +78,8 @@ impl Renderer {
             triangle: FullScreenTriangle::new(&gl)?,
             array: VertexArray::new(&gl)?,
             cache,
-            post_processing: None,
+            layers: Layers::default(),
+            depths: DepthCopy::default(),
             light: None,
             list: DrawList::new(),
             gl,
@@ -94,17 +98,6 @@ impl Renderer {
     /// What particles are drawn as.
     pub fn mode(&self) -> Mode {
         self.style.mode
-    }
-
-    /// Gives every draw this bloom and tone map. With `None`, which is the default, a draw has its scene's own, unless the
-    /// framebuffer holds floats: that gets the unclamped light, for post-processing of your own.
-    ///
-    /// # Errors
-    /// If a setting is out of range.
-    pub fn set_post_processing(&mut self, mut post_processing: Option<PostProcessing>) -> Result<&mut Self> {
-        post_processing.iter_mut().flat_map(|it| &mut it.bloom).try_for_each(|bloom| check::table(bloom))?;
-        self.post_processing = post_processing;
-        Ok(self)
     }
 
     /// Shades all meshes and lit particles by this light, such as your game's sun. With `None`, which is the default,
@@ -126,12 +119,14 @@ impl Renderer {
     #[doc(alias = "Draw")]
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
         let destination = Destination::query(&self.gl)?;
-        let mut pass = Pass::begin(self, view, destination, TargetNeeds::of_look(&system.settings().look))?;
+        let mut pass = Pass::begin(self, view, destination)?;
+        pass.begin_layer(&TargetNeeds::of_look(&system.settings().look), destination.viewport)?;
         let material = Material::of(&system.settings().look, &Light::default());
         pass.add_opaque(&material, Particles::Pool(system.view()));
         pass.draw_opaque()?;
         pass.draw(&material, Particles::Pool(system.view()))?;
-        pass.end()
+        pass.end_layer()?;
+        Ok(pass.end())
     }
 
     /// Draws a list, from the view that it was filled for.
@@ -144,7 +139,8 @@ impl Renderer {
 
     pub(crate) fn draw_list_to(&mut self, list: &DrawList, destination: Destination) -> Result<DrawReport> {
         let Some(view) = list.view() else { return Ok(DrawReport::default()) };
-        let mut pass = Pass::begin(self, view, destination, list.needs.clone())?;
+        let mut pass = Pass::begin(self, view, destination)?;
+        pass.begin_layer(&list.needs, destination.viewport)?;
         list.batches().iter().for_each(|batch| pass.add_opaque(&batch.material, Particles::of_batch(list, batch)));
         pass.draw_opaque()?;
         for batch in list.batches() {
@@ -153,7 +149,8 @@ impl Renderer {
                 None => pass.draw(&batch.material, Particles::of_batch(list, batch))?,
             }
         }
-        let mut report = pass.end()?;
+        pass.end_layer()?;
+        let mut report = pass.end();
         report.culled = list.culled();
         Ok(report)
     }

@@ -5,12 +5,12 @@ use super::fixed::Fixed;
 use super::lighting::Lighting;
 use super::route::Route;
 use super::submit::Submitter;
-use super::target::depth::DepthUniforms;
+use super::target::DepthUniforms;
 use super::{Fallback, Mode};
 use crate::draw::evaluate::PoolView;
 use crate::draw::polygon::narrowest;
 use crate::gl::{Attribute, Buffer, Count, Primitive, ShaderVariant, StreamRange, Usage, VertexFormat, Vertices};
-use crate::{Corner, Depth, Dissolve, Material, Polygon, Result, TextureMode};
+use crate::{Corner, Dissolve, Material, Polygon, Result, TextureMode};
 use std::borrow::Cow;
 
 const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["polygon.vert", "polygon.frag"]);
@@ -79,11 +79,7 @@ impl Submitter<'_, '_> {
             let mask = Material { texture, texture_mode: TextureMode::Mask, flipbook: None, ..material.clone() };
             self.bound(&mask)?.image.bind(MASK_UNIT);
         }
-        let is_soft = material.soft > 0.0 && self.canvas.target.depth != Depth::Off;
-        if is_soft && !self.can_copy_depth {
-            self.canvas.report.note(Fallback::HardEdges);
-        }
-        (is_soft && self.can_copy_depth).then(|| self.cache.depth.bind(self.canvas)).transpose()
+        if material.soft > 0.0 { self.canvas.bind_depths() } else { Ok(None) }
     }
 
     fn shaded_polygons(&mut self, material: &Material, polygons: &[Polygon]) -> Result<()> {

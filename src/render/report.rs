@@ -42,7 +42,7 @@ pub enum Fallback {
     FixedPoints,
     /// Particles that blend by alpha or multiply were sprites, and not splats.
     AlphaSplats,
-    /// The target is too large for splats or is multisampled, so they were sprites.
+    /// The target is too large for splats, so they were sprites.
     SplatTarget,
     /// Light was added up in 8 bits, though high precision was asked for.
     LowPrecision,
@@ -58,8 +58,6 @@ pub enum Fallback {
     FixedMultiply,
     /// What a point cannot show was drawn as quads.
     Polygons,
-    /// The depth of a multisampled target cannot be read, so soft particles had hard edges.
-    HardEdges,
     /// The fixed pipeline did not smooth the edges of meshes.
     JaggedMeshes,
 }
@@ -72,7 +70,7 @@ impl std::fmt::Display for Fallback {
             Self::TooWide => "sprites that are too wide for the driver are drawn as quads",
             Self::FixedPoints => "the fixed pipeline's points cannot turn or change frame, so such particles are quads",
             Self::AlphaSplats => "splats only add light, so alpha and multiplying particles are sprites",
-            Self::SplatTarget => "the picture is too large for splats or is multisampled, so they are sprites",
+            Self::SplatTarget => "the picture is too large for splats, so they are sprites",
             Self::LowPrecision => "drawn in 8 bits, though the scene asks for high precision",
             Self::Nearest => "particles with a nearest filter are drawn as quads in every mode",
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
@@ -81,7 +79,6 @@ impl std::fmt::Display for Fallback {
                 "the fixed pipeline leaves out any intensity, lighting, soft edge, dissolve, blending of frames, snapping, or ribbon's even taper"
             }
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
-            Self::HardEdges => "the target is multisampled, so soft particles have hard edges",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
         })

@@ -1,15 +1,15 @@
 //! Meshes in their two turns. Those that are opaque go first, with smooth edges, and write depth. The others hide nothing,
 //! and are drawn in their system's place.
 
-use super::canvas::{Canvas, Finish, Layer, RenderTarget};
+use super::canvas::Canvas;
 use super::fixed::Fixed;
 use super::lighting::Lighting;
 use super::mesh::{self, MeshDraw, SolidLayer};
 use super::submit::{CHUNK, Submitter, write};
-use super::target::depth::DepthUniforms;
-use crate::gl::{ContextOwner, Multisampled, Rect, TextureFormat};
+use super::target::DepthUniforms;
+use crate::gl::Rect;
 use crate::sim::Vec3;
-use crate::{Bounds, Depth, Material, Result, Vertex};
+use crate::{Bounds, Material, Result, Vertex};
 
 /// Solids of one material that are all opaque.
 pub(super) struct OpaqueSolids {
@@ -35,46 +35,7 @@ impl Submitter<'_, '_> {
         layer: SolidLayer,
         occluders: Option<&DepthUniforms>,
     ) -> Result<()> {
-        self.cache.depth.is_fresh = false;
         all.iter().try_for_each(|solids| self.solids(&solids.material, &solids.vertices, layer, occluders))
-    }
-
-    /// Draws their colour by way of a multisampled picture, and no depth. Returns false if there can be no such picture.
-    pub fn smooth_solids(&mut self, all: &[OpaqueSolids]) -> Result<bool> {
-        let target = self.canvas.target;
-        let size = target.viewport.size();
-        let storage = if all.iter().any(|solids| solids.material.intensity > 1.0) {
-            TextureFormat::Halves
-        } else {
-            TextureFormat::Bytes
-        };
-        let known =
-            self.cache.multisampled.take().filter(|known| known.resolved.color.size == size && known.format == storage);
-        let Some(samples) =
-            known.map_or_else(|| Multisampled::new(self.canvas.gl, size, storage), |known| Ok(Some(known)))?
-        else {
-            self.canvas.bind_target();
-            return Ok(false);
-        };
-        let has_other_solids = target.depth != Depth::Off && self.canvas.gl.owner == ContextOwner::Host;
-        let mut occluders = has_other_solids.then(|| self.cache.depth.bind(self.canvas)).transpose()?;
-        occluders.iter_mut().for_each(|occluders| occluders.corner = [0; 2]);
-
-        let whole = samples.resolved.area();
-        let area = area_of(all, self.canvas).unwrap_or(whole).within(whole);
-        self.canvas.target = RenderTarget { framebuffer: Some(samples.name), viewport: whole, window: area, ..target };
-        let farthest = if target.depth == Depth::Greater { 0.0 } else { 1.0 };
-        let drawn = samples.fill(area, farthest, || self.opaque_solids(all, SolidLayer::Opaque, occluders.as_ref()));
-
-        let area = Rect { x: area.x + target.viewport.x, y: area.y + target.viewport.y, ..area };
-        self.canvas.target = RenderTarget { window: area.within(target.window), ..target };
-        self.canvas.bind_target();
-        let layer = Layer { picture: &samples.resolved.color, place: target.viewport };
-        let drawn = drawn.and_then(|()| self.canvas.composite(layer, Finish::default()));
-        self.canvas.target = target;
-        self.canvas.bind_target();
-        self.cache.multisampled = Some(samples);
-        drawn.map(|()| true)
     }
 
     fn solids(
@@ -108,9 +69,9 @@ impl Submitter<'_, '_> {
     }
 }
 
-/// The pixels of the viewport that they may cover. None if they reach behind the eye.
-fn area_of(all: &[OpaqueSolids], canvas: &Canvas<'_>) -> Option<Rect> {
-    let [width, height] = canvas.target.viewport.size().map(|side| side as f32);
+/// The pixels of `viewport` that they may cover. None if they reach behind the eye.
+pub(super) fn area_of(all: &[OpaqueSolids], canvas: &Canvas<'_>, viewport: Rect) -> Option<Rect> {
+    let [width, height] = viewport.size().map(|side| side as f32);
     let mut least = [f32::INFINITY; 2];
     let mut most = [f32::NEG_INFINITY; 2];
     for solids in all {
@@ -129,5 +90,5 @@ fn area_of(all: &[OpaqueSolids], canvas: &Canvas<'_>) -> Option<Rect> {
         }
     }
     let [[x, y], [right, top]] = [least, most].map(|corner| corner.map(|pixel| pixel as i32));
-    Some(Rect { x, y, width: right - x, height: top - y }.grown(2))
+    Some(Rect { x: viewport.x + x, y: viewport.y + y, width: right - x, height: top - y }.grown(2))
 }

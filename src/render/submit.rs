@@ -32,7 +32,6 @@ pub(super) struct Submitter<'s, 'a> {
     pub canvas: &'s mut Canvas<'a>,
     pub cache: &'s mut Cache,
     pub style: Style,
-    pub can_copy_depth: bool,
 }
 
 impl Submitter<'_, '_> {
@@ -141,7 +140,7 @@ impl Submitter<'_, '_> {
                     canvas.report.note(Fallback::AlphaSplats);
                 } else if canvas.target.is_hdr || material.intensity != 1.0 {
                     canvas.report.note(Fallback::IntenseSplats);
-                } else if !self.can_copy_depth || !can_splat {
+                } else if !can_splat {
                     canvas.report.note(Fallback::SplatTarget);
                 } else if !canvas.is_outlining {
                     routes.widest_splat = splat::WIDEST;
@@ -177,7 +176,7 @@ impl Submitter<'_, '_> {
             let Cache { stream, splats, .. } = self.cache;
             let mut overflows = Vec::new();
             if is_on_cpu {
-                overflows = splats.cpu.draw(self.canvas, &bound, &packer, particles, blocks);
+                overflows = splats.cpu.draw(self.canvas, &bound, &packer, particles, blocks)?;
             } else {
                 let StreamRange { buffer, offset } = stream.write(count * bound.layout.words(), |out| {
                     overflows = packer.pack_blocks(particles, blocks, out)

@@ -69,7 +69,7 @@ fn a_halo_is_the_sum_of_its_gaussians_at_any_resolution() {
 }
 
 #[test]
-fn a_target_of_floats_gets_the_unclamped_light_and_no_post_processing_unless_it_asks() {
+fn a_hosts_post_processing_takes_the_place_of_the_scenes_and_leaves_floats_unclamped() {
     let host = Host::new();
     let gl = &host.gl;
     let text = "format = 1\nbloom = {}\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.18, intensity = 5 }";
@@ -77,7 +77,7 @@ fn a_target_of_floats_gets_the_unclamped_light_and_no_post_processing_unless_it_
     player.seek(0.1).unwrap();
     let view = View::from_camera(&player.scene().camera, 1.0);
     let mut renderer = Renderer::new(gl.clone()).unwrap();
-    renderer.set_mode(Mode::Splat).unwrap();
+    renderer.set_mode(Mode::Splat).unwrap().set_linear_floats(false);
     unsafe {
         let floats = gl.create_renderbuffer().ok();
         gl.bind_renderbuffer(glow::RENDERBUFFER, floats);
@@ -93,7 +93,7 @@ fn a_target_of_floats_gets_the_unclamped_light_and_no_post_processing_unless_it_
             f32::from_ne_bytes(red)
         })
     };
-    assert_eq!(draw(&mut renderer), [5.0, 0.0]);
+    assert_eq!(draw(renderer.set_post_processing(Some(PostProcessing::default())).unwrap()), [5.0, 0.0]);
     let mut filmic = PostProcessing::default();
     filmic.tone_map = ToneMap::Filmic;
     assert_near(draw(renderer.set_post_processing(Some(filmic)).unwrap())[0], 1.0 - 0.09 / 5.0, 1e-3);

@@ -89,7 +89,6 @@ pub struct OffscreenTarget {
     pub backdrop: Backdrop,
     /// The part of the camera's picture that is drawn, if not the whole.
     pub crop: Option<Crop>,
-    storage: TextureFormat,
     /// What any draw of a scene has left out of its picture.
     pub omissions: Vec<Fallback>,
 }
@@ -97,30 +96,22 @@ pub struct OffscreenTarget {
 impl OffscreenTarget {
     pub fn new(renderer: Renderer, size: Size) -> Result<Self> {
         let target = Framebuffer::new(&renderer.gl, [size.width, size.height], TextureFormat::Bytes)?;
-        Ok(Self {
-            renderer,
-            target,
-            backdrop: Backdrop::Scene,
-            crop: None,
-            storage: TextureFormat::Bytes,
-            omissions: Vec::new(),
-        })
+        Ok(Self { renderer, target, backdrop: Backdrop::Scene, crop: None, omissions: Vec::new() })
     }
 
     pub fn size(&self) -> Size {
-        let [width, height] = self.target.color.size;
+        let [width, height] = self.target.layout.size;
         Size { width, height }
     }
 
     pub fn resize(&mut self, size: Size) -> Result<()> {
-        self.reallocate(size, self.storage)
+        self.reallocate(size, self.target.layout.format)
     }
 
     /// A target of floats gets the light as it is, with its bloom and with no tone map.
     pub(super) fn reallocate(&mut self, size: Size, storage: TextureFormat) -> Result<()> {
-        if size != self.size() || storage != self.storage {
+        if size != self.size() || storage != self.target.layout.format {
             self.target = Framebuffer::new(&self.renderer.gl, [size.width, size.height], storage)?;
-            self.storage = storage;
         }
         Ok(())
     }
@@ -133,14 +124,13 @@ impl OffscreenTarget {
     /// Like [`draw`](Self::draw), but for a picture of this `aspect`, which is squeezed to fit the target.
     pub(super) fn draw_as(&mut self, player: &Player, camera: &Camera, aspect: f32) -> Result<DrawReport> {
         self.clear(player);
-        let is_hdr = self.storage == TextureFormat::Floats;
-        if is_hdr {
+        if self.target.layout.format.is_hdr() {
             let bloom = player.scene().bloom.clone();
             self.renderer.set_post_processing(Some(PostProcessing { bloom, ..PostProcessing::default() }))?;
+            self.renderer.set_linear_floats(false);
         }
         let view = self.view(player, camera, aspect);
-        let destination = Destination { is_hdr, ..Destination::whole(&self.target) };
-        let report = player.draw_to(&mut self.renderer, &view, destination)?;
+        let report = player.draw_to(&mut self.renderer, &view, Destination::whole(&self.target))?;
         for omission in report.omissions() {
             self.omissions.extend((!self.omissions.contains(&omission)).then_some(omission));
         }

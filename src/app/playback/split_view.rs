@@ -100,8 +100,8 @@ impl SplitView {
     pub fn draw_comparison(&mut self, offscreen: &mut OffscreenTarget, player: &Player, camera: &Camera) -> Result<()> {
         let Some(path) = self.compared_path() else { return Ok(()) };
         let own = offscreen.renderer.style;
-        let size = offscreen.target.color.size;
-        let mut other = match self.other.take().filter(|other| other.color.size == size) {
+        let size = offscreen.target.texture.size;
+        let mut other = match self.other.take().filter(|other| other.texture.size == size) {
             Some(other) => other,
             None => Framebuffer::new(&offscreen.renderer.gl, size, TextureFormat::Bytes)?,
         };
@@ -115,14 +115,14 @@ impl SplitView {
 
     /// Fills `area` of the window.
     pub fn present(&mut self, offscreen: &mut OffscreenTarget, area: Rect, background: ViewBackground) -> Result<()> {
-        let own = &offscreen.target.color;
+        let own = &offscreen.target.texture;
         let aspect = offscreen.size().aspect();
         let (right, scale) = match (self.comparison, &self.reference, &self.other) {
             (Some(Comparison::Reference), Some(picture), _) => {
                 let wider = aspect * picture.size[1] as f32 / picture.size[0] as f32;
                 (picture, [wider.max(1.0), -wider.recip().max(1.0)])
             }
-            (Some(Comparison::Path(..)), _, Some(other)) => (&other.color, [1.0; 2]),
+            (Some(Comparison::Path(..)), _, Some(other)) => (&other.texture, [1.0; 2]),
             _ => (own, [1.0; 2]),
         };
         let Renderer { gl, programs, triangle, .. } = &mut offscreen.renderer;

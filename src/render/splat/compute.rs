@@ -1,8 +1,7 @@
 //! Splats that a compute shader adds up, in a storage buffer.
 
 use crate::Result;
-use crate::draw::view::Depth;
-use crate::gl::{Blending, Buffer, Gl, GlTexture, Program, ShaderVariant, TextureFormat, Usage};
+use crate::gl::{Blending, Buffer, Gl, Program, ShaderVariant, Usage};
 use crate::render::canvas::{BoundMaterial, Canvas, VertexRange};
 
 const GROUP: usize = 256;
@@ -17,7 +16,6 @@ pub(in crate::render) struct ComputeSplats {
     picture: Option<Buffer>,
     /// What the picture is cleared from.
     zeros: Option<Buffer>,
-    depth: Option<GlTexture>,
     /// Whether the picture holds light that the target has yet to get.
     is_pending: bool,
 }
@@ -58,28 +56,27 @@ impl ComputeSplats {
         let bytes = picture_bytes(canvas);
         let viewport = target.viewport;
         let window = target.window;
-        let picture = match self.picture.take().filter(|picture| picture.bytes() == bytes) {
+        let picture = match self.picture.take().filter(|picture| picture.bytes() >= bytes) {
             Some(picture) => picture,
             None => Buffer::holding(canvas.gl, &vec![0_u8; bytes], Usage::StaysOnGpu)?,
         };
         self.picture.insert(picture).bind_storage(PICTURE_BINDING);
-        if target.depth != Depth::Off && !self.is_pending {
-            let depth = match self.depth.take().filter(|depth| depth.size == viewport.size()) {
-                Some(depth) => depth,
-                None => GlTexture::blank(canvas.gl, viewport.size(), TextureFormat::Depth)?,
-            };
-            depth.copy_depth(target.framebuffer, viewport);
-            self.depth.insert(depth).bind(1);
-        }
+        // They are bound each time, since other draws use the same texture unit.
+        let depths = canvas.bind_depths()?;
         self.is_pending = true;
 
         let left = window.x - viewport.x;
         let bottom = window.y - viewport.y;
         let flip: f32 = if canvas.is_upside_down() { -1.0 } else { 1.0 };
         let conventions = canvas.conventions;
-        let variant = variant.with("PRECISE", target.is_precise).with("DEPTH", target.depth != Depth::Off);
-        Ok(canvas
-            .activate(variant, bound)?
+        let variant = variant.with("PRECISE", target.is_precise).with("DEPTH", depths.is_some());
+        let program = canvas.activate(variant, bound)?;
+        if let Some(depths) = depths {
+            let [x, y] = depths.corner;
+            depths.apply(program);
+            program.set("u_depth_corner", [x - viewport.x, y - viewport.y]);
+        }
+        Ok(program
             .set("u_size", [viewport.width, viewport.height])
             .set("u_bounds", [left, bottom, left + window.width, bottom + window.height])
             .set("u_texture_side", bound.image.size[0].max(bound.image.size[1]) as f32)

@@ -7,8 +7,9 @@ use crate::Result;
 use crate::draw::evaluate::{BlockSource, EvaluatedBlock, SHARE};
 use crate::draw::view::Depth;
 use crate::gl::{GlTexture, Rect, TextureFormat};
-use crate::render::canvas::{BoundMaterial, Canvas, Layer};
+use crate::render::canvas::{BoundMaterial, Canvas};
 use crate::render::pack::{Overflow, Packer};
+use crate::render::target::Overlay;
 use crate::sim::simd::{BLOCK, vectorised};
 use nalgebra::{Matrix4, Vector3};
 use std::ops::Range;
@@ -46,28 +47,26 @@ impl CpuSplats {
     /// Adds up the particles of `blocks` that are narrow enough, and returns the others.
     pub fn draw(
         &mut self,
-        canvas: &Canvas<'_>,
+        canvas: &mut Canvas<'_>,
         bound: &BoundMaterial<'_>,
         packer: &Packer,
         source: BlockSource<'_>,
         blocks: Range<usize>,
-    ) -> Vec<Overflow> {
+    ) -> Result<Vec<Overflow>> {
         let target = canvas.target;
         let picture = self.picture.take().filter(|picture| picture.size == target.viewport.size());
         let picture = self.picture.insert(picture.unwrap_or_else(|| SplatPicture::new(target.viewport.size())));
         if !std::mem::replace(&mut self.is_pending, true) {
             let pixels = if target.depth == Depth::Off { 0 } else { target.viewport.area() };
             let depths = bytemuck::cast_slice_mut(grown(&mut self.staging, pixels));
-            if pixels > 0 {
-                canvas.gl.read_depth(target.framebuffer, target.viewport, depths);
-            }
+            canvas.read_depths(depths)?;
             picture.set_depths(depths, target.depth.nearer());
         }
         let projection = projection(canvas);
         let full = if target.is_precise { PRECISE_FULL } else { 255 };
         let paint = SplatPaint { stamps: &bound.stamps, is_flipped: canvas.is_upside_down(), full };
         let is_detailed = bound.layout.is_detailed;
-        picture.add(blocks.len().div_ceil(SHARE), blocks.len() * BLOCK, paint, |share, bins| {
+        Ok(picture.add(blocks.len().div_ceil(SHARE), blocks.len() * BLOCK, paint, |share, bins| {
             vectorised(
                 #[inline(always)]
                 || {
@@ -83,11 +82,11 @@ impl CpuSplats {
                     overflow
                 },
             )
-        })
+        }))
     }
 
-    /// Hands the light so far to OpenGL, as a layer for a target whose viewport is `viewport`.
-    pub fn take(&mut self, canvas: &Canvas<'_>, viewport: Rect) -> Result<Option<Layer<'_>>> {
+    /// Hands the light so far to OpenGL, as an overlay for a target whose viewport is `viewport`.
+    pub fn take(&mut self, canvas: &Canvas<'_>, viewport: Rect) -> Result<Option<Overlay<'_>>> {
         let Some(picture) = self.picture.as_mut().filter(|_| self.is_pending) else { return Ok(None) };
         let target = canvas.target;
         let storage = if target.is_precise { TextureFormat::Shorts } else { TextureFormat::Bytes };
@@ -109,7 +108,7 @@ impl CpuSplats {
         };
         let texture = texture.insert(fitting);
         texture.write(area.size(), storage, bytemuck::cast_slice(pixels));
-        Ok(Some(Layer { picture: texture, place: Rect { x: area.x + viewport.x, y: area.y + viewport.y, ..area } }))
+        Ok(Some(Overlay { picture: texture, place: Rect { x: area.x + viewport.x, y: area.y + viewport.y, ..area } }))
     }
 }
 

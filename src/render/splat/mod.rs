@@ -37,8 +37,6 @@ impl Splats {
     /// Adds the light so far to the target. Additions commute, so this waits until something is to cover them.
     pub fn resolve(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
         self.compute.resolve(canvas)?;
-        self.cpu
-            .take(canvas, canvas.target.viewport)?
-            .map_or(Ok(()), |light| canvas.composite(light, Default::default()))
+        self.cpu.take(canvas, canvas.target.viewport)?.map_or(Ok(()), |light| canvas.add_light(light))
     }
 }
