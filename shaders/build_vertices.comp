@@ -47,7 +47,7 @@ void main() {
     float near = 0.5 / max(1.0 - perspective * abs(lean), 0.02), far = max(0.5 / (1.0 + perspective * abs(lean)) - cap, -near);
     p.position += u_billboard * vec3(across * (0.5 * (far - near) * sign(lean)), 0.0);
     detail.z = length(across) * (near + far);
-    if (detail.z > 1e-9) detail.x += atan(-across.x, across.y);
+    if (across != vec2(0.0)) detail.x += atan(-across.x, across.y);
 #endif
 #ifdef SPLAT
     if (width <= u_widest_splat) {

@@ -1,7 +1,7 @@
 // A solid for each particle or object. Twin: src/render/fixed.rs.
 
-#include "light.glsl"
 #include "vertex.glsl"
+#include "material.glsl"
 
 layout(location = 4) in vec3 a_corner;
 layout(location = 5) in vec3 a_normal;
@@ -11,11 +11,6 @@ layout(location = 8) in vec2 a_uv;
 
 uniform mat4 u_view_projection;
 uniform bool u_is_two_sided;
-
-centroid out vec4 v_color;
-#ifdef TEXTURED
-out vec2 v_uv;
-#endif
 
 vec3 oriented(vec3 v, vec3 c, vec3 s) {
     v.yz = mat2(c.x, s.x, -s.x, c.x) * v.yz;
@@ -32,11 +27,9 @@ void main() {
     float cosine = dot(normal, u_light) * (dot(normal, a_outward == vec3(0.0) ? to_eye(place) : outward) < 0.0 ? -1.0 : 1.0);
 
     gl_Position = u_view_projection * vec4(place, 1.0);
-    v_color = vec4(a_color.rgb * a_paint * light_at(u_is_two_sided ? abs(cosine) : cosine) * u_intensity, a_opacity);
+    v_uv = a_uv;
+    set_material(a_color.rgb * a_paint * light_at(u_is_two_sided ? abs(cosine) : cosine), a_opacity, 0.0, 0.0);
 #ifdef TRANSLUCENT
     if (dot(outward, to_eye(place)) < 0.0) v_color.a = 0.0;
-#endif
-#ifdef TEXTURED
-    v_uv = a_uv;
 #endif
 }

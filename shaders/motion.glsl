@@ -75,6 +75,7 @@ bool move(inout vec3 position, inout vec3 velocity, float time, float left, floa
     segment = after(segment, time);
 #endif
     position = segment.position;
-    velocity = segment.velocity;
+    // Drag never takes the last of it, so that a streak keeps its heading.
+    if (dot(segment.velocity, segment.velocity) > 1e-24 || dot(velocity, velocity) > 1e-12) velocity = segment.velocity;
     return is_killed;
 }

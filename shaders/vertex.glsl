@@ -8,8 +8,28 @@ layout(location = 3) in vec3 a_detail;    // angle in radians, frame, stretch in
 #else
 const vec3 a_detail = vec3(0.0);
 #endif
+#ifdef SURFACE
+layout(location = 9) in vec4 a_right;     // and how much is dissolved
+layout(location = 10) in vec3 a_up;
+#else
+const vec4 a_right = vec4(0.0);
+#endif
 
-uniform float u_intensity;
+uniform mat3 u_billboard;
 
 // Beyond the far plane, so that nothing is drawn.
 const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);
+
+// The right and the top of its plane: the camera's, unless it has its own.
+mat2x3 billboard() {
+#ifdef SURFACE
+    return mat2x3(a_right.xyz, a_up);
+#else
+    return mat2x3(u_billboard);
+#endif
+}
+
+// Turns it by its angle.
+mat2 spin() {
+    return mat2(cos(a_detail.x), sin(a_detail.x), -sin(a_detail.x), cos(a_detail.x));
+}

@@ -2,6 +2,7 @@
 
 uniform mat4 u_view_projection;
 uniform vec3 u_eye;
+uniform vec2 u_picture_size;    // in pixels
 uniform float u_focal;          // pixels that one world unit covers where clip w is 1
 uniform float u_point_scale;    // the picture's height / 480, or 0 if sizes are in world units
 uniform vec3 u_attenuation;
@@ -15,6 +16,10 @@ float width_in_pixels(vec3 position, float size, float clip_w) {
     float d = distance(position, u_eye);
     float divisor = u_attenuation.x + u_attenuation.y * d + u_attenuation.z * d * d;
     return min(size * inversesqrt(divisor), u_max_point_size) * u_point_scale;
+}
+
+float half_width_in_world(vec3 position, float size, float clip_w) {
+    return u_point_scale == 0.0 ? size : 0.5 * width_in_pixels(position, size, clip_w) * clip_w / u_focal;
 }
 
 // Less than a pixel is drawn as a pixel, and made fainter by the area that it lacks.

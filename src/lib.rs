@@ -46,11 +46,11 @@ mod settings;
 mod sim;
 
 pub use asset::{Mesh, MeshPart, MeshVertex, Texture};
-pub use draw::list::{DrawBatch, DrawList};
+pub use draw::list::{DrawBatch, DrawLayer, DrawList};
 pub use draw::material::{Material, PointSize};
 pub use draw::polygon::{Corner, Polygon};
 pub use draw::ribbon::Joint;
-pub use draw::vertex::Vertex;
+pub use draw::vertex::{Surface, Vertex};
 pub use draw::view::{Depth, View};
 pub use effect::{Effect, Handle, Instance, Player, Spawn, World, WorldEvent};
 pub use error::{Error, Result};

@@ -1,222 +1,218 @@
-//! Fills a draw list: culls, orders instances from far to near, and joins draws of one material wherever the picture
-//! stays the same.
+//! Plans a frame from its parts' bounds, before any particle is read. It culls, orders instances from far to near, and
+//! joins draws wherever the picture stays the same: into layers by what they need of the target, and into batches by
+//! material.
 
-use super::evaluate::PoolView;
-use super::list::{DrawBatch, DrawList};
 use super::material::Material;
 use super::needs::TargetNeeds;
-use super::screen::{Overdraw, TileRect};
-use super::vertex::Vertex;
-use super::view::{View, ViewConstants};
-use crate::sim::compiled::CompiledSystem;
-use crate::sim::pool::bounds::Bounds;
-use crate::{Light, Object, Order, Result, Scene};
+use super::part::{Part, PartId};
+use super::screen::{Grouping, Stacking, TileRect};
+use super::view::ViewConstants;
+use crate::sim::Vec3;
+use crate::{Bounds, Order};
 use std::collections::HashMap;
-use std::sync::Arc;
-
-/// Something to draw.
-#[derive(Clone, Copy)]
-pub(crate) enum Part<'a> {
-    Particles(PoolView<'a>),
-    Object(&'a Object, Vertex),
-}
-
-impl Part<'_> {
-    fn least_opacity(&self) -> f32 {
-        match self {
-            Self::Particles(particles) => particles.state.least_opacity(),
-            Self::Object(_, vertex) => vertex.opacity,
-        }
-    }
-
-    pub fn bounds(&self) -> Option<Bounds> {
-        match self {
-            Self::Particles(particles) => particles.bounds(),
-            Self::Object(_, vertex) => Some(Bounds::around(vertex.position, vertex.size)),
-        }
-    }
-}
 
 /// A part that is in view. Solids that may fade are two items: those of them that are opaque, and the others.
 #[derive(Clone)]
-struct DrawItem<'a> {
-    part: Part<'a>,
-    material: usize,
-    is_opaque: bool,
-    tiles: TileRect,
+pub(super) struct DrawItem {
+    pub id: PartId,
+    /// Indices into the plan's lists.
+    pub material: usize,
+    pub needs: usize,
+    pub is_opaque: bool,
+    /// How many particles it has, and in how many blocks. An object is one of each, and a pool on the GPU has none.
+    pub count: usize,
+    pub blocks: usize,
+    pub tiles: TileRect,
     /// Of its whole instance, so that an effect's systems keep the order of their file.
     view_z: f32,
-    batch: usize,
+    serial: u64,
+    /// Its place in that order.
+    rank: usize,
+    pub layer: usize,
+    /// All items of a layer that have [`Order::Scene`] share one, whatever their materials.
+    pub batch: usize,
 }
 
+/// What is to be drawn, and in which order. It is kept from frame to frame for its memory.
+#[derive(Clone, Default)]
+pub(super) struct FramePlan {
+    pub items: Vec<DrawItem>,
+    /// Each of these is different from the others.
+    pub materials: Vec<Material>,
+    pub needs: Vec<TargetNeeds>,
+    pub culled: usize,
+    /// Indices into `materials`, by the address of an effect's own and the bits of the scale that it is drawn at.
+    known: HashMap<(usize, u32), usize>,
+    grouping: Grouping,
+}
+
+/// Takes a frame's instances into a plan.
 pub(crate) struct Batcher<'a> {
-    view: View,
-    camera: ViewConstants,
-    materials: Vec<Material>,
-    /// Indices into `materials`, by the address of the system or the object that each was made for.
-    known: HashMap<usize, usize>,
-    items: Vec<DrawItem<'a>>,
-    needs: TargetNeeds,
-    culled: usize,
-    /// Particles whose birth number has one of these bits are left out.
-    pub skipped_ids: u32,
+    camera: &'a ViewConstants,
+    plan: &'a mut FramePlan,
 }
 
-impl<'a> Batcher<'a> {
-    pub fn new(view: &View) -> Result<Self> {
-        Ok(Self {
-            view: *view,
-            // Nothing here depends on the picture's height.
-            camera: ViewConstants::new(view, 1)?,
-            materials: Vec::new(),
-            known: HashMap::new(),
-            items: Vec::new(),
-            needs: TargetNeeds::default(),
-            culled: 0,
-            skipped_ids: 0,
-        })
-    }
-
-    /// Adds the parts of one instance, in the order in which they are drawn.
-    pub fn add(&mut self, parts: impl Iterator<Item = Part<'a>>, scene: &Scene) {
-        let first = self.items.len();
+impl Batcher<'_> {
+    /// Adds the parts of one instance, in the order in which they are drawn. Of two instances at one depth, the one with
+    /// the greater `serial` is on top.
+    pub fn add<'p>(
+        &mut self,
+        serial: u64,
+        needs: &TargetNeeds,
+        parts: impl Iterator<Item = (PartId, &'p Material, Part<'p>)>,
+    ) {
+        let first = self.plan.items.len();
         let mut whole: Option<Bounds> = None;
-        for part in parts {
-            let Some(bounds) = part.bounds() else { continue };
-            whole = Some(whole.map_or(bounds, |whole| whole.union(bounds)));
-            let material = self.material_of(part, &scene.light);
-            let (largest, count) = match part {
-                Part::Particles(particles) => (particles.state.largest_size(), particles.pool.lists.active()),
-                Part::Object(..) => (0.0, 0),
+        let mut emitter = None;
+        for (id, material, part) in parts {
+            let state = part.pool().map(|particles| particles.state);
+            emitter = emitter.or(state.filter(|state| !state.emitter().has_parents()));
+            let (count, blocks) = match part {
+                Part::Particles(particles) => (particles.pool.lists.active(), particles.pool.lists.span()),
+                Part::OnGpu => (0, 0),
+                Part::Object(_) => (1, 1),
             };
-            let Some(tiles) = TileRect::of(bounds, &self.camera, self.materials[material].point_size, largest) else {
-                self.culled += count;
+            let tiles = match (part, part.bounds()) {
+                (Part::OnGpu, _) => Some(TileRect::WHOLE),
+                (_, None) => continue,
+                (_, Some(bounds)) => {
+                    whole = Some(whole.map_or(bounds, |whole| whole.union(bounds)));
+                    let widest = material.point_size.zip(state).map(|(size, state)| (size, state.largest_size()));
+                    TileRect::of(bounds, self.camera, widest)
+                }
+            };
+            let Some(tiles) = tiles else {
+                self.plan.culled += if state.is_some() { count } else { 0 };
                 continue;
             };
-            let item = DrawItem { part, material, is_opaque: false, tiles, view_z: 0.0, batch: 0 };
-            if self.materials[material].is_opaque_at(1.0) {
-                self.items.push(DrawItem { is_opaque: true, ..item.clone() });
-            }
-            if !self.materials[material].is_opaque_at(part.least_opacity()) {
-                self.items.push(item);
-            }
-        }
-        let view_z = whole.map_or(0.0, |whole| self.camera.view_z(whole.centre()));
-        self.items[first..].iter_mut().for_each(|item| item.view_z = view_z);
-        let mut needs = TargetNeeds::of_scene(scene);
-        if self.items.len() == first {
-            // Post-processing acts on the other effects too, so it must not come and go as the camera turns.
-            needs = TargetNeeds { post_processing: needs.post_processing, ..TargetNeeds::default() };
-        }
-        self.needs.add(needs);
-    }
-
-    fn material_of(&mut self, part: Part<'_>, light: &Light) -> usize {
-        let address = match part {
-            Part::Particles(particles) => Arc::<CompiledSystem>::as_ptr(&particles.state.compiled).addr(),
-            Part::Object(object, _) => std::ptr::from_ref(object).addr(),
-        };
-        *self.known.entry(address).or_insert_with(|| {
-            let material = match part {
-                Part::Particles(particles) => Material::of(&particles.state.settings().look, light),
-                Part::Object(object, _) => Material::of_object(object, light),
+            let item = DrawItem {
+                id,
+                material: self.plan.material_index(material, state.map_or(1.0, |state| state.scale())),
+                needs: index_of(&mut self.plan.needs, needs),
+                is_opaque: false,
+                count,
+                blocks,
+                tiles,
+                view_z: 0.0,
+                serial,
+                rank: 0,
+                layer: 0,
+                batch: 0,
             };
-            self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {
-                self.materials.push(material);
-                self.materials.len() - 1
-            })
-        })
+            let may_be_opaque = material.is_opaque_at(1.0);
+            if may_be_opaque {
+                self.plan.items.push(DrawItem { is_opaque: true, ..item.clone() });
+            }
+            if !(may_be_opaque && material.is_opaque_at(part.least_opacity())) {
+                self.plan.items.push(item);
+            }
+        }
+        if let Some(whole) = whole.filter(|_| self.plan.items.len() > first) {
+            let view_z = self.camera.view_z(sorting_place(whole, emitter.map(|state| state.place_in_world())));
+            self.plan.items[first..].iter_mut().for_each(|item| item.view_z = view_z + 0.0);
+        }
     }
+}
 
-    pub fn finish(mut self, list: &mut DrawList) {
-        self.items.sort_by(|a, b| b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z)));
-        let mut shared = self.set_aside_the_shared_order();
+/// An instance is ordered by its first emitter, since the middle of its particles wavers, and two that stand side by side
+/// would keep changing places. Once the particles have left the emitter far behind, it is by the place nearest to that
+/// and within their own size of them.
+fn sorting_place(bounds: Bounds, emitter: Option<Vec3>) -> [f32; 3] {
+    let Some(emitter) = emitter else { return bounds.centre() };
+    let [min, max] = [bounds.min, bounds.max].map(Vec3::from);
+    let size = (max - min).max();
+    emitter.sup(&min.add_scalar(-size)).inf(&max.add_scalar(size)).into()
+}
+
+fn index_of<T: Clone + PartialEq>(known: &mut Vec<T>, wanted: &T) -> usize {
+    known.iter().position(|known| known == wanted).unwrap_or_else(|| {
+        known.push(wanted.clone());
+        known.len() - 1
+    })
+}
+
+impl FramePlan {
+    /// Plans the instances that `add` gives. The items are then in the order in which they are drawn.
+    pub fn make(&mut self, camera: &ViewConstants, add: impl FnOnce(&mut Batcher<'_>)) {
+        self.items.clear();
+        self.materials.clear();
+        self.needs.clear();
+        self.known.clear();
+        self.culled = 0;
+        add(&mut Batcher { camera, plan: self });
+
+        self.items.sort_unstable_by(|a, b| {
+            let by_depth = b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z));
+            by_depth.then((a.serial, a.id.index).cmp(&(b.serial, b.id.index)))
+        });
+        self.items.iter_mut().enumerate().for_each(|(rank, item)| item.rank = rank);
+        if self.needs.len() > 1 {
+            self.assign_layers(camera);
+            self.items.sort_unstable_by_key(|item| (item.layer, item.rank));
+        }
         self.assign_batches();
-        self.items.sort_by_key(|item| item.batch);
-        shared.sort_by_key(|item| item.material);
+        self.items.sort_unstable_by_key(|item| (item.layer, item.batch, item.material, item.rank));
+    }
 
-        list.view = Some(self.view);
-        list.needs = self.needs.clone();
-        list.culled = self.culled;
-        list.vertices.clear();
-        list.polygons.clear();
-        list.batches.clear();
-        for items in self.items.chunk_by(|a, b| a.batch == b.batch) {
-            if self.has_the_shared_order(&items[0]) {
-                let first = list.batches.len();
-                shared.chunk_by(|a, b| a.material == b.material).for_each(|items| self.append(items, list));
-                list.interleave(first, &self.camera);
-            } else {
-                self.append(items, list);
-            }
+    /// An instance's `scale` changes a material only if that has a length in it.
+    fn material_index(&mut self, material: &Material, scale: f32) -> usize {
+        let soft = material.soft * scale;
+        let key = (std::ptr::from_ref(material).addr(), soft.to_bits());
+        *self.known.entry(key).or_insert_with(|| index_of(&mut self.materials, &Material { soft, ..material.clone() }))
+    }
+
+    pub fn has_shared_order(&self, item: &DrawItem) -> bool {
+        item.has_shared_order(&self.materials)
+    }
+
+    /// Instances share a layer if they need the same of the target, so that none changes how another looks. Where some
+    /// are to be sorted among each other, only bloom and tone maps keep them apart.
+    fn assign_layers(&mut self, camera: &ViewConstants) {
+        let Self { items, materials, needs, grouping, .. } = self;
+        let is_order_shared = items.iter().any(|item| item.has_shared_order(materials));
+        grouping.clear();
+        for instance in items.chunk_by_mut(|a, b| (a.serial, a.is_opaque) == (b.serial, b.is_opaque)) {
+            let own = &needs[instance[0].needs];
+            let alike = needs.iter().position(|other| is_order_shared && other.post_processing == own.post_processing);
+            let halo = own.post_processing.bloom.as_ref().map_or(0.0, |bloom| bloom.radius);
+            let tiles = TileRect::around(instance.iter().map(|item| &item.tiles)).grown(halo, camera);
+            let stacking = instance.iter().map(|item| item.stacking(materials)).max().unwrap_or(Stacking::Adds);
+            let layer = grouping.join(alike.unwrap_or(instance[0].needs), &tiles, stacking);
+            instance.iter_mut().for_each(|item| item.layer = layer);
         }
     }
 
-    fn has_the_shared_order(&self, item: &DrawItem<'_>) -> bool {
-        !item.is_opaque && self.materials[item.material].order == Order::Scene
-    }
-
-    /// Takes out the items that are sorted together. The first also stays, to keep the place of them all.
-    fn set_aside_the_shared_order(&mut self) -> Vec<DrawItem<'a>> {
-        let Some(first) = self.items.iter().position(|item| self.has_the_shared_order(item)) else { return Vec::new() };
-        let (shared, others): (Vec<_>, _) =
-            self.items.iter().cloned().partition(|item| self.has_the_shared_order(item));
-        self.items = others;
-        self.items.insert(first, DrawItem { tiles: TileRect::WHOLE, ..shared[0].clone() });
-        shared
-    }
-
-    /// Makes one batch of `items`, which share a material.
-    fn append(&self, items: &[DrawItem<'_>], list: &mut DrawList) {
-        let material = self.materials[items[0].material].clone();
-        let is_opaque = items[0].is_opaque;
-        let first = list.vertices.len();
-        let first_polygon = list.polygons.len();
-        for item in items {
-            match item.part {
-                Part::Particles(pool) => {
-                    list.sorter.append(pool, &self.camera, material.covers(), self.skipped_ids, &mut list.vertices);
-                    if material.has_polygons {
-                        pool.polygons(&self.camera, self.skipped_ids, &mut list.polygons);
-                    }
-                }
-                Part::Object(_, vertex) => list.vertices.push(vertex),
-            }
-        }
-        if material.solid().is_some() {
-            list.vertices
-                .extract_if(first.., |vertex| material.is_opaque_at(vertex.opacity) != is_opaque)
-                .for_each(drop);
-        }
-        if material.is_depth_sorted() || (material.solid().is_some() && !is_opaque) {
-            list.sorter.sort_by_depth(&mut list.vertices[first..], &self.camera);
-            list.sorter.sort_polygons(&mut list.polygons[first_polygon..], &self.camera);
-        }
-        let batch =
-            DrawBatch { material, range: first..list.vertices.len(), polygons: first_polygon..list.polygons.len() };
-        list.batches.extend((!batch.range.is_empty()).then_some(batch));
-    }
-
-    /// Each item joins the first batch of its material that comes no sooner than what it must be drawn over. Opaque
-    /// solids have the depth buffer instead.
     fn assign_batches(&mut self) {
-        let mut overdraw = Overdraw::new();
-        let mut batches_of: Vec<[Vec<usize>; 2]> = vec![Default::default(); self.materials.len()];
-        let mut batches = 0;
-        let has_order = self.items.iter().any(|item| self.materials[item.material].covers() && !item.is_opaque);
-        for item in &mut self.items {
-            let material = &self.materials[item.material];
-            let is_ordered = has_order && !item.is_opaque;
-            let earliest = if is_ordered { overdraw.earliest(&item.tiles, material.covers()) } else { 0 };
-            let own = &mut batches_of[item.material][usize::from(item.is_opaque)];
-            item.batch = own.get(own.partition_point(|&batch| batch < earliest)).copied().unwrap_or(batches);
-            if item.batch == batches {
-                own.push(batches);
-                batches += 1;
+        let Self { items, materials, grouping, .. } = self;
+        for layer in items.chunk_by_mut(|a, b| a.layer == b.layer) {
+            let has_order = layer.iter().any(|item| item.stacking(materials) == Stacking::Covers);
+            let mut shared = None;
+            grouping.clear();
+            for item in layer {
+                // The first kind is that of the shared order. Each material then has two: translucent, and opaque.
+                let kind = 1 + 2 * item.material + usize::from(item.is_opaque);
+                item.batch = if item.has_shared_order(materials) {
+                    *shared.get_or_insert_with(|| grouping.join(0, &TileRect::WHOLE, Stacking::Covers))
+                } else if has_order {
+                    grouping.join(kind, &item.tiles, item.stacking(materials))
+                } else {
+                    grouping.join_from(kind, 0)
+                };
             }
-            if is_ordered {
-                overdraw.note(&item.tiles, material.covers(), item.batch);
-            }
+        }
+    }
+}
+
+impl DrawItem {
+    fn has_shared_order(&self, materials: &[Material]) -> bool {
+        !self.is_opaque && materials[self.material].order == Order::Scene
+    }
+
+    fn stacking(&self, materials: &[Material]) -> Stacking {
+        match (self.is_opaque, materials[self.material].covers()) {
+            (true, _) => Stacking::WritesDepth,
+            (false, true) => Stacking::Covers,
+            (false, false) => Stacking::Adds,
         }
     }
 }

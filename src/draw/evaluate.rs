@@ -4,13 +4,15 @@ use super::material::PointSize;
 use super::orient;
 use super::vertex::{Vertex, pack_color};
 use super::view::{Streak, ViewConstants};
-use crate::Facing;
 use crate::particle_system::emitter::EmitterState;
 use crate::sim::Vec3;
 use crate::sim::appearance::{Appearances, LookInputs};
 use crate::sim::pool::optional_attributes::STILL;
 use crate::sim::pool::{Motions, Pool};
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, padded, prefetch, vectorised};
+use crate::{Facing, Look};
+use nalgebra::Rotation3;
+use std::f32::consts::TAU;
 use std::ops::Range;
 
 /// Blocks for one thread to evaluate at a time.
@@ -23,8 +25,26 @@ pub(crate) struct PoolView<'a> {
     pub pool: &'a Pool,
 }
 
+/// Leaves particles out of a picture: to keep the window quick, or to compare only those that are wide enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ParticleFilter {
+    /// Only one particle in 2 to the power of this is drawn, by birth number.
+    pub halvings: u32,
+    /// Flat particles that are narrower than this many pixels are left out.
+    pub narrowest: f32,
+}
+
+impl ParticleFilter {
+    /// The bits that must be 0 in the birth number of a particle that is drawn.
+    pub fn skipped_ids(self) -> u32 {
+        (1 << self.halvings) - 1
+    }
+}
+
 /// One block, as it appears.
 pub(crate) struct EvaluatedBlock {
+    /// In the world. The velocities are there only if the look needs them. If it keeps a heading, what has stopped has
+    /// the least speed that way.
     pub motions: Motions,
     pub looks: Appearances<BLOCK>,
     /// As a [`Vertex`] has them.
@@ -52,6 +72,36 @@ impl EvaluatedBlock {
             opacity: self.looks.color[3][lane],
             color: self.color[lane],
             detail: triple(&self.detail),
+        }
+    }
+
+    /// Writes the first `WORDS` of a vertex for each of the `lanes`, as [`simd::write_rows`] does.
+    pub fn write<const WORDS: usize>(&self, lanes: Mask, out: &mut [[f32; WORDS]]) {
+        let Self { motions: Motions { position: [x, y, z], .. }, looks, color, detail: [angle, frame, stretch] } = self;
+        let all = [x, y, z, &looks.size, &looks.color[3], bytemuck::cast_ref(color), angle, frame, stretch];
+        simd::write_rows(std::array::from_fn(|word| all[word]), lanes, out);
+    }
+
+    /// Turns each particle the way that it goes across the picture, and lengthens it.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    fn draw_streaks(&mut self, look: &Look, camera: &ViewConstants, count: usize) {
+        let Self { motions: Motions { position, velocity }, looks, detail, .. } = self;
+        // The loop vectorises only if it cannot be writing to these.
+        let (camera, stretch) = (camera.clone(), look.stretch);
+        let mut half_widths = looks.size;
+        if let Some(point_size) = PointSize::of(look) {
+            for lane in 0..count {
+                half_widths[lane] = camera.half_width(Some(point_size), simd::get(position, lane), looks.size[lane]);
+            }
+        }
+        for lane in 0..count {
+            let place = simd::get(position, lane);
+            let motion = simd::scale(simd::get(velocity, lane), stretch);
+            let Streak { angle, length, shift } = camera.streak(place, half_widths[lane], motion);
+            detail[0][lane] += angle;
+            detail[2][lane] = length;
+            simd::set(position, lane, simd::add_scaled(place, shift, 1.0));
         }
     }
 }
@@ -106,7 +156,18 @@ impl PoolView<'_> {
         )
     }
 
-    /// Works out how `block` appears, and returns who is alive in it. `evaluated` may have served this pool alone.
+    /// Starts to load what [`Self::evaluate`] will read of `block`.
+    #[inline(always)]
+    pub fn prefetch(&self, block: usize) {
+        if let (Some(motions), Some(lives)) = (self.pool.motions.get(block), self.pool.lives.get(block)) {
+            prefetch(&self.pool.headers[block].alive);
+            prefetch(&motions.position);
+            prefetch(&lives.death);
+            prefetch(&lives.life);
+        }
+    }
+
+    /// Works out how `block` appears, and returns who is drawn of it: those alive that pass the camera's filter.
     pub fn evaluate(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
         vectorised(
             #[inline(always)]
@@ -123,53 +184,70 @@ impl PoolView<'_> {
         let count = padded(alive.end());
         let lives = &pool.lives[block];
         let look = &state.settings().look;
-        *motions = pool.motions[block];
-        if let Some(next) = pool.lives.get(block + 1) {
-            prefetch(&next.death);
-            prefetch(&next.life);
+        motions.position = pool.motions[block].position;
+        if look.stretch > 0.0 || look.keeps_heading() || look.ribbon.is_some() || state.is_local() {
+            motions.velocity = pool.motions[block].velocity;
+            pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.velocity));
+        }
+        if look.keeps_heading() {
+            self.restore_headings(block, &mut motions.velocity);
         }
         state.block_to_world(motions, count);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
+        self.prefetch(block + 1);
         looks.fill(state, state.now(), inputs, count);
-        pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.position));
         looks.apply_parameters(state, count);
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
         }
-        pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.velocity));
-        let points_ahead = look.stretch > 0.0 || look.mesh.is_some();
-        if points_ahead || look.turns() || look.flipbook.is_some() {
+        *detail = [[0.0; BLOCK]; 3];
+        if look.turns() {
             for lane in 0..count {
                 let turns = looks.rotation[lane] / 360.0;
-                let angle = (turns - turns.floor()) * std::f32::consts::TAU;
-                simd::set(detail, lane, Vec3::new(angle, looks.frame[lane].floor(), 0.0));
+                detail[0][lane] = (turns - turns.floor()) * TAU;
             }
         }
+        if look.flipbook.is_some() {
+            detail[1] = looks.frame;
+        }
+        let is_stretched = look.stretch > 0.0 && look.ribbon.is_none();
         if look.mesh.is_some() {
             self.turn_meshes(block, camera, evaluated);
-        } else if look.stretch > 0.0 && look.facing == Facing::Camera && look.ribbon.is_none() {
-            alive.for_each(|lane| {
-                let [place, velocity] = [&motions.position, &motions.velocity].map(|columns| simd::get(columns, lane));
-                let half_width = camera.half_width(PointSize::of(look), place, looks.size[lane]);
-                let Streak { across, shift } = camera.streak(place, half_width, velocity * look.stretch);
-                let length = across.x.hypot(across.y);
-                if length > 1e-9 {
-                    detail[0][lane] += (-across.x).atan2(across.y);
-                    detail[2][lane] = length;
-                    simd::set(&mut motions.position, lane, place + shift);
-                }
-            });
+        } else if is_stretched && look.facing == Facing::Camera {
+            evaluated.draw_streaks(look, camera, count);
+        } else if is_stretched {
+            let stretch = look.stretch;
+            for lane in 0..count {
+                detail[2][lane] = simd::length(simd::get(&motions.velocity, lane)) * stretch;
+            }
         }
-        alive
+        if camera.filter == ParticleFilter::default() { alive } else { self.filtered(block, camera, evaluated) }
     }
 
-    /// Its `velocity`, or if it has stopped, the last that it had.
-    pub fn heading(&self, block: usize, lane: usize, velocity: Vec3) -> Vec3 {
-        if velocity.norm_squared() > STILL * STILL {
-            return velocity;
+    fn filtered(&self, block: usize, camera: &ViewConstants, evaluated: &EvaluatedBlock) -> Mask {
+        let look = &self.state.settings().look;
+        let mut kept = Mask::of(&self.pool.lives[block].id, |id| id as u32 & camera.filter.skipped_ids() == 0);
+        if camera.filter.narrowest > 0.0 && !look.is_solid() {
+            let mut widths = [0.0; BLOCK];
+            camera.widths(PointSize::of(look), &evaluated.motions.position, &evaluated.looks.size, BLOCK, &mut widths);
+            let flatness = look.aspect_ratio().max(1.0);
+            kept = kept.and(Mask::of(&widths, |width| width / flatness >= camera.filter.narrowest));
         }
-        let heading = Vec3::from(self.pool.optional_attributes(block)[lane].direction);
-        self.state.simulation_to_world().map_or(heading, |transform| transform.cast::<f32>() * heading)
+        kept.and(self.pool.headers[block].alive)
+    }
+
+    /// Gives those who have stopped the least speed, in the last direction that they had.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    fn restore_headings(&self, block: usize, velocities: &mut Columns) {
+        let mut squares = [0.0; BLOCK];
+        for lane in 0..BLOCK {
+            squares[lane] = simd::dot(simd::get(velocities, lane), simd::get(velocities, lane));
+        }
+        Mask::of(&squares, |square| square <= STILL * STILL).and(self.pool.headers[block].alive).for_each(|lane| {
+            let heading = Vec3::from(self.pool.optional_attributes(block)[lane].direction);
+            simd::set(velocities, lane, heading.try_normalize(0.0).unwrap_or_default() * STILL);
+        });
     }
 
     /// Replaces each one's angle with its whole attitude, or with the picture that shows that.
@@ -183,14 +261,15 @@ impl PoolView<'_> {
         self.pool.headers[block].alive.for_each(|lane| {
             let angle = detail[0][lane];
             let mut place = simd::get(&motions.position, lane);
-            let mut attitude = orient::heading(self.heading(block, lane, simd::get(&motions.velocity, lane)), angle);
+            let mut attitude = orient::heading(simd::get(&motions.velocity, lane), angle);
             if !is_only_headed {
                 let own = if look.keeps_heading() {
                     orient::rotation(attitude)
                 } else {
                     upright * orient::rotation([0.0, angle, 0.0])
                 };
-                let turned = looks.tumble(lane, look.tumble) * own;
+                let (axis, turns) = looks.tumble(lane, look.tumble);
+                let turned = Rotation3::new(axis * turns.fract() * TAU) * own;
                 place -= turned * Vec3::new(look.pivot[0], look.pivot[1], 0.0) * looks.size[lane];
                 simd::set(&mut motions.position, lane, place);
                 attitude = orient::attitude(turned * model);

@@ -1,50 +1,67 @@
-//! One depth order across systems: their batches are cut up, and dealt out again from far to near.
+//! One depth order across batches: they are cut up, and dealt out again from far to near.
 
+use super::fill::grown;
+use super::frame::FrameMemory;
 use super::list::{DrawBatch, DrawList};
-use super::polygon;
+use super::order::{self, SortKey};
 use super::view::ViewConstants;
-
-/// One vertex or polygon.
-struct Piece {
-    view_z: f32,
-    batch: usize,
-    index: usize,
-}
 
 impl DrawList {
     /// Replaces the batches from `first` on with runs that are in one order. At equal depth they keep theirs.
     pub(super) fn interleave(&mut self, first: usize, camera: &ViewConstants) {
-        let mut batches = self.batches.split_off(first);
-        let Some(start) = batches.first().cloned() else { return };
-        let mut pieces = Vec::new();
-        for (batch, DrawBatch { material, range, polygons }) in batches.iter().enumerate() {
-            let place = |index: usize| match material.has_polygons {
-                true => polygon::middle(&self.polygons[index]).into(),
-                false => self.vertices[index].position,
-            };
-            let indices = if material.has_polygons { polygons.clone() } else { range.clone() };
-            pieces.extend(indices.map(|index| Piece { view_z: camera.view_z(place(index)), batch, index }));
+        let FrameMemory { filler, joints, batches, .. } = &mut self.memory;
+        batches.clear();
+        batches.extend(self.batches.drain(first..));
+        let Some(DrawBatch { range, joints: first_joints, .. }) = batches.first() else { return };
+        let first_joint = first_joints.start;
+        joints.clear();
+        joints.extend(self.joints.drain(first_joint..));
+        // The vertices are numbered as in the list, and the joints follow them.
+        let end = self.vertex_count;
+        let has_surfaces = batches.iter().any(|batch| batch.material.has_surfaces);
+        let staged = filler.staged.make_room(end, has_surfaces);
+        staged.vertices[range.start..].copy_from_slice(&self.buffers.vertices[range.start..end]);
+        if has_surfaces {
+            staged.surfaces[range.start..].copy_from_slice(&self.buffers.surfaces[range.start..end]);
         }
-        pieces.sort_by(|a, b| a.view_z.total_cmp(&b.view_z));
 
-        let vertices = self.vertices.split_off(start.range.start);
-        let polygons = self.polygons.split_off(start.polygons.start);
-        let vertex = |index: usize| vertices[index - start.range.start];
-        for run in pieces.chunk_by(|a, b| a.batch == b.batch) {
-            let source = &mut batches[run[0].batch];
-            let [first_vertex, first_polygon] = [self.vertices.len(), self.polygons.len()];
-            if source.material.has_polygons {
-                self.polygons.extend(run.iter().map(|piece| polygons[piece.index - start.polygons.start]));
-                // The squares that stand in for polygons all go with the first run.
-                self.vertices.extend(std::mem::take(&mut source.range).map(vertex));
-            } else {
-                self.vertices.extend(run.iter().map(|piece| vertex(piece.index)));
+        let [keys, spare] = &mut filler.keys;
+        keys.clear();
+        for batch in &*batches {
+            keys.extend(
+                batch.range.clone().map(|index| SortKey::new(camera.view_z(staged.vertices[index].position), index)),
+            );
+            for index in batch.joints.clone().skip(1).map(|newer| newer - 1 - first_joint) {
+                let [older, newer] = [index, index + 1].map(|index| camera.view_z(joints[index].position));
+                keys.extend((!joints[index].ends_strip()).then(|| SortKey::new(older.midpoint(newer), end + index)));
             }
-            self.batches.push(DrawBatch {
-                material: source.material.clone(),
-                range: first_vertex..self.vertices.len(),
-                polygons: first_polygon..self.polygons.len(),
-            });
+        }
+        let batch_of = |key: &SortKey| {
+            batches.partition_point(|batch| match (key.index as usize).checked_sub(end) {
+                Some(joint) => batch.joints.end <= first_joint + joint,
+                None => batch.range.end <= key.index as usize,
+            })
+        };
+
+        self.vertex_count = range.start;
+        let spare = grown(spare, keys.len());
+        for run in order::sort(keys, spare).chunk_by(|a, b| batch_of(a) == batch_of(b)) {
+            let source = &batches[batch_of(&run[0])];
+            let [first_vertex, first_joint] = [self.vertex_count, self.joints.len()];
+            for index in run.iter().map(|key| key.index as usize) {
+                if let Some(older) = index.checked_sub(end) {
+                    self.joints.push(joints[older]);
+                    self.joints.push_mut(joints[older + 1]).end_strip();
+                    continue;
+                }
+                self.buffers.vertices[self.vertex_count] = staged.vertices[index];
+                if source.material.has_surfaces {
+                    self.buffers.surfaces[self.vertex_count] = staged.surfaces[index];
+                }
+                self.vertex_count += 1;
+            }
+            let range = first_vertex..self.vertex_count;
+            self.batches.push(DrawBatch { range, joints: first_joint..self.joints.len(), ..source.clone() });
         }
     }
 }

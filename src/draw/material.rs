@@ -2,6 +2,7 @@
 
 use crate::asset::{Mesh, Texture};
 use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, Order, Ribbon, TextureMode};
+use std::sync::Arc;
 
 /// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,23 +30,31 @@ pub struct Material {
     pub is_impostor: bool,
     /// If sizes are in pixels, how they fall with distance.
     pub point_size: Option<PointSize>,
-    /// Whether each polygon is moved so that its edges lie between the picture's pixels.
+    /// A quad's width over its height, before it is stretched.
+    pub aspect: f32,
+    /// The point of a quad that lies at its vertex, in halves of its width and height from its middle.
+    pub pivot: [f32; 2],
+    /// The direction in the texture that points to a quad's top, or along a ribbon from old to new.
+    pub forward: Forward,
+    /// Whether each vertex has a [`Surface`](crate::Surface).
+    pub has_surfaces: bool,
+    /// Whether each quad is moved so that its edges lie between the picture's pixels.
     pub is_snapped: bool,
     /// What shades it, if it is a solid or is lit.
     pub light: Option<Light>,
-    /// The way that each pixel of a lit polygon faces. Without one it is shaded as a ball.
+    /// The way that each pixel of a lit particle faces: red is to the right, and green is up. Without one it is shaded as
+    /// a ball.
     pub normal_map: Option<Texture>,
-    /// The distance over which a polygon fades out in front of a solid.
+    /// The distance over which a particle fades out in front of a solid.
     pub soft: f32,
-    /// What eats a polygon away. Its corners say how far.
-    pub dissolve: Option<Dissolve>,
+    /// What eats a particle away. Its surface or its joint says how far.
+    pub dissolve: Option<Arc<Dissolve>>,
     /// Whether the texture repeats beyond 0..1, across and down. Elsewhere it is clamped.
     pub repeats: [bool; 2],
     /// Of a ribbon, the texture's coordinate that runs across it. That one is interpolated as on a trapezium.
     pub(crate) ribbon_across: Option<usize>,
-    /// The way in the texture that runs along a ribbon, from old to new.
-    pub(crate) ribbon_forward: Forward,
-    pub(crate) has_polygons: bool,
+    /// Whether it is one of a scene's objects, and no particle.
+    pub(crate) is_object: bool,
     pub(crate) order: Order,
     pub(crate) turns: bool,
     pub(crate) stretches: bool,
@@ -82,16 +91,17 @@ impl Material {
     pub(crate) fn of(look: &Look, light: &Light) -> Self {
         let is_textured = look.mesh_texture.is_some();
         let across = usize::from(!matches!(look.forward, Some(Forward::Y | Forward::MinusY)));
+        let is_quad = look.mesh.is_none() && look.ribbon.is_none();
+        let usual_forward = if look.ribbon.is_some() { Forward::X } else { Forward::Y };
         Self {
             light: (look.is_solid() || (look.lit && look.mesh.is_none())).then(|| light.clone()),
             normal_map: look.normal_map.clone().filter(|_| look.lit),
             soft: look.soft,
-            dissolve: look.dissolve.clone(),
+            dissolve: look.dissolve.clone().map(Arc::new),
             repeats: [0, 1].map(|axis| {
                 is_textured || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
             }),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
-            ribbon_forward: look.ribbon.as_ref().and(look.forward).unwrap_or(Forward::X),
             texture: look.mesh_texture.as_ref().unwrap_or(&look.texture).clone(),
             texture_mode: if is_textured && look.texture_mode == TextureMode::Auto {
                 TextureMode::Color
@@ -106,8 +116,12 @@ impl Material {
             mesh: look.mesh.clone(),
             is_impostor: look.billboards,
             point_size: PointSize::of(look),
-            is_snapped: look.snap && look.ribbon.is_none(),
-            has_polygons: look.has_polygons(),
+            is_snapped: look.snap && is_quad,
+            aspect: if is_quad { look.aspect_ratio() } else { 1.0 },
+            pivot: if is_quad { look.pivot } else { [0.0; 2] },
+            forward: look.forward.filter(|_| look.mesh.is_none()).unwrap_or(usual_forward),
+            has_surfaces: look.has_surfaces(),
+            is_object: false,
             order: look.order,
             turns: look.turns(),
             stretches: look.stretch > 0.0,
@@ -115,7 +129,8 @@ impl Material {
     }
 
     pub(crate) fn of_object(object: &crate::Object, light: &Light) -> Self {
-        Self::of(&Look { mesh: object.mesh.clone(), mesh_texture: object.texture.clone(), ..Look::default() }, light)
+        let look = Look { mesh: object.mesh.clone(), mesh_texture: object.texture.clone(), ..Look::default() };
+        Self { is_object: true, ..Self::of(&look, light) }
     }
 
     /// The mesh, if each particle is a solid and not a flat picture.
@@ -125,11 +140,17 @@ impl Material {
 
     /// Whether a solid of this `opacity` hides what is behind it. Only then does it write depth.
     pub(crate) fn is_opaque_at(&self, opacity: f32) -> bool {
-        let is_texture_opaque = self.texture.data.is_opaque && self.texture_mode == TextureMode::Color;
+        let is_texture_opaque = || self.texture.data.is_opaque && self.texture_mode == TextureMode::Color;
         let are_parts_opaque =
             |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(|texture| texture.data.is_opaque);
-        let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque } else { are_parts_opaque(mesh) };
-        opacity > 1.0 - 0.5 / 255.0 && self.solid().is_some_and(is_opaque)
+        let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque() } else { are_parts_opaque(mesh) };
+        Self::is_full_opacity(opacity) && self.solid().is_some_and(is_opaque)
+    }
+
+    /// Whether it is 1, in 8 bits.
+    #[inline(always)]
+    pub(crate) fn is_full_opacity(opacity: f32) -> bool {
+        opacity > 1.0 - 0.5 / 255.0
     }
 
     /// Without what takes a shader.
@@ -165,8 +186,37 @@ impl Material {
         self.flipbook.is_some() || self.is_impostor
     }
 
-    /// Whether each particle is the one picture, upright and square, as a point of the fixed pipeline must be.
-    pub(crate) fn is_plain(&self) -> bool {
-        !self.turns && !self.has_frames() && !self.stretches && self.mesh.is_none() && !self.has_polygons
+    pub(crate) fn blends_frames(&self) -> bool {
+        self.flipbook.as_ref().is_some_and(|book| book.blend)
+    }
+
+    pub(crate) fn is_ribbon(&self) -> bool {
+        self.ribbon_across.is_some()
+    }
+
+    /// Whether a particle's [`Vertex`](crate::Vertex) is all that there is of it.
+    pub(crate) fn is_one_vertex(&self) -> bool {
+        !self.has_surfaces && !self.is_ribbon()
+    }
+
+    /// Whether a vertex's detail is more than zeros.
+    pub(crate) fn has_detail(&self) -> bool {
+        self.turns || self.has_frames() || self.stretches || self.mesh.is_some()
+    }
+
+    /// Whether it has a shape that no point can show, even if it is not stretched.
+    pub(crate) fn is_shaped(&self) -> bool {
+        let is_square = self.aspect == 1.0 && self.pivot == [0.0; 2] && self.forward == Forward::Y;
+        !is_square || self.is_snapped || !self.is_one_vertex()
+    }
+
+    /// Whether a pixel is more than its colour times the texture.
+    pub(crate) fn is_shaded(&self) -> bool {
+        self.light.is_some() || self.soft > 0.0 || self.dissolve.is_some() || self.blends_frames()
+    }
+
+    /// Whether [`DrawList::polygons`](crate::DrawList::polygons) has it.
+    pub(crate) fn has_polygons(&self) -> bool {
+        self.mesh.is_none() && (self.is_shaped() || self.is_shaded())
     }
 }

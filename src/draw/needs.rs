@@ -3,7 +3,7 @@
 use crate::settings::{Look, PostProcessing};
 use crate::{Precision, Scene};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TargetNeeds {
     /// Whether only the sum may be rounded.
     pub is_precise: bool,
@@ -26,11 +26,11 @@ impl TargetNeeds {
     }
 
     /// The first post-processing that is asked for holds for all.
-    pub fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: &Self) {
         self.is_precise |= other.is_precise;
         self.is_intense |= other.is_intense;
         if !self.post_processing.is_on() {
-            self.post_processing = other.post_processing;
+            self.post_processing = other.post_processing.clone();
         }
     }
 

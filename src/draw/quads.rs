@@ -1,12 +1,14 @@
-//! A quad for each particle, with an aspect and a pivot, facing any way.
+//! Quads that are more than squares facing the camera: the planes that they lie in, and their corners.
 
-use super::material::PointSize;
-use super::polygon::{Corner, DrawnParticle, Polygon};
-use super::vertex::Vertex;
+use super::evaluate::EvaluatedBlock;
+use super::material::Material;
+use super::polygon::{Corner, Polygon};
+use super::vertex::{Surface, Vertex};
 use super::view::ViewConstants;
+use crate::Facing;
 use crate::particle_system::emitter::EmitterState;
-use crate::settings::{Facing, Forward, Look};
 use crate::sim::Vec3;
+use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, add_scaled, cross, dot, either, padded, scale, vectorised};
 
 /// Unit vectors along a quad's edges.
 #[derive(Clone, Copy)]
@@ -23,58 +25,141 @@ impl Plane {
     /// Its top is as near +y as it can be. A level one has +x to the right.
     pub fn with_normal(normal: Vec3) -> Self {
         let normal = normal.normalize();
-        let right = Vec3::y().cross(&normal).try_normalize(1e-6).unwrap_or(Vec3::x());
+        let right = level_with(normal).normalize();
         Self { right, up: normal.cross(&right) }
     }
 
     /// It faces the eye as nearly as it can.
+    #[inline(always)]
     fn along(up: Vec3, to_eye: Vec3) -> Self {
-        let up = up.try_normalize(1e-20).unwrap_or(Vec3::y());
-        Self { right: up.cross(&to_eye).try_normalize(1e-12).unwrap_or_else(|| Self::with_normal(up).right), up }
+        let up = unit(either(dot(up, up) > 1e-30, up, Vec3::new(0.0, 1.0, 0.0)));
+        let right = cross(up, to_eye);
+        Self { right: unit(either(dot(right, right) > 1e-24, right, level_with(up))), up }
     }
 
-    fn turned(self, angle: f32) -> Self {
-        let (sin, cos) = angle.sin_cos();
-        Self { right: self.right * cos + self.up * sin, up: self.up * cos - self.right * sin }
+    /// Turned about the unit vector `axis`, by Rodrigues's formula.
+    #[inline(always)]
+    fn tumbled(self, axis: Vec3, turns: f32) -> Self {
+        let (sin, cos) = simd::sin_cos(turns);
+        let turned = |edge: Vec3| {
+            add_scaled(add_scaled(scale(edge, cos), cross(axis, edge), sin), axis, dot(axis, edge) * (1.0 - cos))
+        };
+        Self { right: turned(self.right), up: turned(self.up) }
     }
 }
 
-pub(super) fn append(
-    state: &EmitterState,
-    camera: &ViewConstants,
-    particles: &[DrawnParticle],
-    out: &mut Vec<Polygon>,
-) {
-    let look = &state.settings().look;
-    let attitude = state.attitude();
-    let fixed = Plane::with_normal(look.axis.into());
-    let fixed = Plane { right: attitude * fixed.right, up: attitude * fixed.up };
-    let axis = attitude * Vec3::from(look.axis);
-    let point_size = PointSize::of(look);
-    let aspect = look.aspect_ratio();
-    for particle in particles {
-        let Vertex { position, size, detail: [screen_angle, _, screen_stretch], .. } = particle.vertex;
-        let place = Vec3::from(position);
-        let plane = match look.facing {
-            Facing::Camera => Plane::of_screen(camera).turned(screen_angle),
-            Facing::Axis => Plane::along(axis, camera.to_eye(place)).turned(particle.angle),
-            Facing::Fixed => fixed.turned(particle.angle),
-            Facing::Velocity => Plane::along(particle.heading, camera.to_eye(place)).turned(particle.angle),
-        };
-        let stretch =
-            if look.facing == Facing::Camera { screen_stretch } else { particle.velocity.norm() * look.stretch };
-        let half_width = camera.half_width(point_size, place, size);
-        if half_width > 0.0 {
-            let right = particle.tumble * plane.right * half_width;
-            let up = particle.tumble * plane.up * (half_width / aspect + stretch / 2.0);
-            out.push(corners(look, particle, place - right * look.pivot[0] - up * look.pivot[1], right, up));
+#[inline(always)]
+fn unit(vector: Vec3) -> Vec3 {
+    scale(vector, 1.0 / simd::length(vector))
+}
+
+/// A level direction at right angles to the unit vector `direction`.
+#[inline(always)]
+fn level_with(direction: Vec3) -> Vec3 {
+    let level = Vec3::new(direction.z, 0.0, -direction.x);
+    either(dot(level, level) > 1e-12, level, Vec3::new(1.0, 0.0, 0.0))
+}
+
+/// The [`Surface`]s of one block.
+pub(super) struct SurfaceBlock {
+    right: Columns,
+    up: Columns,
+    dissolved: Column,
+}
+
+#[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+impl SurfaceBlock {
+    pub fn new() -> Self {
+        Self { right: [[0.0; BLOCK]; 3], up: [[0.0; BLOCK]; 3], dissolved: [0.0; BLOCK] }
+    }
+
+    /// Works out those of the chosen `lanes`, and writes them to the start of `out`.
+    pub fn write(
+        &mut self,
+        state: &EmitterState,
+        camera: &ViewConstants,
+        evaluated: &EvaluatedBlock,
+        lanes: Mask,
+        out: &mut [Surface],
+    ) {
+        vectorised(
+            #[inline(always)]
+            || self.evaluate(state, camera, evaluated, padded(lanes.end())),
+        );
+        let Self { right: [right_x, right_y, right_z], up: [up_x, up_y, up_z], dissolved } = self;
+        let columns = [right_x, right_y, right_z, dissolved, up_x, up_y, up_z, &evaluated.looks.age];
+        simd::write_rows(columns, lanes, bytemuck::cast_slice_mut(out));
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, state: &EmitterState, camera: &ViewConstants, evaluated: &EvaluatedBlock, count: usize) {
+        let look = &state.settings().look;
+        let EvaluatedBlock { motions, looks, .. } = evaluated;
+        let count = count.min(BLOCK);
+        let eye = camera.homogeneous_eye();
+        let (eye, nearness) = (eye.xyz(), eye.w);
+        let to_eye = |lane: usize| add_scaled(eye, simd::get(&motions.position, lane), -nearness);
+        match look.facing {
+            Facing::Camera | Facing::Fixed => {
+                let mut plane = Plane::of_screen(camera);
+                if look.facing == Facing::Fixed {
+                    let Plane { right, up } = Plane::with_normal(look.axis.into());
+                    plane = Plane { right: state.attitude() * right, up: state.attitude() * up };
+                }
+                for lane in 0..count {
+                    self.set(lane, plane);
+                }
+            }
+            Facing::Axis => {
+                let axis = state.attitude() * Vec3::from(look.axis);
+                for lane in 0..count {
+                    self.set(lane, Plane::along(axis, to_eye(lane)));
+                }
+            }
+            Facing::Velocity => {
+                for lane in 0..count {
+                    self.set(lane, Plane::along(simd::get(&motions.velocity, lane), to_eye(lane)));
+                }
+            }
+        }
+        if look.tumble != 0.0 {
+            let speed = look.tumble;
+            for lane in 0..count {
+                let (axis, turns) = looks.tumble(lane, speed);
+                let plane = Plane { right: simd::get(&self.right, lane), up: simd::get(&self.up, lane) };
+                self.set(lane, plane.tumbled(axis, turns));
+            }
+        }
+        match &look.dissolve {
+            Some(dissolve) => dissolve.amount.sample(|amount| *amount, &looks.share[..count], &mut self.dissolved),
+            None => self.dissolved = [0.0; BLOCK],
         }
     }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, Plane { right, up }: Plane) {
+        simd::set(&mut self.right, lane, right);
+        simd::set(&mut self.up, lane, up);
+    }
 }
 
-/// `across` and `ahead` reach from the `middle` to the edges.
-fn corners(look: &Look, particle: &DrawnParticle, middle: Vec3, across: Vec3, ahead: Vec3) -> Polygon {
-    let [x, y, _] = look.forward.unwrap_or(Forward::Y).vector();
+/// A quad's corners. `shaders/quad.vert` is the twin.
+pub(super) fn polygon(
+    vertex: &Vertex,
+    surface: Option<&Surface>,
+    material: &Material,
+    camera: &ViewConstants,
+) -> Polygon {
+    let Vertex { position, size, opacity, color, detail: [angle, frame, stretch] } = *vertex;
+    let own_plane = |surface: &Surface| Plane { right: surface.right.into(), up: surface.up.into() };
+    let plane = surface.map_or_else(|| Plane::of_screen(camera), own_plane);
+    let half_width = camera.half_width(material.point_size, position.into(), size).max(0.0);
+    let half_height = if half_width > 0.0 { half_width / material.aspect + stretch / 2.0 } else { 0.0 };
+    let (sin, cos) = angle.sin_cos();
+    let across = (plane.right * cos + plane.up * sin) * half_width;
+    let ahead = (plane.up * cos - plane.right * sin) * half_height;
+    let middle = Vec3::from(position) - across * material.pivot[0] - ahead * material.pivot[1];
+    let [x, y, _] = material.forward.vector();
     let right = ahead * x + across * y;
     let up = ahead * y - across * x;
     [[0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 0.0]].map(|[u, v]| Corner {
@@ -82,9 +167,9 @@ fn corners(look: &Look, particle: &DrawnParticle, middle: Vec3, across: Vec3, ah
         right: right.into(),
         up: up.into(),
         uv: [u, v],
-        color: particle.vertex.color,
-        opacity: particle.vertex.opacity,
-        frame: particle.frame,
-        dissolved: particle.dissolved,
+        color,
+        opacity,
+        frame,
+        dissolved: surface.map_or(0.0, |surface| surface.dissolved),
     })
 }

@@ -4,6 +4,7 @@ use super::material::PointSize;
 use super::view::ViewConstants;
 use crate::sim::Vec3;
 use crate::sim::pool::bounds::Bounds;
+use crate::sim::simd::larger;
 use std::ops::Range;
 
 /// The screen is cut into so many tiles each way.
@@ -11,62 +12,137 @@ const TILES: usize = 32;
 /// In clip space. No particle is drawn narrower than a pixel, which is this much of a picture 64 pixels high.
 const LEAST_MARGIN: f32 = 1.0 / 32.0;
 
-/// Some of the screen's tiles.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct TileRect {
-    columns: Range<usize>,
-    rows: Range<usize>,
+/// Some of the screen's tiles: the first and the last, across and up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TileRect {
+    first: [u8; 2],
+    last: [u8; 2],
 }
 
 impl TileRect {
-    pub const WHOLE: Self = Self { columns: 0..TILES, rows: 0..TILES };
+    pub(super) const WHOLE: Self = Self { first: [0; 2], last: [TILES as u8 - 1; 2] };
 
-    /// The tiles that `bounds` may cover, if any. If it has particles of a size in pixels, that is the `largest`.
-    pub fn of(bounds: Bounds, camera: &ViewConstants, point_size: Option<PointSize>, largest: f32) -> Option<Self> {
-        let corners = bounds.corners().map(|place| camera.view_projection * Vec3::from(place).push(1.0));
-        let nearest = camera.eye.sup(&bounds.min.into()).inf(&bounds.max.into());
-        let pixels = point_size.map_or(0.0, |size| size.attenuate(largest, (nearest - camera.eye).norm_squared()));
-        let margin = LEAST_MARGIN + std::f32::consts::SQRT_2 * pixels / PointSize::PICTURE_HEIGHT;
-        let margins = [margin * (camera.clip_per_unit[0] / camera.clip_per_unit[1]).abs().max(1.0), margin];
-        let is_beyond =
-            |axis: usize, side: f32| corners.iter().all(|clip| side * clip[axis] > clip.w * (1.0 + margins[axis]));
-        let is_behind = corners.iter().all(|clip| clip.w <= 0.0);
-        if is_behind || [0, 1].into_iter().any(|axis| is_beyond(axis, -1.0) || is_beyond(axis, 1.0)) {
-            return None;
-        } else if !corners.iter().all(|clip| clip.w > 0.0) {
-            return Some(Self::WHOLE);
-        }
-        let [columns, rows] = [0, 1].map(|axis| {
-            let places = corners.map(|clip| clip[axis] / clip.w);
-            let tile = |place: f32| (((place + 1.0) * 0.5 * TILES as f32) as usize).min(TILES - 1);
-            let first = tile(places.into_iter().fold(f32::INFINITY, f32::min) - margins[axis]);
-            first..tile(places.into_iter().fold(f32::NEG_INFINITY, f32::max) + margins[axis]).max(first) + 1
+    /// The tiles that `bounds` may cover, if any. If it has particles of a size in pixels, `widest` is the largest.
+    pub(super) fn of(bounds: Bounds, camera: &ViewConstants, widest: Option<(PointSize, f32)>) -> Option<Self> {
+        let pixels = widest.map_or(0.0, |(point_size, largest)| {
+            let nearest = camera.eye.sup(&bounds.min.into()).inf(&bounds.max.into());
+            point_size.attenuate(largest, (nearest - camera.eye).norm_squared())
         });
-        Some(Self { columns, rows })
+        let margins = margins(LEAST_MARGIN + std::f32::consts::SQRT_2 * pixels / PointSize::PICTURE_HEIGHT, camera);
+        let corners = bounds.corners().map(Vec3::from);
+        let clip = |row: usize| corners.map(|corner| camera.clip(row, corner));
+        let depths = clip(3);
+        let most = |values: [f32; 8]| values.into_iter().fold(f32::NEG_INFINITY, larger);
+        let is_in_front = most(depths.map(|w| -w)) < 0.0;
+        let mut tiles = Self::WHOLE;
+        for (axis, margin) in margins.into_iter().enumerate() {
+            let places = clip(axis);
+            let is_beyond =
+                |side: f32| most(std::array::from_fn(|at| depths[at] * (1.0 + margin) - side * places[at])) < 0.0;
+            if is_beyond(-1.0) || is_beyond(1.0) {
+                return None;
+            } else if is_in_front {
+                let on_screen: [f32; 8] = std::array::from_fn(|at| places[at] / depths[at]);
+                tiles.first[axis] = tile(-most(on_screen.map(|place| -place)) - margin);
+                tiles.last[axis] = tile(most(on_screen) + margin).max(tiles.first[axis]);
+            }
+        }
+        (most(depths) > 0.0).then_some(tiles)
+    }
+
+    /// The least that holds all of `parts`, which must be some.
+    pub fn around<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
+        parts.fold(Self { first: Self::WHOLE.last, last: [0; 2] }, |whole, part| Self {
+            first: [0, 1].map(|axis| whole.first[axis].min(part.first[axis])),
+            last: [0, 1].map(|axis| whole.last[axis].max(part.last[axis])),
+        })
+    }
+
+    /// By at least this `share` of the picture's height, on each side.
+    pub(super) fn grown(self, share: f32, camera: &ViewConstants) -> Self {
+        let more = margins(share * TILES as f32, camera).map(|tiles| tiles.ceil() as u8);
+        Self {
+            first: [0, 1].map(|axis| self.first[axis].saturating_sub(more[axis])),
+            last: [0, 1].map(|axis| self.last[axis].saturating_add(more[axis]).min(TILES as u8 - 1)),
+        }
+    }
+
+    /// What it spans along clip space's x or y, as shares of the picture.
+    pub fn shares(self, axis: usize) -> Range<f32> {
+        let Range { start, end } = self.span(axis);
+        start as f32 / TILES as f32..end as f32 / TILES as f32
+    }
+
+    fn span(self, axis: usize) -> Range<usize> {
+        self.first[axis].into()..usize::from(self.last[axis]) + 1
     }
 }
 
-/// For each tile, the last batch that has drawn on it, and the last that has covered it.
-pub(super) struct Overdraw {
+/// A margin across and up that is at least as many pixels as `up` is.
+fn margins(up: f32, camera: &ViewConstants) -> [f32; 2] {
+    [up * (camera.clip_per_unit[0] / camera.clip_per_unit[1]).abs().max(1.0), up]
+}
+
+fn tile(clip: f32) -> u8 {
+    (((clip + 1.0) * 0.5 * TILES as f32) as u8).min(TILES as u8 - 1)
+}
+
+/// What a draw does to those that it overlaps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stacking {
+    /// It can change places with other added light.
+    Adds,
+    /// It must come after what is behind it, and before what is in front.
+    Covers,
+    /// It comes before all that does not, and the depth buffer orders it among the others that do.
+    WritesDepth,
+}
+
+/// Puts draws of several kinds into few groups of one kind each, so that the picture stays the same.
+#[derive(Clone, Default)]
+pub(super) struct Grouping {
+    /// For each tile, the last group that has drawn on it, and the last that has covered it.
     drawn: [[u32; TILES]; TILES],
     covered: [[u32; TILES]; TILES],
+    /// For each kind, in order.
+    groups_of: Vec<Vec<u32>>,
+    groups: u32,
 }
 
-impl Overdraw {
-    pub fn new() -> Self {
-        Self { drawn: [[0; TILES]; TILES], covered: [[0; TILES]; TILES] }
+impl Grouping {
+    pub fn clear(&mut self) {
+        self.drawn = Default::default();
+        self.covered = Default::default();
+        self.groups_of.iter_mut().for_each(Vec::clear);
+        self.groups = 0;
     }
 
-    /// The first batch that a draw on `tiles` may join. Added light can change places with other added light.
-    pub fn earliest(&self, tiles: &TileRect, covers: bool) -> usize {
-        let grid = if covers { &self.drawn } else { &self.covered };
-        grid[tiles.rows.clone()].iter().flat_map(|row| &row[tiles.columns.clone()]).copied().max().unwrap_or(0) as usize
-    }
-
-    pub fn note(&mut self, tiles: &TileRect, covers: bool, batch: usize) {
-        for grid in [Some(&mut self.drawn), covers.then_some(&mut self.covered)].into_iter().flatten() {
-            let cells = grid[tiles.rows.clone()].iter_mut().flat_map(|row| &mut row[tiles.columns.clone()]);
-            cells.for_each(|last| *last = (*last).max(batch as u32));
+    /// The group of the next draw: the first of its `kind` that comes no sooner than what it must be drawn over.
+    pub fn join(&mut self, kind: usize, tiles: &TileRect, stacking: Stacking) -> usize {
+        let last_in = |grid: &[[u32; TILES]; TILES]| {
+            grid[tiles.span(1)].iter().flat_map(|row| &row[tiles.span(0)]).copied().max().unwrap_or(0)
+        };
+        let earliest = match stacking {
+            Stacking::Adds => last_in(&self.covered),
+            Stacking::Covers => last_in(&self.drawn),
+            Stacking::WritesDepth => 0,
+        };
+        let group = self.join_from(kind, earliest);
+        let covered = (stacking != Stacking::Adds).then_some(&mut self.covered);
+        for row in [Some(&mut self.drawn), covered].into_iter().flatten().flat_map(|grid| &mut grid[tiles.span(1)]) {
+            row[tiles.span(0)].iter_mut().for_each(|last| *last = (*last).max(group as u32));
         }
+        group
+    }
+
+    /// The first group of this `kind` from the `earliest` on, or else a new one.
+    pub fn join_from(&mut self, kind: usize, earliest: u32) -> usize {
+        self.groups_of.resize_with(self.groups_of.len().max(kind + 1), Vec::new);
+        let own = &mut self.groups_of[kind];
+        if own.last().is_none_or(|&last| last < earliest) {
+            own.push(self.groups);
+            self.groups += 1;
+        }
+        own[own.partition_point(|&group| group < earliest)] as usize
     }
 }

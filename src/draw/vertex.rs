@@ -19,7 +19,8 @@ pub struct Vertex {
     pub opacity: f32,
     /// Ten bits each of red, green and blue, from the lowest: the format RGB10_A2, whose alpha is not used.
     pub color: u32,
-    /// Its angle on the screen in radians anticlockwise, its frame, and how many world units longer it is than wide.
+    /// Its angle in its own plane in radians anticlockwise, its frame, and how many world units it is stretched by.
+    /// If frames blend, the fraction is how far the frame has faded into the next.
     /// For a solid: its roll about x, which is applied first; its yaw about y, applied last; and its pitch about z.
     pub detail: [f32; 3],
 }
@@ -30,15 +31,26 @@ impl Vertex {
         unpack_color(self.color)
     }
 
-    pub(crate) fn words(&self) -> &[u32; 9] {
-        bytemuck::cast_ref(self)
-    }
-
     pub(crate) fn of_object(object: &Object, pose: Isometry3<f32>) -> Self {
         let Color { r, g, b, a } = object.color;
         let detail = orient::attitude(pose.rotation.into());
         Self { position: pose.translation.into(), size: object.size, opacity: a, color: pack_color([r, g, b]), detail }
     }
+}
+
+/// What a quad has besides its [`Vertex`] if it does not face the camera, tumbles or dissolves: 32 bytes, with no padding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Of length 1, in the world. It takes the place of the camera's right, and the vertex's angle is counted from it.
+    pub right: [f32; 3],
+    /// How much has been [dissolved](crate::Dissolve), from 0 to 1.
+    pub dissolved: f32,
+    /// The same for the camera's up.
+    pub up: [f32; 3],
+    /// In seconds.
+    pub age: f32,
 }
 
 #[inline(always)]

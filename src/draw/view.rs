@@ -1,10 +1,11 @@
 //! The camera's matrices, and how wide they make a particle. `shaders/view.glsl` is the twin.
 
+use super::evaluate::ParticleFilter;
 use super::material::PointSize;
 use crate::sim::Vec3;
-use crate::sim::simd::{self, Column, Columns};
+use crate::sim::simd::{self, Column, Columns, add_scaled, larger, scale, smaller};
 use crate::{Camera, Error, Projection, Result};
-use nalgebra::{Matrix3, Matrix4, Vector2, Vector4};
+use nalgebra::{Matrix3, Matrix4, Vector4};
 
 /// How particles are tested against the depth buffer. They never write to it; meshes do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,6 +89,7 @@ pub(crate) struct ViewConstants {
     /// Pixels that one world unit covers where clip w is 1.
     pub focal: f32,
     pub point_scale: f32,
+    pub filter: ParticleFilter,
 }
 
 impl ViewConstants {
@@ -112,6 +114,7 @@ impl ViewConstants {
             clip_per_unit,
             focal: clip_per_unit[1].abs() * height as f32 / 2.0,
             point_scale: height as f32 / PointSize::PICTURE_HEIGHT,
+            filter: ParticleFilter::default(),
         })
     }
 
@@ -120,10 +123,22 @@ impl ViewConstants {
         self.clip_per_unit[1] < 0.0
     }
 
+    /// The x, y, z or w of a place in clip space, for the `row` 0 to 3.
+    #[inline(always)]
+    pub fn clip(&self, row: usize, place: Vec3) -> f32 {
+        self.clip_step(row, place) + self.view_projection[(row, 3)]
+    }
+
+    /// The same for a step from one place to another.
+    #[inline(always)]
+    fn clip_step(&self, row: usize, step: Vec3) -> f32 {
+        let matrix = &self.view_projection;
+        matrix[(row, 0)] * step.x + matrix[(row, 1)] * step.y + matrix[(row, 2)] * step.z
+    }
+
     #[inline(always)]
     pub fn clip_w(&self, place: Vec3) -> f32 {
-        let matrix = &self.view_projection;
-        matrix.m41 * place.x + matrix.m42 * place.y + matrix.m43 * place.z + matrix.m44
+        self.clip(3, place)
     }
 
     /// A particle's width in pixels.
@@ -159,6 +174,7 @@ impl ViewConstants {
     }
 
     /// Half a particle's width, in world units.
+    #[inline(always)]
     pub fn half_width(&self, point_size: Option<PointSize>, place: Vec3, size: f32) -> f32 {
         if point_size.is_some() {
             self.width(point_size, place, size) * 0.5 * self.clip_w(place) / self.focal
@@ -179,35 +195,44 @@ impl ViewConstants {
     }
 
     /// The z of a place as the camera sees it, which is less the farther that is.
+    #[inline(always)]
     pub fn view_z(&self, [x, y, z]: [f32; 3]) -> f32 {
         self.view.m31 * x + self.view.m32 * y + self.view.m33 * z + self.view.m34
     }
 
     /// The streak that a particle at `place` draws, if it moves by `motion` with that as its middle.
+    #[inline(always)]
     pub fn streak(&self, place: Vec3, half_width: f32, motion: Vec3) -> Streak {
-        let clip = self.view_projection * place.push(1.0);
-        let step = self.view_projection * motion.push(0.0);
-        let across =
-            Vector2::from_fn(|axis, _| (step[axis] - clip[axis] * (step.w / clip.w)) / self.clip_per_unit[axis]);
+        let approach = self.clip_step(3, motion) / self.clip_w(place);
+        let across = |axis: usize| {
+            (self.clip_step(axis, motion) - self.clip(axis, place) * approach) * (1.0 / self.clip_per_unit[axis])
+        };
+        let [x, y] = [across(0), across(1)];
+        let length = (x * x + y * y).sqrt();
         // Its ends are nearer and farther than its middle by this share. Where that is small, perspective is left out.
-        let lean = 0.5 * step.w / clip.w;
-        let perspective = (5.0 * lean.abs() - 1.0).clamp(0.0, 1.0);
-        let near = 0.5 / (1.0 - perspective * lean.abs()).max(NEAREST_STREAK_END);
+        let lean = 0.5 * approach.abs();
+        let perspective = smaller(larger(5.0 * lean - 1.0, 0.0), 1.0);
+        let near = 0.5 / larger(1.0 - perspective * lean, NEAREST_STREAK_END);
         // The quad has the width of its middle all along. At the far end, so much would stick out.
-        let far =
-            (0.5 / (1.0 + perspective * lean.abs()) - perspective * half_width / across.norm().max(1e-9)).max(-near);
-        let shift = across * (0.5 * (far - near) * lean.signum());
-        Streak { across: across * (near + far), shift: self.billboard * shift.push(0.0) }
+        let far = larger(0.5 / (1.0 + perspective * lean) - perspective * half_width / larger(length, 1e-9), -near);
+        let shift = 0.5 * (far - near) * 1.0_f32.copysign(approach);
+        let edge = |at: usize| Vec3::new(self.billboard[(0, at)], self.billboard[(1, at)], self.billboard[(2, at)]);
+        Streak {
+            angle: simd::atan2(-x, y),
+            length: length * (near + far),
+            shift: add_scaled(scale(edge(0), x * shift), edge(1), y * shift),
+        }
     }
 }
 
 /// As a share of the distance of the streak's middle. It is cut off there, rather than pass the eye.
 const NEAREST_STREAK_END: f32 = 0.02;
 
-/// Both are in world units at the particle's depth. `shaders/build_vertices.comp` is the twin.
+/// Its lengths are in world units at the particle's depth. `shaders/build_vertices.comp` is the twin.
 pub(crate) struct Streak {
-    /// How far, and which way, it reaches across the picture.
-    pub across: Vector2<f32>,
-    /// From the particle to the middle of that.
+    /// From the top of the picture to the way that it goes, in radians anticlockwise.
+    pub angle: f32,
+    pub length: f32,
+    /// From the particle to the middle of the streak.
     pub shift: Vec3,
 }

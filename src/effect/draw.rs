@@ -1,13 +1,12 @@
-//! Draws one instance: its opaque solids, its other objects, and then its systems in the order of the file.
+//! An instance as the parts that a draw list is filled from: its objects, and then its systems in the order of the file.
 
 use super::Instance;
-use crate::draw::batcher::{Batcher, Part};
-use crate::draw::material::Material;
-use crate::draw::needs::TargetNeeds;
+use crate::draw::batcher::Batcher;
+use crate::draw::frame::FillOptions;
+use crate::draw::part::{Drawable, Part, PartId};
 use crate::draw::vertex::{Vertex, pack_color};
 use crate::gl::Destination;
-use crate::render::pass::{Particles, Pass};
-use crate::{Bounds, Color, DrawList, DrawReport, Object, Order, ParticleSystem, Renderer, Result, View};
+use crate::{Bounds, Color, DrawList, DrawReport, Object, ParticleSystem, Renderer, Result, View};
 use nalgebra::Isometry3;
 
 impl Instance {
@@ -23,56 +22,11 @@ impl Instance {
     }
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
-        let mut pass = Pass::begin(renderer, view, destination)?;
-        pass.begin_layer(&TargetNeeds::of_scene(self.scene()), destination.viewport)?;
-        let light = &self.scene().light;
-        let shown = || self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
-        let objects: Vec<_> =
-            self.objects().map(|(object, vertex)| (Material::of_object(object, light), [vertex])).collect();
-        objects.iter().for_each(|(material, vertex)| pass.add_opaque(material, Particles::Vertices(vertex)));
-        for (index, system) in shown().filter(|(_, system)| system.settings().look.is_solid()) {
-            let fetched = self.fetch(index);
-            pass.add_opaque(
-                &Material::of(&system.settings().look, light),
-                Particles::Pool(fetched.as_ref().unwrap_or(system).view()),
-            );
-        }
-        pass.draw_opaque()?;
-        objects.iter().try_for_each(|(material, vertex)| pass.draw_translucent(material, vertex))?;
-        let shares_order = |system: &ParticleSystem| system.settings().look.order == Order::Scene;
-        let shared = || shown().filter(|(_, system)| shares_order(system));
-        let first_shared = shared().next().map(|(index, _)| index);
-        for (index, system) in shown() {
-            if shares_order(system) {
-                if first_shared == Some(index) {
-                    self.draw_in_one_order(&mut pass, view, shared().map(|(_, system)| system))?;
-                }
-                continue;
-            }
-            let material = Material::of(&system.settings().look, light);
-            match self.gpu_pool(index) {
-                Some(pool) if pass.draws_gpu_pools() && crate::gpu::obstacle(system).is_none() => {
-                    pass.draw(&material, Particles::GpuPool(pool, &system.state))?;
-                }
-                _ => pass.draw(&material, Particles::Pool(self.fetch(index).as_ref().unwrap_or(system).view()))?,
-            }
-        }
-        pass.end_layer()?;
-        Ok(pass.end())
-    }
-
-    fn draw_in_one_order<'a>(
-        &self,
-        pass: &mut Pass<'_>,
-        view: &View,
-        systems: impl Iterator<Item = &'a ParticleSystem>,
-    ) -> Result<()> {
-        let mut batcher = Batcher::new(view)?;
-        let mut list = DrawList::new();
-        batcher.skipped_ids = pass.skipped_ids();
-        batcher.add(systems.map(|system| Part::Particles(system.view())), self.scene());
-        batcher.finish(&mut list);
-        list.batches().iter().try_for_each(|batch| pass.draw(&batch.material, Particles::of_batch(&list, batch)))
+        let gpu_pool = |id: PartId| {
+            let system = id.index as usize - self.owners.len();
+            Some((self.gpu_pool(system)?, &self.systems[system].state))
+        };
+        renderer.draw_from(&LoneInstance::of(self, renderer.style.draws_gpu_pools()), &gpu_pool, view, destination)
     }
 
     /// Replaces what `list` holds with this instance as `view` sees it. Particles on the GPU are fetched from there.
@@ -81,44 +35,96 @@ impl Instance {
     /// If the view's matrices are not finite or cannot be inverted, or if the GPU simulation's context is not current.
     pub fn fill(&self, list: &mut DrawList, view: &View) -> Result<()> {
         self.require_gpu_context()?;
-        let fetched: Vec<_> = (0..self.systems.len()).map(|index| self.fetch(index)).collect();
-        let systems = fetched.iter().zip(&self.systems).map(|(fetched, own)| fetched.as_ref().unwrap_or(own));
-        let mut batcher = Batcher::new(view)?;
-        batcher.add(self.parts(systems), self.scene());
-        batcher.finish(list);
-        Ok(())
+        list.fill_from(&LoneInstance::of(self, false), view, FillOptions::default())
     }
 
     /// A box around all that it draws, if it draws anything. Of particles with a `point_size` it holds only the
     /// middles. Particles on the GPU are not counted.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.parts(&self.systems).filter_map(|part| part.bounds()).reduce(Bounds::union)
+        self.shown_parts().filter_map(|index| self.part(index).bounds()).reduce(Bounds::union)
     }
 
-    /// Its objects, and then `systems`, which are its own or copies of them.
-    pub(super) fn parts<'a>(
-        &'a self,
-        systems: impl IntoIterator<Item = &'a ParticleSystem>,
-    ) -> impl Iterator<Item = Part<'a>> {
-        let objects = self.objects().map(|(object, vertex)| Part::Object(object, vertex));
-        objects.chain(systems.into_iter().map(|system| Part::Particles(system.view())))
+    /// Gives `batcher` its parts, as `part` finds them. `slot` and `serial` are its own in a world.
+    pub(super) fn add_to<'a>(
+        &self,
+        batcher: &mut Batcher<'_>,
+        slot: u32,
+        serial: u64,
+        part: impl Fn(usize) -> Part<'a>,
+    ) {
+        let with_material =
+            |index: usize| (PartId { instance: slot, index: index as u32 }, &self.effect.materials[index], part(index));
+        batcher.add(serial, &self.effect.needs, self.shown_parts().map(with_material));
+    }
+
+    fn shown_parts(&self) -> impl Iterator<Item = usize> {
+        let objects = &self.scene().objects;
+        let systems = (0..self.systems.len()).filter(|system| !self.muted.contains(system));
+        (0..objects.len())
+            .filter(|&object| objects[object].mesh.is_some())
+            .chain(systems.map(|system| objects.len() + system))
+    }
+
+    pub(super) fn part(&self, index: usize) -> Part<'_> {
+        match index.checked_sub(self.owners.len()) {
+            Some(system) => Part::Particles(self.systems[system].view()),
+            None => Part::Object(self.object_vertex(index)),
+        }
     }
 
     /// The objects that have meshes, as they are now in the world.
+    #[cfg(feature = "app")]
     pub(crate) fn objects(&self) -> impl Iterator<Item = (&Object, Vertex)> {
-        let Color { r, g, b, a } = self.parameters.color;
         let with_meshes = self.scene().objects.iter().enumerate().filter(|(_, object)| object.mesh.is_some());
-        with_meshes.map(move |(index, object)| {
-            let own = Vertex::of_object(object, self.object_pose(index).cast());
-            let [red, green, blue] = own.rgb();
-            let color = pack_color([red * r, green * g, blue * b]);
-            (object, Vertex { size: object.size * self.transform.scale, color, opacity: own.opacity * a, ..own })
-        })
+        with_meshes.map(|(index, object)| (object, self.object_vertex(index)))
+    }
+
+    fn object_vertex(&self, index: usize) -> Vertex {
+        let object: &Object = &self.scene().objects[index];
+        let Color { r, g, b, a } = self.parameters.color;
+        let own = Vertex::of_object(object, self.object_pose(index).cast());
+        let [red, green, blue] = own.rgb();
+        let color = pack_color([red * r, green * g, blue * b]);
+        Vertex { size: object.size * self.transform.scale, color, opacity: own.opacity * a, ..own }
     }
 
     /// Where an object is now, in the world.
     pub(super) fn object_pose(&self, index: usize) -> Isometry3<f64> {
         let now = self.now.max(0);
         (self.transform.at(now) * self.owners[index].pose(now)).isometry
+    }
+}
+
+/// An instance that is drawn by itself, and so may have systems on the GPU.
+struct LoneInstance<'a> {
+    instance: &'a Instance,
+    /// For each system, a copy if it is on the GPU and cannot be drawn from there. Empty if there is no GPU.
+    fetched: Vec<Option<ParticleSystem>>,
+}
+
+impl<'a> LoneInstance<'a> {
+    fn of(instance: &'a Instance, draws_gpu_pools: bool) -> Self {
+        let stays = |system: usize| draws_gpu_pools && crate::gpu::obstacle(&instance.systems[system]).is_none();
+        let fetch = |system: usize| (!stays(system)).then(|| instance.fetch(system)).flatten();
+        let systems = if instance.gpu.is_some() { instance.systems.len() } else { 0 };
+        Self { instance, fetched: (0..systems).map(fetch).collect() }
+    }
+
+    fn part_at(&self, index: usize) -> Part<'_> {
+        let on_gpu = index.checked_sub(self.instance.owners.len()).filter(|&it| self.instance.gpu_pool(it).is_some());
+        match on_gpu {
+            Some(system) => self.fetched[system].as_ref().map_or(Part::OnGpu, |copy| Part::Particles(copy.view())),
+            None => self.instance.part(index),
+        }
+    }
+}
+
+impl Drawable for LoneInstance<'_> {
+    fn add_to(&self, batcher: &mut Batcher<'_>) {
+        self.instance.add_to(batcher, 0, 0, |index| self.part_at(index));
+    }
+
+    fn part(&self, id: PartId) -> Part<'_> {
+        self.part_at(id.index as usize)
     }
 }

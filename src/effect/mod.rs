@@ -19,10 +19,11 @@ pub use player::Player;
 pub use spawn::Spawn;
 pub use world::{Handle, World, WorldEvent};
 
+use crate::draw::needs::TargetNeeds;
 use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::check;
 use crate::sim::compiled::CompiledSystem;
-use crate::{Loader, Object, Result, Scene};
+use crate::{Loader, Material, Object, Result, Scene};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -40,6 +41,9 @@ pub(crate) struct CompiledScene {
     pub graph: SubEmitterGraph,
     pub systems: Vec<Arc<CompiledSystem>>,
     pub objects: Vec<Arc<Object>>,
+    /// For each object, and then for each system.
+    pub materials: Vec<Material>,
+    pub needs: TargetNeeds,
 }
 
 impl Effect {
@@ -111,7 +115,11 @@ impl Effect {
             systems.push(Arc::new(CompiledSystem::new(settings.clone(), known.map(|system| &system.shape_table))));
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
-        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects })))
+        let of_objects = scene.objects.iter().map(|object| Material::of_object(object, &scene.light));
+        let of_systems = scene.systems.iter().map(|system| Material::of(&system.look, &scene.light));
+        let materials = of_objects.chain(of_systems).collect();
+        let needs = TargetNeeds::of_scene(&scene);
+        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects, materials, needs })))
     }
 }
 

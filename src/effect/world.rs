@@ -3,12 +3,16 @@
 use super::instance::check_tint;
 use super::{Instance, Spawn};
 use crate::draw::batcher::Batcher;
+use crate::draw::frame::FillOptions;
+use crate::draw::part::{Drawable, Part, PartId};
 use crate::gl::Destination;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
-use crate::{Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, Renderer, Result, View, limits};
+use crate::{
+    Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, ParticleSystem, Renderer, Result, View, limits,
+};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -277,16 +281,11 @@ impl World {
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted.
     pub fn fill(&self, list: &mut DrawList, view: &View) -> Result<()> {
-        let mut batcher = Batcher::new(view)?;
-        for (_, instance) in self.iter() {
-            batcher.add(instance.parts(&instance.systems), instance.scene());
-        }
-        batcher.finish(list);
-        Ok(())
+        list.fill_from(self, view, FillOptions::default())
     }
 
     /// Draws every instance over what the bound framebuffer holds, and leaves the OpenGL state as it was. It is
-    /// [`fill`](Self::fill) and [`Renderer::draw_list`] in one.
+    /// [`fill`](Self::fill) and [`Renderer::draw_list`] in one, and spares large systems a copy.
     ///
     /// # Errors
     /// If the view's matrices are not finite or cannot be inverted, if the renderer's context is not current, or if the
@@ -296,10 +295,24 @@ impl World {
     }
 
     pub(crate) fn draw_to(&self, renderer: &mut Renderer, view: &View, destination: Destination) -> Result<DrawReport> {
-        let mut list = std::mem::take(&mut renderer.list);
-        let report = self.fill(&mut list, view).and_then(|()| renderer.draw_list_to(&list, destination));
-        renderer.list = list;
-        report
+        renderer.draw_from(self, &|_| None, view, destination)
+    }
+}
+
+impl Drawable for World {
+    fn add_to(&self, batcher: &mut Batcher<'_>) {
+        for (slot, occupant) in self.slots.iter().enumerate() {
+            self.slots.get(slot + 2).into_iter().for_each(prefetch);
+            first_systems(&self.slots, slot + 1).for_each(prefetch);
+            if let Some(Occupant { handle, instance }) = occupant {
+                instance.add_to(batcher, handle.slot, handle.serial, |index| instance.part(index));
+            }
+        }
+    }
+
+    fn part(&self, id: PartId) -> Part<'_> {
+        let occupant = self.slots[id.instance as usize].as_ref().expect("the world has given this part");
+        occupant.instance.part(id.index as usize)
     }
 }
 
@@ -339,13 +352,14 @@ fn update_in_turn(slots: &mut [Option<Occupant>], step: Nanos) -> Result<Tally> 
 /// While the instance in `slot` is updated, the next three load. Each is one pointer further on its way.
 #[inline(always)]
 fn prefetch_after(slots: &[Option<Occupant>], slot: usize) {
-    let systems = |ahead: usize| {
-        let occupant = slots.get(slot + ahead).into_iter().flatten();
-        occupant.flat_map(|it| &it.instance.systems).take(PREFETCHED_SYSTEMS)
-    };
     slots.get(slot + 3).into_iter().for_each(prefetch);
-    systems(2).for_each(prefetch);
-    systems(1).for_each(|system| system.pool.prefetch_first_block());
+    first_systems(slots, slot + 2).for_each(prefetch);
+    first_systems(slots, slot + 1).for_each(|system| system.pool.prefetch_first_block());
+}
+
+#[inline(always)]
+fn first_systems(slots: &[Option<Occupant>], slot: usize) -> impl Iterator<Item = &ParticleSystem> {
+    slots.get(slot).into_iter().flatten().flat_map(|it| &it.instance.systems).take(PREFETCHED_SYSTEMS)
 }
 
 impl std::fmt::Debug for World {

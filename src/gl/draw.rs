@@ -54,7 +54,7 @@ pub(crate) enum Count<'a> {
     },
 }
 
-const LOCATIONS: u32 = 9;
+const LOCATIONS: u32 = 11;
 
 pub(crate) struct VertexArray {
     gl: Gl,
@@ -67,11 +67,11 @@ impl VertexArray {
     }
 
     /// Binds it, to read `each_vertex` once for each vertex and `each_instance` once for each instance.
-    pub fn feed(&self, each_vertex: Option<Vertices<'_>>, each_instance: Option<Vertices<'_>>) -> &Self {
+    pub fn feed(&self, each_vertex: Option<Vertices<'_>>, each_instance: &[Option<Vertices<'_>>]) -> &Self {
         let gl = &self.gl;
         unsafe { gl.bind_vertex_array(Some(self.name)) };
         (0..LOCATIONS).for_each(|location| unsafe { gl.disable_vertex_attrib_array(location) });
-        for (divisor, vertices) in [(0, each_vertex), (1, each_instance)] {
+        for (divisor, vertices) in each_instance.iter().map(|&vertices| (1, vertices)).chain([(0, each_vertex)]) {
             let Some(Vertices { buffer, offset, stride, attributes }) = vertices else { continue };
             buffer.bind(glow::ARRAY_BUFFER);
             for attribute in attributes {

@@ -3,7 +3,7 @@
 use super::{Buffer, Gl};
 use crate::{Error, Result};
 use glow::{HasContext, UniformLocation};
-use nalgebra::{Matrix3, Matrix4};
+use nalgebra::{Matrix2, Matrix3, Matrix4};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
@@ -25,30 +25,30 @@ const FILES: &[(&str, &str)] = embed![
     "field.glsl",
     "halo.glsl",
     "look.glsl",
-    "mesh.frag",
+    "material.glsl",
     "mesh.vert",
     "motion.glsl",
     "packed.glsl",
     "paint.glsl",
+    "particle.frag",
     "plan.comp",
-    "polygon.frag",
     "polygon.vert",
     "pool.glsl",
-    "quad.frag",
     "quad.vert",
     "random.glsl",
     "resolve.frag",
     "screen.vert",
     "shape.glsl",
     "shrink.frag",
+    "snap.glsl",
     "splat.comp",
     "splat.glsl",
     "split.frag",
-    "sprite.frag",
     "sprite.vert",
     "stand_in.frag",
     "step.comp",
     "trim.glsl",
+    "varyings.glsl",
     "vertex.glsl",
     "view.glsl",
 ];
@@ -59,13 +59,20 @@ pub(crate) struct ShaderVariant {
     /// Their extensions give their stages.
     files: &'static [&'static str],
     needs_compute: bool,
-    defines: [Option<&'static str>; 12],
+    defines: [Option<&'static str>; 16],
 }
 
 impl ShaderVariant {
     /// A program in GLSL 3.30.
     pub const fn drawing(files: &'static [&'static str]) -> Self {
-        Self { files, needs_compute: false, defines: [None; 12] }
+        Self { files, needs_compute: false, defines: [None; 16] }
+    }
+
+    /// A vertex shader with `particle.frag`, in which the macro `kind` says what it draws.
+    pub const fn of_particles(kind: &'static str, files: &'static [&'static str; 2]) -> Self {
+        let mut variant = Self::drawing(files);
+        variant.defines[0] = Some(kind);
+        variant
     }
 
     /// A program in GLSL 4.30.
@@ -222,6 +229,7 @@ uniforms! {
     [f32; 3] => |value| uniform_3_f32_slice(&value);
     [f32; 4] => |value| uniform_4_f32_slice(&value);
     &[[f32; 4]] => |value| uniform_4_f32_slice(value.as_flattened());
+    Matrix2<f32> => |value| uniform_matrix_2_f32_slice(false, value.as_slice());
     Matrix3<f32> => |value| uniform_matrix_3_f32_slice(false, value.as_slice());
     Matrix4<f32> => |value| uniform_matrix_4_f32_slice(false, value.as_slice());
     // Both go as a uvec2, low word first.
@@ -237,10 +245,10 @@ mod tests {
 
     /// Every file with a `main` is in one of these.
     const PROGRAMS: &[&[&str]] = &[
-        &["sprite.vert", "sprite.frag"],
-        &["quad.vert", "quad.frag"],
-        &["polygon.vert", "polygon.frag"],
-        &["mesh.vert", "mesh.frag"],
+        &["sprite.vert", "particle.frag"],
+        &["quad.vert", "particle.frag"],
+        &["polygon.vert", "particle.frag"],
+        &["mesh.vert", "particle.frag"],
         &["screen.vert", "composite.frag"],
         &["screen.vert", "stand_in.frag"],
         &["screen.vert", "resolve.frag"],
@@ -255,14 +263,19 @@ mod tests {
         &["birth.comp"],
     ];
 
+    const KINDS: [(&str, &str); 4] =
+        [("sprite.vert", "SPRITE"), ("quad.vert", "QUAD"), ("polygon.vert", "RIBBON"), ("mesh.vert", "MESH")];
+
     /// One for each combination of the macros that the files test. Of many macros, each pair, and all but each one.
     fn variants(files: &'static [&'static str]) -> Vec<ShaderVariant> {
         let source: String = files.iter().map(|file| ShaderVariant::drawing(files).source(file)).collect();
         let tests = source.leak().lines().filter(|line| line.starts_with("#if") || line.starts_with("#elif"));
         let words = tests.flat_map(|line| line.split(|letter: char| !letter.is_ascii_uppercase() && letter != '_'));
-        let macros: BTreeSet<&str> = words.filter(|word| !word.is_empty()).collect();
+        let macros: BTreeSet<&str> =
+            words.filter(|word| !word.is_empty() && KINDS.iter().all(|(_, kind)| kind != word)).collect();
         let has_storage = files.iter().any(|file| ShaderVariant::drawing(files).source(file).contains("std430"));
         let plain = if has_storage { ShaderVariant::computing(files) } else { ShaderVariant::drawing(files) };
+        let plain = KINDS.iter().fold(plain, |variant, (file, kind)| variant.with(kind, files[0] == *file));
         let of_bits =
             |bits: u32| (0..).zip(&macros).fold(plain, |variant, (bit, name)| variant.with(name, bits >> bit & 1 == 1));
         let is_tried =

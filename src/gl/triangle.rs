@@ -24,6 +24,6 @@ impl FullScreenTriangle {
     pub fn draw(&self, blending: Blending) {
         self.gl.apply(DrawState::flat(blending));
         let corners = Vertices { buffer: &self.corners, offset: 0, stride: 8, attributes: &POSITION };
-        self.array.feed(Some(corners), None).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
+        self.array.feed(Some(corners), &[]).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
     }
 }

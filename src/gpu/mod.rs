@@ -38,7 +38,11 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
         (settings.look.mesh.is_some(), "its particles are meshes"),
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
         (settings.look.blend == Blend::Multiply, "only particles that add light are drawn from the GPU"),
-        (settings.look.has_polygons(), "the corners of its quads are placed on the CPU"),
+        (settings.look.ribbon.is_some(), "a ribbon needs its particles in order"),
+        (
+            settings.look.has_surfaces() || settings.look.blends_frames(),
+            "its facing, tumble, dissolve or blending of frames is worked out on the CPU",
+        ),
         (settings.look.order == Order::Scene, "its particles are sorted among those of other systems"),
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (

@@ -2,23 +2,20 @@
 
 use super::gpu_pool::VertexLists;
 use super::mesh::Meshes;
+use super::pack::Overflow;
 use super::splat::Splats;
 use super::textures::Textures;
-use crate::draw::order::Sorter;
-use crate::draw::vertex::Vertex;
+use crate::Result;
 use crate::gl::legacy::Legacy;
 use crate::gl::{Buffer, Gl, Stream};
-use crate::{Polygon, Result};
 
 pub(super) struct Cache {
     pub stream: Stream,
     pub legacy: Option<Legacy>,
     pub textures: Textures,
     pub meshes: Meshes,
-    pub sorter: Sorter,
-    /// One system's vertices, in the order in which they are drawn.
-    pub ordered: Vec<Vertex>,
-    pub polygons: Vec<Polygon>,
+    /// For each share of the particles that are being sent.
+    pub overflows: Vec<Overflow>,
     /// The indices of as many polygons as are drawn at a time.
     pub polygon_indices: Option<Buffer>,
     pub splats: Splats,
@@ -32,9 +29,7 @@ impl Cache {
             legacy: None,
             textures: Textures::default(),
             meshes: Meshes::default(),
-            sorter: Sorter::default(),
-            ordered: Vec::new(),
-            polygons: Vec::new(),
+            overflows: Vec::new(),
             polygon_indices: None,
             splats: Splats::default(),
             lists: None,

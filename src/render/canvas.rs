@@ -1,11 +1,11 @@
 //! What every path needs in order to draw: where to, with what, and which vertices.
 
 use super::DrawReport;
-use super::layout::VertexLayout;
+use super::layout::{SURFACE, VertexLayout};
+use super::lighting::Lighting;
 use super::splat::Stamps;
 use super::target::{DepthCopy, RenderTarget};
 use super::trim::Trim;
-use crate::Result;
 use crate::draw::material::Material;
 use crate::draw::view::{Depth, ViewConstants};
 use crate::gl::{
@@ -13,10 +13,13 @@ use crate::gl::{
     ShaderVariant, VertexArray, Vertices,
 };
 use crate::settings::Blend;
+use crate::{Result, Surface};
 use std::sync::Arc;
 
 /// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
 const WIDEST_SPRITE: f32 = 1024.0;
+const NORMAL_MAP_UNIT: u32 = 1;
+const MASK_UNIT: u32 = 2;
 
 pub(super) struct Canvas<'a> {
     pub gl: &'a Gl,
@@ -34,10 +37,12 @@ pub(super) struct Canvas<'a> {
     pub report: DrawReport,
 }
 
-/// A material, with its texture on the GPU.
+/// A material, with its textures on the GPU.
 pub(super) struct BoundMaterial<'a> {
     pub material: &'a Material,
     pub image: Arc<GlTexture>,
+    pub normal_map: Option<Arc<GlTexture>>,
+    pub mask: Option<Arc<GlTexture>>,
     pub stamps: Arc<Stamps>,
     pub trim: Trim,
     pub layout: VertexLayout,
@@ -49,11 +54,22 @@ pub(super) struct VertexRange<'a> {
     pub buffer: &'a Buffer,
     pub offset: usize,
     pub count: usize,
+    /// Where their surfaces begin in the same buffer, if they have any.
+    pub surface_offset: Option<usize>,
     /// Where a compute shader has put the draw command, which then overrides `count`.
     pub command: Option<Count<'a>>,
 }
 
-impl VertexRange<'_> {
+impl<'a> VertexRange<'a> {
+    pub fn new(buffer: &'a Buffer, offset: usize, count: usize) -> Self {
+        Self { buffer, offset, count, surface_offset: None, command: None }
+    }
+
+    pub fn surfaces(&self) -> Option<Vertices<'_>> {
+        let offset = self.surface_offset?;
+        Some(Vertices { buffer: self.buffer, offset, stride: size_of::<Surface>(), attributes: &SURFACE })
+    }
+
     pub fn vertices(&self, layout: VertexLayout) -> Vertices<'_> {
         Vertices { buffer: self.buffer, offset: self.offset, stride: layout.bytes(), attributes: layout.attributes() }
     }
@@ -91,22 +107,52 @@ impl Canvas<'_> {
         });
     }
 
-    /// Puts in use `variant`, with the macros that suit `bound`, with its texture and the camera.
+    /// Puts in use `variant`, with the camera, and with the macros, the textures and the values of `bound`.
     pub fn activate(&mut self, variant: ShaderVariant, bound: &BoundMaterial<'_>) -> Result<&mut Program> {
-        let variant = variant.with("DETAILED", bound.layout.is_detailed).with("FLIPBOOK", bound.material.has_frames());
-        let variant = variant.with("MULTIPLY", bound.material.blend == Blend::Multiply);
-        let program = self.programs.activate(variant.with("OUTLINE", self.is_outlining))?;
+        let material = bound.material;
+        let depths = if material.soft > 0.0 { self.bind_depths()? } else { None };
+        let lighting = material.light.is_some().then(|| Lighting::of(self, material));
+        let variant = variant
+            .with("DETAILED", bound.layout.is_detailed)
+            .with("FLIPBOOK", material.has_frames())
+            .with("BLEND_FRAMES", material.blends_frames())
+            .with("LIT", lighting.is_some())
+            .with("NORMAL_MAP", bound.normal_map.is_some())
+            .with("DISSOLVE", bound.mask.is_some())
+            .with("SOFT", depths.is_some())
+            .with("MULTIPLY", material.blend == Blend::Multiply)
+            .with("OUTLINE", self.is_outlining);
+        let program = self.programs.activate(variant)?;
         bound.image.bind(0);
-        let point_size = bound.material.point_size;
         program
             .set("u_view_projection", self.camera.view_projection)
+            .set("u_billboard", self.camera.billboard)
             .set("u_eye", <[f32; 3]>::from(self.camera.eye))
-            .set("u_intensity", bound.material.intensity)
-            .set("u_trim", bound.trim.uniform())
+            .set("u_picture_size", self.target.viewport.size().map(|side| side as f32))
             .set("u_focal", self.camera.focal)
-            .set("u_point_scale", if point_size.is_some() { self.camera.point_scale } else { 0.0 });
-        if let Some(point_size) = point_size {
+            .set("u_point_scale", if material.point_size.is_some() { self.camera.point_scale } else { 0.0 })
+            .set("u_intensity", material.intensity)
+            .set("u_trim", bound.trim.uniform());
+        if let Some(point_size) = material.point_size {
             program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
+        }
+        if let Some(book) = &material.flipbook {
+            program.set("u_frames", book.frame_count() as f32);
+        }
+        if let Some(lighting) = lighting {
+            lighting.apply(program);
+        }
+        if let Some(normal_map) = &bound.normal_map {
+            normal_map.bind(NORMAL_MAP_UNIT);
+            program.set("u_normal_map", NORMAL_MAP_UNIT as i32);
+        }
+        if let Some((mask, dissolve)) = bound.mask.as_ref().zip(material.dissolve.as_ref()) {
+            let edge = <[f32; 4]>::from(dissolve.edge_color);
+            mask.bind(MASK_UNIT);
+            program.set("u_mask", MASK_UNIT as i32).set("u_softness", dissolve.softness.max(1e-4)).set("u_edge", edge);
+        }
+        if let Some(depths) = depths {
+            depths.apply(program.set("u_soft", material.soft));
         }
         Ok(program)
     }

@@ -19,13 +19,7 @@ pub(super) struct Fixed<'a> {
 
 impl Fixed<'_> {
     /// Tutorial B: point parameters, point sprites, and `glBegin(GL_POINTS)` along the active list.
-    pub fn sprites<'v>(
-        &self,
-        material: &Material,
-        texture: &GlTexture,
-        largest_point: f32,
-        vertices: impl Iterator<Item = &'v Vertex>,
-    ) {
+    pub fn sprites(&self, material: &Material, texture: &GlTexture, largest_point: f32, vertices: &[Vertex]) {
         let gl = self.legacy;
         let camera = self.camera;
         // Attenuation goes by distance and perspective by depth, so a size in world units is made into pixels here.
@@ -65,19 +59,14 @@ impl Fixed<'_> {
     }
 
     /// Tutorial A: the transposed modelview matrix, and for each particle push, translate, multiply, one quad, pop.
-    pub fn quads<'v>(
-        &self,
-        material: &Material,
-        frames: &[Arc<GlTexture>],
-        vertices: impl Iterator<Item = &'v Vertex>,
-    ) {
+    pub fn quads(&self, material: &Material, frames: &[Arc<GlTexture>], vertices: &[Vertex]) {
         let gl = self.legacy;
         let camera = self.camera;
         gl.scope(&camera.view, &camera.projection, || {
             let billboard = billboard(&gl.read_modelview()).to_homogeneous();
             let mut bound = usize::MAX;
             gl.modulate();
-            for vertex in vertices.filter(|vertex| vertex.size > 0.0) {
+            for vertex in vertices.iter().filter(|vertex| vertex.size > 0.0) {
                 let [r, g, b] = vertex.rgb();
                 let [x, y, z] = vertex.position;
                 let [angle, frame, stretch] = vertex.detail;
@@ -104,6 +93,7 @@ impl Fixed<'_> {
         });
     }
 
+    /// Ribbons, and quads that are more than squares facing the camera.
     pub fn polygons(&self, frames: &[Arc<GlTexture>], polygons: &[Polygon]) {
         let gl = self.legacy;
         gl.scope(&self.camera.view, &self.camera.projection, || {

@@ -6,6 +6,7 @@ use super::route::{Route, Routes};
 use super::splat::ComputeSplats;
 use super::{quad, sprite};
 use crate::Result;
+use crate::draw::evaluate::ParticleFilter;
 use crate::gl::{Buffer, Count, Gl, ShaderVariant, Usage};
 use crate::gpu::{GpuPool, uniforms};
 use crate::particle_system::emitter::EmitterState;
@@ -38,12 +39,11 @@ impl VertexLists {
         splats: &mut ComputeSplats,
         bound: &BoundMaterial<'_>,
         routes: Routes,
-        state: &EmitterState,
-        pool: &GpuPool,
+        filter: ParticleFilter,
+        (pool, state): (&GpuPool, &EmitterState),
     ) -> Result<()> {
         let gl = canvas.gl;
         let clip_per_unit = canvas.camera.clip_per_unit;
-        let billboard = canvas.camera.billboard;
         for page in 0..pool.page_count() {
             self.commands.write(0, &EMPTY_COMMANDS);
             let program = match routes.main() {
@@ -54,10 +54,7 @@ impl VertexLists {
             program
                 .set("u_widest_splat", routes.widest_splat.max(-1.0))
                 .set("u_widest_sprite", routes.widest_sprite.max(-1.0));
-            program
-                .set("u_billboard", billboard)
-                .set("u_clip_per_unit", clip_per_unit)
-                .set("u_skipped_ids", routes.skipped_ids);
+            program.set("u_clip_per_unit", clip_per_unit).set("u_skipped_ids", filter.skipped_ids());
             (3..)
                 .zip([&self.sprites, &self.quads, &self.commands])
                 .for_each(|(binding, buffer)| buffer.bind_storage(binding));
@@ -65,10 +62,8 @@ impl VertexLists {
             gl.barrier();
 
             let batch = |buffer, offset| VertexRange {
-                buffer,
-                offset: 0,
-                count: 0,
                 command: Some(Count::Computed { commands: &self.commands, offset }),
+                ..VertexRange::new(buffer, 0, 0)
             };
             sprite::draw(canvas, bound, batch(&self.sprites, 0))?;
             quad::draw(canvas, bound, batch(&self.quads, 16))?;

@@ -22,7 +22,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 pub(super) const LAYOUT: VertexLayout = VertexLayout { is_detailed: true };
-const PROGRAM: ShaderVariant = ShaderVariant::drawing(&["mesh.vert", "mesh.frag"]);
+const PROGRAM: ShaderVariant = ShaderVariant::of_particles("MESH", &["mesh.vert", "particle.frag"]);
 const CORNER: [Attribute; 5] = [
     Attribute { location: 4, format: VertexFormat::Floats(3), offset: 0 },
     Attribute { location: 5, format: VertexFormat::Floats(3), offset: 12 },
@@ -139,7 +139,7 @@ impl Meshes {
             let variant = PROGRAM
                 .with("DETAILED", true)
                 .with("OUTLINE", canvas.is_outlining)
-                .with("TEXTURED", texture.is_some())
+                .with("UNTEXTURED", texture.is_none())
                 .with("TRANSLUCENT", layer == SolidLayer::Translucent)
                 .with("OCCLUDED", occluders.is_some());
             let program = canvas.programs.activate(variant)?;
@@ -152,7 +152,7 @@ impl Meshes {
             let corners =
                 Vertices { buffer: &uploaded.corners, offset: range.start * stride, stride, attributes: &CORNER };
             let count = Count::Known { vertices: range.len(), instances: batch.count };
-            canvas.array.feed(Some(corners), Some(batch.vertices(LAYOUT))).draw(Primitive::Triangles, count);
+            canvas.array.feed(Some(corners), &[Some(batch.vertices(LAYOUT))]).draw(Primitive::Triangles, count);
         }
         Ok(())
     }
@@ -191,7 +191,7 @@ pub(super) fn bake_impostors(
         let mut baker =
             Canvas { programs, camera, target, depths, light: None, is_outlining: false, report, ..*canvas };
         plate.clear([0.0; 4]);
-        meshes.draw(&mut baker, draw, VertexRange { buffer: &buffer, offset: 0, count: 1, command: None })?;
+        meshes.draw(&mut baker, draw, VertexRange::new(&buffer, 0, 1))?;
         Ok(plate.read())
     };
     let pictures = (0..AROUND * HEIGHTS).map(picture).collect();

@@ -1,7 +1,7 @@
-//! From vertices to pixels, on the caller's OpenGL context.
+//! From a draw list to pixels, on the caller's OpenGL context.
 //!
-//! A [`pass::Pass`] is one drawing. It is given materials with their particles, [`submit`] sorts those by [`route`],
-//! and a path draws them: [`sprite`], [`quad`], [`splat`], [`polygon`], [`mesh`] or [`fixed`].
+//! A [`pass::Pass`] is one drawing. It takes the batches of a draw list, [`submit`] sorts their particles by [`route`],
+//! and a path draws them: [`sprite`], [`quad`], [`splat`], [`ribbon`], [`mesh`] or [`fixed`].
 //! [`target`] makes the result look the same in any framebuffer.
 
 mod cache;
@@ -14,9 +14,9 @@ mod mesh;
 pub(crate) mod mipmap;
 mod pack;
 pub(crate) mod pass;
-mod polygon;
 mod quad;
 mod report;
+mod ribbon;
 mod route;
 mod solids;
 mod splat;
@@ -31,15 +31,15 @@ pub use report::{DrawReport, Fallback};
 pub use style::Mode;
 pub(crate) use style::{Pipeline, Splatter, Style};
 
+use crate::draw::frame::FillOptions;
 use crate::draw::list::DrawList;
-use crate::draw::material::Material;
-use crate::draw::needs::TargetNeeds;
+use crate::draw::part::Drawable;
 use crate::draw::view::View;
 use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::settings::check;
 use crate::{Light, ParticleSystem, Result};
 use cache::Cache;
-use pass::{Particles, Pass};
+use pass::{Frame, GpuPools, Pass};
 use std::sync::Arc;
 use target::{DepthCopy, Layers};
 
@@ -56,8 +56,8 @@ pub struct Renderer {
     layers: Layers,
     depths: DepthCopy,
     light: Option<Light>,
-    /// For worlds that are drawn without a list of the caller's.
-    pub(crate) list: DrawList,
+    /// For what is drawn without a list of the caller's.
+    list: DrawList,
 }
 
 impl Renderer {
@@ -118,15 +118,7 @@ impl Renderer {
     /// runs out of room.
     #[doc(alias = "Draw")]
     pub fn draw(&mut self, system: &ParticleSystem, view: &View) -> Result<DrawReport> {
-        let destination = Destination::query(&self.gl)?;
-        let mut pass = Pass::begin(self, view, destination)?;
-        pass.begin_layer(&TargetNeeds::of_look(&system.settings().look), destination.viewport)?;
-        let material = Material::of(&system.settings().look, &Light::default());
-        pass.add_opaque(&material, Particles::Pool(system.view()));
-        pass.draw_opaque()?;
-        pass.draw(&material, Particles::Pool(system.view()))?;
-        pass.end_layer()?;
-        Ok(pass.end())
+        self.draw_from(system, &|_| None, view, Destination::query(&self.gl)?)
     }
 
     /// Draws a list, from the view that it was filled for.
@@ -134,25 +126,32 @@ impl Renderer {
     /// # Errors
     /// If the context is not current, or the driver runs out of room.
     pub fn draw_list(&mut self, list: &DrawList) -> Result<DrawReport> {
-        self.draw_list_to(list, Destination::query(&self.gl)?)
+        let destination = Destination::query(&self.gl)?;
+        let Some(view) = list.view() else { return Ok(DrawReport::default()) };
+        Pass::begin(self, view, destination)?.draw(Frame { list, lender: None })
     }
 
-    pub(crate) fn draw_list_to(&mut self, list: &DrawList, destination: Destination) -> Result<DrawReport> {
-        let Some(view) = list.view() else { return Ok(DrawReport::default()) };
-        let mut pass = Pass::begin(self, view, destination)?;
-        pass.begin_layer(&list.needs, destination.viewport)?;
-        list.batches().iter().for_each(|batch| pass.add_opaque(&batch.material, Particles::of_batch(list, batch)));
-        pass.draw_opaque()?;
-        for batch in list.batches() {
-            match batch.material.solid() {
-                Some(_) => pass.draw_translucent(&batch.material, &list.vertices()[batch.range.clone()])?,
-                None => pass.draw(&batch.material, Particles::of_batch(list, batch))?,
-            }
-        }
-        pass.end_layer()?;
-        let mut report = pass.end();
-        report.culled = list.culled();
-        Ok(report)
+    /// Fills its own list, which borrows where it can, and draws that.
+    pub(crate) fn draw_from<'a>(
+        &mut self,
+        source: &'a dyn Drawable,
+        gpu_pools: GpuPools<'a>,
+        view: &View,
+        destination: Destination,
+    ) -> Result<DrawReport> {
+        let options = FillOptions {
+            borrows: true,
+            is_oldest_first: self.style.pipeline == Pipeline::Fixed,
+            filter: self.style.filter,
+            height: destination.viewport.height,
+        };
+        let mut list = std::mem::take(&mut self.list);
+        let report = list.fill_from(source, view, options).and_then(|()| {
+            Pass::begin(self, view, destination)?
+                .draw(Frame { list: &list, lender: Some((source, &|id| gpu_pools(id))) })
+        });
+        self.list = list;
+        report
     }
 
     /// Whether this context can draw in `style`, and if not, why.

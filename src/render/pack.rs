@@ -7,25 +7,30 @@ use crate::draw::material::PointSize;
 use crate::draw::vertex::Vertex;
 use crate::draw::view::ViewConstants;
 use crate::sim::simd::{BLOCK, Column, Mask, padded, vectorised};
-use rayon::prelude::*;
+use crate::sim::threads::Cost;
 use std::ops::Range;
+
+const PACKING_COST: Cost = Cost(5);
 
 /// The particles that did not take the main path. In the buffer, their size is 0.
 #[derive(Default)]
 pub(super) struct Overflow {
     pub sprites: Vec<Vertex>,
     pub quads: Vec<Vertex>,
-    pub left_out: usize,
 }
 
 impl Overflow {
     pub fn count(&self) -> usize {
-        self.sprites.len() + self.quads.len() + self.left_out
+        self.sprites.len() + self.quads.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.sprites.clear();
+        self.quads.clear();
     }
 
     fn add(&mut self, vertex: Vertex, route: Route) {
         match route {
-            Route::LeftOut => self.left_out += 1,
             Route::Splat | Route::Sprite => self.sprites.push(vertex),
             Route::Quad => self.quads.push(vertex),
         }
@@ -61,61 +66,59 @@ impl Packer {
             padded(alive.end()),
             widths,
         );
-        let main = self.routes.main_widths();
-        let overflowed = Mask::of(widths, |width| (width < main.start) | (width > main.end)).and(alive);
+        let widest = self.routes.widest_on_main();
+        let overflowed = Mask::of(widths, |width| width > widest).and(alive);
         overflowed.for_each(|lane| overflow.add(evaluated.vertex(lane), self.routes.of(widths[lane])));
         overflowed
     }
 
     /// Writes a vertex for each particle of `blocks`, in the order of memory, and on all cores if they are many.
-    pub fn pack_blocks(&self, particles: BlockSource<'_>, blocks: Range<usize>, mut out: &mut [u32]) -> Vec<Overflow> {
-        let mut shares = Vec::new();
-        for first in blocks.clone().step_by(SHARE) {
-            let share = first..blocks.end.min(first + SHARE);
-            let words = particles.count(share.clone()) * self.layout.words();
-            shares.push((share, out.split_off_mut(..words).expect("the caller counted the same blocks")));
-        }
-        let pack = |(share, out): (Range<usize>, &mut [u32])| match self.layout.is_detailed {
-            true => vectorised(
-                #[inline(always)]
-                || self.pack_share::<9>(particles, share, out),
-            ),
-            false => vectorised(
-                #[inline(always)]
-                || self.pack_share::<6>(particles, share, out),
-            ),
-        };
-        if shares.len() < 4 {
-            shares.into_iter().map(pack).collect()
-        } else {
-            shares.into_par_iter().map(pack).collect()
-        }
-    }
-
-    #[inline(always)]
-    fn pack_share<const WORDS: usize>(
+    /// Each [`SHARE`] of them has one of the `overflows`.
+    pub fn pack_blocks(
         &self,
         particles: BlockSource<'_>,
         blocks: Range<usize>,
         out: &mut [u32],
-    ) -> Overflow {
-        let mut overflow = Overflow::default();
-        let mut evaluated = EvaluatedBlock::new();
-        let mut widths = [0.0; BLOCK];
-        let mut out = out.as_chunks_mut::<WORDS>().0.iter_mut();
-        for block in blocks {
-            let alive = particles.evaluate(block, &self.camera, &mut evaluated);
-            self.overflow(&evaluated, alive, &mut widths, &mut overflow)
-                .for_each(|lane| evaluated.looks.size[lane] = 0.0);
-            alive.for_each(
+        overflows: &mut [Overflow],
+    ) {
+        if let [overflow] = overflows {
+            return vectorised(
                 #[inline(always)]
-                |lane| {
-                    if let Some(out) = out.next() {
-                        out.copy_from_slice(&evaluated.vertex(lane).words()[..WORDS]);
-                    }
-                },
+                || self.pack_share(particles, blocks, out, overflow),
             );
         }
-        overflow
+        let (first_overflows, second_overflows) = overflows.split_at_mut(overflows.len() / 2);
+        let middle = blocks.start + first_overflows.len() * SHARE;
+        let (first, second) = out.split_at_mut(particles.count(blocks.start..middle) * self.layout.words());
+        let mut pack_first = || self.pack_blocks(particles, blocks.start..middle, first, first_overflows);
+        let mut pack_second = || self.pack_blocks(particles, middle..blocks.end, second, second_overflows);
+        if PACKING_COST.times(blocks.len() * BLOCK).is_worth_sharing() {
+            rayon::join(pack_first, pack_second);
+        } else {
+            pack_first();
+            pack_second();
+        }
+    }
+
+    #[inline(always)]
+    fn pack_share(
+        &self,
+        particles: BlockSource<'_>,
+        blocks: Range<usize>,
+        mut out: &mut [u32],
+        overflow: &mut Overflow,
+    ) {
+        let mut evaluated = EvaluatedBlock::new();
+        let mut widths = [0.0; BLOCK];
+        for block in blocks {
+            let alive = particles.evaluate(block, &self.camera, &mut evaluated);
+            self.overflow(&evaluated, alive, &mut widths, overflow).for_each(|lane| evaluated.looks.size[lane] = 0.0);
+            let own =
+                out.split_off_mut(..alive.count() * self.layout.words()).expect("the caller counted the same blocks");
+            match self.layout.is_detailed {
+                true => evaluated.write::<9>(alive, bytemuck::cast_slice_mut(own)),
+                false => evaluated.write::<6>(alive, bytemuck::cast_slice_mut(own)),
+            }
+        }
     }
 }

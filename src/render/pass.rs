@@ -1,41 +1,30 @@
-//! One drawing. It owns the caller's state, and knows nothing of systems or players. It is a sequence of layers, which
-//! [`super::target`] begins and ends.
+//! One drawing of a list. It owns the caller's state, and goes through the list's layers, which [`super::target`] begins
+//! and ends.
 
 use super::cache::Cache;
 use super::canvas::Canvas;
-use super::solids::{OpaqueSolids, area_of};
 use super::submit::Submitter;
 use super::target::{Layers, RenderTarget};
-use super::{DrawReport, Fallback, Mode, Pipeline, Renderer, Style};
-use crate::draw::evaluate::PoolView;
+use super::{DrawReport, Fallback, Mode, Renderer, Style, solids};
 use crate::draw::material::Material;
-use crate::draw::vertex::Vertex;
+use crate::draw::part::{Drawable, PartId};
+use crate::draw::screen::TileRect;
 use crate::draw::view::{View, ViewConstants};
-use crate::gl::{CallerState, Destination};
+use crate::gl::{CallerState, Destination, Rect};
 use crate::gpu::GpuPool;
 use crate::particle_system::emitter::EmitterState;
-use crate::{DrawBatch, DrawList, Polygon, Result};
+use crate::{DrawBatch, DrawList, Result};
+use std::borrow::Cow;
+use std::ops::Range;
 
-/// Particles of one material, wherever they are.
+/// Finds a system that is on the GPU, with what its look is worked out from.
+pub(crate) type GpuPools<'a> = &'a dyn Fn(PartId) -> Option<(&'a GpuPool, &'a EmitterState)>;
+
+/// A list, with what it has borrowed from, if it is the renderer's own.
 #[derive(Clone, Copy)]
-pub(crate) enum Particles<'a> {
-    /// From a draw list, in order.
-    Vertices(&'a [Vertex]),
-    /// Likewise.
-    Polygons(&'a [Polygon]),
-    /// On the CPU. If their order does not matter, they go from the pool straight into the driver's buffer.
-    Pool(PoolView<'a>),
-    /// On the GPU, with what their look is worked out from.
-    GpuPool(&'a GpuPool, &'a EmitterState),
-}
-
-impl<'a> Particles<'a> {
-    pub fn of_batch(list: &'a DrawList, batch: &DrawBatch) -> Self {
-        match batch.material.has_polygons {
-            true => Self::Polygons(&list.polygons()[batch.polygons.clone()]),
-            false => Self::Vertices(&list.vertices()[batch.range.clone()]),
-        }
-    }
+pub(super) struct Frame<'a> {
+    pub list: &'a DrawList,
+    pub lender: Option<(&'a dyn Drawable, GpuPools<'a>)>,
 }
 
 pub(crate) struct Pass<'a> {
@@ -44,12 +33,10 @@ pub(crate) struct Pass<'a> {
     pub(super) style: Style,
     pub(super) destination: Destination,
     pub(super) layers: &'a mut Layers,
-    opaque: Vec<OpaqueSolids>,
     caller: CallerState,
 }
 
 impl<'a> Pass<'a> {
-    /// Draws go between [`Self::begin_layer`] and [`Self::end_layer`].
     pub fn begin(renderer: &'a mut Renderer, view: &View, destination: Destination) -> Result<Self> {
         let Renderer { gl, style, programs, array, triangle, cache, layers, depths, light, .. } = renderer;
         let camera = ViewConstants::new(view, destination.viewport.height)?;
@@ -72,96 +59,100 @@ impl<'a> Pass<'a> {
             is_outlining: false,
             report: DrawReport::default(),
         };
-        Ok(Self { canvas, cache, style: *style, destination, layers, opaque: Vec::new(), caller })
+        Ok(Self { canvas, cache, style: *style, destination, layers, caller })
     }
 
-    /// Whether a pool on the GPU can be drawn from there, without being fetched.
-    pub fn draws_gpu_pools(&self) -> bool {
-        self.style.pipeline == Pipeline::Shader && self.style.narrowest == 0.0
-    }
-
-    /// See [`Style::skipped_ids`].
-    pub fn skipped_ids(&self) -> u32 {
-        self.style.skipped_ids()
-    }
-
-    pub fn end(self) -> DrawReport {
-        self.canvas.report
-    }
-
-    /// Notes those of the particles that are opaque solids, for [`Self::draw_opaque`].
-    pub fn add_opaque(&mut self, material: &Material, particles: Particles<'_>) {
-        let mut vertices = Vec::new();
-        match particles {
-            _ if !material.is_opaque_at(1.0) => return,
-            Particles::Vertices(given) => vertices.extend_from_slice(given),
-            Particles::Pool(pool) => {
-                self.cache.sorter.append(pool, &self.canvas.camera, true, self.style.skipped_ids(), &mut vertices)
+    pub(super) fn draw(mut self, frame: Frame<'_>) -> Result<DrawReport> {
+        let list = frame.list;
+        // A host's own bloom and tone map are for all effects together.
+        let is_one = self.layers.post_processing.is_some();
+        for layers in list.layers().chunk_by(|_, _| is_one) {
+            let batches = &list.batches()[layers[0].batches.start..layers[layers.len() - 1].batches.end];
+            let area = self.area_of(TileRect::around(layers.iter().map(|layer| &layer.tiles)));
+            self.begin_layer(if is_one { &list.needs } else { &layers[0].needs }, area)?;
+            if !self.canvas.target.window.is_empty() {
+                self.draw_opaque(list, batches)?;
+                batches.iter().try_for_each(|batch| self.draw_batch(frame, batch))?;
             }
-            Particles::Polygons(_) | Particles::GpuPool(..) => {}
+            self.end_layer()?;
         }
-        vertices.retain(|vertex| material.is_opaque_at(vertex.opacity));
-        let material = if self.style.has_fixed_limits() { material.for_fixed_pipeline() } else { material.clone() };
-        self.opaque.extend((!vertices.is_empty()).then_some(OpaqueSolids { material, vertices }));
+        self.canvas.report.culled = list.culled();
+        self.canvas.report.left_out = list.left_out;
+        Ok(self.canvas.report)
     }
 
-    /// They go before all else, which they can then hide.
-    pub fn draw_opaque(&mut self) -> Result<()> {
-        let all = std::mem::take(&mut self.opaque);
-        if all.is_empty() {
+    /// In the destination's pixels.
+    fn area_of(&self, tiles: TileRect) -> Rect {
+        let viewport = self.destination.viewport;
+        let pixels =
+            |shares: Range<f32>, side: i32| [shares.start, shares.end].map(|share| (share * side as f32) as i32);
+        let [left, right] = pixels(tiles.shares(0), viewport.width);
+        let [bottom, top] = pixels(tiles.shares(1), viewport.height);
+        let y = if self.canvas.conventions.is_upper_left { viewport.height - top } else { bottom };
+        Rect { x: viewport.x + left, y: viewport.y + y, width: right - left, height: top - bottom }.grown(2)
+    }
+
+    /// What the style leaves of a material.
+    fn limited<'m>(&self, material: &'m Material) -> Cow<'m, Material> {
+        if self.style.has_fixed_limits() { Cow::Owned(material.for_fixed_pipeline()) } else { Cow::Borrowed(material) }
+    }
+
+    /// The opaque solids go before all else, which they can then hide.
+    fn draw_opaque(&mut self, list: &DrawList, batches: &[DrawBatch]) -> Result<()> {
+        let opaque = || batches.iter().filter(|batch| batch.is_opaque);
+        let vertices = |batch: &DrawBatch| &list.vertices()[batch.range.clone()];
+        if opaque().next().is_none() {
             return Ok(());
         }
-        let area = area_of(&all, &self.canvas, self.destination.viewport).unwrap_or(self.destination.viewport);
-        let is_intense = all.iter().any(|solids| solids.material.intensity > 1.0);
+        let viewport = self.destination.viewport;
+        let area = solids::area_of(opaque().map(vertices), &self.canvas, viewport).unwrap_or(viewport);
+        let is_intense = opaque().any(|batch| batch.material.intensity > 1.0);
         self.draw_smoothly(area, is_intense, |pass, layer, occluders| {
-            pass.submitter().opaque_solids(&all, layer, occluders)
+            opaque().try_for_each(|batch| {
+                let material = pass.limited(&batch.material);
+                pass.submitter().solids(&material, vertices(batch), layer, occluders)
+            })
         })
     }
 
-    /// Draws those of some solids that are not opaque, with no outlines.
-    pub fn draw_translucent(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
-        self.submitter().translucent_solids(material, vertices)
-    }
-
-    /// Draws the particles, but for opaque solids, and then, if the style asks for it, their outlines.
-    pub fn draw(&mut self, material: &Material, particles: Particles<'_>) -> Result<()> {
-        if self.canvas.target.window.is_empty() {
-            return Ok(());
-        }
-        let limited = self.style.has_fixed_limits().then(|| material.for_fixed_pipeline());
-        if limited.is_some() && material.multiplies() {
+    /// Draws it unless it is opaque, and then, if the style asks for them, its outlines.
+    fn draw_batch(&mut self, frame: Frame<'_>, batch: &DrawBatch) -> Result<()> {
+        let material = &*self.limited(&batch.material);
+        if self.style.has_fixed_limits() && material.multiplies() {
             self.canvas.report.note(Fallback::FixedMultiply);
             return Ok(());
-        } else if limited.as_ref().is_some_and(|limited| limited != material) {
+        } else if self.style.has_fixed_limits() && *material != batch.material {
             self.canvas.report.note(Fallback::FixedMaterial);
         }
-        let material = limited.as_ref().unwrap_or(material);
-        self.submit(material, particles)?;
-        if material.multiplies() {
-            self.draw_under(|pass| pass.submit(material, particles))?;
+        if material.solid().is_some() && !material.is_object {
+            self.canvas.report.note(Fallback::Meshes);
         }
-        if self.style.outlines {
+        if !batch.is_opaque {
+            self.submit(material, frame, batch)?;
+        }
+        if material.multiplies() {
+            self.draw_under(|pass| pass.submit(material, frame, batch))?;
+        }
+        if self.style.outlines && !material.is_object {
             let report = self.canvas.report.clone();
             self.cache.splats.resolve(&mut self.canvas)?;
             self.canvas.is_outlining = true;
-            self.submit(material, particles)?;
+            self.submit(material, frame, batch)?;
             self.canvas.is_outlining = false;
             self.canvas.report = report;
         }
         Ok(())
     }
 
-    fn submit(&mut self, material: &Material, particles: Particles<'_>) -> Result<()> {
-        match particles {
-            Particles::Vertices(vertices) => self.submitter().vertices(material, vertices),
-            Particles::Polygons(polygons) => self.submitter().polygons(material, polygons),
-            Particles::Pool(pool) if material.has_polygons => self.submitter().pool_of_polygons(material, pool),
-            Particles::Pool(pool) => self.submitter().pool(material, pool),
-            Particles::GpuPool(pool, state) => {
-                self.caller.save_storage();
-                self.submitter().gpu_pool(material, pool, state)
-            }
+    fn submit(&mut self, material: &Material, frame: Frame<'_>, batch: &DrawBatch) -> Result<()> {
+        let Some((id, (source, gpu_pools))) = batch.borrowed.zip(frame.lender) else {
+            return self.submitter().batch(material, frame.list, batch);
+        };
+        if let Some(particles) = source.part(id).pool() {
+            return self.submitter().pool(material, particles);
         }
+        self.caller.save_storage();
+        gpu_pools(id).map_or(Ok(()), |(pool, state)| self.submitter().gpu_pool(material, pool, state))
     }
 
     fn submitter(&mut self) -> Submitter<'_, 'a> {

@@ -58,6 +58,8 @@ pub enum Fallback {
     FixedMultiply,
     /// What a point cannot show was drawn as quads.
     Polygons,
+    /// Splats are not lit or soft, and blend no frames, so such particles were sprites.
+    ShadedSplats,
     /// The fixed pipeline did not smooth the edges of meshes.
     JaggedMeshes,
 }
@@ -78,6 +80,7 @@ impl std::fmt::Display for Fallback {
             Self::FixedMaterial => {
                 "the fixed pipeline leaves out any intensity, lighting, soft edge, dissolve, blending of frames, snapping, or ribbon's even taper"
             }
+            Self::ShadedSplats => "splats are not lit or soft, and blend no frames, so such particles are sprites",
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
@@ -119,7 +122,6 @@ impl DrawReport {
     /// Counts one run of `particles`, which would have taken the `main` route had they been narrow.
     pub(super) fn count(&mut self, route: Route, main: Route, particles: usize) {
         match route {
-            Route::LeftOut => return self.left_out += particles,
             Route::Splat => self.splats += particles,
             Route::Sprite => self.sprites += particles,
             Route::Quad => self.quads += particles,

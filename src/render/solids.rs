@@ -11,34 +11,8 @@ use crate::gl::Rect;
 use crate::sim::Vec3;
 use crate::{Bounds, Material, Result, Vertex};
 
-/// Solids of one material that are all opaque.
-pub(super) struct OpaqueSolids {
-    pub material: Material,
-    pub vertices: Vec<Vertex>,
-}
-
 impl Submitter<'_, '_> {
-    /// Draws those that are not opaque, farthest first. Outlines go on all.
-    pub fn translucent_solids(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
-        let is_left = |vertex: &&Vertex| self.canvas.is_outlining || !material.is_opaque_at(vertex.opacity);
-        let mut vertices: Vec<Vertex> = vertices.iter().filter(is_left).copied().collect();
-        if !vertices.is_empty() {
-            self.cache.splats.resolve(self.canvas)?;
-        }
-        self.cache.sorter.sort_by_depth(&mut vertices, &self.canvas.camera);
-        self.solids(material, &vertices, SolidLayer::Translucent, None)
-    }
-
-    pub fn opaque_solids(
-        &mut self,
-        all: &[OpaqueSolids],
-        layer: SolidLayer,
-        occluders: Option<&DepthUniforms>,
-    ) -> Result<()> {
-        all.iter().try_for_each(|solids| self.solids(&solids.material, &solids.vertices, layer, occluders))
-    }
-
-    fn solids(
+    pub fn solids(
         &mut self,
         material: &Material,
         vertices: &[Vertex],
@@ -61,7 +35,7 @@ impl Submitter<'_, '_> {
                     fixed.solids(&corners, MeshDraw { texture, ..draw }, &lighting, chunk);
                 }
             } else {
-                let batch = write(&mut self.cache.stream, mesh::LAYOUT, chunk)?;
+                let batch = write(&mut self.cache.stream, mesh::LAYOUT, chunk, &[])?;
                 self.cache.meshes.draw(self.canvas, draw, batch)?;
             }
         }
@@ -70,13 +44,16 @@ impl Submitter<'_, '_> {
 }
 
 /// The pixels of `viewport` that they may cover. None if they reach behind the eye.
-pub(super) fn area_of(all: &[OpaqueSolids], canvas: &Canvas<'_>, viewport: Rect) -> Option<Rect> {
+pub(super) fn area_of<'a>(
+    batches: impl Iterator<Item = &'a [Vertex]>,
+    canvas: &Canvas<'_>,
+    viewport: Rect,
+) -> Option<Rect> {
     let [width, height] = viewport.size().map(|side| side as f32);
     let mut least = [f32::INFINITY; 2];
     let mut most = [f32::NEG_INFINITY; 2];
-    for solids in all {
-        let bounds =
-            solids.vertices.iter().map(|vertex| Bounds::around(vertex.position, vertex.size)).reduce(Bounds::union);
+    for vertices in batches {
+        let bounds = vertices.iter().map(|vertex| Bounds::around(vertex.position, vertex.size)).reduce(Bounds::union);
         for corner in bounds.into_iter().flat_map(Bounds::corners) {
             let clip =
                 Some(canvas.camera.view_projection * Vec3::from(corner).push(1.0)).filter(|clip| clip.w > 0.0)?;

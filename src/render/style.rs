@@ -1,5 +1,6 @@
 //! The ways of drawing that can be chosen between.
 
+use crate::draw::evaluate::ParticleFilter;
 use crate::gl::Driver;
 use crate::settings::keys::choice;
 
@@ -45,10 +46,7 @@ pub(crate) struct Style {
     pub pipeline: Pipeline,
     pub splatter: Splatter,
     pub outlines: bool,
-    /// Particles narrower than this many pixels are left out.
-    pub narrowest: f32,
-    /// Only one particle in 2 to the power of this is drawn, by birth number.
-    pub halvings: u32,
+    pub filter: ParticleFilter,
     /// Whether the shaders leave out what the fixed pipeline must: floats, post-processing and parts of materials.
     pub is_limited: bool,
 }
@@ -59,9 +57,9 @@ impl Style {
         self.is_limited || self.pipeline == Pipeline::Fixed
     }
 
-    /// The bits that must be 0 in the birth number of a particle that is drawn.
-    pub fn skipped_ids(&self) -> u32 {
-        (1 << self.halvings) - 1
+    /// Whether a pool on the GPU can be drawn from there, without being fetched.
+    pub fn draws_gpu_pools(&self) -> bool {
+        self.pipeline == Pipeline::Shader && self.filter.narrowest == 0.0
     }
 
     pub fn splats_on_cpu(&self, driver: &Driver) -> bool {

@@ -5,20 +5,22 @@ use super::canvas::{BoundMaterial, Canvas, VertexRange};
 use super::fixed::Fixed;
 use super::gpu_pool::VertexLists;
 use super::layout::VertexLayout;
+use super::mesh::SolidLayer;
 use super::pack::{Overflow, Packer};
 use super::route::{Route, Routes};
 use super::splat::{self, ComputeSplats, CpuSplats, Splats};
 use super::textures::Uploaded;
 use super::{Fallback, Mode, Pipeline, Style, quad, sprite};
-use crate::Result;
-use crate::draw::evaluate::{BlockSource, PoolView};
+use crate::draw::evaluate::{BlockSource, PoolView, SHARE};
 use crate::draw::material::Material;
 use crate::draw::vertex::Vertex;
-use crate::gl::{Stream, StreamRange};
+use crate::gl::{GlTexture, Stream, StreamRange};
 use crate::gpu::GpuPool;
 use crate::particle_system::emitter::EmitterState;
 use crate::settings::{Blend, Filter};
 use crate::sim::simd::BLOCK;
+use crate::{DrawBatch, DrawList, Flipbook, Result, Surface, Texture, TextureMode};
+use std::sync::Arc;
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
 pub(super) const CHUNK: usize = 1 << 17;
@@ -35,59 +37,54 @@ pub(super) struct Submitter<'s, 'a> {
 }
 
 impl Submitter<'_, '_> {
-    pub fn pool(&mut self, material: &Material, particles: PoolView<'_>) -> Result<()> {
-        if particles.pool.lists.active() == 0 {
-            return Ok(());
-        }
-        let is_ordered = material.covers() || self.is_fixed();
-        if is_ordered || self.style.halvings > 0 {
-            let mut ordered = std::mem::take(&mut self.cache.ordered);
-            ordered.clear();
-            self.cache.sorter.append(
-                particles,
-                &self.canvas.camera,
-                is_ordered,
-                self.style.skipped_ids(),
-                &mut ordered,
-            );
-            if material.is_depth_sorted() {
-                self.cache.sorter.sort_by_depth(&mut ordered, &self.canvas.camera);
-            }
-            let drawn = self.vertices(material, &ordered);
-            self.cache.ordered = ordered;
-            return drawn;
-        }
-        self.unordered(material, BlockSource::Pool(particles))
-    }
-
-    /// They are drawn in the order in which they are given, if that matters.
-    pub fn vertices(&mut self, material: &Material, vertices: &[Vertex]) -> Result<()> {
+    /// One of the `list`'s own batches, other than opaque solids. `material` is the batch's, or what the fixed pipeline's
+    /// limits leave of it.
+    pub fn batch(&mut self, material: &Material, list: &DrawList, batch: &DrawBatch) -> Result<()> {
+        let vertices = &list.vertices()[batch.range.clone()];
         if material.covers() || self.is_fixed() {
             // The light that they may cover is laid down first.
             self.cache.splats.resolve(self.canvas)?;
         }
         if material.solid().is_some() {
-            self.canvas.report.note(Fallback::Meshes);
-            return self.translucent_solids(material, vertices);
+            return self.solids(material, vertices, SolidLayer::Translucent, None);
         }
-        if !material.covers() && !self.is_fixed() {
-            return self.unordered(material, BlockSource::Vertices(vertices));
+        let packer = self.packer(material, batch.material.is_ribbon());
+        if batch.material.is_ribbon() || (self.is_fixed() && material.is_shaped()) {
+            self.canvas.report.count(Route::Quad, Route::Quad, batch.polygons.len());
+            return match self.is_fixed() {
+                true => self
+                    .fixed(material, |fixed, frames| fixed.polygons(frames, &list.polygons()[batch.polygons.clone()])),
+                false => self.ribbons(material, list, batch),
+            };
         }
-        let packer = self.packer(material);
+        let main = packer.routes.main();
         if self.is_fixed() {
-            return self.fixed(material, &packer, vertices);
+            let largest_point = self.canvas.gl.driver.largest_point;
+            self.canvas.report.count(main, main, vertices.len());
+            self.fixed(material, |fixed, frames| match main {
+                Route::Sprite => fixed.sprites(material, &frames[0], largest_point, vertices),
+                _ => fixed.quads(material, frames, vertices),
+            })
+        } else if material.covers() || main == Route::Quad {
+            self.in_order(material, &packer, vertices, list.surfaces(batch))
+        } else {
+            self.unordered(material, &packer, BlockSource::Vertices(vertices))
         }
-        let bound = self.bound(material)?;
-        vertices.chunks(CHUNK).try_for_each(|chunk| self.in_order(&packer, &bound, chunk))
+    }
+
+    /// Particles that add light, straight from their pool.
+    pub fn pool(&mut self, material: &Material, particles: PoolView<'_>) -> Result<()> {
+        let packer = self.packer(material, false);
+        self.unordered(material, &packer, BlockSource::Pool(particles))
     }
 
     pub fn gpu_pool(&mut self, material: &Material, pool: &GpuPool, state: &EmitterState) -> Result<()> {
-        let routes = self.routes(material, ComputeSplats::can_draw_on(self.canvas));
+        let routes = self.routes(material, false, ComputeSplats::can_draw_on(self.canvas));
         let bound = self.bound(material)?;
         let lists =
             VertexLists::reserve(&mut self.cache.lists, self.canvas.gl, pool.largest_page() * bound.layout.bytes())?;
-        self.canvas.report.count(routes.main(), routes.main(), pool.count() >> self.style.halvings);
-        lists.draw(self.canvas, &mut self.cache.splats.compute, &bound, routes, state, pool)
+        self.canvas.report.count(routes.main(), routes.main(), pool.count() >> self.style.filter.halvings);
+        lists.draw(self.canvas, &mut self.cache.splats.compute, &bound, routes, self.style.filter, (pool, state))
     }
 
     /// Outlines are always drawn by shaders.
@@ -100,20 +97,29 @@ impl Submitter<'_, '_> {
     }
 
     pub fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
-        let Uploaded { images, stamps, trim } =
-            self.cache.textures.get(self.canvas, &mut self.cache.meshes, material, true)?;
+        let Cache { textures, meshes, .. } = self.cache;
+        let mut upload = |texture: &Texture, texture_mode: TextureMode, flipbook: Option<Flipbook>| {
+            let further = Material { texture: texture.clone(), texture_mode, flipbook, ..material.clone() };
+            textures.get(self.canvas, meshes, &further, true).map(|uploaded| uploaded.images[0].clone())
+        };
+        let normal_map =
+            material.normal_map.as_ref().map(|map| upload(map, TextureMode::Color, material.flipbook.clone()));
+        let mask = material.dissolve.as_ref().map(|dissolve| upload(&dissolve.mask, TextureMode::Mask, None));
+        let Uploaded { images, stamps, trim } = textures.get(self.canvas, meshes, material, true)?;
         Ok(BoundMaterial {
             material,
             image: images[0].clone(),
+            normal_map: normal_map.transpose()?,
+            mask: mask.transpose()?,
             stamps: stamps.clone(),
             trim: *trim,
             layout: VertexLayout::of(material),
         })
     }
 
-    fn packer(&mut self, material: &Material) -> Packer {
+    fn packer(&mut self, material: &Material, is_ribbon: bool) -> Packer {
         let can_splat = if self.splats_on_cpu() { CpuSplats::can_draw_on } else { ComputeSplats::can_draw_on };
-        let routes = self.routes(material, can_splat(self.canvas));
+        let routes = self.routes(material, is_ribbon, can_splat(self.canvas));
         Packer {
             camera: self.canvas.camera.clone(),
             point_size: material.point_size,
@@ -122,15 +128,16 @@ impl Submitter<'_, '_> {
         }
     }
 
-    fn routes(&mut self, material: &Material, can_splat: bool) -> Routes {
-        let mut routes = Routes::only_quads(&self.style);
+    fn routes(&mut self, material: &Material, is_ribbon: bool, can_splat: bool) -> Routes {
+        let mut routes = Routes::ONLY_QUADS;
         let canvas = &mut *self.canvas;
         match self.style.mode {
             Mode::Quad => {}
+            _ if is_ribbon || material.is_shaped() => canvas.report.note(Fallback::Polygons),
             _ if material.stretches => canvas.report.note(Fallback::Stretched),
             // The two would round to different texels.
             _ if material.filter == Filter::Nearest => canvas.report.note(Fallback::Nearest),
-            _ if self.style.pipeline == Pipeline::Fixed && !material.is_plain() => {
+            _ if self.style.pipeline == Pipeline::Fixed && material.has_detail() => {
                 canvas.report.note(Fallback::FixedPoints)
             }
             Mode::Sprite => routes.widest_sprite = canvas.widest_sprite(material),
@@ -138,6 +145,8 @@ impl Submitter<'_, '_> {
                 routes.widest_sprite = canvas.widest_sprite(material);
                 if material.blend != Blend::Add {
                     canvas.report.note(Fallback::AlphaSplats);
+                } else if material.is_shaded() {
+                    canvas.report.note(Fallback::ShadedSplats);
                 } else if canvas.target.is_hdr || material.intensity != 1.0 {
                     canvas.report.note(Fallback::IntenseSplats);
                 } else if !can_splat {
@@ -151,8 +160,7 @@ impl Submitter<'_, '_> {
     }
 
     /// Additive particles, a chunk at a time: first those that take the main path, and then those that were overflowed.
-    fn unordered(&mut self, material: &Material, particles: BlockSource<'_>) -> Result<()> {
-        let packer = self.packer(material);
+    fn unordered(&mut self, material: &Material, packer: &Packer, particles: BlockSource<'_>) -> Result<()> {
         let bound = self.bound(material)?;
         let main = packer.routes.main();
         let is_on_cpu = main == Route::Splat && self.splats_on_cpu();
@@ -173,78 +181,83 @@ impl Submitter<'_, '_> {
                 self.canvas.gl.flush();
             }
             let kept = |overflows: &[Overflow]| count - overflows.iter().map(Overflow::count).sum::<usize>();
-            let Cache { stream, splats, .. } = self.cache;
-            let mut overflows = Vec::new();
+            let Cache { stream, splats, overflows, .. } = self.cache;
+            let shares = blocks.len().div_ceil(SHARE);
+            overflows.resize_with(shares.max(overflows.len()), Overflow::default);
+            let overflows = &mut overflows[..shares];
+            overflows.iter_mut().for_each(Overflow::clear);
             if is_on_cpu {
-                overflows = splats.cpu.draw(self.canvas, &bound, &packer, particles, blocks)?;
+                splats.cpu.draw(self.canvas, &bound, packer, particles, blocks, overflows)?;
             } else {
-                let StreamRange { buffer, offset } = stream.write(count * bound.layout.words(), |out| {
-                    overflows = packer.pack_blocks(particles, blocks, out)
-                })?;
-                if kept(&overflows) > 0 {
-                    send(self.canvas, splats, &bound, main, VertexRange { buffer, offset, count, command: None })?;
+                let StreamRange { buffer, offset } = stream
+                    .write(count * bound.layout.words(), |out| packer.pack_blocks(particles, blocks, out, overflows))?;
+                if kept(overflows) > 0 {
+                    send(self.canvas, splats, &bound, main, VertexRange::new(buffer, offset, count))?;
                 }
             }
-            if kept(&overflows) > 0 {
-                self.canvas.report.count(main, main, kept(&overflows));
+            if kept(overflows) > 0 {
+                self.canvas.report.count(main, main, kept(overflows));
             }
-            self.overflowed(&bound, main, overflows)?;
-        }
-        Ok(())
-    }
-
-    fn overflowed(&mut self, bound: &BoundMaterial<'_>, main: Route, overflows: Vec<Overflow>) -> Result<()> {
-        let Cache { stream, splats, .. } = self.cache;
-        for overflow in overflows {
-            self.canvas.report.count(Route::LeftOut, main, overflow.left_out);
-            for (route, vertices) in [(Route::Sprite, overflow.sprites), (Route::Quad, overflow.quads)] {
-                if !vertices.is_empty() {
-                    self.canvas.report.count(route, main, vertices.len());
-                    send(self.canvas, splats, bound, route, write(stream, bound.layout, &vertices)?)?;
-                }
+            let by_route = overflows.iter().flat_map(|it| [(Route::Sprite, &it.sprites), (Route::Quad, &it.quads)]);
+            for (route, vertices) in by_route.filter(|(_, vertices)| !vertices.is_empty()) {
+                self.canvas.report.count(route, main, vertices.len());
+                send(self.canvas, splats, &bound, route, write(stream, bound.layout, vertices, &[])?)?;
             }
         }
         Ok(())
     }
 
-    /// Particles that cover each other. Where one is too wide for a sprite, they go in runs of each kind.
-    fn in_order(&mut self, packer: &Packer, bound: &BoundMaterial<'_>, vertices: &[Vertex]) -> Result<()> {
-        let mut batch = write(&mut self.cache.stream, bound.layout, vertices)?;
-        let mut routes = vertices.iter().map(|vertex| packer.route(vertex)).peekable();
-        while let Some(route) = routes.next() {
-            batch.count = 1 + std::iter::from_fn(|| routes.next_if_eq(&route)).count();
-            self.canvas.report.count(route, packer.routes.main(), batch.count);
-            send(self.canvas, &mut self.cache.splats, bound, route, batch)?;
-            batch.offset += batch.count * bound.layout.bytes();
+    /// Where a particle is too wide for a sprite, they go in runs of each kind. Those that have `surfaces` are all quads.
+    fn in_order(
+        &mut self,
+        material: &Material,
+        packer: &Packer,
+        vertices: &[Vertex],
+        surfaces: &[Surface],
+    ) -> Result<()> {
+        let bound = self.bound(material)?;
+        let main = packer.routes.main();
+        let route = |vertex: &Vertex| if main == Route::Quad { main } else { packer.route(vertex) };
+        let mut surfaces = surfaces.chunks(CHUNK);
+        for vertices in vertices.chunks(CHUNK) {
+            let mut batch = write(&mut self.cache.stream, bound.layout, vertices, surfaces.next().unwrap_or_default())?;
+            let mut routes = vertices.iter().map(route).peekable();
+            while let Some(route) = routes.next() {
+                batch.count = 1 + std::iter::from_fn(|| routes.next_if_eq(&route)).count();
+                self.canvas.report.count(route, main, batch.count);
+                send(self.canvas, &mut self.cache.splats, &bound, route, batch)?;
+                batch.offset += batch.count * bound.layout.bytes();
+            }
         }
         Ok(())
     }
 
-    fn fixed(&mut self, material: &Material, packer: &Packer, vertices: &[Vertex]) -> Result<()> {
+    /// Has `draw` use the fixed pipeline, with a texture for each of the material's frames.
+    fn fixed(&mut self, material: &Material, draw: impl FnOnce(Fixed<'_>, &[Arc<GlTexture>])) -> Result<()> {
         let Cache { legacy: Some(legacy), textures, meshes, .. } = self.cache else { return Ok(()) };
         let frames = &textures.get(self.canvas, meshes, material, false)?.images;
-        let is_drawn = |vertex: &&Vertex| packer.routes.narrowest == 0.0 || packer.route(vertex) != Route::LeftOut;
-        let drawn = vertices.iter().filter(is_drawn);
-        let main = packer.routes.main();
-        let count = drawn.clone().count();
-        self.canvas.report.count(main, main, count);
-        self.canvas.report.count(Route::LeftOut, main, vertices.len() - count);
         self.canvas.apply(material.blend);
-        let fixed = Fixed { legacy, camera: &self.canvas.camera };
-        match main {
-            Route::Sprite => fixed.sprites(material, &frames[0], self.canvas.gl.driver.largest_point, drawn),
-            _ => fixed.quads(material, frames, drawn),
-        }
+        draw(Fixed { legacy, camera: &self.canvas.camera }, frames);
         Ok(())
     }
 }
 
-pub(super) fn write<'a>(stream: &'a mut Stream, layout: VertexLayout, vertices: &[Vertex]) -> Result<VertexRange<'a>> {
-    let written = stream.write(vertices.len() * layout.words(), |out| {
-        let pairs = out.chunks_exact_mut(layout.words()).zip(vertices);
-        pairs.for_each(|(out, vertex)| out.copy_from_slice(&vertex.words()[..out.len()]));
+/// Sends `vertices` to the driver, and after them their `surfaces`, if they have any.
+pub(super) fn write<'a>(
+    stream: &'a mut Stream,
+    layout: VertexLayout,
+    vertices: &[Vertex],
+    surfaces: &[Surface],
+) -> Result<VertexRange<'a>> {
+    let vertex_words = vertices.len() * layout.words();
+    let surfaces: &[u32] = bytemuck::cast_slice(surfaces);
+    let StreamRange { buffer, offset } = stream.write(vertex_words + surfaces.len(), |out| {
+        let (out, after) = out.split_at_mut(vertex_words);
+        layout.copy(vertices, out);
+        after.copy_from_slice(surfaces);
     })?;
-    Ok(VertexRange { buffer: written.buffer, offset: written.offset, count: vertices.len(), command: None })
+    let surface_offset = (!surfaces.is_empty()).then_some(offset + 4 * vertex_words);
+    Ok(VertexRange { surface_offset, ..VertexRange::new(buffer, offset, vertices.len()) })
 }
 
 fn send(
@@ -255,7 +268,6 @@ fn send(
     batch: VertexRange<'_>,
 ) -> Result<()> {
     match route {
-        Route::LeftOut => Ok(()),
         Route::Splat => splats.compute.draw(canvas, bound, batch),
         Route::Sprite => sprite::draw(canvas, bound, batch),
         Route::Quad => quad::draw(canvas, bound, batch),

@@ -163,17 +163,15 @@ impl Look {
 
     /// Whether a particle points the way it flies, or last flew.
     pub(crate) fn keeps_heading(&self) -> bool {
-        (self.facing == Facing::Velocity && self.ribbon.is_none())
+        let is_streak = self.facing == Facing::Camera && self.stretch > 0.0;
+        ((self.facing == Facing::Velocity || is_streak) && self.ribbon.is_none())
             || (self.mesh.is_some() && self.facing == Facing::Camera)
     }
 
-    /// Whether it takes more than a square that faces the camera, so that its corners are placed on the CPU.
-    pub(crate) fn has_polygons(&self) -> bool {
-        let is_shaped = self.aspect_ratio() != 1.0 || self.pivot != [0.0; 2] || self.snap;
-        let is_turned =
-            self.facing != Facing::Camera || self.tumble != 0.0 || self.forward.is_some_and(|it| it != Forward::Y);
-        let is_shaded = self.lit || self.soft > 0.0 || self.dissolve.is_some() || self.blends_frames();
-        self.mesh.is_none() && (is_shaped || is_turned || is_shaded || self.ribbon.is_some())
+    /// Whether each particle is a quad that needs more than its vertex.
+    pub(crate) fn has_surfaces(&self) -> bool {
+        let needs_more = self.facing != Facing::Camera || self.tumble != 0.0 || self.dissolve.is_some();
+        needs_more && self.mesh.is_none() && self.ribbon.is_none()
     }
 
     /// Whether each particle is a solid, rather than a flat picture.

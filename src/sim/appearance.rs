@@ -1,14 +1,15 @@
 //! Colour, size and angle, worked out from age and birth number whenever they are needed.
 //! `shaders/look.glsl` is the twin.
 
+use super::Vec3;
 use super::events::Identity;
 use super::pool::Tint;
 use super::random::{Draw, FLICKER_STEPS, ParticleRng};
+use super::simd::{larger, smaller};
 use super::spawn::shape::on_sphere;
-use super::time::{Nanos, life_span};
+use super::time::{Nanos, life_span, short_span};
 use crate::particle_system::emitter::EmitterState;
 use crate::settings::Color;
-use nalgebra::Rotation3;
 
 /// A particle's red, green and blue without its instance's tint, which a child that inherits them gets anyway.
 pub(crate) fn own_color(state: &EmitterState, identity: Identity, now: Nanos) -> [f32; 3] {
@@ -53,13 +54,11 @@ impl Appearances<1> {
 }
 
 impl<const N: usize> Appearances<N> {
-    /// How far it has tumbled, at so many `degrees` a second.
-    pub fn tumble(&self, lane: usize, degrees: f32) -> Rotation3<f32> {
-        if degrees == 0.0 {
-            return Rotation3::identity();
-        }
+    /// The axis that it tumbles about, and how many turns it has made at so many `degrees` a second.
+    #[inline(always)]
+    pub fn tumble(&self, lane: usize, degrees: f32) -> (Vec3, f32) {
         let axis = on_sphere(self.rng[lane].signed(Draw::Tumble, 0), self.rng[lane].unit(Draw::Tumble, 1));
-        Rotation3::new(axis * (degrees * self.age[lane] % 360.0).to_radians())
+        (axis, degrees * self.age[lane] / 360.0)
     }
 
     /// Applies an instance's scale, size, tint and opacity to the first `count`.
@@ -98,8 +97,10 @@ impl<const N: usize> Appearances<N> {
         let count = count.min(N);
         let Self { age, share, rng, size, color, rotation, frame } = self;
         for lane in 0..count {
-            age[lane] = ((life_span(identity.life[lane]) - (identity.death[lane] - now) as f64) / 1e9) as f32;
-            share[lane] = (age[lane] / identity.life[lane].max(1e-9)).min(1.0);
+            age[lane] = ((life_span(identity.life[lane]) - short_span(identity.death[lane] - now)) * 1e-9) as f32;
+        }
+        for lane in 0..count {
+            share[lane] = smaller(age[lane] / larger(identity.life[lane], 1e-9), 1.0);
         }
         if look.has_noise() || look.turns() || look.flipbook.is_some() {
             (0..count).for_each(
@@ -201,7 +202,9 @@ impl<const N: usize> Appearances<N> {
                 let played =
                     book.fps.map_or((share[lane] * frames + 1e-3).min(frames - 1.0), |fps| age[lane] * fps + 1e-3);
                 let first = if book.random_start { (rng[lane].unit(Draw::Frame, 0) * frames).floor() } else { 0.0 };
-                frame[lane] = (if book.blend { played } else { played.floor() } + first) % frames;
+                let played = if book.blend { played } else { played.floor() } + first;
+                // The remainder, without the call that `%` is.
+                frame[lane] = smaller(larger(played - (played / frames).floor() * frames, 0.0), frames.next_down());
             }
         }
     }

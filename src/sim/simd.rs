@@ -3,7 +3,8 @@
 //! Nothing here uses fused multiply-add or the system's maths library, so every instruction set gives the same bits.
 
 use super::Vec3;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -69,6 +70,51 @@ pub(crate) fn sin_cos(turns: f32) -> (f32, f32) {
     let quarter = quarter.to_bits();
     let (sin, cos) = if quarter & 1 == 0 { (sin, cos) } else { (cos, -sin) };
     if quarter & 2 == 0 { (sin, cos) } else { (-sin, -cos) }
+}
+
+/// The angle of (`x`, `y`) in radians, to 1e-6. That of (0, 0) is 0.
+#[inline(always)]
+pub(crate) fn atan2(y: f32, x: f32) -> f32 {
+    const TAN_OF_AN_EIGHTH_OF_PI: f32 = 0.414_213_57;
+    let small = smaller(x.abs(), y.abs());
+    let large = larger(larger(x.abs(), y.abs()), f32::MIN_POSITIVE);
+    // Within π/8 of 0 or of π/4, where the series is short.
+    let is_diagonal = small > TAN_OF_AN_EIGHTH_OF_PI * large;
+    let tan = if is_diagonal { small - large } else { small } / if is_diagonal { small + large } else { large };
+    let square = tan * tan;
+    let tail = 1.0 / 7.0 - square * (1.0 / 9.0 - square * (1.0 / 11.0 - square * (1.0 / 13.0)));
+    let series = tan * (1.0 - square * (1.0 / 3.0 - square * (1.0 / 5.0 - square * tail)));
+    let angle = series + if is_diagonal { FRAC_PI_4 } else { 0.0 };
+    let angle = if y.abs() > x.abs() { FRAC_PI_2 - angle } else { angle };
+    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+}
+
+/// Writes a row for each of the chosen `lanes` of `columns`, from the start of `out`. It may write over one row more.
+pub(crate) fn write_rows<const WIDTH: usize>(columns: [&Column; WIDTH], lanes: Mask, out: &mut [[f32; WIDTH]]) {
+    dispatch!(simd_level(), simd => {
+        let mut written = 0;
+        for first in (0..lanes.end().min(BLOCK)).step_by(4) {
+            // Four lanes of four columns are transposed at a time.
+            let mut rows = [[0.0; WIDTH]; 4];
+            for column in (0..WIDTH / 4 * 4).step_by(4) {
+                let load = |offset: usize| f32x4::from_slice(simd, &columns[column + offset][first..first + 4]);
+                let mut transposed = [[0.0; 4]; 4];
+                f32x4::store_four_interleaved([load(0), load(1), load(2), load(3)], transposed.as_flattened_mut());
+                (0..4).for_each(|lane| rows[lane][column..column + 4].copy_from_slice(&transposed[lane]));
+            }
+            for column in WIDTH / 4 * 4..WIDTH {
+                (0..4).for_each(|lane| rows[lane][column] = columns[column][first + lane]);
+            }
+            // A lane that is not chosen is written too, and then written over. That is faster than a branch.
+            let bits = lanes.bits_from(first);
+            for (lane, row) in rows.iter().enumerate() {
+                if let Some(out) = out.get_mut(written) {
+                    *out = *row;
+                }
+                written += (bits >> lane & 1) as usize;
+            }
+        }
+    });
 }
 
 /// A set of lanes in one block.
@@ -181,6 +227,11 @@ pub(crate) fn dot(a: Vec3, b: Vec3) -> f32 {
 }
 
 #[inline(always)]
+pub(crate) fn cross(a: Vec3, b: Vec3) -> Vec3 {
+    Vec3::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+}
+
+#[inline(always)]
 pub(crate) fn scale(vector: Vec3, factor: f32) -> Vec3 {
     Vec3::new(vector.x * factor, vector.y * factor, vector.z * factor)
 }
@@ -199,6 +250,11 @@ pub(crate) fn length(vector: Vec3) -> f32 {
 #[inline(always)]
 pub(crate) fn larger(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 /// The size of its largest component.
@@ -228,6 +284,15 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_angle_of_a_vector_matches_the_standard_library() {
+        for (step, length) in (-999..1000).zip([1e-12, 1.0, 3e7].into_iter().cycle()) {
+            let (y, x) = (step as f32 * std::f32::consts::PI / 1000.0).sin_cos();
+            assert!((super::atan2(y * length, x * length) - y.atan2(x)).abs() < 1e-6, "{step}");
+        }
+        assert_eq!(super::atan2(0.0, 0.0), 0.0);
+    }
+
     #[test]
     fn sine_and_cosine_match_the_standard_library() {
         for step in -4000..4000 {

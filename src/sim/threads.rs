@@ -38,12 +38,10 @@ impl Cost {
     }
 
     /// Gives `work` each of `items` with its index, on all threads if this is worth sharing.
-    pub fn map<T: Send, R: Send>(self, items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
-        if self.is_worth_sharing() {
-            items.par_iter_mut().enumerate().with_max_len(1).map(|(index, item)| work(index, item)).collect()
-        } else {
-            items.iter_mut().enumerate().map(|(index, item)| work(index, item)).collect()
-        }
+    pub fn for_each<T>(self, items: impl IndexedParallelIterator<Item = T>, work: impl Fn(usize, T) + Sync) {
+        // What is not split is done on this thread.
+        let least = if self.is_worth_sharing() { 1 } else { usize::MAX };
+        items.enumerate().with_max_len(1).with_min_len(least).for_each(|(index, item)| work(index, item));
     }
 }
 

@@ -33,6 +33,14 @@ pub(crate) fn life_span(life: f32) -> f64 {
     round_ties_even(f64::from(life) * 1e6) * 1e3
 }
 
+/// A length of time within 2⁵¹ nanoseconds of 0, as any life is. Few processors have a vector instruction for the cast.
+#[inline(always)]
+pub(crate) fn short_span(nanos: Nanos) -> f64 {
+    // About 1.5·2⁵², the lowest bits of an f64 count whole numbers.
+    const BIAS: f64 = 6_755_399_441_055_744.0;
+    f64::from_bits(BIAS.to_bits().wrapping_add_signed(nanos)) - BIAS
+}
+
 /// For a number that is not negative. The standard one is a call to the maths library on plain x86-64.
 #[inline(always)]
 pub(crate) fn round_ties_even(number: f64) -> f64 {

@@ -98,3 +98,29 @@ fn a_snapped_sprite_keeps_every_texel_whole_wherever_it_is() {
         assert!(psnr(&imageops::crop_imm(&picture, left, 98, 5, 4).to_image(), &texture) > 45.0);
     }
 }
+
+#[test]
+fn a_streak_that_has_come_to_rest_keeps_its_heading() {
+    // The second is stopped by a wall, after gravity has turned it from straight up.
+    for motion in [
+        "emitter = { velocity = [-1, 0, 0], life = 30 }\nforces.drag = 4",
+        "emitter = { velocity = [0, 1, 0], life = 30 }\nforces = { drag = 40, gravity = [-40, 0, 0] }
+        collider = [{ point = [-1, 0, 0], normal = [1, 0, 0], restitution = 0 }]",
+    ] {
+        let folder = Folder::with(&format!(
+            "{motion}\nlook = {{ texture = 'square.png', size = 0.5, aspect = 0.25, stretch = 0.05 }}"
+        ));
+        let sims = if motion.contains("collider") { &["cpu"][..] } else { &["cpu", "gpu"] };
+        for (time, way) in
+            [1.5, 20.0].into_iter().flat_map(|time| sims.iter().map(move |sim| (time, format!("--sim {sim}"))))
+        {
+            for way in folder.ways(&[&way]) {
+                assert_eq!(
+                    bounds(&folder.render(&format!("s.toml --time {time} {FLAT} {way}")))[2..],
+                    [80, 20],
+                    "{motion} {way}"
+                );
+            }
+        }
+    }
+}

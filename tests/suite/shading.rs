@@ -42,6 +42,14 @@ fn a_normal_map_turns_with_its_particle() {
 }
 
 #[test]
+fn a_normal_map_of_two_channels_gets_its_z_from_them() {
+    // It leans 0.6 to the right, and so has a z of 0.8: straight at the sun.
+    let folder = folder(SUN, "look = { texture = 'square.png', size = 4, lit = true, normal_map = 'n.png' }");
+    RgbaImage::from_pixel(2, 2, Rgba([204, 128, 0, 255])).save(folder.path("n.png")).unwrap();
+    assert_color(folder.render(&format!("s.toml --time 0 {FLAT}"))[(70, 120)].0, under_the_sun(1.0));
+}
+
+#[test]
 fn a_hosts_light_takes_the_place_of_the_scenes() {
     let host = Host::new();
     let mut player = player("look = { texture = 'disc', size = 2, lit = true }");

@@ -1,7 +1,9 @@
 //! A world's draw list: batches, order and culling, and the pictures that they give.
+#![allow(unsafe_code)]
 
-use crate::support::gl::{Host, modes};
+use crate::support::gl::{Host, SIDE, modes};
 use crate::support::*;
+use glow::HasContext;
 use gnist::{Camera, Color, DrawList, Effect, Player, Pose, Renderer, Spawn, View, World};
 use image::RgbaImage;
 
@@ -106,6 +108,7 @@ fn culling_leaves_out_much_and_never_what_would_show() {
             .clone();
         scene.systems[0].look.texture = square.clone();
         let mut culled = 0;
+        let mut unculled = 0;
         for seed in 0..120 {
             scene.seed = seed;
             scene.systems[0].emitter.position = [[1.0, 0.0, 0.0], [0.0, -1.0, 0.0], [0.1, 0.0, 1.5]][seed as usize % 3]
@@ -116,14 +119,18 @@ fn culling_leaves_out_much_and_never_what_would_show() {
             player.fill(&mut list, &view()).unwrap();
             if list.culled() > 0 {
                 culled += 1;
-                assert_eq!(
-                    light(&picture(&host, || drop(player.draw(&mut renderer, &view()).unwrap()))),
-                    0.0,
-                    "{look}, {seed}"
-                );
+                // The same pixels are the middle of a view that is 8 times as wide, and so culls less.
+                let mut wide = view();
+                (0..2).for_each(|axis| wide.projection[axis][axis] /= 8.0);
+                let sizes = player.scene().systems[0].look.point_size.as_ref().map(|_| gnist::Curve::constant(25.0));
+                player.edit(|scene| scene.systems[0].look.point_size = sizes).unwrap();
+                unsafe { host.gl.viewport(-7 * SIDE / 2, -7 * SIDE / 2, 8 * SIDE, 8 * SIDE) };
+                let drawn =
+                    picture(&host, || unculled += usize::from(player.draw(&mut renderer, &wide).unwrap().culled == 0));
+                assert_eq!(light(&drawn), 0.0, "{look}, {seed}");
             }
         }
-        assert!(culled > 20, "{look}: {culled}");
+        assert!(culled > 20 && unculled > 10, "{look}: {culled}, {unculled}");
     }
 }
 
@@ -185,4 +192,50 @@ fn bounds_fit_the_living_after_births_deaths_and_bounces() {
             assert_eq!(bounds.max[axis], places().fold(f32::NEG_INFINITY, f32::max));
         }
     }
+}
+
+#[test]
+fn one_effects_bloom_and_tone_map_leave_another_as_it_is_and_have_no_layer_out_of_view() {
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    let text = "format = 1\nbloom.radius = 0.1\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.5, intensity = 2 }";
+    let glare = Effect::new(gnist::Scene::parse(text, "s.toml").unwrap()).unwrap();
+    let disc = effect("look = { texture = 'disc', size = 0.5 }");
+    let mut draw = |spawns: &[(&Effect, [f32; 3])]| {
+        let mut world = World::new();
+        spawns.iter().for_each(|&(effect, place)| _ = world.spawn(effect, Pose::at(place)).unwrap());
+        world.update(0.1).unwrap();
+        let mut list = DrawList::new();
+        world.fill(&mut list, &view()).unwrap();
+        let blooms: Vec<bool> = list.layers().iter().map(|layer| layer.post_processing().bloom.is_some()).collect();
+        (picture(&host, || drop(renderer.draw_list(&list).unwrap())), blooms)
+    };
+    let [left, right] = [(&disc, [-2.0, 0.0, 0.0]), (&glare, [2.0, 0.0, 0.0])];
+    let (plain, _) = draw(&[left]);
+    assert_eq!(plain[(33, 64)].0[..3], [255; 3]);
+    assert!(draw(&[(&glare, [0.0, 0.0, 5000.0]), left]) == (plain.clone(), vec![false]));
+
+    let (bloomed, _) = draw(&[right]);
+    let (both, blooms) = draw(&[left, right, (&disc, [-2.0, 3.0, 1.0])]);
+    assert_eq!(blooms, [false, true]);
+    for (x, y, pixel) in both.enumerate_pixels().filter(|(_, y, _)| *y > 32) {
+        assert_eq!(*pixel, if x < 48 { plain[(x, y)] } else { bloomed[(x, y)] }, "{x}, {y}");
+    }
+}
+
+#[test]
+fn smoke_covers_the_solids_of_an_effect_with_a_tone_map_wherever_it_is_in_front_of_them() {
+    let host = Host::new();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    let text =
+        "format = 1\ntone_map = 'filmic'\nobject = [{ mesh = 'ball' }]\n[[system]]\nemitter.position = [3, 3, 0]";
+    // Its emitter is behind the ball, and its one particle in front.
+    let smoke = effect(
+        "emitter.velocity = [0, 0, 40]\nlook = { texture = 'disc', size = 2, blend = 'alpha', color = '#0000ff' }",
+    );
+    let mut world = World::new();
+    world.spawn(&Effect::new(gnist::Scene::parse(text, "s.toml").unwrap()).unwrap(), Pose::at([0.0; 3])).unwrap();
+    world.spawn(&smoke, Pose::at([0.0, 0.0, -2.0])).unwrap();
+    world.update(0.1).unwrap();
+    assert_eq!(picture(&host, || drop(world.draw(&mut renderer, &view()).unwrap()))[(64, 64)].0[..3], [0, 0, 255]);
 }

@@ -101,8 +101,11 @@ impl Editor {
         let mark = if self.document.is_modified() { "*" } else { "" };
         let pipeline = if style.pipeline == Pipeline::Fixed { " · fixed" } else { "" };
         let name: String = self.document.name().chars().filter(|letter| !letter.is_control()).take(200).collect();
-        let thinned =
-            if style.halvings > 0 { format!(" · 1 in {} drawn", 1 << style.halvings) } else { String::new() };
+        let thinned = if style.filter.halvings > 0 {
+            format!(" · 1 in {} drawn", 1 << style.filter.halvings)
+        } else {
+            String::new()
+        };
         format!("{name}{mark} · {}{pipeline}{thinned} · gnist", style.mode)
     }
 

@@ -202,7 +202,7 @@ impl Playback {
         let Renderer { gl, style, .. } = &mut self.offscreen.renderer;
         let styles = [*style].into_iter().chain(self.split.compared_path().map(|path| path.applied_to(*style)));
         self.throttle.plan(&self.player, &self.player.placed(&self.camera), size, &gl.driver, styles)?;
-        style.halvings = self.throttle.halvings;
+        style.filter.halvings = self.throttle.halvings;
 
         let start = Instant::now();
         let drawn = self.draw_timer.measure(|| self.offscreen.draw(&self.player, &self.camera));

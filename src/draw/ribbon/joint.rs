@@ -57,7 +57,7 @@ impl Joint {
 
 /// The corners of the piece between two joints.
 pub(crate) fn polygon([older, newer]: &[Joint; 2], material: &Material, _camera: &ViewConstants) -> Polygon {
-    let [x, y, _] = material.ribbon_forward.vector();
+    let [x, y, _] = material.forward.vector();
     [(older, 0), (newer, 0), (older, 1), (newer, 1)].map(|(joint, edge)| {
         let along = joint.along - 0.5;
         let up = joint.heights[edge] - 0.5;

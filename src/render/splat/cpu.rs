@@ -44,7 +44,8 @@ impl CpuSplats {
         }
     }
 
-    /// Adds up the particles of `blocks` that are narrow enough, and returns the others.
+    /// Adds up the particles of `blocks` that are narrow enough, and puts the others in `overflows`: one for each
+    /// [`SHARE`].
     pub fn draw(
         &mut self,
         canvas: &mut Canvas<'_>,
@@ -52,7 +53,8 @@ impl CpuSplats {
         packer: &Packer,
         source: BlockSource<'_>,
         blocks: Range<usize>,
-    ) -> Result<Vec<Overflow>> {
+        overflows: &mut [Overflow],
+    ) -> Result<()> {
         let target = canvas.target;
         let picture = self.picture.take().filter(|picture| picture.size == target.viewport.size());
         let picture = self.picture.insert(picture.unwrap_or_else(|| SplatPicture::new(target.viewport.size())));
@@ -66,23 +68,22 @@ impl CpuSplats {
         let full = if target.is_precise { PRECISE_FULL } else { 255 };
         let paint = SplatPaint { stamps: &bound.stamps, is_flipped: canvas.is_upside_down(), full };
         let is_detailed = bound.layout.is_detailed;
-        Ok(picture.add(blocks.len().div_ceil(SHARE), blocks.len() * BLOCK, paint, |share, bins| {
+        picture.add(overflows, blocks.len() * BLOCK, paint, |share, overflow, bins| {
             vectorised(
                 #[inline(always)]
                 || {
-                    let mut overflow = Overflow::default();
                     let mut evaluated = EvaluatedBlock::new();
                     let mut projected = ProjectedBlock::new();
                     let mut widths = [0.0; BLOCK];
                     for block in blocks.clone().skip(share * SHARE).take(SHARE) {
                         let alive = source.evaluate(block, &packer.camera, &mut evaluated);
-                        let overflowed = packer.overflow(&evaluated, alive, &mut widths, &mut overflow);
+                        let overflowed = packer.overflow(&evaluated, alive, &mut widths, overflow);
                         projected.bin(&evaluated, &widths, alive.without(overflowed), projection, is_detailed, bins);
                     }
-                    overflow
                 },
             )
-        }))
+        });
+        Ok(())
     }
 
     /// Hands the light so far to OpenGL, as an overlay for a target whose viewport is `viewport`.

@@ -5,6 +5,7 @@ use super::bins::Bin;
 use crate::gl::Rect;
 use crate::sim::simd::vectorised;
 use crate::sim::threads::Cost;
+use rayon::prelude::*;
 
 /// Of binning one particle, and about as much of adding it.
 const SPLAT_COST: Cost = Cost(8);
@@ -19,12 +20,14 @@ pub(super) struct SplatPicture {
     bins: Vec<Vec<Bin>>,
     /// Of the solids, with the bands' margins; less is nearer. Empty if nothing hides splats.
     depths: Vec<f32>,
+    /// A row with no light.
+    black: Vec<Sums>,
 }
 
 impl SplatPicture {
     pub fn new(size: [u32; 2]) -> Self {
         let bands = (0..(size[1] as usize + MARGIN).div_ceil(ROWS)).map(|_| Band::new(size[0] as usize)).collect();
-        Self { size, bands, bins: Vec::new(), depths: Vec::new() }
+        Self { size, bands, bins: Vec::new(), depths: Vec::new(), black: vec![[0; 4]; size[0] as usize + 2 * MARGIN] }
     }
 
     fn stride(&self) -> usize {
@@ -42,30 +45,29 @@ impl SplatPicture {
         }
     }
 
-    /// Has `bin` sort each of so many `shares` of `count` particles into bins, adds those up, and returns its results.
-    pub fn add<R: Send>(
+    /// Has `bin` sort each of the `shares` of `count` particles into bins, and adds those up.
+    pub fn add<S: Send>(
         &mut self,
-        shares: usize,
+        shares: &mut [S],
         count: usize,
         paint: SplatPaint<'_>,
-        bin: impl Fn(usize, &mut [Bin]) -> R + Sync,
-    ) -> Vec<R> {
+        bin: impl Fn(usize, &mut S, &mut [Bin]) + Sync,
+    ) {
         let band_size = self.stride() * ROWS;
         let Self { bands, bins, depths, .. } = self;
-        bins.resize_with(shares.max(bins.len()), || bands.iter().map(|_| Bin::default()).collect());
-        let bins = &mut bins[..shares];
+        bins.resize_with(shares.len().max(bins.len()), || bands.iter().map(|_| Bin::default()).collect());
+        let bins = &mut bins[..shares.len()];
         let cost = SPLAT_COST.times(count);
         cost.scope(|| {
-            let results = cost.map(bins, |share, bins| {
+            cost.for_each(shares.par_iter_mut().zip(&mut *bins), |index, (share, bins)| {
                 bins.iter_mut().for_each(Bin::clear);
-                bin(share, bins)
+                bin(index, share, bins);
             });
-            cost.map(bands, |index, band| {
+            cost.for_each(bands.par_iter_mut(), |index, band| {
                 let depths = depths.get(index * band_size..);
                 bins.iter().for_each(|bins| band.add(&bins[index], paint, depths.filter(|depths| !depths.is_empty())));
             });
-            results
-        })
+        });
     }
 
     /// Outside it, the picture is black.
@@ -83,15 +85,13 @@ impl SplatPicture {
     pub fn take<T: Send>(&mut self, area: Rect, out: &mut [[T; 4]], convert: impl Fn(i32) -> T + Sync) {
         let width = area.width as usize;
         let columns = area.x as usize + MARGIN..area.x as usize + MARGIN + width;
-        let black: Vec<Sums> = vec![[0; 4]; self.stride()];
-        let mut rows: Vec<&mut [[T; 4]]> = out.chunks_exact_mut(width.max(1)).collect();
         let cost = PIXEL_COST.times(width * area.height as usize);
         cost.scope(|| {
-            cost.map(&mut rows, |row, out| {
+            cost.for_each(out.par_chunks_exact_mut(width.max(1)), |row, out| {
                 let row = row + area.y as usize + MARGIN;
-                let own = self.bands[row / ROWS].row(row % ROWS).unwrap_or(&black);
+                let own = self.bands[row / ROWS].row(row % ROWS).unwrap_or(&self.black);
                 let below =
-                    self.bands[..row / ROWS].last().and_then(|band| band.row(ROWS + row % ROWS)).unwrap_or(&black);
+                    self.bands[..row / ROWS].last().and_then(|band| band.row(ROWS + row % ROWS)).unwrap_or(&self.black);
                 let sums = own[columns.clone()].as_flattened().iter().zip(below[columns.clone()].as_flattened());
                 vectorised(
                     #[inline(always)]
@@ -103,7 +103,7 @@ impl SplatPicture {
                     },
                 );
             });
-            cost.map(&mut self.bands, |_, band| band.clear());
+            cost.for_each(self.bands.par_iter_mut(), |_, band| band.clear());
         });
     }
 }

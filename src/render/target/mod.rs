@@ -71,7 +71,7 @@ impl RenderTarget {
 #[derive(Default)]
 pub(super) struct Layers {
     /// The host's, which takes the place of each effect's.
-    post_processing: Option<PostProcessing>,
+    pub post_processing: Option<PostProcessing>,
     /// Whether the host has said that its floats are not linear.
     has_display_floats: bool,
     current: Layer,

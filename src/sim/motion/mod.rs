@@ -17,7 +17,9 @@ use rayon::prelude::*;
 
 /// Moves every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
 pub(crate) fn integrate(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
-    if !substep.colliders.is_empty() && substep.state.settings().look.keeps_heading() {
+    // Under constant forces, a particle comes to rest only by drag, and then along the way that it was born with.
+    let may_turn_and_stop = !substep.colliders.is_empty() || substep.has_fields || substep.state.timeline.is_some();
+    if may_turn_and_stop && substep.state.settings().look.keeps_heading() {
         pool.note_headings();
     }
     let span = pool.lists.span();

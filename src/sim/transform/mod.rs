@@ -190,6 +190,14 @@ impl EmitterState {
         self.is_local().then(|| self.transform.local_to_world(self.now()))
     }
 
+    /// Where the emitter is now.
+    pub fn place_in_world(&self) -> Vec3 {
+        match self.environment.resting_frame.filter(|_| !self.is_local()) {
+            Some(frame) => frame.origin,
+            None => (self.transform.local_to_world(self.now()) * self.local_position(self.now())).coords.cast(),
+        }
+    }
+
     /// What turns the look's axis: the instance, and in local space the owner too.
     pub fn attitude(&self) -> Rotation3<f32> {
         let carrier = self.simulation_to_world().unwrap_or_else(|| self.transform.instance.at(self.now()));

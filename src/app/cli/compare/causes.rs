@@ -34,7 +34,8 @@ impl KnownCauses {
             Self { loses_precision: TargetNeeds::of_scene(scene).wants_floats(), largest_point, ..Self::default() };
         let looks = scene.systems.iter().map(|system| &system.look).enumerate().filter(|(_, look)| !look.is_solid());
         for (index, look) in looks {
-            let is_plain = Material::of(look, &scene.light).is_plain();
+            let material = Material::of(look, &scene.light);
+            let is_plain = !material.has_detail() && !material.is_shaped();
             for particle in player.particles(index).filter(|particle| particle.color.a > 0.0 && particle.size > 0.0) {
                 let footprint = projector.particle(&particle, look);
                 if footprint.depth <= 0.0 || !projector.reaches(footprint.centre, footprint.length / 2.0) {

@@ -11,6 +11,7 @@ use crate::app::render_path::{
 };
 use crate::app::setup::{Flags, HeadlessPlayer, Simulation};
 use crate::asset::picture;
+use crate::draw::evaluate::ParticleFilter;
 use crate::render::{Pipeline, Style};
 use crate::{DrawReport, Player};
 use anyhow::{Context, Result};
@@ -107,8 +108,8 @@ impl Measurements {
             pairs: Vec::new(),
         };
         let mut snapshots = SnapshotCache { player, offscreen, drawn: Vec::new() };
-        let empty = snapshots.snapshot(Style { narrowest: f32::MAX, ..Style::default() })?.picture;
-        measured.narrow = snapshots.draw(Style { narrowest: NARROWEST, ..Style::default() })?.left_out;
+        let empty = snapshots.snapshot(Style { filter: at_least(f32::MAX), ..Style::default() })?.picture;
+        measured.narrow = snapshots.draw(Style { filter: at_least(NARROWEST), ..Style::default() })?.left_out;
         for path in PATHS {
             match snapshots.offscreen.renderer.check_style(path.style()) {
                 Ok(()) => measured.drawings.push(snapshots.time(path, simulation)?),
@@ -144,7 +145,7 @@ impl Measurements {
         let mut wide = all;
         if self.narrow > 0 || is_limited {
             let [first, second] =
-                paths.map(|path| snapshots.snapshot(Style { narrowest: NARROWEST, is_limited, ..path.style() }));
+                paths.map(|path| snapshots.snapshot(Style { filter: at_least(NARROWEST), is_limited, ..path.style() }));
             let [first, second] = [first?, second?];
             wide =
                 Difference::between(&first.picture, &second.picture, empty).filter(|_| tested.was_used(&first.report));
@@ -162,6 +163,11 @@ impl Measurements {
     pub fn drawing(&self, path: RenderPath) -> Option<&TimedDraw> {
         self.drawings.iter().find(|drawing| drawing.path == path)
     }
+}
+
+/// Draws only the particles that are so many `pixels` wide.
+fn at_least(pixels: f32) -> ParticleFilter {
+    ParticleFilter { narrowest: pixels, ..ParticleFilter::default() }
 }
 
 #[derive(Clone)]
@@ -205,7 +211,7 @@ impl SnapshotCache<'_> {
         let picture = self.offscreen.picture();
         if simulation == Simulation::Gpu {
             // The GPU does not tell which path each particle took. Any lower limit has them fetched, and counted.
-            report = self.draw(Style { narrowest: f32::MIN_POSITIVE, ..path.style() })?;
+            report = self.draw(Style { filter: at_least(f32::MIN_POSITIVE), ..path.style() })?;
         }
         Ok(TimedDraw { path, picture, report, milliseconds })
     }

@@ -1,0 +1,110 @@
+// The one material, for sprites, quads, ribbons and meshes. Each part costs nothing unless its macro is defined.
+
+#define VARYING in
+#include "depth.glsl"
+#include "light.glsl"
+#include "paint.glsl"
+#include "varyings.glsl"
+
+uniform float u_frames, u_soft, u_intensity;
+uniform vec2 u_across;      // 1 for the coordinate that runs across a ribbon
+#ifdef DISSOLVE
+uniform sampler2D u_mask;
+uniform float u_softness;
+uniform vec4 u_edge;
+#endif
+#ifdef NORMAL_MAP
+uniform FRAMES u_normal_map;
+#endif
+
+out vec4 color;
+
+// Where in its texture this pixel is, from the top left.
+vec2 coordinates() {
+#if defined(SPRITE)
+    vec2 uv = gl_PointCoord;
+#ifdef FLIPPED
+    uv.y = 1.0 - uv.y;
+#endif
+#ifdef DETAILED
+    return turned(uv, v_point.xy);
+#else
+    return (uv - 0.5) * v_point.x + 0.5;
+#endif
+#elif defined(RIBBON)
+    return v_uv / v_ribbon.xy;
+#else
+    return v_uv;
+#endif
+}
+
+vec4 frame_of(FRAMES frames, vec2 uv) {
+    vec4 texel = texture(frames, TEXEL(uv, floor(v_frame)));
+#if defined(FLIPBOOK) && defined(BLEND_FRAMES)
+    // Weighted by opacity, so that a clear pixel's colour does not show.
+    vec4 next = texture(frames, TEXEL(uv, v_frame + 1.0 >= u_frames ? 0.0 : floor(v_frame) + 1.0));
+    float share = fract(v_frame), opacity = mix(texel.a, next.a, share);
+    texel = vec4(mix(texel.rgb, next.rgb, share * next.a / max(opacity, 1e-6)), opacity);
+#endif
+    return texel;
+}
+
+// Without a map, that of a ball, or of a tube along a ribbon. Where no z is given, it follows from x and y.
+vec3 normal_at(vec2 uv) {
+#if defined(NORMAL_MAP)
+    vec3 normal = frame_of(u_normal_map, uv).rgb * 2.0 - 1.0;
+#elif defined(RIBBON)
+    vec3 normal = vec3(vec2(2.0, -2.0) * (uv - 0.5) * u_across, 0.0);
+#else
+    vec3 normal = vec3(vec2(2.0, -2.0) * (uv - 0.5), 0.0);
+#endif
+    if (normal.z <= 0.0) normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
+    return normal * inversesqrt(max(dot(normal, normal), 1e-6));
+}
+
+vec4 outline() {
+#ifdef SPRITE
+    // The point's edge, and its one vertex.
+    vec2 pixels = abs(gl_PointCoord - 0.5) * v_point.z;
+    float out_from_centre = max(pixels.x, pixels.y);
+    return vec4(0.2, 0.85, 1.0, 0.8) * float(out_from_centre >= 0.5 * v_point.z - 1.0 || out_from_centre < 1.0);
+#else
+    return vec4(1.0, 0.55, 0.1, 0.8);
+#endif
+}
+
+void main() {
+    vec2 uv = coordinates();
+    color = v_color;
+#ifndef UNTEXTURED
+    color *= frame_of(u_texture, uv);
+#endif
+#if defined(SPRITE) && defined(DETAILED)
+    color.a *= float(!is_outside(uv));
+#elif defined(RIBBON)
+    color.a *= min(v_ribbon.z, 1.0);
+#endif
+#ifdef LIT
+    color.rgb *= light_at(dot(normal_at(uv), v_light));
+#endif
+#ifdef DISSOLVE
+    // In softnesses above where it is gone.
+    float left = (texture(u_mask, uv).a - v_dissolved * (1.0 + u_softness)) / u_softness + 1.0;
+    color.rgb = mix(color.rgb, u_edge.rgb * u_intensity, u_edge.a * clamp(2.0 - left, 0.0, min(v_dissolved * 20.0, 1.0)));
+    color.a *= clamp(left, 0.0, 1.0);
+#endif
+#ifdef SOFT
+    color.a *= clamp(clearance() / u_soft, 0.0, 1.0);
+#endif
+#ifdef OCCLUDED
+    if (clearance() < 0.0) discard;
+#endif
+#ifdef MULTIPLY
+    // The blend function takes the factor, and how much that darkens.
+    color.rgb = mix(vec3(1.0), color.rgb, color.a);
+    color.a = max(1.0 - dot(color.rgb, vec3(0.2126, 0.7152, 0.0722)), 0.0);
+#endif
+#ifdef OUTLINE
+    color = outline();
+#endif
+}

@@ -1,0 +1,28 @@
+// What every vertex shader hands to particle.frag. Whoever includes it defines VARYING as `out` or as `in`.
+
+#if defined(MESH)
+#define SHADED centroid
+#elif defined(RIBBON)
+#define SHADED smooth
+#else
+#define SHADED flat     // one value for the whole particle, which a software driver shades faster
+#endif
+
+SHADED VARYING vec4 v_color;
+#ifdef SPRITE
+flat VARYING vec3 v_point;          // the cosine and the sine of its angle, times its growth; its size in pixels
+#else
+VARYING vec2 v_uv;
+#endif
+#ifdef FLIPBOOK
+flat VARYING float v_frame;
+#endif
+#ifdef RIBBON
+VARYING vec3 v_ribbon;              // what the coordinates were multiplied by; its width in pixels
+#endif
+#ifdef DISSOLVE
+SHADED VARYING float v_dissolved;
+#endif
+#ifdef LIT
+SHADED VARYING vec3 v_light;        // towards it, along the texture's right, its top and its normal
+#endif

@@ -1,0 +1,71 @@
+//! What a draw list is filled from: a world, an instance or a lone system, as parts that can be found again by number.
+//!
+//! So a list keeps numbers in place of references, and can keep its memory from frame to frame.
+
+use super::batcher::Batcher;
+use super::evaluate::PoolView;
+use super::material::Material;
+use super::needs::TargetNeeds;
+use super::vertex::Vertex;
+use crate::{Bounds, Light, ParticleSystem};
+
+pub(crate) trait Drawable: Sync {
+    /// Gives `batcher` each instance.
+    fn add_to(&self, batcher: &mut Batcher<'_>);
+
+    /// One of the parts that it has given.
+    fn part(&self, id: PartId) -> Part<'_>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PartId {
+    /// Its instance's slot in the world.
+    pub instance: u32,
+    /// Among that instance's objects, and then its systems.
+    pub index: u32,
+}
+
+/// One system or object of an instance.
+#[derive(Clone, Copy)]
+pub(crate) enum Part<'a> {
+    Particles(PoolView<'a>),
+    /// A system whose particles only the renderer can reach.
+    OnGpu,
+    Object(Vertex),
+}
+
+impl<'a> Part<'a> {
+    pub fn pool(self) -> Option<PoolView<'a>> {
+        if let Self::Particles(particles) = self { Some(particles) } else { None }
+    }
+
+    /// None if it is empty, or is on the GPU.
+    pub fn bounds(&self) -> Option<Bounds> {
+        match self {
+            Self::Particles(particles) => particles.bounds(),
+            Self::OnGpu => None,
+            Self::Object(vertex) => Some(Bounds::around(vertex.position, vertex.size)),
+        }
+    }
+
+    pub(super) fn least_opacity(&self) -> f32 {
+        match self {
+            Self::Particles(particles) => particles.state.least_opacity(),
+            Self::OnGpu => 0.0,
+            Self::Object(vertex) => vertex.opacity,
+        }
+    }
+}
+
+impl Drawable for ParticleSystem {
+    fn add_to(&self, batcher: &mut Batcher<'_>) {
+        let look = &self.settings().look;
+        let id = PartId { instance: 0, index: 0 };
+        let material = Material::of(look, &Light::default());
+        batcher.add(0, &TargetNeeds::of_look(look), std::iter::once((id, &material, self.part(id))));
+    }
+
+    fn part(&self, _: PartId) -> Part<'_> {
+        Part::Particles(self.view())
+    }
+}
