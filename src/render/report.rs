@@ -25,7 +25,34 @@ pub struct DrawReport {
     /// Particles of a world that were outside the view, and not sent.
     pub culled: usize,
     pub(crate) left_out: usize,
-    fallbacks: Vec<Fallback>,
+    fallbacks: Fallbacks,
+}
+
+/// A list that needs no allocation. It has room for each kind of fallback once.
+#[derive(Clone, PartialEq)]
+struct Fallbacks {
+    room: [Fallback; 31],
+    count: u8,
+}
+
+impl Default for Fallbacks {
+    fn default() -> Self {
+        Self { room: [Fallback::Meshes; _], count: 0 }
+    }
+}
+
+impl std::ops::Deref for Fallbacks {
+    type Target = [Fallback];
+
+    fn deref(&self) -> &[Fallback] {
+        &self.room[..self.count.into()]
+    }
+}
+
+impl std::fmt::Debug for Fallbacks {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self[..].fmt(formatter)
+    }
 }
 
 /// A way in which a draw departed from the mode or the precision that was asked for. It displays as a sentence.
@@ -115,7 +142,8 @@ impl DrawReport {
 
     pub(super) fn note(&mut self, fallback: Fallback) {
         if !self.fallbacks.contains(&fallback) {
-            self.fallbacks.push(fallback);
+            self.fallbacks.room[usize::from(self.fallbacks.count)] = fallback;
+            self.fallbacks.count += 1;
         }
     }
 

@@ -34,13 +34,13 @@ fn one_instance_is_drawn_as_a_player_draws_its_scene() {
         player.fill(&mut list, &view).unwrap();
         for mode in modes() {
             renderer.set_mode(mode).unwrap();
-            let expected = picture(&host, || drop(player.draw(&mut renderer, &view).unwrap()));
+            let expected = picture(&host, || _ = player.draw(&mut renderer, &view).unwrap());
             assert!(
-                psnr(&picture(&host, || drop(world.draw(&mut renderer, &view).unwrap())), &expected) > 50.0,
+                psnr(&picture(&host, || _ = world.draw(&mut renderer, &view).unwrap()), &expected) > 50.0,
                 "{name} {mode}"
             );
             assert!(
-                psnr(&picture(&host, || drop(renderer.draw_list(&list).unwrap())), &expected) > 50.0,
+                psnr(&picture(&host, || _ = renderer.draw_list(&list).unwrap()), &expected) > 50.0,
                 "{name} {mode}"
             );
         }
@@ -64,7 +64,7 @@ fn instances_blend_from_far_to_near_whatever_their_order_of_spawning() {
         world.spawn(effect, Spawn::at(Pose::at([0.0, 0.0, z])).tint(Color::rgb(r, g, b))).unwrap();
     }
     world.update(0.1).unwrap();
-    let middle = picture(&host, || drop(world.draw(&mut renderer, &view()).unwrap()))[(64, 64)];
+    let middle = picture(&host, || _ = world.draw(&mut renderer, &view()).unwrap())[(64, 64)];
     for (found, expected) in pairs(&middle.0[..3], [0.25 + 0.2, 0.5, 0.5]) {
         assert_near(*found, 255.0 * expected, 2.0);
     }
@@ -146,10 +146,10 @@ fn a_list_is_drawn_while_another_thread_simulates_and_holds_what_another_rendere
     world.fill(&mut list, &view()).unwrap();
     let bounds = world.get(handle).unwrap().bounds().unwrap();
     assert_at(bounds.max, [1.0 + 2_f64.sqrt(), 2.0 + 2_f64.sqrt(), 2_f64.sqrt()], 1e-5);
-    let expected = picture(&host, || drop(world.draw(&mut renderer, &view()).unwrap()));
+    let expected = picture(&host, || _ = world.draw(&mut renderer, &view()).unwrap());
     std::thread::scope(|scope| {
         scope.spawn(|| world.update(9.0).unwrap());
-        assert!(light(&expected) > 0.0 && picture(&host, || drop(renderer.draw_list(&list).unwrap())) == expected);
+        assert!(light(&expected) > 0.0 && picture(&host, || _ = renderer.draw_list(&list).unwrap()) == expected);
     });
 
     let floats: Vec<f32> = list.bytes().as_chunks().0.iter().map(|&bytes| f32::from_ne_bytes(bytes)).collect();
@@ -208,7 +208,7 @@ fn one_effects_bloom_and_tone_map_leave_another_as_it_is_and_have_no_layer_out_o
         let mut list = DrawList::new();
         world.fill(&mut list, &view()).unwrap();
         let blooms: Vec<bool> = list.layers().iter().map(|layer| layer.post_processing().bloom.is_some()).collect();
-        (picture(&host, || drop(renderer.draw_list(&list).unwrap())), blooms)
+        (picture(&host, || _ = renderer.draw_list(&list).unwrap()), blooms)
     };
     let [left, right] = [(&disc, [-2.0, 0.0, 0.0]), (&glare, [2.0, 0.0, 0.0])];
     let (plain, _) = draw(&[left]);
@@ -237,5 +237,5 @@ fn smoke_covers_the_solids_of_an_effect_with_a_tone_map_wherever_it_is_in_front_
     world.spawn(&Effect::new(gnist::Scene::parse(text, "s.toml").unwrap()).unwrap(), Pose::at([0.0; 3])).unwrap();
     world.spawn(&smoke, Pose::at([0.0, 0.0, -2.0])).unwrap();
     world.update(0.1).unwrap();
-    assert_eq!(picture(&host, || drop(world.draw(&mut renderer, &view()).unwrap()))[(64, 64)].0[..3], [0, 0, 255]);
+    assert_eq!(picture(&host, || _ = world.draw(&mut renderer, &view()).unwrap())[(64, 64)].0[..3], [0, 0, 255]);
 }
