@@ -50,6 +50,8 @@ impl CurrentContext {
             let clip_control = unsafe { std::mem::transmute::<*const c_void, ClipControl>(clip_control) };
             unsafe { clip_control(glow::LOWER_LEFT, glow::NEGATIVE_ONE_TO_ONE) };
         }
+        // Both are on in a new context. On a host's, the library switches them off for each draw.
+        [glow::DITHER, glow::MULTISAMPLE].into_iter().for_each(|capability| unsafe { gl.disable(capability) });
         Self { gl: Arc::new(gl), context }
     }
 
@@ -161,4 +163,15 @@ fn count_errors(gl: &mut glow::Context) {
 
 pub fn error_count() -> usize {
     ERRORS.load(Ordering::Relaxed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_programs_own_context_does_not_dither() {
+        let context = Headless::new().unwrap();
+        assert!(unsafe { !context.renderer().unwrap().gl.is_enabled(glow::DITHER) });
+    }
 }
