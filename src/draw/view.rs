@@ -47,15 +47,15 @@ impl View {
 
     /// A scene's camera, for a picture whose width divided by its height is `aspect`. The near plane is at a hundredth
     /// of the distance to the target, and the far one at ten thousand times that distance. An orthographic camera sees
-    /// from its eye to a hundred times that distance or its height, whichever is more.
+    /// a hundred times that distance or its height, whichever is more, both before and behind its eye.
     pub fn from_camera(camera: &Camera, aspect: f32) -> Self {
         let rotation = Matrix3::from_columns(&camera.axes()).transpose();
         let view = rotation.to_homogeneous().prepend_translation(&-Vec3::from(camera.eye));
         if camera.projection == Projection::Orthographic {
             let [right, top] = [aspect, 1.0].map(|side| side * camera.height / 2.0);
             let far = 100.0 * camera.distance().max(camera.height);
-            let projection = Matrix4::new_nonuniform_scaling(&Vec3::new(1.0 / right, 1.0 / top, -2.0 / far));
-            return Self::new(view.into(), projection.append_translation(&-Vec3::z()).into());
+            let projection = Matrix4::new_nonuniform_scaling(&Vec3::new(1.0 / right, 1.0 / top, -1.0 / far));
+            return Self::new(view.into(), projection.into());
         }
         let near = camera.distance() * 0.01;
         let far = camera.distance() * 1e4;
