@@ -70,10 +70,14 @@ impl Buffer {
         }
     }
 
-    /// Fills this buffer from the start of `source`, which is repeated if it is shorter.
     pub fn copy_from(&self, source: &Self) {
-        for offset in (0..self.bytes).step_by(source.bytes) {
-            self.copy(source, 0..source.bytes.min(self.bytes - offset), offset);
+        self.copy_range_from(0..self.bytes, source);
+    }
+
+    /// Fills these `bytes` from the start of `source`, which is repeated if it is shorter.
+    pub fn copy_range_from(&self, bytes: Range<usize>, source: &Self) {
+        for offset in bytes.clone().step_by(source.bytes) {
+            self.copy(source, 0..source.bytes.min(bytes.end - offset), offset);
         }
     }
 

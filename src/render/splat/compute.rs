@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::gl::{Blending, Buffer, Gl, Program, ShaderVariant, Usage};
 use crate::render::canvas::{BoundMaterial, Canvas, VertexRange};
+use crate::render::target::RenderTarget;
 
 const GROUP: usize = 256;
 const PROGRAM: ShaderVariant = ShaderVariant::computing(&["splat.comp"]);
@@ -20,15 +21,14 @@ pub(in crate::render) struct ComputeSplats {
     is_pending: bool,
 }
 
-/// The size of the integer picture for this target.
-fn picture_bytes(canvas: &Canvas<'_>) -> usize {
-    let [width, height] = canvas.target.viewport.size();
-    width as usize * height as usize * if canvas.target.is_precise { 16 } else { 4 }
+/// The bytes of so many `rows` of the integer picture for this target.
+fn bytes_of_rows(target: &RenderTarget, rows: i32) -> usize {
+    rows as usize * target.viewport.width as usize * if target.is_precise { 16 } else { 4 }
 }
 
 impl ComputeSplats {
     pub fn can_draw_on(canvas: &Canvas<'_>) -> bool {
-        picture_bytes(canvas) <= canvas.gl.driver.largest_block
+        bytes_of_rows(&canvas.target, canvas.target.viewport.height) <= canvas.gl.driver.largest_block
     }
 
     /// Forgets the light of a pass that failed half way.
@@ -53,7 +53,7 @@ impl ComputeSplats {
         bound: &BoundMaterial<'_>,
     ) -> Result<&'a mut Program> {
         let target = canvas.target;
-        let bytes = picture_bytes(canvas);
+        let bytes = bytes_of_rows(&target, target.viewport.height);
         let viewport = target.viewport;
         let window = target.window;
         let picture = match self.picture.take().filter(|picture| picture.bytes() >= bytes) {
@@ -96,17 +96,20 @@ impl ComputeSplats {
             canvas.gl.barrier();
             canvas.triangle.draw(Blending::Premultiplied);
             canvas.gl.barrier();
-            self.clear(canvas.gl)?;
+            self.clear(canvas.gl, &canvas.target)?;
         }
         Ok(())
     }
 
-    fn clear(&mut self, gl: &Gl) -> Result<()> {
+    /// Only the rows of the window can have light.
+    fn clear(&mut self, gl: &Gl, target: &RenderTarget) -> Result<()> {
         let zeros = match &self.zeros {
             Some(zeros) => zeros,
             None => self.zeros.insert(Buffer::holding(gl, &vec![0_u8; ZERO_BYTES], Usage::UploadedOnce)?),
         };
-        self.picture.iter().for_each(|picture| picture.copy_from(zeros));
+        let [_, bottom, _, top] = target.window.edges().map(|edge| edge - target.viewport.y);
+        let lit = bytes_of_rows(target, bottom)..bytes_of_rows(target, top);
+        self.picture.as_ref().inspect(|picture| picture.copy_range_from(lit, zeros));
         self.is_pending = false;
         Ok(())
     }
