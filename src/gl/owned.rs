@@ -18,6 +18,11 @@ impl Gl {
         unsafe { self.get_parameter_string(glow::VENDOR) }
     }
 
+    #[cfg(test)]
+    pub fn set_srgb_encoding(&self, on: bool) {
+        self.switch(glow::FRAMEBUFFER_SRGB, on);
+    }
+
     /// The step between the point sizes that the driver has.
     pub fn point_granularity(&self) -> f32 {
         unsafe { self.get_parameter_f32(glow::POINT_SIZE_GRANULARITY) }

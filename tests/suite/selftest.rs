@@ -27,7 +27,7 @@ fn assert_passes(environment: &[(&str, &str)], driver: &[&str], paths: usize) {
 
 #[test]
 fn llvmpipe_passes() {
-    assert_passes(&[], &["llvmpipe"], 10);
+    assert_passes(&[], &["llvmpipe"], 14);
 }
 
 /// `./run test` leaves these to `./run test all`.
@@ -36,18 +36,18 @@ mod sweeps {
 
     #[test]
     fn softpipe_passes() {
-        assert_passes(&[("GALLIUM_DRIVER", "softpipe")], &["softpipe"], 6);
+        assert_passes(&[("GALLIUM_DRIVER", "softpipe")], &["softpipe"], 8);
     }
 
     #[test]
     fn zink_passes() {
-        assert_passes(&[("GALLIUM_DRIVER", "zink")], &["zink"], 10);
+        assert_passes(&[("GALLIUM_DRIVER", "zink")], &["zink"], 14);
     }
 
     #[test]
     fn core_contexts_of_3_3_and_of_4_1_pass() {
         for version in ["3.3", "4.1"] {
-            assert_passes(&[("MESA_GL_VERSION_OVERRIDE", version), ("GNIST_GL_CORE", "1")], &[version, "Core"], 4);
+            assert_passes(&[("MESA_GL_VERSION_OVERRIDE", version), ("GNIST_GL_CORE", "1")], &[version, "Core"], 8);
         }
     }
 
@@ -73,6 +73,7 @@ mod sweeps {
             "GPU simulation, sprite",
             "GPU simulation, splat",
             "library in a host",
+            "multisampled target",
         ];
         let splats = ["shader splat", "GPU simulation, splat"];
         let breakages = [

@@ -2,32 +2,32 @@
 //!
 //! The rasteriser here gives each pixel not a colour, but the least and the most that OpenGL allows a driver to draw.
 
-use super::cases::{CaseTexture, WHITE};
+use super::cases::{CaseTexture, NORMAL, WHITE};
 use crate::app::cli::footprint::{Footprint, ReferenceProjector};
 use crate::app::export::Size;
-use crate::{Blend, Color, Look, Order, Particle, Player, Precision};
+use crate::{Blend, Color, Facing, Look, Order, Particle, Player, Precision};
 use image::RgbaImage;
-use nalgebra::{Rotation2, Vector2, Vector3, Vector4};
+use nalgebra::{Rotation2, Rotation3, Vector2, Vector3, Vector4};
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 /// OpenGL lets a rasteriser round positions to 4 bits within a pixel.
 const SUBPIXEL: f64 = 1.0 / 16.0;
 /// Two depths that are this near, as a share of them, may be one in a depth buffer.
 const DEPTH_RESOLUTION: f64 = 1e-4;
-/// The samples that smooth a mesh's edge lie anywhere in their pixel.
-const SMOOTH_EDGE: f64 = 0.5;
+/// The samples that smooth an edge lie anywhere in their pixel.
+pub const SMOOTH_EDGE: f64 = 0.5;
 /// An impostor's mesh is this much smaller than its picture.
 const IMPOSTOR_SCALE: f64 = 0.97;
 /// The pixels over which mipmaps may blur an impostor's outline, at the coarsest level that OpenGL allows.
 const IMPOSTOR_BLUR: f64 = 3.0;
 
-/// `granularity` is the step between the point sizes that the driver has.
-pub fn expected(player: &Player, texture: CaseTexture, size: Size, granularity: f64) -> PixelBounds {
+/// `slack` is how many pixels an edge may be off, beyond what any rasteriser is allowed.
+pub fn expected(player: &Player, texture: CaseTexture, size: Size, slack: f64) -> PixelBounds {
     let scene = player.scene();
     let projector = ReferenceProjector::new(&scene.camera, size);
     // A point's edge is its centre and half its width, each rounded. The errors across and up can add, along the axis
     // of a particle that is turned.
-    let tolerance = SQRT_2 * (2.0 * SUBPIXEL + granularity / 2.0);
+    let tolerance = SQRT_2 * (2.0 * SUBPIXEL + slack);
     let mut bounds = PixelBounds::new(size, vector(scene.background).xyz(), scene.precision == Precision::High);
     for object in &scene.objects {
         bounds.draw(&plate(&projector, projector.square(object.position, object.size), object.color, tolerance));
@@ -36,12 +36,27 @@ pub fn expected(player: &Player, texture: CaseTexture, size: Size, granularity: 
         let look = &system.look;
         let patch = |particle: Particle| patch(&projector, &particle, look, texture, tolerance);
         let mut patches: Vec<Patch> = player.particles(index).map(patch).collect();
-        if look.order == Order::Depth {
+        if look.ribbon.is_some() {
+            patches = Vec::from_iter(straight_ribbon(&patches));
+        } else if look.order == Order::Depth {
             patches.sort_by(|first, second| second.footprint.depth.total_cmp(&first.footprint.depth));
         }
         patches.iter().for_each(|patch| bounds.draw(patch));
     }
+    if !scene.objects.is_empty() {
+        bounds.spread_over_edges();
+    }
     bounds
+}
+
+/// The default light on a surface that faces it by this `cosine`.
+fn lighting(cosine: f64) -> Vector4<f64> {
+    Vector3::repeat(0.35 + 0.65 * cosine.max(0.0)).push(1.0)
+}
+
+/// As the camera sees it.
+fn towards_the_light() -> Vector3<f64> {
+    Vector3::new(-0.36, 0.66, 0.66).normalize()
 }
 
 fn vector(color: Color) -> Vector4<f64> {
@@ -55,8 +70,8 @@ fn patch(
     texture: CaseTexture,
     tolerance: f64,
 ) -> Patch {
-    let footprint = projector.particle(particle, look);
-    let Footprint { width, length, depth, .. } = footprint;
+    let footprint = shaped(projector, particle, look);
+    let Footprint { width, length, depth, angle, .. } = footprint;
     if look.is_solid() {
         return plate(projector, footprint, particle.color, tolerance);
     } else if look.billboards {
@@ -67,6 +82,11 @@ fn patch(
     // Less than a pixel is drawn as a pixel, and made fainter by the area that it lacks.
     let mut color = vector(particle.color);
     color.w *= width.min(1.0) * length.min(1.0);
+    if look.lit {
+        let normal = (Vector4::from(NORMAL).xyz().cast() * 2.0 * STEP).add_scalar(-1.0).normalize();
+        let turned = Rotation3::new(Vector3::z() * angle) * normal;
+        color.component_mul_assign(&lighting(turned.dot(&towards_the_light())));
+    }
     Patch {
         footprint: Footprint { width: width.max(1.0), length: length.max(1.0), ..footprint },
         tolerance,
@@ -74,14 +94,43 @@ fn patch(
         color,
         texels: texture.texels(particle.frame),
         blend: look.blend,
+        soft: look.soft.into(),
         writes_depth: false,
     }
+}
+
+/// A particle's footprint, with its aspect, its facing and its pivot. One that does not face the camera must be seen
+/// without perspective, and lean only about its own width.
+fn shaped(projector: &ReferenceProjector, particle: &Particle, look: &Look) -> Footprint {
+    let mut footprint = projector.particle(particle, look);
+    footprint.length += footprint.width * (1.0 / f64::from(look.aspect_ratio()) - 1.0);
+    let axis = if look.facing == Facing::Velocity { particle.velocity } else { look.axis };
+    let axis = projector.to_eye(Vector3::from(axis).cast()).normalize();
+    match look.facing {
+        Facing::Camera => {}
+        Facing::Fixed => footprint.length *= axis.z,
+        Facing::Axis | Facing::Velocity => {
+            footprint.length *= axis.xy().norm();
+            footprint.angle += (-axis.x).atan2(axis.y);
+        }
+    }
+    let halves = Vector2::new(footprint.width, footprint.length) / 2.0;
+    footprint.centre -= Rotation2::new(footprint.angle) * Vector2::from(look.pivot).cast().component_mul(&halves);
+    footprint
+}
+
+/// The rectangle from the first of some equal particles to the last.
+fn straight_ribbon(particles: &[Patch]) -> Option<Patch> {
+    let (oldest, newest) = (particles.first()?, particles.last()?);
+    let along = newest.footprint.centre - oldest.footprint.centre;
+    let centre = oldest.footprint.centre + along / 2.0;
+    let footprint = Footprint { centre, width: along.norm(), angle: along.y.atan2(along.x), ..oldest.footprint };
+    Some(Patch { footprint, ..*oldest })
 }
 
 /// The square mesh that faces +z, within the circle of `footprint`. The camera may be above it, but not to its side.
 fn plate(projector: &ReferenceProjector, footprint: Footprint, color: Color, tolerance: f64) -> Patch {
     let normal = projector.to_eye(Vector3::z());
-    let lit = 0.35 + 0.65 * normal.dot(&Vector3::new(-0.36, 0.66, 0.66).normalize()).abs();
     let width = footprint.width * FRAC_1_SQRT_2;
     // Its top and bottom are nearer and farther than its middle by this share, and so are wider and narrower.
     let lean = width / 2.0 * normal.y.abs() / projector.focal;
@@ -91,9 +140,10 @@ fn plate(projector: &ReferenceProjector, footprint: Footprint, color: Color, tol
             + SMOOTH_EDGE
             + lean * (footprint.centre - projector.size / 2.0).abs().add_scalar(width).max(),
         depth_tolerance: footprint.depth * (lean + DEPTH_RESOLUTION),
-        color: vector(color).component_mul(&Vector4::new(lit, lit, lit, 1.0)),
+        color: vector(color).component_mul(&lighting(normal.dot(&towards_the_light()).abs())),
         texels: WHITE,
         blend: Blend::Alpha,
+        soft: 0.0,
         writes_depth: true,
     }
 }
@@ -118,6 +168,8 @@ pub struct Patch {
     pub color: Vector4<f64>,
     pub texels: Texels,
     pub blend: Blend,
+    /// The distance in front of a solid over which it fades out.
+    pub soft: f64,
     pub writes_depth: bool,
 }
 
@@ -176,8 +228,12 @@ impl PixelBounds {
         let unturn = Rotation2::new(-angle);
         let [nearest, farthest] = [depth - patch.depth_tolerance, depth + patch.depth_tolerance];
         let error = STEP * patch.color.w + if self.is_precise { FLOAT_BLEND } else { BYTE_BLEND };
-        for (index, pixel) in (0..).zip(&mut self.pixels) {
-            let middle = Vector2::new(index % self.size.width, index / self.size.width).cast().add_scalar(0.5);
+        let reach = half.add_scalar(patch.tolerance).norm() + 1.0;
+        let near = |middle: f64, side: u32| (middle - reach) as u32..side.min((middle + reach) as u32);
+        let columns = near(centre.x, self.size.width);
+        for (x, y) in near(centre.y, self.size.height).flat_map(|y| columns.clone().map(move |x| (x, y))) {
+            let pixel = &mut self.pixels[(y * self.size.width + x) as usize];
+            let middle = Vector2::new(x, y).cast().add_scalar(0.5);
             let place = unturn * (middle - centre);
             let outside_by = (place.abs() - half).max();
             if outside_by > patch.tolerance || nearest > pixel.surely_solid {
@@ -190,8 +246,16 @@ impl PixelBounds {
                 pixel.most.fill(f64::NEG_INFINITY);
             }
             // A bilinear function has its extremes at the corners of the square that the sample may lie in.
-            for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
-                let source = patch.color_at((place + Vector2::from(corner) * patch.tolerance).component_div(&half));
+            let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]];
+            let clearances = [before.maybe_solid - farthest, before.surely_solid - nearest];
+            let clearances = &clearances[..if patch.soft > 0.0 { 2 } else { 1 }];
+            for (corner, clearance) in
+                corners.into_iter().flat_map(|corner| clearances.iter().map(move |it| (corner, it)))
+            {
+                let mut source = patch.color_at((place + Vector2::from(corner) * patch.tolerance).component_div(&half));
+                if patch.soft > 0.0 {
+                    source.w *= (clearance / patch.soft).clamp(0.0, 1.0);
+                }
                 let kept = if patch.blend == Blend::Alpha { 1.0 - source.w } else { 1.0 };
                 let blended = |target: Vector3<f64>, error: f64| {
                     (source.xyz() * source.w + target * kept).map(|channel| (channel + error).min(1.0))
@@ -202,6 +266,20 @@ impl PixelBounds {
             if patch.writes_depth {
                 pixel.maybe_solid = pixel.maybe_solid.min(nearest);
                 pixel.surely_solid = pixel.surely_solid.min(if is_covered { farthest } else { f64::INFINITY });
+            }
+        }
+    }
+
+    /// A pixel on the edge of a solid gets a mean of what particles did to its neighbours.
+    fn spread_over_edges(&mut self) {
+        let width = self.size.width as isize;
+        let before = self.pixels.clone();
+        let is_edge = |pixel: &PixelRange| pixel.maybe_solid.is_finite() && pixel.surely_solid.is_infinite();
+        for (index, pixel) in self.pixels.iter_mut().enumerate().filter(|(_, pixel)| is_edge(pixel)) {
+            let steps = [-width, 0, width].into_iter().flat_map(|row| [row - 1, row, row + 1]);
+            for neighbour in steps.filter_map(|step| before.get(index.checked_add_signed(step)?)) {
+                pixel.least = pixel.least.inf(&neighbour.least);
+                pixel.most = pixel.most.sup(&neighbour.most);
             }
         }
     }
@@ -232,6 +310,7 @@ mod tests {
             color: Vector4::new(1.0, 1.0, 1.0, 0.4),
             texels: [[255; 4]; 4],
             blend: Blend::Add,
+            soft: 0.0,
             writes_depth: false,
         });
         let excess =

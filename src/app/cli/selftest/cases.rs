@@ -12,6 +12,8 @@ use std::sync::Arc;
 /// A texture in which any flip or turn shows.
 const FOUR_COLORS: Texels = [[255, 30, 0, 255], [0, 255, 30, 255], [30, 0, 255, 255], [255, 255, 255, 160]];
 const OTHER_COLORS: Texels = [[0, 255, 255, 255], [255, 0, 255, 255], [255, 255, 0, 255], [40, 40, 40, 255]];
+/// The one pixel of a lit case's normal map.
+pub const NORMAL: [u8; 4] = [204, 128, 230, 255];
 pub const WHITE: Texels = [[255; 4]; 4];
 
 /// What a case's particles show.
@@ -55,11 +57,15 @@ const OBLIQUE: &str = "camera = { eye = [5, 4, 7.7], fov = 50 }";
 /// pictures.
 const DISTANT: &str = "camera = { eye = [0, 19.509, 98.079], fov = 4 }";
 
+/// In its picture, a quad that leans back is still a rectangle.
+const ORTHOGRAPHIC: &str = "camera = { eye = [0, 6, 8], projection = 'orthographic' }";
+const WALL: &str = "camera.fov = 50\nobject = [{ name = 'wall', mesh = 'ball', size = 2.4, color = '#806040' }]";
+
 const fn case(name: &'static str, system: &'static str) -> TestCase {
     TestCase { name, texture: CaseTexture::FourColors, scope: Scope::All, scene: OBLIQUE, system }
 }
 
-pub const CASES: [TestCase; 17] = [
+pub const CASES: [TestCase; 24] = [
     case("plain", ""),
     TestCase {
         scene: DISTANT,
@@ -70,8 +76,27 @@ pub const CASES: [TestCase; 17] = [
         )
     },
     case("turned", "look.rotation_noise = 180"),
+    case("oblong", "look = { aspect = 0.5, pivot = [0.5, -1], rotation_noise = 180 }"),
     // Their plane is that of the picture.
-    case("polygons", "look = { facing = 'fixed', axis = [5, 4, 7.7], rotation_noise = 180 }"),
+    case("flat", "look = { facing = 'fixed', axis = [5, 4, 7.7], rotation_noise = 180 }"),
+    TestCase { scene: ORTHOGRAPHIC, ..case("leaning", "look = { facing = 'fixed', axis = [0, 0, 1], size = 0.5 }") },
+    TestCase { scene: ORTHOGRAPHIC, ..case("upright", "look = { facing = 'axis', axis = [1, 2, 0], size = 0.5 }") },
+    TestCase {
+        scene: ORTHOGRAPHIC,
+        ..case(
+            "facing its velocity",
+            "emitter = { velocity = [2, 0, 0], speed = 1, spread = 180 }\nlook = { facing = 'velocity', size = 0.5 }",
+        )
+    },
+    TestCase { scope: Scope::NotFixed, ..case("lit", "look = { lit = true, rotation_noise = 180 }") },
+    TestCase {
+        scene: ORTHOGRAPHIC,
+        ..case(
+            "ribbon",
+            "emitter = { release = 9, shape = { kind = 'line', min = [-4, -2, 0], max = [3, 3, 0], even = true } }
+             look = { ribbon.per_release = true, size = 1, size_noise = 0, color_noise = 0 }",
+        )
+    },
     case("stretched", "emitter = { speed = 1.5, spread = 180 }\nlook.stretch = 0.6"),
     TestCase {
         texture: CaseTexture::TwoFrames,
@@ -96,10 +121,8 @@ pub const CASES: [TestCase; 17] = [
             "emitter = { release = 400, shape.radius = 0 }\nlook = { size = 0.2, color = [1, 1, 1, 0.0015] }",
         )
     },
-    TestCase {
-        scene: "camera.fov = 50\nobject = [{ name = 'wall', mesh = 'ball', size = 2.4, color = '#806040' }]",
-        ..case("behind a solid", "")
-    },
+    TestCase { scene: WALL, ..case("behind a solid", "") },
+    TestCase { scope: Scope::NotFixed, scene: WALL, ..case("soft", "look.soft = 2") },
     TestCase {
         texture: CaseTexture::Plate,
         scene: DISTANT,
@@ -145,6 +168,7 @@ impl TestCase {
         let look = &mut scene.systems[0].look;
         look.texture = self.texture.texture();
         look.texture_mode = crate::TextureMode::Color;
+        look.normal_map = look.lit.then(|| Texture::new("", RgbaImage::from_pixel(1, 1, Rgba(NORMAL))));
         let meshes = scene.objects.iter_mut().map(|object| &mut object.mesh).chain([&mut look.mesh]);
         meshes.flatten().for_each(|mesh| *mesh = plate());
         Ok(scene)

@@ -3,6 +3,7 @@
 
 mod bounds;
 mod cases;
+mod host;
 mod report;
 
 use super::SelftestArgs;
@@ -12,11 +13,14 @@ use crate::app::render_path::{
     FIXED_QUAD, FIXED_SPRITE, PointQuirks, RenderPath, SHADER_QUAD, SHADER_SPLAT, SHADER_SPRITE,
 };
 use crate::app::setup::Simulation;
+use crate::gl::TextureFormat;
 use crate::render::{Splatter, Style};
 use crate::{DrawReport, Player, Renderer, View};
 use anyhow::{Result, ensure};
 use bounds::{Excess, PixelBounds};
 use cases::{CASES, TestCase};
+use host::{HostFormat, HostTarget};
+use image::RgbaImage;
 use report::{Failure, PathResult, ReportRow, SelftestReport};
 use std::io::Write;
 
@@ -28,15 +32,24 @@ struct TestedPath {
     path: RenderPath,
     splatter: Splatter,
     simulation: Simulation,
-    /// Whether it is drawn as in a game, where the library asks for the context's state and restores it.
-    is_embedded: bool,
+    /// With one, it is drawn as in a game, where the library asks for the context's state and restores it.
+    host: Option<HostFormat>,
 }
 
 const fn path(name: &'static str, path: RenderPath) -> TestedPath {
-    TestedPath { name, path, splatter: Splatter::Compute, simulation: Simulation::Cpu, is_embedded: false }
+    TestedPath { name, path, splatter: Splatter::Compute, simulation: Simulation::Cpu, host: None }
 }
 
-const PATHS: [TestedPath; 10] = [
+const fn in_host(
+    name: &'static str,
+    way: RenderPath,
+    [color, depth]: [TextureFormat; 2],
+    is_multisampled: bool,
+) -> TestedPath {
+    TestedPath { host: Some(HostFormat { color, depth, is_multisampled }), splatter: Splatter::Auto, ..path(name, way) }
+}
+
+const PATHS: [TestedPath; 14] = [
     path("shader sprite", SHADER_SPRITE),
     path("shader quad", SHADER_QUAD),
     path("shader splat", SHADER_SPLAT),
@@ -46,21 +59,34 @@ const PATHS: [TestedPath; 10] = [
     TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, sprite", SHADER_SPRITE) },
     TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, quad", SHADER_QUAD) },
     TestedPath { simulation: Simulation::Gpu, ..path("GPU simulation, splat", SHADER_SPLAT) },
-    TestedPath { is_embedded: true, ..path("library in a host", SHADER_SPRITE) },
+    in_host("library in a host", SHADER_SPRITE, [TextureFormat::Bytes, TextureFormat::Depth24], false),
+    in_host("sRGB target", SHADER_QUAD, [TextureFormat::Srgb, TextureFormat::Depth24Stencil], false),
+    in_host("float target", SHADER_QUAD, [TextureFormat::Halves, TextureFormat::DepthFloat], false),
+    in_host("multisampled target", SHADER_SPLAT, [TextureFormat::Bytes, TextureFormat::Depth24Stencil], true),
+    in_host("multisampled floats", SHADER_QUAD, [TextureFormat::Halves, TextureFormat::DepthFloatStencil], true),
 ];
 
 pub fn run(arguments: &SelftestArgs, out: &mut impl Write) -> Result<()> {
     let context = Headless::new()?;
     let mut offscreen = OffscreenTarget::new(context.renderer()?, SIZE)?;
     let gl = offscreen.renderer.gl.clone();
-    let granularity = f64::from(gl.point_granularity());
-    let answer = |case: &TestCase| Ok(bounds::expected(&play(case, None)?, case.texture, SIZE, granularity));
-    let answers: Vec<PixelBounds> = CASES.iter().map(answer).collect::<Result<_>>()?;
+    let half_step = f64::from(gl.point_granularity()) / 2.0;
+    let answers = |is_multisampled: bool| -> Result<Vec<PixelBounds>> {
+        let answer = |case: &TestCase| {
+            let player = play(case, None)?;
+            // Beside solids, such a target smooths the edges of particles too.
+            let smoothing = if is_multisampled && player.scene().has_solids() { bounds::SMOOTH_EDGE } else { 0.0 };
+            Ok(bounds::expected(&player, case.texture, SIZE, half_step + smoothing))
+        };
+        CASES.iter().map(answer).collect()
+    };
+    let [sharp, smooth] = [answers(false)?, answers(true)?];
 
     let mut embedded = OffscreenTarget::new(Renderer::new(offscreen.renderer.gl.context())?, SIZE)?;
     let row = |path: &TestedPath| {
-        let offscreen = if path.is_embedded { &mut embedded } else { &mut offscreen };
-        ReportRow { path: path.name, outcome: path.test(offscreen, &answers) }
+        let offscreen = if path.host.is_some() { &mut embedded } else { &mut offscreen };
+        let answers = if path.host.is_some_and(|host| host.is_multisampled) { &smooth } else { &sharp };
+        ReportRow { path: path.name, outcome: path.test(offscreen, answers) }
     };
     let rows = PATHS.iter().map(row).collect();
     let report = SelftestReport { gl, rows, point_quirks: PointQuirks::probe(&mut offscreen.renderer)? };
@@ -94,15 +120,21 @@ impl TestedPath {
         if let Err(error) = simulation.and_then(|()| offscreen.renderer.set_style(style)) {
             return PathResult::Absent { reason: error.to_string() };
         }
+        let host = match self.host.map(|format| HostTarget::new(&offscreen.renderer.gl, format)) {
+            None => None,
+            Some(Ok(Some(host))) => Some(host),
+            Some(Ok(None)) => return PathResult::Absent { reason: "this driver has no such framebuffer".into() },
+            Some(Err(error)) => return PathResult::Absent { reason: error.to_string() },
+        };
         let mut scenes = 0;
         let mut own_kind = 0;
         let mut failures = Vec::new();
         for (case, answer) in CASES.iter().zip(answers).filter(|(case, _)| case.applies_to(style)) {
-            let cause = match self.draw(case, offscreen) {
+            let cause = match self.draw(case, offscreen, host.as_ref()) {
                 Ok(None) => continue,
-                Ok(Some(report)) => {
+                Ok(Some((report, picture))) => {
                     own_kind += report.drawn_as(style.mode);
-                    answer.excess(&offscreen.picture()).map(|Excess { pixels, largest }| {
+                    answer.excess(&picture).map(|Excess { pixels, largest }| {
                         format!("{pixels} pixels are out of bounds, by up to {largest}/255")
                     })
                 }
@@ -118,17 +150,22 @@ impl TestedPath {
     }
 
     /// None if this path simulates on the GPU, and the case cannot run there.
-    fn draw(&self, case: &TestCase, offscreen: &mut OffscreenTarget) -> Result<Option<DrawReport>> {
+    fn draw(
+        &self,
+        case: &TestCase,
+        offscreen: &mut OffscreenTarget,
+        host: Option<&HostTarget>,
+    ) -> Result<Option<(DrawReport, RgbaImage)>> {
         let is_on_gpu = self.simulation == Simulation::Gpu;
         let player = play(case, is_on_gpu.then_some(&offscreen.renderer))?;
         let camera = &player.scene().camera;
         if is_on_gpu && player.cpu_reason(0).is_some() {
             Ok(None)
-        } else if self.is_embedded {
-            offscreen.target.clear(player.background().into());
-            Ok(Some(player.draw(&mut offscreen.renderer, &View::from_camera(camera, SIZE.aspect()))?))
+        } else if let Some(host) = host {
+            host.clear(&offscreen.renderer.gl, player.background());
+            Ok(Some((player.draw(&mut offscreen.renderer, &View::from_camera(camera, SIZE.aspect()))?, host.picture())))
         } else {
-            Ok(Some(offscreen.draw(&player, camera)?))
+            Ok(Some((offscreen.draw(&player, camera)?, offscreen.picture())))
         }
     }
 }
@@ -136,13 +173,37 @@ impl TestedPath {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use image::{Rgba, RgbaImage};
+    use crate::gl::Destination;
+    use image::Rgba;
+
+    /// OpenGL ES cannot switch the encoding off. No desktop driver takes this path by itself.
+    #[test]
+    fn an_srgb_target_that_always_encodes_is_drawn_right() {
+        let context = Headless::new().unwrap();
+        let mut renderer = context.renderer().unwrap();
+        let gl = renderer.gl.clone();
+        for is_multisampled in [false, true] {
+            let format = HostFormat { color: TextureFormat::Srgb, depth: TextureFormat::Depth24, is_multisampled };
+            let host = HostTarget::new(&gl, format).unwrap().unwrap();
+            for case in CASES.iter().filter(|case| ["in depth order", "faint", "soft"].contains(&case.name)) {
+                let player = play(case, None).unwrap();
+                host.clear(&gl, player.background());
+                let destination = Destination { color: TextureFormat::Srgb, ..Destination::query(&gl).unwrap() };
+                gl.set_srgb_encoding(true);
+                let view = View::from_camera(&player.scene().camera, SIZE.aspect());
+                player.draw_to(&mut renderer, &view, destination).unwrap();
+                gl.set_srgb_encoding(false);
+                let bounds = bounds::expected(&player, case.texture, SIZE, 0.0625);
+                assert_eq!(bounds.excess(&host.picture()), None, "{} {is_multisampled}", case.name);
+            }
+        }
+    }
 
     #[test]
     fn no_case_is_passed_by_drawing_nothing() {
         let background = RgbaImage::from_pixel(SIZE.width, SIZE.height, Rgba([0x10, 0x20, 0x30, 0xff]));
         for case in &CASES {
-            let bounds = bounds::expected(&play(case, None).unwrap(), case.texture, SIZE, 0.125);
+            let bounds = bounds::expected(&play(case, None).unwrap(), case.texture, SIZE, 0.0625);
             assert!(bounds.excess(&background).is_some_and(|excess| excess.pixels >= 10), "{}", case.name);
         }
     }
