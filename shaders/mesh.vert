@@ -32,4 +32,5 @@ void main() {
 #ifdef TRANSLUCENT
     if (dot(outward, to_eye(place)) < 0.0) v_color.a = 0.0;
 #endif
+    v_opacity = v_color.a;
 }

@@ -76,6 +76,10 @@ vec4 outline() {
 void main() {
     vec2 uv = coordinates();
     color = v_color;
+#ifdef MESH
+    // llvmpipe corrects a centroid for perspective as if it were the middle of its pixel. That scales all four alike.
+    color *= v_opacity / max(color.a, 1e-9);
+#endif
 #ifndef UNTEXTURED
     color *= frame_of(u_texture, uv);
 #endif

@@ -14,6 +14,9 @@ flat VARYING vec3 v_point;          // the cosine and the sine of its angle, tim
 #else
 VARYING vec2 v_uv;
 #endif
+#ifdef MESH
+flat VARYING float v_opacity;
+#endif
 #ifdef FLIPBOOK
 flat VARYING float v_frame;
 #endif

@@ -7,7 +7,8 @@
 //! - Floats, if light may pass 1 or must be rounded only once. They get their [`bloom`] and tone map as they are laid
 //!   over what is under them, which is one of the other two. [`composite`] does that.
 //!
-//! Opaque [`solids`] write their [`depth`] to the destination, and all else gets its depths from there.
+//! Opaque [`solids`] write their [`depth`] to the destination, and all else gets its depths from there. They alone are
+//! multisampled: a particle covers whole pixels, in a multisampled destination as in the editor.
 
 mod bloom;
 mod composite;
@@ -21,11 +22,12 @@ pub(super) use depth::{DepthCopy, DepthUniforms};
 use super::pass::Pass;
 use super::{Fallback, Renderer};
 use crate::draw::needs::TargetNeeds;
-use crate::gl::{Destination, Framebuffer, FramebufferLayout, Gl, Multisampled, Rect, TextureFormat};
+use crate::gl::{Destination, Framebuffer, FramebufferLayout, Gl, Rect, TextureFormat};
 use crate::settings::check;
 use crate::{Depth, PostProcessing, Result};
 use bloom::BloomPyramid;
 use composite::Composite;
+use solids::{Edges, SolidPictures};
 use stand_in::StandIn;
 
 /// Where draws go.
@@ -63,7 +65,12 @@ impl RenderTarget {
     /// The same in a framebuffer of ours, whose viewport starts at its corner.
     fn moved_to(self, framebuffer: glow::Framebuffer) -> Self {
         let viewport = Rect::of_size(self.viewport.size());
-        Self { framebuffer: Some(framebuffer), viewport, window: self.window.moved(self.viewport, viewport), ..self }
+        Self { framebuffer: Some(framebuffer), viewport, window: self.local_window(), ..self }
+    }
+
+    /// The window, from the corner of the viewport.
+    fn local_window(&self) -> Rect {
+        self.window.moved(self.viewport, Rect::default())
     }
 }
 
@@ -78,8 +85,7 @@ pub(super) struct Layers {
     floats: Option<Framebuffer>,
     stand_in: StandIn,
     bloom: BloomPyramid,
-    /// For solids: one of bytes, and one for light above 1.
-    multisampled: [Option<Multisampled>; 2],
+    solids: SolidPictures,
 }
 
 /// How a layer is drawn. Its areas are in the destination's pixels.
@@ -94,6 +100,7 @@ struct Layer {
     uses_stand_in: bool,
     /// Whether the destination holds linear light.
     is_linear: bool,
+    edges: Option<Edges>,
 }
 
 impl Renderer {
@@ -153,6 +160,7 @@ impl Pass<'_> {
             uses_floats: is_seen && uses_floats,
             uses_stand_in: is_seen && (is_linear || color.is_hdr() && !is_unclamped),
             is_linear,
+            edges: None,
         };
         self.layers.current = layer;
         self.layers.stand_in.is_filled = false;
@@ -163,8 +171,9 @@ impl Pass<'_> {
 
     /// Lays the layer over the destination, if it was drawn elsewhere.
     pub fn end_layer(&mut self) -> Result<()> {
-        let Layer { post_processing, lit, changed, uses_floats, uses_stand_in, is_linear } =
-            self.layers.current.clone();
+        self.canvas.gl.set_multisampling(false);
+        self.mend_edges()?;
+        let Layer { post_processing, changed, uses_floats, uses_stand_in, is_linear, .. } = self.layers.current.clone();
         let destination = self.part_of_destination(changed);
         let (canvas, splats) = (&mut self.canvas, &mut self.cache.splats);
         let Layers { floats, stand_in, bloom, .. } = self.layers;
@@ -174,7 +183,7 @@ impl Pass<'_> {
             // These need not pass through the floats, which is slow on a software driver.
             composite.light = splats.cpu.take(canvas, destination.viewport)?;
             composite.picture = Some(&floats.texture);
-            let lit = lit.moved(destination.viewport, canvas.target.viewport);
+            let lit = canvas.target.window;
             let settings = post_processing.bloom;
             composite.halo =
                 settings.map(|settings| bloom.draw(canvas, &floats.texture, lit, &settings)).transpose()?;

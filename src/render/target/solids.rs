@@ -1,12 +1,39 @@
 //! Gives opaque solids smooth edges in any target, and their depths to all that is drawn after them.
+//!
+//! They are drawn with four samples in each pixel, and their mean is laid over the target. But the target has one depth
+//! for each pixel, so at their edge a particle behind them is either drawn in full or not at all. That would leave a
+//! dotted rim. So at the end of the layer, each such pixel gets what the particles did to its neighbours on the solids
+//! and beside them, in the shares that it has of each.
 
 use super::composite::Composite;
 use super::{DepthUniforms, RenderTarget};
-use crate::gl::{ContextOwner, Multisampled, Rect, TextureFormat};
+use crate::gl::{
+    Blending, ContextOwner, Framebuffer, FramebufferLayout, Multisampled, Rect, ShaderVariant, TextureFormat,
+};
 use crate::render::Fallback;
 use crate::render::mesh::SolidLayer;
 use crate::render::pass::Pass;
 use crate::{Depth, Result};
+
+const MEND: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "edges.frag"]);
+
+#[derive(Default)]
+pub(super) struct SolidPictures {
+    /// One of bytes, and one for light above 1.
+    multisampled: [Option<Multisampled>; 2],
+    /// The target before the particles and after them: in bytes, and in floats.
+    copies: [[Option<Framebuffer>; 2]; 2],
+}
+
+/// The smooth edges that a layer has drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Edges {
+    /// The layer's, with the window that holds them.
+    target: RenderTarget,
+    is_intense: bool,
+    /// Those that the report had counted by then.
+    runs: usize,
+}
 
 impl Pass<'_> {
     /// Has `draw` draw the layer's opaque solids, as often as it takes. It is told what to write, and which depths hide
@@ -34,8 +61,10 @@ impl Pass<'_> {
             is_smoothed = self.draw_multisampled(target, is_intense, &draw)?;
         }
         if !is_smoothed {
-            // A target that is multisampled smooths them itself.
-            self.with_multisampling(|pass| draw(pass, SolidLayer::Opaque, None))?;
+            // A target that is multisampled smooths them itself. That stays on until the layer ends, since a driver
+            // may otherwise test the particles against only one of a pixel's depths.
+            self.canvas.gl.set_multisampling(true);
+            draw(self, SolidLayer::Opaque, None)?;
         }
         if layer.depth != Depth::Off && (is_smoothed || !is_direct) {
             let destination = self.part_of_destination(area.within(self.destination.window()));
@@ -43,7 +72,47 @@ impl Pass<'_> {
         }
         self.canvas.depths.note_solids();
         self.canvas.copy_depths_to(target)?;
+        if is_smoothed && layer.depth != Depth::Off {
+            self.copy_target(target, 0)?;
+            self.layers.current.edges = Some(Edges { target, is_intense, runs: self.canvas.report.runs });
+        }
         self.canvas.bind_target();
+        Ok(())
+    }
+
+    /// Mends the edges of the layer's solids, if anything has been drawn since.
+    pub(super) fn mend_edges(&mut self) -> Result<()> {
+        let edges = self.layers.current.edges.filter(|edges| edges.runs < self.canvas.report.runs);
+        let Some(Edges { target, is_intense, .. }) = edges else { return Ok(()) };
+        self.cache.splats.resolve(&mut self.canvas)?;
+        self.copy_target(target, 1)?;
+        let SolidPictures { multisampled, copies } = &self.layers.solids;
+        let coverage = multisampled[usize::from(is_intense)].as_ref().map(|samples| &samples.resolved);
+        let [before, after] = copies[usize::from(self.holds_floats(target))].each_ref().map(Option::as_ref);
+        let program = self.canvas.programs.activate(MEND)?;
+        for (unit, (name, picture)) in (0..).zip([("u_coverage", coverage), ("u_before", before), ("u_after", after)]) {
+            picture.inspect(|picture| picture.texture.bind(unit));
+            program.set(name, unit as i32);
+        }
+        program.set("u_corner", [target.viewport.x, target.viewport.y]).set("u_bounds", target.local_window().edges());
+        target.bind(self.canvas.gl);
+        self.canvas.triangle.draw(Blending::Replace);
+        self.canvas.bind_target();
+        Ok(())
+    }
+
+    fn holds_floats(&self, target: RenderTarget) -> bool {
+        target.is_precise || target.framebuffer == self.destination.framebuffer && self.destination.color.is_hdr()
+    }
+
+    /// Copies its window into the first of two pictures, or into the second.
+    fn copy_target(&mut self, target: RenderTarget, index: usize) -> Result<()> {
+        let holds_floats = self.holds_floats(target);
+        let format = if holds_floats { TextureFormat::Floats } else { TextureFormat::Bytes };
+        let layout = FramebufferLayout { depth: None, ..self.layout(format) };
+        let known = &mut self.layers.solids.copies[usize::from(holds_floats)][index];
+        let copy = Framebuffer::reserve(known, self.canvas.gl, layout)?;
+        self.canvas.gl.blit(format, target.framebuffer, target.window, copy.name, target.local_window());
         Ok(())
     }
 
@@ -56,30 +125,26 @@ impl Pass<'_> {
     ) -> Result<bool> {
         let gl = self.canvas.gl;
         let layout = self.layout(if is_intense { TextureFormat::Halves } else { TextureFormat::Bytes });
-        let known = self.layers.multisampled[usize::from(is_intense)].take();
+        let known = self.layers.solids.multisampled[usize::from(is_intense)].take();
         let Some(samples) = Multisampled::reusing(known, gl, layout)? else {
             self.canvas.bind_target();
             return Ok(false);
         };
-        let inner = target.moved_to(samples.name);
+        // llvmpipe's scissor cuts through the samples of the pixels at its edge.
+        let window = target.window.grown(1).within(target.viewport);
+        let inner = RenderTarget { window, ..target }.moved_to(samples.name);
         self.draw_into(inner, |pass| {
             let has_others = gl.owner == ContextOwner::Host || pass.canvas.depths.has_solids;
             let occluders = if has_others { pass.canvas.bind_depths()? } else { None };
             gl.clear_to([0.0; 4], Some(if target.depth == Depth::Greater { 0.0 } else { 1.0 }));
-            pass.with_multisampling(|pass| draw(pass, SolidLayer::Opaque, occluders.as_ref()))
+            gl.set_multisampling(true);
+            draw(pass, SolidLayer::Opaque, occluders.as_ref())
         })?;
+        gl.set_multisampling(false);
         samples.resolve(inner.window);
         let composite = Composite { picture: Some(&samples.resolved.texture), ..Composite::default() };
         self.draw_into(target, |pass| composite.draw(&mut pass.canvas))?;
-        self.layers.multisampled[usize::from(is_intense)] = Some(samples);
+        self.layers.solids.multisampled[usize::from(is_intense)] = Some(samples);
         Ok(true)
-    }
-
-    /// All else covers whole pixels, as it does in the editor.
-    fn with_multisampling(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.canvas.gl.set_multisampling(true);
-        let drawn = draw(self);
-        self.canvas.gl.set_multisampling(false);
-        drawn
     }
 }
