@@ -19,7 +19,7 @@ like = 'system-1'
 look.rotation_noise = 90";
 
 fn strict_host(profile: GlProfile) -> Host {
-    Host::with(Setup { profile, interpose: strict::interpose })
+    Host::with(Setup { profile, interpose: strict::interpose, ..Setup::default() })
 }
 
 fn draw(host: &Host, player: &Player, renderer: &mut Renderer) -> RgbaImage {
@@ -136,39 +136,6 @@ fn a_plain_draw_does_not_ask_for_the_state_of_uploads_or_of_compute_shaders() {
     let asked = strict::QUERIES.take();
     assert!(asked.contains(&glow::VIEWPORT));
     assert!(!asked.contains(&glow::UNPACK_ROW_LENGTH) && !asked.contains(&glow::SHADER_STORAGE_BUFFER_BINDING));
-}
-
-#[test]
-fn a_multisampled_target_gets_all_the_light_in_every_frame() {
-    Host::for_every_path().for_each(|(host, mode)| assert_multisampling_keeps_the_light(&host, mode));
-}
-
-fn assert_multisampling_keeps_the_light(host: &Host, mode: Mode) {
-    let gl = &host.gl;
-    let mut player = player(ARROWS);
-    player.seek(0.1).unwrap();
-    let view = View::from_camera(&player.scene().camera, 1.0);
-    let mut renderer = Renderer::new(gl.clone()).unwrap();
-    let plain = light(&draw(host, &player, &mut renderer));
-    unsafe {
-        let resolved = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
-        let multisampled = gl.create_framebuffer().ok();
-        let samples = gl.create_renderbuffer().ok();
-        gl.bind_framebuffer(glow::FRAMEBUFFER, multisampled);
-        gl.bind_renderbuffer(glow::RENDERBUFFER, samples);
-        gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, 4, glow::RGBA8, SIDE, SIDE);
-        gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::RENDERBUFFER, samples);
-        for _frame in 0..2 {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, multisampled);
-            host.clear(1.0);
-            let report = player.draw(renderer.set_mode(mode).unwrap(), &view).unwrap();
-            assert_eq!(report.splats > 0, mode == Mode::Splat);
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, resolved);
-            gl.blit_framebuffer(0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE, glow::COLOR_BUFFER_BIT, glow::NEAREST);
-            gl.bind_framebuffer(glow::FRAMEBUFFER, resolved);
-            assert_near(light(&host.picture()) / plain, 1.0, 0.03);
-        }
-    }
 }
 
 #[test]

@@ -43,6 +43,7 @@ mod space;
 mod splats;
 mod steering;
 mod support;
+mod targets;
 mod time;
 mod tutorials;
 mod wayland;

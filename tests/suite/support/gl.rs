@@ -2,27 +2,53 @@
 #![allow(unsafe_code)]
 
 use glow::HasContext;
-use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
+use glutin::api::egl::{
+    config::Config, context::PossiblyCurrentContext, device::Device, display::Display, surface::Surface,
+};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
+use glutin::surface::{PbufferSurface, SurfaceAttributesBuilder};
 use gnist::Mode;
-use image::RgbaImage;
+use image::{Rgba32FImage, RgbaImage};
 use std::ffi::{CStr, c_void};
+use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 
 pub const SIDE: i32 = 128;
 
+/// A framebuffer's formats, and its samples in each pixel, which are 0 unless it is multisampled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    pub color: u32,
+    pub depth: u32,
+    pub samples: i32,
+}
+
+impl Target {
+    pub const USUAL: Self = Self::new(glow::RGBA8, glow::DEPTH24_STENCIL8, 0);
+
+    pub const fn new(color: u32, depth: u32, samples: i32) -> Self {
+        Self { color, depth, samples }
+    }
+
+    pub fn has_floats(self) -> bool {
+        ![glow::RGBA8, glow::SRGB8_ALPHA8].contains(&self.color)
+    }
+}
+
 pub struct Setup {
     pub profile: GlProfile,
+    /// The bits of depth and of stencil, and the samples, of the context's own framebuffer, if draws are to go there.
+    pub window: Option<[u8; 3]>,
     /// Is given each of the driver's functions, and returns the one to call instead.
     pub interpose: fn(&CStr, *const c_void) -> *const c_void,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { profile: GlProfile::Core, interpose: |_, function| function }
+        Self { profile: GlProfile::Core, window: None, interpose: |_, function| function }
     }
 }
 
@@ -30,6 +56,7 @@ pub struct Host {
     pub gl: Arc<glow::Context>,
     errors: Arc<Mutex<Vec<String>>>,
     context: PossiblyCurrentContext,
+    window: Option<Surface<PbufferSurface>>,
 }
 
 impl Host {
@@ -42,13 +69,21 @@ impl Host {
         let open = |device: Device| unsafe { Display::with_device(&device, None) }.ok();
         let display =
             Device::query_devices().unwrap().filter(is_llvmpipe).find_map(open).expect("Mesa's EGL is missing");
-        let template =
-            ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
-        let config = unsafe { display.find_configs(template.build()) }.unwrap().next().unwrap();
+        let surfaces = if setup.window.is_some() { ConfigSurfaceTypes::PBUFFER } else { ConfigSurfaceTypes::empty() };
+        let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(surfaces);
+        let template = template.with_depth_size(0).with_stencil_size(0).build();
+        let fits = |it: &Config| {
+            setup.window.is_none_or(|window| window == [it.depth_size(), it.stencil_size(), it.num_samples()])
+        };
+        let config = unsafe { display.find_configs(template) }.unwrap().find(fits).unwrap();
         let attributes = ContextAttributesBuilder::new().with_profile(setup.profile).with_debug(true);
         let attributes = attributes.with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).build(None);
         let context =
             unsafe { display.create_context(&config, &attributes) }.unwrap().make_current_surfaceless().unwrap();
+        let side = NonZeroU32::new(SIDE as u32).unwrap();
+        let size = SurfaceAttributesBuilder::<PbufferSurface>::new().build(side, side);
+        let window = setup.window.map(|_| unsafe { display.create_pbuffer_surface(&config, &size) }.unwrap());
+        window.iter().for_each(|window| context.make_current(window).unwrap());
         let load = |name: &CStr| (setup.interpose)(name, display.get_proc_address(name));
         let mut gl = unsafe { glow::Context::from_loader_function_cstr(load) };
         let errors = Arc::new(Mutex::new(Vec::new()));
@@ -58,20 +93,31 @@ impl Host {
             gl.debug_message_callback(move |_, kind, _, _, message| {
                 log.lock().unwrap().extend((kind == glow::DEBUG_TYPE_ERROR).then(|| message.to_owned()));
             });
+        }
+        let host = Self { gl: Arc::new(gl), errors, context, window };
+        match host.window {
+            Some(_) => unsafe { host.gl.viewport(0, 0, SIDE, SIDE) },
+            None => host.bind_new(Target::USUAL),
+        }
+        host.clear(1.0);
+        host
+    }
+
+    /// Has draws go to a new framebuffer.
+    pub fn bind_new(&self, target: Target) {
+        let gl = &self.gl;
+        let has_stencil = [glow::DEPTH24_STENCIL8, glow::DEPTH32F_STENCIL8].contains(&target.depth);
+        let depth = if has_stencil { glow::DEPTH_STENCIL_ATTACHMENT } else { glow::DEPTH_ATTACHMENT };
+        unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer().unwrap()));
-            for (format, place) in
-                [(glow::RGBA8, glow::COLOR_ATTACHMENT0), (glow::DEPTH24_STENCIL8, glow::DEPTH_STENCIL_ATTACHMENT)]
-            {
+            for (format, place) in [(target.color, glow::COLOR_ATTACHMENT0), (target.depth, depth)] {
                 let buffer = Some(gl.create_renderbuffer().unwrap());
                 gl.bind_renderbuffer(glow::RENDERBUFFER, buffer);
-                gl.renderbuffer_storage(glow::RENDERBUFFER, format, SIDE, SIDE);
+                gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, target.samples, format, SIDE, SIDE);
                 gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, place, glow::RENDERBUFFER, buffer);
             }
             gl.viewport(0, 0, SIDE, SIDE);
         }
-        let host = Self { gl: Arc::new(gl), errors, context };
-        host.clear(1.0);
-        host
     }
 
     /// One host for each mode, and one more for splats: on a card, where a compute shader adds them up.
@@ -97,6 +143,25 @@ impl Host {
             self.gl.clear_depth_f64(depth);
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
+    }
+
+    /// The values that the bound framebuffer holds, top row first. Of several samples, their mean.
+    pub fn values(&self) -> Rgba32FImage {
+        let gl = &self.gl;
+        let mut picture = Rgba32FImage::new(SIDE as u32, SIDE as u32);
+        let mut bytes = vec![0; 4 * picture.len()];
+        unsafe {
+            let bound = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
+            self.bind_new(Target { color: glow::RGBA32F, ..Target::USUAL });
+            let resolved = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound);
+            gl.blit_framebuffer(0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, resolved);
+            gl.read_pixels(0, 0, SIDE, SIDE, glow::RGBA, glow::FLOAT, glow::PixelPackData::Slice(Some(&mut bytes)));
+            gl.bind_framebuffer(glow::FRAMEBUFFER, bound);
+        }
+        picture.iter_mut().zip(bytes.as_chunks().0).for_each(|(value, &bytes)| *value = f32::from_ne_bytes(bytes));
+        image::imageops::flip_vertical(&picture)
     }
 
     pub fn picture(&self) -> RgbaImage {
