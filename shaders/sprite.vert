@@ -26,7 +26,9 @@ void main() {
     vec2 turn = spin()[0];
     vec2 seen = reach(width);
     float growth = min((abs(turn.x) + abs(turn.y)) * seen.x, seen.y);
-    float point = max(width, 1.0) * growth;
+    vec2 size = drawn_size(vec2(width));
+    float point = size.x * growth;
+    clip.xy += steadying_shift(clip.xy / clip.w, size) * clip.w;
 #ifndef DETAILED
     if (width < 16.0) snap_like_a_quad(clip, point);   // in a wider point, one row of pixels hardly shows
 #endif

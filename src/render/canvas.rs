@@ -112,7 +112,9 @@ impl Canvas<'_> {
         let material = bound.material;
         let depths = if material.soft > 0.0 { self.bind_depths()? } else { None };
         let lighting = material.light.is_some().then(|| Lighting::of(self, material));
+        let can_glow = material.blend == Blend::Add || material.blend == Blend::Alpha && material.intensity > 1.0;
         let variant = variant
+            .with("STEADY", self.target.has_bloom && can_glow)
             .with("DETAILED", bound.layout.is_detailed)
             .with("FLIPBOOK", material.has_frames())
             .with("BLEND_FRAMES", material.blends_frames())
@@ -131,6 +133,8 @@ impl Canvas<'_> {
             .set("u_picture_size", self.target.viewport.size().map(|side| side as f32))
             .set("u_focal", self.camera.focal)
             .set("u_point_scale", if material.point_size.is_some() { self.camera.point_scale } else { 0.0 })
+            // A particle that covers is only made wider, since a narrower one might need an opacity above 1.
+            .set("u_rounding", if material.blend == Blend::Add { 0.5_f32 } else { 0.999 })
             .set("u_intensity", material.intensity)
             .set("u_trim", bound.trim.uniform());
         if let Some(point_size) = material.point_size {

@@ -175,6 +175,7 @@ pub(super) fn bake_impostors(
         depth: Depth::Less,
         is_precise: false,
         is_hdr: false,
+        has_bloom: false,
     };
     let material = &Material { intensity: 1.0, ..material.clone() };
     let draw = MeshDraw { material, layer: SolidLayer::Opaque, texture: None, occluders: None };

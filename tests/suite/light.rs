@@ -1,10 +1,8 @@
 //! Light above 1, bloom and the tone map.
-#![allow(unsafe_code)]
 
 use crate::looks::VIEW;
-use crate::support::gl::{Host, SIDE};
+use crate::support::gl::{Host, Target};
 use crate::support::*;
-use glow::HasContext;
 use gnist::{Mode, PostProcessing, Renderer, Scene, ToneMap, View};
 
 pub fn folder(scene: &str, system: &str) -> Folder {
@@ -69,29 +67,49 @@ fn a_halo_is_the_sum_of_its_gaussians_at_any_resolution() {
 }
 
 #[test]
+fn the_halo_of_a_small_spark_is_steady_as_it_moves() {
+    let host = Host::new();
+    host.bind_new(Target { color: glow::RGBA32F, ..Target::USUAL });
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
+    renderer.set_linear_floats(false);
+    // A unit is a pixel. In a second, the spark moves by one each way.
+    for (mode, blend) in [(Mode::Sprite, "add"), (Mode::Quad, "add"), (Mode::Sprite, "alpha")] {
+        for width in [0.9, 1.6, 2.4, 3.0, 3.6, 4.4, 4.7, 5.6, 6.4] {
+            let text = format!(
+                "format = 1\nbloom = {{}}\ncamera = {{ projection = 'orthographic', height = 128 }}\n[[system]]
+                emitter = {{ velocity = [1, 1, 0], life = 9 }}
+                look = {{ size = {}, intensity = 8, blend = '{blend}' }}",
+                width / 2.0
+            );
+            let mut player = gnist::Player::new(Scene::parse(&text, "s.toml").unwrap()).unwrap();
+            let sums = [0.0, 0.15, 0.3, 0.5, 0.7].map(|time| {
+                host.clear(1.0);
+                player.seek(time).unwrap();
+                player.draw(renderer.set_mode(mode).unwrap(), &View::from_camera(&player.scene().camera, 1.0)).unwrap();
+                let values = host.values();
+                let is_halo = |(x, y, _): &(u32, u32, _)| x.abs_diff(64).max(y.abs_diff(63)) > 8;
+                values.enumerate_pixels().filter(is_halo).map(|(.., pixel)| pixel[0]).sum::<f32>()
+            });
+            let [least, most] = [f32::min, f32::max].map(|pick| sums.into_iter().reduce(pick).unwrap());
+            assert!(least > 0.0 && most < 1.1 * least, "{sums:?} for {width} pixels, {mode} {blend}");
+        }
+    }
+}
+
+#[test]
 fn a_hosts_post_processing_takes_the_place_of_the_scenes_and_leaves_floats_unclamped() {
     let host = Host::new();
-    let gl = &host.gl;
     let text = "format = 1\nbloom = {}\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.18, intensity = 5 }";
     let mut player = gnist::Player::new(Scene::parse(text, "s.toml").unwrap()).unwrap();
     player.seek(0.1).unwrap();
     let view = View::from_camera(&player.scene().camera, 1.0);
-    let mut renderer = Renderer::new(gl.clone()).unwrap();
+    let mut renderer = Renderer::new(host.gl.clone()).unwrap();
     renderer.set_mode(Mode::Splat).unwrap().set_linear_floats(false);
-    unsafe {
-        let floats = gl.create_renderbuffer().ok();
-        gl.bind_renderbuffer(glow::RENDERBUFFER, floats);
-        gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA16F, SIDE, SIDE);
-        gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::RENDERBUFFER, floats);
-    }
+    host.bind_new(Target { color: glow::RGBA16F, ..Target::USUAL });
     let draw = |renderer: &mut Renderer| {
         host.clear(1.0);
         player.draw(renderer, &view).unwrap();
-        [64, 70].map(|x| {
-            let mut red = [0; 4];
-            unsafe { gl.read_pixels(x, 64, 1, 1, glow::RED, glow::FLOAT, glow::PixelPackData::Slice(Some(&mut red))) };
-            f32::from_ne_bytes(red)
-        })
+        [64, 70].map(|x| host.values()[(x, 63)][0])
     };
     assert_eq!(draw(renderer.set_post_processing(Some(PostProcessing::default())).unwrap()), [5.0, 0.0]);
     let mut filmic = PostProcessing::default();

@@ -42,6 +42,7 @@ pub(super) struct RenderTarget {
     pub is_precise: bool,
     /// Whether its light may pass 1, which that of splats cannot.
     pub is_hdr: bool,
+    pub has_bloom: bool,
 }
 
 impl RenderTarget {
@@ -54,6 +55,7 @@ impl RenderTarget {
             depth: if destination.depth.is_some() { depth } else { Depth::Off },
             is_precise: false,
             is_hdr: false,
+            has_bloom: false,
         }
     }
 
@@ -165,7 +167,7 @@ impl Pass<'_> {
         self.layers.current = layer;
         self.layers.stand_in.is_filled = false;
         let target = if self.layers.current.uses_floats { self.clear_floats()? } else { self.under()? };
-        self.aim(RenderTarget { is_hdr, ..target });
+        self.aim(RenderTarget { is_hdr, has_bloom: reach > 0, ..target });
         Ok(())
     }
 
