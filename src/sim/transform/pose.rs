@@ -134,7 +134,8 @@ impl InterpolatedTransform {
         }
         let share = (at - start) as f64 / (end - start) as f64;
         let position = from.translation.vector.lerp(&to.translation.vector, share);
-        Isometry3::from_parts(position.into(), from.rotation.rotation_to(&to.rotation).powf(share) * from.rotation)
+        let turned = || from.rotation.rotation_to(&to.rotation).powf(share) * from.rotation;
+        Isometry3::from_parts(position.into(), if from.rotation == to.rotation { to.rotation } else { turned() })
     }
 
     /// The pose, with the scale.
