@@ -185,7 +185,7 @@ impl PoolView<'_> {
         let lives = &pool.lives[block];
         let look = &state.settings().look;
         motions.position = pool.motions[block].position;
-        if look.stretch > 0.0 || look.keeps_heading() || look.ribbon.is_some() || state.is_local() {
+        if look.stretch > 0.0 || look.keeps_heading() || state.is_local() {
             motions.velocity = pool.motions[block].velocity;
             pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.velocity));
         }

@@ -145,9 +145,7 @@ impl DrawList {
             let vertices = self.vertices()[batch.range.clone()].iter().enumerate();
             let quads =
                 vertices.map(move |(index, vertex)| quads::polygon(vertex, surfaces.get(index), material, camera));
-            quads.chain(
-                pieces(&self.joints[batch.joints.clone()]).map(move |piece| ribbon::polygon(piece, material, camera)),
-            )
+            quads.chain(pieces(&self.joints[batch.joints.clone()]).map(move |piece| ribbon::polygon(piece, material)))
         })
     }
 

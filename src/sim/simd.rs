@@ -162,6 +162,11 @@ impl Mask {
         self.0[lane / 64] |= 1 << (lane % 64);
     }
 
+    #[inline(always)]
+    pub fn contains(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
     /// The lanes of one group, from the lowest bit.
     #[inline(always)]
     pub fn group(&self, group: usize) -> u64 {

@@ -9,9 +9,16 @@ use std::f64::consts::PI;
 /// A grey of 102 wherever it lies once.
 const GREY: &str = "texture = 'square.png', color = '#ffffff66'";
 
+/// Across a ribbon, it falls evenly from white in the middle to clear at the edges.
+fn write_tent(folder: &Folder) {
+    let tent = RgbaImage::from_fn(1, 16, |_, y| Rgba([255, 255, 255, (32 * y.min(15 - y) + 16) as u8]));
+    tent.save(folder.path("tent.png")).unwrap();
+}
+
 fn draw(system: &str, time: f64) -> RgbaImage {
     let folder = Folder::with(system);
     RgbaImage::from_fn(256, 1, |x, _| Rgba([x as u8, 255, 0, 255])).save(folder.path("ramp.png")).unwrap();
+    write_tent(&folder);
     folder.render(&format!("s.toml --time {time} {FLAT}"))
 }
 
@@ -205,4 +212,149 @@ fn a_closed_ribbon_on_a_ring_is_a_whole_annulus() {
 fn a_blade_that_turns_about_its_middle_sweeps_two_sectors() {
     let look = format!("{GREY}, size = 3, facing = 'axis', ribbon = {{}}");
     assert_near(area(&draw(&owned("rate = 30, life = 9", &look, "spin = [0, 0, 90]"), 0.5)), 9.0 * PI / 4.0, 0.08);
+}
+
+/// The trail of a stone that is thrown up, and turns back at (0, 2) after a second.
+fn thrown(sideways: f64, look: &str) -> String {
+    format!(
+        "name = 'stone'\nlook.size = 0\nforces.gravity = [0, -10, 0]
+        emitter = {{ position = [{}, -3, 0], velocity = [{sideways}, 10, 0], life = 9 }}
+        [[system]]\nemitter = {{ from = 'stone', on = 'trail', rate = 8, life = 2 }}
+        look = {{ ribbon = {{}}, size = 2, {look} }}",
+        -sideways
+    )
+}
+
+#[test]
+fn a_trail_that_turns_straight_back_stays_on_its_path() {
+    for time in [1.05, 1.2, 1.5, 1.9] {
+        let picture = draw(&thrown(0.0, "texture = 'tent.png', color = '#ffffff40'"), time);
+        assert_eq!(bounds(&picture), [60, 20, 80, 140], "{time}");
+        for y in 62..158 {
+            let brightest = (0..200).map(|x| picture[(x, y)][0]).max().unwrap();
+            assert!(picture[(100, y)][0] + 1 >= brightest && brightest >= 59, "row {y} at {time} s");
+        }
+    }
+}
+
+#[test]
+fn the_middle_of_the_texture_follows_a_bend_that_is_tighter_than_the_ribbon_is_wide() {
+    for (sideways, time) in [(0.6, 1.3), (1.2, 1.3), (1.2, 1.9), (2.0, 1.5), (-2.0, 1.9)] {
+        let picture = draw(&thrown(sideways, "texture = 'tent.png'"), time);
+        for after_the_top in (-8..=2).map(|tenths| f64::from(tenths) / 10.0) {
+            let [x, y] = [sideways * after_the_top, 2.0 - 5.0 * after_the_top.powi(2)];
+            let found = picture[((100.0 + 20.0 * x) as u32, (100.0 - 20.0 * y) as u32)][0];
+            assert_near(found, 240.0, 6.0);
+        }
+    }
+}
+
+#[test]
+fn a_ring_that_is_smaller_than_its_ribbon_is_wide_is_blended_once() {
+    let ring = "emitter = { release = 40, shape = { kind = 'ring', radius = 1, even = true, rotation = [90, 0, 0] } }";
+    let halo = |look: &str| draw(&format!("{ring}\nlook = {{ {look}, size = 2, ribbon.closed = true }}"), 0.1);
+    assert_near(area(&halo(GREY)), 9.0 * PI, 0.15);
+    // Its centre is half way to the edge.
+    assert_near(halo("texture = 'tent.png'")[(100, 100)][0], 128.0, 6.0);
+}
+
+#[test]
+fn a_ribbon_has_a_gap_where_a_full_pool_dropped_births() {
+    let look = format!("look = {{ {GREY}, size = 0.5, ribbon = {{}} }}");
+    let mover = "[[object]]\nname = 'o'\nposition = [-5, 0, 0]\nvelocity = [4, 0, 0]";
+    let parent =
+        "[[system]]\nname = 'p'\nlook.size = 0\nemitter = { position = [-5, 0, 0], velocity = [4, 0, 0], life = 9 }";
+    for (source, rest) in [("owner = 'o'", mover), ("from = 'p', on = 'trail'", parent)] {
+        for spacing in ["rate = 10", "per_distance = 2.5"] {
+            // It is full from 0.6 s to 1.05 s. So births come every 0.4 units, but for some that lie about x = −1.6.
+            let picture =
+                draw(&format!("capacity = 6\nemitter = {{ {source}, {spacing}, life = 1.05 }}\n{look}\n{rest}"), 1.25);
+            let is_lit = |x: f64| picture[((100.0 + 20.0 * x) as u32, 100)][0] > 0;
+            assert_eq!(
+                [-3.5, -2.1, -1.6, -1.1, -0.1].map(is_lit),
+                [true, false, false, false, true],
+                "{source}, {spacing}"
+            );
+        }
+    }
+
+    // Half of a halo is not closed.
+    let ring = "emitter = { release = 40, shape = { kind = 'ring', radius = 3, even = true, rotation = [90, 0, 0] } }";
+    let half = draw(&format!("capacity = 21\n{ring}\nlook = {{ {GREY}, size = 0.5, ribbon.closed = true }}"), 0.1);
+    assert_near(area(&half), 3.0 * PI, 0.1);
+}
+
+#[test]
+fn a_head_that_its_emitter_has_left_does_not_overtake_the_particles() {
+    let system =
+        "emitter = { position = [0, 4, 0], rate = 10, duration = 0.55, life = 9 }\nforces.gravity = [0, -2, 0]";
+    let picture = draw(&format!("{system}\nlook = {{ {GREY}, size = 0.5, ribbon = {{}} }}"), 2.5);
+    // What was born at t has fallen by (2.5 − t)².
+    assert_near(area(&picture), 2.5 * 2.5 - 1.95 * 1.95, 0.15);
+}
+
+/// Trails of `parents`, which are wide for their bends, and some of which pass the eye.
+fn trails(parents: u32) -> gnist::Effect {
+    effect(&format!(
+        "name = 'p'\nlook.size = 0\nforces.gravity = [0, -9, 0]
+        emitter = {{ release = {parents}, interval = 1, spread = 70, speed = 9, life = 2 }}
+        [[system]]\nemitter = {{ from = 'p', on = 'trail', rate = 10, life = 0.9, stagger = true }}
+        look = {{ ribbon = {{}}, size = 0.3 }}
+        [[system]]\nemitter = {{ from = 'p', on = 'trail', per_distance = 1, life = 0.9 }}
+        look = {{ ribbon.jitter = 0.2, size = 0.1, blend = 'alpha' }}"
+    ))
+}
+
+fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+#[test]
+fn ribbons_are_the_same_on_any_number_of_threads_and_stay_within_their_bounds() {
+    let mut world = World::new();
+    let handles: Vec<_> = [250]
+        .into_iter()
+        .chain([2; 150])
+        .map(|parents| world.spawn(&trails(parents), Pose::at([0.0; 3])).unwrap())
+        .collect();
+    (0..15).for_each(|_| world.update(0.1).unwrap());
+    let polygons = |world: &World, threads: usize| {
+        let mut list = DrawList::new();
+        on_threads(threads, || world.fill(&mut list, &View::from_camera(&Default::default(), 1.0)).unwrap());
+        list.polygons().to_vec()
+    };
+    let alone = polygons(&world, 1);
+    assert!(alone.len() > 10_000 && alone == polygons(&world, 3));
+
+    handles[2..].iter().chain(&handles[..1]).for_each(|&handle| _ = world.remove(handle));
+    let gnist::Bounds { min, max, .. } = world.get(handles[1]).unwrap().bounds().unwrap();
+    let is_within = |place: [f32; 3]| (0..3).all(|axis| (min[axis]..=max[axis]).contains(&place[axis]));
+    assert!(polygons(&world, 1).iter().flatten().all(|corner| is_within(corner.position)));
+}
+
+#[test]
+fn a_steady_frame_of_ribbons_allocates_nothing() {
+    on_threads(1, || {
+        let mut world = World::new();
+        world.spawn(&trails(20), Pose::at([0.0; 3])).unwrap();
+        let own = effect("emitter = { rate = 30, life = 1 }\nlook = { ribbon = {}, size = 0.5 }");
+        let moved = world.spawn(&own, Pose::at([0.0; 3])).unwrap();
+        // Each release is another, so the list first gets more room than any of them needs.
+        let mut list = DrawList::new();
+        let mut larger = World::new();
+        larger.spawn(&trails(200), Pose::at([0.0; 3])).unwrap();
+        larger.update(1.9).unwrap();
+        larger.fill(&mut list, &View::from_camera(&Default::default(), 1.0)).unwrap();
+        let mut play = |seconds: u32| {
+            for angle in (0..20 * seconds).map(|frame| frame as f32 * std::f32::consts::TAU / 20.0) {
+                world.get_mut(moved).unwrap().move_to(Pose::at([angle.sin(), 0.0, 0.0])).unwrap();
+                world.update(0.05).unwrap();
+                world.fill(&mut list, &View::from_camera(&Default::default(), 1.0)).unwrap();
+            }
+        };
+        play(30);
+        let before = heap::allocations();
+        play(3);
+        assert_eq!(heap::allocations(), before);
+    });
 }

@@ -113,7 +113,7 @@ fn mark_the_dying(header: &mut BlockHeader, lives: &BirthAttributes, now: Nanos)
 
 /// Visits each group of lanes in which a life is over at `now`.
 #[inline(always)]
-fn for_each_due_group(header: &BlockHeader, now: Nanos, mut visit: impl FnMut(usize)) {
+pub(crate) fn for_each_due_group(header: &BlockHeader, now: Nanos, mut visit: impl FnMut(usize)) {
     let mut due = bits_up_to(&header.first_deaths, now);
     while due != 0 {
         visit(due.trailing_zeros() as usize % (BLOCK / GROUP));
@@ -122,7 +122,7 @@ fn for_each_due_group(header: &BlockHeader, now: Nanos, mut visit: impl FnMut(us
 }
 
 #[inline(always)]
-fn bits_up_to<const N: usize>(instants: &[Nanos; N], now: Nanos) -> u64 {
+pub(crate) fn bits_up_to<const N: usize>(instants: &[Nanos; N], now: Nanos) -> u64 {
     let mut bits = 0;
     for (lane, &instant) in instants.iter().enumerate() {
         bits |= if instant <= now { 1 << lane } else { 0 };

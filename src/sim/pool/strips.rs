@@ -7,18 +7,56 @@ use crate::particle_system::lists::Slot;
 use crate::settings::{ShapeKind, Trigger};
 use crate::sim::Vec3;
 use crate::sim::motion::analytic::Segment;
-use crate::sim::simd::Mask;
+use crate::sim::motion::{bits_up_to, for_each_due_group};
+use crate::sim::simd::{GROUP, Mask};
 use crate::sim::sub_emitters::Parents;
 use crate::sim::substep::Substep;
-use crate::sim::time::{Nanos, nanos, seconds_f32};
+use crate::sim::time::{Nanos, nanos, seconds, seconds_f32};
 use crate::sim::transform::CLEAR_OF_JUMP;
 use crate::sim::transform::owner::Owner;
 use nalgebra::Point3;
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
-/// The ends of the strips that are laid by a point, one particle at a time.
+/// A stretch of a trail that is so many times as long as its births are apart lacks one.
+const LONGEST_STRETCH: f64 = 1.1;
+
+/// For the particle `id` of the system number `source` among those in `from`.
+pub(crate) fn parent_key(source: usize, id: u64) -> u64 {
+    id.wrapping_mul(limits::LIST as u64) + source as u64
+}
+
+/// A map from the keys of strips or of parents. They are counted up, and so need no hash that withstands an attack.
+pub(crate) type KeyMap<T> = HashMap<u64, T, BuildHasherDefault<KeyHasher>>;
+
+#[derive(Default)]
+pub(crate) struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    /// Fibonacci hashing. The high half of the product is the better mixed, and a map looks at the low one.
+    #[inline(always)]
+    fn write_u64(&mut self, key: u64) {
+        let product = (self.0 ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.0 = product ^ product >> 32;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// Where strips end.
 #[derive(Clone, Default)]
-pub(crate) struct StripEnds(HashMap<u64, Ends>);
+pub(crate) struct StripEnds {
+    /// Of those that are laid by a point, one particle at a time.
+    laid: KeyMap<Ends>,
+    /// The end of the last sub-step in which a birth found the pool full.
+    last_drop: Option<Nanos>,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ends {
@@ -26,27 +64,22 @@ pub(crate) struct Ends {
     pub head: Head,
 }
 
-/// What lies before a strip's oldest particle.
+/// What lies before a strip's oldest particle: the last of it to have died, or else the place at which it was begun.
 #[derive(Clone, Copy)]
-pub(crate) enum Tail {
-    /// The place at which it was begun.
-    Start(Head),
-    Dead(DeadParticle),
+pub(crate) struct Tail {
+    pub birth: Head,
+    /// The dead particle's motion, from an instant shortly before its death.
+    motion: Option<(Nanos, Segment)>,
 }
 
-/// The last of a strip to have died, as it was shortly before.
-#[derive(Clone, Copy)]
-pub(crate) struct DeadParticle {
-    pub birth: Nanos,
-    pub axis: Vec3,
-    seen: Nanos,
-    segment: Segment,
-}
+impl Tail {
+    pub fn is_dead(&self) -> bool {
+        self.motion.is_some()
+    }
 
-impl DeadParticle {
-    /// Where it would be, had it lived.
+    /// For a dead particle, that is where it would be, had it lived.
     pub fn position(&self, now: Nanos) -> Vec3 {
-        self.segment.after(seconds_f32(now - self.seen)).position
+        self.motion.map_or(self.birth.position, |(seen, segment)| segment.after(seconds_f32(now - seen)).position)
     }
 }
 
@@ -97,24 +130,52 @@ impl EmitterState {
     pub(crate) fn strip_of_child(&self, source: usize, parent_id: u64) -> u64 {
         let is_per_release = self.settings().look.ribbon.as_ref().is_some_and(|ribbon| ribbon.per_release);
         let has_its_own = is_per_release || self.emitter().on == Trigger::Trail;
-        if has_its_own { parent_id.wrapping_mul(limits::LIST as u64) + source as u64 } else { 0 }
+        if has_its_own { parent_key(source, parent_id) } else { 0 }
     }
 }
 
 impl StripEnds {
     pub fn get(&self, strip: u64) -> Option<&Ends> {
-        self.0.get(&strip)
+        self.laid.get(&strip)
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.laid.clear();
+        self.last_drop = None;
+    }
+
+    /// Those of all heads and tails, in no order.
+    pub fn places(&self, now: Nanos) -> impl Iterator<Item = Vec3> {
+        self.laid.values().flat_map(move |ends| [ends.tail.position(now), ends.head.position])
+    }
+
+    pub fn note_dropped_births(&mut self, substep: &Substep<'_>) {
+        self.last_drop = Some(substep.to);
+    }
+
+    pub fn has_dropped_since(&self, instant: Nanos) -> bool {
+        self.last_drop.is_some_and(|drop| drop >= instant)
+    }
+
+    /// Whether a full pool dropped a birth of a trail between two points of it. A particle that died early leaves no gap
+    /// unless births have been dropped too, which cannot be told apart.
+    pub fn lacks_birth(&self, state: &EmitterState, older: &Head, newer: &Head) -> bool {
+        if !self.has_dropped_since(older.at) {
+            return false;
+        }
+        let emitter = state.emitter();
+        let births = match emitter.per_distance {
+            Some(density) => density * f64::from((newer.position - older.position).norm() / state.scale()),
+            None => emitter.period().map_or(0.0, |period| seconds(newer.at - older.at) / period),
+        };
+        births * if emitter.has_parents() { 1.0 } else { f64::from(state.parameters.rate) } > LONGEST_STRETCH
     }
 
     /// Follows the emitter, or the particles of its `parents`, to the end of the sub-step.
     pub(crate) fn follow(&mut self, substep: &Substep<'_>, parents: Parents<'_>) {
         let Substep { state, emitter, .. } = *substep;
         let forgotten = substep.to - nanos(state.compiled.longest_life);
-        self.0.retain(|_, ends| ends.head.at >= forgotten);
+        self.laid.retain(|_, ends| ends.head.at >= forgotten);
         let is_repeated = emitter.period().is_some() || emitter.per_distance.is_some();
         let start = substep.from.max(state.window().start);
         let end = substep.to.min(state.window().end);
@@ -156,11 +217,30 @@ impl StripEnds {
     }
 
     fn note(&mut self, strip: u64, start: impl FnOnce() -> Head, head: Head) {
-        self.0.entry(strip).or_insert_with(|| Ends { tail: Tail::Start(start()), head }).head = head;
+        let begun = || Ends { tail: Tail { birth: start(), motion: None }, head };
+        self.laid.entry(strip).or_insert_with(begun).head = head;
     }
 }
 
 impl Pool {
+    /// Where the emitter was when a particle was born.
+    pub(crate) fn birth(&self, slot: Slot) -> Head {
+        let attributes = &self.optional_attributes(slot.block())[slot.lane()];
+        let at = self.lives[slot.block()].identity(slot.lane(), None).birth();
+        Head { at, position: attributes.origin.into(), axis: attributes.direction.into() }
+    }
+
+    /// Whether a birth was dropped between two particles of one strip, which then has a gap there.
+    pub(crate) fn lacks_birth_between(&self, state: &EmitterState, older: Slot, newer: Slot) -> bool {
+        let id = |slot: Slot| self.lives[slot.block()].id[slot.lane()];
+        if state.emitter().has_parents() && state.emitter().on == Trigger::Trail {
+            // The trails of all parents take their birth numbers in turn.
+            self.strip_ends.lacks_birth(state, &self.birth(older), &self.birth(newer))
+        } else {
+            id(newer).saturating_sub(id(older)) > 1 && self.strip_ends.has_dropped_since(self.birth(older).at)
+        }
+    }
+
     /// Has each strip remember those of its particles that die of age in this sub-step, so that its tail can go on
     /// evenly from there to the next.
     pub(crate) fn note_the_dying(&mut self, substep: &Substep<'_>) {
@@ -168,20 +248,22 @@ impl Pool {
         let (acceleration, drag) =
             if is_free { (substep.constant_acceleration, substep.forces.drag) } else { (Vec3::zeros(), 0.0) };
         for block in 0..self.lists.span() {
-            let dying = Mask::of(&self.lives[block].death, |death| death <= substep.to).and(self.headers[block].alive);
-            dying.for_each(|lane| {
-                let Record { identity, position, velocity } = self.record(Slot::new(block, lane));
-                let optional_attributes = self.optional_attributes(block)[lane];
-                let dead = DeadParticle {
-                    birth: identity.birth(),
-                    axis: optional_attributes.direction.into(),
-                    seen: substep.from,
-                    segment: Segment { position, velocity, acceleration, drag },
-                };
-                if let Some(Ends { tail, .. }) = self.strip_ends.0.get_mut(&optional_attributes.strip)
-                    && !matches!(tail, Tail::Dead(known) if known.birth > dead.birth)
+            let header = &self.headers[block];
+            let mut dying = Mask::default();
+            for_each_due_group(header, substep.to, |group| {
+                let deaths = &self.lives[block].death.as_chunks::<GROUP>().0[group];
+                dying.insert_group(group, bits_up_to(deaths, substep.to));
+            });
+            dying.and(header.alive).for_each(|lane| {
+                let slot = Slot::new(block, lane);
+                let Record { position, velocity, .. } = self.record(slot);
+                let birth = self.birth(slot);
+                let strip = self.optional_attributes(block)[lane].strip;
+                if let Some(Ends { tail, .. }) = self.strip_ends.laid.get_mut(&strip)
+                    && !(tail.is_dead() && tail.birth.at > birth.at)
                 {
-                    *tail = Tail::Dead(dead);
+                    let segment = Segment { position, velocity, acceleration, drag };
+                    *tail = Tail { birth, motion: Some((substep.from, segment)) };
                 }
             });
         }

@@ -89,6 +89,9 @@ pub(crate) fn spawn(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep
             births.start += count as u64;
         }
     });
+    if !births.is_empty() {
+        pool.strip_ends.note_dropped_births(substep);
+    }
 }
 
 fn fitting(births: &Range<u64>, room: usize) -> usize {

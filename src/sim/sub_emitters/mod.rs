@@ -186,7 +186,11 @@ impl<'a> ChildQueue<'a> {
             spawn(pool, Batches::Children { child_spawns, release: each, first_id }, self.substep, log);
             self.released += child_spawns.len() as u64;
         }
-        self.released.wrapping_add(self.count_the_rest()).wrapping_mul(each.into())
+        let dropped = self.count_the_rest();
+        if dropped > 0 {
+            pool.strip_ends.note_dropped_births(self.substep);
+        }
+        self.released.wrapping_add(dropped).wrapping_mul(each.into())
     }
 
     /// A burst is reported even if it is dropped.

@@ -3,11 +3,11 @@
 use super::Parents;
 use crate::particle_system::emitter::EmitterState;
 use crate::sim::events::TrailSegment;
+use crate::sim::pool::strips::{KeyMap, parent_key};
 use crate::sim::random::Draw;
 use crate::sim::spawn::clock::SpawnTimes;
 use crate::sim::substep::Substep;
 use crate::sim::time::Nanos;
-use std::collections::HashMap;
 
 /// A trail segment's length is measured along so many chords.
 const CHORDS: Nanos = 4;
@@ -22,7 +22,7 @@ pub(crate) fn first_phase(child: &EmitterState, trail: &TrailSegment) -> f64 {
 #[derive(Clone, Default)]
 pub(crate) struct TrailDistances {
     /// By the parent's system and birth number.
-    parents: HashMap<(usize, u64), Reading>,
+    parents: KeyMap<Reading>,
     /// For each of the systems in `from` and each of its trail segments, the births within this sub-step.
     pub spawn_times: Vec<Vec<SpawnTimes>>,
 }
@@ -41,8 +41,8 @@ impl TrailDistances {
 
     /// Measures how far the `parents` have moved in this sub-step.
     pub fn measure(&mut self, parents: Parents<'_>, substep: &Substep<'_>) {
-        self.spawn_times.clear();
-        let Some(density) = substep.emitter.per_distance else { return };
+        let Some(density) = substep.emitter.per_distance else { return self.spawn_times.clear() };
+        self.spawn_times.resize_with(parents.iter().count(), Vec::new);
         let density = density / f64::from(substep.state.scale());
         self.parents.retain(|_, reading| reading.at >= substep.from);
         for (source, parent) in parents.iter().enumerate() {
@@ -57,14 +57,15 @@ impl TrailDistances {
                 let length: f32 = (0..CHORDS).map(|chord| (place(chord + 1) - place(chord)).norm()).sum();
                 let spacings = f64::from(length) * density;
                 let first = Reading { at: until, phase: first_phase(substep.state, trail) };
-                let reading = self.parents.entry((source, trail.identity.id)).or_insert(first);
+                let reading = self.parents.entry(parent_key(source, trail.identity.id)).or_insert(first);
                 let interval = ((until - from) as f64 / spacings).max(1e-3);
                 let times = SpawnTimes { anchor: from + 1, phase: reading.phase, interval };
                 *reading =
                     Reading { at: until, phase: (times.phase + times.count_through(until) as f64 - spacings).max(0.0) };
                 times
             };
-            self.spawn_times.push(parent.log.trail_segments.iter().map(times).collect());
+            self.spawn_times[source].clear();
+            self.spawn_times[source].extend(parent.log.trail_segments.iter().map(times));
         }
     }
 }
