@@ -7,7 +7,9 @@
 #include "varyings.glsl"
 
 uniform float u_frames, u_soft, u_intensity;
-uniform vec2 u_across;      // 1 for the coordinate that runs across a ribbon
+#ifdef RIBBON
+uniform vec2 u_forward;     // the direction in the texture that runs along it
+#endif
 #ifdef DISSOLVE
 uniform sampler2D u_mask;
 uniform float u_softness;
@@ -54,7 +56,7 @@ vec3 normal_at(vec2 uv) {
 #if defined(NORMAL_MAP)
     vec3 normal = frame_of(u_normal_map, uv).rgb * 2.0 - 1.0;
 #elif defined(RIBBON)
-    vec3 normal = vec3(vec2(2.0, -2.0) * (uv - 0.5) * u_across, 0.0);
+    vec3 normal = vec3(vec2(2.0, -2.0) * (uv - 0.5) * abs(u_forward.yx), 0.0);
 #else
     vec3 normal = vec3(vec2(2.0, -2.0) * (uv - 0.5), 0.0);
 #endif

@@ -17,9 +17,6 @@ const vec4 a_right = vec4(0.0);
 
 uniform mat3 u_billboard;
 
-// Beyond the far plane, so that nothing is drawn.
-const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);
-
 // The right and the top of its plane: the camera's, unless it has its own.
 mat2x3 billboard() {
 #ifdef SURFACE

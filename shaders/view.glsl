@@ -8,6 +8,9 @@ uniform float u_point_scale;    // the picture's height / 480, or 0 if sizes are
 uniform vec3 u_attenuation;
 uniform float u_max_point_size;
 
+// Beyond the far plane, so that nothing is drawn.
+const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);
+
 float width_in_pixels(vec3 position, float size, float clip_w) {
     if (u_point_scale == 0.0) {
         return 2.0 * size * u_focal / clip_w;

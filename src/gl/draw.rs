@@ -9,6 +9,8 @@ pub(crate) enum VertexFormat {
     Floats(i32),
     /// Three channels of ten bits, in 0..1.
     PackedColor,
+    /// Four whole numbers of 16 bits, without a sign, which are read as floats.
+    Shorts,
 }
 
 #[derive(Clone, Copy)]
@@ -42,11 +44,6 @@ pub(crate) enum Count<'a> {
         vertices: usize,
         instances: usize,
     },
-    /// So many of these indices of 16 bits.
-    Indexed {
-        indices: &'a Buffer,
-        count: usize,
-    },
     /// As much as a compute shader has written into the command at this byte.
     Computed {
         commands: &'a Buffer,
@@ -78,6 +75,7 @@ impl VertexArray {
                 let (size, kind, normalised) = match attribute.format {
                     VertexFormat::Floats(count) => (count, glow::FLOAT, false),
                     VertexFormat::PackedColor => (4, glow::UNSIGNED_INT_2_10_10_10_REV, true),
+                    VertexFormat::Shorts => (4, glow::UNSIGNED_SHORT, false),
                 };
                 let start = (offset + attribute.offset) as i32;
                 unsafe {
@@ -95,10 +93,6 @@ impl VertexArray {
             Count::Known { vertices, instances } => unsafe {
                 self.gl.draw_arrays_instanced(primitive as u32, 0, vertices as i32, instances as i32);
             },
-            Count::Indexed { indices, count } => {
-                indices.bind(glow::ELEMENT_ARRAY_BUFFER);
-                unsafe { self.gl.draw_elements(primitive as u32, count as i32, glow::UNSIGNED_SHORT, 0) };
-            }
             Count::Computed { commands, offset } => {
                 commands.bind(glow::DRAW_INDIRECT_BUFFER);
                 unsafe { self.gl.draw_arrays_indirect_offset(primitive as u32, offset as i32) };

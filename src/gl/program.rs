@@ -33,11 +33,11 @@ const FILES: &[(&str, &str)] = embed![
     "paint.glsl",
     "particle.frag",
     "plan.comp",
-    "polygon.vert",
     "pool.glsl",
     "quad.vert",
     "random.glsl",
     "resolve.frag",
+    "ribbon.vert",
     "screen.vert",
     "shape.glsl",
     "shrink.frag",
@@ -248,7 +248,7 @@ mod tests {
     const PROGRAMS: &[&[&str]] = &[
         &["sprite.vert", "particle.frag"],
         &["quad.vert", "particle.frag"],
-        &["polygon.vert", "particle.frag"],
+        &["ribbon.vert", "particle.frag"],
         &["mesh.vert", "particle.frag"],
         &["screen.vert", "composite.frag"],
         &["screen.vert", "stand_in.frag"],
@@ -266,7 +266,7 @@ mod tests {
     ];
 
     const KINDS: [(&str, &str); 4] =
-        [("sprite.vert", "SPRITE"), ("quad.vert", "QUAD"), ("polygon.vert", "RIBBON"), ("mesh.vert", "MESH")];
+        [("sprite.vert", "SPRITE"), ("quad.vert", "QUAD"), ("ribbon.vert", "RIBBON"), ("mesh.vert", "MESH")];
 
     /// One for each combination of the macros that the files test. Of many macros, each pair, and all but each one.
     fn variants(files: &'static [&'static str]) -> Vec<ShaderVariant> {

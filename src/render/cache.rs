@@ -7,7 +7,7 @@ use super::splat::Splats;
 use super::textures::Textures;
 use crate::Result;
 use crate::gl::legacy::Legacy;
-use crate::gl::{Buffer, Gl, Stream};
+use crate::gl::{Gl, Stream};
 
 pub(super) struct Cache {
     pub stream: Stream,
@@ -16,8 +16,6 @@ pub(super) struct Cache {
     pub meshes: Meshes,
     /// For each share of the particles that are being sent.
     pub overflows: Vec<Overflow>,
-    /// The indices of as many polygons as are drawn at a time.
-    pub polygon_indices: Option<Buffer>,
     pub splats: Splats,
     pub lists: Option<VertexLists>,
 }
@@ -30,7 +28,6 @@ impl Cache {
             textures: Textures::default(),
             meshes: Meshes::default(),
             overflows: Vec::new(),
-            polygon_indices: None,
             splats: Splats::default(),
             lists: None,
         })

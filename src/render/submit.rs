@@ -54,7 +54,7 @@ impl Submitter<'_, '_> {
             return match self.is_fixed() {
                 true => self
                     .fixed(material, |fixed, frames| fixed.polygons(frames, &list.polygons()[batch.polygons.clone()])),
-                false => self.ribbons(material, list, batch),
+                false => self.ribbons(material, &list.joints()[batch.joints.clone()]),
             };
         }
         let main = packer.routes.main();

@@ -250,6 +250,24 @@ fn the_middle_of_the_texture_follows_a_bend_that_is_tighter_than_the_ribbon_is_w
 }
 
 #[test]
+fn the_inside_of_a_tight_bend_has_no_seams() {
+    // In perspective, with a width and a colour that change along it. The tent is as steep as 255 over a half width,
+    // which is at least 40 pixels.
+    let folder = Folder::with(
+        "name = 'stone'\nlook.size = 0\nforces.gravity = [0, -10, 0]
+        emitter = { position = [-1.5, -3, -1], velocity = [1.5, 10, 1], life = 9 }
+        [[system]]\nemitter = { from = 'stone', on = 'trail', rate = 4, life = 2 }
+        look = { ribbon.smooth = false, size = [2.6, 1.6], color = ['#ffffff', '#000000'], texture = 'tent.png' }",
+    );
+    write_tent(&folder);
+    let picture = folder.render("s.toml --time 1.95 --size 200x200 --eye 0,1,9 --target 0,1,0 --fov 40");
+    let steepest = (70..130).flat_map(|x| (70..150).map(move |y| (x, y))).flat_map(|(x, y)| {
+        [picture[(x + 1, y)][0], picture[(x, y + 1)][0]].map(|next| next.abs_diff(picture[(x, y)][0]))
+    });
+    assert!((2..=7).contains(&steepest.max().unwrap()));
+}
+
+#[test]
 fn a_ring_that_is_smaller_than_its_ribbon_is_wide_is_blended_once() {
     let ring = "emitter = { release = 40, shape = { kind = 'ring', radius = 1, even = true, rotation = [90, 0, 0] } }";
     let halo = |look: &str| draw(&format!("{ring}\nlook = {{ {look}, size = 2, ribbon.closed = true }}"), 0.1);
