@@ -11,12 +11,12 @@ out vec4 color;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy) - u_corner;
     float share = texelFetch(u_coverage, pixel, 0).a;
+    if (abs(share - 0.5) > 0.4) discard;
     // What the particles did nearby, on the solids and beside them.
     vec4 on = vec4(0.0), beside = vec4(0.0), own = vec4(0.0);
     color = vec4(0.0);
     vec2 weights = vec2(0.0);
-    // A loop that is empty for other pixels. llvmpipe runs both sides of an `if`.
-    for (int i = abs(share - 0.5) < 0.4 ? 0 : 9; i < 9; i++) {
+    for (int i = 0; i < 9; i++) {
         ivec2 near = clamp(pixel + ivec2(i % 3, i / 3) - 1, u_bounds.xy, u_bounds.zw - 1);
         vec4 after = texelFetch(u_after, near, 0), change = after - texelFetch(u_before, near, 0);
         // A pixel with three of its four samples on a side stands for it only if none has all four, as on a thin wing.

@@ -23,7 +23,21 @@ impl FullScreenTriangle {
     /// Covers the viewport, with the program in use.
     pub fn draw(&self, blending: Blending) {
         self.gl.apply(DrawState::flat(blending));
-        let corners = Vertices { buffer: &self.corners, offset: 0, stride: 8, attributes: &POSITION };
-        self.array.feed(Some(corners), &[]).draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
+        self.array
+            .feed(Some(self.corners()), &[])
+            .draw(Primitive::Triangles, Count::Known { vertices: 3, instances: 1 });
+    }
+
+    /// Draws so many points instead, which the program in use must place and size by their `gl_VertexID`.
+    pub fn draw_points(&self, count: usize, blending: Blending) {
+        self.gl.apply(DrawState::flat(blending));
+        self.gl.shade_points(true);
+        let count = Count::Known { vertices: count, instances: 1 };
+        self.array.feed(None, &[Some(self.corners())]).draw(Primitive::Points, count);
+        self.gl.shade_points(false);
+    }
+
+    fn corners(&self) -> Vertices<'_> {
+        Vertices { buffer: &self.corners, offset: 0, stride: 8, attributes: &POSITION }
     }
 }

@@ -64,6 +64,17 @@ impl RenderTarget {
         gl.set_scissor(Some(self.window));
     }
 
+    /// Binds a framebuffer of ours, and clears at least its window.
+    fn clear(&self, gl: &Gl, depth: Option<f32>) {
+        self.bind(gl);
+        // A software driver clears about twice as fast without a scissor.
+        if 2 * self.window.area() > self.viewport.area() {
+            gl.set_scissor(None);
+        }
+        gl.clear_to([0.0; 4], depth);
+        gl.set_scissor(Some(self.window));
+    }
+
     /// The same in a framebuffer of ours, whose viewport starts at its corner.
     fn moved_to(self, framebuffer: glow::Framebuffer) -> Self {
         let viewport = Rect::of_size(self.viewport.size());
@@ -261,10 +272,7 @@ impl Pass<'_> {
         let name = Framebuffer::reserve(&mut self.layers.floats, gl, layout)?.name;
         let [target, cleared] = [lit, lit.joined(changed)].map(|area| self.part_of_destination(area).moved_to(name));
         self.canvas.copy_depths_to(target)?;
-        gl.bind_target(cleared.framebuffer, cleared.viewport);
-        // A software driver clears a whole picture much faster without a scissor.
-        gl.set_scissor(Some(cleared.window).filter(|&window| window != cleared.viewport));
-        gl.clear_to([0.0; 4], None);
+        cleared.clear(gl, None);
         Ok(RenderTarget { is_precise: true, ..target })
     }
 }

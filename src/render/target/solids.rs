@@ -15,7 +15,9 @@ use crate::render::mesh::SolidLayer;
 use crate::render::pass::Pass;
 use crate::{Depth, Result};
 
-const MEND: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "edges.frag"]);
+const MEND: ShaderVariant = ShaderVariant::drawing(&["edges.vert", "edges.frag"]);
+/// In pixels. Edges are mended a tile at a time.
+const TILE_SIDE: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct SolidPictures {
@@ -95,8 +97,12 @@ impl Pass<'_> {
             program.set(name, unit as i32);
         }
         program.set("u_corner", [target.viewport.x, target.viewport.y]).set("u_bounds", target.local_window().edges());
+        let [columns, rows] = target.window.size().map(|side| side.div_ceil(TILE_SIDE));
+        let middle = target.viewport.size().map(|side| side as f32 / 2.0);
+        program.set("u_tile_side", TILE_SIDE as i32).set("u_columns", columns as i32).set("u_middle", middle);
+        program.set("u_to_clip", [1.0 / middle[0], self.canvas.conventions.y_sign() / middle[1]]);
         target.bind(self.canvas.gl);
-        self.canvas.triangle.draw(Blending::Replace);
+        self.canvas.triangle.draw_points((columns * rows) as usize, Blending::Replace);
         self.canvas.bind_target();
         Ok(())
     }
@@ -136,7 +142,7 @@ impl Pass<'_> {
         self.draw_into(inner, |pass| {
             let has_others = gl.owner == ContextOwner::Host || pass.canvas.depths.has_solids;
             let occluders = if has_others { pass.canvas.bind_depths()? } else { None };
-            gl.clear_to([0.0; 4], Some(if target.depth == Depth::Greater { 0.0 } else { 1.0 }));
+            inner.clear(gl, Some(if target.depth == Depth::Greater { 0.0 } else { 1.0 }));
             gl.set_multisampling(true);
             draw(pass, SolidLayer::Opaque, occluders.as_ref())
         })?;
