@@ -60,11 +60,14 @@ pub(super) enum SolidLayer {
 }
 
 impl SolidLayer {
-    pub fn apply(self, canvas: &Canvas<'_>) {
-        canvas.apply_blending(
-            if self == Self::DepthOnly { Blending::Keep } else { Blending::Alpha },
-            self != Self::Translucent,
-        );
+    pub fn apply(self, canvas: &Canvas<'_>, material: &Material) {
+        let blending = match self {
+            Self::DepthOnly => Blending::Keep,
+            // That saves reading each sample. An impostor's mesh may have clear parts.
+            Self::Opaque if !material.is_impostor => Blending::Replace,
+            _ => Blending::Alpha,
+        };
+        canvas.apply_blending(blending, self != Self::Translucent);
     }
 }
 
@@ -147,7 +150,7 @@ impl Meshes {
             lighting.apply(program);
             occluders.iter().for_each(|occluders| occluders.apply(program));
             texture.iter().for_each(|texture| texture.bind(0));
-            layer.apply(canvas);
+            layer.apply(canvas, material);
             let stride = size_of::<MeshCorner>();
             let corners =
                 Vertices { buffer: &uploaded.corners, offset: range.start * stride, stride, attributes: &CORNER };

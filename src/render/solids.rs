@@ -27,7 +27,7 @@ impl Submitter<'_, '_> {
                 self.canvas.report.count_meshes(chunk.len(), mesh);
             }
             if let Some(legacy) = self.cache.legacy.as_ref().filter(|_| self.is_fixed()) {
-                layer.apply(self.canvas);
+                layer.apply(self.canvas, material);
                 let fixed = Fixed { legacy, camera: &self.canvas.camera };
                 let lighting = Lighting::of(self.canvas, material);
                 for (part, texture) in self.cache.meshes.get(self.canvas.gl, mesh)?.parts(mesh, draw) {
