@@ -50,6 +50,8 @@ pub(crate) struct EvaluatedBlock {
     /// As a [`Vertex`] has them.
     pub color: Column<u32>,
     pub detail: Columns,
+    /// If not, that is all zeros.
+    has_detail: bool,
 }
 
 impl EvaluatedBlock {
@@ -60,6 +62,7 @@ impl EvaluatedBlock {
             looks: Appearances::new(),
             color: [0; BLOCK],
             detail: [[0.0; BLOCK]; 3],
+            has_detail: false,
         }
     }
 
@@ -77,7 +80,9 @@ impl EvaluatedBlock {
 
     /// Writes the first `WORDS` of a vertex for each of the `lanes`, as [`simd::write_rows`] does.
     pub fn write<const WORDS: usize>(&self, lanes: Mask, out: &mut [[f32; WORDS]]) {
-        let Self { motions: Motions { position: [x, y, z], .. }, looks, color, detail: [angle, frame, stretch] } = self;
+        let Self {
+            motions: Motions { position: [x, y, z], .. }, looks, color, detail: [angle, frame, stretch], ..
+        } = self;
         let all = [x, y, z, &looks.size, &looks.color[3], bytemuck::cast_ref(color), angle, frame, stretch];
         simd::write_rows(std::array::from_fn(|word| all[word]), lanes, out);
     }
@@ -143,6 +148,7 @@ impl BlockSource<'_> {
             evaluated.looks.color[3][lane] = vertex.opacity;
             evaluated.color[lane] = vertex.color;
         }
+        evaluated.has_detail = true;
         Mask::first(vertices.len())
     }
 }
@@ -156,15 +162,11 @@ impl PoolView<'_> {
         )
     }
 
-    /// Starts to load what [`Self::evaluate`] will read of `block`.
-    #[inline(always)]
-    pub fn prefetch(&self, block: usize) {
-        if let (Some(motions), Some(lives)) = (self.pool.motions.get(block), self.pool.lives.get(block)) {
-            prefetch(&self.pool.headers[block].alive);
-            prefetch(&motions.position);
-            prefetch(&lives.death);
-            prefetch(&lives.life);
-        }
+    /// Starts to load what [`Self::evaluate`] will read of the first block. For a small pool that is all there is.
+    pub fn prefetch(&self) {
+        self.pool.headers.first().inspect(|header| prefetch(&header.alive));
+        self.pool.lives.first().inspect(|lives| prefetch(&lives.death)).inspect(|lives| prefetch(&lives.life));
+        self.pool.motions.first().inspect(|motions| prefetch(&motions.position));
     }
 
     /// Works out how `block` appears, and returns who is drawn of it: those alive that pass the camera's filter.
@@ -179,28 +181,37 @@ impl PoolView<'_> {
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
     fn evaluate_lanes(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) -> Mask {
         let Self { state, pool } = *self;
-        let EvaluatedBlock { motions, looks, color, detail } = evaluated;
+        let EvaluatedBlock { motions, looks, color, detail, has_detail } = evaluated;
         let alive = pool.headers[block].alive;
         let count = padded(alive.end());
         let lives = &pool.lives[block];
         let look = &state.settings().look;
+        // The next block is asked for in parts, since a processor drops the requests that it has no room for.
+        let next_lives = pool.lives.get(block + 1);
+        let next_places = pool.motions.get(block + 1).map(|next| &next.position);
+        next_lives.inspect(|next| prefetch(&next.death));
         motions.position = pool.motions[block].position;
         if look.stretch > 0.0 || look.keeps_heading() || state.is_local() {
             motions.velocity = pool.motions[block].velocity;
-            pool.motions.get(block + 1).into_iter().for_each(|next| prefetch(&next.velocity));
         }
         if look.keeps_heading() {
             self.restore_headings(block, &mut motions.velocity);
         }
         state.block_to_world(motions, count);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
-        self.prefetch(block + 1);
+        next_lives.inspect(|next| prefetch(&next.life));
         looks.fill(state, state.now(), inputs, count);
+        next_places.inspect(|[x, y, _]| [x, y].into_iter().for_each(prefetch));
         looks.apply_parameters(state, count);
         for lane in 0..count {
             color[lane] = pack_color([looks.color[0][lane], looks.color[1][lane], looks.color[2][lane]]);
         }
-        *detail = [[0.0; BLOCK]; 3];
+        next_places.inspect(|[_, _, z]| prefetch(z));
+        let is_stretched = look.stretch > 0.0 && look.ribbon.is_none();
+        if std::mem::replace(has_detail, look.turns() || look.flipbook.is_some() || look.mesh.is_some() || is_stretched)
+        {
+            *detail = [[0.0; BLOCK]; 3];
+        }
         if look.turns() {
             for lane in 0..count {
                 let turns = looks.rotation[lane] / 360.0;
@@ -210,7 +221,6 @@ impl PoolView<'_> {
         if look.flipbook.is_some() {
             detail[1] = looks.frame;
         }
-        let is_stretched = look.stretch > 0.0 && look.ribbon.is_none();
         if look.mesh.is_some() {
             self.turn_meshes(block, camera, evaluated);
         } else if is_stretched && look.facing == Facing::Camera {

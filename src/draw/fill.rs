@@ -12,7 +12,7 @@ use super::part::{Drawable, Part};
 use super::quads::SurfaceBlock;
 use super::vertex::{Surface, Vertex};
 use super::view::ViewConstants;
-use crate::sim::simd::{BLOCK, Mask};
+use crate::sim::simd::{BLOCK, Mask, prefetch};
 use crate::sim::threads::Cost;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -20,8 +20,8 @@ use std::ops::Range;
 const PARTICLE_COST: Cost = Cost(5);
 /// One thread takes at most so many particles at a time.
 const PARTICLES_IN_SHARE: usize = SHARE * BLOCK;
-/// As the size of a staged particle, it says that the particle is not drawn.
-const LEFT_OUT: f32 = -1.0;
+/// A gather asks for so many vertices before it needs them.
+const LOOKAHEAD: usize = 24;
 
 /// Vertices, each with a surface if any has one. It only grows, so that it need not be cleared.
 #[derive(Clone, Default)]
@@ -34,7 +34,7 @@ impl VertexBuffers {
     pub fn make_room(&mut self, count: usize, has_surfaces: bool) -> Room<'_> {
         let vertices = grown(&mut self.vertices, count);
         let surfaces = grown(&mut self.surfaces, if has_surfaces { count } else { 0 });
-        Room { vertices, surfaces, keys: &mut [], spare_keys: &mut [] }
+        Room { vertices, surfaces, ..Room::default() }
     }
 
     pub fn copy_within(&mut self, from: Range<usize>, to: usize, has_surfaces: bool) {
@@ -58,6 +58,8 @@ pub(super) fn grown<T: Clone + Default>(items: &mut Vec<T>, length: usize) -> &m
 pub(super) struct Room<'a> {
     pub vertices: &'a mut [Vertex],
     pub surfaces: &'a mut [Surface],
+    /// Of staged particles, as the camera sees them. It is not a number for those that are not drawn.
+    depths: &'a mut [f32],
     keys: &'a mut [SortKey],
     spare_keys: &'a mut [SortKey],
 }
@@ -71,6 +73,7 @@ impl<'a> Room<'a> {
         Self {
             vertices: take(&mut self.vertices, count),
             surfaces: take(&mut self.surfaces, count),
+            depths: take(&mut self.depths, count),
             keys: take(&mut self.keys, count),
             spare_keys: take(&mut self.spare_keys, count),
         }
@@ -106,6 +109,7 @@ pub(super) struct Filler {
     staging: Vec<Task>,
     staged_slots: usize,
     pub staged: VertexBuffers,
+    staged_depths: Vec<f32>,
     pub keys: [Vec<SortKey>; 2],
 }
 
@@ -143,7 +147,7 @@ impl Filler {
 
     /// Does the tasks. Each writes from the start of its own room in `out`.
     pub fn fill(&mut self, plan: &FramePlan, source: &dyn Drawable, camera: &ViewConstants, out: &mut VertexBuffers) {
-        let Self { tasks, staging, staged_slots, staged, keys: [keys, spare_keys] } = self;
+        let Self { tasks, staging, staged_slots, staged, staged_depths, keys: [keys, spare_keys] } = self;
         let count = tasks.iter().map(|task| task.room).sum();
         let has_surfaces = plan.materials.iter().any(|material| material.has_surfaces);
         let sorted = if staging.is_empty() { 0 } else { count };
@@ -155,9 +159,10 @@ impl Filler {
         let cost = PARTICLE_COST.times(count);
         let is_shared = cost.is_worth_sharing();
         cost.scope(|| {
-            let frame = Frame { plan, source, camera, is_shared, staged: &VertexBuffers::default() };
-            frame.share_out(staging, staged.make_room(*staged_slots, has_surfaces));
-            Frame { staged, ..frame }.share_out(tasks, room);
+            let frame = Frame { plan, source, camera, is_shared, staged: &VertexBuffers::default(), depths: &[] };
+            let depths = grown(staged_depths, *staged_slots);
+            frame.share_out(staging, Room { depths, ..staged.make_room(*staged_slots, has_surfaces) });
+            Frame { staged, depths: staged_depths, ..frame }.share_out(tasks, room);
         });
     }
 }
@@ -174,6 +179,7 @@ struct Frame<'a> {
     camera: &'a ViewConstants,
     is_shared: bool,
     staged: &'a VertexBuffers,
+    depths: &'a [f32],
 }
 
 impl Frame<'_> {
@@ -192,7 +198,7 @@ impl Frame<'_> {
         for index in 0..tasks.len() {
             // A small pool mostly waits for memory, so the next one loads meanwhile.
             if let Some(next) = tasks.get(index + 1).filter(|next| next.item != tasks[index].item) {
-                self.source.part(self.plan.items[next.item].id).pool().inspect(|next| next.prefetch(0));
+                self.source.part(self.plan.items[next.item].id).pool().inspect(|next| next.prefetch());
             }
             let Task { item, ref work, room: count, .. } = tasks[index];
             let own = room.take(count);
@@ -222,8 +228,9 @@ impl Frame<'_> {
             Part::OnGpu => return 0,
             Part::Object(vertex) => {
                 let is_drawn = material.is_opaque_at(vertex.opacity) == item.is_opaque;
-                room.vertices[0] = if is_drawn { vertex } else { Vertex { size: LEFT_OUT, ..vertex } };
-                return is_drawn.into();
+                room.vertices[0] = vertex;
+                room.depths[0] = if is_drawn { self.camera.view_z(vertex.position) } else { f32::NAN };
+                return BLOCK;
             }
         };
         let mut written = 0;
@@ -235,7 +242,9 @@ impl Frame<'_> {
                 lanes = if item.is_opaque { lanes.and(opaque) } else { lanes.without(opaque) };
             }
             if is_staged {
-                alive.without(lanes).for_each(|lane| evaluated.looks.size[lane] = LEFT_OUT);
+                let depths = &mut room.depths[written..written + BLOCK];
+                self.camera.view_zs(&evaluated.motions.position, depths);
+                alive.without(lanes).for_each(|lane| depths[lane] = f32::NAN);
                 lanes = Mask::first(alive.end());
             }
             evaluated.write::<9>(lanes, bytemuck::cast_slice_mut(&mut room.vertices[written..]));
@@ -253,9 +262,9 @@ impl Frame<'_> {
         let mut count = 0;
         for item in items {
             let mut note = |slot: usize| {
-                let Vertex { position, size, .. } = vertices[first_slot + slot];
-                room.keys[count] = SortKey::new(self.camera.view_z(position), first_slot + slot);
-                count += usize::from(size != LEFT_OUT);
+                let depth = self.depths[first_slot + slot];
+                room.keys[count] = SortKey::new(depth, first_slot + slot);
+                count += usize::from(!depth.is_nan());
             };
             match self.source.part(item.id).pool() {
                 Some(particles) => particles.pool.lists.walk().for_each(|slot| note(slot.index())),
@@ -274,7 +283,10 @@ impl Frame<'_> {
 
     fn pick<T: Copy + Send + Sync>(&self, keys: &[SortKey], from: &[T], to: &mut [T]) {
         let pick = |(keys, to): (&[SortKey], &mut [T])| {
-            to.iter_mut().zip(keys).for_each(|(to, key)| *to = from[key.index as usize]);
+            for (place, (to, key)) in to.iter_mut().zip(keys).enumerate() {
+                keys.get(place + LOOKAHEAD).inspect(|soon| prefetch(&from[soon.index as usize]));
+                *to = from[key.index as usize];
+            }
         };
         if self.is_shared && keys.len() > PARTICLES_IN_SHARE {
             keys.par_chunks(PARTICLES_IN_SHARE).zip(to.par_chunks_mut(PARTICLES_IN_SHARE)).for_each(pick);

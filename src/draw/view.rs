@@ -200,6 +200,19 @@ impl ViewConstants {
         self.view.m31 * x + self.view.m32 * y + self.view.m33 * z + self.view.m34
     }
 
+    /// The same for each lane of a block.
+    pub fn view_zs(&self, places: &Columns, out: &mut [f32]) {
+        let camera = self.clone();
+        simd::vectorised(
+            #[inline(always)]
+            || {
+                for (out, lane) in out.iter_mut().zip(0..simd::BLOCK) {
+                    *out = camera.view_z([places[0][lane], places[1][lane], places[2][lane]]);
+                }
+            },
+        );
+    }
+
     /// The streak that a particle at `place` draws, if it moves by `motion` with that as its middle.
     #[inline(always)]
     pub fn streak(&self, place: Vec3, half_width: f32, motion: Vec3) -> Streak {

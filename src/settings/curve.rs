@@ -94,6 +94,15 @@ impl<T> Curve<T> {
         self.keys.iter().enumerate().all(|(i, key)| key.at == even(i, self.keys.len()))
     }
 
+    /// Whether it is one straight line from birth to death.
+    #[inline(always)]
+    pub(crate) fn is_straight(&self) -> bool {
+        match &self.keys[..] {
+            [first, last] => first.ease == Ease::Linear && (first.at, last.at) == (0.0, 1.0),
+            keys => keys.len() == 1,
+        }
+    }
+
     /// Evaluates one `channel` of the curve at each of `shares` of the life. One pass per key, so that it vectorises.
     #[inline(always)]
     pub(crate) fn sample(&self, channel: impl Fn(&T) -> f32, shares: &[f32], out: &mut [f32]) {
@@ -113,7 +122,13 @@ impl<T> Curve<T> {
                 let before = if is_first { from } else { *out + 0.0 };
                 *out = if share >= start { between } else { before };
             };
-            if left.ease == Ease::Linear {
+            if is_first && from == to {
+                out.fill(from);
+            } else if self.is_straight() {
+                for (out, &share) in out.iter_mut().zip(shares) {
+                    *out = from + (to - from) * share.clamp(0.0, 1.0);
+                }
+            } else if left.ease == Ease::Linear {
                 for (out, &share) in out.iter_mut().zip(shares) {
                     write(out, share, from + slope * (share - start));
                 }

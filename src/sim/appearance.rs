@@ -102,7 +102,8 @@ impl<const N: usize> Appearances<N> {
         for lane in 0..count {
             share[lane] = smaller(age[lane] / larger(identity.life[lane], 1e-9), 1.0);
         }
-        if look.has_noise() || look.turns() || look.flipbook.is_some() {
+        let has_noise = look.has_noise();
+        if has_noise || look.turns() || look.flipbook.is_some() {
             (0..count).for_each(
                 #[inline(always)]
                 |lane| rng[lane] = state.salt.rng(identity.id[lane]),
@@ -130,6 +131,7 @@ impl<const N: usize> Appearances<N> {
             }
         }
 
+        let is_straight = look.color.is_straight();
         for (channel, values) in color.iter_mut().enumerate() {
             let pick = |color: &Color| <[f32; 4]>::from(*color)[channel];
             look.color.sample(pick, &share[..count], &mut values[..count]);
@@ -172,10 +174,13 @@ impl<const N: usize> Appearances<N> {
                     values[lane] *= 1.0 - look.flicker * flicker(rng[lane], age[lane] * look.flicker_rate);
                 }
             }
-            values[..count].iter_mut().for_each(
-                #[inline(always)]
-                |value| *value = value.clamp(0.0, 1.0),
-            );
+            // A straight line between two colours stays within 0..1.
+            if has_noise || look.fade > 0.0 || !is_straight {
+                values[..count].iter_mut().for_each(
+                    #[inline(always)]
+                    |value| *value = value.clamp(0.0, 1.0),
+                );
+            }
         }
 
         if look.turns() {

@@ -90,26 +90,26 @@ pub(crate) fn atan2(y: f32, x: f32) -> f32 {
 }
 
 /// Writes a row for each of the chosen `lanes` of `columns`, from the start of `out`. It may write over one row more.
+/// `WIDTH` is under 12.
 pub(crate) fn write_rows<const WIDTH: usize>(columns: [&Column; WIDTH], lanes: Mask, out: &mut [[f32; WIDTH]]) {
     dispatch!(simd_level(), simd => {
+        let fours = columns.map(|column| column.as_chunks::<4>().0.first_chunk::<{ BLOCK / 4 }>().expect("a whole block"));
         let mut written = 0;
-        for first in (0..lanes.end().min(BLOCK)).step_by(4) {
+        for four in 0..lanes.end().div_ceil(4).min(BLOCK / 4) {
+            // The next block's rows are asked for a few at a time, since a processor drops what it has no room for.
+            prefetch_at(out.as_ptr().wrapping_add(written + BLOCK).cast(), 4 * size_of::<[f32; WIDTH]>());
             // Four lanes of four columns are transposed at a time.
-            let mut rows = [[0.0; WIDTH]; 4];
-            for column in (0..WIDTH / 4 * 4).step_by(4) {
-                let load = |offset: usize| f32x4::from_slice(simd, &columns[column + offset][first..first + 4]);
-                let mut transposed = [[0.0; 4]; 4];
-                f32x4::store_four_interleaved([load(0), load(1), load(2), load(3)], transposed.as_flattened_mut());
-                (0..4).for_each(|lane| rows[lane][column..column + 4].copy_from_slice(&transposed[lane]));
-            }
-            for column in WIDTH / 4 * 4..WIDTH {
-                (0..4).for_each(|lane| rows[lane][column] = columns[column][first + lane]);
+            let mut transposed = [[[0.0; 4]; 4]; 2];
+            for (part, rows) in transposed.iter_mut().enumerate().take(WIDTH / 4) {
+                let load = |column: usize| f32x4::load_array_ref(simd, &fours[4 * part + column][four]);
+                f32x4::store_four_interleaved([load(0), load(1), load(2), load(3)], rows.as_flattened_mut());
             }
             // A lane that is not chosen is written too, and then written over. That is faster than a branch.
-            let bits = lanes.bits_from(first);
-            for (lane, row) in rows.iter().enumerate() {
-                if let Some(out) = out.get_mut(written) {
-                    *out = *row;
+            let bits = lanes.bits_from(4 * four);
+            for lane in 0..4 {
+                if let Some((parts, rest)) = out.get_mut(written).map(|row| row.as_chunks_mut::<4>()) {
+                    parts.iter_mut().zip(&transposed).for_each(|(part, rows)| *part = rows[lane]);
+                    rest.iter_mut().zip(&fours[WIDTH / 4 * 4..]).for_each(|(word, column)| *word = column[four][lane]);
                 }
                 written += (bits >> lane & 1) as usize;
             }
@@ -281,8 +281,13 @@ const LOCALITY: i32 = 0;
 /// Starts to load `value` into the cache, and does not wait for it. A step of a small system mostly waits for memory.
 #[inline(always)]
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
-    for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
+    prefetch_at(std::ptr::from_ref(value).cast(), size_of_val(value));
+}
+
+/// The same for so many `bytes`, which need not be there at all.
+#[inline(always)]
+fn prefetch_at(start: *const u8, bytes: usize) {
+    for offset in (0..bytes).step_by(CACHE_LINE) {
         branches::prefetch_read_data::<u8, LOCALITY>(start.wrapping_add(offset));
     }
 }

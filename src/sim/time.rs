@@ -13,6 +13,8 @@ pub(crate) const NEVER: Nanos = Nanos::MAX / 2;
 pub(crate) const LONGEST_REPLAY: Nanos = 600 * SECOND;
 /// Ticks a second, for forces with no closed form and for ramps.
 const TICKS: i128 = 60;
+/// From 2⁵² on, every f64 is whole. So adding this to a smaller number rounds it.
+const WHOLE: f64 = 4_503_599_627_370_496.0;
 
 pub(crate) fn nanos(seconds: f64) -> Nanos {
     ((seconds * 1e9).round() as Nanos).min(NEVER)
@@ -30,22 +32,19 @@ pub(crate) fn seconds_f32(nanos: Nanos) -> f32 {
 /// A life in nanoseconds. It is rounded to microseconds, so that 0.1 as an `f32` ends where 0.1 does.
 #[inline(always)]
 pub(crate) fn life_span(life: f32) -> f64 {
-    round_ties_even(f64::from(life) * 1e6) * 1e3
+    (f64::from(life) * 1e6 + WHOLE - WHOLE) * 1e3
 }
 
 /// A length of time within 2⁵¹ nanoseconds of 0, as any life is. Few processors have a vector instruction for the cast.
 #[inline(always)]
 pub(crate) fn short_span(nanos: Nanos) -> f64 {
-    // About 1.5·2⁵², the lowest bits of an f64 count whole numbers.
-    const BIAS: f64 = 6_755_399_441_055_744.0;
+    const BIAS: f64 = 1.5 * WHOLE;
     f64::from_bits(BIAS.to_bits().wrapping_add_signed(nanos)) - BIAS
 }
 
 /// For a number that is not negative. The standard one is a call to the maths library on plain x86-64.
 #[inline(always)]
 pub(crate) fn round_ties_even(number: f64) -> f64 {
-    // From 2⁵² on, every f64 is whole.
-    const WHOLE: f64 = 4_503_599_627_370_496.0;
     if number < WHOLE { number + WHOLE - WHOLE } else { number }
 }
 

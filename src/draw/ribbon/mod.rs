@@ -108,7 +108,7 @@ impl Worker {
         let mut pools = pools.peekable();
         while let Some(pool) = pools.next() {
             if let Some(next) = pools.peek() {
-                next.prefetch(0);
+                next.prefetch();
                 next.pool.lists.prefetch_first_block();
             }
             if let Some(spines) = self.particles.spines(pool, camera, &mut evaluated) {
