@@ -235,6 +235,9 @@ impl Instance {
 
 /// A generation at a time, with its systems shared out among the threads.
 fn update_side_by_side(systems: &mut [ParticleSystem], graph: &SubEmitterGraph, until: Nanos) {
+    if !graph.has_children {
+        return systems.par_iter_mut().for_each(|system| system.update_to(until, Parents::NONE));
+    }
     let mut waiting: Vec<(usize, &mut ParticleSystem)> = systems.iter_mut().enumerate().collect();
     let mut done: Vec<Option<&ParticleSystem>> = vec![None; waiting.len()];
     while !waiting.is_empty() {

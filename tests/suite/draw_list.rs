@@ -62,6 +62,23 @@ fn a_list_has_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
+fn threads_allocate_only_their_own_room_to_work_in() {
+    let large = effect("emitter = { rate = 400_000, life = 0.1 }\nlook = { blend = 'alpha', order = 'depth' }");
+    on_threads(2, || {
+        let mut world = world_of(&[large], 0.2);
+        let mut list = filled(&world);
+        let allocations = || rayon::broadcast(|_| heap::allocations()).into_iter().sum::<usize>();
+        let before = allocations();
+        for _ in 0..40 {
+            world.update(1.0 / 60.0).unwrap();
+            world.fill(&mut list, &view()).unwrap();
+        }
+        // Either thread may yet have to make that, and asking them allocates too. Once in each frame would be 40.
+        assert!(allocations() - before < 30, "{}", allocations() - before);
+    });
+}
+
+#[test]
 fn of_two_instances_at_one_depth_the_later_is_always_on_top() {
     let mut camera = Camera::default();
     camera.projection = Projection::Orthographic;

@@ -24,6 +24,7 @@ use crate::settings::Color;
 use bytemuck::Zeroable;
 use clock::SpawnBatches;
 use rayon::prelude::*;
+use std::cell::Cell;
 use std::ops::Range;
 use std::slice;
 
@@ -106,21 +107,24 @@ fn spawn_on_all_threads(
     substep: &Substep<'_>,
     log: &mut EventLog,
 ) {
-    #[derive(Clone)]
     struct LaunchedBlock {
         newborns: Newborns,
         log: EventLog,
     }
+    thread_local! {
+        /// It is taken out while in use, since this thread may be given another system meanwhile.
+        static WAVES: Cell<[Vec<LaunchedBlock>; 2]> = Cell::default();
+    }
     let capacity = substep.state.capacity();
-    let mut ready: Vec<LaunchedBlock> = Vec::new();
-    let mut next: Vec<LaunchedBlock> = Vec::new();
+    let [mut ready, mut next] = WAVES.take();
+    let mut launched = 0;
     loop {
-        let waiting: usize = ready.iter().map(|block| block.newborns.survivors.count()).sum();
+        let waiting: usize = ready[..launched].iter().map(|block| block.newborns.survivors.count()).sum();
         let blocks = (fitting(births, pool.room(capacity) - waiting) / BLOCK).min(WAVE);
-        if blocks == 0 && ready.is_empty() {
-            return;
+        if blocks == 0 && launched == 0 {
+            return WAVES.set([ready, next]);
         }
-        next.resize_with(blocks, || LaunchedBlock { newborns: Newborns::zeroed(), log: EventLog::default() });
+        next.resize_with(WAVE, || LaunchedBlock { newborns: Newborns::zeroed(), log: EventLog::default() });
         let launch = |(index, LaunchedBlock { newborns, log }): (usize, &mut LaunchedBlock)| {
             with_scratch(|Scratch { block, parents, integrator, .. }| {
                 let mut spawner = Spawner { batches, substep, block, parents, integrator };
@@ -132,10 +136,11 @@ fn spawn_on_all_threads(
             log.append(&mut block.log);
         };
         rayon::join(
-            || ready.iter_mut().for_each(admit),
-            || next.par_iter_mut().enumerate().with_max_len(2).for_each(launch),
+            || ready[..launched].iter_mut().for_each(admit),
+            || next[..blocks].par_iter_mut().enumerate().with_max_len(2).for_each(launch),
         );
         births.start += (blocks * BLOCK) as u64;
+        launched = blocks;
         std::mem::swap(&mut ready, &mut next);
     }
 }
