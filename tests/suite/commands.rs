@@ -159,6 +159,13 @@ fn bench_counts_the_particles_of_all_instances() {
 }
 
 #[test]
+fn bench_times_the_filling_of_a_list_without_opengl() {
+    let report = Folder::new().json("bench smoke --fill --time 4.005 --frames 3 --fps 100");
+    assert!(report["alive"] == 1250 && report["fill_ms"].as_f64() > Some(0.0), "{report}");
+    assert!(report["renderer"].is_null() && report["draw_ms"].is_null(), "{report}");
+}
+
+#[test]
 fn bench_names_what_added_up_the_splats() {
     let splatter = |mode: &str| {
         Folder::new().json(&format!("bench rose --frames 1 --size 64x64 --mode {mode}"))["splatter"].clone()

@@ -3,10 +3,10 @@
 use super::BenchArgs;
 use crate::app::export::OffscreenTarget;
 use crate::app::export::progress::Progress;
-use crate::app::setup::{Flags, HeadlessPlayer, Simulation};
+use crate::app::setup::{DEFAULT_SIZE, Flags, HeadlessPlayer, Simulation};
 use crate::gl::GpuTimer;
 use crate::render::Splatter;
-use crate::{Player, Pose, Spawn, World, limits};
+use crate::{DrawList, Player, Pose, Spawn, View, World, limits};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 struct Benchmark {
     world: Option<World>,
     headless: HeadlessPlayer,
+    /// What is filled in place of drawing, with the picture's width over its height.
+    list: Option<(DrawList, f32)>,
 }
 
 /// One frame, with its times in seconds.
@@ -28,12 +30,16 @@ struct FrameTimes {
 }
 
 pub fn run(arguments: &BenchArgs, flags: &Flags, out: &mut impl Write) -> Result<()> {
-    let mut headless = HeadlessPlayer::new(&arguments.scene, flags, !arguments.no_draw)?;
+    let mut headless = HeadlessPlayer::new(&arguments.scene, flags, !arguments.no_draw && !arguments.fill)?;
     let world = arguments.instances.map(|count| play_instances(&headless.player, count, flags)).transpose()?;
     if world.is_none() {
         flags.play_to_moment(&mut headless.player)?;
     }
-    let mut benchmark = Benchmark { world, headless };
+    let mut benchmark = Benchmark {
+        world,
+        headless,
+        list: arguments.fill.then(|| (DrawList::new(), flags.size.unwrap_or(DEFAULT_SIZE).aspect())),
+    };
     // The first frame compiles shaders and makes buffers.
     benchmark.draw()?;
     benchmark.finish();
@@ -95,6 +101,13 @@ impl Benchmark {
     }
 
     fn draw(&mut self) -> Result<()> {
+        if let Some((list, aspect)) = &mut self.list {
+            let view = View::from_camera(&self.headless.player.camera(), *aspect);
+            return Ok(match &self.world {
+                Some(world) => world.fill(list, &view),
+                None => self.headless.player.fill(list, &view),
+            }?);
+        }
         let HeadlessPlayer { player, offscreen: Some(offscreen), .. } = &mut self.headless else { return Ok(()) };
         match &self.world {
             Some(world) => offscreen.draw_world(world, player)?,
@@ -145,10 +158,12 @@ fn report(arguments: &BenchArgs, flags: &Flags, benchmark: &Benchmark, samples: 
         "frames": samples.len(),
         "alive": alive as u64,
         "step_ms": step * 1e3,
+        "fill_ms": arguments.fill.then_some(draw * 1e3),
         "draw_ms": offscreen.map(|_| draw * 1e3),
         "frame_ms": frame * 1e3,
         "gpu_ms": offscreen.map(|_| median(|sample| sample.gpu) * 1e3),
         "step_ns_per_particle": step * 1e9 / alive,
+        "fill_ns_per_particle": arguments.fill.then_some(draw * 1e9 / alive),
         "draw_ns_per_particle": offscreen.map(|_| draw * 1e9 / alive),
         "frame_ns_per_particle": frame * 1e9 / alive,
         "pool_bytes": memory.iter().map(|memory| memory.bytes).sum::<usize>(),

@@ -255,6 +255,9 @@ pub struct BenchArgs {
     /// Time the step alone
     #[arg(long)]
     pub no_draw: bool,
+    /// Fill a draw list in place of drawing. With the step, that is what a frame costs a game's CPU
+    #[arg(long, conflicts_with = "no_draw")]
+    pub fill: bool,
     /// Print the measurements as JSON
     #[arg(long)]
     pub json: bool,
