@@ -1,4 +1,4 @@
-//! What a step costs with no particle system at all, on one thread, in nanoseconds for each particle.
+//! What a frame costs with no particle system at all, on one thread, in nanoseconds for each particle.
 
 use fearless_simd::{Level, dispatch};
 use std::hint::black_box;
@@ -15,12 +15,29 @@ fn median_cost(count: usize, mut step: impl FnMut()) -> f64 {
     crate::measure::median((0..61).map(time))
 }
 
-/// The floor: reads and writes 32 bytes for each particle, with the widest vector instructions that there are.
+/// The floor of a step: reads and writes 32 bytes for each particle, with the widest vector instructions that there are.
 pub fn rewrite(count: usize) -> f64 {
     let mut numbers = vec![1.0_f32; 8 * count];
     median_cost(count, || {
         let numbers = black_box(&mut numbers[..]);
         dispatch!(Level::new(), _simd => numbers.iter_mut().for_each(|number| *number += DT));
+    })
+}
+
+/// The floor of a step and a fill: rewrites a place and a velocity, reads 12 bytes for the age, and writes a vertex's 36.
+pub fn read_and_write(count: usize) -> f64 {
+    let [mut motions, ages, mut vertices] = [6, 3, 9].map(|words| vec![1.0_f32; words * count]);
+    median_cost(count, || {
+        let (motions, ages, vertices) = black_box((&mut motions[..], &ages[..], &mut vertices[..]));
+        dispatch!(Level::new(), _simd => {
+            motions.iter_mut().for_each(|number| *number += DT);
+            let inputs = motions.as_chunks::<48>().0.iter().zip(ages.as_chunks::<24>().0);
+            for ((motions, ages), out) in inputs.zip(vertices.as_chunks_mut::<72>().0) {
+                out[..24].copy_from_slice(&motions[..24]);
+                out[24..48].copy_from_slice(ages);
+                out[48..].fill(DT);
+            }
+        });
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::Effort;
 use crate::measure::{in_turn, measure, print_heading, print_row};
 use crate::peers::love;
-use crate::workloads::{MILLION, SMOKE, TORCH, fountain};
+use crate::workloads::{MILLION, SMOKE, TORCH, fountain, torch};
 
 /// So many of the slowest scenes are timed again, with care.
 const SLOWEST: usize = 5;
@@ -37,7 +37,7 @@ pub fn print(effort: Effort) {
     row("`galaxy` with sprites, against splats", &|| frame("galaxy", "--frames 3"), &|| {
         frame("galaxy", "--frames 9 --mode splat")
     });
-    let one_system = TORCH.replace("120", "120_000").replace("rate = 40", "rate = 40_000");
+    let one_system = torch(100_000, "");
     row(
         "1000 torches, against one system with as many particles",
         &|| frame(TORCH, "--time 4 --frames 9 --instances 1000"),

@@ -1,6 +1,7 @@
 //! Times gnist beside its peers and baselines, and prints Markdown: `./run benchmark [quick | COUNT…]`.
 
 mod baselines;
+mod fills;
 mod frames;
 mod measure;
 mod peers;
@@ -38,6 +39,7 @@ fn main() -> Result<()> {
         scaling::print(&counts);
         return Ok(());
     }
+    fills::print(effort);
     frames::print(effort);
     steps::print(effort);
     if effort == Effort::Full {
