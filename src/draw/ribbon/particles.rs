@@ -78,19 +78,17 @@ impl StripParticles {
 
         let PoolView { state, pool } = pool;
         let drawn = pool.lists.walk().filter(|slot| blocks[slot.block()].drawn.contains(slot.lane()));
+        let strip = |slot: Slot| pool.optional_attributes(slot.block())[slot.lane()].strip;
+        let oldest = pool.lists.walk().next().map_or(0, strip);
         self.members.clear();
-        drawn.for_each(|slot| self.members.push(Member { strip: 0, slot, number: 0 }));
-        let strip = |member: &Member| pool.optional_attributes(member.slot.block())[member.slot.lane()].strip;
+        drawn.for_each(|slot| self.members.push(Member { strip: oldest, slot, number: 0 }));
         // An emitter's own strips follow each other. Mostly there is one, and then two keys are enough to read.
-        match [self.members.first(), self.members.last()].map(|end| end.map(strip)) {
-            [Some(first), Some(last)] if first == last && !state.emitter().has_parents() => {
-                self.members.iter_mut().for_each(|member| member.strip = first);
-            }
-            _ => {
-                self.members.iter_mut().for_each(|member| member.strip = strip(member));
-                if !self.members.is_sorted_by_key(|member| member.strip) {
-                    self.sort();
-                }
+        let has_one_key =
+            !state.emitter().has_parents() && self.members.last().is_none_or(|it| strip(it.slot) == oldest);
+        if !has_one_key {
+            self.members.iter_mut().for_each(|member| member.strip = strip(member.slot));
+            if !self.members.is_sorted_by_key(|member| member.strip) {
+                self.sort();
             }
         }
 
@@ -101,9 +99,11 @@ impl StripParticles {
         };
         self.starts.clear();
         self.starts.push(0);
-        for (index, [older, newer]) in self.members.array_windows().enumerate() {
-            if older.strip != newer.strip || (may_break && is_broken(older.slot, newer.slot)) {
-                self.starts.push(index + 1);
+        if may_break || !has_one_key {
+            for (index, [older, newer]) in self.members.array_windows().enumerate() {
+                if older.strip != newer.strip || (may_break && is_broken(older.slot, newer.slot)) {
+                    self.starts.push(index + 1);
+                }
             }
         }
         self.starts.extend((!self.members.is_empty()).then_some(self.members.len()));

@@ -67,7 +67,7 @@ impl<'a> Parents<'a> {
         self.get(0).is_none()
     }
 
-    pub fn iter(self) -> impl Iterator<Item = &'a ParticleSystem> {
+    pub fn iter(self) -> impl Iterator<Item = &'a ParticleSystem> + Clone {
         (0..).map_while(move |number| self.get(number))
     }
 
@@ -161,18 +161,17 @@ impl<'a> ChildQueue<'a> {
 
         let spread = time.start.max(self.substep.from)..time.end;
         let sources = self.sources(time);
-        if !SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing() {
-            return self.order.sort(spread, |list| sources.for_each(|source| source.gather(0..source.reports(), list)));
+        let gather = |share: usize, shares: usize, list: &mut Vec<ChildSpawn>| {
+            for source in sources.clone() {
+                source.gather(source.reports() * share / shares..source.reports() * (share + 1) / shares, list);
+            }
+        };
+        if SPAWN_COST.times(expected.min(wanted) as usize).is_worth_sharing() {
+            let shares = 4 * rayon::current_num_threads();
+            self.order.sort_on_all_threads(spread, shares, |share, list| gather(share, shares, list));
+        } else {
+            self.order.sort(spread, |list| gather(0, 1, list));
         }
-        let sources: Vec<ParentEvents<'_>> = sources.collect();
-        let size = self.reports().div_ceil(4 * rayon::current_num_threads()).max(1);
-        let shares: Vec<_> = sources
-            .iter()
-            .flat_map(|source| (0..source.reports()).step_by(size).map(move |first| (source, first)))
-            .collect();
-        self.order.sort_on_all_threads(spread, &shares, |&(source, first), list| {
-            source.gather(first..source.reports().min(first + size), list)
-        });
     }
 
     /// Releases them in order until the pool is full, and returns how many birth numbers all of them use up.
@@ -205,7 +204,7 @@ impl<'a> ChildQueue<'a> {
         if self.time.is_empty() { 0 } else { self.sources(self.time.clone()).map(|source| source.count()).sum() }
     }
 
-    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = ParentEvents<'a>> + use<'a> {
+    fn sources(&self, time: Range<Nanos>) -> impl Iterator<Item = ParentEvents<'a>> + Clone + use<'a> {
         let state = self.substep.state;
         let spawn_times = &self.distances.spawn_times;
         (0..).zip(self.parents.iter()).map(move |(source, parent)| ParentEvents {

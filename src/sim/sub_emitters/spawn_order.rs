@@ -34,7 +34,16 @@ pub(crate) struct SpawnOrder {
     /// By time, and then by parent.
     pub sorted: Vec<ChildSpawn>,
     unsorted: Vec<ChildSpawn>,
-    ends: Vec<u32>,
+    /// For each band. One thread needs only one.
+    ends: Vec<Vec<u32>>,
+    shares: Vec<Gathered>,
+}
+
+/// What one thread has gathered at a time.
+#[derive(Clone, Default)]
+struct Gathered {
+    all: Vec<ChildSpawn>,
+    by_band: [Vec<ChildSpawn>; BANDS],
 }
 
 impl SpawnOrder {
@@ -43,35 +52,37 @@ impl SpawnOrder {
         self.unsorted.clear();
         gather(&mut self.unsorted);
         self.sorted.resize(self.unsorted.len(), ChildSpawn::default());
-        counting_sort(self.unsorted.iter(), &time, &mut self.ends, &mut self.sorted);
+        self.ends.resize_with(self.ends.len().max(1), Vec::new);
+        counting_sort(self.unsorted.iter(), &time, &mut self.ends[0], &mut self.sorted);
     }
 
-    /// The same on all threads, for what `gather` adds for each of `shares`.
-    pub fn sort_on_all_threads<S: Sync>(
+    /// The same on all threads, for what `gather` adds for each of so many `shares`.
+    pub fn sort_on_all_threads(
         &mut self,
         time: Range<Nanos>,
-        shares: &[S],
-        gather: impl Fn(&S, &mut Vec<ChildSpawn>) + Sync,
+        shares: usize,
+        gather: impl Fn(usize, &mut Vec<ChildSpawn>) + Sync,
     ) {
         let bands = Buckets::new(&time, BANDS);
-        let gather_by_band = |gathered: &mut Vec<ChildSpawn>, share: &S| {
-            gathered.clear();
-            gather(share, gathered);
-            let mut by_band: [Vec<ChildSpawn>; BANDS] =
-                std::array::from_fn(|_| Vec::with_capacity(gathered.len() / (BANDS - 1)));
-            gathered.iter().for_each(|spawn| by_band[bands.of(spawn)].push(*spawn));
-            by_band
-        };
-        let gathered: Vec<_> = shares.par_iter().with_max_len(1).map_init(Vec::new, gather_by_band).collect();
+        self.shares.resize_with(shares, Gathered::default);
+        self.shares.par_iter_mut().enumerate().with_max_len(1).for_each(|(share, Gathered { all, by_band })| {
+            all.clear();
+            by_band.iter_mut().for_each(Vec::clear);
+            gather(share, all);
+            all.iter().for_each(|spawn| by_band[bands.of(spawn)].push(*spawn));
+        });
 
-        let sizes: [usize; BANDS] = std::array::from_fn(|band| gathered.iter().map(|share| share[band].len()).sum());
+        let gathered = &self.shares;
+        let sizes: [usize; BANDS] =
+            std::array::from_fn(|band| gathered.iter().map(|share| share.by_band[band].len()).sum());
         self.sorted.resize(sizes.iter().sum(), ChildSpawn::default());
         let mut rest = &mut self.sorted[..];
         let parts = sizes.map(|size| rest.split_off_mut(..size).expect("the sizes add up to the whole"));
-        parts.into_par_iter().enumerate().with_max_len(1).for_each(|(band, sorted)| {
+        self.ends.resize_with(BANDS, Vec::new);
+        parts.into_par_iter().zip(&mut self.ends).enumerate().with_max_len(1).for_each(|(band, (sorted, ends))| {
             let edge = |band: usize| time.start + (time.end - time.start) / BANDS as Nanos * band as Nanos;
-            let spawns = gathered.iter().flat_map(|share| &share[band]);
-            counting_sort(spawns, &(edge(band)..edge(band + 1)), &mut Vec::new(), sorted);
+            let spawns = gathered.iter().flat_map(|share| &share.by_band[band]);
+            counting_sort(spawns, &(edge(band)..edge(band + 1)), ends, sorted);
         });
     }
 }
@@ -122,8 +133,8 @@ mod tests {
         order.sort(0..1000, |list| list.extend(ids.iter().copied().map(spawn)));
         assert!(order.sorted.iter().map(ChildSpawn::order).eq(expected.clone()));
         order.sorted.reverse();
-        order.sort_on_all_threads(0..1000, &ids.chunks(300).collect::<Vec<_>>(), |ids, list| {
-            list.extend(ids.iter().copied().map(spawn))
+        order.sort_on_all_threads(0..1000, 20, |share, list| {
+            list.extend(ids[250 * share..][..250].iter().copied().map(spawn))
         });
         assert!(order.sorted.iter().map(ChildSpawn::order).eq(expected));
     }
