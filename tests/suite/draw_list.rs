@@ -62,6 +62,25 @@ fn a_list_has_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_steady_frame_allocates_nothing() {
+    // With no noise in the life, the count is steady too.
+    let steady =
+        |look: &str| effect(&format!("emitter = {{ rate = 6000, speed = 2, spread = 180 }}\nlook = {{ {look} }}"));
+    on_threads(1, || {
+        let mut world = world_of(&LOOKS.map(steady), 1.2);
+        let mut list = DrawList::new();
+        let mut play = || {
+            for _ in 0..30 {
+                world.update(1.0 / 60.0).unwrap();
+                world.fill(&mut list, &view()).unwrap();
+            }
+            heap::allocations()
+        };
+        assert_eq!(play(), play());
+    });
+}
+
+#[test]
 fn threads_allocate_only_their_own_room_to_work_in() {
     let large = effect("emitter = { rate = 400_000, life = 0.1 }\nlook = { blend = 'alpha', order = 'depth' }");
     on_threads(2, || {
