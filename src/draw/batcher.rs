@@ -141,10 +141,13 @@ impl FramePlan {
         self.culled = 0;
         add(&mut Batcher { camera, plan: self });
 
-        self.items.sort_unstable_by(|a, b| {
-            let by_depth = b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z));
-            by_depth.then((a.serial, a.id.index).cmp(&(b.serial, b.id.index)))
-        });
+        // Light adds up the same in any order, and that of the world is the one in which memory is read fastest.
+        if self.needs.len() > 1 || self.materials.iter().any(Material::covers) {
+            self.items.sort_unstable_by(|a, b| {
+                let by_depth = b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z));
+                by_depth.then((a.serial, a.id.index).cmp(&(b.serial, b.id.index)))
+            });
+        }
         self.items.iter_mut().enumerate().for_each(|(rank, item)| item.rank = rank);
         if self.needs.len() > 1 {
             self.assign_layers(camera);

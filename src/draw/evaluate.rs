@@ -193,6 +193,7 @@ impl PoolView<'_> {
         motions.position = pool.motions[block].position;
         if look.stretch > 0.0 || look.keeps_heading() || state.is_local() {
             motions.velocity = pool.motions[block].velocity;
+            pool.motions.get(block + 1).inspect(|next| prefetch(&next.velocity));
         }
         if look.keeps_heading() {
             self.restore_headings(block, &mut motions.velocity);

@@ -29,10 +29,9 @@ impl Plane {
         Self { right, up: normal.cross(&right) }
     }
 
-    /// It faces the eye as nearly as it can.
+    /// It stands along the unit vector `up`, and faces the eye as nearly as it can.
     #[inline(always)]
     fn along(up: Vec3, to_eye: Vec3) -> Self {
-        let up = unit(either(dot(up, up) > 1e-30, up, Vec3::new(0.0, 1.0, 0.0)));
         let right = cross(up, to_eye);
         Self { right: unit(either(dot(right, right) > 1e-24, right, level_with(up))), up }
     }
@@ -111,14 +110,20 @@ impl SurfaceBlock {
                 }
             }
             Facing::Axis => {
-                let axis = state.attitude() * Vec3::from(look.axis);
+                let axis = unit(state.attitude() * Vec3::from(look.axis));
                 for lane in 0..count {
                     self.set(lane, Plane::along(axis, to_eye(lane)));
                 }
             }
             Facing::Velocity => {
+                // In two loops, the processor overlaps more of their roots and divisions.
                 for lane in 0..count {
-                    self.set(lane, Plane::along(simd::get(&motions.velocity, lane), to_eye(lane)));
+                    let way = simd::get(&motions.velocity, lane);
+                    simd::set(&mut self.up, lane, unit(either(dot(way, way) > 1e-30, way, Vec3::new(0.0, 1.0, 0.0))));
+                }
+                for lane in 0..count {
+                    let Plane { right, .. } = Plane::along(simd::get(&self.up, lane), to_eye(lane));
+                    simd::set(&mut self.right, lane, right);
                 }
             }
         }

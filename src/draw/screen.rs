@@ -2,9 +2,9 @@
 
 use super::material::PointSize;
 use super::view::ViewConstants;
-use crate::sim::Vec3;
 use crate::sim::pool::bounds::Bounds;
-use crate::sim::simd::larger;
+use crate::sim::simd::simd_level;
+use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*};
 use std::ops::Range;
 
 /// The screen is cut into so many tiles each way.
@@ -29,25 +29,30 @@ impl TileRect {
             point_size.attenuate(largest, (nearest - camera.eye).norm_squared())
         });
         let margins = margins(LEAST_MARGIN + std::f32::consts::SQRT_2 * pixels / PointSize::PICTURE_HEIGHT, camera);
-        let corners = bounds.corners().map(Vec3::from);
-        let clip = |row: usize| corners.map(|corner| camera.clip(row, corner));
-        let depths = clip(3);
-        let most = |values: [f32; 8]| values.into_iter().fold(f32::NEG_INFINITY, larger);
-        let is_in_front = most(depths.map(|w| -w)) < 0.0;
-        let mut tiles = Self::WHOLE;
-        for (axis, margin) in margins.into_iter().enumerate() {
-            let places = clip(axis);
-            let is_beyond =
-                |side: f32| most(std::array::from_fn(|at| depths[at] * (1.0 + margin) - side * places[at])) < 0.0;
-            if is_beyond(-1.0) || is_beyond(1.0) {
-                return None;
-            } else if is_in_front {
-                let on_screen: [f32; 8] = std::array::from_fn(|at| places[at] / depths[at]);
-                tiles.first[axis] = tile(-most(on_screen.map(|place| -place)) - margin);
-                tiles.last[axis] = tile(most(on_screen) + margin).max(tiles.first[axis]);
+        dispatch!(simd_level(), simd => {
+            // A lane for each corner.
+            let corners = |axis: usize| {
+                let is_far = mask32x8::from_bitmask(simd, [0b1010_1010, 0b1100_1100, 0b1111_0000][axis]);
+                is_far.select(f32x8::splat(simd, bounds.max[axis]), f32x8::splat(simd, bounds.min[axis]))
+            };
+            let [x, y, z] = [corners(0), corners(1), corners(2)];
+            let matrix = &camera.view_projection;
+            let clip = |row: usize| x * matrix[(row, 0)] + y * matrix[(row, 1)] + z * matrix[(row, 2)] + matrix[(row, 3)];
+            let depths = clip(3);
+            let mut tiles = Self::WHOLE;
+            for (axis, margin) in margins.into_iter().enumerate() {
+                let places = clip(axis);
+                let edges = depths * (1.0 + margin);
+                if (edges + places).reduce_max() < 0.0 || (edges - places).reduce_max() < 0.0 {
+                    return None;
+                } else if depths.reduce_min() > 0.0 {
+                    let on_screen = places / depths;
+                    tiles.first[axis] = tile(on_screen.reduce_min() - margin);
+                    tiles.last[axis] = tile(on_screen.reduce_max() + margin).max(tiles.first[axis]);
+                }
             }
-        }
-        (most(depths) > 0.0).then_some(tiles)
+            (depths.reduce_max() > 0.0).then_some(tiles)
+        })
     }
 
     /// The least that holds all of `parts`, which must be some.

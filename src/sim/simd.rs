@@ -3,7 +3,7 @@
 //! Nothing here uses fused multiply-add or the system's maths library, so every instruction set gives the same bits.
 
 use super::Vec3;
-use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -90,26 +90,32 @@ pub(crate) fn atan2(y: f32, x: f32) -> f32 {
 }
 
 /// Writes a row for each of the chosen `lanes` of `columns`, from the start of `out`. It may write over one row more.
-/// `WIDTH` is under 12.
 pub(crate) fn write_rows<const WIDTH: usize>(columns: [&Column; WIDTH], lanes: Mask, out: &mut [[f32; WIDTH]]) {
     dispatch!(simd_level(), simd => {
-        let fours = columns.map(|column| column.as_chunks::<4>().0.first_chunk::<{ BLOCK / 4 }>().expect("a whole block"));
+        let transposed = WIDTH.min(8);
         let mut written = 0;
-        for four in 0..lanes.end().div_ceil(4).min(BLOCK / 4) {
+        for eight in 0..lanes.end().div_ceil(8).min(BLOCK / 8) {
             // The next block's rows are asked for a few at a time, since a processor drops what it has no room for.
-            prefetch_at(out.as_ptr().wrapping_add(written + BLOCK).cast(), 4 * size_of::<[f32; WIDTH]>());
-            // Four lanes of four columns are transposed at a time.
-            let mut transposed = [[[0.0; 4]; 4]; 2];
-            for (part, rows) in transposed.iter_mut().enumerate().take(WIDTH / 4) {
-                let load = |column: usize| f32x4::load_array_ref(simd, &fours[4 * part + column][four]);
-                f32x4::store_four_interleaved([load(0), load(1), load(2), load(3)], rows.as_flattened_mut());
+            prefetch_at(out.as_ptr().wrapping_add(written + BLOCK).cast(), 8 * size_of::<[f32; WIDTH]>());
+            let mut square = [f32x8::splat(simd, 0.0); 8];
+            for column in 0..transposed {
+                square[column] = f32x8::load_array_ref(simd, &columns[column].as_chunks().0[eight]);
+            }
+            // Three perfect shuffles turn eight columns into eight rows.
+            for _ in 0..3 {
+                let before = square;
+                for pair in 0..4 {
+                    (square[2 * pair], square[2 * pair + 1]) = before[pair].interleave(before[pair + 4]);
+                }
             }
             // A lane that is not chosen is written too, and then written over. That is faster than a branch.
-            let bits = lanes.bits_from(4 * four);
-            for lane in 0..4 {
-                if let Some((parts, rest)) = out.get_mut(written).map(|row| row.as_chunks_mut::<4>()) {
-                    parts.iter_mut().zip(&transposed).for_each(|(part, rows)| *part = rows[lane]);
-                    rest.iter_mut().zip(&fours[WIDTH / 4 * 4..]).for_each(|(word, column)| *word = column[four][lane]);
+            let bits = lanes.bits_from(8 * eight);
+            for (lane, words) in square.into_iter().enumerate() {
+                if let Some(row) = out.get_mut(written) {
+                    row[..transposed].copy_from_slice(&<[f32; 8]>::from(words)[..transposed]);
+                    for word in transposed..WIDTH {
+                        row[word] = columns[word][8 * eight + lane];
+                    }
                 }
                 written += (bits >> lane & 1) as usize;
             }
@@ -275,8 +281,8 @@ pub(crate) fn either(is_first: bool, first: Vec3, second: Vec3) -> Vec3 {
 }
 
 const CACHE_LINE: usize = 64;
-/// The nearest cache.
-const LOCALITY: i32 = 0;
+/// The second cache. It can wait for several times as many lines at once as the nearest.
+const LOCALITY: i32 = 1;
 
 /// Starts to load `value` into the cache, and does not wait for it. A step of a small system mostly waits for memory.
 #[inline(always)]

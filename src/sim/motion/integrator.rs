@@ -52,9 +52,9 @@ impl Integrator {
     fn move_block(&mut self, blocks: &mut Blocks<'_>, block: usize, substep: &Substep<'_>, log: &mut EventLog) {
         let present = blocks.headers[block].alive;
         let count = padded(present.end());
-        // The next block is asked for in parts, since a processor drops the requests that it has no room for.
+        // The block after the next is asked for in parts, since a processor drops the requests that it has no room for.
         let load_next = |blocks: &Blocks<'_>, axis: usize| {
-            blocks.motions.get(block + 1).into_iter().for_each(|next| {
+            blocks.motions.get(block + 2).into_iter().for_each(|next| {
                 prefetch(&next.position[axis]);
                 prefetch(&next.velocity[axis]);
             });

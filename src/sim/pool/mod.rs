@@ -105,9 +105,9 @@ impl Pool {
     #[inline(always)]
     pub fn prefetch_first_block(&self) {
         self.headers.first().into_iter().for_each(prefetch);
-        self.lists.prefetch_first_block();
-        self.lives.first().into_iter().for_each(prefetch);
         self.motions.first().into_iter().for_each(prefetch);
+        self.lists.prefetch_first_block();
+        self.lives.first().into_iter().for_each(|lives| prefetch(&lives.death));
     }
 
     /// How many more can be born.
