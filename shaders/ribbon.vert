@@ -15,6 +15,7 @@ layout(location = 7) in vec4 a_next_shares;
 layout(location = 8) in float a_frame;
 
 uniform vec2 u_forward;     // the direction in the texture that runs from old to new
+uniform bool u_is_even;     // or else each triangle is interpolated by itself, as in the fixed pipeline
 
 const float WHOLE = 65534.0;
 const int IN_FAN = 1, ENDS_STRIP = 2;
@@ -40,8 +41,8 @@ void main() {
     vec4 clip = u_view_projection * vec4(place.xyz + reach * side, 1.0);
 
     // Weighted by the width, the two triangles of a tapering piece agree on where the middle is.
-    float weight = size;
-    if ((flags.x & flags.y & IN_FAN) != 0) {
+    float weight = u_is_even ? size : 1.0;
+    if (u_is_even && (flags.x & flags.y & IN_FAN) != 0) {
         // The pieces inside a bend meet in a point, to which each brings its own colour and coordinate. With the point
         // as if far away, those are constant along each line from it, and so leave no seams. The weight undoes that for
         // the coordinate across.

@@ -24,7 +24,7 @@ impl Submitter<'_, '_> {
         let bound = self.bound(material)?;
         let canvas = &mut *self.canvas;
         let [x, y, _] = material.forward.vector();
-        canvas.activate(PROGRAM, &bound)?.set("u_forward", [x, y]);
+        canvas.activate(PROGRAM, &bound)?.set("u_is_even", material.ribbon_across.is_some()).set("u_forward", [x, y]);
 
         canvas.apply(material.blend);
         for first in (0..joints.len().saturating_sub(1)).step_by(CHUNK) {
