@@ -6,6 +6,9 @@
 
 uniform sampler2D u_picture;
 uniform ivec2 u_corner;         // of the viewport
+#ifdef BOUNDED
+uniform ivec4 u_window;         // left, bottom, right, top
+#endif
 #ifdef LIGHT
 uniform sampler2D u_light;
 uniform ivec4 u_light_place;    // left, bottom, width, height
@@ -47,6 +50,9 @@ vec4 over_backdrop(vec4 layer) {
 #endif
 
 void main() {
+#ifdef BOUNDED
+    if (clamp(gl_FragCoord.xy, vec2(u_window.xy), vec2(u_window.zw)) != gl_FragCoord.xy) discard;
+#endif
     color = vec4(0.0);
 #ifdef PICTURE
     color = texelFetch(u_picture, ivec2(gl_FragCoord.xy) - u_corner, 0);

@@ -22,6 +22,8 @@ pub(super) struct Composite<'a> {
     /// Premultiplied. Its corner is the viewport's.
     pub picture: Option<&'a GlTexture>,
     pub light: Option<Overlay<'a>>,
+    /// Some drivers' scissor lets through samples of the pixels beside the window, where the pictures are stale.
+    pub is_multisampled: bool,
     pub halo: Option<Halo<'a>>,
     pub tone_map: ToneMap,
     /// With one, the shader blends, and not the driver.
@@ -42,6 +44,7 @@ impl Composite<'_> {
     pub fn draw(self, canvas: &mut Canvas<'_>) -> Result<()> {
         let variant = PROGRAM
             .with("PICTURE", self.picture.is_some())
+            .with("BOUNDED", self.is_multisampled)
             .with("LIGHT", self.light.is_some())
             .with("BLOOM", self.halo.is_some())
             .with("FILMIC", self.tone_map == ToneMap::Filmic)
@@ -51,6 +54,7 @@ impl Composite<'_> {
         let program = canvas.programs.activate(variant)?.set("u_corner", [viewport.x, viewport.y]);
         self.picture.inspect(|picture| picture.bind(0));
         self.halo.inspect(|halo| halo.bind(program));
+        program.set("u_window", canvas.target.window.edges());
         if let Some(Overlay { picture, place }) = self.light {
             program.set("u_light", 1).set("u_light_place", [place.x, place.y, place.width, place.height]);
             picture.bind(1);
@@ -60,7 +64,7 @@ impl Composite<'_> {
             return Ok(());
         };
         backdrop.bind(program);
-        let steps: &[_] = match backdrop.is_multisampled {
+        let steps: &[_] = match self.is_multisampled {
             true => &[(Step::Dim, Blending::Multiply), (Step::Add, Blending::Add)],
             false => &[(Step::Replace, Blending::Replace)],
         };

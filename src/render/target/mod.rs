@@ -190,7 +190,11 @@ impl Pass<'_> {
         let destination = self.part_of_destination(changed);
         let (canvas, splats) = (&mut self.canvas, &mut self.cache.splats);
         let Layers { floats, stand_in, bloom, .. } = self.layers;
-        let mut composite = Composite { tone_map: post_processing.tone_map, ..Composite::default() };
+        let mut composite = Composite {
+            tone_map: post_processing.tone_map,
+            is_multisampled: self.destination.is_multisampled,
+            ..Composite::default()
+        };
         if let Some(floats) = floats.as_ref().filter(|_| uses_floats) {
             splats.compute.resolve(canvas)?;
             // These need not pass through the floats, which is slow on a software driver.

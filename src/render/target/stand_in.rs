@@ -27,7 +27,6 @@ pub(super) struct Backdrop<'a> {
     copy: &'a GlTexture,
     pub stand_in: Option<&'a GlTexture>,
     is_linear: bool,
-    pub is_multisampled: bool,
 }
 
 impl Backdrop<'_> {
@@ -71,6 +70,6 @@ impl StandIn {
             gl.blit(destination.color, destination.framebuffer, area, copy.name, area);
         }
         let stand_in = self.picture.as_ref().filter(|_| self.is_filled).map(|picture| &picture.texture);
-        Ok(Backdrop { copy: &copy.texture, stand_in, is_linear, is_multisampled: destination.is_multisampled })
+        Ok(Backdrop { copy: &copy.texture, stand_in, is_linear })
     }
 }

@@ -74,8 +74,8 @@ pub fn run(arguments: &SelftestArgs, out: &mut impl Write) -> Result<()> {
     let answers = |is_multisampled: bool| -> Result<Vec<PixelBounds>> {
         let answer = |case: &TestCase| {
             let player = play(case, None)?;
-            // Beside solids, such a target smooths the edges of particles too.
-            let smoothing = if is_multisampled && player.scene().has_solids() { bounds::SMOOTH_EDGE } else { 0.0 };
+            // Such a target may smooth the edges of particles too: beside solids, or if that cannot be switched off.
+            let smoothing = if is_multisampled { bounds::SMOOTH_EDGE } else { 0.0 };
             Ok(bounds::expected(&player, case.texture, SIZE, half_step + smoothing))
         };
         CASES.iter().map(answer).collect()
