@@ -2,7 +2,7 @@
 
 use super::obj::{self, FileSource};
 use super::{Texture, files, find_builtin, hull};
-use crate::{Error, Result, limits};
+use crate::{Bounds, Error, Result, limits};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -29,6 +29,7 @@ pub(crate) struct MeshData {
     /// For each corner, from the texture's top left. Empty if the file has none.
     pub uvs: Vec<[f32; 2]>,
     pub parts: Vec<MeshPart>,
+    pub bounds: Bounds,
     /// Each is the rest of a sentence that starts with the mesh's name.
     pub warnings: Vec<String>,
     outward: OnceLock<Vec<[f32; 3]>>,
@@ -37,7 +38,9 @@ pub(crate) struct MeshData {
 impl MeshData {
     pub fn new(corners: Vec<MeshVertex>, uvs: Vec<[f32; 2]>) -> Self {
         let parts = vec![MeshPart { vertices: 0..corners.len(), texture: None }];
-        Self { corners, uvs, parts, warnings: Vec::new(), outward: OnceLock::new() }
+        let points = corners.iter().map(|corner| Bounds::around(corner.position, 0.0));
+        let bounds = points.reduce(Bounds::union).unwrap_or(Bounds::around([0.0; 3], 0.0));
+        Self { corners, uvs, parts, bounds, warnings: Vec::new(), outward: OnceLock::new() }
     }
 
     /// For each triangle: see [`hull::outward`].

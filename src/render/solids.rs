@@ -7,9 +7,10 @@ use super::lighting::Lighting;
 use super::mesh::{self, MeshDraw, SolidLayer};
 use super::submit::{CHUNK, Submitter, write};
 use super::target::DepthUniforms;
+use crate::draw::orient;
 use crate::gl::Rect;
 use crate::sim::Vec3;
-use crate::{Bounds, Material, Result, Vertex};
+use crate::{Material, Mesh, Result, Vertex};
 
 impl Submitter<'_, '_> {
     pub fn solids(
@@ -45,18 +46,18 @@ impl Submitter<'_, '_> {
 
 /// The pixels of `viewport` that they may cover. None if they reach behind the eye.
 pub(super) fn area_of<'a>(
-    batches: impl Iterator<Item = &'a [Vertex]>,
+    batches: impl Iterator<Item = (&'a Mesh, &'a [Vertex])>,
     canvas: &Canvas<'_>,
     viewport: Rect,
 ) -> Option<Rect> {
     let [width, height] = viewport.size().map(|side| side as f32);
     let mut least = [f32::INFINITY; 2];
     let mut most = [f32::NEG_INFINITY; 2];
-    for vertices in batches {
-        let bounds = vertices.iter().map(|vertex| Bounds::around(vertex.position, vertex.size)).reduce(Bounds::union);
-        for corner in bounds.into_iter().flat_map(Bounds::corners) {
-            let clip =
-                Some(canvas.camera.view_projection * Vec3::from(corner).push(1.0)).filter(|clip| clip.w > 0.0)?;
+    for (mesh, vertex) in batches.flat_map(|(mesh, vertices)| vertices.iter().map(move |vertex| (mesh, vertex))) {
+        let turned = orient::rotation(vertex.detail);
+        for corner in mesh.data.bounds.corners() {
+            let corner = Vec3::from(vertex.position) + turned * Vec3::from(corner) * vertex.size;
+            let clip = Some(canvas.camera.view_projection * corner.push(1.0)).filter(|clip| clip.w > 0.0)?;
             for (axis, (place, side)) in
                 [(clip.x, width), (clip.y * canvas.conventions.y_sign(), height)].into_iter().enumerate()
             {
