@@ -238,6 +238,16 @@ fn a_trail_that_turns_straight_back_stays_on_its_path() {
 }
 
 #[test]
+fn the_room_between_the_legs_of_a_narrow_arc_stays_empty() {
+    for (sideways, rate) in [(0.8, 20), (1.0, 20), (1.0, 8), (1.2, 30)] {
+        let system =
+            thrown(sideways, GREY).replace("size = 2", "size = 0.4").replace("rate = 8", &format!("rate = {rate}"));
+        // 2 units under the apex, each leg is 0.63 × `sideways` from the middle.
+        assert_eq!(draw(&system, 1.95)[(100, 100)][0], 0, "{sideways} at a rate of {rate}");
+    }
+}
+
+#[test]
 fn the_middle_of_the_texture_follows_a_bend_that_is_tighter_than_the_ribbon_is_wide() {
     for (sideways, time) in [(0.6, 1.3), (1.2, 1.3), (1.2, 1.9), (2.0, 1.5), (-2.0, 1.9)] {
         let picture = draw(&thrown(sideways, "texture = 'tent.png'"), time);

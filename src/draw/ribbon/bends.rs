@@ -16,6 +16,10 @@ const SHORTEST_FOLD: f32 = 0.25;
 /// In half widths: how long its inner halves then take to widen.
 const TAPER: f32 = 1.5;
 const SHORTEST_TAPER: f32 = 0.05;
+/// In half widths.
+const LONGEST_EASING: f32 = 0.5;
+/// A crossing is searched for among so many ribs on each side of a loop.
+const SEARCHED: usize = 128;
 /// A cut sees so many ribs ahead, which limits the cost of adding one.
 const LOOK_AHEAD: usize = 2048;
 
@@ -30,17 +34,31 @@ pub(super) fn cut_loops(ribs: &mut Vec<Rib>, uncut: &mut Vec<Rib>, edge: usize, 
         if start + 1 >= ribs.len() {
             return;
         }
-        let backwards = ribs[start..].array_windows().take_while(|[from, to]| from.runs_backwards(to, edge));
-        let end = start + backwards.count();
+        let end = end_of_loop(ribs, edge, start);
         start = if end == start {
             start + 1
-        } else if let Some((gathered, point)) = crossing(ribs, edge, start, end) {
+        } else if let Some((gathered, point)) =
+            crossing(ribs, edge, start, end).or_else(|| first_crossing(ribs, edge, start, end))
+        {
             gather(&mut ribs[gathered.clone()], edge, point, 1.0);
             *gathered.end()
         } else {
             fold_hairpin(ribs, edge, [start, end], spine, plane)
         };
     }
+}
+
+/// The last rib that the `edge` runs backwards to, from `start` on. A bend that eases for a moment is still one bend.
+fn end_of_loop(ribs: &[Rib], edge: usize, start: usize) -> usize {
+    let mut end = start;
+    for (next, [from, to]) in (start + 1..).zip(ribs[start..].array_windows()) {
+        if from.runs_backwards(to, edge) {
+            end = next;
+        } else if end == start || to.distance - ribs[end].distance > LONGEST_EASING * to.at.radius {
+            break;
+        }
+    }
+    end
 }
 
 fn gather(ribs: &mut [Rib], edge: usize, point: Vec2, shown: f32) {
@@ -76,6 +94,23 @@ fn crossing(ribs: &[Rib], edge: usize, start: usize, end: usize) -> Option<(Rang
     None
 }
 
+/// The same by trying each pair of pieces. Following the edges is quicker, but can go astray on arms that are curved.
+fn first_crossing(ribs: &[Rib], edge: usize, start: usize, end: usize) -> Option<(RangeInclusive<usize>, Vec2)> {
+    let point = |rib: usize| ribs[rib].end(edge);
+    let is_near =
+        |rib: &usize| (point(*rib) - ribs[start].at.place).norm() <= FARTHEST_CROSSING * ribs[start].at.radius;
+    let lasts = (end..ribs.len() - 1).take(SEARCHED).take_while(is_near);
+    (1..=start).rev().take(SEARCHED).take_while(is_near).find_map(|first| {
+        let arriving = point(first) - point(first - 1);
+        lasts.clone().find_map(|last| {
+            let [leaving, gap] = [point(last + 1) - point(last), point(last) - point(first - 1)];
+            let shares = [leaving, arriving].map(|way| gap.perp(&way) / arriving.perp(&leaving));
+            let is_on_both = shares.iter().all(|share| (0.0..=1.0).contains(share));
+            is_on_both.then(|| (first..=last, point(first - 1) + arriving * shares[0]))
+        })
+    })
+}
+
 /// Cuts the inner `edge` of a hairpin, whose arms are too close or too short for their edges to cross. About the `bend`
 /// it is gathered on the line between the arms. Beyond that the inner halves widen gradually, and overlap. Returns the
 /// first rib after those that were gathered.
@@ -89,7 +124,12 @@ fn fold_hairpin(ribs: &mut Vec<Rib>, edge: usize, bend: [usize; 2], spine: &mut 
     let arm = older.distance.min(length - end);
     let tangent = |distance: f32| ribs[ribs.partition_point(|rib| rib.distance < distance).min(ribs.len() - 1)].tangent;
     let opening = (tangent(older.distance - radius) + tangent(end + radius)).norm();
-    let fold = arm.min((FOLD * opening * opening).clamp(SHORTEST_FOLD, FARTHEST_CROSSING) * radius);
+    let mut fold = arm.min((FOLD * opening * opening).clamp(SHORTEST_FOLD, FARTHEST_CROSSING) * radius);
+    // Where the arms have parted, the room between them is not theirs to share.
+    let place = |distance: f32| ribs[ribs.partition_point(|rib| rib.distance < distance).min(ribs.len() - 1)].at.place;
+    while fold > SHORTEST_FOLD * radius && (place(older.distance - fold) - place(end + fold)).norm() > 2.0 * radius {
+        fold *= 0.8;
+    }
     let taper = (arm - fold).clamp(SHORTEST_TAPER * radius, TAPER * radius);
     let mut ends = [older.distance - fold, end + fold];
     let mut between = |ribs: &mut Vec<Rib>, [start, end]: [f32; 2]| {
@@ -142,7 +182,7 @@ fn split(ribs: &mut Vec<Rib>, distance: f32, spine: &mut Vec<Joint>, plane: &Pla
             distance,
             tangent: from.tangent.lerp(&to.tangent, share).normalize(),
             edges: [0, 1].map(|edge| from.edges[edge].lerp(&to.edges[edge], share)),
-            cuts: if share < 0.5 { from.cuts } else { to.cuts },
+            cuts: [0, 1].map(|edge| from.cuts[edge].towards(to.cuts[edge], share)),
         };
         ribs.insert(next, rib);
     }

@@ -121,6 +121,20 @@ pub(super) enum Cut {
     Shortened(f32),
 }
 
+impl Cut {
+    fn shown(self) -> f32 {
+        if let Self::Gathered(share) | Self::Shortened(share) = self { share } else { 1.0 }
+    }
+
+    /// That of a rib at this `share` of the way to an `other`.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        match (self, other) {
+            (Self::Whole, Self::Whole) | (Self::Gathered(_), Self::Gathered(_)) => self,
+            _ => Self::Shortened(self.shown() + (other.shown() - self.shown()) * share),
+        }
+    }
+}
+
 impl Rib {
     #[inline(always)]
     fn new(at: FlatJoint, tangent: Vec2, mitre: f32) -> Self {
@@ -154,7 +168,7 @@ impl Rib {
 
     /// The joint that draws it from the spine to one `edge`.
     fn half(&self, spine: &[Joint], plane: &Plane, edge: usize) -> Joint {
-        let shown = if let Cut::Gathered(share) | Cut::Shortened(share) = self.cuts[edge] { share } else { 1.0 };
+        let shown = self.cuts[edge].shown();
         let [middle, end] = [0.5, 0.5 + [-0.5, 0.5][edge] * shown.max(1e-3)].map(pack_share);
         let across = self.edges[edge] / side(end);
         let mut joint = Joint { span: [middle.min(end), middle.max(end)], ..self.joint(spine, plane, across) };
