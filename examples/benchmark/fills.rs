@@ -7,12 +7,12 @@ use crate::workloads::{MILLION, RIBBONS, TORCH, torch};
 
 pub fn print(effort: Effort) {
     print_heading(&[
-        "Update + fill, ns for each live particle",
-        "One thread",
-        "Two threads",
-        "One over two",
-        "Memory floor",
-        "One over the floor",
+        "Update + fill, for each live particle",
+        "One thread, ns",
+        "Two threads, ns",
+        "Speed-up",
+        "Memory floor, ns",
+        "Times the floor",
     ]);
     let row = |name: &str, scene: &str, count: usize, flags: &str| {
         let on = |threads: u32| {
@@ -22,8 +22,8 @@ pub fn print(effort: Effort) {
         print_row(name, [one.median(), two.median(), one.over(&two), floor.median(), one.over(&floor)]);
     };
     let count = 100_000;
-    row("Fountain of 100,000", &torch(count, ""), count, "");
-    row("Fountain of a million", &torch(MILLION, ""), MILLION, "");
+    row("Jet of 100,000", &torch(count, ""), count, "");
+    row("Jet of a million", &torch(MILLION, ""), MILLION, "");
     row("1000 torches", TORCH, count, "--instances 1000");
     for (name, look) in [
         ("Not square", "aspect = 0.5"),
