@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, worded for the person who has to mend it.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A mistake in a scene's text.
-    #[error("{file}:{line}:{column}: {cause}")]
     #[non_exhaustive]
     Scene {
         /// The file's path, or the built-in scene's name.
@@ -23,7 +22,6 @@ pub enum Error {
         cause: String,
     },
     /// A setting or an argument that cannot be used. Whatever it was meant for is unchanged.
-    #[error("`{key}` {cause}")]
     #[non_exhaustive]
     Setting {
         /// The setting's name as a scene file spells it, such as `emitter.life`.
@@ -32,7 +30,6 @@ pub enum Error {
         cause: String,
     },
     /// A scene, picture or mesh that cannot be found, read or decoded.
-    #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     File {
         /// The file, or the built-in name that was asked for.
@@ -41,16 +38,28 @@ pub enum Error {
         cause: String,
     },
     /// The OpenGL driver lacks something, or failed.
-    #[error("{cause}")]
     #[non_exhaustive]
     OpenGl {
         /// What it lacks, or what it said.
         cause: String,
     },
     /// A handle whose instance has ended or been removed, or that is another world's.
-    #[error("this world has no such instance: it has ended, or was never here")]
     NoInstance,
 }
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Scene { file, line, column, cause } => write!(formatter, "{file}:{line}:{column}: {cause}"),
+            Self::Setting { key, cause } => write!(formatter, "`{key}` {cause}"),
+            Self::File { path, cause } => write!(formatter, "{}: {cause}", path.display()),
+            Self::OpenGl { cause } => formatter.write_str(cause),
+            Self::NoInstance => formatter.write_str("this world has no such instance: it has ended, or was never here"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn setting(key: impl ToString, cause: impl ToString) -> Self {

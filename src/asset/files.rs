@@ -1,9 +1,11 @@
 //! Reads files that people named by hand, perhaps on another system.
 
 use crate::{Error, Result};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 /// Reads a whole file, unless it is over `limit` bytes or is something that might never end, such as a device.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -20,8 +22,10 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Finds `name` from `folder` as Windows would: with either kind of slash, and in any letter case.
+/// Finds `name` from `folder` as Windows and macOS would: with either kind of slash, in any letter case, and with an
+/// accent as a part of its letter or apart from it.
 pub(crate) fn locate(folder: &Path, name: &str) -> Result<PathBuf> {
+    let folded = |name: &OsStr| name.to_string_lossy().to_lowercase().nfd().collect::<String>();
     let name = PathBuf::from(name.replace('\\', "/"));
     let mut path = folder.to_owned();
     for part in name.components() {
@@ -30,10 +34,10 @@ pub(crate) fn locate(folder: &Path, name: &str) -> Result<PathBuf> {
             path = exact;
             continue;
         }
-        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let wanted = folded(part.as_os_str());
         let entries = Path::new(".").join(&path).read_dir().into_iter().flatten().flatten();
         let mut alike: Vec<_> = entries.map(|entry| entry.file_name()).collect();
-        alike.retain(|other| other.to_string_lossy().to_lowercase() == wanted);
+        alike.retain(|other| folded(other) == wanted);
         alike.sort();
         match &alike[..] {
             [] => return Ok(folder.join(name)),

@@ -91,6 +91,16 @@ fn two_files_that_differ_only_in_case_are_not_guessed_between() {
     assert_mentions(&folder.fail("check s.toml", 1), &["s.toml:3:", "dot.png", "Dot.png"]);
 }
 
+#[test]
+fn a_name_finds_its_file_however_either_composes_its_accents() {
+    let spellings = ["\u{e9}t\u{e9}/\u{e9}toile.png", "e\u{301}te\u{301}/E\u{301}toile.png"];
+    for [named, stored] in [spellings, [spellings[1], spellings[0]]] {
+        let folder = Folder::with(&format!("look.texture = '{named}'"));
+        folder.write(stored, effects::png(3, 5, [255; 4]));
+        assert_eq!(Scene::open(folder.path("s.toml")).unwrap().systems[0].look.texture.size(), [3, 5]);
+    }
+}
+
 fn reopened(picture: &DynamicImage, format: ImageFormat, name: &str) -> Texture {
     let folder = Folder::new();
     picture.save_with_format(folder.path(name), format).unwrap();
