@@ -46,7 +46,7 @@ pub(crate) fn to_toml(text: &str) -> String {
         };
         let token;
         (token, rest) = rest.split_at(length);
-        if first == '"' && is_value && ["texture", "picture", "mesh"].contains(&key.as_str()) {
+        if first == '"' && is_value && takes_path(&key) {
             let mut parts = token.split('\\');
             out.extend(parts.next());
             for part in parts {
@@ -71,6 +71,11 @@ pub(crate) fn to_toml(text: &str) -> String {
     out
 }
 
+fn takes_path(key: &str) -> bool {
+    // Of `normal-map`, only the last word is seen.
+    key.ends_with("texture") || ["picture", "mesh", "mask", "normal_map", "map"].contains(&key)
+}
+
 /// The length of the string that `text` starts with, or of its line if the string does not end.
 fn string_length(text: &str) -> usize {
     let quote = if text.starts_with("\"\"\"") || text.starts_with("'''") { &text[..3] } else { &text[..1] };
@@ -84,4 +89,30 @@ fn string_length(text: &str) -> usize {
         is_escaped = !is_escaped && c == '\\' && quote.starts_with('"');
     }
     text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::settings::keys::{Table, ValueMut};
+
+    fn check_keys(table: &mut dyn Table) {
+        for (index, key) in table.keys().iter().enumerate() {
+            let value = match table.get(index) {
+                ValueMut::Optional(optional) => optional.switch_on(),
+                value => value,
+            };
+            let is_file = matches!(value, ValueMut::Texture(_) | ValueMut::Mesh(_));
+            assert_eq!(super::takes_path(key.name), is_file, "{}", key.name);
+            match value {
+                ValueMut::Table(inner) => check_keys(inner),
+                ValueMut::List(list) => check_keys(list.add()),
+                _ => {}
+            }
+        }
+    }
+
+    #[test]
+    fn every_key_that_names_a_file_takes_backslashes_and_no_other_does() {
+        check_keys(&mut crate::Scene::default());
+    }
 }

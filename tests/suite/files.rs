@@ -101,6 +101,14 @@ fn a_name_finds_its_file_however_either_composes_its_accents() {
     }
 }
 
+#[test]
+fn a_normal_map_and_a_mask_take_a_windows_path() {
+    let folder = Folder::with(r#"look = { lit = true, Normal-Map = "art\new.png", dissolve.mask = "art\new.png" }"#);
+    folder.write("art/new.png", effects::png(3, 5, [255; 4]));
+    let look = Scene::open(folder.path("s.toml")).unwrap().systems.remove(0).look;
+    assert_eq!([look.normal_map.unwrap().size(), look.dissolve.unwrap().mask.size()], [[3, 5]; 2]);
+}
+
 fn reopened(picture: &DynamicImage, format: ImageFormat, name: &str) -> Texture {
     let folder = Folder::new();
     picture.save_with_format(folder.path(name), format).unwrap();
