@@ -172,3 +172,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_decimal_comma_in_a_mesh_or_a_material_is_read_as_a_point() {
+    let folder = Folder::new();
+    folder.write("m.obj", "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 2 0 0\nv 0 0,5 0\nf 1 2 3");
+    folder.write("m.mtl", "newmtl m\nKd 1 0,5 0,25");
+    let corner = Mesh::open(folder.path("m.obj")).unwrap().vertices()[2];
+    assert_eq!((corner.position, corner.color), ([0.0, 0.25, 0.0], [1.0, 0.5, 0.25]));
+}

@@ -1,7 +1,7 @@
 //! Reads MTL files. Nothing in them stops a mesh from opening: what cannot be used gets a warning.
 
 use super::FileSource;
-use super::statement::{Statement, statements};
+use super::statement::{Statement, number, statements};
 use crate::asset::text::{NOT_UTF8, decode, plain};
 use crate::{Texture, limits};
 use std::collections::HashMap;
@@ -164,12 +164,12 @@ impl<'a> Materials<'a> {
             let mut arguments = Vec::new();
             let most = if ["-o", "-s", "-t", "-mm"].contains(&option) { 3 } else { 1 };
             while let Some((word, after)) = rest.split_once(char::is_whitespace).filter(|_| arguments.len() < most)
-                && (most == 1 || word.parse::<f32>().is_ok())
+                && (most == 1 || number(word).is_some())
             {
                 arguments.push(word);
                 rest = after.trim_start();
             }
-            let numbers = arguments.iter().flat_map(|word| word.parse::<f32>());
+            let numbers = arguments.iter().flat_map(|word| number(word));
             match (option, &arguments[..]) {
                 ("-s", _) => paint.scale.iter_mut().zip(numbers).for_each(|(scale, given)| *scale = given),
                 ("-o", _) => paint.offset.iter_mut().zip(numbers).for_each(|(offset, given)| *offset = given),

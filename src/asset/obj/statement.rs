@@ -41,6 +41,11 @@ impl Statement {
 
     /// The words, as far as they are numbers.
     pub fn numbers(&self) -> Vec<f32> {
-        self.words().map_while(|word| word.parse().ok()).collect()
+        self.words().map_while(number).collect()
     }
+}
+
+/// Spaces part the numbers, so a comma within one can only be the decimal comma of its writer's language.
+pub(super) fn number(word: &str) -> Option<f32> {
+    word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|_| !word.ends_with(','))
 }
