@@ -149,6 +149,11 @@ impl Emitter {
         self.period().is_some() || self.per_distance.is_some() || self.keep_alive > 0
     }
 
+    /// Whether it is turned down to nothing.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.keep_alive == 0 && (self.release == 0 || self.rate == Some(0.0) || self.per_distance == Some(0.0))
+    }
+
     pub(crate) fn has_parents(&self) -> bool {
         !self.from.is_empty()
     }

@@ -119,11 +119,17 @@ impl SystemSettings {
 
     /// The time after which this system's own emitter releases nothing; infinite if it goes on for ever.
     pub(crate) fn last_release(&self) -> f64 {
-        self.most(|emitter| {
-            let last =
-                emitter.start + if emitter.is_stream() { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 };
-            if self.repeat.is_some() { f64::INFINITY } else { last }
-        })
+        if self.repeat.is_some() {
+            return f64::INFINITY;
+        }
+        // The values of a stage linger until the change after it is complete.
+        let ends = self.change_order().into_iter().map(|index| self.changes[index].at + self.changes[index].ramp);
+        let last_in_stage = |(emitter, end): (Emitter, f64)| {
+            let length = if emitter.is_stream() { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 };
+            // A program may turn up an emitter that is idle from the start.
+            if emitter.is_idle() && !self.changes.is_empty() { 0.0 } else { end.min(emitter.start + length) }
+        };
+        self.emitters().zip(ends.chain([f64::INFINITY])).map(last_in_stage).fold(0.0, f64::max)
     }
 
     fn check_owner(&self, emitter: &Emitter) -> Result<(), SettingError> {

@@ -120,3 +120,18 @@ fn a_repeat_goes_on_after_a_year() {
     assert_near(only.age, 0.1, 1e-5);
     assert_at(only.position, [0.0; 3], 1e-5);
 }
+
+#[test]
+fn a_stream_that_a_change_turns_off_ends_with_its_last_particle() {
+    let is_finished_at = |changes: &str, time: f64| {
+        let mut player = player(&format!("emitter = {{ interval = 0.4, life = 0.1 }}\nchange = [{changes}]"));
+        player.seek(time).unwrap();
+        player.is_finished()
+    };
+    for off in ["rate = 0", "release = 0", "duration = 1"] {
+        let change = format!("{{ at = 1, emitter.{off} }}");
+        assert_eq!([0.7, 1.05].map(|time| is_finished_at(&change, time)), [false, true], "{off}");
+    }
+    assert!(!is_finished_at("{ at = 1, ramp = 2, emitter.release = 0 }", 1.15));
+    assert!(!is_finished_at("{ at = 1, emitter.rate = 0 }, { at = 5, emitter.rate = 1 }", 3.0));
+}
