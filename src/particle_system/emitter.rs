@@ -417,6 +417,9 @@ impl EmitterState {
         let emitter = self.emitter();
         // A stream with no end keeps its spacing from one repeat to the next.
         let origin = if emitter.is_stream() && emitter.duration.is_none() { 0 } else { origin };
+        // A start that lies past the first repeat only puts the first run off.
+        let delay = repeat.map_or(0, |period| nanos(emitter.start) / period * period);
+        let origin = (origin - delay).max(0);
         let prewarm = if origin == 0 { self.settings().prewarm } else { 0.0 };
         let start = origin + nanos(emitter.start);
         let end = emitter.duration.map_or(NEVER, |duration| (start + nanos(duration)).min(NEVER));

@@ -79,8 +79,13 @@ fn about_system(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = 
         let cause = format!("names {name:?}, which is no object, so the emitter keeps its owner");
         Some(SettingError::new("owner", cause).under("emitter").in_item("change", index))
     });
+    let late_change = system.changes.iter().position(|change| system.repeat.is_some_and(|period| change.at >= period));
     [
         unknown_owner,
+        late_change.map(|index| {
+            SettingError::new("at", "never comes: `repeat` starts the changes over before then")
+                .in_item("change", index)
+        }),
         (emitter.has_parents() && emitter.on == Trigger::Collision && !can_collide())
             .then(|| SettingError::new("on", "waits for a collision, and no parent has a `collider`").under("emitter")),
         (system.flash.is_some() && is_stream).then(|| SettingError::new("flash", TOO_OFTEN)),

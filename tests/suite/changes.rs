@@ -135,3 +135,13 @@ fn a_stream_that_a_change_turns_off_ends_with_its_last_particle() {
     assert!(!is_finished_at("{ at = 1, ramp = 2, emitter.release = 0 }", 1.15));
     assert!(!is_finished_at("{ at = 1, emitter.rate = 0 }, { at = 5, emitter.rate = 1 }", 3.0));
 }
+
+#[test]
+fn a_start_that_is_later_than_the_repeat_puts_off_the_first_run() {
+    for (emitter, each) in [("release = 5, start = 2", 5), ("rate = 10, start = 2.25, duration = 0.25", 3)] {
+        let system = format!("repeat = 1\nemitter = {{ life = 9, {emitter} }}");
+        assert_eq!([1.9, 2.9, 4.9].map(|time| after(&system, time, 30.0).len()), [0, each, 3 * each]);
+    }
+    let late = player("repeat = 1\nchange = [{ at = 1.5, emitter.life = 2 }]");
+    assert_mentions(&late.scene().warnings()[0].to_string(), &["`change.at` never comes"]);
+}
