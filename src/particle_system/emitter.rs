@@ -46,6 +46,8 @@ pub(crate) struct EmitterState {
     /// When the emitter may release.
     window: Range<Nanos>,
     next_id: u64,
+    /// Birth numbers that `keep_alive` has used ahead of their turn.
+    taken_ids: Range<u64>,
     /// For a seamless loop: births, birth numbers and turbulence repeat after this long.
     pub loop_period: Option<Nanos>,
     has_begun: bool,
@@ -89,6 +91,7 @@ impl EmitterState {
             travelled: DistanceAccumulator::default(),
             breaks: Breaks::default(),
             next_id: 0,
+            taken_ids: 0..0,
             compiled,
         }
     }
@@ -129,6 +132,7 @@ impl EmitterState {
         self.travelled = DistanceAccumulator::default();
         self.breaks = Breaks::default();
         self.next_id = 0;
+        self.taken_ids = 0..0;
         self.fresh_until = Nanos::MIN;
         if let Some(timeline) = &mut self.timeline {
             timeline.rewind(&self.compiled.settings);
@@ -280,23 +284,38 @@ impl EmitterState {
             .then(|| self.number_batches(times, numbers, self.batch_size()))
     }
 
-    /// The births that `keep_alive` asks for at the start of this sub-step, if so many are `alive` or due.
+    /// The births that `keep_alive` asks for at the start of this sub-step, if so many are `alive` or due in it. They
+    /// come after all batches of the tick in count and in number, wherever a frame cuts that.
     #[inline]
     pub fn top_up(&mut self, alive: u64) -> Option<SpawnBatches> {
-        if self.emitter().keep_alive == 0 {
+        let Range { start, end } = self.span;
+        let may_release = || start < end && !self.is_stopped && self.window.contains(&start);
+        let is_due = || start == self.window.start || tick_around(start).end == start;
+        if self.emitter().keep_alive == 0 || self.emitter().has_parents() || !may_release() || !is_due() {
             return None;
         }
-        let Range { start, end } = self.span;
+        let coming = self.births_until(tick_around(start + 1).end.min(self.fresh_until));
         let wanted = (self.emitter().keep_alive as f32 * self.parameters.rate).round() as u64;
-        let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive);
-        let is_due = || start == self.window.start || tick_around(start).end == start;
-        (lacking > 0
-            && start < end
-            && !self.emitter().has_parents()
-            && !self.is_stopped
-            && self.window.contains(&start)
-            && is_due())
-        .then(|| self.number_batches(SpawnTimes::once(start), 0..1, lacking as u32))
+        let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive.saturating_add(coming));
+        (lacking > 0).then(|| {
+            self.skip_taken_ids();
+            let first_id = self.next_id.wrapping_add(coming);
+            self.taken_ids = first_id..first_id.wrapping_add(lacking);
+            SpawnBatches { times: SpawnTimes::once(start), numbers: 0..1, release: lacking as u32, first_id }
+        })
+    }
+
+    /// How many its batches will hold, from the end of this sub-step.
+    fn births_until(&self, until: Nanos) -> u64 {
+        let batches = match self.emitter().per_distance {
+            Some(_) => self.travelled.count_within(self.span.end..until),
+            None => self.spawn_clock.clone().take(until, self.window.end).1.count() as u64,
+        };
+        batches.saturating_mul(self.batch_size().into())
+    }
+
+    fn skip_taken_ids(&mut self) {
+        self.next_id = self.next_id.max(std::mem::take(&mut self.taken_ids).end);
     }
 
     /// Gives these batches their birth numbers.
@@ -311,6 +330,9 @@ impl EmitterState {
     }
 
     pub fn take_ids(&mut self, count: u64) -> u64 {
+        if !self.taken_ids.is_empty() && self.next_id.saturating_add(count) > self.taken_ids.start {
+            self.skip_taken_ids();
+        }
         let first = self.next_id;
         self.next_id = first.wrapping_add(count);
         first

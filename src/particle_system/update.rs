@@ -57,7 +57,7 @@ impl ParticleSystem {
     }
 }
 
-/// What an emitter releases in one sub-step: by its interval or by distance, and to keep up a count.
+/// What an emitter releases in one sub-step: to keep up a count, and by its interval or by distance.
 type DueBatches = [Option<SpawnBatches>; 2];
 
 /// What the tutorial has no need of: sub-steps, children, and very long steps.
@@ -108,7 +108,7 @@ impl ParticleSystem {
             self.follow_ribbons(parents);
         }
         let expected = batches.as_ref().map_or(0, SpawnBatches::births).saturating_add(self.active_count() as u64);
-        Some([batches, self.state.top_up(expected)])
+        Some([self.state.top_up(expected), batches])
     }
 
     fn follow_ribbons(&mut self, parents: Parents<'_>) {

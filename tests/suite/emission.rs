@@ -147,3 +147,22 @@ fn keep_alive_tops_the_living_up_while_the_emitter_releases() {
         assert_near(count(2.25) as f64, 51.0, 2.0);
     }
 }
+
+#[track_caller]
+pub fn assert_same_at_every_frame_rate(system: &str, seconds: f64) {
+    let expected = after(system, seconds, 60.0);
+    for fps in [25.0, 120.0, 144.0] {
+        for (found, expected) in pairs(after(system, seconds, fps), &expected) {
+            assert_eq!(found.id, expected.id, "at {fps} fps");
+            assert_at(found.position, expected.position.map(f64::from), 1e-3);
+        }
+    }
+}
+
+#[test]
+fn keep_alive_beside_a_stream_gives_the_same_particles_at_every_frame_rate() {
+    let keys = "keep_alive = 120, life = 1.7, life_noise = 0.3, spread = 180, speed = 3";
+    assert_same_at_every_frame_rate(&format!("emitter = {{ rate = 53, {keys} }}"), 4.0);
+    let object = "[[object]]\nname = 'o'\nvelocity = [7.3, 0, 0]";
+    assert_same_at_every_frame_rate(&format!("emitter = {{ per_distance = 7, owner = 'o', {keys} }}\n{object}"), 4.0);
+}

@@ -171,6 +171,13 @@ impl DistanceAccumulator {
         self.chord = Some(Chord { times, end: time.end });
     }
 
+    /// How many batches lie on what `time` holds of the chord.
+    pub fn count_within(&self, time: Range<Nanos>) -> u64 {
+        self.chord.map_or(0, |Chord { times, end }| {
+            times.count_through(time.end.min(end)).saturating_sub(times.count_through(time.start))
+        })
+    }
+
     /// The batches within `time`, which lies on the chord.
     pub fn batches(&self, time: Range<Nanos>) -> Option<(SpawnTimes, Range<u64>)> {
         let times = self.chord?.times;
