@@ -225,6 +225,11 @@ impl EmitterState {
         }
     }
 
+    /// The end of the tick that goes on from this instant, or the next change of the settings if that comes first.
+    pub fn tick_end(&self, from: Nanos) -> Nanos {
+        tick_around(from + 1).end.min(self.fresh_until)
+    }
+
     /// Moves the clock to `until` and uses up the birth numbers on the way, with no particles.
     pub fn fast_forward(&mut self, until: Nanos) {
         // There may be too many repeats to count their births, and the last one alone decides the settings.
@@ -294,7 +299,7 @@ impl EmitterState {
         if self.emitter().keep_alive == 0 || self.emitter().has_parents() || !may_release() || !is_due() {
             return None;
         }
-        let coming = self.births_until(tick_around(start + 1).end.min(self.fresh_until));
+        let coming = self.births_until(self.tick_end(start));
         let wanted = (self.emitter().keep_alive as f32 * self.parameters.rate).round() as u64;
         let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive.saturating_add(coming));
         (lacking > 0).then(|| {
@@ -350,11 +355,7 @@ impl EmitterState {
             self.travelled.cut(time.start);
         }
         if !self.travelled.is_on_chord(time.start) {
-            let known = tick_around(time.start + 1)
-                .end
-                .min(self.fresh_until)
-                .min(window.end)
-                .min(self.transform.next_jump(time.start));
+            let known = self.tick_end(time.start).min(window.end).min(self.transform.next_jump(time.start));
             let chord = time.start..if is_being_moved { time.end } else { known.max(time.end) };
             self.travelled.begin(chord.clone(), self.distance(chord) * density);
         }

@@ -153,3 +153,13 @@ fn a_trail_by_distance_is_evenly_spaced_behind_a_parent_that_slows() {
             .for_each(|(number, child)| assert_at(child.position, [f64::from(number) / 4.0, 0.0, 0.0], 2e-3));
     }
 }
+
+#[test]
+fn a_trail_by_distance_has_the_same_children_at_every_frame_rate() {
+    let system = "name = 'a'
+        emitter = { release = 20, life = 3, spread = 40, speed = 8, speed_noise = 2 }
+        forces.gravity = [0, -9, 0]
+        [[system]]
+        emitter = { from = 'a', on = 'trail', per_distance = 5, life = 3, spread = 180, speed = 1 }";
+    crate::emission::assert_same_at_every_frame_rate(system, 2.0);
+}

@@ -27,11 +27,24 @@ pub(crate) struct TrailDistances {
     pub spawn_times: Vec<Vec<SpawnTimes>>,
 }
 
+/// The stretch of a parent's path that was measured last. It spans the rest of a tick, so that frames which cut it
+/// change nothing.
 #[derive(Clone, Copy)]
 struct Reading {
+    times: SpawnTimes,
+    /// The stretch ends here, and is so many spacings long.
+    end: Nanos,
+    spacings: f64,
+    /// Its children have been born up to this instant.
     at: Nanos,
-    /// How many spacings it then had to go to its next child.
-    phase: f64,
+}
+
+impl Reading {
+    /// How many spacings the parent has to go to its next child.
+    fn phase(&self) -> f64 {
+        let share = (self.at - self.times.anchor + 1) as f64 / (self.end - self.times.anchor + 1) as f64;
+        (self.times.phase + self.times.count_through(self.at) as f64 - share * self.spacings).max(0.0)
+    }
 }
 
 impl TrailDistances {
@@ -52,17 +65,25 @@ impl TrailDistances {
                 if from >= until {
                     return SpawnTimes::new(from, f64::INFINITY);
                 }
-                let place =
-                    |chord: Nanos| trail.in_world(&parent.state, from + (until - from) * chord / CHORDS).position;
-                let length: f32 = (0..CHORDS).map(|chord| (place(chord + 1) - place(chord)).norm()).sum();
-                let spacings = f64::from(length) * density;
-                let first = Reading { at: until, phase: first_phase(substep.state, trail) };
-                let reading = self.parents.entry(parent_key(source, trail.identity.id)).or_insert(first);
-                let interval = ((until - from) as f64 / spacings).max(1e-3);
-                let times = SpawnTimes { anchor: from + 1, phase: reading.phase, interval };
-                *reading =
-                    Reading { at: until, phase: (times.phase + times.count_through(until) as f64 - spacings).max(0.0) };
-                times
+                let key = parent_key(source, trail.identity.id);
+                let is_cut_short = until == substep.to && !parent.state.transform.is_being_moved();
+                let end = if is_cut_short {
+                    substep.state.tick_end(from).min(trail.identity.death).max(until)
+                } else {
+                    until
+                };
+                let last = self.parents.get(&key).copied();
+                let reading = last.filter(|last| last.end > from && from == substep.from).unwrap_or_else(|| {
+                    let place =
+                        |chord: Nanos| trail.in_world(&parent.state, from + (end - from) * chord / CHORDS).position;
+                    let length: f32 = (0..CHORDS).map(|chord| (place(chord + 1) - place(chord)).norm()).sum();
+                    let spacings = f64::from(length) * density;
+                    let phase = last.map_or_else(|| first_phase(substep.state, trail), |last| last.phase());
+                    let interval = ((end - from) as f64 / spacings).max(1e-3);
+                    Reading { times: SpawnTimes { anchor: from + 1, phase, interval }, end, spacings, at: from }
+                });
+                self.parents.insert(key, Reading { at: until, ..reading });
+                reading.times
             };
             self.spawn_times[source].clear();
             self.spawn_times[source].extend(parent.log.trail_segments.iter().map(times));
