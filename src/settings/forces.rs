@@ -17,7 +17,7 @@ settings! {
         /// Air resistance: the rate at which a particle's velocity approaches the wind's.
         drag: f32 = 0.0,
             key("Drag", PER_SECOND).common(2).closed_form().also_called(&["damping", "air_resistance"]);
-        /// The speed limit.
+        /// The speed limit. It leaves an `orbit` alone.
         max_speed: Option<f32> = None, key("Speed limit", SPEED);
         /// Multiplies the velocity that the launch and the forces give, over the life.
         speed_by_age: Option<Curve<f32>> = None, key("Speed over life", GAIN);

@@ -79,3 +79,14 @@ fn a_force_that_the_shaders_lack_keeps_a_system_on_the_cpu() {
     assert_mentions(player("forces.orbit.radius = 1").cpu_reason(0).unwrap(), &["orbit"]);
     assert_eq!(player("forces = { turbulence.strength = 1, vortex = [{}], max_speed = 2 }").cpu_reason(0), None);
 }
+
+#[test]
+fn a_speed_limit_slows_the_launch_and_leaves_the_orbit_alone() {
+    let system = "emitter = { rate = 7, life = 9, velocity = [0, 0, 5] }
+        forces = { max_speed = 1, orbit = { radius = 2, angle_noise = 0, speed = 180 } }";
+    for it in after(system, 2.5, 60.0) {
+        let age = f64::from(it.age);
+        let (sin, cos) = (std::f64::consts::PI * age).sin_cos();
+        assert_at(it.position, [2.0 * cos, 2.0 * sin, age], 5e-3);
+    }
+}

@@ -115,12 +115,32 @@ pub(super) fn apply_speed_by_age(block: &ForceBlock<'_>, substep: &Substep<'_>, 
     }
 }
 
-/// Slows those that start the sub-step over the limit.
+/// The orbit's part of each velocity, so many `seconds` before the sub-step ends. The speed limit leaves that alone, or
+/// a particle would fall behind its orbit.
+fn orbit_velocities(orbit: &Orbit, lives: &BirthAttributes, seconds: &[f32], substep: &Substep<'_>) -> Columns {
+    let mut velocities = [[0.0; BLOCK]; 3];
+    for (lane, seconds) in seconds.iter().enumerate() {
+        let life = lives.life[lane].max(1e-6);
+        let age = (life - lives.death[lane].wrapping_sub(substep.to) as f32 * 1e-9 - seconds).max(0.0);
+        let factor = substep.forces.speed_by_age.as_ref().map_or(1.0, |curve| curve.at(age / life));
+        let own = orbit_at(orbit, substep.state.salt.rng(lives.id[lane]), age, life).velocity;
+        let velocity = substep.effect_space.map_or(own, |space| space.to_simulation.matrix * own);
+        simd::set(&mut velocities, lane, velocity * factor.max(LEAST_SPEED_FACTOR));
+    }
+    velocities
+}
+
+static NO_ORBIT: Columns = [[0.0; BLOCK]; 3];
+
+/// Slows those that start the sub-step over the limit. `seconds` is the length of each one's step.
 #[inline(always)]
-pub(crate) fn clamp_speed(velocity: &mut Columns, count: usize, substep: &Substep<'_>) {
+pub(crate) fn clamp_speed(velocity: &mut Columns, lives: &BirthAttributes, seconds: &[f32], substep: &Substep<'_>) {
     let Some(limit) = speed_limit(substep) else { return };
-    for lane in 0..count {
-        simd::set(velocity, lane, within(simd::get(velocity, lane), limit));
+    let orbit = substep.forces.orbit.as_ref().map(|orbit| orbit_velocities(orbit, lives, seconds, substep));
+    let orbit = orbit.as_ref().unwrap_or(&NO_ORBIT);
+    for lane in 0..seconds.len().min(BLOCK) {
+        let own = add_scaled(simd::get(velocity, lane), simd::get(orbit, lane), -1.0);
+        simd::set(velocity, lane, add_scaled(within(own, limit), simd::get(orbit, lane), 1.0));
     }
 }
 
@@ -128,11 +148,15 @@ pub(crate) fn clamp_speed(velocity: &mut Columns, count: usize, substep: &Subste
 #[inline(always)]
 pub(super) fn apply_speed_limit(block: &ForceBlock<'_>, substep: &Substep<'_>, acceleration: &mut Columns) {
     let Some(limit) = speed_limit(substep) else { return };
+    let at_end = |orbit: &Orbit| orbit_velocities(orbit, block.lives, &[0.0; BLOCK][..block.count], substep);
+    let orbit = substep.forces.orbit.as_ref().map(at_end);
+    let orbit = orbit.as_ref().unwrap_or(&NO_ORBIT);
     for lane in 0..block.count.min(BLOCK) {
         let free = simd::get(acceleration, lane);
         let AnalyticStep { loss, e1, .. } = block.steps.get(lane);
         let end = add_scaled(scale(simd::get(&block.motions.velocity, lane), 1.0 - loss), free, e1);
-        let excess = add_scaled(end, within(end, limit), -1.0);
+        let own = add_scaled(end, simd::get(orbit, lane), -1.0);
+        let excess = add_scaled(own, within(own, limit), -1.0);
         simd::set(acceleration, lane, add_scaled(free, excess, -1.0 / e1.max(1e-6)));
     }
 }

@@ -59,7 +59,8 @@ impl Integrator {
                 prefetch(&next.velocity[axis]);
             });
         };
-        velocity_over_life::clamp_speed(&mut blocks.motions[block].velocity, count, substep);
+        let seconds = &self.steps.time[..count];
+        velocity_over_life::clamp_speed(&mut blocks.motions[block].velocity, &blocks.lives[block], seconds, substep);
         load_next(blocks, 0);
         let particles = ForceBlock {
             count,
