@@ -240,13 +240,12 @@ fn update_side_by_side(systems: &mut [ParticleSystem], graph: &SubEmitterGraph, 
     }
     let mut waiting: Vec<(usize, &mut ParticleSystem)> = systems.iter_mut().enumerate().collect();
     let mut done: Vec<Option<&ParticleSystem>> = vec![None; waiting.len()];
-    while !waiting.is_empty() {
-        let has_its_parents = |index: usize| graph.parents[index].iter().all(|&parent| done[parent].is_some());
-        let mut generation: Vec<_> = waiting.extract_if(.., |(index, _)| has_its_parents(*index)).collect();
+    waiting.sort_unstable_by_key(|(index, _)| graph.generations[*index]);
+    for generation in waiting.chunk_by_mut(|a, b| graph.generations[a.0] == graph.generations[b.0]) {
         generation.par_iter_mut().for_each(|(index, system)| {
             let parents: Vec<_> = graph.parents[*index].iter().filter_map(|&parent| done[parent]).collect();
             system.update_to(until, Parents::listed(&parents));
         });
-        generation.into_iter().for_each(|(index, system)| done[index] = Some(system));
+        generation.iter().for_each(|(index, system)| done[*index] = Some(system));
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct SubEmitterGraph {
     pub has_children: bool,
     /// Every system, after its parents.
     pub order: Vec<usize>,
+    /// For each system, how many generations lie above it.
+    pub generations: Vec<usize>,
     /// The longest time, in seconds, from a birth to the death of its last descendant.
     pub memory: f64,
 }
@@ -149,12 +151,15 @@ impl SubEmitterGraph {
     fn sort(&mut self, scene: &Scene) -> Result<(), SettingError> {
         let count = self.parents.len();
         let mut is_placed = vec![false; count];
+        self.generations = vec![0; count];
         while self.order.len() < count {
             let placed = self.order.len();
             for index in 0..count {
                 if !is_placed[index] && self.parents[index].iter().all(|&parent| is_placed[parent]) {
                     is_placed[index] = true;
                     self.order.push(index);
+                    self.generations[index] =
+                        self.parents[index].iter().map(|&parent| self.generations[parent] + 1).max().unwrap_or(0);
                 }
             }
             if self.order.len() == placed {

@@ -163,3 +163,10 @@ fn a_trail_by_distance_has_the_same_children_at_every_frame_rate() {
         emitter = { from = 'a', on = 'trail', per_distance = 5, life = 3, spread = 180, speed = 1 }";
     crate::emission::assert_same_at_every_frame_rate(system, 2.0);
 }
+
+#[test]
+fn a_chain_of_4000_generations_runs_in_order_on_two_threads() {
+    let link = |number: u32| format!("[[system]]\nemitter = {{ from = 'system-{number}', on = 'birth' }}\n");
+    let folder = Folder::with(&(1..=4000).map(link).collect::<String>());
+    assert_eq!(folder.dump("s.toml --time 0.1 --threads 2").len(), 4001);
+}
