@@ -3,7 +3,7 @@
 use super::context::Headless;
 use super::export::{OffscreenTarget, Size, progress, temp_file};
 use super::print_stderr;
-use super::scene_file::{SceneFile, builtin_name};
+use super::scene_file::{SceneFile, builtin_name, is_foreign};
 use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::scene::assets::Assets;
 use crate::scene::read;
@@ -41,6 +41,20 @@ pub fn cpu_notes(player: &Player) -> impl Iterator<Item = String> {
     let systems = player.scene().systems.iter().enumerate();
     systems
         .filter_map(|(index, system)| Some(format!("{:?} runs on the CPU: {}", system.name, player.cpu_reason(index)?)))
+}
+
+/// A line for each system whose pool has turned births away.
+pub fn full_pool_notes(player: &Player) -> impl Iterator<Item = String> {
+    player.systems.iter().enumerate().filter_map(|(index, system)| {
+        let capacity = system.state.capacity();
+        let dropped = match (system.dropped_births(), player.gpu_pool(index)) {
+            (_, Some(pool)) if pool.has_overflowed() => "some".into(),
+            (0, _) => return None,
+            (count, _) => count.to_string(),
+        };
+        let name = &system.settings().name;
+        Some(format!("the pool of {name:?} is full at its `capacity` of {capacity}, and has dropped {dropped} births"))
+    })
 }
 
 choice! {
@@ -192,13 +206,20 @@ impl Flags {
 pub struct HeadlessPlayer {
     pub player: Player,
     pub offscreen: Option<OffscreenTarget>,
+    /// Whether the user wrote its capacities. The pools of built-in scenes and of other tools' effects are meant to fill.
+    is_own: bool,
     _context: Option<Headless>,
 }
 
 impl HeadlessPlayer {
     /// The offscreen target is there if it `draws`.
     pub fn new(word: &Path, flags: &Flags, draws: bool) -> Result<Self> {
-        let mut headless = Self { player: flags.player(word)?, offscreen: None, _context: None };
+        let mut headless = Self {
+            player: flags.player(word)?,
+            offscreen: None,
+            is_own: builtin_name(word).is_none() && !is_foreign(word),
+            _context: None,
+        };
         if draws || flags.sim == Simulation::Gpu {
             let context = headless._context.insert(Headless::new()?);
             let renderer = flags.renderer(context)?;
@@ -207,5 +228,12 @@ impl HeadlessPlayer {
                 draws.then(|| OffscreenTarget::new(renderer, flags.size.unwrap_or(DEFAULT_SIZE))).transpose()?;
         }
         Ok(headless)
+    }
+
+    /// Tells of the births that have been dropped so far.
+    pub fn report_full_pools(&mut self) {
+        self.player.settle();
+        let notes = full_pool_notes(&self.player).filter(|_| self.is_own);
+        notes.take(20).for_each(|note| print_stderr(format_args!("note: {note}")));
     }
 }

@@ -230,6 +230,16 @@ impl Instance {
         &self.events
     }
 
+    /// How many [events](Self::events) have been left out since the start, because one update had over 4,000,000.
+    pub fn dropped_events(&self) -> u64 {
+        self.systems.iter().map(ParticleSystem::dropped_events).sum()
+    }
+
+    /// How many births have found their pool full, since the start. Those on the GPU are not counted.
+    pub fn dropped_births(&self) -> u64 {
+        self.systems.iter().map(ParticleSystem::dropped_births).fold(0, u64::saturating_add)
+    }
+
     /// How many of its particles are alive. For a system on the GPU, the count is a few frames old.
     #[inline]
     pub fn active_count(&self) -> usize {

@@ -225,10 +225,13 @@ impl Instance {
             let audible = self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
             audible.for_each(|(_, system)| cues.note(system));
         }
-        for (index, system) in self.systems.iter().enumerate().filter(|(_, system)| !system.log.events.is_empty()) {
-            let wanted = system.log.events.iter().filter(|event| self.listened.has(event.kind));
-            let room = limits::EVENTS.saturating_sub(self.events.len());
-            self.events.extend(wanted.take(room).map(|event| event.to_event(index)));
+        for (index, ParticleSystem { log, .. }) in self.systems.iter_mut().enumerate() {
+            if !log.events.is_empty() {
+                let mut wanted = log.events.iter().filter(|event| self.listened.has(event.kind));
+                let room = limits::EVENTS.saturating_sub(self.events.len());
+                self.events.extend(wanted.by_ref().take(room).map(|event| event.to_event(index)));
+                log.dropped += wanted.count() as u64;
+            }
         }
     }
 }

@@ -52,6 +52,7 @@ pub(crate) struct GpuPool {
     /// How many releases have been sent to the GPU, and how many of them `count` has seen.
     releases: u64,
     counted_releases: u64,
+    has_overflowed: bool,
 }
 
 impl GpuPool {
@@ -68,6 +69,7 @@ impl GpuPool {
             count: 0,
             releases: 0,
             counted_releases: 0,
+            has_overflowed: false,
         })
     }
 
@@ -128,6 +130,12 @@ impl GpuPool {
         self.count
     }
 
+    /// Whether births have been seen to find it full.
+    #[cfg(feature = "app")]
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
     /// Waits for the GPU, so that [`Self::count`] is exact.
     #[cfg(feature = "app")]
     pub fn settle_count(&mut self) {
@@ -156,6 +164,7 @@ impl GpuPool {
     pub fn clear(&mut self) {
         self.pages.clear();
         self.cohorts.clear();
+        self.has_overflowed = false;
         self.take_count(0);
     }
 
@@ -186,7 +195,9 @@ impl GpuPool {
                 0,
             ))?;
         }
-        Ok(most_alive > capacity as u64)
+        let may_fill = most_alive > capacity as u64;
+        self.has_overflowed |= births > capacity as u64 || (may_fill && self.count >= capacity);
+        Ok(may_fill)
     }
 
     pub(super) fn bind_shape_table(&mut self, shape_table: &ShapeTable) -> Result<()> {

@@ -219,7 +219,9 @@ impl ParticleSystem {
 
     pub(crate) fn rewind(&mut self, origin: Nanos) {
         self.pool.clear();
+        self.pool.dropped = 0;
         self.log.clear();
+        self.log.dropped = 0;
         self.trail_distances.clear();
         self.state.rewind(origin);
         self.linked_owner().into_iter().for_each(InterpolatedTransform::restart);
@@ -253,6 +255,16 @@ impl ParticleSystem {
     /// How many more can be born before the pool is full or has to allocate.
     pub fn free_count(&self) -> usize {
         self.pool.lists.free().min(self.state.capacity().saturating_sub(self.active_count()))
+    }
+
+    /// How many births have found the pool full, since the start.
+    pub fn dropped_births(&self) -> u64 {
+        self.pool.dropped
+    }
+
+    /// How many [events](Self::events) have been left out since the start, because one update had over 4,000,000.
+    pub fn dropped_events(&self) -> u64 {
+        self.log.dropped
     }
 
     /// The live particles, oldest first.

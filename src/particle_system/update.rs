@@ -31,6 +31,7 @@ impl ParticleSystem {
             self.move_particles();
             self.retire_dead();
             self.release_due(due, &mut parents);
+            self.limit_events();
         }
         self.state.events_to_world(&mut self.log.events);
         self.log.sort();
@@ -109,6 +110,14 @@ impl ParticleSystem {
         }
         let expected = batches.as_ref().map_or(0, SpawnBatches::births).saturating_add(self.active_count() as u64);
         Some([self.state.top_up(expected), batches])
+    }
+
+    /// Children get every event, since their parents take short steps.
+    #[inline]
+    fn limit_events(&mut self) {
+        if !self.listened.is_empty() && !self.needed.has_particles() {
+            self.log.drop_excess();
+        }
     }
 
     fn follow_ribbons(&mut self, parents: Parents<'_>) {

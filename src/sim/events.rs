@@ -65,6 +65,10 @@ impl EventMask {
         self.0 >> kind as u8 & 1 == 1
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn has_trails(self) -> bool {
         self.0 & Self::TRAILS != 0
     }
@@ -144,25 +148,21 @@ impl TrailSegment {
 pub(crate) struct EventLog {
     pub events: Vec<RawEvent>,
     pub trail_segments: Vec<TrailSegment>,
+    /// How many events there was no room for, in this step and those before it.
+    pub dropped: u64,
 }
 
 impl EventLog {
-    pub fn note(&mut self, event: RawEvent) {
-        if self.events.len() < limits::EVENTS {
-            self.events.push(event);
-        }
-    }
-
-    pub fn note_trail(&mut self, trail: TrailSegment) {
-        if self.trail_segments.len() < limits::EVENTS {
-            self.trail_segments.push(trail);
-        }
-    }
-
-    /// Takes over all that `other` holds, as far as there is room.
+    /// Takes over all that `other` holds.
     pub fn append(&mut self, other: &mut Self) {
-        self.events.extend(other.events.drain(..).take(limits::EVENTS - self.events.len()));
-        self.trail_segments.extend(other.trail_segments.drain(..).take(limits::EVENTS - self.trail_segments.len()));
+        self.events.append(&mut other.events);
+        self.trail_segments.append(&mut other.trail_segments);
+    }
+
+    /// Keeps the list bounded through a long step. No child may be waiting for its events.
+    pub fn drop_excess(&mut self) {
+        self.dropped += self.events.len().saturating_sub(limits::EVENTS) as u64;
+        self.events.truncate(limits::EVENTS);
     }
 
     pub fn clear(&mut self) {

@@ -170,3 +170,14 @@ fn a_chain_of_4000_generations_runs_in_order_on_two_threads() {
     let folder = Folder::with(&(1..=4000).map(link).collect::<String>());
     assert_eq!(folder.dump("s.toml --time 0.1 --threads 2").len(), 4001);
 }
+
+#[test]
+fn every_one_of_millions_of_parents_has_its_child_and_events_that_do_not_fit_are_counted() {
+    let mut player = player(
+        "capacity = 4_100_000\nemitter = { release = 4_100_000, life = 0.1 }
+        [[system]]\ncapacity = 4_100_000\nemitter = { from = 'system-1', life = 5 }",
+    );
+    player.listen(EventKind::Death).update(0.2).unwrap();
+    assert_eq!((player.active_count(), player.dropped_births()), (4_100_000, 0));
+    assert_eq!((player.events().len(), player.dropped_events()), (4_000_000, 100_000));
+}

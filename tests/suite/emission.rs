@@ -166,3 +166,21 @@ fn keep_alive_beside_a_stream_gives_the_same_particles_at_every_frame_rate() {
     let object = "[[object]]\nname = 'o'\nvelocity = [7.3, 0, 0]";
     assert_same_at_every_frame_rate(&format!("emitter = {{ per_distance = 7, owner = 'o', {keys} }}\n{object}"), 4.0);
 }
+
+#[test]
+fn the_births_that_a_full_pool_drops_are_counted_and_reported() {
+    let system = "capacity = 10\nemitter = { release = 25, life = 0.5 }
+        [[system]]\ncapacity = 4\nemitter = { from = 'system-1', release = 3, life = 9 }";
+    let mut player = player(system);
+    play(&mut player, 1.0, 60.0);
+    assert_eq!(player.dropped_births(), 15 + 26);
+    player.restart();
+    assert_eq!(player.dropped_births(), 0);
+    let folder = Folder::with(system);
+    for command in ["dump s.toml", "render s.toml -o a.png --size 16x16"] {
+        assert_mentions(
+            &folder.fail(command, 0),
+            &["\"system-1\" is full", "15 births", "`capacity` of 4", "26 births"],
+        );
+    }
+}

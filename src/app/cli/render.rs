@@ -49,6 +49,7 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
         FrameRenderer { path, format, size: offscreen.size(), sampling, fits: arguments.fit, offscreen }
     });
     let report = clip.export(&mut headless.player, renderer, audio.as_deref())?;
+    headless.report_full_pools();
     let omissions = headless.offscreen.iter().flat_map(|offscreen| &offscreen.omissions).map(ToString::to_string);
     for note in notes(&report, arguments, headless.player.scene(), start).chain(omissions) {
         print_stderr(format_args!("note: {note}"));

@@ -70,6 +70,7 @@ pub fn import(file: &Path, output: Option<&Path>, out: &mut impl Write) -> Resul
 pub fn dump(scene: &Path, flags: &Flags, out: &mut impl Write) -> Result<()> {
     let mut headless = HeadlessPlayer::new(scene, flags, false)?;
     flags.play_to_moment(&mut headless.player)?;
+    headless.report_full_pools();
     writeln!(out, "system,id,age,life,x,y,z,vx,vy,vz,size,r,g,b,a")?;
     for (index, system) in headless.player.scene().systems.iter().enumerate() {
         let name = as_text(&system.name);

@@ -7,7 +7,7 @@ mod throttle;
 
 use crate::app::export::{AlphaMode, Backdrop, OffscreenTarget, Size};
 use crate::app::render_path::PointQuirks;
-use crate::app::setup::{DEFAULT_SIZE, Flags, Simulation, cpu_notes};
+use crate::app::setup::{DEFAULT_SIZE, Flags, Simulation, cpu_notes, full_pool_notes};
 use crate::gl::{Gl, GpuTimer, Rect};
 use crate::render::{Pipeline, Style};
 use crate::{Camera, DrawReport, Player, Renderer, Result, Scene};
@@ -236,7 +236,12 @@ impl Playback {
         let by_depth = (has_fixed_points && is_attenuated && self.point_quirks.attenuate_by_depth)
             .then(|| "this driver attenuates by depth, not distance, so points near the edges are too wide".into());
         let fallbacks = self.report.fallbacks().iter().map(ToString::to_string);
-        self.overload().into_iter().chain(fallbacks).chain(by_depth).chain(on_cpu)
+        self.overload()
+            .into_iter()
+            .chain(fallbacks)
+            .chain(by_depth)
+            .chain(on_cpu)
+            .chain(full_pool_notes(&self.player).take(4))
     }
 }
 

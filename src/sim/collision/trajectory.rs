@@ -119,7 +119,7 @@ impl Reporter<'_> {
         if self.interest.has_trails() {
             let until = self.instant(to).min(self.identity.death - 1);
             let after = std::mem::replace(&mut self.told, until);
-            self.log.note_trail(TrailSegment {
+            self.log.trail_segments.push(TrailSegment {
                 identity: self.identity,
                 segment: *segment,
                 start: self.instant(from),
@@ -133,7 +133,7 @@ impl Reporter<'_> {
         if self.interest.has(kind) {
             let position = segment.position;
             let velocity = segment.velocity;
-            self.log.note(RawEvent { kind, at: self.instant(at), identity: self.identity, position, velocity });
+            self.log.events.push(RawEvent { kind, at: self.instant(at), identity: self.identity, position, velocity });
         }
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod strips;
 use super::Vec3;
 use super::events::Identity;
 use super::simd::{self, BLOCK, Column, Columns, GROUP, Mask, prefetch};
+use super::substep::Substep;
 use super::time::{NEVER, Nanos};
 use crate::particle_system::lists::{Lists, Slot};
 use bounds::Extent;
@@ -83,6 +84,8 @@ pub(crate) struct Pool {
     pub strip_ends: StripEnds,
     /// Of the living's places, as they are stored.
     pub extent: Extent,
+    /// How many births it has had no room for.
+    pub dropped: u64,
 }
 
 impl Pool {
@@ -114,6 +117,14 @@ impl Pool {
     #[inline(always)]
     pub fn room(&self, capacity: usize) -> usize {
         capacity.saturating_sub(self.lists.active())
+    }
+
+    #[inline]
+    pub fn drop_births(&mut self, count: u64, substep: &Substep<'_>) {
+        if count > 0 {
+            self.dropped = self.dropped.saturating_add(count);
+            self.strip_ends.note_dropped_births(substep);
+        }
     }
 
     /// One particle, as it is now.

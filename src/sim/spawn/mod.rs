@@ -78,7 +78,8 @@ pub(crate) fn spawn(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep
     }
     let counts = batches.counts();
     let capacity = substep.state.capacity();
-    let mut births = 0..counts.batches.saturating_mul(u64::from(counts.release)).min(substep.state.most_births());
+    let due = counts.batches.saturating_mul(u64::from(counts.release));
+    let mut births = 0..due.min(substep.state.most_births());
     if BIRTH_COST.times(fitting(&births, pool.room(capacity))).is_worth_sharing() {
         spawn_on_all_threads(pool, &batches, &mut births, substep, log);
     }
@@ -90,9 +91,7 @@ pub(crate) fn spawn(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep
             births.start += count as u64;
         }
     });
-    if !births.is_empty() {
-        pool.strip_ends.note_dropped_births(substep);
-    }
+    pool.drop_births(due - births.start, substep);
 }
 
 fn fitting(births: &Range<u64>, room: usize) -> usize {
@@ -166,12 +165,21 @@ impl Batches<'_> {
 
 fn report_bursts(batches: &Batches<'_>, substep: &Substep<'_>, log: &mut EventLog) {
     let BatchCounts { batches: count, release, first_id } = batches.counts();
-    for batch in 0..if release == 0 { 0 } else { count.min(limits::EVENTS as u64) } {
+    let count = if release == 0 { 0 } else { count };
+    let reported = count.min(limits::EVENTS.saturating_sub(log.events.len()) as u64);
+    log.dropped += count - reported;
+    for batch in 0..reported {
         let at = batches.instant(batch);
         let frame = batches.frame(batch, substep);
         let identity =
             Identity { id: first_id.wrapping_add(batch * u64::from(release)), death: at, life: 0.0, tint: UNTINTED };
-        log.note(RawEvent { kind: EventKind::Burst, at, identity, position: frame.origin, velocity: frame.velocity });
+        log.events.push(RawEvent {
+            kind: EventKind::Burst,
+            at,
+            identity,
+            position: frame.origin,
+            velocity: frame.velocity,
+        });
     }
 }
 

@@ -186,18 +186,15 @@ impl<'a> ChildQueue<'a> {
             self.released += child_spawns.len() as u64;
         }
         let dropped = self.count_the_rest();
-        if dropped > 0 {
-            pool.strip_ends.note_dropped_births(self.substep);
-        }
+        pool.drop_births(dropped.saturating_mul(each.into()), self.substep);
         self.released.wrapping_add(dropped).wrapping_mul(each.into())
     }
 
     /// A burst is reported even if it is dropped.
     fn wants_more(&self, room: usize) -> bool {
         let births = self.released.saturating_mul(self.substep.emitter.release.into());
-        let has_use =
-            (room > 0 && births < self.substep.state.most_births()) || self.substep.interest.has(EventKind::Burst);
-        has_use && !self.time.is_empty() && self.released < limits::EVENTS as u64
+        let is_heard = self.substep.interest.has(EventKind::Burst) && self.released < limits::EVENTS as u64;
+        ((room > 0 && births < self.substep.state.most_births()) || is_heard) && !self.time.is_empty()
     }
 
     fn count_the_rest(&self) -> u64 {
