@@ -68,7 +68,7 @@ pub struct MeshVertex {
 pub struct MeshPart {
     /// Which of [`Mesh::vertices`] they are.
     pub vertices: std::ops::Range<usize>,
-    /// It repeats, and is read as [`TextureMode::Color`](crate::TextureMode::Color).
+    /// It repeats. It is read in [colour](crate::TextureMode::Color), unless it is premultiplied.
     pub texture: Option<Texture>,
 }
 
@@ -129,6 +129,11 @@ impl Mesh {
     /// What its files hold that is not drawn, or that could not be found.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.data.warnings.iter().map(String::as_str)
+    }
+
+    /// Whether it is all open surfaces, as a card is.
+    pub(crate) fn is_sheet(&self) -> bool {
+        self.data.outward().iter().all(|normal| *normal == [0.0; 3])
     }
 
     pub(crate) fn decode(path: &Path, bytes: &[u8], files: FileSource<'_>) -> Result<Self> {

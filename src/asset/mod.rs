@@ -6,6 +6,7 @@ pub(crate) mod files;
 mod hull;
 mod mesh;
 mod obj;
+pub(crate) mod painting;
 pub(crate) mod picture;
 pub(crate) mod text;
 mod texture;

@@ -1,5 +1,6 @@
 //! A decoded picture that systems share.
 
+use super::painting::Painting;
 use super::{find_builtin, picture};
 use crate::{Error, Result};
 use image::{Rgba, RgbaImage};
@@ -64,8 +65,7 @@ pub struct Texture {
 
 pub(crate) struct TextureData {
     pub picture: RgbaImage,
-    pub is_grey: bool,
-    pub is_opaque: bool,
+    pub painting: Painting,
     is_blank: bool,
 }
 
@@ -123,7 +123,11 @@ impl Texture {
 
     /// How much of a mask shape lies on this pixel: its opacity if the picture has any, and else its brightness.
     pub(crate) fn ink(&self, pixel: &Rgba<u8>) -> u8 {
-        if self.data.is_opaque { brightness(pixel) } else { pixel[3] }
+        if self.is_opaque() { brightness(pixel) } else { pixel[3] }
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        matches!(self.data.painting, Painting::Opaque { .. })
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -131,13 +135,10 @@ impl Texture {
     }
 
     pub(crate) fn new(name: &str, picture: RgbaImage) -> Self {
-        // JPEG leaves a little colour in a grey picture: a few levels on average, and more at single pixels.
-        let chroma = |Rgba([r, g, b, _]): &Rgba<u8>| u64::from(r.max(g).max(b) - r.min(g).min(b));
-        let (sum, most) = picture.pixels().map(chroma).fold((0, 0), |(sum, most), c| (sum + c, c.max(most)));
-        let is_grey = most <= 24 && sum <= 4 * picture.pixels().len() as u64;
-        let is_opaque = picture.pixels().all(|pixel| pixel[3] == 255);
+        let painting = Painting::of(&picture);
+        let is_opaque = matches!(painting, Painting::Opaque { .. });
         let is_blank = picture.pixels().all(|pixel| if is_opaque { brightness(pixel) == 0 } else { pixel[3] == 0 });
-        Self { name: name.into(), data: Arc::new(TextureData { picture, is_grey, is_opaque, is_blank }) }
+        Self { name: name.into(), data: Arc::new(TextureData { picture, painting, is_blank }) }
     }
 
     /// A built-in one that a default names.

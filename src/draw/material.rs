@@ -1,7 +1,7 @@
 //! What the particles of one draw call have in common.
 
 use crate::asset::{Mesh, Texture};
-use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, Order, Ribbon, TextureMode};
+use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, Order, Ribbon, Support, TextureMode};
 use std::sync::Arc;
 
 /// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
@@ -11,7 +11,7 @@ pub struct Material {
     /// The picture on each particle, unless there is a `mesh` that is not textured.
     /// [`Texture::to_rgba`] gives its pixels.
     pub texture: Texture,
-    /// How the texture's pixels are read.
+    /// How the texture's pixels are read. It is never `Auto`.
     pub texture_mode: TextureMode,
     /// How the texture is read between its pixels.
     pub filter: Filter,
@@ -90,6 +90,12 @@ impl PointSize {
 impl Material {
     pub(crate) fn of(look: &Look, light: &Light) -> Self {
         let is_textured = look.mesh_texture.is_some();
+        let texture = look.mesh_texture.as_ref().unwrap_or(&look.texture);
+        let support = match &look.mesh {
+            None => Support::Flat,
+            Some(mesh) if is_textured && mesh.is_sheet() => Support::Sheet,
+            Some(_) => Support::Body,
+        };
         let across = usize::from(!matches!(look.forward, Some(Forward::Y | Forward::MinusY)));
         let is_quad = look.mesh.is_none() && look.ribbon.is_none();
         let usual_forward = if look.ribbon.is_some() { Forward::X } else { Forward::Y };
@@ -102,12 +108,8 @@ impl Material {
                 is_textured || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
             }),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
-            texture: look.mesh_texture.as_ref().unwrap_or(&look.texture).clone(),
-            texture_mode: if is_textured && look.texture_mode == TextureMode::Auto {
-                TextureMode::Color
-            } else {
-                look.texture_mode
-            },
+            texture: texture.clone(),
+            texture_mode: look.texture_mode.resolve(texture, look.blend, support),
             is_textured,
             filter: look.filter,
             intensity: look.intensity,
@@ -130,7 +132,10 @@ impl Material {
 
     pub(crate) fn of_object(object: &crate::Object, light: &Light) -> Self {
         let look = Look { mesh: object.mesh.clone(), mesh_texture: object.texture.clone(), ..Look::default() };
-        Self { is_object: true, ..Self::of(&look, light) }
+        // An object has no `texture_mode` to say otherwise, and a floor must not get holes.
+        let texture_mode =
+            TextureMode::Auto.resolve(&object.texture.clone().unwrap_or_default(), look.blend, Support::Body);
+        Self { is_object: true, texture_mode, ..Self::of(&look, light) }
     }
 
     /// The mesh, if each particle is a solid and not a flat picture.
@@ -140,9 +145,8 @@ impl Material {
 
     /// Whether a solid of this `opacity` hides what is behind it. Only then does it write depth.
     pub(crate) fn is_opaque_at(&self, opacity: f32) -> bool {
-        let is_texture_opaque = || self.texture.data.is_opaque && self.texture_mode == TextureMode::Color;
-        let are_parts_opaque =
-            |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(|texture| texture.data.is_opaque);
+        let is_texture_opaque = || self.texture.is_opaque() && self.texture_mode == TextureMode::Color;
+        let are_parts_opaque = |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(Texture::is_opaque);
         let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque() } else { are_parts_opaque(mesh) };
         Self::is_full_opacity(opacity) && self.solid().is_some_and(is_opaque)
     }

@@ -14,7 +14,8 @@ use crate::gl::{
     Attribute, Buffer, Count, Framebuffer, Gl, GlTexture, Primitive, ShaderVariant, TextureFormat, Usage, VertexFormat,
     Vertices,
 };
-use crate::{Camera, Material, Mesh, Result, Texture, TextureMode};
+use crate::settings::Support;
+use crate::{Blend, Camera, Material, Mesh, Result, Texture, TextureMode};
 use image::RgbaImage;
 use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
@@ -90,7 +91,8 @@ pub(super) struct UploadedMesh {
 impl UploadedMesh {
     fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
         let upload = |texture: &Texture| {
-            let mut levels = mipmap::chain(texture.pixels(TextureMode::Color));
+            let mut levels =
+                mipmap::chain(texture.pixels(TextureMode::Auto.resolve(texture, Blend::Alpha, Support::Body)));
             levels.retain(|level| level.width().max(level.height()) <= gl.driver.largest_texture);
             GlTexture::flat(gl, &levels).inspect(|image| image.repeat([true; 2]))
         };

@@ -6,14 +6,11 @@ use super::tree::{Content, Node};
 use crate::draw::needs::TargetNeeds;
 use crate::settings::check::{SettingError, Step};
 use crate::settings::keys::{Otherwise, Unmet, unmet};
-use crate::{Aspect, Blend, Look, Mesh, SystemSettings, Texture, Trigger};
-use image::Rgba;
+use crate::{Aspect, Mesh, SystemSettings, Trigger};
 use std::collections::HashSet;
 
 /// Fainter than this, a particle has only a few steps of 8 bits, and they show as bands.
 const FAINT: f32 = 6.5 / 255.0;
-/// About so many of a texture's pixels are looked at.
-const SAMPLES: usize = 1 << 14;
 
 /// The warnings for a `scene` that was read from `root`, in the order of its lines.
 pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
@@ -100,7 +97,6 @@ fn about_look(system: &SystemSettings, written: &Node, scene: &Scene) -> impl It
     let look = &system.look;
     let gives = |key: &str| written.get("look").and_then(|look| look.get(key)).is_some();
     let is_flat = look.mesh.is_none();
-    let is_unread = is_flat && gives("texture") && !gives("texture_mode") && look.texture_mode == Default::default();
     let [width, height] = look.cell_size();
     let is_oblong = 4 * width.max(height) >= 5 * width.min(height);
     let is_square = look.aspect == Aspect::Ratio(1.0) && look.ribbon.is_none() && look.stretch == 0.0;
@@ -112,15 +108,6 @@ fn about_look(system: &SystemSettings, written: &Node, scene: &Scene) -> impl It
                 "texture",
                 format!("is {width}x{height}, and is drawn square; aspect = \"texture\" keeps its shape"),
             )
-        }),
-        (is_unread && seems_premultiplied(&look.texture)).then(|| {
-            SettingError::new(
-                "texture",
-                "seems premultiplied, which gives it a dark rim; try texture_mode = \"premultiplied\"",
-            )
-        }),
-        (is_unread && is_on_black(look)).then(|| {
-            SettingError::new("texture", "is on black, which will show as a square; try texture_mode = \"glow\"")
         }),
         (is_flat && gives("color") && is_faint && !TargetNeeds::of_scene(scene).wants_floats()).then(|| {
             SettingError::new(
@@ -151,27 +138,4 @@ fn about_meshes(scene: &Scene) -> Vec<SettingError> {
         );
     }
     all
-}
-
-fn brightest(Rgba([r, g, b, _]): &Rgba<u8>) -> u8 {
-    *r.max(g).max(b)
-}
-
-/// No pixel is brighter than it is opaque, and those that are partly clear come near that.
-fn seems_premultiplied(texture: &Texture) -> bool {
-    let picture = &texture.data.picture;
-    let pixels = || picture.pixels().step_by((picture.pixels().len() / SAMPLES) | 1);
-    let partial = || pixels().filter(|pixel| (16..240).contains(&pixel[3]));
-    let bright = partial().filter(|pixel| brightest(pixel) >= pixel[3] / 2).count();
-    pixels().all(|pixel| brightest(pixel) <= pixel[3].saturating_add(1)) && 2 * bright > partial().count()
-}
-
-fn is_on_black(look: &Look) -> bool {
-    let data = &look.texture.data;
-    let [right, bottom] = look.texture.size().map(|side| side - 1);
-    let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)];
-    look.blend != Blend::Add
-        && data.is_opaque
-        && !data.is_grey
-        && corners.iter().all(|&at| brightest(&data.picture[at]) < 12)
 }

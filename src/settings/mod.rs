@@ -15,6 +15,7 @@ mod look;
 mod look_parts;
 mod stage;
 mod system;
+mod texture_mode;
 pub(crate) mod units;
 
 pub use collider::{Collider, ColliderKind, Response};
@@ -23,7 +24,9 @@ pub use curve::{Curve, CurveKey, Ease, Tween};
 pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
 pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex};
 pub use look::Look;
-pub use look_parts::{Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon, TextureMode};
+pub use look_parts::{Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon};
 pub use stage::{Bloom, Camera, Caption, Light, Object, PostProcessing, Projection, ToneMap, Waypoint};
 pub(crate) use system::Animated;
 pub use system::{Change, Flash, Sound, SoundKind, Space, SystemSettings};
+pub(crate) use texture_mode::Support;
+pub use texture_mode::TextureMode;

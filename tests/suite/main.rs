@@ -29,6 +29,7 @@ mod meshes;
 mod obj;
 mod orientation;
 mod owners;
+mod painted;
 mod picture_files;
 mod pictures;
 mod player;
