@@ -38,7 +38,7 @@ impl Painting {
     }
 }
 
-fn brightest(&Rgba([r, g, b, _]): &Rgba<u8>) -> u8 {
+pub(crate) fn brightest(&Rgba([r, g, b, _]): &Rgba<u8>) -> u8 {
     r.max(g).max(b)
 }
 

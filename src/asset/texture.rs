@@ -1,6 +1,6 @@
 //! A decoded picture that systems share.
 
-use super::painting::Painting;
+use super::painting::{Painting, brightest};
 use super::{find_builtin, picture};
 use crate::{Error, Result};
 use image::{Rgba, RgbaImage};
@@ -66,6 +66,9 @@ pub struct Texture {
 pub(crate) struct TextureData {
     pub picture: RgbaImage,
     pub painting: Painting,
+    /// The most that a pixel adds to a channel, and the most that one covers, from 0 to 1.
+    pub peak_light: f32,
+    pub peak_opacity: f32,
     is_blank: bool,
 }
 
@@ -138,7 +141,13 @@ impl Texture {
         let painting = Painting::of(&picture);
         let is_opaque = matches!(painting, Painting::Opaque { .. });
         let is_blank = picture.pixels().all(|pixel| if is_opaque { brightness(pixel) == 0 } else { pixel[3] == 0 });
-        Self { name: name.into(), data: Arc::new(TextureData { picture, painting, is_blank }) }
+        let light = |pixel: &Rgba<u8>| u16::from(brightest(pixel)) * u16::from(pixel[3]);
+        let peak_light = f32::from(picture.pixels().map(light).max().unwrap_or(0)) / (255.0 * 255.0);
+        let peak_opacity = f32::from(picture.pixels().map(|pixel| pixel[3]).max().unwrap_or(0)) / 255.0;
+        Self {
+            name: name.into(),
+            data: Arc::new(TextureData { picture, painting, peak_light, peak_opacity, is_blank }),
+        }
     }
 
     /// A built-in one that a default names.

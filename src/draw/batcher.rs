@@ -8,7 +8,7 @@ use super::part::{Part, PartId};
 use super::screen::{Grouping, Stacking, TileRect};
 use super::view::ViewConstants;
 use crate::sim::Vec3;
-use crate::{Bounds, Order};
+use crate::{Bounds, Order, Precision};
 use std::collections::HashMap;
 
 /// A part that is in view. Solids that may fade are two items: those of them that are opaque, and the others.
@@ -59,11 +59,13 @@ impl Batcher<'_> {
         &mut self,
         serial: u64,
         needs: &TargetNeeds,
+        precision: Precision,
         parts: impl Iterator<Item = (PartId, &'p Material, Part<'p>)>,
     ) {
         let first = self.plan.items.len();
         let mut whole: Option<Bounds> = None;
         let mut emitter = None;
+        let mut is_faint = false;
         for (id, material, part) in parts {
             let state = part.pool().map(|particles| particles.state);
             emitter = emitter.or(state.filter(|state| !state.emitter().has_parents()));
@@ -78,6 +80,7 @@ impl Batcher<'_> {
                 (_, Some(bounds)) => {
                     whole = Some(whole.map_or(bounds, |whole| whole.union(bounds)));
                     let widest = material.point_size.zip(state).map(|(size, state)| (size, state.largest_size()));
+                    is_faint |= state.is_some_and(|state| state.is_faint(material, count, bounds, self.camera));
                     TileRect::of(bounds, self.camera, widest)
                 }
             };
@@ -88,7 +91,7 @@ impl Batcher<'_> {
             let item = DrawItem {
                 id,
                 material: self.plan.material_index(material, state.map_or(1.0, |state| state.scale())),
-                needs: index_of(&mut self.plan.needs, needs),
+                needs: 0,
                 is_opaque: false,
                 count,
                 blocks,
@@ -107,9 +110,15 @@ impl Batcher<'_> {
                 self.plan.items.push(item);
             }
         }
-        if let Some(whole) = whole.filter(|_| self.plan.items.len() > first) {
-            let view_z = self.camera.view_z(sorting_place(whole, emitter.map(|state| state.place_in_world())));
-            self.plan.items[first..].iter_mut().for_each(|item| item.view_z = view_z + 0.0);
+        if self.plan.items.len() > first {
+            let is_precise = needs.is_precise || (is_faint && precision == Precision::Auto);
+            let needs = index_of(&mut self.plan.needs, &TargetNeeds { is_precise, ..needs.clone() });
+            let place = whole.map(|whole| sorting_place(whole, emitter.map(|state| state.place_in_world())));
+            let view_z = place.map_or(0.0, |place| self.camera.view_z(place) + 0.0);
+            for item in &mut self.plan.items[first..] {
+                item.needs = needs;
+                item.view_z = view_z;
+            }
         }
     }
 }

@@ -14,6 +14,8 @@ use std::ops::Range;
 
 /// A smaller pool is copied, so that it can share a draw call.
 const LEAST_BORROWED: usize = 4096;
+/// In pixels. A list for any renderer judges by this which particles are thin enough to need high precision.
+const USUAL_HEIGHT: i32 = 720;
 
 /// What a renderer asks of its own list. The default is a list for any renderer.
 #[derive(Clone, Copy, Default)]
@@ -24,8 +26,8 @@ pub(crate) struct FillOptions {
     /// Whether even particles that add light are oldest first, as the tutorials draw them.
     pub is_oldest_first: bool,
     pub filter: ParticleFilter,
-    /// The picture's, in pixels. Only the filter needs it.
-    pub height: i32,
+    /// The picture's, in pixels, if that is known.
+    pub height: Option<i32>,
 }
 
 /// Room to work in, which a list keeps from frame to frame.
@@ -42,7 +44,10 @@ pub(super) struct FrameMemory {
 impl DrawList {
     /// Replaces what it holds with `source`, as `view` sees it.
     pub(crate) fn fill_from(&mut self, source: &dyn Drawable, view: &View, options: FillOptions) -> Result<()> {
-        let camera = ViewConstants { filter: options.filter, ..ViewConstants::new(view, options.height.max(1))? };
+        let camera = ViewConstants {
+            filter: options.filter,
+            ..ViewConstants::new(view, options.height.unwrap_or(USUAL_HEIGHT).max(1))?
+        };
         let FrameMemory { plan, filler, .. } = &mut self.memory;
         plan.make(&camera, |batcher| source.add_to(batcher));
         filler.clear();

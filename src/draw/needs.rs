@@ -1,7 +1,15 @@
 //! What a picture needs of the target that its light is added up in.
 
-use crate::settings::{Look, PostProcessing};
-use crate::{Precision, Scene};
+use super::material::Material;
+use super::view::ViewConstants;
+use crate::particle_system::emitter::EmitterState;
+use crate::settings::{Blend, Color, PostProcessing, Support, SystemSettings, TextureMode, TweenTarget};
+use crate::{Bounds, Precision, Scene};
+
+/// Rounding takes about a third of a step from a soft spot, so under this it takes more than 2% of the light.
+const FAINT: f32 = 16.0 / 255.0;
+/// Each particle loses under a step, so it takes many thin ones before that shows.
+const CROWD: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TargetNeeds {
@@ -13,14 +21,17 @@ pub(crate) struct TargetNeeds {
 }
 
 impl TargetNeeds {
-    pub fn of_look(look: &Look) -> Self {
-        Self { is_intense: look.intensity > 1.0, ..Self::default() }
+    pub fn of_system(system: &SystemSettings) -> Self {
+        Self { is_intense: system.look.intensity > 1.0, ..Self::default() }
     }
 
     pub fn of_scene(scene: &Scene) -> Self {
         Self {
-            is_precise: scene.precision == Precision::High,
-            is_intense: scene.systems.iter().any(|system| Self::of_look(&system.look).is_intense),
+            is_precise: match scene.precision {
+                Precision::Auto => scene.systems.iter().any(|system| is_faint(system.peak())),
+                precision => precision == Precision::High,
+            },
+            is_intense: scene.systems.iter().any(|system| Self::of_system(system).is_intense),
             post_processing: PostProcessing { bloom: scene.bloom.clone(), tone_map: scene.tone_map },
         }
     }
@@ -41,5 +52,57 @@ impl TargetNeeds {
 
     pub fn wants_floats(&self) -> bool {
         self.is_precise || self.is_hdr()
+    }
+}
+
+fn is_faint(peak: f32) -> bool {
+    peak > 0.0 && peak < FAINT
+}
+
+impl SystemSettings {
+    /// The most that one particle can change a pixel by, from 0 to 1.
+    pub(crate) fn peak(&self) -> f32 {
+        let look = &self.look;
+        let strength = |color: Color| color.strength(look.blend);
+        let noise = look.color_noise.into_iter().chain(look.color_end_noise.unwrap_or_default()).fold(0.0, f32::max);
+        // A product of two channels may peak between the keys.
+        let shares = look.color.keys.iter().map(|key| key.at).chain((0..=16).map(|step| step as f32 / 16.0));
+        let colors = shares.map(|share| {
+            let [r, g, b, a] = look.color.channels_at(share);
+            Color::rgba(r + noise, g + noise, b + noise, a)
+        });
+        let data = &look.texture.data;
+        let mode = look.texture_mode.resolve(&look.texture, look.blend, Support::Flat);
+        let is_light = look.blend == Blend::Add || matches!(mode, TextureMode::Mask | TextureMode::Glow);
+        let factors = [
+            colors.map(strength).fold(0.0, f32::max),
+            look.palette.iter().copied().map(strength).reduce(f32::max).unwrap_or(1.0),
+            self.most(|emitter| strength(Color { a: 1.0, ..emitter.tint }).into()) as f32,
+            look.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Opacity).end()),
+            (self.most(|emitter| emitter.longest_life()) as f32 / look.fade).min(1.0),
+            if look.blend == Blend::Add { look.intensity } else { 1.0 },
+            if is_light { data.peak_light } else { data.peak_opacity },
+        ];
+        factors.into_iter().product()
+    }
+}
+
+impl Color {
+    /// The most that it adds to a channel, or how much it covers.
+    fn strength(self, blend: Blend) -> f32 {
+        self.a * if blend == Blend::Add { self.r.max(self.g).max(self.b) } else { 1.0 }
+    }
+}
+
+impl EmitterState {
+    /// Whether its `count` particles are too faint for 8 bits, as its instance tints them and the `camera` sees them.
+    pub(super) fn is_faint(&self, material: &Material, count: usize, bounds: Bounds, camera: &ViewConstants) -> bool {
+        let mut peak = self.compiled.peak * self.parameters.color.strength(material.blend);
+        if count >= CROWD && material.solid().is_none() {
+            // One that is narrower than a pixel is drawn wider, and fainter to match.
+            let width = camera.width(material.point_size, bounds.centre().into(), self.largest_size()).abs().min(1.0);
+            peak *= if material.is_ribbon() { width } else { width * width };
+        }
+        is_faint(peak)
     }
 }

@@ -7,7 +7,7 @@ use super::evaluate::PoolView;
 use super::material::Material;
 use super::needs::TargetNeeds;
 use super::vertex::Vertex;
-use crate::{Bounds, Light, ParticleSystem};
+use crate::{Bounds, Light, ParticleSystem, Precision};
 
 pub(crate) trait Drawable: Sync {
     /// Gives `batcher` each instance.
@@ -62,7 +62,8 @@ impl Drawable for ParticleSystem {
         let look = &self.settings().look;
         let id = PartId { instance: 0, index: 0 };
         let material = Material::of(look, &Light::default());
-        batcher.add(0, &TargetNeeds::of_look(look), std::iter::once((id, &material, self.part(id))));
+        let parts = std::iter::once((id, &material, self.part(id)));
+        batcher.add(0, &TargetNeeds::of_system(self.settings()), Precision::Auto, parts);
     }
 
     fn part(&self, _: PartId) -> Part<'_> {

@@ -54,7 +54,7 @@ impl Instance {
     ) {
         let with_material =
             |index: usize| (PartId { instance: slot, index: index as u32 }, &self.effect.materials[index], part(index));
-        batcher.add(serial, &self.effect.needs, self.shown_parts().map(with_material));
+        batcher.add(serial, &self.effect.needs, self.scene().precision, self.shown_parts().map(with_material));
     }
 
     fn shown_parts(&self) -> impl Iterator<Item = usize> {

@@ -143,7 +143,7 @@ impl Renderer {
             borrows: true,
             is_oldest_first: self.style.pipeline == Pipeline::Fixed,
             filter: self.style.filter,
-            height: destination.viewport.height,
+            height: Some(destination.viewport.height),
         };
         let mut list = std::mem::take(&mut self.list);
         let report = list.fill_from(source, view, options).and_then(|()| {

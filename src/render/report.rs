@@ -100,7 +100,7 @@ impl std::fmt::Display for Fallback {
             Self::FixedPoints => "the fixed pipeline's points cannot turn or change frame, so such particles are quads",
             Self::AlphaSplats => "splats only add light, so alpha and multiplying particles are sprites",
             Self::SplatTarget => "the picture is too large for splats, so they are sprites",
-            Self::LowPrecision => "drawn in 8 bits, though the scene asks for high precision",
+            Self::LowPrecision => "drawn in 8 bits, though the scene needs high precision",
             Self::Nearest => "particles with a nearest filter are drawn as quads in every mode",
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
             Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",

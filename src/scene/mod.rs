@@ -29,6 +29,8 @@ pub(crate) const FORMAT: i64 = 1;
 choice! {
     /// How finely the light of many particles is added up.
     pub enum Precision {
+        /// High while any particles are so faint that 8 bits would band them or lose their light, and otherwise normal.
+        Auto = "auto",
         /// Each particle is rounded to 8 bits as it is blended, as in the tutorials.
         Normal = "normal",
         /// Only the sum is rounded, so that millions of faint particles add up.
@@ -58,7 +60,7 @@ settings! {
         /// The colour behind everything.
         background: Color = Color::BLACK, key("Background", NONE).common(2);
         /// How finely the light of many particles is added up.
-        precision: Precision = Precision::Normal, key("Precision", NONE);
+        precision: Precision = Precision::Auto, key("Precision", NONE);
         /// What shades meshes and lit particles.
         light: Light = Light::default(), key("Light", NONE).when(&[HAS_SHADING]);
         /// A glow around what is bright.

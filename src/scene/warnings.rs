@@ -3,14 +3,10 @@
 
 use super::Scene;
 use super::tree::{Content, Node};
-use crate::draw::needs::TargetNeeds;
 use crate::settings::check::{SettingError, Step};
 use crate::settings::keys::{Otherwise, Unmet, unmet};
 use crate::{Aspect, Mesh, SystemSettings, Trigger};
 use std::collections::HashSet;
-
-/// Fainter than this, a particle has only a few steps of 8 bits, and they show as bands.
-const FAINT: f32 = 6.5 / 255.0;
 
 /// The warnings for a `scene` that was read from `root`, in the order of its lines.
 pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
@@ -26,7 +22,7 @@ pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
             ignored_keys(&later, change).into_iter().map(move |warning| warning.in_item("change", index))
         });
         let all = ignored_keys(&unmet, node).into_iter().chain(in_changes);
-        let all = all.chain(about_system(system, scene)).chain(about_look(system, node, scene));
+        let all = all.chain(about_system(system, scene)).chain(about_look(system, node));
         warnings.extend(all.map(|warning| warning.in_item("system", index)));
     }
     warnings.extend(about_meshes(scene));
@@ -93,29 +89,19 @@ fn about_system(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = 
 }
 
 /// `written` is the system's table in the file. A key that the file gives is taken to be meant.
-fn about_look(system: &SystemSettings, written: &Node, scene: &Scene) -> impl Iterator<Item = SettingError> {
+fn about_look(system: &SystemSettings, written: &Node) -> impl Iterator<Item = SettingError> {
     let look = &system.look;
     let gives = |key: &str| written.get("look").and_then(|look| look.get(key)).is_some();
     let is_flat = look.mesh.is_none();
     let [width, height] = look.cell_size();
     let is_oblong = 4 * width.max(height) >= 5 * width.min(height);
     let is_square = look.aspect == Aspect::Ratio(1.0) && look.ribbon.is_none() && look.stretch == 0.0;
-    let is_faint =
-        look.color.keys.iter().all(|key| key.value.a < FAINT) && look.color.keys.iter().any(|key| key.value.a > 0.0);
-    [
-        (is_flat && gives("texture") && !gives("aspect") && is_square && is_oblong).then(|| {
-            SettingError::new(
-                "texture",
-                format!("is {width}x{height}, and is drawn square; aspect = \"texture\" keeps its shape"),
-            )
-        }),
-        (is_flat && gives("color") && is_faint && !TargetNeeds::of_scene(scene).wants_floats()).then(|| {
-            SettingError::new(
-                "color",
-                "is so faint that 8 bits round it into bands; put precision = \"high\" at the top",
-            )
-        }),
-    ]
+    [(is_flat && gives("texture") && !gives("aspect") && is_square && is_oblong).then(|| {
+        SettingError::new(
+            "texture",
+            format!("is {width}x{height}, and is drawn square; aspect = \"texture\" keeps its shape"),
+        )
+    })]
     .into_iter()
     .flatten()
     .map(|warning| warning.under("look"))

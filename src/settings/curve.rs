@@ -1,5 +1,6 @@
 //! Values that change over a particle's life: a curve, and a tween between two random ends.
 
+use super::Color;
 use super::keys::{choice, settings};
 use std::ops::RangeInclusive;
 
@@ -167,6 +168,17 @@ impl Curve<f32> {
     }
 }
 
+impl Curve<Color> {
+    /// Its red, green, blue and opacity at one `share` of the life.
+    pub(crate) fn channels_at(&self, share: f32) -> [f32; 4] {
+        std::array::from_fn(|channel| {
+            let mut value = [0.0];
+            self.sample(|color| <[f32; 4]>::from(*color)[channel], &[share], &mut value);
+            value[0]
+        })
+    }
+}
+
 fn even(index: usize, count: usize) -> f32 {
     index as f32 / (count.max(2) - 1) as f32
 }
@@ -195,21 +207,41 @@ settings! {
     }
 }
 
-impl Tween {
-    /// At the `share` of the life, for two `draws` in −1..1. Each end is first brought within `bounds`.
+/// What a tween acts on.
+#[derive(Clone, Copy)]
+pub(crate) enum TweenTarget {
+    /// These two are multiplied.
+    Opacity,
+    Size,
+    /// An angle or a speed, which is added to.
+    Sum,
+}
+
+impl TweenTarget {
     #[inline(always)]
-    pub(crate) fn at(&self, share: f32, draws: [f32; 2], bounds: RangeInclusive<f32>) -> f32 {
-        let within = |end: f32| end.clamp(*bounds.start(), *bounds.end());
-        let from = within(self.from + self.from_noise * draws[0]);
-        let to = within(self.to + self.to_noise * draws[1] + if self.relative { from } else { 0.0 });
-        within(from + (to - from) * self.progress.at(share))
+    fn clamp(self, value: f32) -> f32 {
+        match self {
+            Self::Opacity => value.clamp(0.0, 1.0),
+            Self::Size => value.max(0.0),
+            Self::Sum => value,
+        }
+    }
+}
+
+impl Tween {
+    /// At the `share` of the life, for two `draws` in −1..1. Each end is first brought within what the `target` can be.
+    #[inline(always)]
+    pub(crate) fn at(&self, share: f32, draws: [f32; 2], target: TweenTarget) -> f32 {
+        let from = target.clamp(self.from + self.from_noise * draws[0]);
+        let to = target.clamp(self.to + self.to_noise * draws[1] + if self.relative { from } else { 0.0 });
+        target.clamp(from + (to - from) * self.progress.at(share))
     }
 
     /// Every value that a particle may have lies in this range.
-    pub(crate) fn range(&self, bounds: RangeInclusive<f32>) -> RangeInclusive<f32> {
+    pub(crate) fn range(&self, target: TweenTarget) -> RangeInclusive<f32> {
         let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
         let shares = self.progress.keys.iter().flat_map(|key| [key.at.next_down(), key.at]);
-        let values = shares.flat_map(|share| corners.map(|draws| self.at(share, draws, bounds.clone())));
+        let values = shares.flat_map(|share| corners.map(|draws| self.at(share, draws, target)));
         values.clone().fold(f32::INFINITY, f32::min)..=values.fold(f32::NEG_INFINITY, f32::max)
     }
 }

@@ -5,7 +5,7 @@ use super::forces::direction;
 use super::keys::{Condition, condition, settings};
 use super::{
     Aspect, Blend, Color, Curve, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon, SystemSettings,
-    TextureMode, Tween,
+    TextureMode, Tween, TweenTarget,
 };
 use crate::asset::{Mesh, Texture};
 
@@ -157,7 +157,7 @@ impl Look {
 
     /// The most that noise and the tween multiply a size by.
     pub(crate) fn most_size_factor(&self) -> f32 {
-        let tween = self.size_tween.as_ref().map_or(1.0, |tween| *tween.range(0.0..=f32::MAX).end());
+        let tween = self.size_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Size).end());
         tween * (1.0 + self.size_noise.max(self.size_end_noise.unwrap_or(0.0)))
     }
 
@@ -184,7 +184,7 @@ impl Look {
         let least = |colors: &mut dyn Iterator<Item = Color>| colors.map(|color| color.a).fold(1.0, f32::min);
         let unfaded =
             least(&mut self.color.keys.iter().map(|key| key.value)) * least(&mut self.palette.iter().copied());
-        let tween = self.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(0.0..=1.0).start());
+        let tween = self.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Opacity).start());
         if self.fade > 0.0 { 0.0 } else { unfaded * tween * (1.0 - self.flicker) }
     }
 

@@ -20,6 +20,7 @@ pub(crate) mod units;
 
 pub use collider::{Collider, ColliderKind, Response};
 pub use color::Color;
+pub(crate) use curve::TweenTarget;
 pub use curve::{Curve, CurveKey, Ease, Tween};
 pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
 pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex};

@@ -10,6 +10,7 @@ use super::spawn::shape::on_sphere;
 use super::time::{Nanos, life_span, short_span};
 use crate::particle_system::emitter::EmitterState;
 use crate::settings::Color;
+use crate::settings::TweenTarget;
 
 /// A particle's red, green and blue without its instance's tint, which a child that inherits them gets anyway.
 pub(crate) fn own_color(state: &EmitterState, identity: Identity, now: Nanos) -> [f32; 3] {
@@ -127,7 +128,7 @@ impl<const N: usize> Appearances<N> {
         }
         if let Some(tween) = &look.size_tween {
             for lane in 0..count {
-                size[lane] *= tween.at(share[lane], rng[lane].ends(Draw::SizeTween), 0.0..=f32::MAX);
+                size[lane] *= tween.at(share[lane], rng[lane].ends(Draw::SizeTween), TweenTarget::Size);
             }
         }
 
@@ -160,7 +161,7 @@ impl<const N: usize> Appearances<N> {
             }
             if let (Some(tween), 3) = (&look.opacity_tween, channel) {
                 for lane in 0..count {
-                    values[lane] *= tween.at(share[lane], rng[lane].ends(Draw::OpacityTween), 0.0..=1.0);
+                    values[lane] *= tween.at(share[lane], rng[lane].ends(Draw::OpacityTween), TweenTarget::Opacity);
                 }
             }
             if channel == 3 && look.fade > 0.0 {
@@ -196,7 +197,7 @@ impl<const N: usize> Appearances<N> {
             }
             if let Some(tween) = &look.rotation_tween {
                 for lane in 0..count {
-                    rotation[lane] += tween.at(share[lane], rng[lane].ends(Draw::RotationTween), f32::MIN..=f32::MAX);
+                    rotation[lane] += tween.at(share[lane], rng[lane].ends(Draw::RotationTween), TweenTarget::Sum);
                 }
             }
         }

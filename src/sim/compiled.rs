@@ -16,6 +16,8 @@ pub(crate) struct CompiledSystem {
     pub predicted: f64,
     /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
     pub last_release: f64,
+    /// The most that one particle can change a pixel by.
+    pub peak: f32,
     /// Whether its particles have [`OptionalAttributes`](crate::sim::pool::optional_attributes::OptionalAttributes).
     pub has_optional_attributes: bool,
 }
@@ -48,6 +50,7 @@ impl CompiledSystem {
             longest_life,
             predicted: settings.predicted(),
             last_release: settings.last_release(),
+            peak: settings.peak(),
             has_optional_attributes: settings.needs_optional_attributes(),
             settings,
         }

@@ -116,3 +116,36 @@ fn a_hosts_post_processing_takes_the_place_of_the_scenes_and_leaves_floats_uncla
     filmic.tone_map = ToneMap::Filmic;
     assert_near(draw(renderer.set_post_processing(Some(filmic)).unwrap())[0], 1.0 - 0.09 / 5.0, 1e-3);
 }
+
+#[test]
+fn faint_light_adds_up_whichever_key_makes_it_faint() {
+    for faint in [
+        "look.color = [0.001, 0.001, 0.001]",
+        "look.color = [1, 1, 1, 0.001]",
+        "look.palette = [[1, 1, 1, 0.001]]",
+        "look.opacity_tween = { from = 0.001, to = 0.001 }",
+        "look.intensity = 0.001",
+        "look.fade = 1000",
+        "emitter.tint = [0.001, 0.001, 0.001]",
+    ] {
+        let system = format!("emitter.release = 500\nlook.texture = 'square.png'\nlook.size = 1\n{faint}");
+        // A vertex holds each channel in 1023rds.
+        assert_near(middle("", &system, "")[0], 127.5, 3.0);
+    }
+    // Each is 0.03 of a pixel wide.
+    let specks = folder("", "emitter.release = 500\nlook = { texture = 'square.png', size = 0.0015 }");
+    let total = light(&specks.render(&format!("s.toml --time 0 {VIEW}")));
+    assert_near(total / (3.0 * 255.0), 500.0 * 0.03 * 0.03, 0.02);
+}
+
+#[test]
+fn an_instance_that_a_game_fades_needs_high_precision_only_while_it_is_faint() {
+    let mut player = player("");
+    let mut list = gnist::DrawList::default();
+    player.update(0.1).unwrap();
+    for (opacity, is_faint) in [(1.0, false), (0.01, true), (0.0, false)] {
+        let view = View::from_camera(&player.scene().camera, 1.0);
+        player.set_opacity(opacity).unwrap().fill(&mut list, &view).unwrap();
+        assert_eq!(list.wants_high_precision(), is_faint);
+    }
+}

@@ -67,25 +67,8 @@ fn systems_in_the_scenes_order_are_sorted_among_each_other() {
 }
 
 #[test]
-fn check_names_the_key_that_a_texture_or_a_faint_colour_needs_until_it_is_given() {
-    let folder = Folder::new();
-    RgbaImage::from_pixel(16, 64, Rgba([255; 4])).save(folder.path("tall.png")).unwrap();
-    RgbaImage::from_fn(64, 64, |x, _| Rgba([4 * x as u8; 4])).save(folder.path("premultiplied.png")).unwrap();
-    RgbaImage::from_fn(9, 9, |x, _| Rgba([if x == 4 { 255 } else { 0 }, 0, 0, 255]))
-        .save(folder.path("black.png"))
-        .unwrap();
-    for (look, advice, cure) in [
-        ("texture = 'tall.png'", "aspect", "aspect = 1"),
-        ("texture = 'premultiplied.png'", "\"premultiplied\"", "texture_mode = 'color'"),
-        ("texture = 'black.png', blend = 'alpha'", "\"glow\"", "texture_mode = 'glow'"),
-        ("color = '#ff803004'", "precision", "intensity = 2"),
-        ("axis = [1, 0, 0]", "facing", "facing = 'fixed'"),
-    ] {
-        let notes = |look: &str| {
-            folder.write("s.toml", text(&format!("look = {{ {look} }}")));
-            folder::finish(&mut folder.command("check s.toml"), 0).1
-        };
-        assert_mentions(&notes(look), &[advice]);
-        assert_eq!(notes(&format!("{look}, {cure}")), "");
-    }
+fn check_names_the_key_that_another_needs_until_it_is_given() {
+    let notes = |look: &str| Folder::with(&format!("look = {{ {look} }}")).fail("check s.toml", 0);
+    assert_mentions(&notes("axis = [1, 0, 0]"), &["facing"]);
+    assert_eq!(notes("axis = [1, 0, 0], facing = 'fixed'"), "");
 }

@@ -164,8 +164,8 @@ fn both_blends_follow_their_equations() {
 }
 
 #[test]
-fn faint_particles_add_up_only_in_high_precision() {
-    for (precision, expected) in [("normal", 0.0), ("high", 127.5)] {
+fn faint_particles_add_up_unless_precision_is_normal() {
+    for (precision, expected) in [("normal", 0.0), ("high", 127.5), ("auto", 127.5)] {
         let folder = Folder::new();
         let system = "[[system]]\nemitter.release = 5000\nlook = { texture = 'square.png', size = 0.1, color = [1, 1, 1, 0.0001] }";
         folder.write("s.toml", format!("format = 1\nprecision = '{precision}'\n{system}"));

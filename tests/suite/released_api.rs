@@ -228,7 +228,7 @@ fn choices_keep_their_words_and_their_defaults() {
     assert_words(&[ColliderKind::Plane, ColliderKind::Sphere], "plane sphere");
     assert_words(&[Response::Bounce, Response::Stick, Response::Die], "bounce stick die");
     assert_words(&[SoundKind::Bang, SoundKind::Launch, SoundKind::Crackle], "bang launch crackle");
-    assert_words(&[Precision::Normal, Precision::High], "normal high");
+    assert_words(&[Precision::Auto, Precision::Normal, Precision::High], "auto normal high");
     assert_words(&[Mode::Sprite, Mode::Quad, Mode::Splat], "sprite quad splat");
     assert!([EventKind::Burst, EventKind::Birth, EventKind::Apex, EventKind::Collision, EventKind::Death].is_sorted());
 }

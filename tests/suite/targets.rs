@@ -182,7 +182,7 @@ fn effects_look_the_same_in_every_target_as_in_8_bits() {
         look = { size = 0.3, soft = 0.4, color = '#ff8030' }
         [[system]]
         like = 'system-1'
-        look = { blend = 'alpha', size = 0.6, color = '#20202008' }
+        look = { blend = 'alpha', size = 0.6, color = '#20202018' }
         [[system]]
         like = 'system-1'
         emitter.release = 5

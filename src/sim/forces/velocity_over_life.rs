@@ -4,7 +4,7 @@
 //! the colliders act as they always do.
 
 use super::ForceBlock;
-use crate::settings::{Forces, Orbit, Tween};
+use crate::settings::{Forces, Orbit, Tween, TweenTarget};
 use crate::sim::Vec3;
 use crate::sim::motion::analytic::AnalyticStep;
 use crate::sim::pool::{BirthAttributes, Motions};
@@ -43,7 +43,7 @@ fn added_motion(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> Added
     let life = life.max(1e-6);
     let mut added_motion = forces.orbit.as_ref().map(|orbit| orbit_at(orbit, rng, age, life)).unwrap_or_default();
     let value = |tween: &Option<Tween>, draw: Draw| {
-        tween.as_ref().map_or(0.0, |tween| tween.at(age / life, rng.ends(draw), f32::MIN..=f32::MAX))
+        tween.as_ref().map_or(0.0, |tween| tween.at(age / life, rng.ends(draw), TweenTarget::Sum))
     };
     let steering = &forces.steering;
     if steering.is_on() {

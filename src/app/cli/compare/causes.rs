@@ -63,7 +63,7 @@ impl KnownCauses {
         let mut causes = Vec::new();
         if self.loses_precision {
             causes.push(
-                "the period's: the fixed pipeline rounds each particle to 8 bits, and this scene asks for high \
+                "the period's: the fixed pipeline rounds each particle to 8 bits, and this scene needs high \
                  precision (the first PSNR has both rounding)"
                     .into(),
             );
