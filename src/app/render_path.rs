@@ -47,7 +47,7 @@ impl std::fmt::Display for RenderPath {
 const SIDE: u32 = 128;
 /// The camera is 10 units away, and sees 10 units to each side. A point is 200 pixels wide at a distance of 1.
 const SCENE: &str = "
-format = 1
+format = 2
 camera.fov = 90
 [[system]]
 look = { point_size = 75, attenuation = [0, 0, 0.01] }";

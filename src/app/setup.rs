@@ -163,6 +163,7 @@ impl Flags {
                 _ => own.projection,
             },
             height: self.ortho.map_or(own.height, |height| height as f32),
+            ..own.clone()
         }
     }
 

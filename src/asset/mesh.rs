@@ -30,6 +30,8 @@ pub(crate) struct MeshData {
     pub uvs: Vec<[f32; 2]>,
     pub parts: Vec<MeshPart>,
     pub bounds: Bounds,
+    /// How far its farthest corner was from its origin, in the units of its file. For a built-in mesh it is 1.
+    pub radius: f32,
     /// Each is the rest of a sentence that starts with the mesh's name.
     pub warnings: Vec<String>,
     outward: OnceLock<Vec<[f32; 3]>>,
@@ -40,7 +42,7 @@ impl MeshData {
         let parts = vec![MeshPart { vertices: 0..corners.len(), texture: None }];
         let points = corners.iter().map(|corner| Bounds::around(corner.position, 0.0));
         let bounds = points.reduce(Bounds::union).unwrap_or(Bounds::around([0.0; 3], 0.0));
-        Self { corners, uvs, parts, bounds, warnings: Vec::new(), outward: OnceLock::new() }
+        Self { corners, uvs, parts, bounds, radius: 1.0, warnings: Vec::new(), outward: OnceLock::new() }
     }
 
     /// For each triangle: see [`hull::outward`].
@@ -143,7 +145,8 @@ impl Mesh {
 
     fn embedded(index: usize) -> Self {
         static PARSED: [OnceLock<Mesh>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let data = || Arc::new(obj::parse(FILES[index], &no_files).expect("built-in meshes are OBJ files"));
+        let parse = || obj::parse(FILES[index], &no_files).expect("built-in meshes are OBJ files");
+        let data = || Arc::new(MeshData { radius: 1.0, ..parse() });
         PARSED[index].get_or_init(|| Self { name: NAMES[index].into(), data: data() }).clone()
     }
 }

@@ -9,7 +9,7 @@ use super::part::Drawable;
 use super::ribbon::{Joint, Ribbons};
 use super::screen::TileRect;
 use super::view::{View, ViewConstants};
-use crate::Result;
+use crate::{Blend, Result};
 use std::ops::Range;
 
 /// A smaller pool is copied, so that it can share a draw call.
@@ -159,16 +159,21 @@ impl FramePlan {
         let material = &self.materials[item.material];
         let can_be = options.borrows && !options.is_oldest_first && options.filter == ParticleFilter::default();
         let is_on_gpu = item.count == 0;
-        is_on_gpu || (can_be && item.count >= LEAST_BORROWED && !material.covers() && material.is_one_vertex())
+        let is_plain_light = !material.covers() && material.is_one_vertex() && material.solid().is_none();
+        is_on_gpu || (can_be && item.count >= LEAST_BORROWED && is_plain_light)
     }
 
     fn add_tasks(&self, run: Range<usize>, source: &dyn Drawable, options: FillOptions, filler: &mut Filler) {
         let first = &self.items[run.start];
         let material = &self.materials[first.material];
-        let is_translucent_solid = material.solid().is_some() && !first.is_opaque;
+        // The depth buffer orders the opaque ones.
+        let is_by_depth = match material.solid() {
+            Some(_) => material.blend == Blend::Alpha && !first.is_opaque,
+            None => material.is_depth_sorted(),
+        };
         if material.is_ribbon() {
             return;
-        } else if (material.is_depth_sorted() || is_translucent_solid) && !self.has_shared_order(first) {
+        } else if is_by_depth && !self.has_shared_order(first) {
             return filler.add_ordered(run.start, &self.items[run], true);
         }
         for index in run.filter(|&index| !self.is_borrowed(&self.items[index], options)) {

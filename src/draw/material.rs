@@ -1,6 +1,7 @@
 //! What the particles of one draw call have in common.
 
 use crate::asset::{Mesh, Texture};
+use crate::settings::keys::Table;
 use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, Order, Ribbon, Support, TextureMode};
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub struct Material {
     pub intensity: f32,
     /// The grid of frames that the texture is, if it is one.
     pub flipbook: Option<Flipbook>,
-    /// How a particle is combined with what is behind it. A solid always blends by alpha, and writes depth if it is opaque.
+    /// How a particle is combined with what is behind it. A solid that blends by alpha writes depth if it is opaque.
     pub blend: Blend,
     /// A solid to draw at each vertex.
     pub mesh: Option<Mesh>,
@@ -40,7 +41,7 @@ pub struct Material {
     pub has_surfaces: bool,
     /// Whether each quad is moved so that its edges lie between the picture's pixels.
     pub is_snapped: bool,
-    /// What shades it, if it is a solid or is lit.
+    /// What shades it, if it is lit.
     pub light: Option<Light>,
     /// The way that each pixel of a lit particle faces: red is to the right, and green is up. Without one it is shaded as
     /// a ball.
@@ -53,6 +54,8 @@ pub struct Material {
     pub repeats: [bool; 2],
     /// Of a ribbon, the texture's coordinate that runs across it. That one is interpolated as on a trapezium.
     pub(crate) ribbon_across: Option<usize>,
+    /// Whether an impostor's pictures are rendered under a light.
+    pub(crate) is_baked_lit: bool,
     /// Whether it is one of a scene's objects, and no particle.
     pub(crate) is_object: bool,
     pub(crate) order: Order,
@@ -89,8 +92,7 @@ impl PointSize {
 
 impl Material {
     pub(crate) fn of(look: &Look, light: &Light) -> Self {
-        let is_textured = look.mesh_texture.is_some();
-        let texture = look.mesh_texture.as_ref().unwrap_or(&look.texture);
+        let is_textured = look.wraps_mesh();
         let support = match &look.mesh {
             None => Support::Flat,
             Some(mesh) if is_textured && mesh.is_sheet() => Support::Sheet,
@@ -100,16 +102,17 @@ impl Material {
         let is_quad = look.mesh.is_none() && look.ribbon.is_none();
         let usual_forward = if look.ribbon.is_some() { Forward::X } else { Forward::Y };
         Self {
-            light: (look.is_solid() || (look.lit && look.mesh.is_none())).then(|| light.clone()),
-            normal_map: look.normal_map.clone().filter(|_| look.lit),
+            light: (look.lit && !look.billboards).then(|| light.clone()),
+            is_baked_lit: look.lit && look.billboards,
+            normal_map: look.normal_map.clone().filter(|_| look.lit && look.mesh.is_none()),
             soft: look.soft,
             dissolve: look.dissolve.clone().map(Arc::new),
             repeats: [0, 1].map(|axis| {
                 is_textured || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
             }),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
-            texture: texture.clone(),
-            texture_mode: look.texture_mode.resolve(texture, look.blend, support),
+            texture: look.texture.clone(),
+            texture_mode: look.texture_mode.resolve(&look.texture, look.blend, support),
             is_textured,
             filter: look.filter,
             intensity: look.intensity,
@@ -119,7 +122,7 @@ impl Material {
             is_impostor: look.billboards,
             point_size: PointSize::of(look),
             is_snapped: look.snap && is_quad,
-            aspect: if is_quad { look.aspect_ratio() } else { 1.0 },
+            aspect: look.aspect_ratio(),
             pivot: if is_quad { look.pivot } else { [0.0; 2] },
             forward: look.forward.filter(|_| look.mesh.is_none()).unwrap_or(usual_forward),
             has_surfaces: look.has_surfaces(),
@@ -131,11 +134,12 @@ impl Material {
     }
 
     pub(crate) fn of_object(object: &crate::Object, light: &Light) -> Self {
-        let look = Look { mesh: object.mesh.clone(), mesh_texture: object.texture.clone(), ..Look::default() };
+        let mut look = Look { mesh: object.mesh.clone(), blend: Blend::Alpha, lit: true, ..Look::default() };
+        look.texture = object.texture.clone().unwrap_or_default();
+        look.mark_given("texture", object.texture.is_some());
         // An object has no `texture_mode` to say otherwise, and a floor must not get holes.
-        let texture_mode =
-            TextureMode::Auto.resolve(&object.texture.clone().unwrap_or_default(), look.blend, Support::Body);
-        Self { is_object: true, texture_mode, ..Self::of(&look, light) }
+        look.texture_mode = TextureMode::Auto.resolve(&look.texture, look.blend, Support::Body);
+        Self { is_object: true, order: Order::Birth, ..Self::of(&look, light) }
     }
 
     /// The mesh, if each particle is a solid and not a flat picture.
@@ -148,7 +152,7 @@ impl Material {
         let is_texture_opaque = || self.texture.is_opaque() && self.texture_mode == TextureMode::Color;
         let are_parts_opaque = |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(Texture::is_opaque);
         let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque() } else { are_parts_opaque(mesh) };
-        Self::is_full_opacity(opacity) && self.solid().is_some_and(is_opaque)
+        self.blend == Blend::Alpha && Self::is_full_opacity(opacity) && self.solid().is_some_and(is_opaque)
     }
 
     /// Whether it is 1, in 8 bits.
@@ -174,11 +178,11 @@ impl Material {
 
     /// Whether a particle hides or darkens what was drawn before it, so that the order matters.
     pub(crate) fn covers(&self) -> bool {
-        self.blend != Blend::Add || self.order == Order::Scene || self.solid().is_some()
+        self.blend != Blend::Add || self.order == Order::Scene
     }
 
     pub(crate) fn multiplies(&self) -> bool {
-        self.blend == Blend::Multiply && self.solid().is_none()
+        self.blend == Blend::Multiply
     }
 
     pub(crate) fn is_depth_sorted(&self) -> bool {

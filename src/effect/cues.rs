@@ -54,7 +54,7 @@ impl Cues {
 
     /// The red, green and blue that the flashes add to the sky. Each dies away as (1 − age/duration)².
     pub(super) fn light(&self, now: Nanos) -> [f32; 3] {
-        let light = |(at, Flash { color, duration }): &(Nanos, Flash)| {
+        let light = |(at, Flash { color, duration, .. }): &(Nanos, Flash)| {
             Vec3::new(color.r, color.g, color.b) * color.a * (1.0 - seconds_f32(now - at) / duration).max(0.0).powi(2)
         };
         self.flashes.iter().map(light).sum::<Vec3>().into()

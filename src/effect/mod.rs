@@ -67,7 +67,7 @@ impl Effect {
     ///
     /// ```
     /// let pack = |name: &str| match name {
-    ///     "fx/hit.toml" => Ok(b"format = 1\n[[system]]\nemitter.release = 40".to_vec()),
+    ///     "fx/hit.toml" => Ok(b"format = 2\n[[system]]\nemitter.release = 40".to_vec()),
     ///     _ => Err(std::io::ErrorKind::NotFound.into()),
     /// };
     /// let hit = gnist::Effect::load("fx/hit.toml", &pack)?;
@@ -112,7 +112,8 @@ impl Effect {
         let mut systems: Vec<Arc<CompiledSystem>> = Vec::with_capacity(scene.systems.len());
         for (index, settings) in scene.systems.iter().enumerate() {
             let known = earlier.get(index).into_iter().chain(systems.iter().rev().take(SHAPE_TABLE_SEARCH));
-            systems.push(Arc::new(CompiledSystem::new(settings.clone(), known.map(|system| &system.shape_table))));
+            let known = known.map(|system| &system.shape_table);
+            systems.push(Arc::new(CompiledSystem::new(settings.clone(), graph.capacities[index], known)));
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
         let of_objects = scene.objects.iter().map(|object| Material::of_object(object, &scene.light));

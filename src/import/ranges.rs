@@ -177,16 +177,16 @@ impl Scaled {
     pub fn tween(&self) -> Tween {
         let [low, high] = [self.low, self.high];
         if let Some(value) = self.as_uniform() {
-            let (from, from_noise) = (real(value.mean), real(value.noise));
-            return Tween { from, from_noise, relative: true, ..Tween::default() };
+            return Tween { from: Some(real(value.mean)), from_noise: real(value.noise), ..Tween::default() };
         }
         Tween {
-            from: real(low.mean),
+            from: Some(real(low.mean)),
             from_noise: real(low.noise),
-            to: real(high.mean),
+            to: Some(real(high.mean)),
             to_noise: real(high.noise),
             relative: self.is_relative,
             progress: self.graph.curve(|height| height),
+            ..Tween::default()
         }
     }
 

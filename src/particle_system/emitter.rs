@@ -159,7 +159,7 @@ impl EmitterState {
     }
 
     pub fn capacity(&self) -> usize {
-        self.settings().capacity as usize
+        self.compiled.capacity
     }
 
     /// Bounds the work of one sub-step. The capacity alone would not, since those that die within it take no slot.

@@ -86,7 +86,7 @@ impl ParticleSystem {
     }
 
     fn from_checked(settings: SystemSettings) -> Self {
-        Self::from_compiled(Arc::new(CompiledSystem::new(settings, std::iter::empty())), 0)
+        Self::from_compiled(Arc::new(CompiledSystem::alone(settings, None)), 0)
     }
 
     pub(crate) fn from_compiled(compiled: Arc<CompiledSystem>, seed: u64) -> Self {
@@ -126,7 +126,7 @@ impl ParticleSystem {
         let mut settings = self.settings().clone();
         edit(&mut settings);
         check::table(&mut settings)?;
-        let compiled = CompiledSystem::new(settings, std::iter::once(&self.state.compiled.shape_table));
+        let compiled = CompiledSystem::alone(settings, Some(&self.state.compiled.shape_table));
         self.state.replace(Arc::new(compiled));
         Ok(self)
     }

@@ -1,6 +1,7 @@
 //! The tutorials' setters, each a short way to say one [`ParticleSystem::edit`], and tutorial A's link to an owner.
 
 use crate::asset::Texture;
+use crate::settings::keys::Table;
 use crate::settings::{Color, Curve, Shape, ShapeKind};
 use crate::sim::transform::owner::Owner;
 use crate::{ParticleSystem, Pose, Result};
@@ -13,7 +14,10 @@ impl ParticleSystem {
     /// The most that may be alive. Lowering it removes none.
     #[doc(alias = "setParticleCount")]
     pub fn set_max_count(&mut self, count: u32) -> Result<&mut Self> {
-        self.edit(|system| system.capacity = count)
+        self.edit(|system| {
+            system.capacity = count;
+            system.mark_given("capacity", true);
+        })
     }
 
     /// How many are released at a time. With 0, particles are born only through [`release`](Self::release).
@@ -104,15 +108,10 @@ impl ParticleSystem {
         self.edit(|system| system.forces.gravity = gravity)
     }
 
-    /// The velocity of the air. Wind acts through air resistance, so if there is none, this sets it to 1 a second.
+    /// The velocity of the air. Wind acts through air resistance, which is 1 a second unless you have set it.
     #[doc(alias = "setWind")]
     pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<&mut Self> {
-        self.edit(|system| {
-            system.forces.wind = wind;
-            if system.forces.drag == 0.0 {
-                system.forces.drag = 1.0;
-            }
-        })
+        self.edit(|system| system.forces.wind = wind)
     }
 
     /// Whether the wind blows. Air resistance acts either way.
@@ -123,7 +122,10 @@ impl ParticleSystem {
 
     /// Air resistance: the rate, per second, at which a particle's velocity approaches the wind's.
     pub fn set_drag(&mut self, drag: f32) -> Result<&mut Self> {
-        self.edit(|system| system.forces.drag = drag)
+        self.edit(|system| {
+            system.forces.drag = drag;
+            system.forces.mark_given("drag", true);
+        })
     }
 
     /// The picture on each particle.

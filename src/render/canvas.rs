@@ -80,7 +80,7 @@ impl Canvas<'_> {
         self.target.bind(self.gl);
     }
 
-    /// For flat particles, which write no depth.
+    /// For particles that write no depth.
     pub fn apply(&self, blend: Blend) {
         let blending = match blend {
             Blend::Add => Blending::Add,

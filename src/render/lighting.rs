@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use crate::gl::Program;
 use crate::sim::Vec3;
-use crate::{Color, Material};
+use crate::{Color, Light, Material};
 use nalgebra::Vector4;
 
 pub(super) struct Lighting {
@@ -18,7 +18,8 @@ pub(super) struct Lighting {
 
 impl Lighting {
     pub fn of(canvas: &Canvas<'_>, material: &Material) -> Self {
-        let light = canvas.light.or(material.light.as_ref()).cloned().unwrap_or_default();
+        let unlit = || Light { color: Color::BLACK, ambient: Color::WHITE, ..Light::default() };
+        let light = material.light.as_ref().map_or_else(unlit, |own| canvas.light.unwrap_or(own).clone());
         let over_the_shoulder = canvas.camera.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize();
         let rgb = |Color { r, g, b, .. }| Vec3::new(r, g, b);
         Self {

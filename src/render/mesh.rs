@@ -15,7 +15,7 @@ use crate::gl::{
     Vertices,
 };
 use crate::settings::Support;
-use crate::{Blend, Camera, Material, Mesh, Result, Texture, TextureMode};
+use crate::{Blend, Camera, Light, Material, Mesh, Result, Texture, TextureMode};
 use image::RgbaImage;
 use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
@@ -62,13 +62,14 @@ pub(super) enum SolidLayer {
 
 impl SolidLayer {
     pub fn apply(self, canvas: &Canvas<'_>, material: &Material) {
-        let blending = match self {
-            Self::DepthOnly => Blending::Keep,
-            // That saves reading each sample. An impostor's mesh may have clear parts.
-            Self::Opaque if !material.is_impostor => Blending::Replace,
-            _ => Blending::Alpha,
-        };
-        canvas.apply_blending(blending, self != Self::Translucent);
+        match self {
+            Self::DepthOnly => canvas.apply_blending(Blending::Keep, true),
+            // An impostor's mesh may have clear parts.
+            Self::Opaque if material.is_impostor => canvas.apply_blending(Blending::Alpha, true),
+            // That saves reading each sample.
+            Self::Opaque => canvas.apply_blending(Blending::Replace, true),
+            Self::Translucent => canvas.apply(material.blend),
+        }
     }
 }
 
@@ -146,6 +147,7 @@ impl Meshes {
                 .with("OUTLINE", canvas.is_outlining)
                 .with("UNTEXTURED", texture.is_none())
                 .with("TRANSLUCENT", layer == SolidLayer::Translucent)
+                .with("MULTIPLY", layer == SolidLayer::Translucent && material.multiplies())
                 .with("OCCLUDED", occluders.is_some());
             let program = canvas.programs.activate(variant)?;
             program.set("u_view_projection", canvas.camera.view_projection).set("u_intensity", material.intensity);
@@ -163,7 +165,7 @@ impl Meshes {
     }
 }
 
-/// Renders the mesh from all sides, under the default light.
+/// Renders the mesh from all sides, under the default light if it is lit.
 pub(super) fn bake_impostors(
     canvas: &mut Canvas<'_>,
     meshes: &mut Meshes,
@@ -182,7 +184,7 @@ pub(super) fn bake_impostors(
         is_hdr: false,
         has_bloom: false,
     };
-    let material = &Material { intensity: 1.0, ..material.clone() };
+    let material = &Material { intensity: 1.0, light: material.is_baked_lit.then(Light::default), ..material.clone() };
     let draw = MeshDraw { material, layer: SolidLayer::Opaque, texture: None, occluders: None };
     let picture = |frame: usize| {
         let around = (frame % AROUND) as f32 / AROUND as f32 * TAU;

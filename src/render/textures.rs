@@ -27,6 +27,7 @@ struct TextureKey {
     /// Columns, rows and frames.
     grid: [u32; 3],
     is_layered: bool,
+    is_baked_lit: bool,
 }
 
 struct CachedTexture {
@@ -74,6 +75,7 @@ impl Textures {
             repeats: material.repeats,
             grid,
             is_layered,
+            is_baked_lit: material.is_baked_lit,
         };
         let entry = self.entries.entry(key).or_insert_with(|| CachedTexture {
             origin: Arc::downgrade(&origin),

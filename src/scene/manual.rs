@@ -51,6 +51,7 @@ fn describe(name: &'static str, table: &mut dyn Table, out: &mut Vec<(&'static s
             _ if is_off => "off".into(),
             slot => format!("`{}`", literal::of(slot)),
         };
+        let default = default + &key.implied.map(|implied| format!("; {}", implied.words)).unwrap_or_default();
         rows += &format!(
             "| `{}` | {} | {} | {default} | {help} | {} |\n",
             key.name,

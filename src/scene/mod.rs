@@ -6,6 +6,8 @@ pub(crate) mod builtin;
 pub(crate) mod literal;
 #[cfg(test)]
 mod manual;
+pub(crate) mod migration;
+mod patch;
 pub(crate) mod read;
 pub(crate) mod sub_emitters;
 pub(crate) mod text;
@@ -23,8 +25,8 @@ use crate::{Error, Result};
 use assets::{AssetSource, Assets};
 use std::path::Path;
 
-/// The version of the scene format that this release reads and writes.
-pub(crate) const FORMAT: i64 = 1;
+/// The version of the scene format that this release writes. It reads the earlier ones through [`migration`].
+pub(crate) const FORMAT: i64 = 2;
 
 choice! {
     /// How finely the light of many particles is added up.
@@ -111,7 +113,7 @@ impl Scene {
     /// Reads a scene from its text. Messages call it `path`, and the files that it names are looked for beside that.
     ///
     /// ```
-    /// let error = gnist::Scene::parse("format = 1\n[[system]]\nemiter.rate = 5", "mine.toml").unwrap_err();
+    /// let error = gnist::Scene::parse("format = 2\n[[system]]\nemiter.rate = 5", "mine.toml").unwrap_err();
     /// assert_eq!(error.to_string(), "mine.toml:3:1: unknown key `emiter`; did you mean `emitter`?");
     /// ```
     ///

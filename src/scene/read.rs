@@ -1,6 +1,7 @@
 //! Fills in settings from a scene's text, key by key. A key that no table declares is an error.
 
 use super::assets::{self, AssetSource};
+use super::migration::migrate;
 use super::text::{located, to_toml};
 use super::tree::{self, Content, Node, TextError, normal};
 use super::values::Given;
@@ -15,8 +16,11 @@ use std::path::Path;
 
 pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Result<Scene> {
     let text = &to_toml(text);
-    let error = |mistake: TextError| located(text, mistake.at, path, mistake.cause);
-    let root = tree::parse(text).map_err(error)?;
+    let original = tree::parse(text).map_err(|mistake| located(text, mistake.at, path, mistake.cause))?;
+    let migration = migrate(text, &original);
+    let error = |mistake: TextError| located(text, migration.trace(mistake.at), path, mistake.cause);
+    let migrated = (!migration.is_empty()).then(|| tree::parse(&migration.to_toml())).transpose().map_err(error)?;
+    let root = migrated.as_ref().unwrap_or(&original);
     let fault = |fault: SettingError| {
         // A key of a system is named as it is under `[[system]]`.
         let key = fault.key();
@@ -27,13 +31,18 @@ pub(crate) fn read(text: &str, path: &Path, assets: &mut dyn AssetSource) -> Res
         )))
     };
 
+    let mut scene = unchecked(root, path, assets).map_err(error)?;
+    check::table(&mut scene).map_err(fault)?;
+    scene.warnings = warnings::of(&scene, root).into_iter().take(20).map(fault).collect();
+    Ok(scene)
+}
+
+/// The values as they are written, whatever their ranges.
+pub(super) fn unchecked(root: &Node, path: &Path, assets: &mut dyn AssetSource) -> Result<Scene, TextError> {
     assets.begin();
     let mut scene = Scene { title: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Scene::default() };
     let folder = path.parent().unwrap_or(Path::new(""));
-    Reader { folder, assets }.scene(&mut scene, &root).map_err(error)?;
-    check::table(&mut scene).map_err(fault)?;
-    scene.warnings = warnings::of(&scene, &root).into_iter().take(20).map(fault).collect();
-    Ok(scene)
+    Reader { folder, assets }.scene(&mut scene, root).map(|()| scene)
 }
 
 struct Reader<'a> {
@@ -90,12 +99,14 @@ impl Reader<'_> {
             )?;
         }
         let mut present = system.animated();
+        present.imply_defaults();
         for index in system.change_order() {
             let (node, before) = (&nodes[index], present.clone());
             self.table(&mut present, Given { key: "change", node }, &["at", "ramp"])?;
+            present.imply_defaults();
             // A key that is named counts even at the value that it had, since it ends an earlier ramp.
             system.changes[index].values =
-                KeyValues::differences_and(&before, &present, |path| node.find(path).is_some());
+                KeyValues::differences_and(&before, &present, |_, path| node.find(path).is_some());
         }
         Ok(())
     }
@@ -136,7 +147,13 @@ impl Reader<'_> {
                     advice::about_key(&entry.key, &normal(given.key), table, elsewhere)
                 )));
             };
-            self.value(table.get(index), Given { key: &entry.written, node: &entry.node }, &keys[index].unit)?;
+            let is_off = matches!(entry.node.content, Content::Flag(false));
+            if is_off && keys[index].implied.is_some() && !matches!(table.get(index), ValueMut::Flag(_)) {
+                table.reset(&entry.key);
+            } else {
+                self.value(table.get(index), Given { key: &entry.written, node: &entry.node }, &keys[index].unit)?;
+                table.given_mut().set(index, true);
+            }
         }
         match entries.iter().find(|entry| !table.applies(&entry.key)) {
             Some(entry) => {

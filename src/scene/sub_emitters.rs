@@ -16,6 +16,8 @@ pub(crate) struct SubEmitterGraph {
     pub owners: Vec<Option<usize>>,
     /// In order of time.
     pub owner_changes: Vec<OwnerChange>,
+    /// For each system, the most that may be alive.
+    pub capacities: Vec<f64>,
     pub groups: Vec<SystemGroup>,
     pub has_children: bool,
     /// Every system, after its parents.
@@ -98,12 +100,12 @@ impl SubEmitterGraph {
                 .push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
         }
         for (system, settings) in scene.systems.iter().enumerate() {
-            for change in &settings.changes {
+            for (index, change) in settings.changes.iter().enumerate() {
                 let Some(name) = change.owner() else { continue };
-                // A name that no object has gets a warning, and changes nothing.
-                if let Ok(owner) = name.as_ref().map(|name| objects.find(name, "owner")).transpose() {
-                    graph.owner_changes.push(OwnerChange { at: change.at, system, owner });
-                }
+                let here =
+                    |fault: SettingError| fault.under("emitter").in_item("change", index).in_item("system", system);
+                let owner = name.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?;
+                graph.owner_changes.push(OwnerChange { at: change.at, system, owner });
             }
         }
         graph.owner_changes.sort_by(|a, b| a.at.total_cmp(&b.at));
@@ -195,6 +197,7 @@ impl SubEmitterGraph {
         }
         let mut loads = vec![Load::default(); self.order.len()];
         let mut total = 0.0;
+        self.capacities = vec![0.0; self.order.len()];
         let group_of = self.find_groups();
         self.groups = vec![
             SystemGroup { is_countable: true, ..SystemGroup::default() };
@@ -221,8 +224,9 @@ impl SubEmitterGraph {
             let here = |fault: SettingError| fault.in_item("system", index);
             let cause = format_args!("multiplies to {flow:.0} births a second; the limit is {}", limits::BIRTH_RATE);
             require(flow <= limits::BIRTH_RATE * 1.000_001, "emitter", cause).map_err(here)?;
-            let may_fill = alive > f64::from(system.capacity);
-            let alive = alive.min(f64::from(system.capacity));
+            self.capacities[index] = system.capacity_for(alive);
+            let may_fill = alive > self.capacities[index];
+            let alive = alive.min(self.capacities[index]);
             total += alive;
             let cause =
                 format_args!("lets the scene have {total:.0} particles alive; the limit is {}", limits::PARTICLES);

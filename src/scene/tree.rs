@@ -14,6 +14,18 @@ pub(crate) struct TextError {
 pub(crate) struct Node {
     pub span: Range<usize>,
     pub content: Content,
+    pub form: Form,
+}
+
+/// How a node is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    /// After an equals sign, or in a list that is.
+    Value,
+    /// A table with a heading of its own, a list of those, or the whole document.
+    Heading,
+    /// A table that is only named in dotted keys, or in the headings of others.
+    Implicit,
 }
 
 pub(crate) enum Content {
@@ -47,7 +59,7 @@ pub(crate) fn parse(text: &str) -> Result<Node, TextError> {
         let advice = super::advice::about_syntax(text, at, &complaint).map(|advice| format!(" ({advice})"));
         TextError { at, cause: complaint + &advice.unwrap_or_default() }
     })?;
-    Ok(Node::from_item(document.as_item(), 0))
+    Ok(Node { form: Form::Heading, ..Node::from_item(document.as_item(), 0) })
 }
 
 impl Node {
@@ -60,12 +72,14 @@ impl Node {
                 let node = |table: &toml_edit::Table| Self {
                     span: table.span().unwrap_or(span.clone()),
                     content: entries(table, span.start),
+                    form: Form::Heading,
                 };
                 Content::List(tables.iter().map(node).collect())
             }
             Item::None => Content::Table(Vec::new()),
         };
-        Self { span, content }
+        let is_implicit = item.as_table().is_some_and(|table| table.is_dotted() || table.is_implicit());
+        Self { span, content, form: if is_implicit { Form::Implicit } else { Form::Heading } }
     }
 
     fn from_value(value: &Value, near: usize) -> Self {
@@ -79,12 +93,25 @@ impl Node {
             Value::Array(items) => Content::List(items.iter().map(|item| Self::from_value(item, span.start)).collect()),
             Value::InlineTable(table) => entries(table, span.start),
         };
-        Self { span, content }
+        let is_implicit = value.as_inline_table().is_some_and(|table| table.is_dotted());
+        Self { span, content, form: if is_implicit { Form::Implicit } else { Form::Value } }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Content::Table(entries) = &self.content else { return None };
-        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+        self.entry(key).map(|entry| &entry.node)
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.key == key)
+    }
+
+    /// None, unless it is a table.
+    pub fn entries(&self) -> &[Entry] {
+        if let Content::Table(entries) = &self.content { entries } else { &[] }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Content::Text(text) = &self.content { Some(text) } else { None }
     }
 
     /// The items of a list. Anything else is a list of one.

@@ -5,7 +5,7 @@ use super::Scene;
 use super::tree::{Content, Node};
 use crate::settings::check::{SettingError, Step};
 use crate::settings::keys::{Otherwise, Unmet, unmet};
-use crate::{Aspect, Mesh, SystemSettings, Trigger};
+use crate::{Blend, Mesh, Order, SystemSettings, Trigger};
 use std::collections::HashSet;
 
 /// The warnings for a `scene` that was read from `root`, in the order of its lines.
@@ -22,7 +22,7 @@ pub(crate) fn of(scene: &Scene, root: &Node) -> Vec<SettingError> {
             ignored_keys(&later, change).into_iter().map(move |warning| warning.in_item("change", index))
         });
         let all = ignored_keys(&unmet, node).into_iter().chain(in_changes);
-        let all = all.chain(about_system(system, scene)).chain(about_look(system, node));
+        let all = all.chain(about_system(system, node, scene));
         warnings.extend(all.map(|warning| warning.in_item("system", index)));
     }
     warnings.extend(about_meshes(scene));
@@ -62,19 +62,19 @@ fn ignored_keys(unmet: &[Unmet], written: &Node) -> Vec<SettingError> {
     warnings
 }
 
-fn about_system(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = SettingError> {
+/// `written` is its table in the file.
+fn about_system(system: &SystemSettings, written: &Node, scene: &Scene) -> impl Iterator<Item = SettingError> {
     const TOO_OFTEN: &str = "comes with every release, and this system releases all the time";
     let emitter = &system.emitter;
     let is_stream = emitter.period().is_some_and(|period| period < 0.05);
     let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
-    let unknown_owner = system.changes.iter().enumerate().find_map(|(index, change)| {
-        let name = change.owner()?.as_ref().filter(|name| scene.object_index(name).is_none())?;
-        let cause = format!("names {name:?}, which is no object, so the emitter keeps its owner");
-        Some(SettingError::new("owner", cause).under("emitter").in_item("change", index))
-    });
+    let names_order = written.find(&[Step::Key("look"), Step::Key("order")]).is_some();
+    let is_order_idle = names_order && system.look.order == Order::Depth && system.look.blend != Blend::Alpha;
     let late_change = system.changes.iter().position(|change| system.repeat.is_some_and(|period| change.at >= period));
     [
-        unknown_owner,
+        is_order_idle.then(|| {
+            SettingError::new("order", r#"does nothing: `"depth"` applies only with `blend = "alpha"`"#).under("look")
+        }),
         late_change.map(|index| {
             SettingError::new("at", "never comes: `repeat` starts the changes over before then")
                 .in_item("change", index)
@@ -86,25 +86,6 @@ fn about_system(system: &SystemSettings, scene: &Scene) -> impl Iterator<Item = 
     ]
     .into_iter()
     .flatten()
-}
-
-/// `written` is the system's table in the file. A key that the file gives is taken to be meant.
-fn about_look(system: &SystemSettings, written: &Node) -> impl Iterator<Item = SettingError> {
-    let look = &system.look;
-    let gives = |key: &str| written.get("look").and_then(|look| look.get(key)).is_some();
-    let is_flat = look.mesh.is_none();
-    let [width, height] = look.cell_size();
-    let is_oblong = 4 * width.max(height) >= 5 * width.min(height);
-    let is_square = look.aspect == Aspect::Ratio(1.0) && look.ribbon.is_none() && look.stretch == 0.0;
-    [(is_flat && gives("texture") && !gives("aspect") && is_square && is_oblong).then(|| {
-        SettingError::new(
-            "texture",
-            format!("is {width}x{height}, and is drawn square; aspect = \"texture\" keeps its shape"),
-        )
-    })]
-    .into_iter()
-    .flatten()
-    .map(|warning| warning.under("look"))
 }
 
 /// What the scene's meshes leave out. Each is told of once.

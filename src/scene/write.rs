@@ -10,9 +10,9 @@ impl Scene {
     /// The text of a scene file that gives this scene. Textures and meshes are named as they were when they were read.
     ///
     /// ```
-    /// let mut scene = gnist::Scene::parse("format = 1\n[[system]]", "hit.toml")?;
+    /// let mut scene = gnist::Scene::parse("format = 2\n[[system]]", "hit.toml")?;
     /// scene.systems[0].emitter.release = 40;
-    /// assert_eq!(scene.to_toml()?, "format = 1\ntitle = \"hit\"\n\n[[system]]\nname = \"system-1\"\nemitter.release = 40\n");
+    /// assert_eq!(scene.to_toml()?, "format = 2\ntitle = \"hit\"\n\n[[system]]\nname = \"system-1\"\nemitter.release = 40\n");
     /// # Ok::<(), gnist::Error>(())
     /// ```
     ///
@@ -49,9 +49,13 @@ fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
 }
 
 /// A line for each key that is not at its default, or that is `always` written.
-fn lines<T: Table + Default>(table: &mut T, always: &[&'static str]) -> Result<String, SettingError> {
-    let is_wanted = |path: &[Step]| always.iter().any(|key| path == [Step::Key(key)]);
-    let keys = KeyValues::differences_and(&T::default(), table, is_wanted);
+fn lines<T: Table>(table: &mut T, always: &[&'static str]) -> Result<String, SettingError> {
+    let is_wanted = |table: &dyn Table, path: &[Step]| match path {
+        [Step::Key(key)] if always.contains(key) => true,
+        [.., Step::Key(key)] => !table.is_default(key),
+        _ => false,
+    };
+    let keys = KeyValues::differences_and(table, table, is_wanted);
     entries(table, &keys, literal::brief)
 }
 

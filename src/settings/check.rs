@@ -81,8 +81,9 @@ pub(crate) fn argument(name: &'static str, value: impl Into<f64>, unit: &Unit) -
     number(value.into(), unit).map_err(|fault| fault.under(name))
 }
 
-/// Checks every key of `table` and of the tables in it.
+/// Checks every key of `table` and of the tables in it, and fills in the defaults that follow from other keys.
 pub(crate) fn table(table: &mut dyn Table) -> Result<(), SettingError> {
+    table.imply_defaults();
     for (index, key) in table.keys().iter().enumerate() {
         slot(table.get(index), &key.unit).map_err(|fault| fault.under(key.name))?;
     }

@@ -192,12 +192,12 @@ impl<T: Default> Default for Curve<T> {
 settings! {
     /// A value over the life, between two ends that each particle draws for itself: from + (to − from) × progress.
     pub struct Tween {
-        /// The value where `progress` is 0.
-        from: f32 = 0.0, key("From", TWEEN);
+        /// The value where `progress` is 0. Without it, the value that changes nothing: 1 for a factor, and otherwise 0.
+        from: Option<f32> = None, key("From", TWEEN);
         /// The most that it differs from `from`.
         from_noise: f32 = 0.0, key("From variance", TWEEN_NOISE);
-        /// The value where `progress` is 1.
-        to: f32 = 0.0, key("To", TWEEN);
+        /// The value where `progress` is 1. Without it, each particle's own `from`.
+        to: Option<f32> = None, key("To", TWEEN);
         /// The most that it differs from `to`.
         to_noise: f32 = 0.0, key("To variance", TWEEN_NOISE);
         /// Whether `to` is counted from the particle's own `from`.
@@ -219,6 +219,11 @@ pub(crate) enum TweenTarget {
 
 impl TweenTarget {
     #[inline(always)]
+    fn neutral(self) -> f32 {
+        if let Self::Sum = self { 0.0 } else { 1.0 }
+    }
+
+    #[inline(always)]
     fn clamp(self, value: f32) -> f32 {
         match self {
             Self::Opacity => value.clamp(0.0, 1.0),
@@ -232,8 +237,9 @@ impl Tween {
     /// At the `share` of the life, for two `draws` in −1..1. Each end is first brought within what the `target` can be.
     #[inline(always)]
     pub(crate) fn at(&self, share: f32, draws: [f32; 2], target: TweenTarget) -> f32 {
-        let from = target.clamp(self.from + self.from_noise * draws[0]);
-        let to = target.clamp(self.to + self.to_noise * draws[1] + if self.relative { from } else { 0.0 });
+        let from = target.clamp(self.from.unwrap_or(target.neutral()) + self.from_noise * draws[0]);
+        let base = if self.relative || self.to.is_none() { from } else { 0.0 };
+        let to = target.clamp(self.to.unwrap_or(0.0) + self.to_noise * draws[1] + base);
         target.clamp(from + (to - from) * self.progress.at(share))
     }
 

@@ -1,7 +1,7 @@
 //! What acts on every particle of a system: accelerations, and the steering and orbits of 2D particle systems.
 
 use super::check::{SettingError, at_most, require};
-use super::keys::{Condition, Setting, condition, settings};
+use super::keys::{Condition, Implied, Setting, Table, condition, implied, settings};
 use super::{Curve, Tween};
 use crate::limits;
 
@@ -16,7 +16,7 @@ settings! {
         wind_on: bool = true, key("Wind blows", NONE).when(&[HAS_WIND]);
         /// Air resistance: the rate at which a particle's velocity approaches the wind's.
         drag: f32 = 0.0,
-            key("Drag", PER_SECOND).common(2).closed_form().also_called(&["damping", "air_resistance"]);
+            key("Drag", PER_SECOND).common(2).closed_form().or_else(DRAG_IN_WIND).also_called(&["damping", "air_resistance"]);
         /// The speed limit. It leaves an `orbit` alone.
         max_speed: Option<f32> = None, key("Speed limit", SPEED);
         /// Multiplies the velocity that the launch and the forces give, over the life.
@@ -90,8 +90,10 @@ settings! {
     }
 }
 
-const HAS_DRAG: Condition =
-    condition!(Ignored, "with `drag`", |forces: &Forces| forces.drag > 0.0).met_by("drag", "1.0");
+/// The tutorial's.
+const DRAG_IN_WIND: Implied =
+    implied!("1 once there is a `wind`", |forces: &Forces| (forces.wind != [0.0; 3]).then_some(1.0_f32));
+const HAS_DRAG: Condition = condition!(Ignored, "with a `drag` above 0", Forces::feels_air).met_by("drag", "1.0");
 const HAS_WIND: Condition = condition!(Ignored, "with `wind`", |forces: &Forces| forces.wind != [0.0; 3]);
 const HAS_TANGENTIAL: Condition = condition!(Ignored, "with `tangential` or `tangential_noise`", |forces: &Forces| {
     forces.tangential != 0.0 || forces.tangential_noise != 0.0
@@ -105,6 +107,11 @@ impl Forces {
     #[inline]
     pub(crate) fn has_fields(&self) -> bool {
         self.sets_field(Self::default)
+    }
+
+    /// Whether there is a drag, or a wind would bring one.
+    fn feels_air(&self) -> bool {
+        self.drag > 0.0 || self.index_of("drag").is_some_and(|drag| !self.given.has(drag))
     }
 
     /// Whether a part of the velocity is given outright, by steering or an orbit.
@@ -185,7 +192,7 @@ mod tests {
     #[test]
     fn every_force_but_gravity_drag_and_wind_is_a_field_and_a_key_that_only_tunes_one_is_not() {
         let has_fields = |keys: &str| {
-            let text = format!("format = 1\n[[system]]\nforces = {{ {keys} }}");
+            let text = format!("format = 2\n[[system]]\nforces = {{ {keys} }}");
             crate::Scene::parse(&text, "s.toml").unwrap().systems[0].forces.has_fields()
         };
         assert!(!has_fields("gravity = [0, 1, 0], drag = 1, wind = [1, 0, 0], wind_on = false"));

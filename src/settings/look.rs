@@ -2,7 +2,7 @@
 
 use super::check::{SettingError, require};
 use super::forces::direction;
-use super::keys::{Condition, condition, settings};
+use super::keys::{Condition, Implied, Table, condition, implied, settings};
 use super::{
     Aspect, Blend, Color, Curve, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon, SystemSettings,
     TextureMode, Tween, TweenTarget,
@@ -12,17 +12,17 @@ use crate::asset::{Mesh, Texture};
 settings! {
     /// How particles appear. It is worked out from each one's age and birth number, so an edit shows on all at once.
     pub struct Look {
-        /// The picture on each particle.
+        /// The picture on each particle. It wraps a mesh, by its texture coordinates.
         texture: Texture = Texture::default(),
-            key("Texture", NONE).common(1).when(&[IS_FLAT]).also_called(&["image", "sprite"]);
+            key("Texture", NONE).common(1).or_else(MESHS_OWN).when(&[CAN_BE_TEXTURED]).also_called(&["image", "sprite"]);
         /// How the texture's pixels are read.
         texture_mode: TextureMode = TextureMode::Auto, key("Texture mode", NONE).when(&[HAS_TEXTURE]);
         /// How the texture is read between its pixels.
         filter: Filter = Filter::Linear, key("Filter", NONE);
         /// How a particle is combined with what is behind it.
-        blend: Blend = Blend::Add, key("Blend mode", NONE).common(6);
+        blend: Blend = Blend::Add, key("Blend mode", NONE).common(6).or_else(MESH_COVERS);
         /// The order in which `alpha` particles are drawn. With `scene`, it orders particles of any blend.
-        order: Order = Order::Birth, key("Sort order", NONE).when(&[CAN_BE_SORTED]);
+        order: Order = Order::Depth, key("Sort order", NONE);
         /// Colour and opacity over the life.
         color: Curve<Color> = Curve::constant(Color::WHITE),
             key("Colour", NONE).common(2).when(&[IS_UNTINTED]).also_called(&["alpha", "opacity", "gradient"]);
@@ -60,7 +60,7 @@ settings! {
         /// The most that `point_size` comes to after attenuation.
         max_point_size: Option<f32> = None, key("Max point size", PIXELS).when(&[HAS_POINT_SIZE]);
         /// Width over height, or `"texture"` for that of the texture or its flipbook's cell.
-        aspect: Aspect = Aspect::Ratio(1.0), key("Aspect ratio", SCALE).when(&[NO_MESH, NO_RIBBON]);
+        aspect: Aspect = Aspect::Texture, key("Aspect ratio", SCALE).when(&[NO_MESH, NO_RIBBON]);
         /// The point that lies at the particle and that it turns about, in halves of its width and height from its middle.
         pivot: [f32; 2] = [0.0; 2], key("Pivot", PIVOT).when(&[NO_RIBBON]);
         /// Whether it is moved so that its edges lie between the picture's pixels.
@@ -87,16 +87,14 @@ settings! {
         rotation_tween: Option<Tween> = None, key("Rotation tween", NONE).when(&[NO_RIBBON]);
         /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
         stretch: f32 = 0.0, key("Stretch", SECONDS).common(10).when(&[NO_MESH, NO_RIBBON]);
-        /// A solid to draw instead of the texture, scaled to the radius `size`, with its +x along the velocity.
+        /// A solid to draw for each particle, scaled to the radius `size`, with its +x along the velocity.
         mesh: Option<Mesh> = None, key("Mesh", NONE);
-        /// A picture to wrap the mesh in, by its texture coordinates.
-        mesh_texture: Option<Texture> = None, key("Mesh texture", NONE).when(&[NEEDS_MESH, NO_BILLBOARDS]);
         /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
         billboards: bool = false, key("Impostors", NONE).when(&[NEEDS_MESH]);
         /// Plays the texture as a grid of frames.
         flipbook: Option<Flipbook> = None, key("Flipbook", NONE).when(&[NO_MESH]);
-        /// Whether the scene's light shades it: as a ball, or a ribbon as a tube, unless it has a `normal_map`.
-        lit: bool = false, key("Lit", NONE).when(&[IS_FLAT]);
+        /// Whether the scene's light shades it. A flat particle is shaded as a ball and a ribbon as a tube, unless it has a `normal_map`.
+        lit: bool = false, key("Lit", NONE).or_else(MESH_IS_LIT);
         /// The way that each pixel of a lit texture faces, with red to the right and green up. It has the same frames.
         normal_map: Option<Texture> = None, key("Normal map", NONE).when(&[IS_FLAT, IS_LIT]);
         /// The distance over which it fades out in front of a solid.
@@ -109,17 +107,25 @@ settings! {
     and checked by Self::check_together;
 }
 
+const MESHS_OWN: Implied = implied!("a mesh keeps its own");
+const MESH_COVERS: Implied =
+    implied!(r#"`"alpha"` with a `mesh`"#, |look: &Look| look.mesh.is_some().then_some(Blend::Alpha));
+const MESH_IS_LIT: Implied = implied!("`true` with a `mesh` that does not add light", |look: &Look| {
+    (look.mesh.is_some() && look.blend != Blend::Add).then_some(true)
+});
+
 const NO_MESH: Condition = condition!(Refused, "without a `mesh`", |look: &Look| look.mesh.is_none());
 const NEEDS_MESH: Condition = condition!(Refused, "with a `mesh`", |look: &Look| look.mesh.is_some());
-const NO_BILLBOARDS: Condition = condition!(Refused, "without `billboards`", |look: &Look| !look.billboards);
 const IS_FLAT: Condition = condition!(Ignored, "without a `mesh`", |look: &Look| look.mesh.is_none());
-const HAS_TEXTURE: Condition = condition!(Ignored, "without a `mesh`, or with a `mesh_texture`", |look: &Look| {
-    look.mesh.is_none() || look.mesh_texture.is_some()
+const CAN_BE_TEXTURED: Condition = condition!(
+    Ignored,
+    "without a `mesh`, or with one that has texture coordinates and no `billboards`",
+    Look::can_be_textured
+);
+const HAS_TEXTURE: Condition = condition!(Ignored, "without a `mesh`, or with a `texture`", |look: &Look| {
+    look.mesh.is_none() || look.wraps_mesh()
 });
 const NO_RIBBON: Condition = condition!(Ignored, "without a `ribbon`", |look: &Look| look.ribbon.is_none());
-const CAN_BE_SORTED: Condition = condition!(Ignored, r#"with `blend = "alpha"`, if it is `"depth"`"#, |look: &Look| {
-    look.order != Order::Depth || look.blend == Blend::Alpha
-});
 const FLICKERS: Condition = condition!(Ignored, "with `flicker`", |look: &Look| look.flicker > 0.0);
 const HAS_POINT_SIZE: Condition = condition!(Ignored, "with `point_size`", |look: &Look| look.point_size.is_some());
 const NO_POINT_SIZE: Condition = condition!(Ignored, "without `point_size`", |look: &Look| look.point_size.is_none());
@@ -138,6 +144,28 @@ const IS_UNTINTED: Condition = condition!(
 );
 
 impl Look {
+    /// Sets `blend`. Unlike an assignment, it also holds for [`Blend::Add`] on a new mesh, which would otherwise take that
+    /// for a key that was left alone.
+    pub fn set_blend(&mut self, blend: Blend) {
+        self.blend = blend;
+        self.mark_given("blend", true);
+    }
+
+    /// Sets `lit`. Unlike an assignment, it also holds for `false` on a new mesh.
+    pub fn set_lit(&mut self, lit: bool) {
+        self.lit = lit;
+        self.mark_given("lit", true);
+    }
+
+    fn can_be_textured(&self) -> bool {
+        self.mesh.as_ref().is_none_or(|mesh| !mesh.texture_coordinates().is_empty() && !self.billboards)
+    }
+
+    /// Whether its `texture` takes the place of a mesh's own.
+    pub(crate) fn wraps_mesh(&self) -> bool {
+        self.mesh.is_some() && self.can_be_textured() && !self.is_default("texture")
+    }
+
     /// The size curve in use: `point_size`, or else `size`.
     pub(crate) fn sizes(&self) -> &Curve<f32> {
         self.point_size.as_ref().unwrap_or(&self.size)
@@ -201,6 +229,7 @@ impl Look {
     pub(crate) fn aspect_ratio(&self) -> f32 {
         let [width, height] = self.cell_size().map(|side| side.max(1) as f32);
         match (self.aspect, self.forward) {
+            _ if self.mesh.is_some() || self.ribbon.is_some() => 1.0,
             (Aspect::Ratio(ratio), _) => ratio,
             (Aspect::Texture, Some(Forward::X | Forward::MinusX)) => height / width,
             (Aspect::Texture, _) => width / height,
@@ -221,7 +250,6 @@ impl Look {
         require(self.attenuation.iter().any(|&term| term > 1e-12), "attenuation", "is all zeros, and is divided by")?;
         let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));
         require(is_flat || self.mesh.is_some(), "forward", "lies along z, and a texture has only x and y")?;
-        can_wrap(self.mesh.as_ref(), self.mesh_texture.as_ref(), "mesh_texture")?;
         direction(self.axis, "axis")?;
         for [width, height] in [&self.texture].into_iter().chain(&self.normal_map).map(Texture::size) {
             let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);
@@ -229,9 +257,4 @@ impl Look {
         }
         Ok(())
     }
-}
-
-pub(super) fn can_wrap(mesh: Option<&Mesh>, texture: Option<&Texture>, key: &'static str) -> Result<(), SettingError> {
-    let has_coordinates = mesh.is_some_and(|mesh| !mesh.texture_coordinates().is_empty());
-    require(texture.is_none() || has_coordinates, key, "needs a `mesh` that has texture coordinates")
 }

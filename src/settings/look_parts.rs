@@ -32,10 +32,10 @@ choice! {
 choice! {
     /// The order in which a system's `alpha` particles are drawn.
     pub enum Order {
-        /// Oldest first.
-        Birth = "birth",
         /// Farthest first, and oldest first at equal depth.
         Depth = "depth",
+        /// Oldest first, as the tutorials draw their list.
+        Birth = "birth",
         /// Farthest first, together with every other system that says so, however each blends.
         Scene = "scene",
     }

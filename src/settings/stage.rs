@@ -4,7 +4,7 @@
 use super::Color;
 use super::check::{SettingError, require};
 use super::forces::direction;
-use super::keys::{Condition, choice, condition, settings};
+use super::keys::{Condition, Implied, Table, choice, condition, implied, settings};
 use crate::asset::{Mesh, Texture};
 use crate::sim::Vec3;
 
@@ -113,7 +113,7 @@ settings! {
         /// A picture to wrap the mesh in, by its texture coordinates.
         texture: Option<Texture> = None, key("Texture", NONE).when(&[NEEDS_MESH]);
         /// The radius that the mesh is scaled to.
-        size: f32 = 1.0, key("Size", LENGTH).when(&[IS_DRAWN]);
+        size: f32 = 1.0, key("Size", LENGTH).or_else(OWN_UNITS).when(&[IS_DRAWN]);
         /// Multiplies the mesh's colours.
         color: Color = Color::WHITE, key("Colour", NONE).when(&[IS_DRAWN]);
         /// Keyframes, whose positions and angles are added to the object's own.
@@ -134,13 +134,23 @@ settings! {
     }
 }
 
+const OWN_UNITS: Implied = implied!("a mesh from a file keeps its units", |object: &Object| {
+    object.mesh.as_ref().map(|mesh| mesh.data.radius)
+});
 const HAS_PATH: Condition = condition!(Ignored, "with a `path`", |object: &Object| !object.path.is_empty());
 const IS_DRAWN: Condition = condition!(Ignored, "with a `mesh`", |object: &Object| object.mesh.is_some());
 const NEEDS_MESH: Condition = condition!(Refused, "with a `mesh`", |object: &Object| object.mesh.is_some());
 
 impl Object {
+    /// Sets `size`. Unlike an assignment, it also holds for 1 on a new mesh, which would otherwise keep its own units.
+    pub fn set_size(&mut self, size: f32) {
+        self.size = size;
+        self.mark_given("size", true);
+    }
+
     fn check_together(&self) -> Result<(), SettingError> {
-        super::look::can_wrap(self.mesh.as_ref(), self.texture.as_ref(), "texture")?;
+        let has_coordinates = self.mesh.as_ref().is_some_and(|mesh| !mesh.texture_coordinates().is_empty());
+        require(self.texture.is_none() || has_coordinates, "texture", "needs a `mesh` that has texture coordinates")?;
         self.path.array_windows().enumerate().try_for_each(|(index, [before, after])| {
             require(after.at - before.at >= 1e-6, "at", "must be later than the keyframe before it")
                 .map_err(|fault| fault.in_item("path", index + 1))

@@ -1,7 +1,7 @@
 //! One system's settings as a whole, and its timed changes. A change is a time, a ramp, and a list of keys and values.
 
 use super::check::{self, SettingError, at_most, require};
-use super::keys::{Condition, KeyValues, Table, choice, condition, settings};
+use super::keys::{Condition, Implied, KeyValues, Table, choice, condition, implied, settings};
 use super::{Collider, Color, Emitter, Forces, Look};
 use crate::limits;
 
@@ -22,8 +22,8 @@ settings! {
         name: String = "system-1".into(), key("Name", NONE).common(1);
         /// Takes the place of `name` in that seed, so that a renamed system keeps its look. `like` does not copy it.
         seed_name: Option<String> = None, key("Seed name", NONE).hidden();
-        /// The most that may be alive. Memory is taken as it is needed.
-        capacity: u32 = 1_000_000, key("Max particles", PARTICLES);
+        /// The most that may be alive. Left at its default, it rises to what the settings need. Memory is taken as it is needed.
+        capacity: u32 = 1_000_000, key("Max particles", PARTICLES).or_else(PREDICTED);
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
         prewarm: f64 = 0.0, key("Prewarm", BRIEF);
         /// Every so many seconds, the timed changes start over. So does a burst, and an emitter with a `duration`.
@@ -80,6 +80,7 @@ settings! {
     }
 }
 
+const PREDICTED: Implied = implied!("or a quarter more than the settings predict, if that is more");
 const CAN_START_OVER: Condition =
     condition!(Ignored, "with a burst, a `duration` or timed changes", |system: &SystemSettings| {
         !system.emitter.is_stream() || system.emitter.duration.is_some() || !system.changes.is_empty()
@@ -115,6 +116,11 @@ impl SystemSettings {
             let runs = overlapping.map_or(1.0, |period| (emitter.longest_life() / period).ceil());
             (run * runs).max(emitter.keep_alive.into())
         })
+    }
+
+    /// The most that may be alive, if so many are `predicted`. It may be past the limit.
+    pub(crate) fn capacity_for(&self, predicted: f64) -> f64 {
+        f64::from(self.capacity).max(if self.is_default("capacity") { (1.25 * predicted).ceil() } else { 0.0 })
     }
 
     /// The time after which this system's own emitter releases nothing; infinite if it goes on for ever.
@@ -170,6 +176,13 @@ settings! {
     }
 }
 
+impl Animated {
+    /// A change that brings the first wind brings its drag.
+    pub(crate) fn imply_defaults(&mut self) {
+        <dyn Table>::imply_defaults(&mut self.forces);
+    }
+}
+
 impl Change {
     /// The emitter's new `owner`, if it sets that key.
     pub(crate) fn owner(&self) -> Option<&Option<String>> {
@@ -191,15 +204,17 @@ impl SystemSettings {
     /// ```
     pub fn add_change(&mut self, at: f64, ramp: f64, edit: impl FnOnce(&mut Emitter, &mut Forces)) {
         let earlier = self.after_changes().take_while(|(index, _)| self.changes[*index].at <= at);
-        let before = earlier.last().map_or_else(|| self.animated(), |(_, after)| after);
+        let mut before = earlier.last().map_or_else(|| self.animated(), |(_, after)| after);
+        before.imply_defaults();
         let mut after = before.clone();
         edit(&mut after.emitter, &mut after.forces);
-        self.changes.push(Change { at, ramp, values: KeyValues::differences(&before, &after) });
+        after.imply_defaults();
+        self.changes.push(Change { at, ramp, values: KeyValues::differences(&before, &after), ..Change::default() });
     }
 
     /// Its emitter and forces before any change.
     pub(crate) fn animated(&self) -> Animated {
-        Animated { emitter: self.emitter.clone(), forces: self.forces.clone() }
+        Animated { emitter: self.emitter.clone(), forces: self.forces.clone(), given: Default::default() }
     }
 
     /// The indices of its changes, in order of time.

@@ -2,6 +2,7 @@
 
 use super::spawn::shape_table::ShapeTable;
 use super::time::{Nanos, nanos};
+use crate::limits;
 use crate::settings::{Emitter, SystemSettings};
 
 pub(crate) struct CompiledSystem {
@@ -14,6 +15,8 @@ pub(crate) struct CompiledSystem {
     pub longest_life: f64,
     /// How many are alive at most, as its settings predict.
     pub predicted: f64,
+    /// The most that may be alive.
+    pub capacity: usize,
     /// The time after which its own emitter releases nothing; infinite if it goes on for ever.
     pub last_release: f64,
     /// The most that one particle can change a pixel by.
@@ -30,8 +33,14 @@ pub(crate) struct TimedChange {
 }
 
 impl CompiledSystem {
+    /// One that is no part of a scene.
+    pub fn alone(settings: SystemSettings, known: Option<&ShapeTable>) -> Self {
+        let capacity = settings.capacity_for(settings.predicted());
+        Self::new(settings, capacity, known.into_iter())
+    }
+
     /// `settings` must have been checked. One of the `known` outlines is shared, if it is the one that is needed.
-    pub fn new<'a>(settings: SystemSettings, mut known: impl Iterator<Item = &'a ShapeTable>) -> Self {
+    pub fn new<'a>(settings: SystemSettings, capacity: f64, mut known: impl Iterator<Item = &'a ShapeTable>) -> Self {
         let shape = &settings.emitter.shape;
         let mut shape_table = ShapeTable::default();
         if !shape_table.suits(shape) {
@@ -49,6 +58,7 @@ impl CompiledSystem {
             shape_table,
             longest_life,
             predicted: settings.predicted(),
+            capacity: capacity.min(limits::PARTICLES.into()) as usize,
             last_release: settings.last_release(),
             peak: settings.peak(),
             has_optional_attributes: settings.needs_optional_attributes(),

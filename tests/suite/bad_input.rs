@@ -52,13 +52,13 @@ fn a_bad_scene_gets_its_line_and_its_cause() {
         let error = Scene::parse(&text(system), "s.toml").err().unwrap_or_else(|| panic!("{system} is accepted"));
         assert_mentions(&error.to_string(), words);
     }
-    assert_mentions(&Scene::parse("format = 2\nnovelty = 1", "s.toml").unwrap_err().to_string(), &["newer gnist"]);
+    assert_mentions(&Scene::parse("format = 3\nnovelty = 1", "s.toml").unwrap_err().to_string(), &["newer gnist"]);
 }
 
 #[test]
 fn a_setting_that_cannot_do_what_was_meant_gets_a_warning() {
     for (system, word) in [
-        ("forces.wind = [1, 0, 0]", "drag"),
+        ("forces = { wind = [1, 0, 0], drag = 0 }", "drag"),
         ("emitter.rate = 300\nflash = {}", "every release"),
         ("name = 'a'\n[[system]]\nemitter = { from = 'a', on = 'collision' }", "collider"),
     ] {
@@ -100,7 +100,7 @@ fn a_key_that_acts_later_or_in_a_copy_or_in_a_game_gets_no_warning() {
         ("forces.wind = [1, 0, 0]\nchange = [{ at = 1, forces.drag = 2 }]", &[][..]),
         ("name = 'a'\nemitter.spread = 9\n[[system]]\nlike = 'a'\nemitter.speed = 1", &[]),
         ("name = 'a'\nemitter.spread = 9\n[[system]]\nlike = 'a'", &["emitter.spread"]),
-        ("change = [{ at = 1, forces.wind = [1, 0, 0] }]", &["change.forces.wind"]),
+        ("forces.drag = 0\nchange = [{ at = 1, forces.wind = [1, 0, 0] }]", &["change.forces.wind"]),
         ("emitter = { per_distance = 5, inherit_velocity = 1, stagger = false }", &[]),
     ] {
         assert_eq!(warned_keys(player(system).scene()), keys, "{system}");

@@ -6,7 +6,7 @@ use gnist::{Camera, Color, DrawList, Effect, Pose, Projection, Spawn, View, Worl
 const CLOUD: &str = "emitter = { rate = 40_000, life = 1, life_noise = 0.5, speed = 2, spread = 180 }";
 const LOOKS: [&str; 7] = [
     "",
-    "blend = 'alpha', rotation_noise = 90",
+    "blend = 'alpha', order = 'birth', rotation_noise = 90",
     "blend = 'alpha', order = 'depth', facing = 'velocity', lit = true",
     "aspect = 0.5, stretch = 0.1",
     "tumble = 90, dissolve = {}",
@@ -38,13 +38,13 @@ fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
 
 #[test]
 fn a_list_has_each_living_particle_once_and_in_the_order_that_its_look_asks_for() {
-    for look in ["", "blend = 'alpha'", "blend = 'alpha', order = 'depth'", "order = 'scene'"] {
+    for look in ["", "blend = 'alpha'", "blend = 'alpha', order = 'birth'", "order = 'scene'"] {
         let look = format!("{look}{} size = [1, 0]", if look.is_empty() { "" } else { "," });
         let world = world_of(&[effect(&format!("{CLOUD}\nlook = {{ {look} }}"))], 1.8);
         let (_, instance) = world.iter().next().unwrap();
         let mut expected: Vec<_> = instance.particles(0).map(|particle| (particle.position, particle.size)).collect();
         let mut found: Vec<_> = filled(&world).vertices().iter().map(|vertex| (vertex.position, vertex.size)).collect();
-        if look.contains("order") {
+        if look.contains("scene") || (look.contains("alpha") && !look.contains("birth")) {
             expected.sort_by(|a, b| (a.0[2] - 10.0).total_cmp(&(b.0[2] - 10.0)));
         } else if !look.contains("alpha") {
             [&mut expected, &mut found].into_iter().for_each(|all| all.sort_by(|a, b| a.partial_cmp(b).unwrap()));
@@ -101,7 +101,7 @@ fn threads_allocate_only_their_own_room_to_work_in() {
 fn of_two_instances_at_one_depth_the_later_is_always_on_top() {
     let mut camera = Camera::default();
     camera.projection = Projection::Orthographic;
-    let puffs = effect("emitter = { rate = 20, speed = 1, spread = 180 }\nlook = { blend = 'alpha', size = 1 }");
+    let puffs = effect("emitter = { rate = 20, velocity_noise = [1, 1, 0] }\nlook = { blend = 'alpha', size = 1 }");
     let mut world = World::new();
     let mut spawn = |x: f32, red: f32| {
         world.spawn(&puffs, Spawn::at(Pose::at([x, 0.0, 0.0])).tint(Color::rgb(red, 1.0, 1.0))).unwrap()

@@ -5,7 +5,7 @@ use crate::support::*;
 use gnist::Scene;
 use image::{RgbaImage, imageops};
 
-const EDITED: &str = "# Mine.\r\nformat = 1\r\n\r\n[[system]]\r\nlook.texture = 'square.png'\r\nemitter.life = 99\r\n\
+const EDITED: &str = "# Mine.\r\nformat = 2\r\n\r\n[[system]]\r\nlook.texture = 'square.png'\r\nemitter.life = 99\r\n\
                       emitter.speed   = 1.0  # slowly\r\nlook.size = 0.5\r\n";
 
 /// Finds a key in the panel, and types a new value without entering it.

@@ -4,7 +4,7 @@ use crate::support::*;
 use gnist::{Scene, Texture, TextureMode};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
-const CLEAN: &str = "format = 1\n[[system]]\nname = \"røyk\"\n[system.emitter]\nrate = 50\nspeed = 1.5\nend_at_apex = true\n\
+const CLEAN: &str = "format = 2\n[[system]]\nname = \"røyk\"\n[system.emitter]\nrate = 50\nspeed = 1.5\nend_at_apex = true\n\
                      [system.look]\ncolor = \"#ff8000\"\nblend = \"alpha\"\ntexture = \"new art/tåke 煙.png\"\n";
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -52,8 +52,8 @@ fn a_scene_means_the_same_however_it_was_saved() {
 
 #[test]
 fn a_scene_that_is_not_utf_8_and_has_no_mark_is_refused_at_its_first_wrong_byte() {
-    let latin = b"format = 1\r\n[[system]]\r\nname = 'r\xf8yk'".to_vec();
-    let cut_short = [utf16("\u{feff}format = 1\n", u16::to_le_bytes), vec![b'#']].concat();
+    let latin = b"format = 2\r\n[[system]]\r\nname = 'r\xf8yk'".to_vec();
+    let cut_short = [utf16("\u{feff}format = 2\n", u16::to_le_bytes), vec![b'#']].concat();
     for (bytes, place) in [
         (latin, "s.toml:3:10"),
         (utf16(CLEAN, u16::to_le_bytes), "s.toml:1:2"),

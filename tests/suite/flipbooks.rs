@@ -119,7 +119,7 @@ fn premultiplied_alpha_is_written_and_a_tiff_says_which_it_has() {
 fn an_exr_has_the_light_above_one_with_no_tone_map() {
     let folder = Folder::new();
     let system = "emitter = { release = 2, position = [0, 3, 0] }\nlook = { texture = 'square.png', size = 1, color = [1, 0.5, 0], intensity = 3 }";
-    folder.write("s.toml", format!("format = 1\ntone_map = 'filmic'\n[[system]]\n{system}"));
+    folder.write("s.toml", format!("format = 2\ntone_map = 'filmic'\n[[system]]\n{system}"));
     folder.run(&format!("render s.toml -o f-%d.exr --time 0 --duration 0.2 --fps 10 --transparent {VIEW}"));
     let planes = decoded(&folder, "f-1.exr", "-f rawvideo -pix_fmt gbrapf32le");
     let at = |plane: usize, y: usize| f32::from_le_bytes(planes.as_chunks().0[plane * 10_000 + y * 100 + 50]);

@@ -78,7 +78,7 @@ fn what_is_no_effect_is_refused_as_what_it_is() {
     for (file, cause) in cases {
         assert_mentions(&load(file).unwrap_err().to_string(), &["effect", cause]);
     }
-    assert!(load("title = '''\n- Delay -\n'''\nformat = 1\n[[system]]").is_ok(), "a scene stays a scene");
+    assert!(load("title = '''\n- Delay -\n'''\nformat = 2\n[[system]]").is_ok(), "a scene stays a scene");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use gnist::{Mode, PostProcessing, Renderer, Scene, ToneMap, View};
 
 pub fn folder(scene: &str, system: &str) -> Folder {
     let folder = Folder::new();
-    folder.write("s.toml", format!("format = 1\n{scene}\n[[system]]\n{system}"));
+    folder.write("s.toml", format!("format = 2\n{scene}\n[[system]]\n{system}"));
     folder
 }
 
@@ -76,7 +76,7 @@ fn the_halo_of_a_small_spark_is_steady_as_it_moves() {
     for (mode, blend) in [(Mode::Sprite, "add"), (Mode::Quad, "add"), (Mode::Sprite, "alpha")] {
         for width in [0.9, 1.6, 2.4, 3.0, 3.6, 4.4, 4.7, 5.6, 6.4] {
             let text = format!(
-                "format = 1\nbloom = {{}}\ncamera = {{ projection = 'orthographic', height = 128 }}\n[[system]]
+                "format = 2\nbloom = {{}}\ncamera = {{ projection = 'orthographic', height = 128 }}\n[[system]]
                 emitter = {{ velocity = [1, 1, 0], life = 9 }}
                 look = {{ size = {}, intensity = 8, blend = '{blend}' }}",
                 width / 2.0
@@ -99,7 +99,7 @@ fn the_halo_of_a_small_spark_is_steady_as_it_moves() {
 #[test]
 fn a_hosts_post_processing_takes_the_place_of_the_scenes_and_leaves_floats_unclamped() {
     let host = Host::new();
-    let text = "format = 1\nbloom = {}\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.18, intensity = 5 }";
+    let text = "format = 2\nbloom = {}\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.18, intensity = 5 }";
     let mut player = gnist::Player::new(Scene::parse(text, "s.toml").unwrap()).unwrap();
     player.seek(0.1).unwrap();
     let view = View::from_camera(&player.scene().camera, 1.0);

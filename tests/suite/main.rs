@@ -7,6 +7,7 @@ mod children;
 mod collisions;
 mod commands;
 mod compare;
+mod defaults;
 mod draw_list;
 mod drivers;
 mod editor;

@@ -96,7 +96,7 @@ fn the_hosts_solids_hide_a_mesh_which_writes_its_own_depth() {
 
 #[test]
 fn a_texture_lies_on_a_mesh_as_its_coordinates_say() {
-    let folder = folder(UNLIT, "look = { mesh = 'card.obj', mesh_texture = 't.png', size = 5, filter = 'nearest' }");
+    let folder = folder(UNLIT, "look = { mesh = 'card.obj', texture = 't.png', size = 5, filter = 'nearest' }");
     folder.write(
         "card.obj",
         "v 1 1 0\nv -1 1 0\nv -1 -1 0\nv 1 -1 0\nvt 1 1\nvt 0 1\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/3 4/4\n",
@@ -109,6 +109,6 @@ fn a_texture_lies_on_a_mesh_as_its_coordinates_say() {
             .enumerate_pixels()
             .for_each(|(x, y, texel)| assert_eq!(picture[(70 + 60 * x, 70 + 60 * y)], *texel, "{way}"));
     }
-    folder.write("s.toml", text("look = { mesh = 'bee', mesh_texture = 'dot' }"));
-    assert_mentions(&folder.fail("check s.toml", 1), &["texture coordinates"]);
+    folder.write("s.toml", text("look = { mesh = 'bee', texture = 'dot' }"));
+    assert_mentions(&folder.fail("check s.toml", 0), &["texture coordinates"]);
 }

@@ -37,7 +37,7 @@ fn painted(paint: [f64; 3], saved: Saved) -> DynamicImage {
 /// Draws it pixel for pixel, and holds that to the blend's formula for the `paint`.
 #[track_caller]
 fn check(folder: &Folder, look: &str, blend: &str, paint: [f64; 3], tolerance: f64) {
-    let top = format!("background = {BACKGROUND:?}\nlight = {{ ambient = 1, color = 0 }}");
+    let top = format!("background = {BACKGROUND:?}");
     let scene = text(&format!("look = {{ {look}, blend = '{blend}' }}"));
     folder.write("s.toml", format!("{top}\n{scene}"));
     assert_eq!(folder.fail("check s.toml", 0), "");
@@ -90,8 +90,8 @@ fn a_card_shows_it_as_a_flat_particle_does() {
     folder.write("card.obj", CARD);
     for saved in [Saved::Premultiplied, Saved::On(0.0)] {
         painted(ORANGE, saved).save(folder.path("t.png")).unwrap();
-        for blend in ["alpha"] {
-            check(&folder, "mesh = 'card.obj', mesh_texture = 't.png', size = 1.4142135", blend, ORANGE, 2.5);
+        for blend in ["add", "alpha", "multiply"] {
+            check(&folder, "mesh = 'card.obj', texture = 't.png', size = 1.4142135, lit = false", blend, ORANGE, 2.5);
         }
     }
 }

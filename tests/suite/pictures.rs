@@ -154,7 +154,7 @@ fn both_blends_follow_their_equations() {
         let system = format!(
             "[[system]]\nlook = {{ texture = 'square.png', size = 0.2, blend = '{blend}', color = [1, 0.5, 0, 0.4] }}"
         );
-        folder.write("s.toml", format!("format = 1\nbackground = [0.2, 0.4, 0.8]\n{system}"));
+        folder.write("s.toml", format!("format = 2\nbackground = [0.2, 0.4, 0.8]\n{system}"));
         for way in folder.ways(WAYS) {
             let pixel = folder.render(&format!("s.toml --time 0 {VIEW} {way}"))[(100, 100)];
             let expected = [0.4 + 0.2 * kept, 0.2 + 0.4 * kept, 0.8 * kept];
@@ -168,7 +168,7 @@ fn faint_particles_add_up_unless_precision_is_normal() {
     for (precision, expected) in [("normal", 0.0), ("high", 127.5), ("auto", 127.5)] {
         let folder = Folder::new();
         let system = "[[system]]\nemitter.release = 5000\nlook = { texture = 'square.png', size = 0.1, color = [1, 1, 1, 0.0001] }";
-        folder.write("s.toml", format!("format = 1\nprecision = '{precision}'\n{system}"));
+        folder.write("s.toml", format!("format = 2\nprecision = '{precision}'\n{system}"));
         for way in folder.ways(SHADER_WAYS) {
             assert_near(folder.render(&format!("s.toml --time 0 {VIEW} {way}"))[(100, 100)][0], expected, 1.0);
         }
@@ -181,7 +181,7 @@ fn a_heap_of_bright_particles_does_not_wrap_round() {
         let folder = Folder::new();
         let system =
             "[[system]]\nemitter.release = 65536\nlook = { texture = 'square.png', size = 0.1, color = '#ff0080' }";
-        folder.write("s.toml", format!("format = 1\nprecision = '{precision}'\n{system}"));
+        folder.write("s.toml", format!("format = 2\nprecision = '{precision}'\n{system}"));
         for way in folder.ways(&["--mode splat", "--mode splat --splatter compute"]) {
             assert_eq!(folder.render(&format!("s.toml --time 0 {VIEW} {way}"))[(100, 100)].0, [255, 0, 255, 255]);
         }

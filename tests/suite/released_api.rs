@@ -223,7 +223,7 @@ fn choices_keep_their_words_and_their_defaults() {
     );
     assert_words(&[Launch::Angles, Launch::Outward, Launch::Burst], "angles outward burst");
     assert_words(&[Blend::Add, Blend::Alpha], "add alpha");
-    assert_words(&[Order::Birth, Order::Depth], "birth depth");
+    assert_words(&[Order::Depth, Order::Birth], "depth birth");
     assert_words(&[TextureMode::Auto, TextureMode::Mask, TextureMode::Color], "auto mask color");
     assert_words(&[ColliderKind::Plane, ColliderKind::Sphere], "plane sphere");
     assert_words(&[Response::Bounce, Response::Stick, Response::Die], "bounce stick die");

@@ -25,7 +25,7 @@ fn the_fountain_and_the_galaxy_match_their_sprites() {
 fn cloud(precision: &str, look: &str) -> Folder {
     let folder = Folder::new();
     let scene = format!(
-        "format = 1\nprecision = '{precision}'\n[[object]]\nname = 'ball'\nmesh = 'ball'\nsize = 2\ncolor = '#000000'
+        "format = 2\nprecision = '{precision}'\n[[object]]\nname = 'ball'\nmesh = 'ball'\nsize = 2\ncolor = '#000000'
         [[system]]\nemitter = {{ release = 40000, life = 9, shape = {{ kind = 'box', min = [-9, -7, -3], max = [9, 7, 0] }} }}
         look = {{ color = '#ffffff50', color_noise = 0.8, size = 0.06, size_noise = 0.9, {look} }}"
     );

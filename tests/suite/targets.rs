@@ -42,7 +42,7 @@ fn cube() -> View {
 }
 
 fn scene(keys: &str, system: &str) -> Player {
-    let text = format!("format = 1\n{keys}\n[[system]]\n{system}");
+    let text = format!("format = 2\n{keys}\n[[system]]\n{system}");
     let mut player = Player::new(Scene::parse(&text, "s.toml").unwrap()).unwrap();
     player.seek(0.1).unwrap();
     player

@@ -164,7 +164,7 @@ fn a_scene_is_picked_from_the_list_of_its_tutorial() {
 #[test]
 fn the_window_shows_the_description_and_each_caption_in_its_time() {
     let folder = Folder::new();
-    let scene = |keys: &str| format!("format = 1\ncaption = [{{ at = 1, text = 'Now' }}]\n{keys}");
+    let scene = |keys: &str| format!("format = 2\ncaption = [{{ at = 1, text = 'Now' }}]\n{keys}");
     folder.write("s.toml", scene(""));
     let window = Window::open(&folder, "s.toml --paused --time 0.99");
     window.await_text("0.99 s, paused");

@@ -167,7 +167,7 @@ fn a_list_tells_another_renderer_when_it_needs_floats_and_bloom() {
         ("[[system]]\nlook.intensity = 2", true, false),
         ("[[system]]", false, false),
     ] {
-        let scene = gnist::Scene::parse(&format!("format = 1\n{keys}"), "test.toml").unwrap();
+        let scene = gnist::Scene::parse(&format!("format = 2\n{keys}"), "test.toml").unwrap();
         let mut world = World::new();
         world.spawn(&gnist::Effect::new(scene).unwrap(), Pose::at([0.0; 3])).unwrap();
         world.update(0.1).unwrap();
@@ -198,7 +198,7 @@ fn bounds_fit_the_living_after_births_deaths_and_bounces() {
 fn one_effects_bloom_and_tone_map_leave_another_as_it_is_and_have_no_layer_out_of_view() {
     let host = Host::new();
     let mut renderer = Renderer::new(host.gl.clone()).unwrap();
-    let text = "format = 1\nbloom.radius = 0.1\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.5, intensity = 2 }";
+    let text = "format = 2\nbloom.radius = 0.1\ntone_map = 'filmic'\n[[system]]\nlook = { texture = 'disc', size = 0.5, intensity = 2 }";
     let glare = Effect::new(gnist::Scene::parse(text, "s.toml").unwrap()).unwrap();
     let disc = effect("look = { texture = 'disc', size = 0.5 }");
     let mut draw = |spawns: &[(&Effect, [f32; 3])]| {
@@ -228,7 +228,7 @@ fn smoke_covers_the_solids_of_an_effect_with_a_tone_map_wherever_it_is_in_front_
     let host = Host::new();
     let mut renderer = Renderer::new(host.gl.clone()).unwrap();
     let text =
-        "format = 1\ntone_map = 'filmic'\nobject = [{ mesh = 'ball' }]\n[[system]]\nemitter.position = [3, 3, 0]";
+        "format = 2\ntone_map = 'filmic'\nobject = [{ mesh = 'ball' }]\n[[system]]\nemitter.position = [3, 3, 0]";
     // Its emitter is behind the ball, and its one particle in front.
     let smoke = effect(
         "emitter.velocity = [0, 0, 40]\nlook = { texture = 'disc', size = 2, blend = 'alpha', color = '#0000ff' }",

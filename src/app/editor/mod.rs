@@ -254,16 +254,16 @@ pub mod tests {
         let folder = tempfile::tempdir().unwrap();
         let context = Headless::new().unwrap();
         let file = folder.path().join("s.toml");
-        std::fs::write(&file, "format = 1").unwrap();
+        std::fs::write(&file, "format = 2").unwrap();
         let mut editor = paused_editor(&context, &file);
-        editor.document.replace_text("format = 1\nseed = 2".into());
+        editor.document.replace_text("format = 2\nseed = 2".into());
         [Action::Save, Action::NextScene, Action::PreviousScene, Action::Undo]
             .into_iter()
             .for_each(|action| editor.request(action));
-        assert_eq!(editor.document.text(), "format = 1");
+        assert_eq!(editor.document.text(), "format = 2");
 
         [Action::Redo, Action::NextScene].into_iter().for_each(|action| editor.request(action));
-        std::fs::write(&file, "format = 1 # theirs").unwrap();
+        std::fs::write(&file, "format = 2 # theirs").unwrap();
         editor.request(Action::PreviousScene);
         assert!(editor.document.is_file(&file) && !editor.document.can_undo());
     }

@@ -138,7 +138,7 @@ mod tests {
         }
     }
 
-    const FILE: &str = "# Mine.\r\nformat = 1\nobject = [{ name = 'ship', velocity = [1, 0, 0] }]\r\n\n[[system]]  # first\r\n\
+    const FILE: &str = "# Mine.\r\nformat = 2\nobject = [{ name = 'ship', velocity = [1, 0, 0] }]\r\n\n[[system]]  # first\r\n\
                         name = 'shell'\nemitter = { rate = 100, duration = 1, life = 2.123456, life_noise = 0.00004 }\n\
                         look.size = 0.2  # small\r\ncollider = [{}]\n\n[[system.change]]\nat = 0.5\nemitter.speed = 2\n\n\
                         [[system]]\r\nlike = 'shell'\n\n[[system]]\nemitter.from = 'shell'";

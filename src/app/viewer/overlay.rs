@@ -255,7 +255,7 @@ mod tests {
 
     #[test]
     fn a_caption_lasts_until_the_next_in_time_whatever_their_order_in_the_file() {
-        let text = "format = 1\ncaption = [{ at = 2, text = 'two' }, { at = 1, text = 'one' }, { at = 3 }]";
+        let text = "format = 2\ncaption = [{ at = 2, text = 'two' }, { at = 1, text = 'one' }, { at = 3 }]";
         let scene = Scene::parse(text, "test.toml").unwrap();
         let shown = [0.9, 1.0, 1.9, 2.0, 3.5].map(|time| scene.caption_at(time));
         assert_eq!(shown, [None, Some("one"), Some("one"), Some("two"), None]);

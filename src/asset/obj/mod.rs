@@ -151,6 +151,7 @@ impl Obj {
         let has_uvs = faces.iter().flat_map(|face| &face.corners).any(|corner| corner.uv.is_some());
         let mut mesh = MeshData::new(corners, if has_uvs { uvs } else { Vec::new() });
         mesh.parts = parts;
+        mesh.radius = radius;
         mesh.warnings = self.warnings;
         Ok(mesh)
     }

@@ -3,7 +3,7 @@
 use super::properties::{Properties, PropertyValue};
 use crate::import::ranges::{Scaled, UniformRange, color, curve, real};
 use crate::import::{Context, pictures};
-use crate::{Blend, Look, Texture, TextureMode};
+use crate::{Aspect, Blend, Look, Texture, TextureMode};
 use glow::{DST_ALPHA, DST_COLOR, ONE, ONE_MINUS_DST_ALPHA, ONE_MINUS_SRC_ALPHA, SRC_ALPHA, SRC_COLOR, ZERO};
 
 /// OpenGL's blend factors, by their numbers and their names.
@@ -26,6 +26,10 @@ pub(super) fn translate(file: &mut Properties, context: &mut Context<'_>) -> Res
     let mut look = Look { texture: context.adopt(&texture), ..Look::default() };
     if texture != Texture::default() {
         look.texture_mode = TextureMode::Color;
+    }
+    // Cocos draws every particle square.
+    if texture.size()[0] != texture.size()[1] {
+        look.aspect = Aspect::Ratio(1.0);
     }
     let minds_opacity = set_blend(file, &mut look, context)?;
     set_colors(file, minds_opacity, &mut look)?;

@@ -153,5 +153,6 @@ fn orbit(file: &mut Properties, up: f64) -> Result<Orbit, String> {
         angle_noise: real(angle.noise),
         speed: real(speed.mean),
         speed_noise: real(speed.noise),
+        ..Orbit::default()
     })
 }

@@ -98,8 +98,6 @@ fn set_size(text: &mut EmitterText<'_>, look: &mut Look, context: &mut Context<'
     let width = text.optional("X Scale").map_or_else(|| text.required("Scale"), Ok)?;
     let width = text.scaled(&width)?;
     width.set_width(look);
-    let [across, up] = look.cell_size();
-    look.aspect = if across == up { Aspect::Ratio(1.0) } else { Aspect::Texture };
     if let Some(section) = text.active("Y Scale") {
         let height = text.scaled(&section)?;
         let ratio = (width.mean() / height.mean().max(1e-9)).clamp(1e-3, 1e3);

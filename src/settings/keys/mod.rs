@@ -2,10 +2,12 @@
 //! key by key, without knowing which struct it is.
 
 mod conditions;
+mod implied;
 mod paths;
 mod values;
 
 pub(crate) use conditions::{Condition, Otherwise, Unmet, condition, unmet};
+pub(crate) use implied::{GivenKeys, Implied, implied};
 pub(crate) use paths::{KeyValues, locate, table_at};
 pub(crate) use values::{AnySetting, Choice, Setting, Value, ValueMut, switched_on};
 #[cfg(feature = "app")]
@@ -25,6 +27,8 @@ pub(crate) struct Key {
     #[cfg_attr(not(any(test, feature = "app")), expect(dead_code, reason = "it is for the editor and the manual"))]
     pub help: &'static str,
     pub unit: Unit,
+    /// The default that it has in place of its plain one, where other keys call for that.
+    pub implied: Option<Implied>,
     /// It applies when all of them hold.
     pub conditions: &'static [Condition],
     /// Keys of the same table that say the same thing in another way. A file may give only one of the two.
@@ -57,6 +61,7 @@ pub(crate) const fn key(label: &'static str, unit: Unit) -> Key {
         label,
         help: "",
         unit,
+        implied: None,
         conditions: &[],
         rivals: &[],
         other_names: &[],
@@ -69,6 +74,10 @@ pub(crate) const fn key(label: &'static str, unit: Unit) -> Key {
 impl Key {
     pub const fn when(self, conditions: &'static [Condition]) -> Self {
         Self { conditions, ..self }
+    }
+
+    pub const fn or_else(self, implied: Implied) -> Self {
+        Self { implied: Some(implied), ..self }
     }
 
     pub const fn instead_of(self, rivals: &'static [&'static str]) -> Self {
@@ -113,12 +122,30 @@ pub(crate) trait Table: Any {
     fn field(&self, index: usize) -> &dyn AnySetting;
     fn field_mut(&mut self, index: usize) -> &mut dyn AnySetting;
     fn reset(&mut self, key: &str);
-    fn is_default(&self, key: &str) -> bool;
+    fn has_plain_default(&self, key: &str) -> bool;
+    fn given(&self) -> GivenKeys;
+    fn given_mut(&mut self) -> &mut GivenKeys;
+    fn as_dyn(&self) -> &dyn Table;
     /// Checks what ranges and conditions cannot say.
     fn check(&self) -> Result<(), SettingError>;
 
     fn index_of(&self, key: &str) -> Option<usize> {
         self.keys().iter().position(|own| own.name == key)
+    }
+
+    /// Whether leaving the key out of a file would give the same.
+    fn is_default(&self, key: &str) -> bool {
+        let Some(index) = self.index_of(key) else { return false };
+        match self.keys()[index].implied.map(|implied| (implied.value)(self.as_dyn())) {
+            Some(Some(value)) => self.field(index).to_value() == value,
+            Some(None) if self.given().has(index) => false,
+            _ => self.has_plain_default(key),
+        }
+    }
+
+    /// Has the key keep its value, whatever default follows from the others.
+    fn mark_given(&mut self, key: &str, is_given: bool) {
+        self.index_of(key).into_iter().for_each(|index| self.given_mut().set(index, is_given));
     }
 
     fn get(&mut self, index: usize) -> ValueMut<'_> {
@@ -156,21 +183,24 @@ macro_rules! settings {
         pub struct $name {
             $($(#[doc = $help])+ pub $field: $type,)*
             $($($(#[$note])* pub(crate) $hidden: $hidden_type,)*)?
+            pub(crate) given: $crate::settings::keys::GivenKeys,
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $default,)* $($($hidden: Default::default(),)*)? }
+                Self { $($field: $default,)* $($($hidden: Default::default(),)*)? given: Default::default() }
             }
         }
 
         const _: () = {
             use $crate::settings::check::SettingError;
-            use $crate::settings::keys::{AnySetting, Key, Setting, Table, ValueMut, key};
+            use $crate::settings::keys::{AnySetting, GivenKeys, Key, Setting, Table, ValueMut, key};
             use $crate::settings::units::*;
 
             const KEYS: &[Key] =
                 &[$(Key { name: [$($word,)? stringify!($field)][0], help: concat!($($help),+), ..$key },)*];
+
+            assert!(KEYS.len() <= 64, "`GivenKeys` has a bit for each");
 
             impl Table for $name {
                 fn keys(&self) -> &'static [Key] {
@@ -189,9 +219,22 @@ macro_rules! settings {
 
                 fn reset(&mut self, key: &str) {
                     $(if key == [$($word,)? stringify!($field)][0] { self.$field = $default; })*
+                    self.mark_given(key, false);
                 }
 
-                fn is_default(&self, key: &str) -> bool {
+                fn given(&self) -> GivenKeys {
+                    self.given
+                }
+
+                fn given_mut(&mut self) -> &mut GivenKeys {
+                    &mut self.given
+                }
+
+                fn as_dyn(&self) -> &dyn Table {
+                    self
+                }
+
+                fn has_plain_default(&self, key: &str) -> bool {
                     $(if key == [$($word,)? stringify!($field)][0] {
                         let default: $type = $default;
                         return self.$field == default;

@@ -31,23 +31,29 @@ pub(crate) struct KeyValues(Vec<(Vec<Step>, Value)>);
 impl KeyValues {
     /// The keys in which `new` differs from `old`, with their new values.
     pub fn differences<T: Table>(old: &T, new: &T) -> Self {
-        Self::differences_and(old, new, |_| false)
+        Self::differences_and(old, new, |_, _| false)
     }
 
-    /// The same, and also the keys whose paths are `wanted`. They come in the order in which they are declared.
-    pub fn differences_and<T: Table>(old: &T, new: &T, wanted: impl Fn(&[Step]) -> bool) -> Self {
+    /// The same, and also the keys that are `wanted`, by their table and their path. They come in the order in which they are declared.
+    pub fn differences_and<T: Table>(old: &T, new: &T, wanted: impl Fn(&dyn Table, &[Step]) -> bool) -> Self {
         let mut values = Self::default();
         values.collect(old, new, &mut Vec::new(), &wanted);
         values
     }
 
-    fn collect(&mut self, old: &dyn Table, new: &dyn Table, path: &mut Vec<Step>, wanted: &dyn Fn(&[Step]) -> bool) {
-        for (index, key) in new.keys().iter().enumerate() {
-            let [old, new] = [old, new].map(|table| table.field(index));
+    fn collect(
+        &mut self,
+        old: &dyn Table,
+        table: &dyn Table,
+        path: &mut Vec<Step>,
+        wanted: &dyn Fn(&dyn Table, &[Step]) -> bool,
+    ) {
+        for (index, key) in table.keys().iter().enumerate() {
+            let [old, new] = [old, table].map(|table| table.field(index));
             path.push(Step::Key(key.name));
             if let (Some(old), Some(new)) = (old.as_table(), new.as_table()) {
                 self.collect(old, new, path, wanted);
-            } else if !new.equals(old) || wanted(path) {
+            } else if !new.equals(old) || wanted(table, path) {
                 self.0.push((path.clone(), new.to_value()));
             }
             path.pop();

@@ -16,7 +16,7 @@ use nalgebra::Vector3;
 
 /// A scene's text, from the keys of its first system and whatever follows them.
 pub fn text(system: &str) -> String {
-    format!("format = 1\n[[system]]\n{system}\n")
+    format!("format = 2\n[[system]]\n{system}\n")
 }
 
 pub fn player(system: &str) -> Player {

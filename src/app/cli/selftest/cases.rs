@@ -162,7 +162,7 @@ impl TestCase {
     }
 
     pub fn scene(&self) -> Result<Scene> {
-        let text = format!("format = 1\nbackground = '#102030'\n{}\n{COMMON}\n{}", self.scene, self.system);
+        let text = format!("format = 2\nbackground = '#102030'\n{}\n{COMMON}\n{}", self.scene, self.system);
         let mut scene = Scene::parse(&text, self.name)?;
         scene.systems.remove(0);
         let look = &mut scene.systems[0].look;

@@ -352,7 +352,7 @@ mod tests {
     fn no_edit_of_one_layer_changes_the_particles_of_another() {
         let nameless = "[[system]]\nemitter = { release = 3, speed = 1, spread = 90 }\nlook.ribbon = {}\n\
                         [[system]]\nlike = 'system-1'\nemitter.life = 2\n[[system]]\nemitter = { from = 'System-2', on = 'birth' }";
-        let explosion = crate::scene::builtin::find("explosion").unwrap().text.replace("format = 1", "");
+        let explosion = crate::scene::builtin::find("explosion").unwrap().text.replace("format = 2", "");
         for text in [nameless, &explosion] {
             let scene = holding(text).scene().clone();
             let before = particles(&scene);

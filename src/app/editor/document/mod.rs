@@ -11,6 +11,7 @@ use crate::app::line_ends::LineEnds;
 use crate::app::scene_file::{SceneFile, builtin_name};
 use crate::import::Translation;
 use crate::scene::assets::{Assets, FileStamp};
+use crate::scene::migration::upgraded;
 use crate::settings::check::{SettingError, Step};
 use crate::{Error, Scene};
 use anyhow::{Context, Result, bail, ensure};
@@ -21,7 +22,7 @@ use written::WrittenKeys;
 
 const LONGEST_HISTORY: usize = 500;
 const UNTITLED: &str = "untitled";
-const BLANK: &str = "format = 1\npreview = 0.5\n\n[camera]\neye = [0.0, 3.0, 10.0]\ntarget = [0.0, 1.5, 0.0]\n";
+const BLANK: &str = "format = 2\npreview = 0.5\n\n[camera]\neye = [0.0, 3.0, 10.0]\ntarget = [0.0, 1.5, 0.0]\n";
 
 /// Where a document's text came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +99,7 @@ impl Document {
         let SceneFile { text, line_ends, translation } = file;
         let translation = translation.unwrap_or_default();
         let scene = translation.read(&text, origin, &mut assets)?;
+        let text = upgraded(&text);
         let written = Rc::new(WrittenKeys::in_text(&text));
         Ok(Self {
             origin: origin.into(),
@@ -230,12 +232,25 @@ impl Document {
 
     pub(super) fn read(&mut self) {
         match self.translation.read(&self.now.text, &self.origin, &mut self.assets) {
-            Ok(scene) => self.adopt(scene),
+            Ok(scene) => {
+                self.upgrade();
+                self.adopt(scene);
+            }
             Err(error) => {
                 self.written = Rc::new(WrittenKeys::in_text(&self.now.text));
                 self.error = Some(error);
             }
         }
+    }
+
+    /// It is edited and saved in the newest format, which is no change of the user's. A text with a mistake waits, so
+    /// that the message names the line that the file has.
+    fn upgrade(&mut self) {
+        let text = upgraded(&self.now.text);
+        if !self.is_modified() {
+            self.saved.clone_from(&text);
+        }
+        self.now.text = text;
     }
 
     fn adopt(&mut self, scene: Scene) {
@@ -262,7 +277,7 @@ impl Document {
             self.translation.warnings = translation.warnings;
         }
         match file {
-            Ok(file) if file.text == self.saved => self.read(),
+            Ok(file) if file.text == self.saved || upgraded(&file.text) == self.saved => self.read(),
             Ok(file) if self.is_modified() => {
                 self.saved = file.text;
                 self.is_contested = true;
@@ -303,7 +318,7 @@ pub mod tests {
     /// A document with no file.
     pub fn holding(text: &str) -> Document {
         let mut document = Document::new(None).unwrap();
-        document.replace_text(format!("format = 1\n{text}"));
+        document.replace_text(format!("format = 2\n{text}"));
         assert_eq!(document.error, None);
         document
     }
@@ -318,7 +333,7 @@ pub mod tests {
 
         let file = folder.path().join("s.toml");
         document.save(&file).unwrap();
-        std::fs::write(&file, "format = 1\n[[system]]\nnonsense = 1").unwrap();
+        std::fs::write(&file, "format = 2\n[[system]]\nnonsense = 1").unwrap();
         document.poll();
         assert!(!document.is_contested);
         assert!(set_life(&mut document, "2").is_err());
@@ -331,7 +346,7 @@ pub mod tests {
         let file = folder.path().join("s.toml");
         document.save(&file).unwrap();
         set_life(&mut document, "7").unwrap();
-        std::fs::write(&file, "format = 1\n[[system]]").unwrap();
+        std::fs::write(&file, "format = 2\n[[system]]").unwrap();
         document.poll();
         assert!(document.is_contested && document.scene().systems[0].emitter.life == 7.0);
         document.revert();

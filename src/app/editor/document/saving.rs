@@ -167,7 +167,7 @@ mod tests {
         let [first, second] = ["a/s.toml", "b/c/t.toml"].map(|name| folder.path().join(name));
         [&first, &second].iter().for_each(|file| std::fs::create_dir_all(file.parent().unwrap()).unwrap());
         image::RgbaImage::new(3, 5).save(folder.path().join("a/art.png")).unwrap();
-        std::fs::write(&first, "format = 1\n[[system]]\nlook = { texture = 'Art.png', dissolve.mask = 'art.png' }")
+        std::fs::write(&first, "format = 2\n[[system]]\nlook = { texture = 'Art.png', dissolve.mask = 'art.png' }")
             .unwrap();
         let mut document = Document::open(&first).unwrap();
         set_life(&mut document, "7").unwrap();
@@ -181,13 +181,28 @@ mod tests {
     #[test]
     fn a_scene_in_utf_16_is_saved_as_utf_8_with_its_own_line_ends() {
         let folder = tempfile::tempdir().unwrap();
-        let (file, text) = (folder.path().join("s.toml"), "format = 1\r\n[[system]]\r\nemitter.life = 2 # røyk\r\n");
+        let (file, text) = (folder.path().join("s.toml"), "format = 2\r\n[[system]]\r\nemitter.life = 2 # røyk\r\n");
         let bytes: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         std::fs::write(&file, bytes).unwrap();
         let mut document = Document::open(&file).unwrap();
         set_life(&mut document, "7").unwrap();
         document.save(&file).unwrap();
-        assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace('2', "7"));
+        assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace("life = 2", "life = 7"));
+    }
+
+    #[test]
+    fn a_scene_in_an_earlier_format_opens_unchanged_and_is_saved_in_the_newest() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("s.toml");
+        let text = "format = 1 # mine\r\n[[system]]\r\nlook.blend = 'alpha'\r\n";
+        std::fs::write(&file, text).unwrap();
+        let mut document = Document::open(&file).unwrap();
+        std::fs::write(&file, text.replace("mine", "theirs")).unwrap();
+        document.poll();
+        assert!(!document.is_modified() && !document.is_contested);
+        document.save(&file).unwrap();
+        let expected = "format = 2 # theirs\r\n[[system]]\r\nlook.blend = 'alpha'\r\nlook.order = \"birth\"\r\n";
+        assert_eq!(std::fs::read_to_string(file).unwrap(), expected);
     }
 
     #[test]

@@ -175,7 +175,7 @@ mod tests {
         let context = Headless::new().unwrap();
         let [picture, scene] = ["my art.png", "mine.toml"].map(|name| folder.path().join(name));
         image::RgbaImage::new(3, 5).save(&picture).unwrap();
-        std::fs::write(&scene, "format = 1\n[[system]]").unwrap();
+        std::fs::write(&scene, "format = 2\n[[system]]").unwrap();
         let mut editor = paused_editor(&context, Path::new("smoke"));
 
         editor.request(Action::Dropped(picture.clone()));
@@ -212,12 +212,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let context = Headless::new().unwrap();
         let scene = folder.path().join("s.toml");
-        std::fs::write(&scene, "format = 1").unwrap();
+        std::fs::write(&scene, "format = 2").unwrap();
         let mut editor = paused_editor(&context, &scene);
-        editor.document.replace_text("format = 1\nseed = 2".into());
-        std::fs::write(&scene, "format = 1 # theirs").unwrap();
+        editor.document.replace_text("format = 2\nseed = 2".into());
+        std::fs::write(&scene, "format = 2 # theirs").unwrap();
         editor.use_chosen(scene.clone(), FilePurpose::Save(PendingSave { then: None }), true).unwrap();
         assert!(matches!(editor.question, Some(Question::Conflict(Some(_)))));
-        assert_eq!(std::fs::read_to_string(scene).unwrap(), "format = 1 # theirs");
+        assert_eq!(std::fs::read_to_string(scene).unwrap(), "format = 2 # theirs");
     }
 }

@@ -157,9 +157,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let start = || Recovery::new(Some(folder.path()));
         let file = folder.path().join("s.toml");
-        std::fs::write(&file, "format = 1").unwrap();
+        std::fs::write(&file, "format = 2").unwrap();
         let mut document = Document::open(&file).unwrap();
-        document.replace_text("format = 1\nseed = 7".into());
+        document.replace_text("format = 2\nseed = 7".into());
         let mut window = start();
         window.follow(&document).unwrap();
         assert!(start().abandoned.is_empty());
@@ -168,7 +168,7 @@ mod tests {
         let leftover = start().abandoned.pop().unwrap();
         let recovered = || Document::recover(&leftover.work).unwrap();
         assert!(recovered().scene().seed == 7 && recovered().is_file(&file) && !recovered().is_contested);
-        std::fs::write(&file, "format = 1\nseed = 8").unwrap();
+        std::fs::write(&file, "format = 2\nseed = 8").unwrap();
         assert!(recovered().scene().seed == 7 && recovered().is_contested);
         std::fs::remove_file(&file).unwrap();
         assert!(recovered().scene().seed == 7 && recovered().is_modified());

@@ -305,6 +305,7 @@ impl<'a> Form<'a> {
                 return "{ from = 1.0, to = 0.0 }".into();
             }
             ValueMut::Table(_) => return "{}".into(),
+            ValueMut::Real(value) if ["from", "to"].contains(&key.name) => **value = 1.0,
             ValueMut::Real(value) => **value = modest as f32,
             ValueMut::Precise(value) => **value = modest,
             ValueMut::Numbers(values) => values.fill(modest as f32),

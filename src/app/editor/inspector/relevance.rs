@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn a_key_has_an_obstacle_only_if_it_can_act_at_no_time_and_an_edit_would_not_mend_that() {
-        let text = "format = 1\n[[system]]\nchange = [{ at = 1, forces.turbulence.strength = 2 }]\n[[system]]";
+        let text = "format = 2\n[[system]]\nchange = [{ at = 1, forces.turbulence.strength = 2 }]\n[[system]]";
         let relevance = Relevance::of(&Scene::parse(text, "s.toml").unwrap());
         let obstacle = |system, keys| relevance.obstacle(&in_system(system, keys)).map(|condition| condition.words);
         assert_eq!(obstacle(0, &["forces", "turbulence", "scale"]), None);
