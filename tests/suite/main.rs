@@ -48,6 +48,7 @@ mod support;
 mod targets;
 mod time;
 mod tutorials;
+mod upgrade;
 mod wayland;
 mod window;
 mod world;

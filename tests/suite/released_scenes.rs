@@ -94,6 +94,20 @@ fn a_released_scene_keeps_its_picture() {
 }
 
 #[test]
+fn a_released_scene_is_the_same_once_it_is_upgraded() {
+    for (_, scene, folder) in every_scene() {
+        let file = format!("{scene}.toml");
+        let state = || {
+            let comments = folder.read(&file).matches("# ").count();
+            (Scene::open(folder.path(&file)).unwrap().to_toml().unwrap(), comments)
+        };
+        let before = state();
+        folder.run(&format!("upgrade {file}"));
+        assert!(folder.read(&file).contains("format = 2") && state() == before, "{scene}");
+    }
+}
+
+#[test]
 fn a_released_scene_keeps_its_sound() {
     let folder = RELEASES[0].folder();
     folder.run("render family.toml --audio a.wav --time 0 --duration 2");

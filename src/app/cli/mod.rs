@@ -82,6 +82,7 @@ pub fn run(cli: Cli, out: &mut impl Write) -> anyhow::Result<()> {
         Some(Command::List) => scenes::list(out),
         Some(Command::Show { scene }) => scenes::show(scene, out),
         Some(Command::Check { files }) => scenes::check(files, out),
+        Some(Command::Upgrade { files }) => scenes::upgrade(files, out),
         Some(Command::Import { file, output }) => scenes::import(file, output.as_deref(), out),
         Some(Command::Render(arguments)) => render::run(arguments, flags),
         Some(Command::Compare(arguments)) => compare::run(arguments, flags, out),
@@ -114,6 +115,12 @@ pub enum Command {
     /// Validate scenes, and the files that they name
     Check {
         /// Scene files, or built-in scenes' names
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Rewrite scene files in the newest format, with their comments. They look as before
+    Upgrade {
+        /// Scene files. One that has a mistake is left as it is
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },

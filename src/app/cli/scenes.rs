@@ -1,12 +1,12 @@
-//! The commands that turn a scene into text: `list`, `show`, `check`, `import` and `dump`.
+//! The commands that turn a scene into text: `list`, `show`, `check`, `upgrade`, `import` and `dump`.
 
 use crate::app::export::{has_extension, temp_file};
 use crate::app::print_stderr;
 use crate::app::scene_file::{self, SceneFile};
 use crate::app::setup::{self, Flags, HeadlessPlayer};
 use crate::scene::assets::Assets;
-use crate::scene::text;
-use crate::{Color, Particle, Scene, import};
+use crate::scene::{FORMAT, migration, read, text};
+use crate::{Color, Particle, Scene, import, limits};
 use anyhow::{Result, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -27,19 +27,54 @@ pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
 }
 
 pub fn check(files: &[PathBuf], out: &mut impl Write) -> Result<()> {
+    each_file(files, "cannot be used", out, |file| Ok(setup::load(file).map(|_| "ok".into())?))
+}
+
+pub fn upgrade(files: &[PathBuf], out: &mut impl Write) -> Result<()> {
+    each_file(files, "were left as they were", out, |path| {
+        let mut assets = Assets::default();
+        let file = SceneFile::open(path, &mut assets)?;
+        ensure!(
+            file.translation.is_none(),
+            "{}: is another tool's effect; `gnist import` makes a scene of it",
+            path.display()
+        );
+        read::read(&file.text, path, &mut assets)?;
+        let text = migration::upgraded(&file.text);
+        if text == file.text {
+            return Ok(format!("is in format {FORMAT} already"));
+        }
+        let bytes = file.line_ends.encode(&text);
+        ensure!(
+            bytes.len() as u64 <= limits::SCENE_BYTES,
+            "{}: would grow past the limit of a scene file",
+            path.display()
+        );
+        scene_file::write(path, &bytes, &[])?;
+        Ok(format!("upgraded to format {FORMAT}"))
+    })
+}
+
+/// Prints what `work` says of each file. One that fails does not stop the others.
+fn each_file(
+    files: &[PathBuf],
+    failure: &str,
+    out: &mut impl Write,
+    work: impl Fn(&Path) -> Result<String>,
+) -> Result<()> {
     let mut failed = 0;
     for file in files {
-        match setup::load(file) {
+        match work(file) {
             // The verdict is the exit status, which a reader that leaves early must not change.
-            Ok(_) => drop(writeln!(out, "{}: ok", file.display()).and_then(|()| out.flush())),
-            Err(error) if files.len() == 1 => return Err(error.into()),
+            Ok(verdict) => drop(writeln!(out, "{}: {verdict}", file.display()).and_then(|()| out.flush())),
+            Err(error) if files.len() == 1 => return Err(error),
             Err(error) => {
-                print_stderr(format_args!("error: {error}"));
+                print_stderr(format_args!("error: {error:#}"));
                 failed += 1;
             }
         }
     }
-    ensure!(failed == 0, "{failed} of {} scenes cannot be used", files.len());
+    ensure!(failed == 0, "{failed} of {} scenes {failure}", files.len());
     Ok(())
 }
 
