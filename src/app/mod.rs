@@ -19,6 +19,7 @@ mod pools;
 mod render_path;
 mod scene_file;
 mod setup;
+mod srgb;
 mod viewer;
 
 use cli::Cli;

@@ -179,3 +179,16 @@ fn names_mean_what_they_seem_to() {
     assert_eq!(folder.names(), ["100%done.png", "f-0000.png", "my%20dust.png", "square.png"]);
     assert_mentions(&folder.fail("render fireworks --audio q.mp3 --duration 1", 1), &["WAV", ".mp3"]);
 }
+
+#[test]
+fn an_exr_holds_linear_light() {
+    let folder = crate::light::folder(
+        "background = '#808080'",
+        "look = { texture = 'square.png', size = 1, blend = 'alpha', color = '#ff8020' }",
+    );
+    folder.run(&format!("render s.toml -o a.exr --time 0 {VIEW}"));
+    let planes = decoded(&folder, "a.exr", "-f rawvideo -pix_fmt gbrapf32le");
+    let at = |pixel: usize| [2, 0, 1].map(|plane| f32::from_le_bytes(planes.as_chunks().0[10_000 * plane + pixel]));
+    assert_at(at(0), [0.2159; 3], 1e-3);
+    assert_at(at(5050), [1.0, 0.2159, 0.0144], 1e-3);
+}

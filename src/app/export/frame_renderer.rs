@@ -5,6 +5,7 @@ use super::auto_fit::{self, Coverage, Edge};
 use super::formats::ExportFormat;
 use super::offscreen::{Backdrop, OffscreenTarget, Size};
 use super::temp_file::check_interrupt;
+use crate::app::srgb;
 use crate::gl::TextureFormat;
 use crate::{Player, View};
 use anyhow::{Result, anyhow};
@@ -98,8 +99,11 @@ impl FrameRenderer<'_> {
             report.cutting_edges.extend(visible.into_iter().flat_map(|coverage| coverage.edges(self.size)));
             report.empty_frames += u32::from(is_sheet && Coverage::of(&light, background, 0.51 / 255.0).is_none());
         }
-        let light = DynamicImage::from(light);
-        Ok(if self.format.is_hdr() { light } else { self.offscreen.backdrop.finish_picture(light.into_rgba8()).into() })
+        if self.format.is_hdr() {
+            light.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(srgb::decoded));
+            return Ok(light.into());
+        }
+        Ok(self.offscreen.backdrop.finish_picture(DynamicImage::from(light).into_rgba8()).into())
     }
 
     fn expose(

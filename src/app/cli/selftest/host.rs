@@ -1,6 +1,7 @@
 //! Framebuffers of the kinds that games draw into, and the picture that a game would show of each.
 
 use super::SIZE;
+use crate::app::srgb::{decoded, encoded};
 use crate::gl::{Framebuffer, FramebufferLayout, Gl, Multisampled, TextureFormat};
 use crate::{Color, Result};
 use image::{Rgba, RgbaImage};
@@ -61,13 +62,4 @@ impl HostTarget {
         let byte = |light: f32| (255.0 * encoded(light)).round() as u8;
         RgbaImage::from_fn(SIZE.width, SIZE.height, |x, y| Rgba(light[(x, y)].0.map(byte)))
     }
-}
-
-/// From sRGB to linear light.
-fn decoded(value: f32) -> f32 {
-    if value < 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-fn encoded(light: f32) -> f32 {
-    if light < 0.0031308 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
