@@ -192,3 +192,14 @@ fn an_exr_holds_linear_light() {
     assert_at(at(0), [0.2159; 3], 1e-3);
     assert_at(at(5050), [1.0, 0.2159, 0.0144], 1e-3);
 }
+
+#[test]
+fn a_transparent_video_is_black_beside_the_effect_in_a_player_that_drops_alpha() {
+    let folder = Folder::with("look = { texture = 'square.png', size = 1, color = '#ff8020' }");
+    for name in ["a.webm", "a.mov", "a.apng"] {
+        folder.run(&format!("render s.toml -o {name} --time 0 --duration 0.2 --fps 10 --transparent {VIEW}"));
+        let pixels = decoded(&folder, name, "-f rawvideo -pix_fmt rgb24");
+        let lit = pixels[..30_000].chunks(3).filter(|pixel| pixel[0] > 24).count();
+        assert!((20 * 20..=26 * 26).contains(&lit), "{name}: {lit}");
+    }
+}

@@ -103,7 +103,7 @@ impl FrameRenderer<'_> {
             light.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(srgb::decoded));
             return Ok(light.into());
         }
-        Ok(self.offscreen.backdrop.finish_picture(DynamicImage::from(light).into_rgba8()).into())
+        Ok(self.offscreen.backdrop.finish_picture(DynamicImage::from(light).into_rgba8(), self.format.bleed()).into())
     }
 
     fn expose(

@@ -66,8 +66,8 @@ impl Backdrop {
         if let Self::Transparent(alpha) = self { alpha } else { AlphaMode::Straight }
     }
 
-    /// Makes a finished picture of what was drawn on this backdrop.
-    pub(super) fn finish_picture(self, mut picture: RgbaImage) -> RgbaImage {
+    /// Makes a finished picture of what was drawn on this backdrop. Colour bleeds so many pixels into what is clear.
+    pub(super) fn finish_picture(self, mut picture: RgbaImage, reach: u32) -> RgbaImage {
         match self {
             Self::Scene => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
             Self::Transparent(AlphaMode::Premultiplied) => {
@@ -76,7 +76,7 @@ impl Backdrop {
             Self::Transparent(AlphaMode::Straight) => {
                 picture.pixels_mut().for_each(|pixel| pixel.0 = straighten(pixel.0));
                 // Clear pixels take their neighbours' colour, so that an engine's filtering draws no dark rim.
-                bleed(&mut picture);
+                bleed(&mut picture, reach);
             }
         }
         picture
@@ -162,7 +162,7 @@ impl OffscreenTarget {
 
     /// What was drawn last.
     pub fn picture(&self) -> RgbaImage {
-        self.backdrop.finish_picture(self.target.read())
+        self.backdrop.finish_picture(self.target.read(), u32::MAX)
     }
 }
 
@@ -174,13 +174,13 @@ impl View {
     }
 }
 
-/// Gives each clear pixel the colour of the nearest one that is not.
-fn bleed(picture: &mut RgbaImage) {
+/// Gives each clear pixel the colour of the nearest one that is not, if that is within `reach`.
+fn bleed(picture: &mut RgbaImage, reach: u32) {
     let [width, height] = [picture.width(), picture.height()].map(|side| side as usize);
     let pixels = picture.as_chunks_mut::<4>().0;
     let mut distances: Vec<u32> = pixels.iter().map(|pixel| if pixel[3] > 0 { 0 } else { u32::MAX }).collect();
     let mut take = |to: usize, from: usize| {
-        if distances[from].saturating_add(1) < distances[to] {
+        if distances[from] < reach && distances[from] + 1 < distances[to] {
             distances[to] = distances[from] + 1;
             pixels[to] = [pixels[from][0], pixels[from][1], pixels[from][2], 0];
         }

@@ -53,6 +53,12 @@ impl ExportFormat {
         Ok(format)
     }
 
+    /// How many pixels colour bleeds into what is clear. A texture needs it everywhere, for its mipmaps. A player that
+    /// drops alpha would show it, so an animation gets only what its filter and its blocks of colour need.
+    pub fn bleed(&self) -> u32 {
+        if matches!(self, Self::Gif | Self::Apng | Self::Video(_)) { 2 } else { u32::MAX }
+    }
+
     /// Whether it holds light above 1.
     pub fn is_hdr(&self) -> bool {
         matches!(self, Self::Still(format) | Self::Numbered(_, format) | Self::Sheet(_, format) if *format == ImageFormat::OpenExr)
