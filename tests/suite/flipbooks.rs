@@ -203,3 +203,12 @@ fn a_transparent_video_is_black_beside_the_effect_in_a_player_that_drops_alpha()
         assert!((20 * 20..=26 * 26).contains(&lit), "{name}: {lit}");
     }
 }
+
+#[test]
+fn a_burst_that_passes_the_eye_is_in_every_frame_of_a_fitted_sheet() {
+    let folder = Folder::with("emitter = { release = 300, life = 2, spread = 180, speed = 6 }");
+    let notes = folder.fail("render s.toml -o a.png --duration auto --fit --sheet 8x1 --size 128x128 --transparent", 0);
+    assert_mentions(&notes, &["passes the camera"]);
+    let sheet = opacity(&folder.picture("a.png"));
+    assert!((0..8).all(|frame| light(&imageops::crop_imm(&sheet, 128 * frame, 0, 128, 128).to_image()) > 1000.0));
+}

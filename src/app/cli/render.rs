@@ -69,7 +69,8 @@ fn notes(report: &ExportReport, arguments: &RenderArgs, scene: &Scene, start: f6
         count => Some(format!("{count} of the sheet's frames are empty{or_auto}")),
     };
     let edges: Vec<String> = report.cutting_edges.iter().map(ToString::to_string).collect();
-    let advice = if arguments.fit { "" } else { "; --fit frames all of it" };
+    let advice =
+        if arguments.fit { "; it passes the camera, so move that back with --eye" } else { "; --fit frames all of it" };
     let cut = (!edges.is_empty()).then(|| format!("the effect is cut by the frame ({}){advice}", edges.join(", ")));
     empty.into_iter().chain(cut).chain(stale_note(&report.stale_frames))
 }

@@ -2,7 +2,7 @@
 
 use super::offscreen::{AlphaMode, Backdrop, OffscreenTarget, Size};
 use super::progress::Progress;
-use crate::{Player, Scene, View};
+use crate::{Particle, Player, Projection, Scene, View};
 use anyhow::{Result, bail};
 use image::Rgba32FImage;
 use nalgebra::{Matrix4, Vector2, Vector3};
@@ -15,6 +15,8 @@ const TEST_PICTURE_SIDE: f32 = 384.0;
 const MOST_PASSES: usize = 8;
 /// In normalised device coordinates. A particle that is farther out is passing the camera, and cannot be framed.
 const FARTHEST: f32 = 100.0;
+/// One that comes this near the eye, as a share of the distance to the target, spreads out without end as it passes.
+const PASSING: f32 = 0.2;
 /// A halo has no end. Fainter than this, it is faded out within the margin.
 const FAINT_HALO: f32 = 3.5 / 255.0;
 const VISIBLE: f32 = 0.5 / 255.0;
@@ -97,7 +99,7 @@ pub struct AutoFit<'a> {
 
 impl AutoFit<'_> {
     /// Gives `offscreen` the crop that holds all that is drawn, and scales the player's scene to suit. Nothing changes
-    /// if nothing is drawn.
+    /// if nothing is drawn, or if particles pass the eye: a frame that held those would show nothing else.
     pub fn fit(&self, player: &mut Player, offscreen: &mut OffscreenTarget) -> Result<()> {
         let own_size = offscreen.size();
         let backdrop = std::mem::replace(&mut offscreen.backdrop, Backdrop::Transparent(AlphaMode::Premultiplied));
@@ -154,9 +156,17 @@ impl AutoFit<'_> {
 
     fn extent_of_places(&self, player: &Player) -> Result<Option<ScreenBounds>> {
         let mut extent: Option<ScreenBounds> = None;
+        let mut is_passing = false;
         self.play(player.clone(), |player| {
             let view = View::from_camera(&player.camera(), self.size.aspect());
-            let [right, up, _] = player.camera().axes();
+            let camera = player.camera();
+            let [right, up, back] = camera.axes();
+            let is_near = |particle: &Particle| {
+                let depth = (Vector3::from(camera.eye) - Vector3::from(particle.position)).dot(&back);
+                camera.projection == Projection::Perspective
+                    && particle.color.a > 0.0
+                    && depth.abs() < PASSING * camera.distance()
+            };
             let mut include = |position: [f32; 3], size: f32| {
                 let corner = |side: f32| view.project((Vector3::from(position) + (right + up) * size * side).into());
                 if let (Some(min), Some(max)) = (corner(-1.0), corner(1.0))
@@ -173,11 +183,14 @@ impl AutoFit<'_> {
                     Some(_) => player.camera().height_at_target() / (2.0 * crate::PointSize::PICTURE_HEIGHT),
                     None => 1.0,
                 };
-                player.particles(index).for_each(|particle| include(particle.position, particle.size * units_per_size));
+                for particle in player.particles(index) {
+                    is_passing |= is_near(&particle);
+                    include(particle.position, particle.size * units_per_size);
+                }
             }
             Ok(())
         })?;
-        Ok(extent)
+        Ok(extent.filter(|_| !is_passing))
     }
 
     fn coverage(&self, player: &Player, offscreen: &mut OffscreenTarget, crop: Crop) -> Result<Option<Coverage>> {

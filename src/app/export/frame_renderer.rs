@@ -85,7 +85,7 @@ impl FrameRenderer<'_> {
             return Ok(self.offscreen.picture().into());
         }
         let mut light = self.expose(player, shutter, fps, report)?;
-        if self.fits && is_transparent {
+        if self.offscreen.crop.is_some() && is_transparent {
             auto_fit::feather(&mut light);
         }
         let background = if is_transparent {
