@@ -30,3 +30,15 @@ fn a_video_has_the_scenes_sound() {
     }
     assert_eq!(folder.names(), ["a.mp4", "a.webm", "s.toml", "square.png"]);
 }
+
+#[test]
+fn an_automatic_duration_lets_the_sound_die_away() {
+    let folder = Folder::with("emitter.life = 0.3\nsound.kind = 'bang'");
+    folder.run("render s.toml --audio a.wav --duration auto");
+    let mut reader = hound::WavReader::open(folder.path("a.wav")).unwrap();
+    let samples: Vec<u16> = reader.samples::<i16>().map(|sample| sample.unwrap().unsigned_abs()).collect();
+    let loudest = |samples: &[u16]| samples.iter().copied().max().unwrap();
+    assert!(loudest(&samples[samples.len() - 960..]) < loudest(&samples) / 200);
+    folder.run("render s.toml -o f-%d.png --duration auto --fps 10 --size 8x8");
+    assert!(folder.path("f-2.png").exists() && !folder.path("f-3.png").exists());
+}

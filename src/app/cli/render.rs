@@ -38,9 +38,10 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
     let fps = flags.fps();
     let start =
         if *duration == Some(ClipLength::Auto) { flags.time.unwrap_or(0.0) } else { flags.moment(&headless.player) };
+    let is_recorded = audio.is_some() || matches!(format, Some(ExportFormat::Video(_)));
     let seconds = duration.map(|duration| match duration {
         ClipLength::Seconds(seconds) => Ok(seconds),
-        ClipLength::Auto => auto_duration::time_left(&headless.player, start, fps),
+        ClipLength::Auto => auto_duration::time_left(&headless.player, start, fps, is_recorded),
     });
     let clip = Clip { start, duration: seconds.transpose()?, fps, loops: arguments.loops };
     let sampling = Sampling { supersample: arguments.supersample, motion_blur: arguments.motion_blur };

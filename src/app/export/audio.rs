@@ -46,6 +46,11 @@ fn arrival(cue: &SoundCue, camera: &Camera) -> f64 {
     seconds(cue.at) + f64::from((cue.position - Vec3::from(camera.eye)).norm()) / SPEED_OF_SOUND
 }
 
+/// When the last of it has reached the camera.
+pub fn end(cue: &SoundCue, camera: &Camera) -> f64 {
+    arrival(cue, camera) + f64::from(sound_length(cue.sound.kind))
+}
+
 pub struct Mixer {
     pub rate: u32,
     /// The next sample, on the scene's clock.
@@ -61,8 +66,7 @@ impl Mixer {
 
     /// Whether there is room for `cue`, and some of it is still to be heard.
     pub fn wants(&self, cue: &SoundCue, camera: &Camera) -> bool {
-        let end = arrival(cue, camera) + f64::from(sound_length(cue.sound.kind));
-        self.voices.len() < MOST_VOICES && end * f64::from(self.rate) > self.cursor as f64
+        self.voices.len() < MOST_VOICES && end(cue, camera) * f64::from(self.rate) > self.cursor as f64
     }
 
     /// Sets the clock to `time`. Sounds that are playing or waiting shift with it, and so go on undisturbed.

@@ -1,5 +1,6 @@
 //! Finds when an effect is over.
 
+use super::audio;
 use super::progress::{Progress, play_to};
 use crate::sim::time::nanos;
 use crate::{Player, Scene, SystemSettings, limits};
@@ -24,8 +25,9 @@ impl Scene {
     }
 }
 
-/// Seconds from `start` until the last particle is gone. The `player` has yet to be played.
-pub fn time_left(player: &Player, start: f64, fps: f64) -> Result<f64> {
+/// Seconds from `start` until the last particle is gone, and if sound `is_recorded`, until that has died away. The
+/// `player` has yet to be played.
+pub fn time_left(player: &Player, start: f64, fps: f64, is_recorded: bool) -> Result<f64> {
     if let Some(system) = player.scene().endless_system() {
         bail!(
             "--duration auto needs an effect that ends, and the system {:?} releases for ever: give its emitter a \
@@ -38,12 +40,16 @@ pub fn time_left(player: &Player, start: f64, fps: f64) -> Result<f64> {
     ensure!(unfinished - start <= limits::EXPORT, too_long());
     let mut progress = Progress::new("seconds searched", player.effect.graph.memory.ceil() as u64);
     let first = unfinished;
+    let mut silence = 0.0;
     for step in STEPS {
         let mut copy = player.clone();
         play_to(&mut copy, unfinished, fps)?;
         loop {
             copy.play_to(nanos(unfinished + step))?;
             copy.settle();
+            for cue in copy.take_sounds().iter().filter(|_| is_recorded) {
+                silence = audio::end(cue, &copy.camera()).max(silence);
+            }
             if copy.is_finished() {
                 break;
             }
@@ -52,6 +58,8 @@ pub fn time_left(player: &Player, start: f64, fps: f64) -> Result<f64> {
             progress.reach((unfinished - first) as u64)?;
         }
     }
-    ensure!(unfinished > start, "no particle is alive from {start} s on, so --duration auto has nothing to write");
-    Ok(unfinished + STEPS[1] - start)
+    let end = unfinished.max(silence);
+    ensure!(end > start, "no particle is alive from {start} s on, so --duration auto has nothing to write");
+    ensure!(end - start <= limits::EXPORT, too_long());
+    Ok(end + STEPS[1] - start)
 }
