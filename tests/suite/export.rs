@@ -341,3 +341,19 @@ fn no_input_is_ever_an_output() {
         assert_mentions(&folder.refuse(&format!("{line} --size 16x16")), &["files that are read"]);
     }
 }
+
+#[test]
+fn a_trail_by_distance_loops_with_no_seam_or_is_refused() {
+    let folder = Folder::with(
+        "emitter = { rate = 20, life = 1, spread = 60, speed = 3 }
+        [[system]]
+        emitter = { from = 'system-1', on = 'trail', per_distance = 1, spread = 180, speed = 1 }
+        look = { size = 0.3, color = ['#000000', '#ffffff', '#000000'] }",
+    );
+    folder.run("render s.toml -o a.png --loop --duration 2 --sheet 200x1 --size 64x64");
+    let sheet = folder.picture("a.png");
+    let frame = |number: u32| image::imageops::crop_imm(&sheet, 64 * (number % 200), 0, 64, 64).to_image();
+    let step = |number: u32| distance(&frame(number), &frame(number + 1));
+    assert!(step(199) < 1.1 * (0..199).map(step).fold(0.0, f64::max));
+    assert_mentions(&folder.refuse("render s.toml -o b.gif --loop --duration 0.5"), &["outlive the loop"]);
+}

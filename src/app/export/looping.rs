@@ -97,6 +97,8 @@ impl Player {
             Some(format!("has a timed change, which does not come again; start after it, with --time {}", over.ceil()))
         } else if system.emitters().any(|emitter| emitter.per_distance.is_some() && emitter.owner.is_some()) {
             Some("releases by distance; give it a `rate`".into())
+        } else if !is_root && system.emitter.per_distance.is_some() && self.parents_life(system) > loop_period {
+            Some("releases by distance, from parents that outlive the loop; give it a `rate`".into())
         } else if is_root
             && system.emitter.period().is_some_and(|period| period.is_finite() && period > 1.5 * loop_period)
         {
@@ -106,6 +108,15 @@ impl Player {
                 format!("has a `twist_speed` that makes {turns:.3} turns in {loop_period} s, which is no whole number")
             })
         }
+    }
+
+    /// The longest.
+    fn parents_life(&self, child: &SystemSettings) -> f64 {
+        let index = self.scene().systems.iter().position(|system| system.name == child.name).unwrap_or(0);
+        self.effect.graph.parents[index]
+            .iter()
+            .map(|&parent| self.effect.systems[parent].longest_life)
+            .fold(0.0, f64::max)
     }
 
     fn repeats(&self, object: usize, start: f64, loop_period: f64) -> bool {
