@@ -1,7 +1,8 @@
 //! Finds the pictures that an effect names or holds, and gives each a name of our own.
 
 use super::Context;
-use crate::{Flipbook, Look, Texture, limits};
+use crate::settings::Support;
+use crate::{Flipbook, Look, Texture, TextureMode, limits};
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use flate2::read::{GzDecoder, ZlibDecoder};
@@ -90,6 +91,17 @@ impl Context<'_> {
             self.pictures.push(Picture { texture: texture.clone() });
         }
         texture
+    }
+}
+
+/// Has the `look` read its picture in this `mode`, and names that only if `auto` would choose another. The stand-in
+/// stays as it is.
+pub(super) fn set_mode(mode: TextureMode, look: &mut Look) {
+    // Without transparency, all of the engines' modes are the same.
+    let mode = if look.texture.is_opaque() { TextureMode::Color } else { mode };
+    if look.texture != Texture::default() && TextureMode::Auto.resolve(&look.texture, look.blend, Support::Flat) != mode
+    {
+        look.texture_mode = mode;
     }
 }
 

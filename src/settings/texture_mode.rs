@@ -22,6 +22,8 @@ choice! {
         Glow = "glow",
         /// As ink on white: the darkest of red, green and blue says how much white shows through.
         Ink = "ink",
+        /// With its opacity counted twice, as Cocos and Starling draw it under SRC_ALPHA.
+        Squared = "squared",
     }
 }
 
@@ -72,6 +74,7 @@ impl Texture {
             TextureMode::Mask => |pixel| [255, 255, 255, brightness(pixel)],
             TextureMode::Premultiplied => |pixel| straighten(pixel.0),
             TextureMode::Glow => |&Rgba([r, g, b, own])| faded(straighten([r, g, b, 0]), own),
+            TextureMode::Squared => |&Rgba([r, g, b, a])| [scaled(r, a), scaled(g, a), scaled(b, a), a],
             TextureMode::Ink => |pixel| {
                 let white = darkest(pixel);
                 faded(straighten([pixel[0] - white, pixel[1] - white, pixel[2] - white, 255 - white]), pixel[3])
@@ -83,5 +86,9 @@ impl Texture {
 }
 
 fn faded([r, g, b, a]: [u8; 4], opacity: u8) -> [u8; 4] {
-    [r, g, b, ((u32::from(a) * u32::from(opacity) + 127) / 255) as u8]
+    [r, g, b, scaled(a, opacity)]
+}
+
+fn scaled(value: u8, share: u8) -> u8 {
+    ((u32::from(value) * u32::from(share) + 127) / 255) as u8
 }

@@ -20,6 +20,7 @@ mod forces;
 mod gpu;
 mod import;
 mod import_files;
+mod import_pictures;
 mod life;
 mod light;
 mod loading;

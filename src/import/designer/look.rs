@@ -24,11 +24,8 @@ const FACTORS: [(u32, &str); 11] = [
 pub(super) fn translate(file: &mut Properties, context: &mut Context<'_>) -> Result<Look, String> {
     let texture = picture(file, context);
     let mut look = Look { texture: context.adopt(&texture), ..Look::default() };
-    if texture != Texture::default() {
-        look.texture_mode = TextureMode::Color;
-    }
-    // Cocos draws every particle square.
-    if texture.size()[0] != texture.size()[1] {
+    // Cocos draws every particle square, and Starling keeps the picture's shape.
+    if !file.is_pex && texture.size()[0] != texture.size()[1] {
         look.aspect = Aspect::Ratio(1.0);
     }
     let minds_opacity = set_blend(file, &mut look, context)?;
@@ -86,18 +83,22 @@ fn factor(file: &mut Properties, key: &str, default: u32) -> Result<u32, String>
 fn set_blend(file: &mut Properties, look: &mut Look, context: &mut Context<'_>) -> Result<bool, String> {
     let source = factor(file, "blendFuncSource", ONE)?;
     let destination = factor(file, "blendFuncDestination", ONE_MINUS_SRC_ALPHA)?;
+    let fades = file.number("startColorAlpha")?.min(file.number("finishColorAlpha")?) < 1.0;
     let (blend, minds_opacity, is_exact) = match (source, destination) {
         (SRC_ALPHA, ONE | DST_ALPHA) => (Blend::Add, true, true),
         (ONE | DST_ALPHA, ONE | DST_ALPHA) => (Blend::Add, false, true),
         // Under ONE, the engines multiply the colour by the opacity themselves.
         (SRC_ALPHA | ONE, ONE_MINUS_SRC_ALPHA) => (Blend::Alpha, true, true),
-        (DST_COLOR, ONE_MINUS_SRC_ALPHA) => (Blend::Multiply, true, true),
+        // There, a particle that fades brightens what is behind it.
+        (DST_COLOR, ONE_MINUS_SRC_ALPHA) => (Blend::Multiply, true, !fades),
         (DST_COLOR, ZERO) | (ZERO, SRC_COLOR) => (Blend::Multiply, false, false),
         (DST_ALPHA | ONE_MINUS_SRC_ALPHA, ONE_MINUS_SRC_ALPHA) => (Blend::Add, false, false),
         (_, ONE_MINUS_SRC_ALPHA | ONE_MINUS_DST_ALPHA | ZERO) => (Blend::Alpha, true, false),
         _ => (Blend::Add, true, false),
     };
     look.blend = blend;
+    // The engines multiply the picture by its alpha as they load it, and SRC_ALPHA then does so again.
+    pictures::set_mode(if source == SRC_ALPHA { TextureMode::Squared } else { TextureMode::Color }, look);
     if !is_exact {
         let name = |factor| FACTORS.iter().find(|it| it.0 == factor).map_or(format!("{factor}"), |it| it.1.into());
         context.warn(format_args!(

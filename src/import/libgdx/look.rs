@@ -65,10 +65,8 @@ fn set_pictures(
         }
     }
     look.texture = context.adopt(&look.texture);
-    if look.texture != Texture::default() {
-        let is_premultiplied = options.flag("premultipliedAlpha");
-        look.texture_mode = if is_premultiplied { TextureMode::Premultiplied } else { TextureMode::Color };
-    }
+    let is_premultiplied = options.flag("premultipliedAlpha");
+    pictures::set_mode(if is_premultiplied { TextureMode::Premultiplied } else { TextureMode::Color }, look);
     Ok(())
 }
 
