@@ -72,6 +72,14 @@ fn a_life_of_0_fills_the_pool_at_once() {
 }
 
 #[test]
+fn a_stated_emission_rate_is_obeyed_and_a_missing_life_is_named() {
+    let file = plist("maxParticles=100 emissionRate=10");
+    assert_eq!((at(&file, 3.05).len(), warnings(&file).as_str()), (20, ""));
+    let lifeless = plist("particleLifespanVariance=1").replace("<key>particleLifespan<", "<key>configName<");
+    assert_mentions(&warnings(lifeless), &["no `particleLifespan`"]);
+}
+
+#[test]
 fn the_same_numbers_give_the_same_particles_in_each_spelling_and_starlings_y_points_down() {
     for mode in ["emitterType=0", "emitterType=1"] {
         let numbers = format!(

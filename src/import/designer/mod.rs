@@ -19,15 +19,11 @@ pub(super) fn from_xml(text: &str, context: &mut Context<'_>) -> Result<Vec<Syst
 
 /// Keys that say nothing about the particles: the editor's own, the emitter's place on its screen, and those that the
 /// engines work out for themselves.
-const IDLE_KEYS: [&str; 7] = [
-    "sourcePositionX",
-    "sourcePositionY",
-    "configName",
-    "blendAdditive",
-    "absolutePosition",
-    "emissionRate",
-    "positionType",
-];
+const IDLE_KEYS: [&str; 6] =
+    ["sourcePositionX", "sourcePositionY", "configName", "blendAdditive", "absolutePosition", "positionType"];
+
+/// Without one of these, little or nothing shows.
+const NEEDED_KEYS: [&str; 3] = ["particleLifespan", "startParticleSize", "startColorAlpha"];
 
 /// Among so few particles, a single birth shows.
 const FEW: f64 = 16.0;
@@ -43,6 +39,9 @@ fn translate(mut file: Properties, context: &mut Context<'_>) -> Result<Vec<Syst
             "a property list"
         };
         return Err(format!("is {what}, not a particle effect: it has no `maxParticles`"));
+    }
+    for key in NEEDED_KEYS.into_iter().filter(|key| !file.has(key)) {
+        context.warn(format_args!("it has no `{key}`, which is taken as 0"));
     }
     let mut system = SystemSettings { name: "particles".into(), ..SystemSettings::default() };
     set_births(&mut file, &mut system, context)?;
@@ -75,6 +74,8 @@ fn set_births(file: &mut Properties, system: &mut SystemSettings, context: &mut 
     let count = file.number("maxParticles")?.max(0.0).floor();
     let life = file.uniform("particleLifespan", "particleLifespanVariance")?;
     let duration = if file.has("duration") { file.number("duration")? } else { -1.0 };
+    // Only Cocos Creator writes it, and that obeys it.
+    let stated_rate = file.number("emissionRate")?;
     // The engines look at the clock only after a frame's births.
     let frames = (duration >= 0.0).then(|| (duration / FRAME + 1e-6).floor() + 1.0);
     let emitter = &mut system.emitter;
@@ -84,31 +85,27 @@ fn set_births(file: &mut Properties, system: &mut SystemSettings, context: &mut 
     if count == 0.0 || life.mean < 0.0 || life.mean + life.noise == 0.0 {
         context.warn("it has no particles: its `maxParticles` or its life is 0 or less");
         emitter.release = 0;
-    } else if life.mean == 0.0 && frames == Some(1.0) {
+    } else if life.mean == 0.0 && stated_rate <= 0.0 && frames == Some(1.0) {
         emitter.release = system.capacity;
-    } else if life.mean == 0.0 {
+    } else if life.mean == 0.0 && stated_rate <= 0.0 {
         // The rate is infinite, so every free slot is filled in every frame.
         emitter.release = 0;
         emitter.keep_alive = system.capacity;
         emitter.duration = frames.map(|frames| tidy((frames - 0.5) * FRAME));
     } else {
-        let interval = life.mean / count;
+        let interval = if stated_rate > 0.0 { 1.0 / stated_rate } else { life.mean / count };
         emitter.rate = Some(tidy(1.0 / interval));
-        emitter.start = tidy(interval);
+        // A birth that is due just as a frame ends waits for the next.
+        emitter.start = tidy(interval * 1.001);
         if count <= FEW && life.noise > 0.0 && frames.is_none_or(|frames| frames * FRAME > life.mean) {
             context.warn("its pool is small and its lives vary, so it is often full; Cocos then puts a birth off, and gnist drops it");
         }
         if let Some(frames) = frames {
             // A newborn is at once a whole frame old, which is half a frame too much on average. That shows in a burst.
-            system.prewarm = tidy(FRAME / 2.0);
-            emitter.duration = Some(tidy(((frames - 0.5) * FRAME - interval).max(0.0)));
+            let early = if interval < FRAME { FRAME / 2.0 } else { 0.0 };
+            system.prewarm = tidy(early);
+            emitter.duration = Some(tidy((frames * FRAME - early - emitter.start).max(0.0)));
         }
-    }
-    let stated = file.number("emissionRate")?;
-    if stated > 0.0 && (stated * life.mean - count).abs() > 0.01 * count {
-        context.warn(format_args!(
-            "`emissionRate` {stated} is left out: as in Cocos, the rate is `maxParticles` over the life"
-        ));
     }
     Ok(())
 }
