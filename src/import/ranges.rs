@@ -39,6 +39,12 @@ impl UniformRange {
         Self::new(self.mean * factor, self.noise * factor)
     }
 
+    /// With the mean that its draws have once they are cut to whole numbers.
+    pub fn truncated(self) -> Self {
+        let draws = (0..64).map(|step| (self.mean + self.noise * (f64::from(step) / 32.0 - 63.0 / 64.0)).trunc());
+        Self { mean: draws.sum::<f64>() / 64.0, ..self }
+    }
+
     /// It has the mean and the variance of the sum.
     pub fn plus(self, other: Self) -> Self {
         Self::new(self.mean + other.mean, self.noise.hypot(other.noise))

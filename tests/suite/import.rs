@@ -142,6 +142,31 @@ fn libgdx_follows_the_emitters_time_and_starts_it_over() {
 }
 
 #[test]
+fn libgdx_has_its_first_particle_once_and_cuts_emission_to_a_whole_number() {
+    let long = level(100_000.0);
+    let tenth = "lowMin: 100\nlowMax: 100";
+    assert_eq!(at(libgdx(&[("Emission", &level(0.0)), ("Life", &long)]), 5.0).len(), 1);
+    assert_eq!(at(libgdx(&[("Emission", &level(1.9)), ("Life", &long)]), 10.05).len(), 11);
+    // It waits for 6 frames and emits for 7, so 10 seconds hold 5.4 of emission.
+    let pulsed = libgdx(&[("Emission", &level(1.0)), ("Life", &long), ("Delay", tenth), ("Duration", tenth)]);
+    assert_eq!(at(pulsed, 10.0).len(), 6);
+    let late = libgdx(&[("Emission", &scaled([0.0; 2], [50.0; 2], &[0.0, 0.0, 1.0]))]);
+    assert_eq!(at(late, 0.4).len(), 1);
+}
+
+#[test]
+fn under_a_curve_of_angle_libgdx_aligns_only_what_has_a_curve_of_rotation() {
+    let facing = |angle: &str, rotation: &str| {
+        let keys =
+            [("Velocity", &*level(30.0)), ("Angle", angle), ("Rotation", rotation), ("Options", "aligned: true")];
+        load(libgdx(&keys)).unwrap().systems[0].look.facing
+    };
+    let curve = scaled([0.0; 2], [90.0; 2], &[1.0, 1.0]);
+    assert_eq!(facing(&curve, "active: false"), gnist::Facing::Camera);
+    assert_eq!([facing(&curve, &curve), facing(&level(90.0), "active: false")], [gnist::Facing::Velocity; 2]);
+}
+
+#[test]
 fn on_the_edge_of_an_ellipse_libgdx_flies_outward() {
     let file = libgdx(&[
         ("Spawn Shape", "shape: ellipse\nedges: true\nside: both"),

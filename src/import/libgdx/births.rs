@@ -6,6 +6,8 @@ use crate::import::{Context, FRAME};
 use crate::{Emitter, Shape, ShapeKind, SystemSettings};
 
 const MILLISECOND: f64 = 1e-3;
+/// libGDX releases one particle as it begins, whatever the Emission. Any rate above 0 does that, and this does no more.
+const LEAST_RATE: f64 = 1e-4;
 
 pub(super) struct Births<'a> {
     delay: UniformRange,
@@ -31,6 +33,7 @@ impl<'a> Births<'a> {
         let duration = text.required("Duration")?.range("low")?.times(MILLISECOND);
         let count = text.required("Count")?;
         let rate = text.required_scaled("Emission")?;
+        let rate = Scaled { low: rate.low.truncated(), high: rate.high.truncated(), ..rate };
         let life = text.required("Life")?;
         let shape = text.required("Spawn Shape")?;
         if !["point", "line", "square", "ellipse"].iter().any(|kind| shape.is("shape", kind)) {
@@ -56,36 +59,59 @@ impl<'a> Births<'a> {
         self.shape.is("shape", "ellipse") && self.shape.flag("edges") && self.width.mean() * self.height.mean() != 0.0
     }
 
+    /// Whether libGDX draws one life for all particles of a run.
+    fn shares_life(&self) -> bool {
+        self.life.has_noise() && !self.is_life_independent
+    }
+
     /// The values that follow the emitter's time, and that matter.
     fn timed(&self) -> Vec<&Scaled> {
         let extent = (!self.shape.is("shape", "point")).then_some([&self.width, &self.height]);
         [&self.rate, &self.life].into_iter().chain(extent.into_iter().flatten()).collect()
     }
 
-    pub fn set(&self, is_continuous: bool, system: &mut SystemSettings, context: &mut Context<'_>) {
+    pub fn set(mut self, is_continuous: bool, system: &mut SystemSettings, context: &mut Context<'_>) {
         // The engine looks at its clocks once in each frame.
-        let in_whole_frames = |seconds: f64| ((seconds / FRAME + 1e-6).floor() + 1.0) * FRAME;
-        let delay = if self.delay.mean > 0.0 { in_whole_frames(self.delay.mean) } else { 0.0 };
+        let delay = (self.delay.mean.max(0.0) / FRAME - 1e-6).ceil().max(0.0) * FRAME;
         let duration = self.duration.mean.max(0.0);
-        let length = in_whole_frames(duration);
+        let length = ((duration / FRAME + 1e-6).floor() + 1.0) * FRAME;
         let is_endless = is_continuous && delay == 0.0;
+        // In a usual run, none of such a volley dies in time to be replaced. But here each particle has its own life, and
+        // the short-lived would be replaced by longer-lived ones.
+        let is_volley =
+            !is_continuous && self.least > 0 && self.shares_life() && self.life.mean() * MILLISECOND > length;
+        let most_rate = f64::from(self.most.saturating_sub(self.least)) / length;
+        if is_volley && self.rate.mean() > most_rate {
+            self.rate = Scaled::constant(UniformRange::new(most_rate, 0.0));
+        }
         let curves: Vec<_> = self.timed().into_iter().filter(|value| !value.is_level()).map(|it| &it.graph).collect();
         let changes = duration > FRAME && !curves.is_empty();
 
         system.capacity = self.most;
         system.emitter.keep_alive = self.least.min(self.most);
         // A newborn is at once a whole frame old, which for a steady rate is half a frame too much on average.
-        let early = if is_continuous || self.least > 0 { 0.0 } else { FRAME / 2.0 };
-        let start = (delay - early).max(0.0);
-        system.prewarm = tidy(start - (delay - early));
-        system.emitter.start = tidy(start);
-        system.emitter.duration = (!is_endless).then(|| tidy(length - system.prewarm - 1e-5));
+        let early = if is_continuous || self.least > 0 || delay > 0.0 { 0.0 } else { FRAME / 2.0 };
+        system.prewarm = tidy(early);
+        system.emitter.start = tidy(delay);
+        system.emitter.duration = (!is_continuous).then(|| tidy(length - system.prewarm - 1e-5));
         // A frame's births take the values at its end. Within one frame, those are the curves' last.
-        let lead = ((if self.least > 0 { FRAME } else { FRAME / 2.0 + early }) / duration.max(1e-9)).min(1.0);
+        let lead = ((FRAME / 2.0 + early) / duration.max(1e-9)).min(1.0);
         self.set_moment(if changes { lead } else { 1.0 }, &mut system.emitter);
-        if !is_continuous && duration == 0.0 {
-            context.warn("its Duration is 0 and it is not continuous, so it releases one particle, as in libGDX");
+        let is_idle = self.rate.graph.0.iter().all(|point| self.rate.at_height(point.value).mean <= 0.0);
+        if (!is_continuous && duration == 0.0) || (is_idle && self.least == 0) {
+            context.warn("its Emission or its Duration is 0, so it releases one particle, as in libGDX");
             system.emitter = Emitter { rate: None, duration: None, keep_alive: 0, ..system.emitter.clone() };
+            return self.warn(context);
+        }
+        system.emitter.rate = system.emitter.rate.map(|rate| rate.max(LEAST_RATE));
+        if is_continuous && !is_endless {
+            // It pauses in each delay, and then goes on with what was left of its interval.
+            let running = system.emitter.clone();
+            system.emitter = Emitter { rate: Some(0.0), keep_alive: 0, ..running.clone() };
+            system.add_change(running.start, 0.0, |emitter, _| *emitter = running);
+        }
+        if is_volley {
+            system.add_change(tidy(delay + FRAME / 2.0), 0.0, |emitter, _| emitter.keep_alive = 0);
         }
         if is_continuous && (changes || !is_endless) {
             system.repeat = Some(tidy(delay + if is_endless { duration } else { length }));
@@ -169,7 +195,7 @@ impl<'a> Births<'a> {
                 "its {title} is a range that libGDX draws from once in each run; the middle is used"
             ));
         }
-        if self.life.has_noise() && !self.is_life_independent {
+        if self.shares_life() {
             context.warn("libGDX draws one Life from its range for each run; here each particle draws its own");
         }
         if self.life_offset.mean() > 0.0 {

@@ -16,14 +16,16 @@ pub(super) fn translate(
     set_pictures(text, options, &mut look, context)?;
     set_colors(text, &mut look)?;
     set_size(text, &mut look, context)?;
-    text.active_scaled("Rotation")?.set_rotation(&mut look);
-    if options.flag("aligned") && flight.speed.as_uniform() == Some(UniformRange::default()) {
+    let rotation = text.active_scaled("Rotation")?;
+    rotation.set_rotation(&mut look);
+    let is_still = flight.speed.as_uniform() == Some(UniformRange::default());
+    // An Angle that has a curve is added only while a Rotation that has one is worked out, and only in flight.
+    let has_curve = |value: &Scaled| value.graph.0.len() > 1;
+    let is_aligned = options.flag("aligned") && (!has_curve(&flight.angle) || (has_curve(&rotation) && !is_still));
+    if is_aligned && is_still {
         look.rotation += real(flight.angle.mean());
         look.rotation_noise = look.rotation_noise.hypot(real(flight.angle.at(0.0).noise));
-        if !flight.angle.is_level() {
-            context.warn("it is `aligned` but has no Velocity, so the curve of its Angle does not turn it");
-        }
-    } else if options.flag("aligned") {
+    } else if is_aligned {
         // That has the picture's top ahead, and libGDX has its right side there.
         look.facing = Facing::Velocity;
         look.rotation += 90.0;
