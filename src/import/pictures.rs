@@ -60,10 +60,30 @@ impl Context<'_> {
         let is_relative = !name.starts_with('/') && !name.contains(':') && name != last;
         let as_named = is_relative.then(|| self.assets.texture(folder, &name).ok()).flatten();
         let found = as_named.map_or_else(|| self.assets.texture(folder, last), Ok);
-        found.map_err(|error| match error {
-            crate::Error::File { cause, .. } => format!("its picture {last:?} {cause}"),
-            other => other.to_string(),
+        found.or_else(|error| match (self.find_nearby(folder, &name, last)?, error) {
+            (Some(texture), _) => Ok(texture),
+            (None, crate::Error::File { cause, .. }) => Err(format!("its picture {last:?} {cause}")),
+            (None, other) => Err(other.to_string()),
         })
+    }
+
+    /// Games often keep effects and pictures in two folders. One that the author's `path` names comes first.
+    fn find_nearby(&mut self, folder: &Path, path: &str, name: &str) -> Result<Option<Texture>, String> {
+        let mut found = self.assets.search_nearby(folder, name);
+        let path = format!("/{}", path.to_lowercase());
+        let is_named = |near: &String| path.ends_with(&near.trim_start_matches('.').to_lowercase());
+        if found.iter().any(is_named) {
+            found.retain(is_named);
+        }
+        let readable = |near: &String| Some((near.clone(), self.assets.texture(folder, near).ok()?));
+        let found: Vec<(String, Texture)> = found.iter().filter_map(readable).collect();
+        let Some((first, texture)) = found.first() else { return Ok(None) };
+        match found.iter().find(|(_, other)| other.data.picture != texture.data.picture) {
+            Some((second, _)) => {
+                Err(format!("its picture could be {first:?} or {second:?}: copy the right one beside it"))
+            }
+            None => Ok(Some(texture.clone())),
+        }
     }
 
     pub(super) fn stand_in(&mut self, cause: impl std::fmt::Display) -> Texture {

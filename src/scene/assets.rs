@@ -39,6 +39,12 @@ pub(crate) trait AssetSource {
     fn begin(&mut self) {}
     fn texture(&mut self, folder: &Path, name: &str) -> Result<Texture>;
     fn mesh(&mut self, folder: &Path, name: &str) -> Result<Mesh>;
+
+    /// The paths from `folder` to the files called `name` in the folders within it and beside it.
+    #[cfg(feature = "import")]
+    fn search_nearby(&self, _folder: &Path, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A built-in texture, or one from `source` that keeps the name as the scene spells it.
@@ -73,6 +79,19 @@ impl AssetSource for Assets {
 
     fn mesh(&mut self, folder: &Path, name: &str) -> Result<Mesh> {
         load(&mut self.meshes, &mut self.wanted, files::locate(folder, name)?, Mesh::open_noting)
+    }
+
+    #[cfg(feature = "import")]
+    fn search_nearby(&self, folder: &Path, name: &str) -> Vec<String> {
+        let within = |base: &'static str| {
+            let entries = folder.join(base).read_dir().into_iter().flatten().flatten().take(limits::LIST);
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            names.filter(|inner| !inner.starts_with('.')).map(move |inner| format!("{base}/{inner}/{name}"))
+        };
+        let is_there = |path: &String| files::locate(folder, path).is_ok_and(|file| file.is_file());
+        let mut found: Vec<String> = within(".").chain(within("..")).filter(is_there).collect();
+        found.sort();
+        found
     }
 }
 

@@ -170,3 +170,17 @@ fn an_imported_burst_loops() {
     folder.write("e.pex", pex("duration=0.1 particleLifespan=0.5"));
     folder.run("render e.pex -o a.gif --time 0 --duration 1 --fps 5 --size 16x16 --loop");
 }
+
+#[test]
+fn a_picture_in_a_folder_beside_the_effects_is_found_unless_two_differ() {
+    let folder = Folder::new();
+    let open = |name: &str| {
+        folder.write("effects/e.p", libgdx(&[("Image Paths", name)]));
+        gnist::Scene::open(folder.path("effects/e.p")).unwrap()
+    };
+    folder.write("images/Spark.png", png(3, 5, RED));
+    assert_eq!(open("spark.png").systems[0].look.texture.size(), [3, 5]);
+    folder.write("old/spark.png", png(2, 2, RED));
+    assert_eq!(open("C:\\game\\images\\spark.png").systems[0].look.texture.size(), [3, 5]);
+    assert_mentions(&open("spark.png").warnings()[0].to_string(), &["images/spark.png", "old/spark.png", "stands in"]);
+}
