@@ -77,3 +77,19 @@ fn starling_keeps_a_pictures_shape_and_cocos_does_not() {
         assert_eq!(bounds(&folder.render(&format!("{name} --ortho 100 --size 100x100")))[2..], [10, height]);
     }
 }
+
+#[test]
+fn the_preview_shows_an_effect_that_falls_out_of_view_fades_to_black_or_is_black() {
+    let folder = Folder::new();
+    let black = |end: &str| format!("{end}ColorRed=0 {end}ColorGreen=0 {end}ColorBlue=0 ");
+    for keys in [
+        "duration=0.8 particleLifespan=4 angle=90 angleVariance=100 speed=450 gravityy=-1000".into(),
+        format!("duration=0.1 speed=100 angleVariance=180 {}", black("finish")),
+        format!("blendFuncDestination=771 {}{}", black("start"), black("finish")),
+    ] {
+        folder.write("e.plist", plist(&keys));
+        let picture = folder.render("e.plist --size 320x320");
+        let shown = picture.pixels().filter(|pixel| pixel[0].abs_diff(picture[(0, 0)][0]) > 60).count();
+        assert!(shown > 50, "{keys}: {shown}");
+    }
+}
