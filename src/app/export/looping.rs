@@ -70,10 +70,12 @@ impl Player {
     fn loop_obstacle(&self, system: &SystemSettings, start: f64, loop_period: f64) -> Option<String> {
         let last = system.last_release();
         let memory = self.effect.graph.memory;
+        let is_own = |index: &usize| self.scene().systems[*index].name == system.name;
+        let group = self.effect.graph.groups.iter().find(|group| group.systems.iter().any(is_own));
         let turns = system.most(|emitter| f64::from(emitter.twist_speed.abs())) * loop_period / 360.0;
         let roots = || self.effect.scene.systems.iter().filter(|system| !system.emitter.has_parents());
         let is_root = !system.emitter.has_parents();
-        if is_root && last.is_finite() && last + memory > start {
+        if is_root && last.is_finite() && last + group.map_or(memory, |group| group.memory) > start {
             let whole = ((self.scene().last_release() + memory) * 10.0).ceil() / 10.0;
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
             let or_all =
