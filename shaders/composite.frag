@@ -63,7 +63,14 @@ void main() {
     color += texelFetch(u_light, nearest, 0) * float(texel == nearest);
 #endif
 #ifdef BLOOM
-    color.rgb += halo_at(gl_FragCoord.xy - vec2(u_corner));
+    vec3 halo = halo_at(gl_FragCoord.xy - vec2(u_corner));
+#ifdef CLIPPED
+    // More light on what is bright already would only clip, and take its detail and its hue.
+    float room = 1.0 - min(max(max(color.r, color.g), color.b), 1.0);
+    color.rgb = max(color.rgb + halo * room, halo);
+#else
+    color.rgb += halo;
+#endif
 #endif
 #ifdef FILMIC
     color.rgb = filmic(color.rgb);

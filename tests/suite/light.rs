@@ -149,3 +149,11 @@ fn an_instance_that_a_game_fades_needs_high_precision_only_while_it_is_faint() {
         assert_eq!(list.wants_high_precision(), is_faint);
     }
 }
+
+#[test]
+fn bloom_without_a_tone_map_gives_a_bright_body_a_halo_and_leaves_its_colour() {
+    let body = "look = { texture = 'square.png', size = 4, blend = 'alpha', color = [1, 0.4, 0.1], intensity = 1.4 }";
+    let picture = folder("bloom = {}", body).render(&format!("s.toml --time 0 {VIEW}"));
+    assert_color(picture[(100, 100)].0, [1.0, 0.56, 0.14]);
+    assert!(picture[(143, 100)][0] > 25, "{:?}", picture[(143, 100)]);
+}

@@ -26,6 +26,8 @@ pub(super) struct Composite<'a> {
     pub is_multisampled: bool,
     pub halo: Option<Halo<'a>>,
     pub tone_map: ToneMap,
+    /// Whether the target keeps light above 1.
+    pub is_unclamped: bool,
     /// With one, the shader blends, and not the driver.
     pub backdrop: Option<Backdrop<'a>>,
 }
@@ -47,6 +49,7 @@ impl Composite<'_> {
             .with("BOUNDED", self.is_multisampled)
             .with("LIGHT", self.light.is_some())
             .with("BLOOM", self.halo.is_some())
+            .with("CLIPPED", self.halo.is_some() && self.tone_map == ToneMap::None && !self.is_unclamped)
             .with("FILMIC", self.tone_map == ToneMap::Filmic)
             .with("BACKDROP", self.backdrop.is_some())
             .with("STAND_IN", self.backdrop.as_ref().is_some_and(|backdrop| backdrop.stand_in.is_some()));

@@ -111,6 +111,8 @@ struct Layer {
     changed: Rect,
     uses_floats: bool,
     uses_stand_in: bool,
+    /// Whether the destination gets light above 1.
+    is_unclamped: bool,
     /// Whether the destination holds linear light.
     is_linear: bool,
     edges: Option<Edges>,
@@ -172,6 +174,7 @@ impl Pass<'_> {
             changed,
             uses_floats: is_seen && uses_floats,
             uses_stand_in: is_seen && (is_linear || color.is_hdr() && !is_unclamped),
+            is_unclamped,
             is_linear,
             edges: None,
         };
@@ -186,12 +189,14 @@ impl Pass<'_> {
     pub fn end_layer(&mut self) -> Result<()> {
         self.canvas.gl.set_multisampling(false);
         self.mend_edges()?;
-        let Layer { post_processing, changed, uses_floats, uses_stand_in, is_linear, .. } = self.layers.current.clone();
+        let Layer { post_processing, changed, uses_floats, uses_stand_in, is_unclamped, is_linear, .. } =
+            self.layers.current.clone();
         let destination = self.part_of_destination(changed);
         let (canvas, splats) = (&mut self.canvas, &mut self.cache.splats);
         let Layers { floats, stand_in, bloom, .. } = self.layers;
         let mut composite = Composite {
             tone_map: post_processing.tone_map,
+            is_unclamped,
             is_multisampled: self.destination.is_multisampled,
             ..Composite::default()
         };
