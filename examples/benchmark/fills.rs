@@ -29,7 +29,7 @@ pub fn print(effort: Effort) {
         ("Not square", "aspect = 0.5"),
         ("Lit, and facing its velocity", "aspect = 0.5\nlit = true\nfacing = 'velocity'"),
         ("Stretched", "stretch = 0.05"),
-        ("In depth order", "blend = 'alpha'\norder = 'depth'"),
+        ("In depth order", "blend = 'alpha'"),
     ] {
         row(name, &torch(count, look), count, "");
     }
