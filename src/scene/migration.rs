@@ -11,7 +11,7 @@ use super::values::Given;
 use super::{FORMAT, read};
 use crate::asset::is_path;
 use crate::settings::check::Step;
-use crate::{Mesh, Result, Texture};
+use crate::{Mesh, Result, Scene, Texture};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -66,7 +66,12 @@ pub(crate) fn migrate<'a>(toml: &'a str, root: &'a Node) -> Patch<'a> {
         let name = node.get("name").and_then(Node::text).map_or_else(|| format!("system-{}", index + 1), String::from);
         models.entry(name).or_insert(system.keys);
     }
-    let capacities = predicted_capacities(&patch.to_toml());
+    let scene = settings(&patch.to_toml());
+    if root.get("preview").is_none() && scene.as_ref().is_none_or(|scene| scene.moment_that_shows().is_some()) {
+        patch.set(&[Step::Key("preview")], "3");
+    }
+    // A scene that would be past a limit keeps all its old capacities.
+    let capacities = scene.and_then(|scene| SubEmitterGraph::of(&scene).ok()).map(|graph| graph.capacities);
     for index in open_capacities {
         if capacities.as_ref().is_none_or(|capacities| capacities[index] > OLD_CAPACITY.into()) {
             patch.set(&[Step::Key("system"), Step::Index(index), Step::Key("capacity")], &OLD_CAPACITY.to_string());
@@ -242,8 +247,8 @@ fn names_file(name: &str) -> bool {
     is_path(name) || name.contains(super::text::BACKSLASH)
 }
 
-/// What the systems of a text in format 2 would get. None if it has a mistake, or would then be past a limit.
-fn predicted_capacities(toml: &str) -> Option<Vec<f64>> {
+/// Those of a text in format 2, unchecked and without its files. None if it cannot be read.
+fn settings(toml: &str) -> Option<Scene> {
     /// No file changes how many are born.
     struct NoFiles;
 
@@ -256,6 +261,5 @@ fn predicted_capacities(toml: &str) -> Option<Vec<f64>> {
             Ok(Mesh::default())
         }
     }
-    let scene = read::unchecked(&tree::parse(toml).ok()?, Path::new(""), &mut NoFiles).ok()?;
-    SubEmitterGraph::of(&scene).ok().map(|graph| graph.capacities)
+    read::unchecked(&tree::parse(toml).ok()?, Path::new(""), &mut NoFiles).ok()
 }

@@ -19,7 +19,7 @@ mod write;
 pub use assets::Loader;
 
 use crate::settings::check::SettingError;
-use crate::settings::keys::{Condition, choice, condition, settings};
+use crate::settings::keys::{Condition, Implied, choice, condition, implied, settings};
 use crate::settings::{Bloom, Camera, Caption, Color, Light, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
 use assets::{AssetSource, Assets};
@@ -58,7 +58,7 @@ settings! {
         /// Chooses the random numbers.
         seed: u64 = 0, key("Random seed", NONE).common(6);
         /// The moment that is shown unless another is asked for.
-        preview: f64 = 3.0, key("Preview time", TIME).common(5);
+        preview: f64 = PREVIEW, key("Preview time", TIME).common(5).or_else(WHILE_IT_SHOWS);
         /// The colour behind everything.
         background: Color = Color::BLACK, key("Background", NONE).common(2);
         /// How finely the light of many particles is added up.
@@ -82,6 +82,11 @@ settings! {
     and checked by Self::check_together;
 }
 
+const PREVIEW: f64 = 3.0;
+const WHILE_IT_SHOWS: Implied = implied!(
+    "for an effect that is over by then or has yet to begin, a third of the way into it",
+    Scene::moment_that_shows
+);
 const HAS_SHADING: Condition = condition!(Ignored, "with a `mesh`, or a look that is `lit`", |scene: &Scene| {
     scene.objects.iter().any(|object| object.mesh.is_some())
         || scene.systems.iter().any(|system| system.look.lit || system.look.mesh.is_some())
@@ -158,6 +163,24 @@ impl Scene {
         names()
             .position(|own| own == name)
             .or_else(|| names().position(|own| own.to_lowercase() == name.to_lowercase()))
+    }
+
+    /// The systems that have no parents.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = &SystemSettings> {
+        self.systems.iter().filter(|system| !system.emitter.has_parents())
+    }
+
+    /// The time after which only children are born.
+    pub(crate) fn last_release(&self) -> f64 {
+        self.roots().map(SystemSettings::last_release).fold(0.0, f64::max)
+    }
+
+    /// None if the usual preview lies within the effect.
+    fn moment_that_shows(&self) -> Option<f64> {
+        let start = self.roots().map(|system| system.emitter.start).reduce(f64::min)?;
+        let end = self.last_release() + sub_emitters::SubEmitterGraph::of(self).ok()?.memory;
+        let moment = start + ((end - start) / 3.0).min(PREVIEW);
+        (!(start..end).contains(&PREVIEW) && (0.0..=crate::limits::TIME).contains(&moment)).then_some(moment)
     }
 
     fn check_together(&self) -> Result<(), SettingError> {

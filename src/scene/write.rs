@@ -23,9 +23,8 @@ impl Scene {
         let mut scene = self.clone();
         check::table(&mut scene)?;
         let mut text = format!("format = {FORMAT}\n");
-        let systems = std::mem::take(&mut scene.systems);
-        let objects = std::mem::take(&mut scene.objects);
         text += &lines(&mut scene, &[])?;
+        let Scene { objects, systems, .. } = scene;
         for mut object in objects {
             text += &format!("\n[[object]]\n{}", lines(&mut object, &[]).map_err(|fault| fault.under("object"))?);
         }
@@ -44,7 +43,6 @@ fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
         // An inline table in a change is laid over the table before it, so it needs all its keys.
         changes[index] = format!("\n[[system.change]]\n{time}{}", entries(&mut after, &change.values, literal::of)?);
     }
-    system.changes.clear();
     Ok(format!("\n[[system]]\n{}{}", lines(&mut system, &["name"])?, changes.concat()))
 }
 
@@ -52,6 +50,8 @@ fn system_text(mut system: SystemSettings) -> Result<String, SettingError> {
 fn lines<T: Table>(table: &mut T, always: &[&'static str]) -> Result<String, SettingError> {
     let is_wanted = |table: &dyn Table, path: &[Step]| match path {
         [Step::Key(key)] if always.contains(key) => true,
+        // These get headings of their own.
+        [Step::Key("object" | "system" | "change")] => false,
         [.., Step::Key(key)] => !table.is_default(key),
         _ => false,
     };

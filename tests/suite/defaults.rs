@@ -124,3 +124,13 @@ fn a_change_that_names_no_object_is_an_error() {
         Scene::parse(&text("change = [{ at = 1, emitter.owner = 'shp' }]\n[[object]]\nname = 'ship'"), "s.toml");
     assert_mentions(&error.unwrap_err().to_string(), &["s.toml:3:", "did you mean `ship`?"]);
 }
+
+#[test]
+fn the_preview_is_a_moment_at_which_the_effect_shows() {
+    for (emitter, expected) in
+        [("life = 0.6", 0.2), ("start = 10, life = 3", 11.0), ("start = 10, rate = 1", 13.0), ("rate = 1", 3.0)]
+    {
+        assert_near(player(&format!("emitter = {{ {emitter} }}")).scene().preview, expected, 1e-6);
+    }
+    assert!(light(&Folder::with("emitter.life = 0.6").render("s.toml --size 64x64")) > 0.0);
+}

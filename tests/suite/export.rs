@@ -146,7 +146,10 @@ fn the_advice_on_how_to_loop_a_scene_works() {
 
 #[test]
 fn an_empty_moment_gets_a_note() {
-    assert_mentions(&Folder::with("").fail("render s.toml -o a.png --size 8x8", 0), &["no particle is alive at 3 s"]);
+    assert_mentions(
+        &Folder::with("").fail("render s.toml --time 3 -o a.png --size 8x8", 0),
+        &["no particle is alive at 3 s"],
+    );
 }
 
 #[test]

@@ -16,13 +16,13 @@ fn folder_with(text: &str) -> Folder {
 /// The scene is the same before and after, and a second upgrade changes nothing.
 #[track_caller]
 fn upgraded(body: &str) -> (String, Scene) {
-    let folder = folder_with(&format!("format = 1\n{body}"));
+    let folder = folder_with(&format!("preview = 1\nformat = 1\n{body}"));
     let open = || Scene::open(folder.path("s.toml")).unwrap();
     let before = open();
     assert_eq!(folder.run("upgrade s.toml"), "s.toml: upgraded to format 2\n");
     assert_eq!(folder.run("upgrade s.toml"), "s.toml: is in format 2 already\n");
     assert_eq!(before.to_toml(), open().to_toml());
-    (folder.read("s.toml").strip_prefix("format = 2\n").unwrap().into(), before)
+    (folder.read("s.toml").strip_prefix("preview = 1\nformat = 2\n").unwrap().into(), before)
 }
 
 #[test]
@@ -92,5 +92,8 @@ fn line_ends_are_kept_and_a_file_that_cannot_be_upgraded_is_left_as_it_was() {
     }
     assert_mentions(&folder.refuse("upgrade fire.plist"), &["gnist import"]);
     assert_mentions(&folder.fail("upgrade typo.toml s.toml", 1), &["1 of 2"]);
-    assert_eq!(folder.read("s.toml"), "format = 2\r\n[[system]]\r\nlook.blend = 'alpha'\r\nlook.order = \"birth\"\r\n");
+    assert_eq!(
+        folder.read("s.toml"),
+        "format = 2\r\npreview = 3\r\n[[system]]\r\nlook.blend = 'alpha'\r\nlook.order = \"birth\"\r\n"
+    );
 }

@@ -10,18 +10,9 @@ use anyhow::{Result, bail, ensure};
 const STEPS: [f64; 2] = [1.0 / 20.0, 1.0 / 4000.0];
 
 impl Scene {
-    fn roots(&self) -> impl Iterator<Item = &SystemSettings> {
-        self.systems.iter().filter(|system| !system.emitter.has_parents())
-    }
-
     /// A system that emits for ever, if there is one.
     pub(crate) fn endless_system(&self) -> Option<&SystemSettings> {
         self.roots().find(|system| system.last_release().is_infinite())
-    }
-
-    /// The time after which only children are born.
-    pub(crate) fn last_release(&self) -> f64 {
-        self.roots().map(SystemSettings::last_release).fold(0.0, f64::max)
     }
 }
 

@@ -201,7 +201,8 @@ mod tests {
         document.poll();
         assert!(!document.is_modified() && !document.is_contested);
         document.save(&file).unwrap();
-        let expected = "format = 2 # theirs\r\n[[system]]\r\nlook.blend = 'alpha'\r\nlook.order = \"birth\"\r\n";
+        let expected =
+            "format = 2 # theirs\r\npreview = 3\r\n[[system]]\r\nlook.blend = 'alpha'\r\nlook.order = \"birth\"\r\n";
         assert_eq!(std::fs::read_to_string(file).unwrap(), expected);
     }
 
