@@ -3,9 +3,10 @@
 
 use super::Scene;
 use super::tree::{Content, Node};
+use crate::asset::painting::{Ground, Painting};
 use crate::settings::check::{SettingError, Step};
 use crate::settings::keys::{Otherwise, Unmet, unmet};
-use crate::{Blend, Mesh, Order, SystemSettings, Trigger};
+use crate::{Blend, Mesh, Order, SystemSettings, TextureMode, Trigger};
 use std::collections::HashSet;
 
 /// The warnings for a `scene` that was read from `root`, in the order of its lines.
@@ -70,10 +71,17 @@ fn about_system(system: &SystemSettings, written: &Node, scene: &Scene) -> impl 
     let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
     let names_order = written.find(&[Step::Key("look"), Step::Key("order")]).is_some();
     let is_order_idle = names_order && system.look.order == Order::Depth && system.look.blend != Blend::Alpha;
+    let look = &system.look;
+    let is_on_white = matches!(look.texture.data.painting, Painting::Opaque { ground: Ground::White, .. });
+    let adds_paper = is_on_white && look.blend == Blend::Add && look.texture_mode == TextureMode::Auto;
     let late_change = system.changes.iter().position(|change| system.repeat.is_some_and(|period| change.at >= period));
     [
         is_order_idle.then(|| {
             SettingError::new("order", r#"does nothing: `"depth"` applies only with `blend = "alpha"`"#).under("look")
+        }),
+        adds_paper.then(|| {
+            SettingError::new("texture", r#"is dark on white, and added light cannot darken; try blend = "multiply""#)
+                .under("look")
         }),
         late_change.map(|index| {
             SettingError::new("at", "never comes: `repeat` starts the changes over before then")

@@ -50,7 +50,7 @@ impl TextureMode {
         match (ground, blend, support) {
             (_, _, Support::Body) => Self::Color,
             (Ground::White, Blend::Multiply, _) => Self::Ink,
-            (Ground::White, Blend::Alpha, Support::Flat) if is_grey => Self::Ink,
+            (Ground::White, Blend::Alpha, _) if is_grey => Self::Ink,
             (Ground::Black, _, _) | (_, _, Support::Flat) if is_grey => Self::Mask,
             // Black adds no light as it is.
             (Ground::Black, Blend::Alpha | Blend::Multiply, _) => Self::Glow,

@@ -95,3 +95,12 @@ fn a_card_shows_it_as_a_flat_particle_does() {
         }
     }
 }
+
+#[test]
+fn ink_on_white_is_clear_on_a_card_too_and_cannot_add_light() {
+    let folder = Folder::with("look.texture = 't.png'");
+    folder.write("card.obj", CARD);
+    painted([0.0; 3], Saved::On(1.0)).save(folder.path("t.png")).unwrap();
+    assert_mentions(&folder.fail("check s.toml", 0), &["dark on white", "multiply"]);
+    check(&folder, "mesh = 'card.obj', texture = 't.png', size = 1.4142135", "alpha", [0.0; 3], 2.5);
+}
