@@ -11,6 +11,7 @@ use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::time::{Clock, NEVER, Nanos, nanos};
 use crate::sim::transform::EmitterTransform;
+use crate::sim::transform::followed::FollowedObject;
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
 use crate::{Collider, Color, Effect, Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
@@ -267,7 +268,8 @@ impl Instance {
         self.share_transforms().share_parameters().share_world_colliders().share_interests()
     }
 
-    /// Gives each system the instance's transform, and the owner that it has in the time that comes next.
+    /// Gives each system the instance's transform, the objects that it follows, and the owner that it has in the time
+    /// that comes next.
     pub(super) fn share_transforms(&mut self) -> &mut Self {
         let graph = &self.effect.graph;
         let first_owners = graph.owners.iter().copied().enumerate();
@@ -275,6 +277,13 @@ impl Instance {
         for (system, owner) in first_owners.chain(changes.map(|change| (change.system, change.owner))) {
             let owner = owner.map(|index| self.owners[index].clone());
             self.systems[system].state.set_transform(EmitterTransform { instance: self.transform, owner });
+        }
+        let follow = |(name, index): &(Arc<str>, usize)| FollowedObject {
+            name: name.clone(),
+            motion: self.owners[*index].clone(),
+        };
+        for (system, followed) in self.systems.iter_mut().zip(&graph.followed) {
+            system.state.set_followed(followed.iter().map(follow));
         }
         self
     }

@@ -25,7 +25,7 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, substep: &Substep<'_>) -> [i32; 4] 
     out.clear();
     out.extend(substep.waves.iter().flat_map(|wave| [with(wave.number, wave.phase), with(wave.amplitude, 0.0)]));
     let waves = out.len();
-    for vortex in &substep.forces.vortices {
+    for vortex in substep.state.vortices() {
         out.extend([
             with(vortex.position, vortex.radius),
             with(unit(vortex.axis), 0.0),
@@ -34,7 +34,7 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, substep: &Substep<'_>) -> [i32; 4] 
     }
     let vortices = out.len();
     out.extend(
-        substep.forces.attractors.iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]),
+        substep.state.attractors().iter().flat_map(|it| [with(it.position, it.radius), [it.strength, 0.0, 0.0, 0.0]]),
     );
     let attractors = out.len();
     for collider in substep.colliders {

@@ -5,7 +5,7 @@
 use crate::settings::{Collider, ColliderKind, Color, Emitter, Forces, SystemSettings};
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::EventMask;
-use crate::sim::forces::fields::{Wave, make_waves};
+use crate::sim::forces::fields::{PlacedFields, Wave, make_waves};
 use crate::sim::pool::strips::Breaks;
 use crate::sim::random::Salt;
 use crate::sim::spawn::clock::{DistanceAccumulator, SpawnBatches, SpawnClock, SpawnRate, SpawnTimes};
@@ -14,6 +14,7 @@ use crate::sim::substep::{Environment, Substep};
 use crate::sim::time::{LONGEST_REPLAY, NEVER, Nanos, SECOND, nanos, tick_around};
 use crate::sim::timeline::Timeline;
 use crate::sim::transform::EmitterTransform;
+use crate::sim::transform::followed::FollowedObject;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -56,6 +57,8 @@ pub(crate) struct EmitterState {
     /// The turbulence in the last sub-step.
     waves: Vec<Wave>,
     pub environment: Environment,
+    /// The objects that its `object` keys name.
+    pub followed: Vec<FollowedObject>,
 
     pub parameters: InstanceParameters,
     pub seed: u64,
@@ -66,6 +69,8 @@ pub(crate) struct EmitterState {
     pub shape_table: ShapeTable,
     travelled: DistanceAccumulator,
     pub(crate) breaks: Breaks,
+    /// In the last sub-step, if it follows any object.
+    pub placed_fields: PlacedFields,
 }
 
 impl EmitterState {
@@ -85,6 +90,8 @@ impl EmitterState {
             window: 0..0,
             shape_table: compiled.shape_table.clone(),
             waves: Vec::new(),
+            followed: Vec::new(),
+            placed_fields: PlacedFields::default(),
             span: origin..origin,
             has_begun: false,
             spawn_clock: SpawnClock::new(SpawnRate { start: 0, interval: None }),
@@ -200,6 +207,9 @@ impl EmitterState {
         if self.forces().turbulence.strength != 0.0 || !self.waves.is_empty() {
             let turbulence = self.forces().turbulence.clone();
             make_waves(&mut self.waves, &turbulence, self.salt, from.midpoint(to), self.loop_period);
+        }
+        if !self.followed.is_empty() {
+            self.place_fields(from.midpoint(to));
         }
         if self.transform.instance.is_moving() && self.is_moving() {
             self.refresh_environment(to);

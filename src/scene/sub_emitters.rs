@@ -6,6 +6,7 @@ use crate::limits;
 use crate::settings::check::{SettingError, require};
 use crate::settings::{Emitter, Space, SystemSettings, Trigger};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// How a scene's systems and objects refer to each other, with names resolved to indices.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,8 @@ pub(crate) struct SubEmitterGraph {
     pub owners: Vec<Option<usize>>,
     /// In order of time.
     pub owner_changes: Vec<OwnerChange>,
+    /// For each system, the objects that its `object` keys name: each as it is spelt there, and by its index.
+    pub followed: Vec<Vec<(Arc<str>, usize)>>,
     /// For each system, the most that may be alive.
     pub capacities: Vec<f64>,
     pub groups: Vec<SystemGroup>,
@@ -81,6 +84,18 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The `objects` that a system's `object` keys name, each once.
+fn followed_by(system: &SystemSettings, objects: &Names<'_>) -> Result<Vec<(Arc<str>, usize)>, SettingError> {
+    let mut followed = Vec::new();
+    for (path, name) in system.object_keys() {
+        let index = objects.find(&name, "object").map_err(|fault| SettingError { path, ..fault })?;
+        followed.push((name.into(), index));
+    }
+    followed.sort_unstable();
+    followed.dedup();
+    Ok(followed)
+}
+
 impl SubEmitterGraph {
     pub fn of(scene: &Scene) -> Result<Self, SettingError> {
         let systems = Names::new("system", scene.systems.iter().map(|system| system.name.as_str()).collect())?;
@@ -100,6 +115,7 @@ impl SubEmitterGraph {
                 .push(emitter.owner.as_ref().map(|name| objects.find(name, "owner")).transpose().map_err(here)?);
         }
         for (system, settings) in scene.systems.iter().enumerate() {
+            graph.followed.push(followed_by(settings, &objects).map_err(|fault| fault.in_item("system", system))?);
             for (index, change) in settings.changes.iter().enumerate() {
                 let Some(name) = change.owner() else { continue };
                 let here =

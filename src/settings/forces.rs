@@ -74,6 +74,8 @@ settings! {
         pull: f32 = 0.0, key("Pull", ACCELERATION);
         /// The acceleration along the axis.
         lift: f32 = 0.0, key("Lift", ACCELERATION);
+        /// The name of the object that it moves and turns with. `position` and `axis` are then in that object's frame.
+        object: Option<String> = None, key("Moves with", NONE);
     }
     and checked by Self::check_together;
 }
@@ -87,6 +89,8 @@ settings! {
         strength: f32 = 1.0, key("Strength", GRAVITATION);
         /// Within this distance the pull softens, so that it stays finite.
         radius: f32 = 0.1, key("Radius", EXTENT);
+        /// The name of the object that it moves with. `position` is then in that object's frame.
+        object: Option<String> = None, key("Moves with", NONE);
     }
 }
 

@@ -92,7 +92,7 @@ impl Light {
 settings! {
     /// Something that moves through a scene and can own emitters. With a mesh it is drawn too.
     pub struct Object {
-        /// What an emitter's `owner` calls it.
+        /// What an `owner` or an `object` key calls it.
         name: String = String::new(), key("Name", NONE);
         /// Where it is at time 0.
         position: [f32; 3] = [0.0; 3], key("Position", PLACE);

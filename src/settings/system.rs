@@ -1,6 +1,6 @@
 //! One system's settings as a whole, and its timed changes. A change is a time, a ramp, and a list of keys and values.
 
-use super::check::{self, SettingError, at_most, require};
+use super::check::{self, SettingError, Step, at_most, require};
 use super::keys::{Condition, Implied, KeyValues, Table, choice, condition, implied, settings};
 use super::{Collider, Color, Emitter, Forces, Look};
 use crate::limits;
@@ -238,6 +238,16 @@ impl SystemSettings {
         std::iter::once(self.animated()).chain(self.after_changes().map(|(_, after)| after))
     }
 
+    /// Each `object` key that is on, at the start or after a change: its path, and the name in it.
+    pub(crate) fn object_keys(&self) -> Vec<(Vec<Step>, String)> {
+        let mut found = Vec::new();
+        find_object_keys(self, &mut Vec::new(), &mut found);
+        for (index, after) in self.after_changes() {
+            find_object_keys(&after, &mut vec![Step::Key("change"), Step::Index(index)], &mut found);
+        }
+        found
+    }
+
     /// Checks what each change leaves.
     fn check_changes(&self) -> Result<(), SettingError> {
         self.after_changes().try_for_each(|(index, mut after)| {
@@ -246,6 +256,26 @@ impl SystemSettings {
             let fits = keeps_fixed_keys(&self.emitter, &after.emitter).and(self.check_owner(&after.emitter));
             is_sound.and(fits.map_err(|fault| fault.under("emitter"))).map_err(|fault| fault.in_item("change", index))
         })
+    }
+}
+
+/// `path` leads to `table`.
+fn find_object_keys(table: &dyn Table, path: &mut Vec<Step>, found: &mut Vec<(Vec<Step>, String)>) {
+    for (index, key) in table.keys().iter().enumerate() {
+        let field = table.field(index);
+        path.push(Step::Key(key.name));
+        if key.name == "object"
+            && let Some(Some(name)) = field.to_value().get::<Option<String>>()
+        {
+            found.push((path.clone(), name.clone()));
+        }
+        let depth = path.len();
+        for (item, inner) in field.inner_tables() {
+            path.extend(item.map(Step::Index));
+            find_object_keys(inner, path, found);
+            path.truncate(depth);
+        }
+        path.pop();
     }
 }
 

@@ -16,6 +16,7 @@ mod emission;
 mod export;
 mod files;
 mod flipbooks;
+mod following;
 mod forces;
 mod gpu;
 mod import;

@@ -32,7 +32,8 @@ impl Player {
                 let graph = &self.effect.graph;
                 let mut owners =
                     graph.owners.iter().copied().chain(graph.owner_changes.iter().map(|change| change.owner));
-                let matters = object.mesh.is_some() || owners.any(|owner| owner == Some(index));
+                let is_followed = graph.followed.iter().flatten().any(|(_, followed)| *followed == index);
+                let matters = object.mesh.is_some() || is_followed || owners.any(|owner| owner == Some(index));
                 if matters && !self.repeats(index, start, loop_period) {
                     return Err(refusal(
                         "object",

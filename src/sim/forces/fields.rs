@@ -1,11 +1,13 @@
 //! Accelerations that depend on the place: turbulence, vortices and attractors. `shaders/field.glsl` is the twin.
 
 use super::add_field;
+use crate::particle_system::emitter::EmitterState;
 use crate::settings::{Attractor, Turbulence, Vortex};
 use crate::sim::Vec3;
 use crate::sim::random::{Salt, fraction};
 use crate::sim::simd::{self, Columns, add_scaled, dot, scale};
 use crate::sim::time::{Nanos, seconds};
+use nalgebra::{Isometry3, Point3};
 use rand::Rng;
 
 const WAVES_PER_OCTAVE: usize = 6;
@@ -50,6 +52,47 @@ pub(crate) fn make_waves(waves: &mut Vec<Wave>, of: &Turbulence, salt: Salt, now
                 phase: random() + (sense * frequency * seconds(now)).fract() as f32,
             });
         }
+    }
+}
+
+/// The vortices and the attractors, each where its `object` has taken it.
+#[derive(Clone, Default)]
+pub(crate) struct PlacedFields {
+    vortices: Vec<Vortex>,
+    attractors: Vec<Attractor>,
+}
+
+impl EmitterState {
+    /// Puts the fields where their objects are at an instant.
+    pub fn place_fields(&mut self, at: Nanos) {
+        let mut placed = std::mem::take(&mut self.placed_fields);
+        let pose = |object: &Option<String>| {
+            object.as_ref().map_or_else(Isometry3::identity, |name| self.object_pose(name, at).cast::<f32>())
+        };
+        placed.vortices.clear();
+        placed.vortices.extend(self.forces().vortices.iter().map(|vortex| {
+            let pose = pose(&vortex.object);
+            let position = (pose * Point3::from(vortex.position)).into();
+            Vortex { object: None, position, axis: (pose * Vec3::from(vortex.axis)).into(), ..*vortex }
+        }));
+        placed.attractors.clear();
+        placed.attractors.extend(self.forces().attractors.iter().map(|attractor| {
+            let position = (pose(&attractor.object) * Point3::from(attractor.position)).into();
+            Attractor { object: None, position, ..*attractor }
+        }));
+        self.placed_fields = placed;
+    }
+
+    /// As they are half way through the last sub-step.
+    #[inline(always)]
+    pub fn vortices(&self) -> &[Vortex] {
+        if self.followed.is_empty() { &self.forces().vortices } else { &self.placed_fields.vortices }
+    }
+
+    /// As they are half way through the last sub-step.
+    #[inline(always)]
+    pub fn attractors(&self) -> &[Attractor] {
+        if self.followed.is_empty() { &self.forces().attractors } else { &self.placed_fields.attractors }
     }
 }
 

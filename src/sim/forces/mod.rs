@@ -34,10 +34,10 @@ fn add_forces(block: &ForceBlock<'_>, places: &Columns, substep: &Substep<'_>, o
     if !substep.waves.is_empty() {
         fields::add_turbulence(substep.waves, places, block.count, out);
     }
-    for vortex in &forces.vortices {
+    for vortex in substep.state.vortices() {
         fields::add_vortex(vortex, places, block.count, out);
     }
-    for attractor in &forces.attractors {
+    for attractor in substep.state.attractors() {
         fields::add_attractor(attractor, places, block.count, out);
     }
     if forces.is_radial() {

@@ -11,6 +11,7 @@
 //! A system in local space is simulated as if its owner and its instance stood at the origin. Whoever reads its
 //! particles or its events takes them into the world.
 
+pub(crate) mod followed;
 pub(crate) mod owner;
 pub(crate) mod pose;
 

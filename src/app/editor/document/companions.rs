@@ -87,7 +87,8 @@ impl Companions<'_> {
             [Key("object"), Index(index)] if !is_on => self.redirect_object(&self.before.objects[index].name, None),
             _ => {}
         }
-        if matches!(edit.path.last(), Some(Key("owner" | "follow"))) && is_on && self.before.objects.is_empty() {
+        let names_object = matches!(edit.path[..], [_, .., Key("owner" | "follow" | "object")]);
+        if names_object && is_on && self.before.objects.is_empty() {
             let name = format!("name = {}", literal::text(&first_object(self.before)));
             self.edits.push(KeyEdit { path: under(&[], &["object"]), action: KeyAction::Append(vec![name]) });
         }
@@ -223,7 +224,10 @@ impl Companions<'_> {
     /// Has whatever names the object `old` name `new` instead, or nothing.
     fn redirect_object(&mut self, old: &str, new: Option<&String>) {
         let owners = (0..self.before.systems.len()).flat_map(|index| self.emitter_paths(index));
-        let paths: Vec<_> = owners.map(|emitter| under(&emitter, &["owner"])).collect();
+        let mut paths: Vec<_> = owners.map(|emitter| under(&emitter, &["owner"])).collect();
+        for (index, system) in self.before.systems.iter().enumerate() {
+            paths.extend(system.object_keys().into_iter().map(|(path, _)| [in_system(index, &[]), path].concat()));
+        }
         let object = self.before.object_index(old);
         for path in paths.into_iter().chain([under(&[], &["camera", "follow"])]) {
             match (self.written.word(&path), new) {
@@ -304,6 +308,28 @@ mod tests {
         assert_eq!(owner(&document).as_deref(), Some("ship"));
         document.edit(vec![KeyEdit::remove(object)]).unwrap();
         assert_eq!(owner(&document), None);
+    }
+
+    #[test]
+    fn a_force_follows_its_object_when_that_is_renamed_or_removed() {
+        let mut document = holding(
+            "[[system]]\nname = 'a'\nforces.attractor = [{}]\nchange = [{ at = 1, forces.vortex = [{}] }]\n\
+             [[system]]\nlike = 'a'",
+        );
+        let attractor = in_item(&in_system(0, &["forces"]), "attractor", 0);
+        let vortex = in_item(&under(&in_item(&in_system(0, &[]), "change", 0), &["forces"]), "vortex", 0);
+        for table in [attractor, vortex] {
+            let name = literal::text(&first_object(document.scene()));
+            document.edit(vec![KeyEdit::set(under(&table, &["object"]), name)]).unwrap();
+        }
+        let names = |document: &Document| -> Vec<String> {
+            document.scene().systems.iter().flat_map(SystemSettings::object_keys).map(|(_, name)| name).collect()
+        };
+        let object = in_item(&[], "object", 0);
+        change(&mut document, under(&object, &["name"]), |scene| scene.objects[0].name = "ship".into());
+        assert_eq!(names(&document), ["ship"; 6]);
+        document.edit(vec![KeyEdit::remove(object)]).unwrap();
+        assert!(names(&document).is_empty());
     }
 
     #[test]

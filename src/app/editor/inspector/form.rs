@@ -380,7 +380,7 @@ impl<'a> Form<'a> {
                 typed || is_next
             }
             ValueMut::Flag(value) => ui.checkbox(value, "").accessible_name(name).changed(),
-            ValueMut::Text(chosen) if ["owner", "follow"].contains(&key.name) => {
+            ValueMut::Text(chosen) if ["owner", "follow", "object"].contains(&key.name) => {
                 let objects: Vec<_> = scene.objects.iter().map(|object| &object.name).collect();
                 widgets::pick(ui, chosen, &objects, name).map(|index| chosen.clone_from(objects[index])).is_some()
             }

@@ -167,6 +167,10 @@ impl GizmoHandles {
         let placed = emitter_frame.moved(emitter.position);
         let space =
             Basis::of(if system.space == Space::Local { owner_pose(player, index) } else { Isometry3::identity() });
+        let frame_of = |object: &Option<String>| {
+            let object = object.as_ref().and_then(|name| player.scene().object_index(name));
+            object.map_or(space, |object| Basis::of(player.owners[object].pose(player.now.max(0))))
+        };
 
         for (number, collider) in system.colliders.iter().enumerate() {
             let name = format!("collider {}", number + 1);
@@ -191,6 +195,7 @@ impl GizmoHandles {
         for (number, vortex) in system.forces.vortices.iter().enumerate() {
             let name = format!("vortex {}", number + 1);
             let table = in_item(&path(&["forces"]), "vortex", number);
+            let space = frame_of(&vortex.object);
             let centre = space.moved(vortex.position);
             self.add(&name, under(&table, &["position"]), HandleValue::Place(vortex.position), space);
             self.add(format!("{name} axis"), under(&table, &["axis"]), HandleValue::Direction(vortex.axis), centre);
@@ -199,6 +204,7 @@ impl GizmoHandles {
         }
         for (number, attractor) in system.forces.attractors.iter().enumerate() {
             let position = under(&in_item(&path(&["forces"]), "attractor", number), &["position"]);
+            let space = frame_of(&attractor.object);
             self.add(format!("attractor {}", number + 1), position, HandleValue::Place(attractor.position), space);
         }
         for (key, force) in [("gravity", system.forces.gravity), ("wind", system.forces.wind)] {
