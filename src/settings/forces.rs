@@ -33,7 +33,7 @@ settings! {
         tangential_axis: [f32; 3] = [0.0, 0.0, 1.0], key("Tangential axis", NONE).when(&[HAS_TANGENTIAL]);
         /// A velocity in the xy plane that is added over the life.
         steering: Steering = Steering::default(), key("Steering", NONE);
-        /// A spiral in the xy plane that is added to the way.
+        /// A circle or a spiral that is added to the way.
         orbit: Option<Orbit> = None, key("Orbit", NONE);
         /// Curl noise: a smooth, swirling field that neither gathers particles nor scatters them.
         turbulence: Turbulence = Turbulence::default(), key("Turbulence", NONE).common(4);
@@ -161,7 +161,7 @@ settings! {
 }
 
 settings! {
-    /// A spiral in the xy plane, about the way that a particle would otherwise take.
+    /// A circle or a spiral about the way that a particle would otherwise take.
     pub struct Orbit {
         /// The distance from the centre at birth.
         radius: f32 = 1.0, key("Radius", PLACE);
@@ -171,14 +171,23 @@ settings! {
         end_radius: Option<f32> = None, key("End radius", PLACE);
         /// The most that it differs from `end_radius`.
         end_radius_noise: f32 = 0.0, key("End variance", LENGTH).when(&[HAS_END_RADIUS]);
+        /// The direction of the axis that it goes round.
+        axis: [f32; 3] = [0.0, 0.0, 1.0], key("Axis", NONE);
         /// Where it starts, anticlockwise from +x.
         angle: f32 = 0.0, key("Angle", ANGLE);
         /// The most that it differs from `angle`.
         angle_noise: f32 = 180.0, key("Angle variance", ANGLE_NOISE);
-        /// How fast it goes round, anticlockwise.
+        /// How fast it goes round, anticlockwise seen from the tip of `axis`.
         speed: f32 = 90.0, key("Speed", SPIN);
         /// The most that it differs from `speed`.
         speed_noise: f32 = 0.0, key("Speed variance", SPIN_NOISE);
+    }
+    and checked by Self::check_together;
+}
+
+impl Orbit {
+    fn check_together(&self) -> Result<(), SettingError> {
+        direction(self.axis, "axis")
     }
 }
 

@@ -52,3 +52,21 @@ fn an_object_that_the_scene_lacks_is_refused_with_its_line() {
         assert_mentions(&message, &["s.toml:3:", "\"shp\", which is no object", "ship"]);
     }
 }
+
+/// A quarter turn anticlockwise about the axis, at a radius of 2.
+#[test]
+fn an_orbit_goes_round_its_axis() {
+    let diagonal = 2.0_f64.sqrt();
+    for (axis, start, end) in [
+        ("[0, 0, 1]", [2.0, 0.0, 0.0], [0.0, 2.0, 0.0]),
+        ("[0, 0, -1]", [2.0, 0.0, 0.0], [0.0, -2.0, 0.0]),
+        ("[0, 5, 0]", [2.0, 0.0, 0.0], [0.0, 0.0, -2.0]),
+        ("[1, 0, 0]", [0.0, 0.0, -2.0], [0.0, 2.0, 0.0]),
+        ("[1, 0, 1]", [diagonal, 0.0, -diagonal], [0.0, 2.0, 0.0]),
+    ] {
+        let scene = format!("emitter.life = 9\nforces.orbit = {{ axis = {axis}, radius = 2, angle_noise = 0 }}");
+        assert_at(after(&scene, 1e-6, 1.0)[0].position, start, 1e-4);
+        assert_at(after(&scene, 1.0, 7.0)[0].position, end, 1e-3);
+    }
+    assert_mentions(&refusal("forces.orbit.axis = [0, 0, 0]"), &["s.toml:3:", "axis", "zero vector"]);
+}

@@ -11,6 +11,8 @@ use crate::sim::pool::{BirthAttributes, Motions};
 use crate::sim::random::{Draw, ParticleRng};
 use crate::sim::simd::{self, BLOCK, Columns, add_scaled, length, scale, sin_cos};
 use crate::sim::substep::Substep;
+use crate::sim::transform::pose::vector;
+use nalgebra::Vector3;
 
 /// A velocity that had been multiplied by 0 could not be got back. `shaders/motion.glsl` has the same.
 const LEAST_SPEED_FACTOR: f32 = 1e-3;
@@ -27,21 +29,42 @@ fn heading(degrees: f32) -> Vec3 {
     Vec3::new(cos, sin, 0.0)
 }
 
-fn orbit_at(orbit: &Orbit, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
+/// Where +x and +y go under the shortest turn from +z to the orbit's axis.
+#[derive(Clone, Copy)]
+struct OrbitPlane {
+    x: Vec3,
+    y: Vec3,
+}
+
+impl OrbitPlane {
+    fn of(forces: &Forces) -> Self {
+        // A ramp from one axis to its opposite passes through zero.
+        let axis = forces.orbit.as_ref().and_then(|orbit| vector(orbit.axis).try_normalize(0.0));
+        let axis = axis.unwrap_or(Vector3::z());
+        // Towards −z no turn is the shortest, and half a turn about x will do.
+        let share = if axis.z < 1e-12 - 1.0 { 0.0 } else { axis.x / (1.0 + axis.z) };
+        let x = Vector3::x() - (axis + Vector3::z()) * share;
+        Self { x: x.cast(), y: axis.cross(&x).cast() }
+    }
+}
+
+fn orbit_at(orbit: &Orbit, plane: OrbitPlane, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
     let draw = |mean: f32, noise: f32, part: usize| mean + noise * rng.signed(Draw::Orbit, part);
     let first = draw(orbit.radius, orbit.radius_noise, 0);
     let last = orbit.end_radius.map_or(first, |radius| draw(radius, orbit.end_radius_noise, 1));
     let speed = draw(orbit.speed, orbit.speed_noise, 3);
-    let outward = heading(draw(orbit.angle, orbit.angle_noise, 2) + speed * age);
+    let (sin, cos) = sin_cos((draw(orbit.angle, orbit.angle_noise, 2) + speed * age) / 360.0);
+    let outward = add_scaled(scale(plane.x, cos), plane.y, sin);
+    let around = add_scaled(scale(plane.y, cos), plane.x, -sin);
     let growth = (last - first) / life;
     let radius = first + growth * age;
-    let around = Vec3::new(-outward.y, outward.x, 0.0);
     AddedMotion { offset: outward * radius, velocity: outward * growth + around * (radius * speed.to_radians()) }
 }
 
-fn added_motion(forces: &Forces, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
+fn added_motion(forces: &Forces, plane: OrbitPlane, rng: ParticleRng, age: f32, life: f32) -> AddedMotion {
     let life = life.max(1e-6);
-    let mut added_motion = forces.orbit.as_ref().map(|orbit| orbit_at(orbit, rng, age, life)).unwrap_or_default();
+    let mut added_motion =
+        forces.orbit.as_ref().map(|orbit| orbit_at(orbit, plane, rng, age, life)).unwrap_or_default();
     let value = |tween: &Option<Tween>, draw: Draw| {
         tween.as_ref().map_or(0.0, |tween| tween.at(age / life, rng.ends(draw), TweenTarget::Sum))
     };
@@ -67,9 +90,10 @@ pub(crate) fn launch(substep: &Substep<'_>, lives: &BirthAttributes, count: usiz
 }
 
 fn launch_steering_and_orbit(substep: &Substep<'_>, lives: &BirthAttributes, count: usize, motions: &mut Motions) {
+    let plane = OrbitPlane::of(substep.forces);
     for lane in 0..count {
         let AddedMotion { offset, velocity } =
-            added_motion(substep.forces, substep.state.salt.rng(lives.id[lane]), 0.0, lives.life[lane]);
+            added_motion(substep.forces, plane, substep.state.salt.rng(lives.id[lane]), 0.0, lives.life[lane]);
         for (columns, part) in [(&mut motions.position, offset), (&mut motions.velocity, velocity)] {
             let part = substep.effect_space.map_or(part, |space| space.to_simulation.matrix * part);
             simd::set(columns, lane, simd::get(columns, lane) + part);
@@ -79,12 +103,13 @@ fn launch_steering_and_orbit(substep: &Substep<'_>, lives: &BirthAttributes, cou
 
 pub(super) fn add_steering_and_orbit(block: &ForceBlock<'_>, substep: &Substep<'_>, out: &mut Columns) {
     let ForceBlock { lives, steps, .. } = block;
+    let plane = OrbitPlane::of(substep.forces);
     for lane in 0..block.count {
         let life = lives.life[lane];
         let rng = substep.state.salt.rng(lives.id[lane]);
         let age = life - lives.death[lane].wrapping_sub(substep.to) as f32 * 1e-9;
-        let before = added_motion(substep.forces, rng, (age - steps.time[lane]).max(0.0), life).velocity;
-        let after = added_motion(substep.forces, rng, age.max(0.0), life).velocity;
+        let before = added_motion(substep.forces, plane, rng, (age - steps.time[lane]).max(0.0), life).velocity;
+        let after = added_motion(substep.forces, plane, rng, age.max(0.0), life).velocity;
         let acceleration = (after - before * (1.0 - steps.loss[lane])) / steps.e1[lane].max(1e-7);
         simd::set(out, lane, simd::get(out, lane) + acceleration);
     }
@@ -118,12 +143,13 @@ pub(super) fn apply_speed_by_age(block: &ForceBlock<'_>, substep: &Substep<'_>, 
 /// The orbit's part of each velocity, so many `seconds` before the sub-step ends. The speed limit leaves that alone, or
 /// a particle would fall behind its orbit.
 fn orbit_velocities(orbit: &Orbit, lives: &BirthAttributes, seconds: &[f32], substep: &Substep<'_>) -> Columns {
+    let plane = OrbitPlane::of(substep.forces);
     let mut velocities = [[0.0; BLOCK]; 3];
     for (lane, seconds) in seconds.iter().enumerate() {
         let life = lives.life[lane].max(1e-6);
         let age = (life - lives.death[lane].wrapping_sub(substep.to) as f32 * 1e-9 - seconds).max(0.0);
         let factor = substep.forces.speed_by_age.as_ref().map_or(1.0, |curve| curve.at(age / life));
-        let own = orbit_at(orbit, substep.state.salt.rng(lives.id[lane]), age, life).velocity;
+        let own = orbit_at(orbit, plane, substep.state.salt.rng(lives.id[lane]), age, life).velocity;
         let velocity = substep.effect_space.map_or(own, |space| space.to_simulation.matrix * own);
         simd::set(&mut velocities, lane, velocity * factor.max(LEAST_SPEED_FACTOR));
     }
