@@ -63,7 +63,7 @@ pub use settings::{
     Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey, Dissolve,
     Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, Orbit, Order,
     PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering, SystemSettings,
-    TextureMode, ToneMap, Trigger, Turbulence, Tween, Vortex, Waypoint,
+    TextureMode, ToneMap, Trigger, Turbulence, Tween, Vortex, Waypoint, Wrap,
 };
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;

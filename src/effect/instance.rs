@@ -144,7 +144,7 @@ impl Instance {
     /// Puts it at `pose` at once, and lays no trail on the way there.
     pub fn jump_to(&mut self, pose: Pose) -> Result<&mut Self> {
         self.transform.jump_to(pose.checked()?);
-        Ok(self.share_transforms())
+        Ok(self.share_transforms().wrap_after_jump())
     }
 
     /// Takes the object called `name` off its script, and has it reach `pose` by the end of the next update. The pose is
@@ -157,7 +157,12 @@ impl Instance {
     /// Like [`move_object`](Self::move_object), but puts the object at `pose` at once, and lays no trail on the way.
     pub fn jump_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
         *self.owner(name)? = Owner::at(pose.checked()?);
-        Ok(self.share_transforms())
+        Ok(self.share_transforms().wrap_after_jump())
+    }
+
+    pub(super) fn wrap_after_jump(&mut self) -> &mut Self {
+        self.systems.iter_mut().for_each(ParticleSystem::wrap_after_jump);
+        self
     }
 
     fn owner(&mut self, name: &str) -> Result<&mut Owner> {

@@ -50,6 +50,9 @@ impl Instance {
         if is_moved {
             self.share_transforms();
         }
+        if is_moved && self.is_paused {
+            self.wrap_after_jump();
+        }
         played
     }
 

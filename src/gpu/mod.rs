@@ -49,6 +49,7 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
             settings.all_forces().any(has_cpu_only_force),
             "it has a force that only the CPU has, such as steering or an orbit",
         ),
+        (settings.all_forces().any(|forces| forces.wrap.is_some()), "`forces.wrap` is worked out on the CPU"),
         (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),
         (!is_as_written, "its instance is moved, scaled, tinted or sped up"),
         (settings.look.has_tweens(), "tweens are worked out on the CPU"),

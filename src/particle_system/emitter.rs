@@ -227,6 +227,9 @@ impl EmitterState {
             next_tick().min(self.transform.next_jump(from))
         } else if self.environment.has_fields || self.emitter().keep_alive > 0 || colliders.iter().any(is_inexact) {
             next_tick()
+        } else if !colliders.is_empty() && self.wraps() {
+            // A particle must not go far outside its box, where it could hit what it should never reach.
+            next_tick()
         } else if !colliders.is_empty() {
             // Planes are exact, but a sub-step has room for only so many bounces.
             from + SECOND / 20

@@ -177,6 +177,7 @@ impl ParticleSystem {
         let reported = self.log.events.len();
         let batch = self.state.release_now(count);
         self.release_batches(batch);
+        self.wrap_around(reported);
         self.state.events_to_world(&mut self.log.events[reported..]);
     }
 
@@ -186,6 +187,7 @@ impl ParticleSystem {
         if !parents.is_empty() {
             self.state.begin_empty_substep();
             self.release_children(&mut parents);
+            self.wrap_around(0);
             self.state.events_to_world(&mut self.log.events);
         }
     }

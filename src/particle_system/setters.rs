@@ -153,6 +153,7 @@ impl ParticleSystem {
     /// If the pose is not finite.
     pub fn jump(&mut self, pose: Pose) -> Result<&mut Self> {
         self.state.transform_mut().owner = Some(Owner::at(pose.checked()?));
+        self.wrap_after_jump();
         Ok(self)
     }
 

@@ -28,9 +28,11 @@ impl ParticleSystem {
     pub(crate) fn update_to(&mut self, until: Nanos, mut parents: Parents<'_>) {
         self.log.clear();
         while let Some(due) = self.next_substep(until, parents) {
+            let reported = self.log.events.len();
             self.move_particles();
             self.retire_dead();
             self.release_due(due, &mut parents);
+            self.wrap_around(reported);
             self.limit_events();
         }
         self.state.events_to_world(&mut self.log.events);
@@ -110,6 +112,20 @@ impl ParticleSystem {
         }
         let expected = batches.as_ref().map_or(0, SpawnBatches::births).saturating_add(self.active_count() as u64);
         Some([self.state.top_up(expected), batches])
+    }
+
+    /// Applies `forces.wrap` to the particles, and to the events after the first so many that were `reported`.
+    #[inline]
+    pub(super) fn wrap_around(&mut self, reported: usize) {
+        if self.state.wraps() {
+            self.state.wrap_pool(&mut self.pool, self.state.span().end);
+            self.state.wrap_events(&mut self.log.events[reported..]);
+        }
+    }
+
+    /// Applies `forces.wrap` after the emitter has moved in no time, so that no frame shows an empty box.
+    pub(crate) fn wrap_after_jump(&mut self) {
+        self.wrap_around(self.log.events.len());
     }
 
     /// Children get every event, since their parents take short steps.

@@ -41,6 +41,8 @@ settings! {
         vortices as "vortex": Vec<Vortex> = Vec::new(), key("Vortices", NONE).common(5);
         /// Pulls towards a point.
         attractors as "attractor": Vec<Attractor> = Vec::new(), key("Attractors", NONE).common(6);
+        /// A box about the emitter. What leaves by one side comes in by the other.
+        wrap: Option<Wrap> = None, key("Wrap around", NONE).closed_form();
     }
     and checked by Self::check_together;
 }
@@ -91,6 +93,24 @@ settings! {
         radius: f32 = 0.1, key("Radius", EXTENT);
         /// The name of the object that it moves with. `position` is then in that object's frame.
         object: Option<String> = None, key("Moves with", NONE);
+    }
+}
+
+settings! {
+    /// A box that goes with the emitter, and never turns. What leaves by one side comes in by the other.
+    pub struct Wrap {
+        /// The corner with the least x, y and z, as an offset from the emitter.
+        min: [f32; 3] = [-1.0; 3], key("Lower corner", PLACE);
+        /// The opposite corner.
+        max: [f32; 3] = [1.0; 3], key("Upper corner", PLACE);
+    }
+    and checked by Self::check_together;
+}
+
+impl Wrap {
+    fn check_together(&self) -> Result<(), SettingError> {
+        let has_room = (0..3).all(|axis| self.max[axis] - self.min[axis] >= 1e-6);
+        require(has_room, "max", "must be above `min` along each axis")
     }
 }
 
@@ -208,7 +228,7 @@ mod tests {
             let text = format!("format = 2\n[[system]]\nforces = {{ {keys} }}");
             crate::Scene::parse(&text, "s.toml").unwrap().systems[0].forces.has_fields()
         };
-        assert!(!has_fields("gravity = [0, 1, 0], drag = 1, wind = [1, 0, 0], wind_on = false"));
+        assert!(!has_fields("gravity = [0, 1, 0], drag = 1, wind = [1, 0, 0], wind_on = false, wrap = {}"));
         assert!(!has_fields("turbulence.scale = 2, steering.angle = {}, tangential_axis = [1, 0, 0]"));
         let fields = "max_speed = 0; speed_by_age = 1; radial = 1; radial_noise = 1; tangential = 1; \
                       tangential_noise = 1; steering.speed = {}; steering.x = {}; steering.y = {}; orbit = {}; \

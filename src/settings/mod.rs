@@ -23,7 +23,7 @@ pub use color::Color;
 pub(crate) use curve::TweenTarget;
 pub use curve::{Curve, CurveKey, Ease, Tween};
 pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
-pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex};
+pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex, Wrap};
 pub use look::Look;
 pub use look_parts::{Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon};
 pub use stage::{Bloom, Camera, Caption, Light, Object, PostProcessing, Projection, ToneMap, Waypoint};

@@ -134,12 +134,27 @@ pub(crate) struct TrailSegment {
 }
 
 impl TrailSegment {
-    /// The particle's place and velocity at an instant, in the world. It is one of `system`.
+    /// The particle's place and velocity at an instant, as they are stored.
+    #[inline(always)]
+    pub fn at(&self, at: Nanos) -> Segment {
+        self.segment.after(seconds_f32(at - self.start).max(0.0))
+    }
+
+    /// The same in the world. It is one of `system`.
     #[inline(always)]
     pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Segment {
-        let mut segment = self.segment.after(seconds_f32(at - self.start).max(0.0));
+        let mut segment = self.at(at);
+        system.wrap_place(at, &mut segment.position);
         system.particle_to_world(at, &mut segment.position, &mut segment.velocity);
         segment
+    }
+
+    /// Its place in the world, without the jumps of `forces.wrap`, which cover no distance.
+    #[inline(always)]
+    pub fn unwrapped_place(&self, system: &EmitterState, at: Nanos) -> Vec3 {
+        let Segment { mut position, mut velocity, .. } = self.at(at);
+        system.particle_to_world(at, &mut position, &mut velocity);
+        position
     }
 }
 

@@ -1,7 +1,7 @@
 //! What follows something else: a force its object, a child its parent, and weather its emitter.
 
 use crate::support::*;
-use gnist::{Pose, Scene, Spawn, World};
+use gnist::{EventKind, Pose, Scene, Spawn, World};
 
 /// The message with which a scene is refused.
 fn refusal(system: &str) -> String {
@@ -69,4 +69,70 @@ fn an_orbit_goes_round_its_axis() {
         assert_at(after(&scene, 1.0, 7.0)[0].position, end, 1e-3);
     }
     assert_mentions(&refusal("forces.orbit.axis = [0, 0, 0]"), &["s.toml:3:", "axis", "zero vector"]);
+}
+
+/// After 1 s it has gone 13 along x, which is 3 lengths and 1, and has fallen 5.5, which is 3 lengths less 0.5.
+#[test]
+fn what_leaves_the_box_by_one_side_comes_in_by_the_other() {
+    let scene = "emitter = { position = [10, 0, 0], velocity = [13, 0, 0], life = 9 }
+        forces = { gravity = [0, -11, 0], wrap = { min = [-2, -1, -1], max = [2, 1, 1] } }";
+    for fps in [1.0, 25.0, 144.0] {
+        let particle = after(scene, 1.0, fps)[0];
+        assert_at(particle.position, [11.0, 0.5, 0.0], 1e-3);
+        assert_at(particle.velocity, [13.0, -11.0, 0.0], 1e-3);
+    }
+    assert_mentions(&refusal("forces.wrap = { min = [1, 1, 1], max = [2, 1, 2] }"), &["s.toml:3:", "max", "above `min`"]);
+}
+
+const WEATHER: &str = "forces.wrap = { min = [-4, -4, -4], max = [4, 4, 4] }
+    [system.emitter]\nrate = 2000\nlife = 2\nvelocity = [0, -3, 0]
+    shape = { kind = 'box', min = [-4, -4, -4], max = [4, 4, 4] }";
+
+#[test]
+fn weather_fills_its_box_evenly_however_the_game_moves_and_turns_it() {
+    let mut world = World::new();
+    let weather = world.spawn(&effect(WEATHER), Spawn::at(Pose::at([0.0; 3])).scale(2.0)).unwrap();
+    let assert_filled = |world: &World, centre: [f32; 3]| {
+        let instance = world.get(weather).unwrap();
+        for (axis, middle) in centre.into_iter().enumerate() {
+            let offsets = instance.particles(0).map(|particle| f64::from(particle.position[axis] - middle));
+            assert_uniform(offsets, -8.0, 8.0);
+            assert_near(instance.bounds().unwrap().min[axis] - middle, -8.0, 0.5);
+        }
+    };
+    for centre in [[3.0, 0.0, 0.0], [1003.0, -77.0, 250.0]] {
+        world.get_mut(weather).unwrap().move_to(Pose::at(centre).with_angles([20.0, 45.0, 0.0])).unwrap();
+        world.update(1.0).unwrap();
+        assert_filled(&world, centre);
+    }
+    world.get_mut(weather).unwrap().jump_to(Pose::at([-501.0, 3.0, 0.0])).unwrap();
+    assert_filled(&world, [-501.0, 3.0, 0.0]);
+}
+
+/// The box spans 10t ± 4. It leaves the particle behind at 0.4 s, and again after each 0.8 s.
+#[test]
+fn a_particle_stays_put_until_the_box_leaves_it_behind() {
+    let scene = "emitter = { owner = 'o', life = 9000 }\nforces.wrap = { min = [-4, -4, -4], max = [4, 4, 4] }
+        [[object]]\nname = 'o'\nvelocity = [10, 0, 0]";
+    assert_eq!(after(scene, 0.3, 60.0)[0].position, [0.0; 3]);
+    assert_eq!(after(scene, 1.0, 60.0)[0].position, [8.0, 0.0, 0.0]);
+    let mut sought = player(scene);
+    sought.seek(800.1).unwrap();
+    assert_eq!(last(&sought)[0].position, [8000.0, 0.0, 0.0]);
+}
+
+/// It reaches the floor after 1 s and 4.5 along x.
+#[test]
+fn the_events_and_the_trail_of_what_wraps_are_in_the_box() {
+    let drop = "name = 'p'\nemitter = { velocity = [4.5, -1, 0], life = 9 }\nforces.wrap = {}";
+    for fps in [0.5, 50.0] {
+        let floor = "collider = [{ point = [0, -1, 0], response = 'die' }]";
+        let splash = format!("{drop}\n{floor}\n[[system]]\nemitter = {{ from = 'p', life = 9 }}");
+        assert_at(after(&splash, 2.0, fps)[0].position, [0.5, -1.0, 0.0], 1e-3);
+        let trail = format!("{drop}\n[[system]]\nemitter = {{ from = 'p', on = 'trail', interval = 0.55, life = 9 }}");
+        assert_at(after(&trail, 2.0, fps)[1].position, [0.475, -0.55, 0.0], 1e-3);
+    }
+    let mut player = player(&drop.replace("life = 9", "life = 0.5"));
+    player.listen(EventKind::Death).update(1.0).unwrap();
+    assert_at(player.events()[0].position, [0.25, -0.5, 0.0], 1e-4);
 }

@@ -1,9 +1,11 @@
 //! The first step of an update: moves a pool through a sub-step, and marks who dies on the way.
 //!
 //! This file shares the blocks out among threads. [`integrator`] moves one block, by the formula in [`analytic`].
+//! [`wrap`] then brings back those that have left their box.
 
 pub(crate) mod analytic;
 pub(crate) mod integrator;
+pub(crate) mod wrap;
 
 use super::events::EventLog;
 use super::pool::bounds::Extent;

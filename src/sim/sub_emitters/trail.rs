@@ -75,7 +75,7 @@ impl TrailDistances {
                 let last = self.parents.get(&key).copied();
                 let reading = last.filter(|last| last.end > from && from == substep.from).unwrap_or_else(|| {
                     let place =
-                        |chord: Nanos| trail.in_world(&parent.state, from + (end - from) * chord / CHORDS).position;
+                        |chord: Nanos| trail.unwrapped_place(&parent.state, from + (end - from) * chord / CHORDS);
                     let length: f32 = (0..CHORDS).map(|chord| (place(chord + 1) - place(chord)).norm()).sum();
                     let spacings = f64::from(length) * density;
                     let phase = last.map_or_else(|| first_phase(substep.state, trail), |last| last.phase());

@@ -108,9 +108,11 @@ impl EmitterState {
             let own = self.transform.velocity_of(at, |at| self.origin(at));
             velocity = (own * f64::from(self.emitter().inherit_velocity)).cap_magnitude(1e6).cast();
         }
+        // The box of `forces.wrap` does not turn, and a shape that did would not fill it evenly.
+        let turned = if self.wraps() { Similarity3::from_scaling(carrier.scaling()) } else { carrier };
         EmitterFrame {
             origin: (carrier * self.local_position(at)).coords.cast(),
-            rotation: Affine::from(carrier).matrix * self.twist(at),
+            rotation: Affine::from(turned).matrix * self.twist(at),
             speed: self.parameters.speed,
             velocity,
         }
