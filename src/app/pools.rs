@@ -35,6 +35,7 @@ impl Instance {
 impl Pool {
     fn bytes(&self) -> usize {
         let block = size_of::<Motions>() + size_of::<BirthAttributes>() + size_of::<BlockHeader>() + 8 * BLOCK + 12;
-        self.lists.blocks() * block + size_of_val(&self.tints[..]) + size_of_val(&self.optional_attributes[..])
+        let optional = size_of_val(&self.tints[..]) + size_of_val(&self.optional_attributes[..]);
+        self.lists.blocks() * block + optional + size_of_val(&self.parent_motions[..])
     }
 }

@@ -198,6 +198,7 @@ impl PoolView<'_> {
         if look.keeps_heading() {
             self.restore_headings(block, &mut motions.velocity);
         }
+        pool.add_parent_motions(block, motions);
         state.block_to_world(motions, count);
         let inputs = LookInputs { death: &lives.death, life: &lives.life, id: &lives.id, tint: pool.tints.get(block) };
         next_lives.inspect(|next| prefetch(&next.life));

@@ -60,6 +60,10 @@ impl Instance {
         for (compiled, kept) in self.effect.systems.iter().zip(&kept) {
             self.systems.push(match kept.and_then(|index| before[index].take()) {
                 Some(mut system) => {
+                    // Riders' places mean nothing without their parents, and other particles have none to ride on.
+                    if system.settings().rides() != compiled.settings.rides() {
+                        system.clear();
+                    }
                     system.state.replace(compiled.clone());
                     system
                 }

@@ -14,7 +14,7 @@ use crate::sim::transform::EmitterTransform;
 use crate::sim::transform::followed::FollowedObject;
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
-use crate::{Collider, Color, Effect, Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
+use crate::{Collider, Color, Effect, Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene, Trigger};
 use nalgebra::Isometry3;
 use std::sync::Arc;
 
@@ -307,7 +307,10 @@ impl Instance {
 
     fn share_world_colliders(&mut self) -> &mut Self {
         let met = Some(&self.world_colliders).filter(|colliders| self.meets_world && !colliders.is_empty());
-        self.systems.iter_mut().for_each(|system| system.state.set_world_colliders(met.cloned()));
+        for system in &mut self.systems {
+            // A rider is simulated about its parent, where the world's colliders have no one place.
+            system.state.set_world_colliders(met.filter(|_| !system.settings().rides()).cloned());
+        }
         self
     }
 
@@ -322,6 +325,16 @@ impl Instance {
         }
         for (parents, child) in self.effect.graph.parents.iter().zip(&self.effect.scene.systems) {
             parents.iter().for_each(|&parent| self.systems[parent].needed.add_trigger(child.emitter.on));
+            for &parent in parents.iter().filter(|_| child.rides()) {
+                self.systems[parent].needed.add_trigger(Trigger::Trail);
+                self.systems[parent].needed.add(EventKind::Death);
+            }
+        }
+        // Where a rider is when its parent dies follows from its trail.
+        for system in self.systems.iter_mut().filter(|system| system.settings().rides()) {
+            if system.listened.union(system.needed).has(EventKind::Death) {
+                system.needed.add_trigger(Trigger::Trail);
+            }
         }
         self
     }

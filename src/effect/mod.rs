@@ -113,7 +113,8 @@ impl Effect {
         for (index, settings) in scene.systems.iter().enumerate() {
             let known = earlier.get(index).into_iter().chain(systems.iter().rev().take(SHAPE_TABLE_SEARCH));
             let known = known.map(|system| &system.shape_table);
-            systems.push(Arc::new(CompiledSystem::new(settings.clone(), graph.capacities[index], known)));
+            let system = CompiledSystem::new(settings.clone(), graph.capacities[index], known);
+            systems.push(Arc::new(CompiledSystem { is_local: graph.is_local[index], ..system }));
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
         let of_objects = scene.objects.iter().map(|object| Material::of_object(object, &scene.light));

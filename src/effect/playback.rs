@@ -11,7 +11,7 @@ use crate::sim::threads::Cost;
 use crate::sim::time::{Clock, Nanos, SECOND, nanos, seconds};
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
-use crate::{ParticleSystem, Result, limits};
+use crate::{Error, ParticleSystem, Result, limits};
 use rayon::prelude::*;
 
 /// The longest time that parents run ahead of their children.
@@ -153,9 +153,12 @@ impl Instance {
     /// ```
     ///
     /// # Errors
-    /// If there is no such system. On the GPU, also as [`update`](Self::update).
+    /// If there is no such system, or it has `space = "parent"`. On the GPU, also as [`update`](Self::update).
     pub fn release(&mut self, system: &str, count: u32) -> Result<&mut Self> {
         let chosen = find("system", system, self.scene().systems.iter().map(|system| system.name.as_str()))?;
+        if self.scene().systems[chosen].rides() {
+            return Err(Error::setting(system, "rides on its parents, and cannot be released without them"));
+        }
         self.release_each(|index, _| (index == chosen).then_some(count))
     }
 

@@ -30,6 +30,7 @@ use crate::sim::events::{Event, EventKind, EventLog, EventMask};
 use crate::sim::motion::block_cost;
 use crate::sim::pool::{Pool, Record};
 use crate::sim::sub_emitters::Parents;
+use crate::sim::sub_emitters::riders::Riders;
 use crate::sim::sub_emitters::spawn_order::SpawnOrder;
 use crate::sim::sub_emitters::trail::TrailDistances;
 use crate::sim::threads::Cost;
@@ -66,6 +67,8 @@ pub struct ParticleSystem {
     /// These two serve a system that has parents.
     spawn_order: SpawnOrder,
     trail_distances: TrailDistances,
+    /// Only if its particles ride on their parents.
+    riders: Option<Box<Riders>>,
     clock: Clock,
     is_paused: bool,
 }
@@ -98,6 +101,7 @@ impl ParticleSystem {
             needed: EventMask::default(),
             spawn_order: SpawnOrder::default(),
             trail_distances: TrailDistances::default(),
+            riders: None,
             clock: Clock::default(),
             is_paused: false,
         };
@@ -186,8 +190,10 @@ impl ParticleSystem {
         self.log.clear();
         if !parents.is_empty() {
             self.state.begin_empty_substep();
+            self.begin_riding(parents);
             self.release_children(&mut parents);
             self.wrap_around(0);
+            self.end_riding(parents);
             self.state.events_to_world(&mut self.log.events);
         }
     }
@@ -276,6 +282,9 @@ impl ParticleSystem {
 
     fn particle(&self, slot: Slot) -> Particle {
         let Record { identity, mut position, mut velocity } = self.pool.record(slot);
+        let (parent_position, parent_velocity) = self.pool.parent_motion(slot);
+        position += parent_position;
+        velocity += parent_velocity;
         self.state.particle_to_world(self.state.now(), &mut position, &mut velocity);
         Particle::new(&self.state, identity, self.state.now(), position, velocity)
     }

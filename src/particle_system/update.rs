@@ -27,6 +27,8 @@ impl ParticleSystem {
     /// change on the way, or a force needs short steps. An instance calls this too, with the system's `parents`.
     pub(crate) fn update_to(&mut self, until: Nanos, mut parents: Parents<'_>) {
         self.log.clear();
+        let before = self.state.span();
+        self.begin_riding(parents);
         while let Some(due) = self.next_substep(until, parents) {
             let reported = self.log.events.len();
             self.move_particles();
@@ -34,6 +36,9 @@ impl ParticleSystem {
             self.release_due(due, &mut parents);
             self.wrap_around(reported);
             self.limit_events();
+        }
+        if self.state.span() != before || before.is_empty() {
+            self.end_riding(parents);
         }
         self.state.events_to_world(&mut self.log.events);
         self.log.sort();
@@ -48,6 +53,9 @@ impl ParticleSystem {
 
     /// Relinks the dead from the active list to the free list.
     fn retire_dead(&mut self) {
+        if let Some(riders) = &self.riders {
+            riders.mark_orphans(&mut self.pool, self.state.span().end);
+        }
         self.pool.retire();
     }
 
@@ -114,6 +122,26 @@ impl ParticleSystem {
         Some([self.state.top_up(expected), batches])
     }
 
+    /// Under `space = "parent"`, finds out where the `parents` go in this update.
+    #[inline]
+    pub(super) fn begin_riding(&mut self, parents: Parents<'_>) {
+        if self.settings().rides() {
+            let interest = self.interest();
+            self.riders.get_or_insert_default().begin_update(&self.pool, &self.state, interest, parents);
+        } else {
+            self.riders = None;
+        }
+    }
+
+    /// Takes the riders, and what they have reported, to their parents.
+    #[inline]
+    pub(super) fn end_riding(&mut self, parents: Parents<'_>) {
+        let interest = self.interest();
+        if let Some(riders) = &mut self.riders {
+            riders.end_update(&mut self.pool, &mut self.log, &self.state.substep(interest), parents);
+        }
+    }
+
     /// Applies `forces.wrap` to the particles, and to the events after the first so many that were `reported`.
     #[inline]
     pub(super) fn wrap_around(&mut self, reported: usize) {
@@ -125,7 +153,10 @@ impl ParticleSystem {
 
     /// Applies `forces.wrap` after the emitter has moved in no time, so that no frame shows an empty box.
     pub(crate) fn wrap_after_jump(&mut self) {
-        self.wrap_around(self.log.events.len());
+        // A rider's box goes with its parent.
+        if !self.settings().rides() {
+            self.wrap_around(self.log.events.len());
+        }
     }
 
     /// Children get every event, since their parents take short steps.
@@ -155,7 +186,7 @@ impl ParticleSystem {
         }
         let substep = self.state.substep(self.interest());
         let children = ChildQueue::new(*parents, &substep, &mut self.trail_distances, &mut self.spawn_order);
-        let births = children.release(&mut self.pool, &mut self.log);
+        let births = children.release(&mut self.pool, &mut self.log, self.riders.as_deref_mut());
         parents.after = substep.to;
         self.state.take_ids(births);
     }

@@ -15,6 +15,8 @@ pub(crate) struct SubEmitterGraph {
     pub parents: Vec<Vec<usize>>,
     /// For each system, before any of the `owner_changes`.
     pub owners: Vec<Option<usize>>,
+    /// For each system, whether it is in local space: by its own `space`, or as a rider on parents that all are.
+    pub is_local: Vec<bool>,
     /// In order of time.
     pub owner_changes: Vec<OwnerChange>,
     /// For each system, the objects that its `object` keys name: each as it is spelt there, and by its index.
@@ -135,10 +137,16 @@ impl SubEmitterGraph {
     /// A child in local space that names no owner rides on the one that its ancestors start with.
     fn inherit_owners(&mut self, scene: &Scene) {
         let mut inherited = self.owners.clone();
+        self.is_local = vec![false; self.owners.len()];
         for &index in &self.order {
             inherited[index] =
                 inherited[index].or_else(|| self.parents[index].iter().find_map(|&parent| inherited[parent]));
-            if scene.systems[index].space == Space::Local {
+            self.is_local[index] = match scene.systems[index].space {
+                Space::World => false,
+                Space::Local => true,
+                Space::Parent => self.parents[index].iter().all(|&parent| self.is_local[parent]),
+            };
+            if self.is_local[index] {
                 self.owners[index] = inherited[index];
             }
         }
@@ -205,6 +213,8 @@ impl SubEmitterGraph {
         #[derive(Clone, Copy, Default)]
         struct Load {
             alive: f64,
+            /// The longest.
+            life: f64,
             /// From a birth among its ancestors to the death of one of its own.
             span: f64,
             may_fill: bool,
@@ -221,8 +231,10 @@ impl SubEmitterGraph {
         ];
         for &index in &self.order {
             let system = &scene.systems[index];
-            let life = system.most(Emitter::longest_life);
+            let own_life = system.most(Emitter::longest_life);
             let parents = self.parents[index].iter().map(|&parent| loads[parent]);
+            let parents_life = parents.clone().map(|parent| parent.life).fold(0.0, f64::max);
+            let life = if system.rides() { own_life.min(parents_life) } else { own_life };
             let own_flow =
                 system.most(|emitter| emitter.period().map_or(0.0, |period| f64::from(emitter.release) / period));
             let release = system.most(|emitter| f64::from(emitter.release));
@@ -230,7 +242,7 @@ impl SubEmitterGraph {
                 (false, _) => (system.predicted(), own_flow),
                 (true, Trigger::Trail) => {
                     let living: f64 = parents.clone().map(|parent| parent.alive).sum();
-                    (living * system.predicted(), living * own_flow)
+                    (living * system.predicted_within(life), living * own_flow)
                 }
                 (true, _) => {
                     let flow = release * parents.clone().map(|parent| parent.flow).sum::<f64>();
@@ -257,7 +269,7 @@ impl SubEmitterGraph {
                 && system.repeat.is_none();
             let span = life + parents.map(|parent| parent.span).fold(0.0, f64::max);
             let flow = flow.min(alive / f64::from(emitter.life).max(1e-3));
-            loads[index] = Load { alive, span, may_fill, flow };
+            loads[index] = Load { alive, life, span, may_fill, flow };
 
             let group = &mut self.groups[group_of[index]];
             group.systems.push(index);

@@ -85,7 +85,7 @@ settings! {
         /// How fast the third angle grows.
         twist_speed: f32 = 0.0, key("Twist speed", SPIN);
         /// The share of the owner's or the parent's velocity that a particle takes along.
-        inherit_velocity: f32 = 0.0, key("Inherit velocity", NONE).when(&[TRAVELS]);
+        inherit_velocity: f32 = 0.0, key("Inherit velocity", NONE).when(&[TRAVELS, DOES_NOT_RIDE]);
         /// A colour that particles are given at birth and keep. It multiplies the look's red, green and blue.
         tint: Color = Color::WHITE, key("Tint", NONE);
         /// The name of the object that carries and turns the emitter.
@@ -127,6 +127,8 @@ const AIMED_OR_TWISTED: Condition =
     condition!(Ignored, r#"with a speed and `launch = "angles"`, or with a twist"#, |emitter: &Emitter| {
         (emitter.launch == Launch::Angles && emitter.has_speed()) || emitter.twist != 0.0 || emitter.twist_speed != 0.0
     });
+const DOES_NOT_RIDE: Condition =
+    condition!(Ignored, r#"without `space = "parent"`"#, |system: &super::SystemSettings| !system.rides());
 /// A file cannot show whether a game will move its effect, so this is no more than a hint.
 const TRAVELS: Condition = condition!(
     Hinted,

@@ -2,7 +2,7 @@
 
 use super::check::{self, SettingError, Step, at_most, require};
 use super::keys::{Condition, Implied, KeyValues, Table, choice, condition, implied, settings};
-use super::{Collider, Color, Emitter, Forces, Look};
+use super::{Collider, Color, Emitter, Forces, Look, Trigger};
 use crate::limits;
 
 choice! {
@@ -12,6 +12,8 @@ choice! {
         World = "world",
         /// That of the emitter's owner, and of the instance. They all move and turn with it, gravity included.
         Local = "local",
+        /// That of each particle's parent. It moves with the parent, does not turn with it, and dies with it.
+        Parent = "parent",
     }
 }
 
@@ -28,8 +30,8 @@ settings! {
         prewarm: f64 = 0.0, key("Prewarm", BRIEF);
         /// Every so many seconds, the timed changes start over. So does a burst, and an emitter with a `duration`.
         repeat: Option<f64> = None, key("Repeat every", PERIOD).when(&[CAN_START_OVER]);
-        /// Under `local`, particles, forces and colliders ride on the emitter's owner, and on the instance.
-        space: Space = Space::World, key("Simulation space", NONE);
+        /// Under `local`, particles, forces and colliders ride on the emitter's owner, and on the instance. Under `parent`, each particle rides on its parent, and dies with it.
+        space: Space = Space::World, key("Simulation space", NONE).when(&[HAS_LIVING_PARENT]);
         /// When particles are born, where, and how they set off.
         emitter: Emitter = Emitter::default(), key("Emitter", NONE).common(2);
         /// What acts on them.
@@ -85,8 +87,19 @@ const CAN_START_OVER: Condition =
     condition!(Ignored, "with a burst, a `duration` or timed changes", |system: &SystemSettings| {
         !system.emitter.is_stream() || system.emitter.duration.is_some() || !system.changes.is_empty()
     });
+const HAS_LIVING_PARENT: Condition = condition!(
+    Refused,
+    r#"with `emitter.from`, and an `emitter.on` other than `"death"`, if it is `"parent"`"#,
+    |system: &SystemSettings| !system.rides() || (system.emitter.has_parents() && system.emitter.on != Trigger::Death)
+);
 
 impl SystemSettings {
+    /// Whether each particle rides on its parent.
+    #[inline(always)]
+    pub(crate) fn rides(&self) -> bool {
+        self.space == Space::Parent
+    }
+
     /// The name that its random numbers come from.
     pub(crate) fn seeding_name(&self) -> &str {
         self.seed_name.as_ref().unwrap_or(&self.name)
@@ -109,11 +122,17 @@ impl SystemSettings {
 
     /// How many are alive at most, as release, interval and life predict. For children, that is for one parent.
     pub(crate) fn predicted(&self) -> f64 {
+        self.predicted_within(f64::INFINITY)
+    }
+
+    /// The same, if no life is longer than so many `seconds`.
+    pub(crate) fn predicted_within(&self, seconds: f64) -> f64 {
         self.most(|emitter| {
+            let life = emitter.longest_life().min(seconds);
             let releasing = emitter.duration.map_or(f64::INFINITY, |duration| duration + self.prewarm);
-            let run = f64::from(emitter.release) * emitter.releases_within(emitter.longest_life().min(releasing));
+            let run = f64::from(emitter.release) * emitter.releases_within(life.min(releasing));
             let overlapping = self.repeat.filter(|_| releasing.is_finite() || !emitter.is_stream());
-            let runs = overlapping.map_or(1.0, |period| (emitter.longest_life() / period).ceil());
+            let runs = overlapping.map_or(1.0, |period| (life / period).ceil());
             (run * runs).max(emitter.keep_alive.into())
         })
     }
@@ -148,6 +167,12 @@ impl SystemSettings {
         require(!self.name.is_empty(), "name", "must not be empty")?;
         self.check_owner(&self.emitter).map_err(|fault| fault.under("emitter"))?;
         self.check_changes()?;
+        if self.rides()
+            && let Some((path, _)) = self.object_keys().into_iter().next()
+        {
+            let cause = r#"cannot go with `space = "parent"`, where forces and colliders ride on each parent"#;
+            return Err(SettingError { path, cause: cause.into() });
+        }
         at_most(self.colliders.len(), limits::PARTS, "collider")
     }
 }

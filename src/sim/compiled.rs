@@ -3,7 +3,7 @@
 use super::spawn::shape_table::ShapeTable;
 use super::time::{Nanos, nanos};
 use crate::limits;
-use crate::settings::{Emitter, SystemSettings};
+use crate::settings::{Emitter, Space, SystemSettings};
 
 pub(crate) struct CompiledSystem {
     pub settings: SystemSettings,
@@ -23,6 +23,8 @@ pub(crate) struct CompiledSystem {
     pub peak: f32,
     /// Whether its particles have [`OptionalAttributes`](crate::sim::pool::optional_attributes::OptionalAttributes).
     pub has_optional_attributes: bool,
+    /// Whether it is simulated in local space. One that rides on its parents is, if they all are.
+    pub is_local: bool,
 }
 
 /// When one of the settings' changes acts.
@@ -62,6 +64,7 @@ impl CompiledSystem {
             last_release: settings.last_release(),
             peak: settings.peak(),
             has_optional_attributes: settings.needs_optional_attributes(),
+            is_local: settings.space == Space::Local,
             settings,
         }
     }

@@ -144,7 +144,10 @@ impl TrailSegment {
     #[inline(always)]
     pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Segment {
         let mut segment = self.at(at);
-        system.wrap_place(at, &mut segment.position);
+        // A rider's segments were wrapped before its parent's motion was added.
+        if !system.settings().rides() {
+            system.wrap_place(at, &mut segment.position);
+        }
         system.particle_to_world(at, &mut segment.position, &mut segment.velocity);
         segment
     }

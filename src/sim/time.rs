@@ -35,6 +35,12 @@ pub(crate) fn life_span(life: f32) -> f64 {
     (f64::from(life) * 1e6 + WHOLE - WHOLE) * 1e3
 }
 
+/// A life that lasts for `span`, or if none does so exactly, for a little longer.
+pub(crate) fn life_until(span: Nanos) -> f32 {
+    let life = ((span as f64 / 1e3).ceil() / 1e6) as f32;
+    if life_span(life) < span as f64 { life.next_up() } else { life }
+}
+
 /// A length of time within 2⁵¹ nanoseconds of 0, as any life is. Few processors have a vector instruction for the cast.
 #[inline(always)]
 pub(crate) fn short_span(nanos: Nanos) -> f64 {

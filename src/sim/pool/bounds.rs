@@ -108,9 +108,12 @@ impl Extent {
 impl Pool {
     /// No particle is faster than this.
     fn most_speed(&self) -> f32 {
-        let alive = self.headers[..self.lists.span()].iter().map(|header| header.alive);
-        let Extent(Bounds { min, max }) = Extent::of(self.motions.iter().map(|motions| &motions.velocity).zip(alive));
-        simd::length(Vec3::from(max).sup(&-Vec3::from(min)))
+        let most_in = |blocks: &[Motions]| {
+            let alive = self.headers[..self.lists.span()].iter().map(|header| header.alive);
+            let Extent(Bounds { min, max }) = Extent::of(blocks.iter().map(|motions| &motions.velocity).zip(alive));
+            simd::length(Vec3::from(max).sup(&-Vec3::from(min)))
+        };
+        most_in(&self.motions) + if self.parent_motions.is_empty() { 0.0 } else { most_in(&self.parent_motions) }
     }
 }
 

@@ -26,6 +26,16 @@ pub(crate) struct Motions {
     pub velocity: Columns,
 }
 
+impl Motions {
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        let others = other.position.iter().chain(&other.velocity);
+        for (own, other) in self.position.iter_mut().chain(&mut self.velocity).zip(others) {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += other);
+        }
+    }
+}
+
 /// What is fixed at birth.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -81,8 +91,10 @@ pub(crate) struct Pool {
     pub tints: Vec<Column<Tint>>,
     /// Empty until a particle is born with them.
     pub optional_attributes: Vec<Column<OptionalAttributes>>,
+    /// Where each rider's parent is at the end of the update. Empty unless its particles ride on their parents.
+    pub parent_motions: Vec<Motions>,
     pub strip_ends: StripEnds,
-    /// Of the living's places, as they are stored.
+    /// Of the living's places, in simulation space.
     pub extent: Extent,
     /// How many births it has had no room for.
     pub dropped: u64,
@@ -135,6 +147,22 @@ impl Pool {
         let position = simd::get(&self.motions[block].position, lane);
         let velocity = simd::get(&self.motions[block].velocity, lane);
         Record { identity, position, velocity }
+    }
+
+    /// The place and the velocity that a particle's own are relative to: its parent's if it rides, and else zero.
+    #[inline(always)]
+    pub fn parent_motion(&self, slot: Slot) -> (Vec3, Vec3) {
+        let of =
+            |parents: &Motions| (simd::get(&parents.position, slot.lane()), simd::get(&parents.velocity, slot.lane()));
+        self.parent_motions.get(slot.block()).map(of).unwrap_or_default()
+    }
+
+    /// Adds the same to a copy of a whole block.
+    #[inline(always)]
+    pub fn add_parent_motions(&self, block: usize, motions: &mut Motions) {
+        if let Some(parents) = self.parent_motions.get(block) {
+            motions.add(parents);
+        }
     }
 
     /// Gives each survivor a slot at the young end of the active list.
@@ -225,6 +253,7 @@ impl Pool {
     pub fn clear(&mut self) {
         self.headers[..self.lists.span()].fill(BlockHeader::default());
         self.lists.clear();
+        self.parent_motions.clear();
         self.strip_ends.clear();
         self.extent = Extent::default();
     }

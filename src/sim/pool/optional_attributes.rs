@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct OptionalAttributes {
-    /// Which of a ribbon's strips it is part of.
+    /// Which of a ribbon's strips it is part of. For a rider, that is the key of its parent.
     pub strip: u64,
     /// Where the emitter was at its birth.
     pub origin: [f32; 3],
@@ -27,7 +27,7 @@ impl SystemSettings {
     }
 
     pub(crate) fn needs_optional_attributes(&self) -> bool {
-        self.is_radial() || self.look.keeps_heading() || self.look.ribbon.is_some()
+        self.is_radial() || self.look.keeps_heading() || self.look.ribbon.is_some() || self.rides()
     }
 }
 

@@ -62,6 +62,8 @@ pub(crate) struct StripEnds {
 pub(crate) struct Ends {
     pub tail: Tail,
     pub head: Head,
+    /// The place that both are relative to: the parent's if the strip rides, and else zero.
+    origin: Vec3,
 }
 
 /// What lies before a strip's oldest particle: the last of it to have died, or else the place at which it was begun.
@@ -129,7 +131,7 @@ impl EmitterState {
     /// For a child of the particle `parent_id`, of the system number `source` among those in `from`.
     pub(crate) fn strip_of_child(&self, source: usize, parent_id: u64) -> u64 {
         let is_per_release = self.settings().look.ribbon.as_ref().is_some_and(|ribbon| ribbon.per_release);
-        let has_its_own = is_per_release || self.emitter().on == Trigger::Trail;
+        let has_its_own = is_per_release || self.emitter().on == Trigger::Trail || self.settings().rides();
         if has_its_own { parent_key(source, parent_id) } else { 0 }
     }
 }
@@ -146,7 +148,14 @@ impl StripEnds {
 
     /// Those of all heads and tails, in no order.
     pub fn places(&self, now: Nanos) -> impl Iterator<Item = Vec3> {
-        self.laid.values().flat_map(move |ends| [ends.tail.position(now), ends.head.position])
+        self.laid
+            .values()
+            .flat_map(move |ends| [ends.origin + ends.tail.position(now), ends.origin + ends.head.position])
+    }
+
+    /// Moves each strip that rides to its parent, and forgets those whose parent is gone.
+    pub fn ride(&mut self, place_of_parent: impl Fn(u64) -> Option<Vec3>) {
+        self.laid.retain(|&strip, ends| place_of_parent(strip).map(|place| ends.origin = place).is_some());
     }
 
     pub fn note_dropped_births(&mut self, substep: &Substep<'_>) {
@@ -205,19 +214,19 @@ impl StripEnds {
                 parent.log.trail_segments.iter().filter(|trail| trail.after.max(parents.after) < trail.until.min(end))
             {
                 let head = |at: Nanos| {
-                    let mut segment = trail.in_world(&parent.state, at);
-                    state.particle_from_world(at, &mut segment.position, &mut segment.velocity);
+                    let Segment { position, velocity, .. } = trail.in_world(&parent.state, at);
+                    let (position, _) = state.starting_point(at, position, velocity);
                     let own = substep.state.frame_on_parent(at);
-                    Head { at, position: segment.position + own.origin, axis: own.rotation * axis }
+                    Head { at, position: position + own.origin, axis: own.rotation * axis }
                 };
-                let strip = state.strip_of_child(source, trail.identity.id);
+                let strip = state.strip_of_child(source, state.parent_number(trail.identity));
                 self.note(strip, || head(trail.start.max(start)), head(trail.until.min(end)));
             }
         }
     }
 
     fn note(&mut self, strip: u64, start: impl FnOnce() -> Head, head: Head) {
-        let begun = || Ends { tail: Tail { birth: start(), motion: None }, head };
+        let begun = || Ends { tail: Tail { birth: start(), motion: None }, head, origin: Vec3::zeros() };
         self.laid.entry(strip).or_insert_with(begun).head = head;
     }
 }

@@ -11,12 +11,12 @@ use super::events::{EventKind, EventLog, Identity, RawEvent};
 use super::forces::velocity_over_life;
 use super::motion::integrator::{Blocks, Integrator};
 use super::pool::optional_attributes::OptionalAttributes;
-use super::pool::{BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
+use super::pool::{BirthAttributes, BlockHeader, Motions, Newborns, Pool, Tint, UNTINTED};
 use super::simd::{self, BLOCK, Mask, scale, vectorised};
 use super::sub_emitters::ChildSpawn;
 use super::substep::Substep;
 use super::threads::{Cost, Scratch, with_scratch};
-use super::time::Nanos;
+use super::time::{Nanos, life_span};
 use super::transform::EmitterFrame;
 use crate::limits;
 use crate::particle_system::launch::{SpawnBlock, launch};
@@ -204,6 +204,9 @@ impl Spawner<'_> {
             #[inline(always)]
             || {
                 launch(substep.state, self.block, &mut newborns.lives, &mut newborns.motions);
+                if substep.state.settings().rides() {
+                    self.end_with_parents(done, count, &mut newborns.lives);
+                }
                 self.apply_emitter_frames(done, count, &mut newborns.motions);
                 if newborns.has_optional_attributes {
                     self.fill_optional_attributes(done, count, newborns);
@@ -268,6 +271,17 @@ impl Spawner<'_> {
         }
     }
 
+    /// Shortens each life that would outlast the parent's, so that the rider's curves and its fade play to their end.
+    fn end_with_parents(&self, done: u64, count: usize, lives: &mut BirthAttributes) {
+        for (batch, lanes) in self.runs(done, count) {
+            let Some(parent) = self.batches.parent(batch) else { continue };
+            for lane in lanes {
+                lives.life[lane] = lives.life[lane].min(parent.life_left);
+                lives.death[lane] = parent.at + life_span(lives.life[lane]) as Nanos;
+            }
+        }
+    }
+
     fn fill_optional_attributes(&self, done: u64, count: usize, newborns: &mut Newborns) {
         let state = self.substep.state;
         let look = &state.settings().look;
@@ -298,10 +312,7 @@ impl Spawner<'_> {
             substep.state.frame(self.block.births[0]).apply(motions, 0..count);
         } else {
             substep.state.frame_on_parent(self.block.births[0]).apply(motions, 0..count);
-            let inherited = self.parents.position.iter().chain(&self.parents.velocity);
-            for (own, inherited) in motions.position.iter_mut().chain(&mut motions.velocity).zip(inherited) {
-                own.iter_mut().zip(inherited).for_each(|(own, inherited)| *own += inherited);
-            }
+            motions.add(self.parents);
         }
     }
 }

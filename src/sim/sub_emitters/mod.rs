@@ -3,6 +3,8 @@
 //! They are gathered a stretch of time at a time, and only while the pool has room. Those that are left then are
 //! counted, for their birth numbers, and never worked out.
 
+mod parent_paths;
+pub(crate) mod riders;
 pub(crate) mod spawn_order;
 pub(crate) mod trail;
 
@@ -12,11 +14,12 @@ use super::spawn::clock::SpawnTimes;
 use super::spawn::{Batches, spawn};
 use super::substep::Substep;
 use super::threads::Cost;
-use super::time::Nanos;
+use super::time::{Nanos, life_until};
 use super::transform::EmitterFrame;
 use super::{Vec3, appearance};
 use crate::particle_system::emitter::EmitterState;
 use crate::{EventKind, ParticleSystem, limits};
+use riders::Riders;
 use spawn_order::SpawnOrder;
 use std::ops::Range;
 use trail::{TrailDistances, first_phase};
@@ -94,6 +97,31 @@ pub(crate) struct ChildSpawn {
     pub position: Vec3,
     pub velocity: Vec3,
     pub color: [f32; 3],
+    /// For riders, the seconds that the parent has left to live.
+    pub life_left: f32,
+}
+
+impl EmitterState {
+    /// The place and the velocity that children set off from, as they are stored, for their parent's in the world.
+    #[inline(always)]
+    pub fn starting_point(&self, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> (Vec3, Vec3) {
+        if self.settings().rides() {
+            return (Vec3::zeros(), Vec3::zeros());
+        }
+        self.particle_from_world(at, &mut position, &mut velocity);
+        (position, velocity)
+    }
+
+    /// What its children know a parent by.
+    #[inline(always)]
+    pub fn parent_number(&self, parent: Identity) -> u64 {
+        if self.settings().rides() { self.unique_id(parent.id, parent.birth()) } else { parent.id }
+    }
+
+    /// Birth numbers come again in each period of a seamless loop. This tells those of the periods apart.
+    fn unique_id(&self, id: u64, birth: Nanos) -> u64 {
+        self.loop_period.map_or(id, |period| id.wrapping_add((birth.div_euclid(period) as u64) << 40))
+    }
 }
 
 impl ChildSpawn {
@@ -175,7 +203,7 @@ impl<'a> ChildQueue<'a> {
     }
 
     /// Releases them in order until the pool is full, and returns how many birth numbers all of them use up.
-    pub fn release(mut self, pool: &mut Pool, log: &mut EventLog) -> u64 {
+    pub fn release(mut self, pool: &mut Pool, log: &mut EventLog, mut riders: Option<&mut Riders>) -> u64 {
         let state = self.substep.state;
         let each = state.emitter().release;
         while self.wants_more(pool.room(state.capacity())) {
@@ -183,6 +211,9 @@ impl<'a> ChildQueue<'a> {
             let child_spawns = &self.order.sorted;
             let first_id = state.next_id().wrapping_add(self.released.wrapping_mul(each.into()));
             spawn(pool, Batches::Children { child_spawns, release: each, first_id }, self.substep, log);
+            if let Some(riders) = &mut riders {
+                riders.note_batches(child_spawns, first_id, self.substep);
+            }
             self.released += child_spawns.len() as u64;
         }
         let dropped = self.count_the_rest();
@@ -296,10 +327,12 @@ impl ParentEvents<'_> {
     }
 
     #[inline(always)]
-    fn spawn(&self, identity: Identity, at: Nanos, mut position: Vec3, mut velocity: Vec3) -> ChildSpawn {
-        self.state.particle_from_world(at, &mut position, &mut velocity);
+    fn spawn(&self, identity: Identity, at: Nanos, position: Vec3, velocity: Vec3) -> ChildSpawn {
+        let (position, velocity) = self.state.starting_point(at, position, velocity);
+        let parent_id = self.state.parent_number(identity);
+        let life_left = if self.state.settings().rides() { life_until(identity.death - at) } else { f32::INFINITY };
         let inherits = self.state.settings().look.inherit_color;
         let color = if inherits { appearance::own_color(&self.parent.state, identity, at) } else { [1.0; 3] };
-        ChildSpawn { at, parent_id: identity.id, source: self.source, tiebreak: 0, position, velocity, color }
+        ChildSpawn { at, parent_id, source: self.source, tiebreak: 0, position, velocity, color, life_left }
     }
 }

@@ -9,7 +9,8 @@
 //! | simulation | the one that particles are stored in: the world, or local space for `space = "local"` |
 //!
 //! A system in local space is simulated as if its owner and its instance stood at the origin. Whoever reads its
-//! particles or its events takes them into the world.
+//! particles or its events takes them into the world. Under `space = "parent"`, each particle is stored about its own
+//! parent: see [`riders`](super::sub_emitters::riders).
 
 pub(crate) mod followed;
 pub(crate) mod owner;
@@ -21,7 +22,6 @@ use super::pool::Motions;
 use super::time::{NEVER, Nanos, seconds};
 use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::launch::aim;
-use crate::settings::Space;
 use nalgebra::{Matrix3, Point3, Rotation3, Similarity3, Vector3};
 use owner::Owner;
 use pose::{Affine, InterpolatedTransform, vector};
@@ -156,11 +156,19 @@ impl EmitterState {
     /// None where the two spaces are the same.
     pub fn effect_to_simulation(&self, at: Nanos) -> Option<Similarity3<f64>> {
         let instance = &self.transform.instance;
-        (!self.is_local() && !instance.is_identity()).then(|| instance.at(at))
+        (!self.is_local() && !instance.is_identity()).then(|| self.about_parent(instance.at(at)))
+    }
+
+    /// For a rider, the origin is its parent, wherever the instance is.
+    fn about_parent(&self, mut transform: Similarity3<f64>) -> Similarity3<f64> {
+        if self.settings().rides() {
+            transform.isometry.translation.vector = Vector3::zeros();
+        }
+        transform
     }
 
     fn local_to_simulation(&self, at: Nanos) -> Similarity3<f64> {
-        if self.is_local() { Similarity3::identity() } else { self.transform.local_to_world(at) }
+        if self.is_local() { Similarity3::identity() } else { self.about_parent(self.transform.local_to_world(at)) }
     }
 
     fn local_position(&self, at: Nanos) -> Point3<f64> {
@@ -184,7 +192,7 @@ impl EmitterState {
 impl EmitterState {
     #[inline(always)]
     pub fn is_local(&self) -> bool {
-        self.settings().space == Space::Local
+        self.compiled.is_local
     }
 
     /// As it is now. None where the two spaces are the same.
@@ -195,7 +203,7 @@ impl EmitterState {
 
     /// Where the emitter is now.
     pub fn place_in_world(&self) -> Vec3 {
-        match self.environment.resting_frame.filter(|_| !self.is_local()) {
+        match self.environment.resting_frame.filter(|_| !self.is_local() && !self.settings().rides()) {
             Some(frame) => frame.origin,
             None => (self.transform.local_to_world(self.now()) * self.local_position(self.now())).coords.cast(),
         }

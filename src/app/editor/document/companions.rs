@@ -10,7 +10,7 @@ use super::written::WrittenKeys;
 use crate::scene::literal;
 use crate::settings::check::Step::{self, Index, Key};
 use crate::settings::keys::{Otherwise, Table, Unmet, ValueMut, locate};
-use crate::{Scene, Space, SystemSettings};
+use crate::{Scene, Space, SystemSettings, Trigger};
 use anyhow::Result;
 
 /// The `flipbook` that a built-in texture needs, if it is a grid of frames.
@@ -80,6 +80,7 @@ impl Companions<'_> {
             [Key("system"), Index(index), Key("emitter"), Key(key @ ("from" | "owner"))] => {
                 self.keep_owner_valid(index, key)
             }
+            [Key("system"), Index(index), Key("space")] => self.keep_parent_alive(index),
             [Key("system"), Index(index), Key("look"), Key("texture")] => self.follow_texture(index, &edit.action),
             [Key("object"), Index(index), Key("name")] => {
                 self.redirect_object(&self.before.objects[index].name, Some(&self.meant.objects[index].name));
@@ -174,6 +175,14 @@ impl Companions<'_> {
         }
     }
 
+    /// A child cannot ride on a parent that has died, so it is born with its parent instead.
+    fn keep_parent_alive(&mut self, index: usize) {
+        let system = &self.meant.systems[index];
+        if system.rides() && system.emitter.on == Trigger::Death {
+            self.set(in_system(index, &["emitter", "on"]), "\"birth\"");
+        }
+    }
+
     /// Takes away what means nothing once a system has no parents.
     pub fn orphan(&mut self, index: usize) {
         let mut after = self.before.systems[index].clone();
@@ -249,7 +258,6 @@ pub fn first_object(scene: &Scene) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Trigger;
     use crate::app::editor::document::tests::holding;
 
     /// Changes one key as a control does.
@@ -330,6 +338,15 @@ mod tests {
         assert_eq!(names(&document), ["ship"; 6]);
         document.edit(vec![KeyEdit::remove(object)]).unwrap();
         assert!(names(&document).is_empty());
+    }
+
+    #[test]
+    fn a_child_that_is_made_to_ride_is_born_with_its_parent_and_stops_riding_without_one() {
+        let mut document = holding("[[system]]\nname = 'a'\n[[system]]\nemitter.from = 'a'");
+        change(&mut document, in_system(1, &["space"]), |scene| scene.systems[1].space = Space::Parent);
+        assert_eq!(document.scene().systems[1].emitter.on, Trigger::Birth);
+        change(&mut document, in_system(1, &["emitter", "from"]), |scene| scene.systems[1].emitter.from.clear());
+        assert_eq!(document.scene().systems[1].space, Space::World);
     }
 
     #[test]

@@ -165,8 +165,11 @@ impl GizmoHandles {
         let path = |keys: &[&'static str]| in_system(index, keys);
         let emitter_frame = Basis::of(emitter_space(player, index));
         let placed = emitter_frame.moved(emitter.position);
-        let space =
-            Basis::of(if system.space == Space::Local { owner_pose(player, index) } else { Isometry3::identity() });
+        let space = match system.space {
+            Space::World => Basis::of(Isometry3::identity()),
+            Space::Local => Basis::of(owner_pose(player, index)),
+            Space::Parent => emitter_frame,
+        };
         let frame_of = |object: &Option<String>| {
             let object = object.as_ref().and_then(|name| player.scene().object_index(name));
             object.map_or(space, |object| Basis::of(player.owners[object].pose(player.now.max(0))))
