@@ -12,6 +12,8 @@ pub const PARTS: usize = 16;
 pub const KEYS: usize = 16;
 /// Points of an outline.
 pub const POINTS: usize = 65_536;
+/// Triangles of a mesh that is a collider, or an emitter's shape.
+pub const TRIANGLES: usize = 1_000_000;
 /// Cells of a flipbook.
 pub const CELLS: u32 = 2048;
 /// Instances that a world makes room for on one request.

@@ -1,5 +1,6 @@
 //! A solid from an OBJ file.
 
+use super::bvh::{self, Bvh};
 use super::obj::{self, FileSource};
 use super::{Texture, files, find_builtin, hull};
 use crate::{Bounds, Error, Result, limits};
@@ -35,6 +36,7 @@ pub(crate) struct MeshData {
     /// Each is the rest of a sentence that starts with the mesh's name.
     pub warnings: Vec<String>,
     outward: OnceLock<Vec<[f32; 3]>>,
+    bvh: OnceLock<Bvh>,
 }
 
 impl MeshData {
@@ -42,12 +44,26 @@ impl MeshData {
         let parts = vec![MeshPart { vertices: 0..corners.len(), texture: None }];
         let points = corners.iter().map(|corner| Bounds::around(corner.position, 0.0));
         let bounds = points.reduce(Bounds::union).unwrap_or(Bounds::around([0.0; 3], 0.0));
-        Self { corners, uvs, parts, bounds, radius: 1.0, warnings: Vec::new(), outward: OnceLock::new() }
+        Self {
+            corners,
+            uvs,
+            parts,
+            bounds,
+            radius: 1.0,
+            warnings: Vec::new(),
+            outward: OnceLock::new(),
+            bvh: OnceLock::new(),
+        }
     }
 
     /// For each triangle: see [`hull::outward`].
     pub fn outward(&self) -> &[[f32; 3]] {
         self.outward.get_or_init(|| hull::outward(&self.corners))
+    }
+
+    /// It is built when a collider first needs it.
+    pub fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| Bvh::new(bvh::triangles(&self.corners)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Pictures and meshes: finding their files, decoding them, and the built-in ones.
 
+pub(crate) mod bvh;
 #[cfg(feature = "codecs")]
 mod dds;
 pub(crate) mod files;
@@ -10,6 +11,7 @@ pub(crate) mod painting;
 pub(crate) mod picture;
 pub(crate) mod text;
 mod texture;
+mod voxels;
 
 pub(crate) use mesh::MeshData;
 pub use mesh::{Mesh, MeshPart, MeshVertex};

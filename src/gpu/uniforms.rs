@@ -4,8 +4,9 @@ use crate::gl::Program;
 use crate::limits;
 use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::launch::{shape_rotation, spread_depth};
-use crate::settings::{ColliderKind, Color, Curve};
+use crate::settings::{Color, Curve};
 use crate::sim::Vec3;
+use crate::sim::collision::{PrimitiveKind, SurfaceMaterial};
 use crate::sim::spawn::clock::{SpawnBatches, SpawnTimes};
 use crate::sim::substep::Substep;
 use nalgebra::Matrix4;
@@ -39,11 +40,12 @@ pub(super) fn parts(out: &mut Vec<[f32; 4]>, substep: &Substep<'_>) -> [i32; 4] 
     let attractors = out.len();
     for collider in substep.colliders {
         let side = match collider.kind {
-            ColliderKind::Plane => 0.0,
-            ColliderKind::Sphere if collider.inside => -1.0,
-            ColliderKind::Sphere => 1.0,
+            PrimitiveKind::Plane => 0.0,
+            PrimitiveKind::Sphere if collider.inside => -1.0,
+            PrimitiveKind::Sphere => 1.0,
         };
-        let material = [f32::from(collider.response as u8), collider.restitution, collider.friction, 0.0];
+        let SurfaceMaterial { response, restitution, friction } = collider.material;
+        let material = [f32::from(response as u8), restitution, friction, 0.0];
         out.extend([with(collider.point, collider.radius), with(unit(collider.normal), side), material]);
     }
     [waves, vortices, attractors, out.len()].map(|end| end as i32)

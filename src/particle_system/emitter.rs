@@ -2,7 +2,8 @@
 //!
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
-use crate::settings::{Collider, ColliderKind, Color, Emitter, Forces, SystemSettings};
+use crate::settings::{Collider, Color, Emitter, Forces, SystemSettings};
+use crate::sim::collision::{Primitive, PrimitiveKind};
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::EventMask;
 use crate::sim::forces::fields::{PlacedFields, Wave, make_waves};
@@ -214,6 +215,9 @@ impl EmitterState {
         if self.transform.instance.is_moving() && self.is_moving() {
             self.refresh_environment(to);
         }
+        if self.environment.bodies_may_move {
+            self.place_bodies(from..to);
+        }
         true
     }
 
@@ -221,11 +225,13 @@ impl EmitterState {
     #[inline]
     fn longest_substep_end(&self, from: Nanos) -> Nanos {
         let colliders = &self.environment.colliders;
-        let is_inexact = |collider: &Collider| collider.kind == ColliderKind::Sphere || collider.friction > 0.0;
+        let is_inexact =
+            |collider: &Primitive| collider.kind == PrimitiveKind::Sphere || collider.material.friction > 0.0;
+        let has_inexact_collider = !self.environment.bodies.is_empty() || colliders.iter().any(is_inexact);
         let next_tick = || tick_around(from + 1).end;
         if self.emitter().per_distance.is_some() {
             next_tick().min(self.transform.next_jump(from))
-        } else if self.environment.has_fields || self.emitter().keep_alive > 0 || colliders.iter().any(is_inexact) {
+        } else if self.environment.has_fields || self.emitter().keep_alive > 0 || has_inexact_collider {
             next_tick()
         } else if !colliders.is_empty() && self.wraps() {
             // A particle must not go far outside its box, where it could hit what it should never reach.
@@ -269,6 +275,7 @@ impl EmitterState {
             constant_acceleration: self.environment.constant_acceleration,
             effect_space: self.environment.effect_space.as_ref(),
             colliders: &self.environment.colliders,
+            bodies: &self.environment.bodies,
             interest,
         }
     }

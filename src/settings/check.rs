@@ -3,6 +3,7 @@
 use super::keys::{KeyValues, Table, ValueMut, locate, table_at};
 use super::units::{self, Unit};
 use super::{Aspect, Color, Curve};
+use crate::asset::{Mesh, bvh};
 use crate::{Error, limits};
 use std::fmt;
 
@@ -74,6 +75,18 @@ pub(crate) fn require(holds: bool, key: &'static str, cause: impl fmt::Display) 
 /// Checks that a list holds at most `limit` items.
 pub(crate) fn at_most(count: usize, limit: usize, key: &'static str) -> Result<(), SettingError> {
     length(count, limit).map_err(|fault| fault.under(key))
+}
+
+/// Checks a `mesh` that particles hit or are born on, and that is stretched by `scale`.
+pub(crate) fn surface(mesh: &Mesh, scale: [f32; 3]) -> Result<(), SettingError> {
+    let count = mesh.vertices().len() / 3;
+    let too_many = format_args!("has {count} triangles; the limit is {}", limits::TRIANGLES);
+    require(count <= limits::TRIANGLES, "mesh", too_many)?;
+    let has_area = bvh::triangles(mesh.vertices()).any(|corners| bvh::area(&corners) > 0.0);
+    require(has_area, "mesh", "has no triangle with an area")?;
+    let reach = f64::from(mesh.data.radius * scale.into_iter().fold(0.0, f32::max));
+    let most = *units::LENGTH.allowed.end();
+    require(reach <= most, "mesh", format_args!("reaches {} units from its origin; the limit is {most}", brief(reach)))
 }
 
 /// Checks a function's argument as if it were a key.

@@ -1,8 +1,9 @@
 //! Surfaces that particles cannot pass.
 
-use super::check::SettingError;
+use super::check::{self, SettingError};
 use super::forces::direction;
 use super::keys::{Condition, choice, condition, settings};
+use crate::asset::Mesh;
 
 choice! {
     /// The form of a [`Collider`].
@@ -11,6 +12,10 @@ choice! {
         Plane = "plane",
         /// A solid ball, or a hollow one with the particles inside.
         Sphere = "sphere",
+        /// A solid box, or a hollow one with the particles inside.
+        Box = "box",
+        /// The triangles of `mesh`, which are hit from either side.
+        Mesh = "mesh",
     }
 }
 
@@ -31,14 +36,22 @@ settings! {
     pub struct Collider {
         /// The form.
         kind: ColliderKind = ColliderKind::Plane, key("Type", NONE);
-        /// A point on the plane, or the sphere's centre.
+        /// A point on the plane, the centre of the sphere or the box, or the mesh's origin.
         point: [f32; 3] = [0.0; 3], key("Position", PLACE);
         /// The direction of the plane's free side.
         normal: [f32; 3] = [0.0, 1.0, 0.0], key("Normal", NONE).when(&[PLANE]);
         /// The sphere's radius.
         radius: f32 = 1.0, key("Radius", EXTENT).when(&[SPHERE]);
-        /// Whether the sphere keeps particles in rather than out.
-        inside: bool = false, key("Keep inside", NONE).when(&[SPHERE]);
+        /// Half of each side of the box.
+        size: [f32; 3] = [1.0; 3], key("Half size", HALF_SIZE).when(&[BOX]);
+        /// The triangles to hit. A mesh from a file keeps its own units.
+        mesh: Mesh = Mesh::default(), key("Mesh", NONE).when(&[MESH]);
+        /// Stretches the mesh along x, y and z, before it is turned.
+        scale: [f32; 3] = [1.0; 3], key("Scale", SOLID_STRETCH).when(&[MESH]);
+        /// Turns the box or the mesh about x, then y, then z.
+        rotation: [f32; 3] = [0.0; 3], key("Rotation", ANGLE).when(&[BOX_OR_MESH]);
+        /// Whether the sphere or the box keeps particles in rather than out.
+        inside: bool = false, key("Keep inside", NONE).when(&[SPHERE_OR_BOX]);
         /// What a particle does when it hits.
         response: Response = Response::Bounce, key("On hit", NONE);
         /// The share of the speed into the surface that a bounce gives back.
@@ -52,11 +65,24 @@ settings! {
 const PLANE: Condition = condition!(Absent, "for a plane", |collider: &Collider| collider.kind == ColliderKind::Plane);
 const SPHERE: Condition =
     condition!(Absent, "for a sphere", |collider: &Collider| collider.kind == ColliderKind::Sphere);
+const BOX: Condition = condition!(Absent, "for a box", |collider: &Collider| collider.kind == ColliderKind::Box);
+const MESH: Condition = condition!(Absent, "for a mesh", |collider: &Collider| collider.kind == ColliderKind::Mesh);
+const BOX_OR_MESH: Condition = condition!(Absent, "for a box or a mesh", Collider::has_triangles);
+const SPHERE_OR_BOX: Condition = condition!(Absent, "for a sphere or a box", |collider: &Collider| {
+    matches!(collider.kind, ColliderKind::Sphere | ColliderKind::Box)
+});
 const BOUNCES: Condition =
     condition!(Ignored, r#"with `response = "bounce"`"#, |collider: &Collider| collider.response == Response::Bounce);
 
 impl Collider {
+    pub(crate) fn has_triangles(&self) -> bool {
+        matches!(self.kind, ColliderKind::Box | ColliderKind::Mesh)
+    }
+
     fn check_together(&self) -> Result<(), SettingError> {
+        if self.kind == ColliderKind::Mesh {
+            check::surface(&self.mesh, self.scale)?;
+        }
         direction(self.normal, "normal")
     }
 }

@@ -38,6 +38,8 @@ pub const SCALE: Unit = unit("", 1e-3..=1e3, 0.1..=10.0);
 pub const INTENSITY: Unit = unit("", 0.0..=1e4, 0.0..=10.0);
 pub const PIVOT: Unit = unit("", -1e3..=1e3, -1.0..=1.0);
 pub const STRETCH: Unit = Unit { broadcasts: true, ..unit("", 0.0..=BIG, 0.0..=5.0) };
+/// A stretch that can be undone.
+pub const SOLID_STRETCH: Unit = Unit { broadcasts: true, ..unit("", 1e-4..=BIG, 0.1..=5.0) };
 pub const TWEEN: Unit = unit("", -BIG..=BIG, -360.0..=360.0);
 pub const TWEEN_NOISE: Unit = noise("", 180.0);
 pub const PROGRESS: Unit = unit("", -1e3..=1e3, 0.0..=1.0);
@@ -60,6 +62,7 @@ pub const FRAME_RATE: Unit = unit("1/s", 0.0..=BIG, 0.0..=60.0);
 pub const PLACE: Unit = unit("units", -BIG..=BIG, -10.0..=10.0);
 pub const LENGTH: Unit = unit("units", 0.0..=BIG, 0.0..=5.0);
 pub const EXTENT: Unit = unit("units", 1e-4..=BIG, 0.01..=10.0);
+pub const HALF_SIZE: Unit = Unit { broadcasts: true, ..EXTENT };
 pub const PER_UNIT: Unit = unit("1/unit", 0.0..=BIG, 0.0..=200.0);
 pub const PIXELS: Unit = unit("pixels", 0.0..=BIG, 0.0..=200.0);
 pub const VELOCITY: Unit = unit("units/s", -BIG..=BIG, -10.0..=10.0);

@@ -3,7 +3,7 @@
 use super::spawn::shape_table::ShapeTable;
 use super::time::{Nanos, nanos};
 use crate::limits;
-use crate::settings::{Emitter, Space, SystemSettings};
+use crate::settings::{ColliderKind, Emitter, Space, SystemSettings};
 
 pub(crate) struct CompiledSystem {
     pub settings: SystemSettings,
@@ -48,6 +48,10 @@ impl CompiledSystem {
         if !shape_table.suits(shape) {
             shape_table = known.find(|shape_table| shape_table.suits(shape)).cloned().unwrap_or_default();
             shape_table.follow(shape);
+        }
+        // Now, so that the first step does not stall.
+        for collider in settings.colliders.iter().filter(|collider| collider.kind == ColliderKind::Mesh) {
+            collider.mesh.data.bvh();
         }
         let timed = |index: usize| {
             let change = &settings.changes[index];

@@ -1,14 +1,15 @@
 //! A sub-step: a part of an update within which the settings are constant, with all that acts on the particles in it.
 
 use super::Vec3;
+use super::collision::Primitive;
+use super::collision::body::Body;
 use super::events::{EventKind, EventMask};
 use super::forces::fields::Wave;
 use super::time::{Nanos, nanos, seconds_f32};
 use super::transform::EmitterFrame;
 use super::transform::pose::Affine;
 use crate::particle_system::emitter::EmitterState;
-use crate::settings::{Collider, ColliderKind, Emitter, Forces};
-use nalgebra::{Point3, Similarity3};
+use crate::settings::{Emitter, Forces};
 
 /// The time `from < t <= to`.
 pub(crate) struct Substep<'a> {
@@ -20,11 +21,12 @@ pub(crate) struct Substep<'a> {
     pub forces: &'a Forces,
     /// The turbulence.
     pub waves: &'a [Wave],
-    /// These four are the [`Environment`]'s.
+    /// These five are the [`Environment`]'s.
     pub has_fields: bool,
     pub constant_acceleration: Vec3,
     pub effect_space: Option<&'a EffectSpace>,
-    pub colliders: &'a [Collider],
+    pub colliders: &'a [Primitive],
+    pub bodies: &'a [Body],
     /// The events that somebody wants.
     pub interest: EventMask,
 }
@@ -43,9 +45,13 @@ impl Substep<'_> {
         self.emitter.end_at_apex || self.interest.has(EventKind::Apex)
     }
 
+    pub fn has_colliders(&self) -> bool {
+        !self.colliders.is_empty() || !self.bodies.is_empty()
+    }
+
     /// Whether some particles may have to be traced one by one.
     pub fn needs_tracing(&self) -> bool {
-        !self.colliders.is_empty() || self.emitter.end_at_apex || self.interest.has_particles()
+        self.has_colliders() || self.emitter.end_at_apex || self.interest.has_particles()
     }
 }
 
@@ -65,8 +71,12 @@ pub(crate) struct Environment {
     pub has_fields: bool,
     /// Gravity + drag·wind. An instance scales both, and turns only the wind.
     pub constant_acceleration: Vec3,
-    /// The effect's own, and then the world's. Each plane has a unit normal.
-    pub colliders: Vec<Collider>,
+    /// The planes and spheres that rest: the effect's own, and then the world's.
+    pub colliders: Vec<Primitive>,
+    /// Empty if those are all. Otherwise every collider, those included.
+    pub bodies: Vec<Body>,
+    /// Whether the bodies must be placed again for each sub-step.
+    pub bodies_may_move: bool,
     /// The emitter's frame, if it stands still.
     pub resting_frame: Option<EmitterFrame>,
     /// None if it is the same as simulation space.
@@ -99,31 +109,12 @@ impl EmitterState {
         let constant_acceleration = gravity + wind * forces.drag;
         let has_fields = forces.has_fields();
 
-        let mut colliders = std::mem::take(&mut self.environment.colliders);
-        let world_colliders = self.world_colliders.as_deref().unwrap_or_default();
-        // In local space it is the world that moves, from each sub-step to the next.
-        let sees_the_world_move = self.is_local() && !world_colliders.is_empty();
-        let from_world = sees_the_world_move.then(|| self.transform.local_to_world(at).inverse());
-        colliders.clear();
-        colliders.extend(self.settings().colliders.iter().map(|collider| transformed(collider, to_simulation)));
-        colliders.extend(world_colliders.iter().map(|collider| transformed(collider, from_world)));
-
-        let is_fresh = !sees_the_world_move;
-        self.environment =
-            Environment { is_fresh, has_fields, constant_acceleration, colliders, resting_frame: None, effect_space };
+        self.environment.is_fresh = true;
+        self.environment.has_fields = has_fields;
+        self.environment.constant_acceleration = constant_acceleration;
+        self.environment.effect_space = effect_space;
+        self.environment.resting_frame = None;
+        self.place_colliders(at);
         self.environment.resting_frame = (!self.is_moving()).then(|| self.frame(at));
     }
-}
-
-fn transformed(collider: &Collider, transform: Option<Similarity3<f64>>) -> Collider {
-    let mut collider = collider.clone();
-    if let Some(transform) = transform.map(Similarity3::cast::<f32>) {
-        collider.point = (transform * Point3::from(collider.point)).into();
-        collider.normal = (transform.isometry.rotation * Vec3::from(collider.normal)).into();
-        collider.radius *= transform.scaling();
-    }
-    if collider.kind == ColliderKind::Plane {
-        collider.normal = Vec3::from(collider.normal).normalize().into();
-    }
-    collider
 }

@@ -22,6 +22,7 @@ mod gpu;
 mod import;
 mod import_files;
 mod import_pictures;
+mod levels;
 mod life;
 mod light;
 mod loading;

@@ -2,15 +2,23 @@
 //!
 //! No state is kept: a particle is in contact when it lies within a thin skin of the surface, and is not leaving it.
 //! What is `#[inline(always)]` here also runs in the vector loops of [`narrow_phase`].
+//!
+//! This file has planes and spheres. Boxes and meshes are made of triangles, in `face`. `level` traces a particle among
+//! those, and among colliders that move.
 
+pub(crate) mod body;
 pub(crate) mod broad_phase;
+mod face;
+mod level;
 pub(crate) mod narrow_phase;
+mod placement;
 pub(crate) mod trajectory;
 
 use super::Vec3;
 use super::motion::analytic::{AnalyticStep, SERIES_LIMIT, Segment};
 use super::simd::{add_scaled, dot, either, larger, largest, length, scale};
 use crate::settings::{Collider, ColliderKind, Response};
+use nalgebra::{Point3, Similarity3};
 
 /// A bounce that would land again within twice this many seconds ends in rest.
 const SHORTEST_RISE: f32 = 1.0 / 240.0;
@@ -25,19 +33,81 @@ pub(crate) struct SurfacePoint {
     pub skin: f32,
 }
 
-/// A plane's normal must be a unit vector here, as it is in a `Substep`.
-impl Collider {
+/// What a collider does to a particle that hits it.
+#[derive(Clone, Copy)]
+pub(crate) struct SurfaceMaterial {
+    pub response: Response,
+    pub restitution: f32,
+    pub friction: f32,
+}
+
+impl SurfaceMaterial {
+    pub fn of(collider: &Collider) -> Self {
+        Self { response: collider.response, restitution: collider.restitution, friction: collider.friction }
+    }
+
+    /// Changes the velocity of a `segment` that has hit a surface with this `normal`.
+    #[inline(always)]
+    pub fn deflect(&self, segment: &mut Segment, normal: Vec3) {
+        let into = (-dot(segment.velocity, normal)).max(0.0);
+        match self.response {
+            Response::Die => {}
+            Response::Stick => segment.velocity = Vec3::new(0.0, 0.0, 0.0),
+            Response::Bounce => {
+                let rebound = into * self.restitution;
+                let rebound = if rebound > resting_speed(segment, normal) { rebound } else { 0.0 };
+                let along = add_scaled(segment.velocity, normal, into);
+                let kept = 1.0 - self.friction * (into + rebound) / length(along).max(1e-20);
+                segment.velocity = add_scaled(scale(along, kept.max(0.0)), normal, rebound);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PrimitiveKind {
+    Plane,
+    Sphere,
+}
+
+/// A plane or a sphere, in simulation space. Its fields are a [`Collider`]'s, but a plane has a unit normal.
+#[derive(Clone, Copy)]
+pub(crate) struct Primitive {
+    pub kind: PrimitiveKind,
+    pub point: [f32; 3],
+    pub normal: [f32; 3],
+    pub radius: f32,
+    pub inside: bool,
+    pub material: SurfaceMaterial,
+}
+
+impl Primitive {
+    /// `transform` takes the collider's settings into simulation space.
+    pub fn new(collider: &Collider, transform: Option<Similarity3<f64>>) -> Self {
+        let Collider { mut point, mut normal, mut radius, inside, .. } = *collider;
+        if let Some(transform) = transform.map(Similarity3::cast::<f32>) {
+            point = (transform * Point3::from(point)).into();
+            normal = (transform.isometry.rotation * Vec3::from(normal)).into();
+            radius *= transform.scaling();
+        }
+        let kind = if collider.kind == ColliderKind::Plane { PrimitiveKind::Plane } else { PrimitiveKind::Sphere };
+        if kind == PrimitiveKind::Plane {
+            normal = Vec3::from(normal).normalize().into();
+        }
+        Self { kind, point, normal, radius, inside, material: SurfaceMaterial::of(collider) }
+    }
+
     #[inline(always)]
     pub(crate) fn seen_from(&self, place: Vec3) -> SurfacePoint {
         let point = Vec3::new(self.point[0], self.point[1], self.point[2]);
         let skin = 4e-6 * (1.0 + larger(largest(place), largest(point)));
         let out = add_scaled(place, point, -1.0);
         match self.kind {
-            ColliderKind::Plane => {
+            PrimitiveKind::Plane => {
                 let normal = Vec3::new(self.normal[0], self.normal[1], self.normal[2]);
                 SurfacePoint { distance: dot(out, normal), normal, skin }
             }
-            ColliderKind::Sphere => {
+            PrimitiveKind::Sphere => {
                 let side = if self.inside { -1.0 } else { 1.0 };
                 let far = length(out);
                 let outward = Vec3::new(out.x / far, out.y / far, out.z / far);
@@ -49,7 +119,7 @@ impl Collider {
 
     /// How long until `segment` first reaches this collider, if it does within `time`.
     pub(crate) fn time_to_hit(&self, segment: &Segment, time: f32) -> Option<f32> {
-        if self.kind == ColliderKind::Plane && segment.drag * time < SERIES_LIMIT {
+        if self.kind == PrimitiveKind::Plane && segment.drag * time < SERIES_LIMIT {
             let approach = self.approach(segment, time);
             return approach.hits.then(|| approach.time_to_hit());
         }
@@ -84,18 +154,7 @@ impl Collider {
     #[inline(always)]
     pub(crate) fn respond(&self, segment: &mut Segment) {
         let normal = self.settle(segment).normal;
-        let into = (-dot(segment.velocity, normal)).max(0.0);
-        match self.response {
-            Response::Die => {}
-            Response::Stick => segment.velocity = Vec3::new(0.0, 0.0, 0.0),
-            Response::Bounce => {
-                let rebound = into * self.restitution;
-                let rebound = if rebound > resting_speed(segment, normal) { rebound } else { 0.0 };
-                let along = add_scaled(segment.velocity, normal, into);
-                let kept = 1.0 - self.friction * (into + rebound) / length(along).max(1e-20);
-                segment.velocity = add_scaled(scale(along, kept.max(0.0)), normal, rebound);
-            }
-        }
+        self.material.deflect(segment, normal);
     }
 
     /// Moves `segment` to the middle of the skin.
@@ -118,16 +177,15 @@ impl Collider {
     /// Whether `segment` is stuck to it.
     #[inline(always)]
     pub(crate) fn holds(&self, surface: &SurfacePoint, segment: &Segment) -> bool {
-        (self.response == Response::Stick) & surface.touches() & (largest(segment.velocity) == 0.0)
+        (self.material.response == Response::Stick) & surface.touches() & (largest(segment.velocity) == 0.0)
     }
 
     /// Whether `segment` lies on it and presses on it, and neither hits it nor leaves it. `free` is its acceleration before
     /// any collider took a part of that.
     #[inline(always)]
     pub(crate) fn carries(&self, surface: &SurfacePoint, segment: &Segment, free: Vec3) -> bool {
-        let slow = 0.5 * resting_speed(&Segment { acceleration: free, ..*segment }, surface.normal)
-            + 1e-6 * length(segment.velocity);
-        (self.response == Response::Bounce)
+        let slow = creeping_speed(&Segment { acceleration: free, ..*segment }, surface.normal);
+        (self.material.response == Response::Bounce)
             & surface.touches()
             & (dot(segment.acceleration, surface.normal) < 0.0)
             & (dot(segment.velocity, surface.normal).abs() <= slow)
@@ -190,6 +248,12 @@ pub(crate) fn resting_speed(segment: &Segment, normal: Vec3) -> f32 {
     (-dot(segment.acceleration, normal)).max(0.0) * SHORTEST_RISE
 }
 
+/// Slower than this along the normal, a particle lies on a surface that it touches.
+#[inline(always)]
+fn creeping_speed(segment: &Segment, normal: Vec3) -> f32 {
+    0.5 * resting_speed(segment, normal) + 1e-6 * length(segment.velocity)
+}
+
 /// By bisection, the last time in `0..end` before `test` becomes true, given that it is true at `end`.
 fn last_before(end: f32, test: impl Fn(f32) -> bool) -> f32 {
     let (mut before, mut after) = (0.0, end);
@@ -210,7 +274,7 @@ pub(crate) struct Contact {
 
 /// Takes from `segment` the motion that the colliders under it forbid, and adds their friction.
 #[inline]
-pub(crate) fn resolve_contacts(segment: &mut Segment, colliders: &[Collider]) -> Contact {
+pub(crate) fn resolve_contacts(segment: &mut Segment, colliders: &[Primitive]) -> Contact {
     let free = *segment;
     let mut contact = Contact { colliders: 0, stops_in: f32::INFINITY };
     let mut first = Vec3::zeros();
@@ -229,7 +293,7 @@ pub(crate) fn resolve_contacts(segment: &mut Segment, colliders: &[Collider]) ->
             let across = || (surface.normal - first * surface.normal.dot(&first)).try_normalize(1e-4).unwrap_or(first);
             first = if freedoms == 3 { surface.normal } else { across() };
             project_out(segment, first);
-            friction = friction.max(collider.friction);
+            friction = friction.max(collider.material.friction);
             freedoms -= 1;
             contact.colliders |= 1 << index;
         }

@@ -5,9 +5,9 @@
 //! is left for that.
 
 use super::broad_phase::BlockSegments;
-use super::{apply_friction, project_out};
+use super::{Primitive, PrimitiveKind, SurfaceMaterial, apply_friction, project_out};
 use crate::particle_system::lists::Slot;
-use crate::settings::{Collider, ColliderKind, Response};
+use crate::settings::Response;
 use crate::sim::motion::analytic::Segment;
 use crate::sim::pool::Motions;
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, padded};
@@ -66,19 +66,20 @@ impl TrajectoryQueue {
     /// Traces those that can reach one plane and nothing else, and whose `contact` of it is a simple one. Every time
     /// must be one that [`AnalyticStep::series`](crate::sim::motion::analytic::AnalyticStep::series) can cover.
     #[inline(always)]
-    pub fn trace_in_vectors(&mut self, contact: ContactKind, colliders: &[Collider], drag: f32) {
+    pub fn trace_in_vectors(&mut self, contact: ContactKind, colliders: &[Primitive], drag: f32) {
         self.find_reachable(colliders, drag);
-        for (index, collider) in colliders.iter().enumerate().filter(|(_, it)| it.kind == ColliderKind::Plane) {
+        for (index, collider) in colliders.iter().enumerate().filter(|(_, it)| it.kind == PrimitiveKind::Plane) {
             let only = 1 << index;
             if !self.reachable[..self.count.min(BLOCK)].contains(&only) {
                 continue;
             }
             // With the kind spelled out, the compiler leaves the spheres out of the loops.
-            let plane = Collider { kind: ColliderKind::Plane, ..*collider };
-            match (contact, plane.response) {
+            let plane = Primitive { kind: PrimitiveKind::Plane, ..*collider };
+            match (contact, plane.material.response) {
                 (ContactKind::Slide, Response::Bounce | Response::Stick) => self.slide(&plane, only, drag),
                 (ContactKind::Bounce, Response::Bounce) => {
-                    self.bounce(&Collider { response: Response::Bounce, ..plane }, only, drag)
+                    let material = SurfaceMaterial { response: Response::Bounce, ..plane.material };
+                    self.bounce(&Primitive { material, ..plane }, only, drag)
                 }
                 _ => {}
             }
@@ -117,7 +118,7 @@ impl TrajectoryQueue {
     }
 
     #[inline(always)]
-    fn find_reachable(&mut self, colliders: &[Collider], drag: f32) {
+    fn find_reachable(&mut self, colliders: &[Primitive], drag: f32) {
         self.reachable = [u32::from(colliders.len() == 1); BLOCK];
         for (number, collider) in colliders.iter().enumerate().filter(|_| colliders.len() > 1) {
             for index in 0..padded(self.count) {
@@ -140,7 +141,7 @@ impl TrajectoryQueue {
 
     /// Those that lie on the plane for the whole of their time, and do not come to a stop within it.
     #[inline(always)]
-    fn slide(&mut self, plane: &Collider, only: u32, drag: f32) {
+    fn slide(&mut self, plane: &Primitive, only: u32, drag: f32) {
         for index in 0..padded(self.count) {
             let mut segment = self.segment(&self.start, index, drag);
             let free = segment.acceleration;
@@ -148,7 +149,7 @@ impl TrajectoryQueue {
             let is_held = plane.holds(&surface, &segment);
             let lies = (surface.distance >= 0.0) & (is_held | plane.carries(&surface, &segment, free));
             project_out(&mut segment, surface.normal);
-            let stops_in = apply_friction(&mut segment, free, plane.friction, is_held);
+            let stops_in = apply_friction(&mut segment, free, plane.material.friction, is_held);
             let mut end = segment.shortly_after(self.time[index]);
             plane.keep_contact(&mut end);
             self.offer(index, only, lies & (stops_in >= self.time[index]), &end);
@@ -157,7 +158,7 @@ impl TrajectoryQueue {
 
     /// Those that hit the plane at most once, and are in the air before and after.
     #[inline(always)]
-    fn bounce(&mut self, plane: &Collider, only: u32, drag: f32) {
+    fn bounce(&mut self, plane: &Primitive, only: u32, drag: f32) {
         for index in 0..padded(self.count) {
             let segment = self.segment(&self.start, index, drag);
             let approach = plane.approach(&segment, self.time[index]);
@@ -174,7 +175,7 @@ impl TrajectoryQueue {
 }
 
 #[inline(always)]
-fn is_aloft(plane: &Collider, segment: &Segment) -> bool {
+fn is_aloft(plane: &Primitive, segment: &Segment) -> bool {
     let surface = plane.seen_from(segment.position);
     (surface.distance >= 0.0) & !plane.carries(&surface, segment, segment.acceleration)
 }

@@ -3,31 +3,63 @@
 //! This is the slow path. It is for particles whose events are wanted, and for collisions
 //! that [`narrow_phase`](crate::sim::collision::narrow_phase) has no vector loop for.
 
-use super::{resolve_contacts, resting_speed};
-use crate::settings::{Collider, Response};
+use super::level::{Level, LevelScratch};
+use super::{Primitive, resolve_contacts, resting_speed};
+use crate::settings::Response;
+use crate::sim::Vec3;
 use crate::sim::events::{EventKind, EventLog, EventMask, Identity, RawEvent, TrailSegment};
 use crate::sim::motion::analytic::Segment;
 use crate::sim::substep::Substep;
 use crate::sim::time::{Nanos, nanos, seconds_f32};
+use std::cell::RefCell;
 
-/// After this many segments in one sub-step, a particle waits where it is for the next. The shader has the same bound.
-const MOST_SEGMENTS: usize = 12;
+/// What a particle may run into. It is asked about one segment after another. Times are from the start of the path.
+pub(super) trait Obstacles {
+    /// After this many segments in one sub-step, a particle waits where it is for the next.
+    const MOST_SEGMENTS: usize;
 
-/// Advances `segment` by `time`. If a collider or its apex kills it first, returns when.
-fn trace(
-    segment: &mut Segment,
-    time: f32,
-    colliders: &[Collider],
-    ends_at_apex: bool,
-    reporter: &mut Reporter<'_>,
-) -> Option<f32> {
-    let free = segment.acceleration;
-    let mut now = 0.0;
-    for _ in 0..MOST_SEGMENTS {
-        segment.acceleration = free;
+    /// Takes from `segment` the motion that its contacts forbid, and finds how much of the time `left` it lasts.
+    fn plan(&mut self, segment: &mut Segment, now: f32, left: f32) -> Stretch;
+
+    /// Given the `end` of the segment that was planned, puts it right, gives it back its `free` acceleration, and
+    /// responds to the hit, if there is one.
+    fn arrive(&mut self, end: &mut Segment, free: Vec3, stretch: &Stretch, now: f32) -> Option<Impact>;
+
+    /// Passes the time that is left after the last segment.
+    fn wait(&mut self, _segment: &mut Segment, _from: f32, _to: f32) {}
+}
+
+/// How long a segment lasts.
+pub(super) struct Stretch {
+    pub length: f32,
+    pub is_carried: bool,
+    /// Whether it reaches the end of the path.
+    pub is_last: bool,
+}
+
+pub(super) struct Impact {
+    pub response: Response,
+    /// Whether it is hard enough to be an event.
+    pub is_blow: bool,
+}
+
+/// Planes and spheres that rest.
+struct Primitives<'a> {
+    colliders: &'a [Primitive],
+    /// A bit for each that the segment presses on.
+    pressed: u32,
+    hit: Option<usize>,
+}
+
+impl Obstacles for Primitives<'_> {
+    /// The shader has the same bound.
+    const MOST_SEGMENTS: usize = 12;
+
+    #[inline]
+    fn plan(&mut self, segment: &mut Segment, _now: f32, left: f32) -> Stretch {
+        let colliders = self.colliders;
         let buried = colliders.iter().position(|collider| collider.seen_from(segment.position).distance < 0.0);
         let contact = resolve_contacts(segment, if buried.is_some() { &[] } else { colliders });
-        let left = time - now;
         let (mut length, mut hit) = if buried.is_some() { (0.0, buried) } else { (left.min(contact.stops_in), None) };
         for (index, collider) in colliders.iter().enumerate().filter(|(index, _)| contact.colliders >> index & 1 == 0) {
             let is_near = buried.is_none() && collider.seen_from(segment.position).clearance(segment, length) < 0.0;
@@ -36,9 +68,44 @@ fn trace(
                 hit = Some(index);
             }
         }
+        self.pressed = contact.colliders;
+        self.hit = hit;
+        Stretch { length, is_carried: contact.colliders != 0, is_last: hit.is_none() && length >= left }
+    }
 
-        let mut end = segment.after(length);
-        if contact.colliders == 0 && segment.velocity.y > 0.0 && end.velocity.y <= 0.0 {
+    #[inline]
+    fn arrive(&mut self, end: &mut Segment, free: Vec3, stretch: &Stretch, _now: f32) -> Option<Impact> {
+        if self.hit.is_none() && !stretch.is_last {
+            end.velocity = Vec3::zeros();
+        }
+        let pressed = self.colliders.iter().enumerate().filter(|(index, _)| self.pressed >> index & 1 == 1);
+        pressed.for_each(|(_, collider)| collider.keep_contact(end));
+        end.acceleration = free;
+
+        let collider = &self.colliders[self.hit?];
+        let response = collider.material.response;
+        let normal = collider.seen_from(end.position).normal;
+        let is_blow = response != Response::Bounce || -end.velocity.dot(&normal) > resting_speed(end, normal);
+        collider.respond(end);
+        Some(Impact { response, is_blow })
+    }
+}
+
+/// Advances `segment` to the end of the `reporter`'s time. If a collider or its apex kills it first, returns when.
+fn trace<O: Obstacles>(
+    segment: &mut Segment,
+    mut obstacles: O,
+    ends_at_apex: bool,
+    reporter: &mut Reporter<'_>,
+) -> Option<f32> {
+    let time = reporter.time;
+    let free = segment.acceleration;
+    let mut now = 0.0;
+    for _ in 0..O::MOST_SEGMENTS {
+        let stretch = obstacles.plan(segment, now, time - now);
+        let Stretch { length, is_carried, is_last } = stretch;
+        let end = segment.after(length);
+        if !is_carried && segment.velocity.y > 0.0 && end.velocity.y <= 0.0 {
             let rise = segment.time_to_apex(length);
             reporter.event(EventKind::Apex, &segment.after(rise), now + rise);
             if ends_at_apex {
@@ -47,31 +114,22 @@ fn trace(
                 return Some(now + rise);
             }
         }
-        let is_last = hit.is_none() && length >= left;
         reporter.segment(segment, now, if is_last { time } else { now + length });
         now += length;
-        if hit.is_none() && !is_last {
-            end.velocity = crate::sim::Vec3::zeros();
-        }
-        let pressed = colliders.iter().enumerate().filter(|(index, _)| contact.colliders >> index & 1 == 1);
-        pressed.for_each(|(_, collider)| collider.keep_contact(&mut end));
-        *segment = Segment { acceleration: free, ..end };
+        *segment = end;
 
-        if let Some(collider) = hit.map(|index| &colliders[index]) {
-            let normal = collider.seen_from(segment.position).normal;
-            let is_blow = collider.response != Response::Bounce
-                || -segment.velocity.dot(&normal) > resting_speed(segment, normal);
-            collider.respond(segment);
-            if is_blow {
+        if let Some(impact) = obstacles.arrive(segment, free, &stretch, now) {
+            if impact.is_blow {
                 reporter.event(EventKind::Collision, segment, now);
             }
-            if collider.response == Response::Die {
+            if impact.response == Response::Die {
                 return Some(now);
             }
         } else if is_last {
-            break;
+            return None;
         }
     }
+    obstacles.wait(segment, now, time);
     None
 }
 
@@ -92,7 +150,21 @@ pub(crate) fn trace_and_report(
     if birth.is_some() {
         reporter.event(EventKind::Birth, segment, 0.0);
     }
-    let killed = trace(segment, time, substep.colliders, substep.emitter.end_at_apex, &mut reporter);
+    let ends_at_apex = substep.emitter.end_at_apex;
+    let killed = if substep.bodies.is_empty() {
+        trace(segment, Primitives { colliders: substep.colliders, pressed: 0, hit: None }, ends_at_apex, &mut reporter)
+    } else {
+        thread_local! {
+            static SCRATCH: RefCell<LevelScratch> = RefCell::default();
+        }
+        SCRATCH.with_borrow_mut(|scratch| {
+            let mut level = Level::new(substep.bodies, scratch, segment, seconds_f32(start - substep.from));
+            if birth.is_some() {
+                level.lift_newborn(segment);
+            }
+            trace(segment, level, ends_at_apex, &mut reporter)
+        })
+    };
     let death = killed.or((identity.death <= substep.to).then_some(time));
     death.inspect(|&at| reporter.event(EventKind::Death, segment, at)).is_some()
 }

@@ -108,6 +108,11 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
+    /// One that stays at `position`.
+    pub fn still(position: Vec3) -> Self {
+        Self { position, velocity: Vec3::zeros(), acceleration: Vec3::zeros(), drag: 0.0 }
+    }
+
     /// The same path, from `time` later.
     #[inline]
     pub fn after(self, time: f32) -> Self {

@@ -33,7 +33,8 @@ pub(crate) struct Integrator {
     pub steps: BlockSteps,
     midpoints: Columns,
     acceleration: Columns,
-    /// Those that lie on a plane, the others that are near a collider, and those that are listened to.
+    /// Those that lie on a plane, the others that are near a plane or a sphere, and those that no vector loop
+    /// can move: they are listened to, or near a box, a mesh or a collider that moves.
     lying: TrajectoryQueue,
     falling: TrajectoryQueue,
     reported: TrajectoryQueue,
@@ -73,9 +74,15 @@ impl Integrator {
         load_next(blocks, 1);
 
         if substep.needs_tracing() {
-            let reported = self.reported(blocks, block, substep);
-            let candidates =
-                self.segments(&blocks.motions[block], substep).candidates(substep.colliders, present.without(reported));
+            let mut reported = self.reported(blocks, block, substep);
+            let segments = self.segments(&blocks.motions[block], substep);
+            let mut candidates = segments.candidates(substep.colliders, present.without(reported));
+            if !substep.bodies.is_empty() {
+                let near =
+                    segments.near_bodies(substep.bodies, present.without(reported), candidates.all, substep.seconds());
+                candidates = Candidates { all: candidates.all.without(near), lying: candidates.lying.without(near) };
+                reported = reported.or(near);
+            }
             self.enqueue(blocks, block, candidates, reported, substep, log);
         }
         self.move_freely(&mut blocks.motions[block], count);

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 /// Moves every particle to the end of `substep`. Those that die on the way are marked for [`Pool::retire`].
 pub(crate) fn integrate(pool: &mut Pool, substep: &Substep<'_>, log: &mut EventLog) {
     // Under constant forces, a particle comes to rest only by drag, and then along the way that it was born with.
-    let may_turn_and_stop = !substep.colliders.is_empty() || substep.has_fields || substep.state.timeline.is_some();
+    let may_turn_and_stop = substep.has_colliders() || substep.has_fields || substep.state.timeline.is_some();
     if may_turn_and_stop && substep.state.settings().look.keeps_heading() {
         pool.note_headings();
     }
@@ -71,7 +71,8 @@ pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {
     let each = if substep.interest.has_trails() {
         40
     } else {
-        2 + 2 * usize::from(substep.has_fields) + substep.waves.len() / 3 + substep.colliders.len()
+        let colliders = substep.colliders.len() + 8 * substep.bodies.len();
+        2 + 2 * usize::from(substep.has_fields) + substep.waves.len() / 3 + colliders
     };
     Cost(each).times(BLOCK)
 }

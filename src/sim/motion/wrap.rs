@@ -4,8 +4,8 @@
 //! gone. And what filled one box evenly fills any other evenly.
 
 use crate::particle_system::emitter::EmitterState;
-use crate::settings::{Collider, ColliderKind};
 use crate::sim::Vec3;
+use crate::sim::collision::{Primitive, PrimitiveKind};
 use crate::sim::events::RawEvent;
 use crate::sim::pool::Pool;
 use crate::sim::pool::bounds::Extent;
@@ -70,9 +70,8 @@ impl EmitterState {
     pub fn wrap_events(&self, events: &mut [RawEvent]) {
         let colliders = &self.environment.colliders;
         let is_free = [0, 1, 2].map(|axis| {
-            colliders
-                .iter()
-                .all(|collider: &Collider| collider.kind == ColliderKind::Plane && collider.normal[axis] == 0.0)
+            let runs_along = |it: &Primitive| it.kind == PrimitiveKind::Plane && it.normal[axis] == 0.0;
+            self.environment.bodies.is_empty() && colliders.iter().all(runs_along)
         });
         for event in events {
             let mut inside = event.position;

@@ -253,7 +253,7 @@ impl Pool {
     /// Has each strip remember those of its particles that die of age in this sub-step, so that its tail can go on
     /// evenly from there to the next.
     pub(crate) fn note_the_dying(&mut self, substep: &Substep<'_>) {
-        let is_free = !substep.has_fields && substep.colliders.is_empty();
+        let is_free = !substep.has_fields && !substep.has_colliders();
         let (acceleration, drag) =
             if is_free { (substep.constant_acceleration, substep.forces.drag) } else { (Vec3::zeros(), 0.0) };
         for block in 0..self.lists.span() {

@@ -2,12 +2,13 @@
 
 use crate::app::editor::document::paths::{in_item, in_system, under};
 use crate::app::editor::document::rewrite::KeyEdit;
+use crate::asset::bvh::triangles;
 use crate::particle_system::launch::aim;
 use crate::scene::literal;
 use crate::settings::check::Step;
 use crate::sim::Vec3;
 use crate::sim::transform::pose::{turn, vector};
-use crate::{ColliderKind, Launch, Player, Shape, ShapeKind, Space};
+use crate::{Collider, ColliderKind, Launch, Mesh, Player, Shape, ShapeKind, Space};
 use nalgebra::{Isometry3, Matrix3, Point3, UnitQuaternion};
 
 /// An outline with more corners than this, or a longer path, gets no handles.
@@ -178,22 +179,7 @@ impl GizmoHandles {
         for (number, collider) in system.colliders.iter().enumerate() {
             let name = format!("collider {}", number + 1);
             let table = in_item(&path(&[]), "collider", number);
-            let centre = space.moved(collider.point);
-            self.add(&name, under(&table, &["point"]), HandleValue::Place(collider.point), space);
-            if collider.kind == ColliderKind::Sphere {
-                self.add_radius(&name, &table, collider.radius, centre);
-                (0..3).for_each(|axis| self.ring(centre, axis, collider.radius));
-            } else {
-                self.add(
-                    format!("{name} normal"),
-                    under(&table, &["normal"]),
-                    HandleValue::Direction(collider.normal),
-                    centre,
-                );
-                let half = player.scene().camera.height_at_target() / 4.0;
-                let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
-                self.outline(centre.upright(collider.normal), corners.map(|[x, z]| [x * half, 0.0, z * half]));
-            }
+            self.add_collider(collider, &name, &table, space, player.scene().camera.height_at_target() / 4.0);
         }
         for (number, vortex) in system.forces.vortices.iter().enumerate() {
             let name = format!("vortex {}", number + 1);
@@ -229,6 +215,49 @@ impl GizmoHandles {
         self.add("emitter", path(&["emitter", "position"]), HandleValue::Place(emitter.position), emitter_frame);
     }
 
+    /// A plane is shown as a square that reaches `half` from its point.
+    fn add_collider(&mut self, collider: &Collider, name: &str, table: &[Step], space: Basis, half: f32) {
+        let centre = space.moved(collider.point);
+        let turned = centre.times(rotation(collider.rotation));
+        self.add(name, under(table, &["point"]), HandleValue::Place(collider.point), space);
+        if collider.has_triangles() {
+            let value = HandleValue::Rotation(collider.rotation);
+            self.add(format!("{name} rotation"), under(table, &["rotation"]), value, centre);
+        }
+        match collider.kind {
+            ColliderKind::Plane => {
+                let value = HandleValue::Direction(collider.normal);
+                self.add(format!("{name} normal"), under(table, &["normal"]), value, centre);
+                let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
+                self.outline(centre.upright(collider.normal), corners.map(|[x, z]| [x * half, 0.0, z * half]));
+            }
+            ColliderKind::Sphere => {
+                self.add_radius(name, table, collider.radius, centre);
+                (0..3).for_each(|axis| self.ring(centre, axis, collider.radius));
+            }
+            ColliderKind::Box => self.outline_box(turned, collider.size.map(|half| -half), collider.size),
+            ColliderKind::Mesh => {
+                self.outline_mesh(turned.times(Matrix3::from_diagonal(&collider.scale.into())), &collider.mesh);
+            }
+        }
+    }
+
+    fn outline_box(&mut self, basis: Basis, min: [f32; 3], max: [f32; 3]) {
+        let corner = |bits: usize| Vec3::from_fn(|axis, _| if bits >> axis & 1 == 0 { min[axis] } else { max[axis] });
+        self.outline(basis, [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4].map(corner));
+    }
+
+    /// Each triangle, or the box around them where they are so many that they would hide the picture.
+    fn outline_mesh(&mut self, basis: Basis, mesh: &Mesh) {
+        const MOST_TRIANGLES: usize = 1000;
+        let own = basis.times(Matrix3::from_diagonal_element(mesh.data.radius));
+        if mesh.vertices().len() > 3 * MOST_TRIANGLES {
+            self.outline_box(own, mesh.data.bounds.min, mesh.data.bounds.max);
+        } else {
+            triangles(mesh.vertices()).for_each(|[a, b, c]| self.outline(own, [a, b, c, a]));
+        }
+    }
+
     fn add_shape(&mut self, shape: &Shape, table: &[Step], placed: Basis) {
         self.add("shape rotation", under(table, &["rotation"]), HandleValue::Rotation(shape.rotation), placed);
         let own = placed.times(rotation(shape.rotation) * Matrix3::from_diagonal(&shape.scale.into()));
@@ -237,11 +266,11 @@ impl GizmoHandles {
             ShapeKind::Line | ShapeKind::Box => {
                 self.add("shape min", under(table, &["min"]), HandleValue::Place(min), own);
                 self.add("shape max", under(table, &["max"]), HandleValue::Place(max), own);
-                let corner =
-                    |bits: usize| Vec3::from_fn(|axis, _| if bits >> axis & 1 == 0 { min[axis] } else { max[axis] });
-                let edges = [0, 1, 3, 2, 0, 4, 5, 1, 5, 7, 3, 7, 6, 2, 6, 4];
-                let corners = if shape.kind == ShapeKind::Line { &[0, 7][..] } else { &edges };
-                self.outline(own, corners.iter().map(|&bits| corner(bits)));
+                if shape.kind == ShapeKind::Line {
+                    self.outline(own, [min, max]);
+                } else {
+                    self.outline_box(own, min, max);
+                }
             }
             ShapeKind::Outline => {
                 let points = &shape.points[..];
