@@ -3,6 +3,7 @@
 mod baselines;
 mod fills;
 mod frames;
+mod levels;
 mod measure;
 mod peers;
 mod scaling;
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
     fills::print(effort);
     frames::print(effort);
     steps::print(effort);
+    levels::print(effort)?;
     if effort == Effort::Full {
         scaling::print(&[10_000, 100_000, MILLION, 10 * MILLION]);
         scaling::print_pools();
