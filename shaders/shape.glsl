@@ -3,6 +3,7 @@
 #include "random.glsl"
 
 const uint POINT = 0u, LINE = 1u, BOX = 2u, SPHERE = 3u, DISC = 4u, RING = 5u, CONE = 6u, OUTLINE = 7u, MASK = 8u;
+const uint CYLINDER = 9u;
 const vec3 UP = vec3(0.0, 1.0, 0.0);
 
 struct Piece {
@@ -77,6 +78,9 @@ vec3 spot(vec3 n, out vec3 outward) {
         bool is_filled = u_kind == DISC && !u_surface;
         outward = on_sphere(0.0, is_filled ? n.y : n.x);
         return outward * (u_radius * (is_filled ? sqrt(n.x) : 1.0));
+    } else if (u_kind == CYLINDER) {
+        outward = on_sphere(0.0, n.y);
+        return outward * (u_radius * (u_surface ? 1.0 : sqrt(n.z))) + UP * (u_height * n.x);
     } else if (u_kind == LINE) {
         outward = tilt(direction_or(extent, 1e-12, vec3(1.0, 0.0, 0.0)), 0.0, n.y);
         return u_min + extent * n.x;

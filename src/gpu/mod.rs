@@ -13,7 +13,7 @@ pub(crate) use pool::GpuPool;
 use crate::gl::{Buffer, Gl, Programs, ShaderVariant, Usage};
 use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::emitter::InstanceParameters;
-use crate::settings::{Blend, Collider, Color, Forces, Order};
+use crate::settings::{Blend, Collider, Color, Forces, Order, ShapeKind};
 use crate::sim::events::EventMask;
 use crate::sim::spawn::clock::SpawnBatches;
 use crate::sim::substep::Substep;
@@ -50,6 +50,7 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
             "it has a force that only the CPU has, such as steering or an orbit",
         ),
         (settings.all_forces().any(|forces| forces.wrap.is_some()), "`forces.wrap` is worked out on the CPU"),
+        (settings.emitters().any(|emitter| emitter.shape.kind == ShapeKind::Mesh), "it is born on a mesh"),
         (settings.colliders.iter().any(Collider::has_triangles), "it has a box or a mesh as a collider"),
         (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),
         (!is_as_written, "its instance is moved, scaled, tinted or sped up"),

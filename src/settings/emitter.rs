@@ -1,9 +1,9 @@
 //! When particles are born, in what region, and how they set off.
 
 use super::Color;
-use super::check::{SettingError, require};
+use super::check::{self, SettingError, require};
 use super::keys::{Condition, choice, condition, settings};
-use crate::asset::Texture;
+use crate::asset::{Mesh, Texture};
 use crate::limits;
 use std::sync::Arc;
 
@@ -203,6 +203,10 @@ choice! {
         Outline = "outline",
         /// The opaque or bright parts of `picture`, upright in the xy plane.
         Mask = "mask",
+        /// A cylinder that stands on the origin.
+        Cylinder = "cylinder",
+        /// The surface of `mesh`.
+        Mesh = "mesh",
     }
 }
 
@@ -217,8 +221,8 @@ settings! {
         max: [f32; 3] = [1.0; 3], key("Second corner", PLACE).when(&[LINE_OR_BOX]);
         /// The radius; for a cone, at its open end; for a mask, half its longer side.
         radius: f32 = 1.0, key("Radius", LENGTH).when(&[HAS_RADIUS]);
-        /// A cone's height.
-        height: f32 = 1.0, key("Height", LENGTH).when(&[CONE]);
+        /// The height of a cone or a cylinder.
+        height: f32 = 1.0, key("Height", LENGTH).when(&[HAS_HEIGHT]);
         /// An outline's corners.
         points: Arc<[[f32; 3]]> = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]].into(),
             key("Points", PLACE).when(&[OUTLINE]);
@@ -226,6 +230,8 @@ settings! {
         closed: bool = true, key("Closed", NONE).when(&[OUTLINE]);
         /// A mask's picture.
         picture: Texture = Texture::default(), key("Picture", NONE).when(&[MASK]);
+        /// The triangles to be born on. A mesh from a file keeps its own units.
+        mesh: Mesh = Mesh::default(), key("Mesh", NONE).when(&[MESH]);
         /// Whether only the surface is used: the skin of a solid, the edge of a disc or a mask.
         surface: bool = false, key("Surface only", NONE).when(&[HAS_INSIDE]);
         /// Whether the particles of one release are evenly spaced, rather than random.
@@ -240,15 +246,19 @@ settings! {
 
 const LINE_OR_BOX: Condition =
     condition!(Absent, "for a line or a box", |shape: &Shape| matches!(shape.kind, ShapeKind::Line | ShapeKind::Box));
-const HAS_RADIUS: Condition = condition!(Absent, "for a sphere, disc, ring, cone or mask", |shape: &Shape| {
+const HAS_RADIUS: Condition =
+    condition!(Absent, "for a sphere, disc, ring, cone, cylinder or mask", |shape: &Shape| {
+        use ShapeKind::*;
+        matches!(shape.kind, Sphere | Disc | Ring | Cone | Cylinder | Mask)
+    });
+const HAS_INSIDE: Condition = condition!(Absent, "for a box, sphere, disc, cone, cylinder or mask", |shape: &Shape| {
     use ShapeKind::*;
-    matches!(shape.kind, Sphere | Disc | Ring | Cone | Mask)
+    matches!(shape.kind, Box | Sphere | Disc | Cone | Cylinder | Mask)
 });
-const HAS_INSIDE: Condition = condition!(Absent, "for a box, sphere, disc, cone or mask", |shape: &Shape| {
-    use ShapeKind::*;
-    matches!(shape.kind, Box | Sphere | Disc | Cone | Mask)
+const HAS_HEIGHT: Condition = condition!(Absent, "for a cone or a cylinder", |shape: &Shape| {
+    matches!(shape.kind, ShapeKind::Cone | ShapeKind::Cylinder)
 });
-const CONE: Condition = condition!(Absent, "for a cone", |shape: &Shape| shape.kind == ShapeKind::Cone);
+const MESH: Condition = condition!(Absent, "for a mesh", |shape: &Shape| shape.kind == ShapeKind::Mesh);
 const OUTLINE: Condition = condition!(Absent, "for an outline", |shape: &Shape| shape.kind == ShapeKind::Outline);
 const MASK: Condition = condition!(Absent, "for a mask", |shape: &Shape| shape.kind == ShapeKind::Mask);
 const HAS_EXTENT: Condition =
@@ -267,6 +277,9 @@ impl Shape {
     }
 
     fn check_together(&self) -> Result<(), SettingError> {
+        if self.kind == ShapeKind::Mesh {
+            check::surface(&self.mesh, self.scale)?;
+        }
         let has_length = self.kind != ShapeKind::Outline || self.points.array_windows().any(|[a, b]| a != b);
         require(has_length, "points", "needs at least two different points")?;
         let has_ink = self.kind != ShapeKind::Mask || !self.picture.is_blank();

@@ -62,9 +62,9 @@ fn every_key_of_the_look_draws_as_on_the_cpu() {
 
 #[test]
 fn every_shape_agrees() {
-    let solids = ["box", "sphere", "disc", "cone"].map(|kind| format!("kind = '{kind}', surface = true"));
-    let plain =
-        ["point", "line", "box", "sphere", "disc", "ring", "cone", "outline"].map(|kind| format!("kind = '{kind}'"));
+    let solids = ["box", "sphere", "disc", "cone", "cylinder"].map(|kind| format!("kind = '{kind}', surface = true"));
+    let plain = ["point", "line", "box", "sphere", "disc", "ring", "cone", "cylinder", "outline"]
+        .map(|kind| format!("kind = '{kind}'"));
     for shape in solids.into_iter().chain(plain).chain(["kind = 'mask', picture = 'smiley'".into()]) {
         let system = |launch: &str, even: bool| {
             format!(

@@ -303,10 +303,22 @@ fn a_level_is_written_as_it_was_read() {
 }
 
 #[test]
-fn a_system_with_a_box_stays_on_the_cpu_and_says_so() {
-    let folder = Folder::with("collider = [{ kind = 'box' }]");
-    if !folder.bows_out("--sim gpu") {
-        let (_, notes) = folder::finish(&mut folder.command("dump s.toml --time 0 --sim gpu"), 0);
-        assert_mentions(&notes, &["on the CPU", "a box or a mesh"]);
+fn what_is_born_on_a_mesh_that_it_can_hit_leaves_it_outwards() {
+    let shape = "shape = { kind = 'mesh', mesh = 'level.obj' }";
+    let emitter = format!("emitter = {{ rate = 2000, life = 9, launch = 'outward', speed = 0.5, {shape} }}");
+    let mut player = player_with(OCTAHEDRON, &format!("{emitter}\n{GRAVITY}\n{}", level("")));
+    assert_always(&mut player, 1.0, |place| place.abs().sum() > 2.0);
+}
+
+#[test]
+fn a_system_that_needs_triangles_stays_on_the_cpu_and_says_so() {
+    for (system, reason) in
+        [("collider = [{ kind = 'box' }]", "a box or a mesh"), ("emitter.shape.kind = 'mesh'", "born on a mesh")]
+    {
+        let folder = Folder::with(system);
+        if !folder.bows_out("--sim gpu") {
+            let (_, notes) = folder::finish(&mut folder.command("dump s.toml --time 0 --sim gpu"), 0);
+            assert_mentions(&notes, &["on the CPU", reason]);
+        }
     }
 }

@@ -42,6 +42,57 @@ fn a_disc_and_a_cone_have_too() {
 }
 
 #[test]
+fn a_cylinder_stands_on_the_origin_and_is_filled_evenly() {
+    for all in both("kind = 'cylinder', radius = 2, height = 3") {
+        assert_uniform(all.iter().map(|place| place.y), 0.0, 3.0);
+        assert_uniform(all.iter().map(|place| place.xz().norm_squared()), 0.0, 4.0);
+        assert_uniform(all.iter().map(bearing), -180.0, 180.0);
+    }
+    let wall = "emitter = { release = 50, launch = 'outward', speed = 3, shape = { kind = 'cylinder', radius = 2, surface = true } }";
+    for particle in after(wall, 0.5, 10.0) {
+        let place = vector(particle.position);
+        assert_near(place.xz().norm(), 3.5, 1e-4);
+        assert_at(particle.velocity, [place.x * 3.0 / 3.5, 0.0, place.z * 3.0 / 3.5], 1e-4);
+    }
+}
+
+/// The newborns of an emitter that has `obj` as its shape.
+fn born_on(obj: &str, emitter: &str, shape: &str) -> Vec<gnist::Particle> {
+    let folder =
+        Folder::with(&format!("emitter = {{ {emitter}, shape = {{ kind = 'mesh', mesh = 'a.obj', {shape} }} }}"));
+    folder.write("a.obj", obj);
+    let mut player = gnist::Player::new(gnist::Scene::open(folder.path("s.toml")).unwrap()).unwrap();
+    player.update(1e-6).unwrap();
+    last(&player)
+}
+
+#[test]
+fn a_meshs_triangles_get_particles_by_their_area_in_the_units_of_its_file() {
+    // A floor of 2 by 3 that faces up, and a wall of area 2 at x = 5 that faces −x.
+    let obj = "v 0 0 0\nv 0 0 3\nv 2 0 3\nv 2 0 0\nv 5 0 0\nv 5 0 2\nv 5 2 0\nf 1 2 3 4\nf 5 6 7\n";
+    for even in ["even = false", "even = true"] {
+        let all = born_on(obj, "release = 20000, launch = 'outward', speed = 2", even);
+        let (wall, floor): (Vec<_>, Vec<_>) = all.into_iter().partition(|particle| particle.position[0] > 4.0);
+        assert_near(wall.len() as f64 / 20_000.0, 0.25, 0.015);
+        assert_uniform(floor.iter().map(|particle| particle.position[0].into()), 0.0, 2.0);
+        assert_uniform(floor.iter().map(|particle| particle.position[2].into()), 0.0, 3.0);
+        assert_uniform(wall.iter().map(|particle| (2.0 - f64::from(particle.position[1])).powi(2)), 0.0, 4.0);
+        floor.iter().for_each(|particle| assert_at(particle.velocity, [0.0, 2.0, 0.0], 1e-5));
+        wall.iter().for_each(|particle| assert_at(particle.velocity, [-2.0, 0.0, 0.0], 1e-5));
+    }
+}
+
+#[test]
+fn a_stretched_mesh_launches_square_to_its_surface() {
+    // x + y = 1 becomes x/4 + y/3 = 1, whose normal is (3, 4)/5.
+    let ramp = "v 1 0 0\nv 0 1 0\nv 0 1 1\nf 1 2 3\n";
+    for particle in born_on(ramp, "release = 9, launch = 'outward', speed = 5", "scale = [4, 3, 1]") {
+        assert_near(particle.position[0] / 4.0 + particle.position[1] / 3.0, 1.0, 1e-4);
+        assert_at(particle.velocity, [3.0, 4.0, 0.0], 1e-5);
+    }
+}
+
+#[test]
 fn a_boxs_faces_get_particles_by_their_area() {
     for all in both("kind = 'box', min = [0, 0, 0], max = [1, 2, 3]") {
         (0..3).for_each(|axis| assert_uniform(all.iter().map(|place| place[axis]), 0.0, axis as f64 + 1.0));

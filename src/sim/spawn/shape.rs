@@ -61,6 +61,11 @@ pub(crate) fn sample(shape: &Shape, shape_table: &ShapeTable, [u, v, w]: [f32; 3
             let (height, width) = if shape.surface { (u.sqrt(), 1.0) } else { (u.cbrt(), w.sqrt()) };
             away_from(Vec3::zeros(), (on_sphere(0.0, v) * (shape.radius * width) + Vec3::y() * shape.height) * height)
         }
+        ShapeKind::Cylinder => {
+            let side = radial(on_sphere(0.0, v), shape.radius * if shape.surface { 1.0 } else { w.sqrt() });
+            ShapeSample { place: side.place + Vec3::y() * (shape.height * u), ..side }
+        }
+        ShapeKind::Mesh => on_triangle(shape, shape_table.index_at(u), v, w),
         ShapeKind::Outline => {
             let (piece, along) = shape_table.pick(u);
             away_from(Vec3::zeros(), Vec3::from(piece.start) + Vec3::from(piece.edge) * along)
@@ -70,6 +75,25 @@ pub(crate) fn sample(shape: &Shape, shape_table: &ShapeTable, [u, v, w]: [f32; 3
             let place = Vec3::from(piece.start) + Vec3::from(piece.edge).component_mul(&Vec3::new(v, w, 0.0));
             away_from(Vec3::zeros(), place * shape.radius)
         }
+    }
+}
+
+/// On one of the triangles of the shape's mesh.
+fn on_triangle(shape: &Shape, triangle: usize, v: f32, w: f32) -> ShapeSample {
+    let [a, b, c] = &shape.mesh.vertices().as_chunks().0[triangle];
+    // The half of the unit square that is past its diagonal is folded onto the other.
+    let (v, w) = if v + w > 1.0 { (1.0 - v, 1.0 - w) } else { (v, w) };
+    let blend = |corners: [[f32; 3]; 3]| {
+        let [a, b, c] = corners.map(Vec3::from);
+        a + (b - a) * v + (c - a) * w
+    };
+    // A normal is stretched by the inverse of the scale. This is that times x·y·z, which allows for a scale of 0.
+    let [x, y, z] = shape.scale;
+    let normal = blend([a.normal, b.normal, c.normal]);
+    let stretched = normal.component_mul(&Vec3::new(y * z, z * x, x * y));
+    ShapeSample {
+        place: blend([a.position, b.position, c.position]) * shape.mesh.data.radius,
+        outward: stretched.try_normalize(1e-18).or(normal.try_normalize(1e-12)).unwrap_or(Vec3::y()),
     }
 }
 

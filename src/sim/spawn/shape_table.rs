@@ -1,6 +1,6 @@
-//! An outline or a mask, as a table of pieces to pick from in proportion to their length or their ink.
+//! An outline, a mask or a mesh, as a table of pieces to pick from in proportion to their length, ink or area.
 
-use crate::asset::Texture;
+use crate::asset::{Mesh, Texture, bvh};
 use crate::settings::{Shape, ShapeKind};
 use crate::sim::Vec3;
 use std::sync::Arc;
@@ -8,7 +8,8 @@ use std::sync::Arc;
 /// A mask is read at no more than this many cells across.
 const MASK_CELLS: u32 = 512;
 
-/// A line from `start` along `edge`, or a mask's cell with the corners `start` and `start + edge`.
+/// A line from `start` along `edge`, or a mask's cell with the corners `start` and `start + edge`. A mesh has one for
+/// each triangle, of which only the share is used.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct ShapePiece {
@@ -32,9 +33,10 @@ impl ShapeTable {
     pub fn suits(&self, shape: &Shape) -> bool {
         let is_same = |old: &Shape| match shape.kind {
             ShapeKind::Mask => old.picture == shape.picture && old.surface == shape.surface,
+            ShapeKind::Mesh => old.mesh == shape.mesh,
             _ => old.closed == shape.closed && (Arc::ptr_eq(&old.points, &shape.points) || old.points == shape.points),
         };
-        !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask)
+        !matches!(shape.kind, ShapeKind::Outline | ShapeKind::Mask | ShapeKind::Mesh)
             || self.made_from.as_ref().is_some_and(|old| old.kind == shape.kind && is_same(old))
     }
 
@@ -43,8 +45,11 @@ impl ShapeTable {
         if self.suits(shape) {
             return;
         }
-        let mut pieces =
-            if shape.kind == ShapeKind::Mask { cells(&shape.picture, shape.surface) } else { lines(shape) };
+        let mut pieces = match shape.kind {
+            ShapeKind::Mask => cells(&shape.picture, shape.surface),
+            ShapeKind::Mesh => triangles(&shape.mesh),
+            _ => lines(shape),
+        };
         if pieces.is_empty() {
             pieces.push(weighed([0.0; 3], [0.0; 3], 1.0));
         }
@@ -58,9 +63,14 @@ impl ShapeTable {
         *self = Self { pieces: pieces.into(), made_from: Some(Arc::new(shape.clone())) };
     }
 
+    /// Which piece is at `share` of the whole.
+    pub fn index_at(&self, share: f32) -> usize {
+        self.pieces.partition_point(|piece| piece.to <= share).min(self.pieces.len() - 1)
+    }
+
     /// The piece at `share` of the whole, and how far into that piece it is.
     pub fn pick(&self, share: f32) -> (ShapePiece, f32) {
-        let piece = self.pieces[self.pieces.partition_point(|piece| piece.to <= share).min(self.pieces.len() - 1)];
+        let piece = self.pieces[self.index_at(share)];
         (piece, ((share - piece.from) / (piece.to - piece.from).max(1e-12)).min(1.0))
     }
 }
@@ -77,6 +87,10 @@ fn lines(shape: &Shape) -> Vec<ShapePiece> {
         weighed(start, edge.into(), edge.norm())
     };
     shape.points.iter().zip(ends).map(line).filter(|piece| piece.to > 0.0).collect()
+}
+
+fn triangles(mesh: &Mesh) -> Vec<ShapePiece> {
+    bvh::triangles(mesh.vertices()).map(|corners| weighed([0.0; 3], [0.0; 3], bvh::area(&corners) as f32)).collect()
 }
 
 fn cells(mask: &Texture, edge_only: bool) -> Vec<ShapePiece> {

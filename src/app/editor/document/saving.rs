@@ -162,6 +162,19 @@ mod tests {
     use crate::app::editor::document::tests::set_life;
 
     #[test]
+    fn in_another_folder_the_meshes_of_shapes_and_colliders_still_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second] = ["s.toml", "inner/t.toml"].map(|name| folder.path().join(name));
+        std::fs::create_dir(folder.path().join("inner")).unwrap();
+        std::fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
+        let mesh = "{ kind = 'mesh', mesh = 'a.obj' }";
+        std::fs::write(&first, format!("format = 2\n[[system]]\nemitter.shape = {mesh}\ncollider = [{mesh}]")).unwrap();
+        Document::open(&first).unwrap().save(&second).unwrap();
+        let system = &Scene::open(&second).unwrap().systems[0];
+        assert_eq!([&system.emitter.shape.mesh, &system.colliders[0].mesh].map(|mesh| mesh.vertices().len()), [3, 3]);
+    }
+
+    #[test]
     fn in_another_folder_the_textures_still_open_even_after_an_undo() {
         let folder = tempfile::tempdir().unwrap();
         let [first, second] = ["a/s.toml", "b/c/t.toml"].map(|name| folder.path().join(name));

@@ -280,7 +280,8 @@ impl GizmoHandles {
                 }
                 self.outline(own, points.iter().chain(points.first().filter(|_| shape.closed)).copied());
             }
-            ShapeKind::Cone => {
+            ShapeKind::Mesh => self.outline_mesh(own, &shape.mesh),
+            ShapeKind::Cone | ShapeKind::Cylinder => {
                 let top = own.moved([0.0, height, 0.0]);
                 self.add(
                     "shape height",
@@ -290,7 +291,9 @@ impl GizmoHandles {
                 );
                 self.add_radius("shape", table, radius, top);
                 self.ring(top, 1, radius);
-                self.outline(own, [[-radius, height, 0.0], [0.0; 3], [radius, height, 0.0]]);
+                let base = if shape.kind == ShapeKind::Cone { 0.0 } else { radius };
+                self.ring(own, 1, base);
+                self.outline(own, [[-radius, height, 0.0], [-base, 0.0, 0.0], [base, 0.0, 0.0], [radius, height, 0.0]]);
             }
             kind => {
                 self.add_radius("shape", table, radius, own);
