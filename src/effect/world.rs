@@ -202,12 +202,14 @@ impl World {
     /// particles hit them as well as their effect's own.
     ///
     /// # Errors
-    /// If there are more than 16, or a setting of one is out of range.
+    /// If there are more than 16, a setting of one is out of range, or one names an `object`.
     pub fn set_colliders(&mut self, colliders: impl IntoIterator<Item = Collider>) -> Result<&mut Self> {
         let mut colliders: Vec<Collider> = colliders.into_iter().collect();
         check::at_most(colliders.len(), limits::PARTS, "collider")?;
         for (index, collider) in colliders.iter_mut().enumerate() {
-            check::table(collider).map_err(|fault| fault.in_item("collider", index))?;
+            let cause = "can be used only in an effect, since a world has no objects";
+            let checked = check::table(collider).and(check::require(collider.object.is_none(), "object", cause));
+            checked.map_err(|fault| fault.in_item("collider", index))?;
         }
         self.colliders = colliders.into();
         self.slots.iter_mut().flatten().for_each(|it| it.instance.set_world_colliders(&self.colliders));

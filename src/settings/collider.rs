@@ -52,6 +52,8 @@ settings! {
         rotation: [f32; 3] = [0.0; 3], key("Rotation", ANGLE).when(&[BOX_OR_MESH]);
         /// Whether the sphere or the box keeps particles in rather than out.
         inside: bool = false, key("Keep inside", NONE).when(&[SPHERE_OR_BOX]);
+        /// The name of the object that it moves and turns with. Its place and its angles are then in that object's frame.
+        object: Option<String> = None, key("Moves with", NONE);
         /// What a particle does when it hits.
         response: Response = Response::Bounce, key("On hit", NONE);
         /// The share of the speed into the surface that a bounce gives back.

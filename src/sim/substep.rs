@@ -73,7 +73,7 @@ pub(crate) struct Environment {
     pub constant_acceleration: Vec3,
     /// The planes and spheres that rest: the effect's own, and then the world's.
     pub colliders: Vec<Primitive>,
-    /// Empty if those are all. Otherwise every collider, those included.
+    /// Empty if those are all. Otherwise those again, and then the other colliders.
     pub bodies: Vec<Body>,
     /// Whether the bodies must be placed again for each sub-step.
     pub bodies_may_move: bool,

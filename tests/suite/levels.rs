@@ -1,4 +1,4 @@
-//! Boxes and meshes as colliders.
+//! Boxes and meshes as colliders, and colliders that move.
 
 use crate::support::*;
 use gnist::{Collider, ColliderKind, EventKind, Mesh, Player, Pose, Response, Scene, World};
@@ -276,6 +276,99 @@ fn a_mesh_that_its_instance_moves_sweeps_up_what_is_in_its_way() {
     player.move_to(Pose::at([0.0, 2.0, 0.0])).unwrap();
     player.update(0.2).unwrap();
     assert_at(last(&player)[0].position, [0.0, 2.5, 0.0], 1e-3);
+}
+
+#[test]
+fn a_collider_of_any_kind_bats_a_particle_away_with_its_objects_speed() {
+    for form in [
+        "kind = 'plane'",
+        "kind = 'sphere', point = [0, -1, 0]",
+        "kind = 'box', point = [0, -1, 0]",
+        "kind = 'mesh', mesh = 'level.obj'",
+    ] {
+        for fps in [5.0, 144.0] {
+            let mut player = player_with(
+                SQUARE,
+                &format!(
+                    "emitter = {{ position = [0, 1.03, 0], life = 9 }}\ncollider = [{{ {form}, object = 'bat' }}]
+                    [[object]]\nname = 'bat'\nvelocity = [0, 10, 0]"
+                ),
+            );
+            play(&mut player, 0.4, fps);
+            // It is hit after 0.103 s, and leaves at 1.5 times 10.
+            assert_at(last(&player)[0].position, [0.0, 1.03 + 15.0 * 0.297, 0.0], 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_turntable_carries_what_sticks_to_it_or_grips_it() {
+    for material in ["response = 'stick'", "friction = 9"] {
+        // It is born with the table's own velocity there, which is π/2.
+        let system = format!(
+            "emitter = {{ position = [1, 0, 0], velocity = [0, 0, -1.5708], life = 9 }}\n{GRAVITY}\n{}
+            [[object]]\nname = 'table'\nspin = [0, 90, 0]",
+            level(&format!("object = 'table', {material}"))
+        );
+        let mut player = player_with(SQUARE, &system);
+        play(&mut player, 5.0, 30.0);
+        assert_at(last(&player)[0].position, [0.0, 0.0, -1.0], 1e-3);
+    }
+}
+
+#[test]
+fn a_conveyor_takes_a_particle_up_to_its_own_speed() {
+    // Friction of 0.4 takes 1 s and 2 units to do so.
+    let system = format!(
+        "emitter.life = 9\n{GRAVITY}\ncollider = [{{ object = 'belt', friction = 0.4 }}]
+        [[object]]\nname = 'belt'\nvelocity = [4, 0, 0]"
+    );
+    assert_at(after(&system, 2.0, 30.0)[0].position, [6.0, 0.0, 0.0], 1e-3);
+}
+
+#[test]
+fn nothing_leaks_from_a_mesh_that_tumbles_along() {
+    for material in ["restitution = 0.7", "restitution = 0, friction = 0.3", "response = 'stick'"] {
+        let system = format!(
+            "emitter = {{ release = 500, life = 9, spread = 180, speed = 10 }}\n{GRAVITY}\n{}
+            [[object]]\nname = 'cage'\nvelocity = [3, 0, 0]\nspin = [200, 0, 130]",
+            level(&format!("object = 'cage', {material}"))
+        );
+        let mut player = player_with(OCTAHEDRON, &system);
+        for frame in 1..=150 {
+            player.update(0.02).unwrap();
+            let time = f64::from(frame) * 0.02;
+            let turn = Rotation3::from_euler_angles((200.0 * time).to_radians(), 0.0, (130.0 * time).to_radians());
+            for particle in last(&player) {
+                let place = turn.inverse() * (vector(particle.position) - Vector3::x() * 3.0 * time);
+                assert!(place.abs().sum() < 2.0, "{material}: {place:?} at {time} s");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_game_moves_a_collider_by_its_object_and_a_jump_sweeps_nothing_up() {
+    let effect = effect(
+        "emitter = { position = [3, 0, 0], life = 9 }\ncollider = [{ kind = 'box', object = 'door', restitution = 0 }]
+        [[object]]\nname = 'door'",
+    );
+    for (is_jump, x) in [(false, 7.0), (true, 3.0)] {
+        let mut world = World::new();
+        let handle = world.spawn(&effect, Pose::at([0.0; 3])).unwrap();
+        world.get_mut(handle).unwrap().jump_object("door", Pose::at([0.0; 3])).unwrap();
+        world.update(0.1).unwrap();
+        let instance = world.get_mut(handle).unwrap();
+        let far = Pose::at([6.0, 0.0, 0.0]);
+        if is_jump { instance.jump_object("door", far) } else { instance.move_object("door", far) }.unwrap();
+        world.update(0.1).unwrap();
+        assert_at(world.get_mut(handle).unwrap().particles(0).next().unwrap().position, [x, 0.0, 0.0], 1e-3);
+    }
+    let mut stray = Collider::default();
+    stray.object = Some("door".into());
+    assert_mentions(&World::new().set_colliders([stray]).unwrap_err().to_string(), &["object", "no objects"]);
+    let unknown = Scene::parse(&text("collider = [{ object = 'gate' }]"), "test.toml");
+    assert_mentions(&unknown.unwrap_err().to_string(), &["object", "gate"]);
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl BlockSegments<'_> {
 /// Boxes, meshes, and colliders that move.
 #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
 impl BlockSegments<'_> {
-    /// Those of `present` that may touch one of these within a sub-step of so many `seconds`. The `deflected` may be
+    /// Those of `present` that may touch one of the `bodies` within a sub-step of so many `seconds`. The `deflected` may be
     /// sent any way by a plane or a sphere first.
     pub fn near_bodies(&self, bodies: &[Body], present: Mask, deflected: Mask, seconds: f32) -> Mask {
         vectorised(
@@ -143,9 +143,6 @@ impl BlockSegments<'_> {
                 let mut near = Mask::default();
                 let mut room = [0.0; BLOCK];
                 for body in bodies {
-                    if matches!(body.form, Form::Primitive(_)) && body.motion.is_none() {
-                        continue;
-                    }
                     let left = present.without(near);
                     self.find_room(body, left, deflected, seconds, &mut room);
                     near = near.or(match &body.form {

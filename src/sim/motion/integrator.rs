@@ -78,8 +78,8 @@ impl Integrator {
             let segments = self.segments(&blocks.motions[block], substep);
             let mut candidates = segments.candidates(substep.colliders, present.without(reported));
             if !substep.bodies.is_empty() {
-                let near =
-                    segments.near_bodies(substep.bodies, present.without(reported), candidates.all, substep.seconds());
+                let others = &substep.bodies[substep.colliders.len()..];
+                let near = segments.near_bodies(others, present.without(reported), candidates.all, substep.seconds());
                 candidates = Candidates { all: candidates.all.without(near), lying: candidates.lying.without(near) };
                 reported = reported.or(near);
             }

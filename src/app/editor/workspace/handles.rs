@@ -179,6 +179,7 @@ impl GizmoHandles {
         for (number, collider) in system.colliders.iter().enumerate() {
             let name = format!("collider {}", number + 1);
             let table = in_item(&path(&[]), "collider", number);
+            let space = frame_of(&collider.object);
             self.add_collider(collider, &name, &table, space, player.scene().camera.height_at_target() / 4.0);
         }
         for (number, vortex) in system.forces.vortices.iter().enumerate() {
