@@ -14,6 +14,8 @@ pub const KEYS: usize = 16;
 pub const POINTS: usize = 65_536;
 /// Triangles of a mesh that is a collider, or an emitter's shape.
 pub const TRIANGLES: usize = 1_000_000;
+/// Points of a profile that is spun into a mesh.
+pub const PROFILE: usize = 256;
 /// Cells of a flipbook.
 pub const CELLS: u32 = 2048;
 /// Instances that a world makes room for on one request.

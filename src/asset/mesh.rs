@@ -1,22 +1,23 @@
-//! A solid from an OBJ file.
+//! A solid: from an OBJ file, or one of the [primitives](super::primitives).
 
 use super::bvh::{self, Bvh};
 use super::obj::{self, FileSource};
-use super::{Texture, files, find_builtin, hull};
+use super::{Profile, Texture, files, find_builtin, hull, primitives};
 use crate::{Bounds, Error, Result, limits};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 macro_rules! embed {
     ($($name:literal),*) => {
-        const NAMES: &[&str] = &[$($name),*];
+        const NAMES: &[&str] = &[$($name,)* "cylinder", "cone", "ring", "dome", "box"];
         const FILES: &[&[u8]] = &[$(include_bytes!(concat!("../../textures/meshes/", $name, ".obj"))),*];
     };
 }
 
 embed!("ball", "bee", "craft", "cigar", "hive", "barrel", "pawn", "sword", "missile", "floor");
 
-/// A solid, scaled so that its farthest corner is 1 from its origin. It needs no OpenGL, and clones share the data.
+/// A solid. One from a file is scaled so that its farthest corner is 1 from its origin. It needs no OpenGL, and clones
+/// share the data.
 #[derive(Clone)]
 pub struct Mesh {
     /// The built-in name or the path, as a scene file spells it.
@@ -33,6 +34,12 @@ pub(crate) struct MeshData {
     pub bounds: Bounds,
     /// How far its farthest corner was from its origin, in the units of its file. For a built-in mesh it is 1.
     pub radius: f32,
+    /// How far its farthest corner is from its origin.
+    pub reach: f32,
+    /// Whether it is a primitive, which stands along y rather than flying along x.
+    pub stands: bool,
+    /// What it was spun from, unless it is built in.
+    pub profile: Option<Profile>,
     /// Each is the rest of a sentence that starts with the mesh's name.
     pub warnings: Vec<String>,
     outward: OnceLock<Vec<[f32; 3]>>,
@@ -50,6 +57,9 @@ impl MeshData {
             parts,
             bounds,
             radius: 1.0,
+            reach: 1.0,
+            stands: false,
+            profile: None,
             warnings: Vec::new(),
             outward: OnceLock::new(),
             bvh: OnceLock::new(),
@@ -72,7 +82,7 @@ impl MeshData {
 #[repr(C)]
 #[non_exhaustive]
 pub struct MeshVertex {
-    /// At most 1 from the origin.
+    /// It is multiplied by the particle's size.
     pub position: [f32; 3],
     /// Of length 1.
     pub normal: [f32; 3],
@@ -97,12 +107,31 @@ impl Mesh {
     }
 
     /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar`, `hive`, `barrel`, `pawn`, `sword`,
-    /// `missile` or `floor`.
+    /// `missile` or `floor`; or one of the primitives `cylinder`, `cone`, `ring`, `dome` and `box`.
     ///
     /// # Errors
     /// If there is none of that name.
     pub fn builtin(name: &str) -> Result<Self> {
         find_builtin(name, "mesh", NAMES).map(Self::embedded)
+    }
+
+    /// Spins a `profile` about the y axis, through an `arc` in degrees. Each point is a radius and a y. A texture's u goes
+    /// round, and its bottom lies at the first point.
+    ///
+    /// ```
+    /// let funnel = gnist::Mesh::spun(&[[0.2, 0.0], [0.4, 1.0], [1.0, 2.0]], 360.0)?;
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it has more than 256 points or no area, if a radius is negative, or if the arc is not within 0..360.
+    pub fn spun(profile: &[[f32; 2]], arc: f32) -> Result<Self> {
+        let profile = Profile { points: profile.into(), arc };
+        if let Some((key, cause)) = profile.fault() {
+            return Err(Error::setting(key, cause));
+        }
+        let data = MeshData { profile: Some(profile.clone()), ..profile.spin() };
+        Ok(Self { name: "profile".into(), data: Arc::new(data) })
     }
 
     /// Reads an OBJ file. Colours come from its vertices, or else from the `Kd` of its materials, and textures from
@@ -161,9 +190,15 @@ impl Mesh {
 
     fn embedded(index: usize) -> Self {
         static PARSED: [OnceLock<Mesh>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let parse = || obj::parse(FILES[index], &no_files).expect("built-in meshes are OBJ files");
-        let data = || Arc::new(MeshData { radius: 1.0, ..parse() });
-        PARSED[index].get_or_init(|| Self { name: NAMES[index].into(), data: data() }).clone()
+        let data = || match NAMES[index] {
+            "cylinder" => Profile::whole([[1.0, 0.0], [1.0, 1.0]]).spin(),
+            "cone" => Profile::whole([[1.0, 0.0], [0.0, 1.0]]).spin(),
+            "ring" => Profile::whole([[1.0, 0.0], [0.5, 0.0]]).spin(),
+            "dome" => Profile::dome().spin(),
+            "box" => primitives::cube(),
+            _ => MeshData { radius: 1.0, ..obj::parse(FILES[index], &no_files).expect("these are OBJ files") },
+        };
+        PARSED[index].get_or_init(|| Self { name: NAMES[index].into(), data: Arc::new(data()) }).clone()
     }
 }
 
@@ -178,10 +213,10 @@ impl Default for Mesh {
     }
 }
 
-/// Two meshes are equal if one is a clone of the other.
+/// Two meshes are equal if one is a clone of the other, or if both are spun from the same profile.
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.data, &other.data)
+        Arc::ptr_eq(&self.data, &other.data) || (self.data.profile.is_some() && self.data.profile == other.data.profile)
     }
 }
 
@@ -190,7 +225,10 @@ impl Eq for Mesh {}
 /// So another renderer can keep its own copies in a map.
 impl std::hash::Hash for Mesh {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        Arc::as_ptr(&self.data).hash(state);
+        match &self.data.profile {
+            Some(profile) => profile.points.len().hash(state),
+            None => Arc::as_ptr(&self.data).hash(state),
+        }
     }
 }
 

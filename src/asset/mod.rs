@@ -9,12 +9,14 @@ mod mesh;
 mod obj;
 pub(crate) mod painting;
 pub(crate) mod picture;
+mod primitives;
 pub(crate) mod text;
 mod texture;
 mod voxels;
 
 pub(crate) use mesh::MeshData;
 pub use mesh::{Mesh, MeshPart, MeshVertex};
+pub(crate) use primitives::Profile;
 pub use texture::Texture;
 pub(crate) use texture::brightness;
 

@@ -72,7 +72,7 @@ impl Batcher<'_> {
             let (count, blocks) = match part {
                 Part::Particles(particles) => (particles.pool.lists.active(), particles.pool.lists.span()),
                 Part::OnGpu => (0, 0),
-                Part::Object(_) => (1, 1),
+                Part::Object(..) => (1, 1),
             };
             let tiles = match (part, part.bounds()) {
                 (Part::OnGpu, _) => Some(TileRect::WHOLE),

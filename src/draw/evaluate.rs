@@ -266,9 +266,10 @@ impl PoolView<'_> {
     fn turn_meshes(&self, block: usize, camera: &ViewConstants, evaluated: &mut EvaluatedBlock) {
         let EvaluatedBlock { motions, looks, detail, .. } = evaluated;
         let look = &self.state.settings().look;
-        let is_only_headed =
-            look.keeps_heading() && look.forward.is_none() && look.tumble == 0.0 && look.pivot == [0.0; 2];
         let model = orient::model_rotation(look);
+        let is_only_headed =
+            look.keeps_heading() && model == Rotation3::identity() && look.tumble == 0.0 && look.pivot == [0.0; 2];
+        let impostor_reach = look.mesh.as_ref().filter(|_| look.billboards).map_or(1.0, |mesh| mesh.data.reach);
         let upright = self.state.attitude() * orient::between(Vec3::y(), look.axis.into());
         self.pool.headers[block].alive.for_each(|lane| {
             let angle = detail[0][lane];
@@ -288,6 +289,7 @@ impl PoolView<'_> {
             }
             let shown = if look.billboards { orient::nearest_picture(attitude, place, camera) } else { attitude };
             simd::set(detail, lane, shown.into());
+            looks.size[lane] *= impostor_reach;
         });
     }
 }

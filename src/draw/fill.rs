@@ -226,7 +226,7 @@ impl Frame<'_> {
         let particles = match self.source.part(item.id) {
             Part::Particles(particles) => particles,
             Part::OnGpu => return 0,
-            Part::Object(vertex) => {
+            Part::Object(vertex, _) => {
                 let is_drawn = material.is_opaque_at(vertex.opacity) == item.is_opaque;
                 room.vertices[0] = vertex;
                 room.depths[0] = if is_drawn { self.camera.view_z(vertex.position) } else { f32::NAN };

@@ -108,7 +108,8 @@ impl Material {
             soft: look.soft,
             dissolve: look.dissolve.clone().map(Arc::new),
             repeats: [0, 1].map(|axis| {
-                is_textured || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
+                (is_textured && !look.has_standing_mesh())
+                    || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
             }),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
             texture: look.texture.clone(),

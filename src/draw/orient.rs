@@ -28,7 +28,8 @@ pub(crate) fn between(from: Vec3, to: Vec3) -> Rotation3<f32> {
 /// Turns a mesh so that its `forward` is the axis that leads: +x if it flies, and +y if it stands.
 pub(crate) fn model_rotation(look: &Look) -> Rotation3<f32> {
     let leading = if look.keeps_heading() { Vec3::x() } else { Vec3::y() };
-    between(look.forward.map_or(leading, |forward| forward.vector().into()), leading)
+    let as_made = if look.has_standing_mesh() { Vec3::y() } else { leading };
+    between(look.forward.map_or(as_made, |forward| forward.vector().into()), leading)
 }
 
 /// The inverse of [`rotation`].

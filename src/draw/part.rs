@@ -31,7 +31,8 @@ pub(crate) enum Part<'a> {
     Particles(PoolView<'a>),
     /// A system whose particles only the renderer can reach.
     OnGpu,
-    Object(Vertex),
+    /// With how far its mesh reaches at a size of 1.
+    Object(Vertex, f32),
 }
 
 impl<'a> Part<'a> {
@@ -44,7 +45,7 @@ impl<'a> Part<'a> {
         match self {
             Self::Particles(particles) => particles.bounds(),
             Self::OnGpu => None,
-            Self::Object(vertex) => Some(Bounds::around(vertex.position, vertex.size)),
+            Self::Object(vertex, reach) => Some(Bounds::around(vertex.position, vertex.size * reach)),
         }
     }
 
@@ -52,7 +53,7 @@ impl<'a> Part<'a> {
         match self {
             Self::Particles(particles) => particles.state.least_opacity(),
             Self::OnGpu => 0.0,
-            Self::Object(vertex) => vertex.opacity,
+            Self::Object(vertex, _) => vertex.opacity,
         }
     }
 }

@@ -68,7 +68,10 @@ impl Instance {
     pub(super) fn part(&self, index: usize) -> Part<'_> {
         match index.checked_sub(self.owners.len()) {
             Some(system) => Part::Particles(self.systems[system].view()),
-            None => Part::Object(self.object_vertex(index)),
+            None => {
+                let reach = self.scene().objects[index].mesh.as_ref().map_or(1.0, |mesh| mesh.data.reach);
+                Part::Object(self.object_vertex(index), reach)
+            }
         }
     }
 

@@ -173,7 +173,8 @@ pub(super) fn bake_impostors(
 ) -> Result<Vec<RgbaImage>> {
     let plate = Framebuffer::new(canvas.gl, [SIDE; 2], TextureFormat::Bytes)?;
     // A little smaller than the picture, so that its edge stays clear.
-    let model = Vertex { size: 0.97, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
+    let size = 0.97 / material.mesh.as_ref().map_or(1.0, |mesh| mesh.data.reach);
+    let model = Vertex { size, opacity: 1.0, color: pack_color([1.0; 3]), ..Vertex::default() };
     let buffer = Buffer::holding(canvas.gl, &[model], Usage::UploadedOnce)?;
     let target = RenderTarget {
         framebuffer: Some(plate.name),

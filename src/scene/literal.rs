@@ -1,5 +1,6 @@
 //! Writes a setting's value in TOML, as a person would.
 
+use crate::asset::Profile;
 use crate::settings::keys::{Table, ValueMut};
 use crate::{Aspect, Color, Curve, Ease};
 
@@ -21,7 +22,7 @@ pub fn of(slot: ValueMut<'_>) -> String {
         ValueMut::Aspect(Aspect::Ratio(ratio)) => real(ratio),
         ValueMut::Aspect(Aspect::Texture) => text("texture"),
         ValueMut::Texture(texture) => path(&texture.name),
-        ValueMut::Mesh(mesh) => path(&mesh.name),
+        ValueMut::Mesh(mesh) => mesh.data.profile.as_ref().map_or_else(|| path(&mesh.name), profile),
         ValueMut::Choice(choice) => text(choice.word()),
         ValueMut::Optional(optional) => optional.value().map_or("false".into(), of),
         ValueMut::Table(inner) => table(inner, |_, _| true),
@@ -62,6 +63,11 @@ pub fn numbers(values: &[f32]) -> String {
 
 pub fn real(value: &f32) -> String {
     format!("{value:?}")
+}
+
+pub fn profile(Profile { points, arc }: &Profile) -> String {
+    let arc = if *arc == 360.0 { String::new() } else { format!(", arc = {}", real(arc)) };
+    format!("{{ profile = {}{arc} }}", list(points, |point| list(point, real)))
 }
 
 fn color(color: &Color) -> String {

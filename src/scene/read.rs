@@ -198,7 +198,10 @@ impl Reader<'_> {
                 *value = assets::texture(self.assets, self.folder, given.text()?).map_err(unusable)?
             }
             ValueMut::Mesh(value) => {
-                *value = assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?
+                *value = match &given.node.content {
+                    Content::Table(entries) => given.spun_mesh(entries)?,
+                    _ => assets::mesh(self.assets, self.folder, given.text()?).map_err(unusable)?,
+                }
             }
             ValueMut::Choice(choice) => given.choice(choice)?,
             ValueMut::Optional(optional) if matches!(given.node.content, Content::Flag(false)) => optional.switch_off(),

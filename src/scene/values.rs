@@ -1,7 +1,8 @@
 //! Reads one value: a number, a word, a vector, a colour or a curve.
 
 use super::advice::DECIMAL_COMMA;
-use super::tree::{Content, Node, TextError, normal};
+use super::tree::{Content, Entry, Node, TextError, normal};
+use crate::Mesh;
 use crate::error::suggest;
 use crate::settings::keys::Choice;
 use crate::settings::{Aspect, Color, Curve, CurveKey, Ease};
@@ -112,6 +113,20 @@ impl<'a> Given<'a> {
     pub fn point(self) -> Result<[f32; 3], TextError> {
         let numbers = self.numbers_within(2..=3, "points of 2 or 3 numbers")?;
         Ok([numbers[0], numbers[1], numbers.get(2).copied().unwrap_or(0.0)])
+    }
+
+    /// Reads `{ profile, arc }`.
+    pub fn spun_mesh(self, entries: &[Entry]) -> Result<Mesh, TextError> {
+        const KEYS: &[&str] = &["profile", "arc"];
+        if let Some(entry) = entries.iter().find(|entry| !KEYS.contains(&&*entry.key)) {
+            let cause = format!("`{}` has no key `{}`; {}", self.key, entry.written, suggest(&entry.key, KEYS));
+            return Err(TextError { at: entry.at, cause });
+        }
+        let given = |key: &'static str| self.node.get(key).map(|node| Self { key, node });
+        let point = |point: Self| point.numbers_within(2..=2, "points of [radius, y]").map(|it| [it[0], it[1]]);
+        let points = given("profile").map_or(Ok(Vec::new()), |profile| profile.each(point))?;
+        let arc = given("arc").map_or(Ok(360.0), Self::real)?;
+        Mesh::spun(&points, arc).map_err(|error| self.node.mistake(error))
     }
 
     pub fn color(self) -> Result<Color, TextError> {

@@ -66,7 +66,7 @@ settings! {
         /// Whether it is moved so that its edges lie between the picture's pixels.
         snap: bool = false, key("Pixel snap", NONE).when(&[NO_MESH, NO_RIBBON]);
         /// Which way it faces.
-        facing: Facing = Facing::Camera, key("Facing", NONE);
+        facing: Facing = Facing::Camera, key("Facing", NONE).or_else(PRIMITIVE_STANDS);
         /// What it stands along under `facing = "axis"`, and its normal under `"fixed"`. A mesh stands along it under both.
         axis: [f32; 3] = [0.0, 1.0, 0.0], key("Axis", NONE).when(&[FACES_BY_AXIS]);
         /// Which way the texture or the mesh points as it was made, if it must be turned to point ahead.
@@ -87,7 +87,7 @@ settings! {
         rotation_tween: Option<Tween> = None, key("Rotation tween", NONE).when(&[NO_RIBBON]);
         /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
         stretch: f32 = 0.0, key("Stretch", SECONDS).common(10).when(&[NO_MESH, NO_RIBBON]);
-        /// A solid to draw for each particle, scaled to the radius `size`, with its +x along the velocity.
+        /// A solid to draw for each particle, scaled to the radius `size`: a built-in one, a file, or `{ profile, arc }`.
         mesh: Option<Mesh> = None, key("Mesh", NONE);
         /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
         billboards: bool = false, key("Impostors", NONE).when(&[NEEDS_MESH]);
@@ -112,6 +112,9 @@ const MESH_COVERS: Implied =
     implied!(r#"`"alpha"` with a `mesh`"#, |look: &Look| look.mesh.is_some().then_some(Blend::Alpha));
 const MESH_IS_LIT: Implied = implied!("`true` with a `mesh` that does not add light", |look: &Look| {
     (look.mesh.is_some() && look.blend != Blend::Add).then_some(true)
+});
+const PRIMITIVE_STANDS: Implied = implied!(r#"`"axis"` with a primitive or a spun `mesh`"#, |look: &Look| {
+    look.has_standing_mesh().then_some(Facing::Axis)
 });
 
 const NO_MESH: Condition = condition!(Refused, "without a `mesh`", |look: &Look| look.mesh.is_none());
@@ -159,6 +162,10 @@ impl Look {
 
     fn can_be_textured(&self) -> bool {
         self.mesh.as_ref().is_none_or(|mesh| !mesh.texture_coordinates().is_empty() && !self.billboards)
+    }
+
+    pub(crate) fn has_standing_mesh(&self) -> bool {
+        self.mesh.as_ref().is_some_and(|mesh| mesh.data.stands)
     }
 
     /// Whether its `texture` takes the place of a mesh's own.
@@ -239,7 +246,7 @@ impl Look {
     /// How many times as far from the particle it may reach as a square of its size does.
     pub(crate) fn reach(&self) -> f32 {
         let [across, up] = self.pivot.map(|offset| 1.0 + offset.abs());
-        across.max(up / self.aspect_ratio())
+        across.max(up / self.aspect_ratio()) * self.mesh.as_ref().map_or(1.0, |mesh| mesh.data.reach.max(1.0))
     }
 
     pub(crate) fn turns(&self) -> bool {

@@ -37,6 +37,7 @@ mod painted;
 mod picture_files;
 mod pictures;
 mod player;
+mod primitives;
 mod released_api;
 mod released_scenes;
 mod ribbons;

@@ -1,7 +1,10 @@
-//! The panel's controls for a texture and for a mesh: one of the built-in ones, or a file.
+//! The panel's controls for a texture and for a mesh: one of the built-in ones, a file, or a spun profile.
 
+use super::number::{self, Field};
 use super::widgets::{self, TEXT_WIDTH};
-use crate::{Mesh, Texture};
+use crate::asset::Profile;
+use crate::settings::units::{self, Unit};
+use crate::{Mesh, Texture, limits};
 use egui::{Button, ColorImage, Image, Popup, PopupCloseBehavior, TextureHandle, Ui, vec2};
 use std::sync::Arc;
 
@@ -16,14 +19,49 @@ pub enum AssetKind {
 pub enum AssetChoice {
     /// A built-in name, or a path.
     Named(String),
+    Spun(Profile),
     /// The user wants to look for a file.
     Browse(AssetKind),
 }
 
-pub fn mesh(ui: &mut Ui, mesh: &Mesh, name: &str) -> Option<AssetChoice> {
-    menu(ui, Button::new(&*mesh.name), name, &mesh.name, AssetKind::Mesh, |ui| {
-        Mesh::builtin_names().filter(|builtin| ui.selectable_label(**builtin == *mesh.name, *builtin).clicked()).last()
-    })
+pub fn mesh(ui: &mut Ui, mesh: &Mesh, field: &Field) -> Option<AssetChoice> {
+    let builtins = |ui: &mut Ui| {
+        let is_clicked = |builtin: &&str| ui.selectable_label(**builtin == *mesh.name, *builtin).clicked();
+        let builtin = Mesh::builtin_names().filter(is_clicked).last();
+        let is_spun = ui.selectable_label(mesh.data.profile.is_some(), "spun profile").clicked();
+        let funnel = || AssetChoice::Spun(Profile::whole([[0.3, 0.0], [0.5, 1.0], [1.0, 2.0]]));
+        builtin.map(named).or(is_spun.then(funnel))
+    };
+    let controls = ui.vertical(|ui| {
+        let chosen = menu(ui, Button::new(&*mesh.name), &field.name, &mesh.name, AssetKind::Mesh, builtins);
+        chosen.or(mesh.data.profile.as_ref().and_then(|own| profile(ui, own, field)).map(AssetChoice::Spun))
+    });
+    controls.inner
+}
+
+fn named(builtin: &str) -> AssetChoice {
+    AssetChoice::Named(builtin.into())
+}
+
+/// A row with the radius and the y of each point, and one with the arc. Returns the profile if that was changed.
+fn profile(ui: &mut Ui, before: &Profile, field: &Field) -> Option<Profile> {
+    let mut profile = before.clone();
+    let points = &mut profile.points;
+    for (index, point) in points.iter_mut().enumerate() {
+        number::vector(ui, point, &Field { unit: units::PIVOT, ..field.part(index + 1) });
+    }
+    ui.horizontal(|ui| {
+        if points.len() < limits::PROFILE && widgets::plus(ui, field, "Add a point: a radius and a y").clicked() {
+            points.extend(points.last().map(|&[radius, y]| [radius, y + 0.5]));
+        }
+        if points.len() > 2 && widgets::cross(ui, field).clicked() {
+            points.pop();
+        }
+        ui.weak("arc");
+        let unit = Unit { allowed: 1.0..=360.0, usual: 1.0..=360.0, ..units::ANGLE };
+        number::field(ui, &mut profile.arc, &Field { unit, ..field.part("arc") });
+    });
+    (profile != *before).then_some(profile)
 }
 
 pub fn texture(ui: &mut Ui, texture: &Texture, name: &str) -> Option<AssetChoice> {
@@ -35,7 +73,7 @@ pub fn texture(ui: &mut Ui, texture: &Texture, name: &str) -> Option<AssetChoice
             ui.add(button).accessible_name(format!("texture {builtin}")).on_hover_text(*builtin).clicked()
         };
         let suits = |builtin: &&str| builtin.ends_with("-normals") == name.ends_with("normal_map");
-        Texture::builtin_names().filter(suits).filter(is_clicked).last()
+        Texture::builtin_names().filter(suits).filter(is_clicked).last().map(named)
     })
 }
 
@@ -45,12 +83,12 @@ fn menu(
     name: &str,
     chosen: &str,
     kind: AssetKind,
-    builtins: impl FnOnce(&mut Ui) -> Option<&'static str>,
+    builtins: impl FnOnce(&mut Ui) -> Option<AssetChoice>,
 ) -> Option<AssetChoice> {
     let button = ui.add(button.truncate().min_size(vec2(TEXT_WIDTH, 0.0))).accessible_name(name);
     let popup = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(330.0);
-        let mut choice = ui.horizontal_wrapped(builtins).inner.map(|builtin| AssetChoice::Named(builtin.into()));
+        let mut choice = ui.horizontal_wrapped(builtins).inner;
         ui.separator();
         ui.horizontal(|ui| {
             let mut typed = chosen.to_owned();

@@ -400,7 +400,7 @@ impl<'a> Form<'a> {
                 widgets::pick(ui, choice.word(), choice.words(), name).map(|index| choice.choose(index)).is_some()
             }
             ValueMut::Texture(texture) => return self.use_asset(asset_pickers::texture(ui, texture, name)),
-            ValueMut::Mesh(mesh) => return self.use_asset(asset_pickers::mesh(ui, mesh, name)),
+            ValueMut::Mesh(mesh) => return self.use_asset(asset_pickers::mesh(ui, mesh, field)),
             ValueMut::Optional(_) | ValueMut::Table(_) | ValueMut::List(_) => false,
         };
         if is_changed {
@@ -411,6 +411,7 @@ impl<'a> Form<'a> {
     fn use_asset(&mut self, choice: Option<AssetChoice>) {
         match choice {
             Some(AssetChoice::Named(name)) => self.push(KeyEdit::set(self.path.clone(), literal::path(&name))),
+            Some(AssetChoice::Spun(profile)) => self.push(KeyEdit::set(self.path.clone(), literal::profile(&profile))),
             Some(AssetChoice::Browse(kind)) => self.request = Some(AssetRequest { path: self.path.clone(), kind }),
             None => {}
         }
