@@ -11,7 +11,7 @@ uniform float u_frames, u_soft, u_intensity;
 uniform vec2 u_forward;     // the direction in the texture that runs along it
 #endif
 #ifdef DISSOLVE
-uniform sampler2D u_mask;
+uniform sampler2D u_dissolve;
 uniform float u_softness;
 uniform vec4 u_edge;
 #endif
@@ -95,7 +95,7 @@ void main() {
 #endif
 #ifdef DISSOLVE
     // In softnesses above where it is gone.
-    float left = (texture(u_mask, uv).a - v_dissolved * (1.0 + u_softness)) / u_softness + 1.0;
+    float left = (texture(u_dissolve, uv).a - v_dissolved * (1.0 + u_softness)) / u_softness + 1.0;
     color.rgb = mix(color.rgb, u_edge.rgb * u_intensity, u_edge.a * clamp(2.0 - left, 0.0, min(v_dissolved * 20.0, 1.0)));
     color.a *= clamp(left, 0.0, 1.0);
 #endif

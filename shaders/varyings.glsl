@@ -1,14 +1,16 @@
 // What every vertex shader hands to particle.frag. Whoever includes it defines VARYING as `out` or as `in`.
 
-#if defined(MESH)
-#define SHADED centroid
-#elif defined(RIBBON)
+#ifdef RIBBON
 #define SHADED smooth
 #else
 #define SHADED flat     // one value for the whole particle, which a software driver shades faster
 #endif
 
+#ifdef MESH
+centroid VARYING vec4 v_color;
+#else
 SHADED VARYING vec4 v_color;
+#endif
 #ifdef SPRITE
 flat VARYING vec3 v_point;          // the cosine and the sine of its angle, times its growth; its size in pixels
 #else

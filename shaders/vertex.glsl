@@ -10,9 +10,10 @@ const vec3 a_detail = vec3(0.0);
 #endif
 #ifdef SURFACE
 layout(location = 9) in vec4 a_right;     // and how much is dissolved
-layout(location = 10) in vec3 a_up;
+layout(location = 10) in vec3 a_up;       // for a mesh, its frame
 #else
 const vec4 a_right = vec4(0.0);
+const vec3 a_up = vec3(0.0);
 #endif
 
 uniform mat3 u_billboard;

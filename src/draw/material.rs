@@ -117,7 +117,7 @@ impl Material {
             is_textured,
             filter: look.filter,
             intensity: look.intensity,
-            flipbook: look.flipbook.clone(),
+            flipbook: look.played_flipbook().cloned(),
             blend: look.blend,
             mesh: look.mesh.clone(),
             is_impostor: look.billboards,
@@ -153,7 +153,11 @@ impl Material {
         let is_texture_opaque = || self.texture.is_opaque() && self.texture_mode == TextureMode::Color;
         let are_parts_opaque = |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(Texture::is_opaque);
         let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque() } else { are_parts_opaque(mesh) };
-        self.blend == Blend::Alpha && Self::is_full_opacity(opacity) && self.solid().is_some_and(is_opaque)
+        let has_holes = self.soft > 0.0 || self.dissolve.is_some();
+        self.blend == Blend::Alpha
+            && Self::is_full_opacity(opacity)
+            && !has_holes
+            && self.solid().is_some_and(is_opaque)
     }
 
     /// Whether it is 1, in 8 bits.

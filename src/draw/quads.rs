@@ -98,10 +98,13 @@ impl SurfaceBlock {
         let eye = camera.homogeneous_eye();
         let (eye, nearness) = (eye.xyz(), eye.w);
         let to_eye = |lane: usize| add_scaled(eye, simd::get(&motions.position, lane), -nearness);
-        match look.facing {
+        // An impostor has been turned by the choice of its picture.
+        let facing = if look.mesh.is_some() { Facing::Camera } else { look.facing };
+        match facing {
+            _ if look.is_solid() => self.up[0] = looks.frame,
             Facing::Camera | Facing::Fixed => {
                 let mut plane = Plane::of_screen(camera);
-                if look.facing == Facing::Fixed {
+                if facing == Facing::Fixed {
                     let Plane { right, up } = Plane::with_normal(look.axis.into());
                     plane = Plane { right: state.attitude() * right, up: state.attitude() * up };
                 }
@@ -127,7 +130,7 @@ impl SurfaceBlock {
                 }
             }
         }
-        if look.tumble != 0.0 {
+        if look.tumble != 0.0 && look.mesh.is_none() {
             let speed = look.tumble;
             for lane in 0..count {
                 let (axis, turns) = looks.tumble(lane, speed);

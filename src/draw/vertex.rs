@@ -38,7 +38,7 @@ impl Vertex {
     }
 }
 
-/// What a quad has besides its [`Vertex`] if it does not face the camera, tumbles or dissolves: 32 bytes, with no padding.
+/// What a particle has besides its [`Vertex`], if that cannot hold all of its look: 32 bytes, with no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 #[non_exhaustive]
@@ -47,7 +47,7 @@ pub struct Surface {
     pub right: [f32; 3],
     /// How much has been [dissolved](crate::Dissolve), from 0 to 1.
     pub dissolved: f32,
-    /// The same for the camera's up.
+    /// The same for the camera's up. For a solid, the first is its frame.
     pub up: [f32; 3],
     /// In seconds.
     pub age: f32,

@@ -2,24 +2,22 @@
 
 use super::DrawReport;
 use super::layout::{SURFACE, VertexLayout};
-use super::lighting::Lighting;
+use super::material::Maps;
 use super::splat::Stamps;
 use super::target::{DepthCopy, RenderTarget};
 use super::trim::Trim;
+use crate::Surface;
 use crate::draw::material::Material;
 use crate::draw::view::{Depth, ViewConstants};
 use crate::gl::{
-    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, GlTexture, Program, Programs, Rect,
-    ShaderVariant, VertexArray, Vertices,
+    Blending, Buffer, Conventions, Count, DrawState, FullScreenTriangle, Gl, GlTexture, Programs, Rect, VertexArray,
+    Vertices,
 };
 use crate::settings::Blend;
-use crate::{Result, Surface};
 use std::sync::Arc;
 
 /// Wider sprites become quads on any driver, since the viewport must reach half of this past each edge.
 const WIDEST_SPRITE: f32 = 1024.0;
-const NORMAL_MAP_UNIT: u32 = 1;
-const MASK_UNIT: u32 = 2;
 
 pub(super) struct Canvas<'a> {
     pub gl: &'a Gl,
@@ -41,8 +39,7 @@ pub(super) struct Canvas<'a> {
 pub(super) struct BoundMaterial<'a> {
     pub material: &'a Material,
     pub image: Arc<GlTexture>,
-    pub normal_map: Option<Arc<GlTexture>>,
-    pub mask: Option<Arc<GlTexture>>,
+    pub maps: Maps,
     pub stamps: Arc<Stamps>,
     pub trim: Trim,
     pub layout: VertexLayout,
@@ -105,60 +102,6 @@ impl Canvas<'_> {
             writes_depth: writes_depth && !self.is_outlining,
             draws_lines: self.is_outlining,
         });
-    }
-
-    /// Puts in use `variant`, with the camera, and with the macros, the textures and the values of `bound`.
-    pub fn activate(&mut self, variant: ShaderVariant, bound: &BoundMaterial<'_>) -> Result<&mut Program> {
-        let material = bound.material;
-        let depths = if material.soft > 0.0 { self.bind_depths()? } else { None };
-        let lighting = material.light.is_some().then(|| Lighting::of(self, material));
-        let can_glow = material.blend == Blend::Add || material.blend == Blend::Alpha && material.intensity > 1.0;
-        let variant = variant
-            .with("STEADY", self.target.has_bloom && can_glow)
-            .with("DETAILED", bound.layout.is_detailed)
-            .with("FLIPBOOK", material.has_frames())
-            .with("BLEND_FRAMES", material.blends_frames())
-            .with("LIT", lighting.is_some())
-            .with("NORMAL_MAP", bound.normal_map.is_some())
-            .with("DISSOLVE", bound.mask.is_some())
-            .with("SOFT", depths.is_some())
-            .with("MULTIPLY", material.blend == Blend::Multiply)
-            .with("OUTLINE", self.is_outlining);
-        let program = self.programs.activate(variant)?;
-        bound.image.bind(0);
-        program
-            .set("u_view_projection", self.camera.view_projection)
-            .set("u_billboard", self.camera.billboard)
-            .set("u_eye", <[f32; 3]>::from(self.camera.eye))
-            .set("u_picture_size", self.target.viewport.size().map(|side| side as f32))
-            .set("u_focal", self.camera.focal)
-            .set("u_point_scale", if material.point_size.is_some() { self.camera.point_scale } else { 0.0 })
-            // A particle that covers is only made wider, since a narrower one might need an opacity above 1.
-            .set("u_rounding", if material.blend == Blend::Add { 0.5_f32 } else { 0.999 })
-            .set("u_intensity", material.intensity)
-            .set("u_trim", bound.trim.uniform());
-        if let Some(point_size) = material.point_size {
-            program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
-        }
-        if let Some(book) = &material.flipbook {
-            program.set("u_frames", book.frame_count() as f32);
-        }
-        if let Some(lighting) = lighting {
-            lighting.apply(program);
-        }
-        if let Some(normal_map) = &bound.normal_map {
-            normal_map.bind(NORMAL_MAP_UNIT);
-            program.set("u_normal_map", NORMAL_MAP_UNIT as i32);
-        }
-        if let Some((mask, dissolve)) = bound.mask.as_ref().zip(material.dissolve.as_ref()) {
-            let edge = <[f32; 4]>::from(dissolve.edge_color);
-            mask.bind(MASK_UNIT);
-            program.set("u_mask", MASK_UNIT as i32).set("u_softness", dissolve.softness.max(1e-4)).set("u_edge", edge);
-        }
-        if let Some(depths) = depths {
-            depths.apply(program.set("u_soft", material.soft));
-        }
-        Ok(program)
     }
 
     /// Whether up in the world is down in the framebuffer.

@@ -114,32 +114,30 @@ impl Fixed<'_> {
     }
 
     /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
-    pub fn solids(&self, corners: &[MeshCorner], draw: MeshDraw<'_>, lighting: &Lighting, vertices: &[Vertex]) {
+    pub fn solid(&self, corners: &[MeshCorner], draw: MeshDraw<'_>, lighting: &Lighting, vertex: &Vertex) {
         let gl = self.legacy;
         gl.scope(&self.camera.view, &self.camera.projection, || {
             if let Some(texture) = draw.texture {
                 gl.modulate();
                 texture.bind(0);
             }
-            for vertex in vertices {
-                let turned = orient::rotation(vertex.detail);
-                let tint = Vec3::from(vertex.rgb());
-                gl.begin(glow::TRIANGLES);
-                for &MeshCorner { vertex: corner, outward, uv: [u, v] } in corners {
-                    let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
-                    let outward = turned * Vec3::from(outward);
-                    let to_eye = self.camera.to_eye(place);
-                    let normal = turned * Vec3::from(corner.normal);
-                    let lit = lighting
-                        .on(normal * normal.dot(if outward == Vec3::zeros() { &to_eye } else { &outward }).signum());
-                    let color = tint.component_mul(&Vec3::from(corner.color)).component_mul(&lit);
-                    let is_behind = draw.layer == SolidLayer::Translucent && outward.dot(&to_eye) < 0.0;
-                    gl.color(color.x, color.y, color.z, if is_behind { 0.0 } else { vertex.opacity });
-                    gl.tex_coord(u, v);
-                    gl.vertex(place.x, place.y, place.z);
-                }
-                gl.end();
+            let turned = orient::rotation(vertex.detail);
+            let tint = Vec3::from(vertex.rgb());
+            gl.begin(glow::TRIANGLES);
+            for &MeshCorner { vertex: corner, outward, uv: [u, v] } in corners {
+                let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
+                let outward = turned * Vec3::from(outward);
+                let to_eye = self.camera.to_eye(place);
+                let normal = turned * Vec3::from(corner.normal);
+                let lit = lighting
+                    .on(normal * normal.dot(if outward == Vec3::zeros() { &to_eye } else { &outward }).signum());
+                let color = tint.component_mul(&Vec3::from(corner.color)).component_mul(&lit);
+                let is_behind = draw.layer == SolidLayer::Translucent && outward.dot(&to_eye) < 0.0;
+                gl.color(color.x, color.y, color.z, if is_behind { 0.0 } else { vertex.opacity });
+                gl.tex_coord(u, v);
+                gl.vertex(place.x, place.y, place.z);
             }
+            gl.end();
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, VertexRange};
 use super::layout::VertexLayout;
-use super::lighting::Lighting;
+use super::material::Maps;
 use super::mipmap;
 use super::target::{DepthUniforms, RenderTarget};
 use crate::asset::{MeshData, MeshVertex};
@@ -15,7 +15,7 @@ use crate::gl::{
     Vertices,
 };
 use crate::settings::Support;
-use crate::{Blend, Camera, Light, Material, Mesh, Result, Texture, TextureMode};
+use crate::{Blend, Camera, Light, Look, Material, Mesh, Result, Texture, TextureMode};
 use image::RgbaImage;
 use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
@@ -78,6 +78,7 @@ pub(super) struct MeshDraw<'a> {
     pub material: &'a Material,
     pub layer: SolidLayer,
     pub texture: Option<&'a GlTexture>,
+    pub maps: &'a Maps,
     /// Depths that hide it, besides those of the target.
     pub occluders: Option<&'a DepthUniforms>,
 }
@@ -137,21 +138,18 @@ impl Meshes {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, draw: MeshDraw<'_>, batch: VertexRange<'_>) -> Result<()> {
-        let MeshDraw { material, layer, occluders, .. } = draw;
+        let MeshDraw { material, layer, maps, occluders, .. } = draw;
         let Some(mesh) = &material.mesh else { return Ok(()) };
-        let lighting = Lighting::of(canvas, material);
         let uploaded = self.get(canvas.gl, mesh)?;
         for (range, texture) in uploaded.parts(mesh, draw) {
             let variant = PROGRAM
                 .with("DETAILED", true)
-                .with("OUTLINE", canvas.is_outlining)
+                .with("SURFACE", batch.surface_offset.is_some())
+                .with("FLIPBOOK", material.flipbook.is_some())
                 .with("UNTEXTURED", texture.is_none())
                 .with("TRANSLUCENT", layer == SolidLayer::Translucent)
-                .with("MULTIPLY", layer == SolidLayer::Translucent && material.multiplies())
                 .with("OCCLUDED", occluders.is_some());
-            let program = canvas.programs.activate(variant)?;
-            program.set("u_view_projection", canvas.camera.view_projection).set("u_intensity", material.intensity);
-            lighting.apply(program);
+            let program = canvas.activate_material(variant, material, maps)?;
             occluders.iter().for_each(|occluders| occluders.apply(program));
             texture.iter().for_each(|texture| texture.bind(0));
             layer.apply(canvas, material);
@@ -159,7 +157,10 @@ impl Meshes {
             let corners =
                 Vertices { buffer: &uploaded.corners, offset: range.start * stride, stride, attributes: &CORNER };
             let count = Count::Known { vertices: range.len(), instances: batch.count };
-            canvas.array.feed(Some(corners), &[Some(batch.vertices(LAYOUT))]).draw(Primitive::Triangles, count);
+            canvas
+                .array
+                .feed(Some(corners), &[Some(batch.vertices(LAYOUT)), batch.surfaces()])
+                .draw(Primitive::Triangles, count);
         }
         Ok(())
     }
@@ -185,8 +186,11 @@ pub(super) fn bake_impostors(
         is_hdr: false,
         has_bloom: false,
     };
-    let material = &Material { intensity: 1.0, light: material.is_baked_lit.then(Light::default), ..material.clone() };
-    let draw = MeshDraw { material, layer: SolidLayer::Opaque, texture: None, occluders: None };
+    // All else of the material acts on the pictures, when they are drawn.
+    let look = Look { mesh: material.mesh.clone(), blend: Blend::Alpha, lit: material.is_baked_lit, ..Look::default() };
+    let material = &Material { is_impostor: true, ..Material::of(&look, &Light::default()) };
+    let maps = &Maps::default();
+    let draw = MeshDraw { material, layer: SolidLayer::Opaque, texture: None, maps, occluders: None };
     let picture = |frame: usize| {
         let around = (frame % AROUND) as f32 / AROUND as f32 * TAU;
         let up = (((frame / AROUND) as f32 + 0.5) / HEIGHTS as f32 - 0.5) * PI;

@@ -10,6 +10,7 @@ mod fixed;
 mod gpu_pool;
 mod layout;
 mod lighting;
+mod material;
 mod mesh;
 pub(crate) mod mipmap;
 mod pack;

@@ -111,7 +111,7 @@ impl<'a> Pass<'a> {
         self.draw_smoothly(area, is_intense, |pass, layer, occluders| {
             opaque().try_for_each(|batch| {
                 let material = pass.limited(&batch.material);
-                pass.submitter().solids(&material, vertices(batch), layer, occluders)
+                pass.submitter().solids(&material, vertices(batch), list.surfaces(batch), layer, occluders)
             })
         })
     }

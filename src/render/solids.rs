@@ -1,6 +1,7 @@
 //! Meshes in their two turns. Those that are opaque go first, with smooth edges, and write depth. The others hide nothing,
 //! and are drawn in their system's place.
 
+use super::cache::Cache;
 use super::canvas::Canvas;
 use super::fixed::Fixed;
 use super::lighting::Lighting;
@@ -10,20 +11,30 @@ use super::target::DepthUniforms;
 use crate::draw::orient;
 use crate::gl::Rect;
 use crate::sim::Vec3;
-use crate::{Material, Mesh, Result, Vertex};
+use crate::{Material, Mesh, Result, Surface, Vertex};
+use std::sync::Arc;
 
 impl Submitter<'_, '_> {
     pub fn solids(
         &mut self,
         material: &Material,
         vertices: &[Vertex],
+        surfaces: &[Surface],
         layer: SolidLayer,
         occluders: Option<&DepthUniforms>,
     ) -> Result<()> {
         let Some(mesh) = material.solid() else { return Ok(()) };
-        let texture = material.is_textured.then(|| self.bound(material)).transpose()?.map(|bound| bound.image);
-        let draw = MeshDraw { material, layer, texture: texture.as_deref(), occluders };
+        let maps = &self.maps(material)?;
+        let for_shader = !self.is_fixed();
+        let Cache { textures, meshes, .. } = self.cache;
+        let frames = match material.is_textured {
+            true => textures.get(self.canvas, meshes, material, for_shader)?.images.clone(),
+            false => Arc::default(),
+        };
+        let draw = MeshDraw { material, layer, texture: frames.first().map(Arc::as_ref), maps, occluders };
+        let mut surfaces = surfaces.chunks(CHUNK);
         for chunk in vertices.chunks(CHUNK) {
+            let surfaces = surfaces.next().unwrap_or_default();
             if layer != SolidLayer::DepthOnly {
                 self.canvas.report.count_meshes(chunk.len(), mesh);
             }
@@ -33,10 +44,15 @@ impl Submitter<'_, '_> {
                 let lighting = Lighting::of(self.canvas, material);
                 for (part, texture) in self.cache.meshes.get(self.canvas.gl, mesh)?.parts(mesh, draw) {
                     let corners: Vec<_> = mesh::corners(&mesh.data).take(part.end).skip(part.start).collect();
-                    fixed.solids(&corners, MeshDraw { texture, ..draw }, &lighting, chunk);
+                    for (index, vertex) in chunk.iter().enumerate() {
+                        let surface = surfaces.get(index);
+                        let frame = surface.and_then(|surface| frames.get(surface.up[0] as usize));
+                        let texture = frame.map(Arc::as_ref).or(texture);
+                        fixed.solid(&corners, MeshDraw { texture, ..draw }, &lighting, vertex);
+                    }
                 }
             } else {
-                let batch = write(&mut self.cache.stream, mesh::LAYOUT, chunk, &[])?;
+                let batch = write(&mut self.cache.stream, mesh::LAYOUT, chunk, surfaces)?;
                 self.cache.meshes.draw(self.canvas, draw, batch)?;
             }
         }

@@ -19,7 +19,7 @@ use crate::gpu::GpuPool;
 use crate::particle_system::emitter::EmitterState;
 use crate::settings::{Blend, Filter};
 use crate::sim::simd::BLOCK;
-use crate::{DrawBatch, DrawList, Flipbook, Result, Surface, Texture, TextureMode};
+use crate::{DrawBatch, DrawList, Result, Surface};
 use std::sync::Arc;
 
 /// The most particles that are written and drawn at a time, so that the driver draws while the next are packed.
@@ -46,10 +46,10 @@ impl Submitter<'_, '_> {
             self.cache.splats.resolve(self.canvas)?;
         }
         if material.solid().is_some() {
-            return self.solids(material, vertices, SolidLayer::Translucent, None);
+            return self.solids(material, vertices, list.surfaces(batch), SolidLayer::Translucent, None);
         }
         let packer = self.packer(material, batch.material.is_ribbon());
-        if batch.material.is_ribbon() || (self.is_fixed() && material.is_shaped()) {
+        if batch.material.is_ribbon() || (self.is_fixed() && material.is_shaped() && !material.is_impostor) {
             self.canvas.report.count(Route::Quad, Route::Quad, batch.polygons.len());
             return match self.is_fixed() {
                 true => self
@@ -97,20 +97,13 @@ impl Submitter<'_, '_> {
     }
 
     pub fn bound<'m>(&mut self, material: &'m Material) -> Result<BoundMaterial<'m>> {
+        let maps = self.maps(material)?;
         let Cache { textures, meshes, .. } = self.cache;
-        let mut upload = |texture: &Texture, texture_mode: TextureMode, flipbook: Option<Flipbook>| {
-            let further = Material { texture: texture.clone(), texture_mode, flipbook, ..material.clone() };
-            textures.get(self.canvas, meshes, &further, true).map(|uploaded| uploaded.images[0].clone())
-        };
-        let normal_map =
-            material.normal_map.as_ref().map(|map| upload(map, TextureMode::Color, material.flipbook.clone()));
-        let mask = material.dissolve.as_ref().map(|dissolve| upload(&dissolve.mask, TextureMode::Mask, None));
         let Uploaded { images, stamps, trim } = textures.get(self.canvas, meshes, material, true)?;
         Ok(BoundMaterial {
             material,
             image: images[0].clone(),
-            normal_map: normal_map.transpose()?,
-            mask: mask.transpose()?,
+            maps,
             stamps: stamps.clone(),
             trim: *trim,
             layout: VertexLayout::of(material),

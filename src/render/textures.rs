@@ -38,7 +38,7 @@ struct CachedTexture {
 
 /// A material's frames: as the layers of one texture, or, for the fixed pipeline, as a texture each.
 pub(super) struct Uploaded {
-    pub images: Vec<Arc<GlTexture>>,
+    pub images: Arc<[Arc<GlTexture>]>,
     pub stamps: Arc<Stamps>,
     pub trim: Trim,
 }
@@ -109,7 +109,7 @@ fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key
     if key.filter == Filter::Nearest {
         images.iter().for_each(|image| image.filter_nearest());
     }
-    Ok(Uploaded { images, stamps: Arc::new(Stamps::new(&frames)), trim: Trim::of(&frames) })
+    Ok(Uploaded { images: images.into(), stamps: Arc::new(Stamps::new(&frames)), trim: Trim::of(&frames) })
 }
 
 fn cells(sheet: &RgbaImage, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {

@@ -92,15 +92,15 @@ settings! {
         /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
         billboards: bool = false, key("Impostors", NONE).when(&[NEEDS_MESH]);
         /// Plays the texture as a grid of frames.
-        flipbook: Option<Flipbook> = None, key("Flipbook", NONE).when(&[NO_MESH]);
+        flipbook: Option<Flipbook> = None, key("Flipbook", NONE).when(&[HAS_TEXTURE]);
         /// Whether the scene's light shades it. A flat particle is shaded as a ball and a ribbon as a tube, unless it has a `normal_map`.
         lit: bool = false, key("Lit", NONE).or_else(MESH_IS_LIT);
         /// The way that each pixel of a lit texture faces, with red to the right and green up. It has the same frames.
         normal_map: Option<Texture> = None, key("Normal map", NONE).when(&[IS_FLAT, IS_LIT]);
         /// The distance over which it fades out in front of a solid.
-        soft: f32 = 0.0, key("Soft edges", LENGTH).when(&[NO_MESH]);
+        soft: f32 = 0.0, key("Soft edges", LENGTH);
         /// Eats it away over the life.
-        dissolve: Option<Dissolve> = None, key("Dissolve", NONE).when(&[NO_MESH]);
+        dissolve: Option<Dissolve> = None, key("Dissolve", NONE);
         /// Joins the particles into strips.
         ribbon: Option<Ribbon> = None, key("Ribbon", NONE).when(&[NO_MESH]);
     }
@@ -203,10 +203,16 @@ impl Look {
             || (self.mesh.is_some() && self.facing == Facing::Camera)
     }
 
-    /// Whether each particle is a quad that needs more than its vertex.
+    /// Whether each particle is a quad or a solid that needs more than its vertex.
     pub(crate) fn has_surfaces(&self) -> bool {
-        let needs_more = self.facing != Facing::Camera || self.tumble != 0.0 || self.dissolve.is_some();
-        needs_more && self.mesh.is_none() && self.ribbon.is_none()
+        let has_own_plane = self.mesh.is_none() && (self.facing != Facing::Camera || self.tumble != 0.0);
+        let is_solid_with_frames = self.is_solid() && self.played_flipbook().is_some();
+        (has_own_plane || is_solid_with_frames || self.dissolve.is_some()) && self.ribbon.is_none()
+    }
+
+    /// The flipbook, if there is a texture for it to play.
+    pub(crate) fn played_flipbook(&self) -> Option<&Flipbook> {
+        self.flipbook.as_ref().filter(|_| self.mesh.is_none() || self.wraps_mesh())
     }
 
     /// Whether each particle is a solid, rather than a flat picture.

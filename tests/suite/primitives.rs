@@ -105,3 +105,30 @@ fn a_profile_that_cannot_be_spun_is_refused_with_its_cause() {
         assert_mentions(&error.to_string(), &[cause]);
     }
 }
+
+#[test]
+fn a_mesh_plays_a_flipbook_in_both_pipelines() {
+    let look = "mesh = 'box', size = 4, lit = false, texture = 'quarters.png', flipbook = { columns = 2, rows = 2 }";
+    let folder = painted("", &format!("look = {{ {look} }}"));
+    for way in folder.ways(&["", "--pipeline fixed"]) {
+        let found = [0.1, 0.3, 0.6, 0.9].map(|time| folder.render(&format!("s.toml --time {time} {FLAT} {way}")));
+        assert_eq!(found.map(|picture| picture[(110, 110)].0), [RED, GREEN, BLUE, WHITE], "{way}");
+    }
+}
+
+#[test]
+fn a_mesh_dissolves_from_its_masks_darkest_parts() {
+    // Blue, red, green and white are 7%, 21%, 72% and 100% bright.
+    let look = "mesh = 'box', size = 4, lit = false, dissolve = { mask = 'quarters.png', softness = 0.01 }";
+    let picture = shown(look, 0.5);
+    let found = [(80, 80), (120, 80), (80, 120), (120, 120)].map(|place| picture[place].0);
+    assert_eq!(found, [BLACK, WHITE, BLACK, WHITE]);
+}
+
+#[test]
+fn a_soft_mesh_fades_by_its_distance_from_a_solid() {
+    // The wall's face is at z = -1, and the ring at 0.
+    let wall = "[[object]]\nname = 'wall'\nmesh = 'box'\nsize = 8\ncolor = '#000000'\nposition = [0, 0, -9]";
+    let ring = "look = { mesh = 'ring', axis = [0, 0, 1], size = 4, blend = 'add', soft = 4 }";
+    crate::light::assert_color(painted(wall, ring).render(&format!("s.toml --time 0 {FLAT}"))[(130, 100)].0, [0.25; 3]);
+}

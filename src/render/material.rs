@@ -1,0 +1,117 @@
+//! Gives `shaders/particle.frag` the macros, the textures and the values of a material.
+
+use super::cache::Cache;
+use super::canvas::{BoundMaterial, Canvas};
+use super::lighting::Lighting;
+use super::submit::Submitter;
+use crate::gl::{GlTexture, Program, ShaderVariant};
+use crate::{Blend, Material, Result, Texture, TextureMode};
+use std::sync::Arc;
+
+/// Unit 0 has the texture itself, and unit 3 the depths.
+const NORMAL_MAP_UNIT: u32 = 1;
+const DISSOLVE_UNIT: u32 = 2;
+
+/// A material's further textures, on the GPU.
+#[derive(Default)]
+pub(super) struct Maps {
+    pub normal_map: Option<Arc<GlTexture>>,
+    pub dissolve: Option<Arc<GlTexture>>,
+}
+
+impl Submitter<'_, '_> {
+    pub fn maps(&mut self, material: &Material) -> Result<Maps> {
+        let Cache { textures, meshes, .. } = self.cache;
+        let mut upload = |map: Option<Material>| -> Result<Option<Arc<GlTexture>>> {
+            let Some(map) = map else { return Ok(None) };
+            Ok(Some(textures.get(self.canvas, meshes, &map, true)?.images[0].clone()))
+        };
+        let like_texture = |map: &Texture| Material {
+            texture: map.clone(),
+            texture_mode: TextureMode::Color,
+            is_impostor: false,
+            ..material.clone()
+        };
+        let whole = |map: &Texture| Material { texture_mode: TextureMode::Mask, flipbook: None, ..like_texture(map) };
+        Ok(Maps {
+            normal_map: upload(material.normal_map.as_ref().map(like_texture))?,
+            dissolve: upload(material.dissolve.as_ref().map(|dissolve| whole(&dissolve.mask)))?,
+        })
+    }
+}
+
+impl Canvas<'_> {
+    /// Puts in use `variant` for sprites, quads or ribbons.
+    pub fn activate(&mut self, variant: ShaderVariant, bound: &BoundMaterial<'_>) -> Result<&mut Program> {
+        let material = bound.material;
+        let can_glow = material.blend == Blend::Add || material.blend == Blend::Alpha && material.intensity > 1.0;
+        let variant = variant
+            .with("STEADY", self.target.has_bloom && can_glow)
+            .with("DETAILED", bound.layout.is_detailed)
+            .with("FLIPBOOK", material.has_frames())
+            .with("LIT", material.light.is_some());
+        let eye = <[f32; 3]>::from(self.camera.eye);
+        let picture_size = self.target.viewport.size().map(|side| side as f32);
+        let point_scale = if material.point_size.is_some() { self.camera.point_scale } else { 0.0 };
+        let program = self.activate_material(variant, material, &bound.maps)?;
+        bound.image.bind(0);
+        program
+            .set("u_eye", eye)
+            .set("u_picture_size", picture_size)
+            .set("u_point_scale", point_scale)
+            // A particle that covers is only made wider, since a narrower one might need an opacity above 1.
+            .set("u_rounding", if material.blend == Blend::Add { 0.5_f32 } else { 0.999 })
+            .set("u_trim", bound.trim.uniform());
+        if let Some(point_size) = material.point_size {
+            program.set("u_attenuation", point_size.attenuation).set("u_max_point_size", point_size.max);
+        }
+        Ok(program)
+    }
+
+    /// Puts in use `variant`, with the camera and with all that flat particles and solids share. Bind the texture itself
+    /// afterwards.
+    pub fn activate_material(
+        &mut self,
+        variant: ShaderVariant,
+        material: &Material,
+        maps: &Maps,
+    ) -> Result<&mut Program> {
+        let depths = if material.soft > 0.0 { self.bind_depths()? } else { None };
+        let lighting = (material.light.is_some() || material.mesh.is_some()).then(|| Lighting::of(self, material));
+        let variant = variant
+            .with("BLEND_FRAMES", material.blends_frames())
+            .with("NORMAL_MAP", maps.normal_map.is_some())
+            .with("DISSOLVE", maps.dissolve.is_some())
+            .with("SOFT", depths.is_some())
+            .with("MULTIPLY", material.multiplies())
+            .with("OUTLINE", self.is_outlining);
+        let program = self.programs.activate(variant)?;
+        program
+            .set("u_view_projection", self.camera.view_projection)
+            .set("u_billboard", self.camera.billboard)
+            .set("u_focal", self.camera.focal)
+            .set("u_intensity", material.intensity);
+        for (map, name, unit) in
+            [(&maps.normal_map, "u_normal_map", NORMAL_MAP_UNIT), (&maps.dissolve, "u_dissolve", DISSOLVE_UNIT)]
+        {
+            if let Some(map) = map {
+                map.bind(unit);
+                program.set(name, unit as i32);
+            }
+        }
+        if let Some(book) = &material.flipbook {
+            program.set("u_frames", book.frame_count() as f32);
+        }
+        if let Some(lighting) = lighting {
+            lighting.apply(program);
+        }
+        if let Some(dissolve) = &material.dissolve {
+            let edge = <[f32; 4]>::from(dissolve.edge_color);
+            program.set("u_softness", dissolve.softness.max(1e-4)).set("u_edge", edge);
+        }
+        if let Some(depths) = depths {
+            depths.apply(program.set("u_soft", material.soft));
+        }
+        Ok(program)
+    }
+}
