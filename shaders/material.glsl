@@ -6,13 +6,22 @@
 
 uniform float u_intensity;
 
-void set_material(vec3 color, float opacity, float frame, float dissolved) {
-    v_color = vec4(color * u_intensity, opacity);
+// A share of 1, in 16 bits.
+const float WHOLE = 65534.0;
+
+// The `shares` are how much is dissolved, and how much it has of the intensity.
+void set_material(vec3 color, float opacity, float frame, vec2 shares) {
+#ifdef CHANGING_INTENSITY
+    float intensity = u_intensity * shares.y;
+#else
+    float intensity = u_intensity;
+#endif
+    v_color = vec4(color * intensity, opacity);
 #ifdef FLIPBOOK
     v_frame = frame;
 #endif
 #ifdef DISSOLVE
-    v_dissolved = dissolved;
+    v_dissolve = vec2(shares.x, intensity);
 #endif
 }
 

@@ -6,7 +6,7 @@
 #include "paint.glsl"
 #include "varyings.glsl"
 
-uniform float u_frames, u_soft, u_intensity;
+uniform float u_frames, u_soft;
 #ifdef RIBBON
 uniform vec2 u_forward;     // the direction in the texture that runs along it
 #endif
@@ -95,8 +95,8 @@ void main() {
 #endif
 #ifdef DISSOLVE
     // In softnesses above where it is gone.
-    float left = (texture(u_dissolve, uv).a - v_dissolved * (1.0 + u_softness)) / u_softness + 1.0;
-    color.rgb = mix(color.rgb, u_edge.rgb * u_intensity, u_edge.a * clamp(2.0 - left, 0.0, min(v_dissolved * 20.0, 1.0)));
+    float left = (texture(u_dissolve, uv).a - v_dissolve.x * (1.0 + u_softness)) / u_softness + 1.0;
+    color.rgb = mix(color.rgb, u_edge.rgb * v_dissolve.y, u_edge.a * clamp(2.0 - left, 0.0, min(v_dissolve.x * 20.0, 1.0)));
     color.a *= clamp(left, 0.0, 1.0);
 #endif
 #ifdef SOFT

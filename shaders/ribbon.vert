@@ -13,11 +13,12 @@ layout(location = 5) in vec4 a_next_across;
 layout(location = 6) in vec4 a_next_color;
 layout(location = 7) in vec4 a_next_shares;
 layout(location = 8) in float a_frame;
+layout(location = 9) in vec2 a_life;        // its age, and its share of the intensity
+layout(location = 10) in vec2 a_next_life;
 
 uniform vec2 u_forward;     // the direction in the texture that runs from old to new
 uniform bool u_is_even;     // or else each triangle is interpolated by itself, as in the fixed pipeline
 
-const float WHOLE = 65534.0;
 const int IN_FAN = 1, ENDS_STRIP = 2;
 // A fan's point counts for so many times less than its other corners.
 const float FAN_DEPTH = 256.0;
@@ -30,6 +31,7 @@ void main() {
     bool is_next = (gl_VertexID & 1) == 1;
     vec4 place = is_next ? a_next_place : a_place, across = is_next ? a_next_across : a_across;
     vec4 shares = is_next ? a_next_shares : a_shares;
+    vec2 life = is_next ? a_next_life : a_life;
     ivec2 flags = ivec2(vec2(a_color.a, a_next_color.a) * 3.0 + 0.5);
     // From -1 on the lower edge to 1 on the upper.
     float side = (2.0 * (gl_VertexID < 2 ? shares.x : shares.y) - WHOLE) / WHOLE;
@@ -56,7 +58,7 @@ void main() {
     vec2 sideways = vec2(-u_forward.y, u_forward.x);
     v_ribbon = vec3(abs(u_forward) + abs(sideways) * weight, place.w / half_pixel);
     v_uv = (0.5 + vec2(1.0, -1.0) * (u_forward * (across.w - 0.5) + sideways * (0.5 * side))) * v_ribbon.xy;
-    set_material(is_next ? a_next_color.rgb : a_color.rgb, shares.z / WHOLE, a_frame, shares.w / WHOLE);
+    set_material(is_next ? a_next_color.rgb : a_color.rgb, shares.z / WHOLE, a_frame, vec2(shares.w / WHOLE, life.y));
     vec3 ahead = unit(cross(up, to_eye(place.xyz)));
     set_light(place.xyz, ahead * u_forward.x - up * u_forward.y, ahead * u_forward.y + up * u_forward.x);
 }

@@ -26,7 +26,7 @@ flat VARYING float v_frame;
 VARYING vec3 v_ribbon;              // what the coordinates were multiplied by; its width in pixels
 #endif
 #ifdef DISSOLVE
-SHADED VARYING float v_dissolved;
+SHADED VARYING vec2 v_dissolve;     // how much is gone, and the intensity of its edge
 #endif
 #ifdef LIT
 SHADED VARYING vec3 v_light;        // towards it, along the texture's right, its top and its normal

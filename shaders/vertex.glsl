@@ -9,11 +9,13 @@ layout(location = 3) in vec3 a_detail;    // angle in radians, frame, stretch in
 const vec3 a_detail = vec3(0.0);
 #endif
 #ifdef SURFACE
-layout(location = 9) in vec4 a_right;     // and how much is dissolved
-layout(location = 10) in vec3 a_up;       // for a mesh, its frame
+layout(location = 9) in vec3 a_right;     // for a mesh, its scale
+layout(location = 10) in vec2 a_shares;   // how much is dissolved, and its share of the intensity, in 16 bits
+layout(location = 11) in vec4 a_up;       // for a mesh, its frame; and its age
 #else
-const vec4 a_right = vec4(0.0);
-const vec3 a_up = vec3(0.0);
+const vec3 a_right = vec3(1.0);
+const vec2 a_shares = vec2(0.0);
+const vec4 a_up = vec4(0.0);
 #endif
 
 uniform mat3 u_billboard;
@@ -21,7 +23,7 @@ uniform mat3 u_billboard;
 // The right and the top of its plane: the camera's, unless it has its own.
 mat2x3 billboard() {
 #ifdef SURFACE
-    return mat2x3(a_right.xyz, a_up);
+    return mat2x3(a_right, a_up.xyz);
 #else
     return mat2x3(u_billboard);
 #endif

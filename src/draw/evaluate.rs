@@ -109,6 +109,36 @@ impl EvaluatedBlock {
             simd::set(position, lane, simd::add_scaled(place, shift, 1.0));
         }
     }
+
+    /// A quad's size takes the scale of its width. Its stretch makes up the difference to that of its height.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
+    fn scale_quads(&mut self, look: &Look, camera: &ViewConstants, count: usize) {
+        let Self { motions: Motions { position, .. }, looks, detail: [_, _, stretch], .. } = self;
+        let count = count.min(BLOCK);
+        let [mut widths, mut heights] = [[0.0; BLOCK]; 2];
+        look.scale.sample(|scale| scale[0], &looks.share[..count], &mut widths);
+        look.scale.sample(|scale| scale[1], &looks.share[..count], &mut heights);
+        let factor = 2.0 / look.aspect_ratio();
+        match PointSize::of(look) {
+            _ if !look.is_scaled_unevenly() => {}
+            None => {
+                for lane in 0..count {
+                    stretch[lane] += factor * looks.size[lane] * (heights[lane] - widths[lane]);
+                }
+            }
+            point_size => {
+                for lane in 0..count {
+                    let half_width = |size: f32| camera.half_width(point_size, simd::get(position, lane), size);
+                    let size = looks.size[lane];
+                    stretch[lane] += factor * (half_width(size) * heights[lane] - half_width(size * widths[lane]));
+                }
+            }
+        }
+        for lane in 0..count {
+            looks.size[lane] *= widths[lane];
+        }
+    }
 }
 
 /// Particles that can be had a block at a time.
@@ -210,8 +240,10 @@ impl PoolView<'_> {
         }
         next_places.inspect(|[_, _, z]| prefetch(z));
         let is_stretched = look.stretch > 0.0 && look.ribbon.is_none();
-        if std::mem::replace(has_detail, look.turns() || look.flipbook.is_some() || look.mesh.is_some() || is_stretched)
-        {
+        let is_scaled = look.is_scaled() && look.ribbon.is_none() && !look.is_solid();
+        let is_reshaped = is_stretched || is_scaled || look.mesh.is_some();
+        // The last block may have left some, and the scale adds to what is there.
+        if std::mem::replace(has_detail, look.turns() || look.flipbook.is_some() || is_reshaped) {
             *detail = [[0.0; BLOCK]; 3];
         }
         if look.turns() {
@@ -232,6 +264,9 @@ impl PoolView<'_> {
             for lane in 0..count {
                 detail[2][lane] = simd::length(simd::get(&motions.velocity, lane)) * stretch;
             }
+        }
+        if is_scaled {
+            evaluated.scale_quads(look, camera, count);
         }
         if camera.filter == ParticleFilter::default() { alive } else { self.filtered(block, camera, evaluated) }
     }
@@ -283,7 +318,11 @@ impl PoolView<'_> {
                 };
                 let (axis, turns) = looks.tumble(lane, look.tumble);
                 let turned = Rotation3::new(axis * turns.fract() * TAU) * own;
-                place -= turned * Vec3::new(look.pivot[0], look.pivot[1], 0.0) * looks.size[lane];
+                if look.pivot != [0.0; 2] {
+                    let scale = (model * Vec3::from(look.scale.at(looks.share[lane]))).abs();
+                    let pivot = Vec3::new(look.pivot[0], look.pivot[1], 0.0).component_mul(&scale);
+                    place -= turned * pivot * looks.size[lane];
+                }
                 simd::set(&mut motions.position, lane, place);
                 attitude = orient::attitude(turned * model);
             }

@@ -16,7 +16,8 @@ pub struct Material {
     pub texture_mode: TextureMode,
     /// How the texture is read between its pixels.
     pub filter: Filter,
-    /// Multiplies red, green and blue.
+    /// Multiplies red, green and blue. If it changes over the life this is its most, and each particle's surface has its
+    /// share of that.
     pub intensity: f32,
     /// The grid of frames that the texture is, if it is one.
     pub flipbook: Option<Flipbook>,
@@ -58,6 +59,7 @@ pub struct Material {
     pub(crate) is_baked_lit: bool,
     /// Whether it is one of a scene's objects, and no particle.
     pub(crate) is_object: bool,
+    pub(crate) has_changing_intensity: bool,
     pub(crate) order: Order,
     pub(crate) turns: bool,
     pub(crate) stretches: bool,
@@ -116,7 +118,8 @@ impl Material {
             texture_mode: look.texture_mode.resolve(&look.texture, look.blend, support),
             is_textured,
             filter: look.filter,
-            intensity: look.intensity,
+            intensity: look.intensity.most(),
+            has_changing_intensity: look.has_changing_intensity(),
             flipbook: look.played_flipbook().cloned(),
             blend: look.blend,
             mesh: look.mesh.clone(),
@@ -130,7 +133,7 @@ impl Material {
             is_object: false,
             order: look.order,
             turns: look.turns(),
-            stretches: look.stretch > 0.0,
+            stretches: look.stretch > 0.0 || look.is_scaled_unevenly(),
         }
     }
 
@@ -170,6 +173,7 @@ impl Material {
     pub(crate) fn for_fixed_pipeline(&self) -> Self {
         Self {
             intensity: 1.0,
+            has_changing_intensity: false,
             is_snapped: false,
             ribbon_across: None,
             light: self.light.clone().filter(|_| self.solid().is_some()),

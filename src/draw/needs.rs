@@ -22,7 +22,7 @@ pub(crate) struct TargetNeeds {
 
 impl TargetNeeds {
     pub fn of_system(system: &SystemSettings) -> Self {
-        Self { is_intense: system.look.intensity > 1.0, ..Self::default() }
+        Self { is_intense: system.look.intensity.most() > 1.0, ..Self::default() }
     }
 
     pub fn of_scene(scene: &Scene) -> Self {
@@ -80,7 +80,7 @@ impl SystemSettings {
             self.most(|emitter| strength(Color { a: 1.0, ..emitter.tint }).into()) as f32,
             look.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Opacity).end()),
             (self.most(|emitter| emitter.longest_life()) as f32 / look.fade).min(1.0),
-            if look.blend == Blend::Add { look.intensity } else { 1.0 },
+            if look.blend == Blend::Add { look.intensity.most() } else { 1.0 },
             if is_light { data.peak_light } else { data.peak_opacity },
         ];
         factors.into_iter().product()

@@ -3,12 +3,12 @@
 use super::evaluate::EvaluatedBlock;
 use super::material::Material;
 use super::polygon::{Corner, Polygon};
-use super::vertex::{Surface, Vertex};
+use super::vertex::{Surface, Vertex, pack_share};
 use super::view::ViewConstants;
-use crate::Facing;
 use crate::particle_system::emitter::EmitterState;
 use crate::sim::Vec3;
 use crate::sim::simd::{self, BLOCK, Column, Columns, Mask, add_scaled, cross, dot, either, padded, scale, vectorised};
+use crate::{Facing, Look};
 
 /// Unit vectors along a quad's edges.
 #[derive(Clone, Copy)]
@@ -63,13 +63,13 @@ fn level_with(direction: Vec3) -> Vec3 {
 pub(super) struct SurfaceBlock {
     right: Columns,
     up: Columns,
-    dissolved: Column,
+    shares: Column<u32>,
 }
 
 #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
 impl SurfaceBlock {
     pub fn new() -> Self {
-        Self { right: [[0.0; BLOCK]; 3], up: [[0.0; BLOCK]; 3], dissolved: [0.0; BLOCK] }
+        Self { right: [[0.0; BLOCK]; 3], up: [[0.0; BLOCK]; 3], shares: [0; BLOCK] }
     }
 
     /// Works out those of the chosen `lanes`, and writes them to the start of `out`.
@@ -85,8 +85,9 @@ impl SurfaceBlock {
             #[inline(always)]
             || self.evaluate(state, camera, evaluated, padded(lanes.end())),
         );
-        let Self { right: [right_x, right_y, right_z], up: [up_x, up_y, up_z], dissolved } = self;
-        let columns = [right_x, right_y, right_z, dissolved, up_x, up_y, up_z, &evaluated.looks.age];
+        let Self { right: [right_x, right_y, right_z], up: [up_x, up_y, up_z], shares } = self;
+        let shares: &Column = bytemuck::cast_ref(shares);
+        let columns = [&*right_x, right_y, right_z, shares, up_x, up_y, up_z, &evaluated.looks.age];
         simd::write_rows(columns, lanes, bytemuck::cast_slice_mut(out));
     }
 
@@ -101,7 +102,12 @@ impl SurfaceBlock {
         // An impostor has been turned by the choice of its picture.
         let facing = if look.mesh.is_some() { Facing::Camera } else { look.facing };
         match facing {
-            _ if look.is_solid() => self.up[0] = looks.frame,
+            _ if look.is_solid() => {
+                for axis in 0..3 {
+                    look.scale.sample(|scale| scale[axis], &looks.share[..count], &mut self.right[axis]);
+                }
+                self.up = [looks.frame, [0.0; BLOCK], [0.0; BLOCK]];
+            }
             Facing::Camera | Facing::Fixed => {
                 let mut plane = Plane::of_screen(camera);
                 if facing == Facing::Fixed {
@@ -138,9 +144,27 @@ impl SurfaceBlock {
                 self.set(lane, plane.tumbled(axis, turns));
             }
         }
-        match &look.dissolve {
-            Some(dissolve) => dissolve.amount.sample(|amount| *amount, &looks.share[..count], &mut self.dissolved),
-            None => self.dissolved = [0.0; BLOCK],
+        self.pack_shares(look, &looks.share[..count]);
+    }
+
+    /// For particles at these `shares` of their lives.
+    #[inline(always)]
+    fn pack_shares(&mut self, look: &Look, shares: &[f32]) {
+        let pack = |dissolved: f32, intensity: f32| {
+            u32::from(pack_share(dissolved.clamp(0.0, 1.0))) | u32::from(pack_share(intensity.clamp(0.0, 1.0))) << 16
+        };
+        if look.dissolve.is_none() && !look.has_changing_intensity() {
+            self.shares = [pack(0.0, 1.0); BLOCK];
+            return;
+        }
+        let [mut dissolved, mut intensity] = [[0.0; BLOCK]; 2];
+        if let Some(dissolve) = &look.dissolve {
+            dissolve.amount.sample(|amount| *amount, shares, &mut dissolved);
+        }
+        let most = look.intensity.most().max(f32::MIN_POSITIVE);
+        look.intensity.sample(|intensity| intensity / most, shares, &mut intensity);
+        for lane in 0..BLOCK {
+            self.shares[lane] = pack(dissolved[lane], intensity[lane]);
         }
     }
 
@@ -178,6 +202,6 @@ pub(super) fn polygon(
         color,
         opacity,
         frame,
-        dissolved: surface.map_or(0.0, |surface| surface.dissolved),
+        dissolved: surface.map_or(0.0, Surface::dissolved),
     })
 }

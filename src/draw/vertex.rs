@@ -19,7 +19,8 @@ pub struct Vertex {
     pub opacity: f32,
     /// Ten bits each of red, green and blue, from the lowest: the format RGB10_A2, whose alpha is not used.
     pub color: u32,
-    /// Its angle in its own plane in radians anticlockwise, its frame, and how many world units it is stretched by.
+    /// Its angle in its own plane in radians anticlockwise, its frame, and how many world units are added to its height,
+    /// which may be fewer than 0.
     /// If frames blend, the fraction is how far the frame has faded into the next.
     /// For a solid: its roll about x, which is applied first; its yaw about y, applied last; and its pitch about z.
     pub detail: [f32; 3],
@@ -44,13 +45,39 @@ impl Vertex {
 #[non_exhaustive]
 pub struct Surface {
     /// Of length 1, in the world. It takes the place of the camera's right, and the vertex's angle is counted from it.
+    /// For a solid: what its own x, y and z are multiplied by, before it is turned.
     pub right: [f32; 3],
-    /// How much has been [dissolved](crate::Dissolve), from 0 to 1.
-    pub dissolved: f32,
-    /// The same for the camera's up. For a solid, the first is its frame.
+    /// [`Self::dissolved`] in the lower 16 bits and [`Self::intensity`] in the upper, each times 65,534.
+    pub shares: u32,
+    /// As `right`, for the camera's up. For a solid, the first is its frame.
     pub up: [f32; 3],
     /// In seconds.
     pub age: f32,
+}
+
+impl Surface {
+    /// How much has been [dissolved](crate::Dissolve), from 0 to 1.
+    pub fn dissolved(&self) -> f32 {
+        unpack_share(self.shares as u16)
+    }
+
+    /// Its share of the material's intensity, from 0 to 1.
+    pub fn intensity(&self) -> f32 {
+        unpack_share((self.shares >> 16) as u16)
+    }
+}
+
+/// A share of 1, in 16 bits. It is even, so that a half is exact.
+pub(super) const WHOLE: f32 = 65_534.0;
+
+/// For a number from 0 to 1.
+#[inline(always)]
+pub(super) fn pack_share(share: f32) -> u16 {
+    small_integer(share * WHOLE) as u16
+}
+
+pub(super) fn unpack_share(bits: u16) -> f32 {
+    f32::from(bits) / WHOLE
 }
 
 #[inline(always)]

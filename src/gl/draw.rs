@@ -51,7 +51,7 @@ pub(crate) enum Count<'a> {
     },
 }
 
-const LOCATIONS: u32 = 11;
+const LOCATIONS: u32 = 12;
 
 pub(crate) struct VertexArray {
     gl: Gl,

@@ -61,13 +61,13 @@ pub(crate) struct ShaderVariant {
     /// Their extensions give their stages.
     files: &'static [&'static str],
     needs_compute: bool,
-    defines: [Option<&'static str>; 16],
+    defines: [Option<&'static str>; 24],
 }
 
 impl ShaderVariant {
     /// A program in GLSL 3.30.
     pub const fn drawing(files: &'static [&'static str]) -> Self {
-        Self { files, needs_compute: false, defines: [None; 16] }
+        Self { files, needs_compute: false, defines: [None; 24] }
     }
 
     /// A vertex shader with `particle.frag`, in which the macro `kind` says what it draws.

@@ -114,7 +114,7 @@ impl Fixed<'_> {
     }
 
     /// Tutorial B's next step, a mesh for each particle, lit as `shaders/mesh.vert` lights it.
-    pub fn solid(&self, corners: &[MeshCorner], draw: MeshDraw<'_>, lighting: &Lighting, vertex: &Vertex) {
+    pub fn solid(&self, corners: &[MeshCorner], draw: MeshDraw<'_>, lighting: &Lighting, vertex: &Vertex, scale: Vec3) {
         let gl = self.legacy;
         gl.scope(&self.camera.view, &self.camera.projection, || {
             if let Some(texture) = draw.texture {
@@ -123,12 +123,17 @@ impl Fixed<'_> {
             }
             let turned = orient::rotation(vertex.detail);
             let tint = Vec3::from(vertex.rgb());
+            let cofactors = scale.yzx().component_mul(&scale.zxy());
+            let normal_of = |own: [f32; 3]| {
+                turned * cofactors.component_mul(&Vec3::from(own)).try_normalize(0.0).unwrap_or_default()
+            };
             gl.begin(glow::TRIANGLES);
             for &MeshCorner { vertex: corner, outward, uv: [u, v] } in corners {
-                let place = Vec3::from(vertex.position) + turned * Vec3::from(corner.position) * vertex.size;
-                let outward = turned * Vec3::from(outward);
+                let place = Vec3::from(vertex.position)
+                    + turned * scale.component_mul(&Vec3::from(corner.position)) * vertex.size;
+                let outward = normal_of(outward);
                 let to_eye = self.camera.to_eye(place);
-                let normal = turned * Vec3::from(corner.normal);
+                let normal = normal_of(corner.normal);
                 let lit = lighting
                     .on(normal * normal.dot(if outward == Vec3::zeros() { &to_eye } else { &outward }).signum());
                 let color = tint.component_mul(&Vec3::from(corner.color)).component_mul(&lit);

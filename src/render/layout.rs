@@ -4,9 +4,10 @@ use crate::gl::{Attribute, VertexFormat};
 use crate::{Material, Vertex};
 
 /// Of a [`Surface`](crate::Surface). The locations below these are a vertex's and a mesh's.
-pub(super) const SURFACE: [Attribute; 2] = [
-    Attribute { location: 9, format: VertexFormat::Floats(4), offset: 0 },
-    Attribute { location: 10, format: VertexFormat::Floats(3), offset: 16 },
+pub(super) const SURFACE: [Attribute; 3] = [
+    Attribute { location: 9, format: VertexFormat::Floats(3), offset: 0 },
+    Attribute { location: 10, format: VertexFormat::Shorts, offset: 12 },
+    Attribute { location: 11, format: VertexFormat::Floats(4), offset: 16 },
 ];
 
 #[derive(Clone, Copy)]

@@ -79,6 +79,7 @@ impl Canvas<'_> {
         let depths = if material.soft > 0.0 { self.bind_depths()? } else { None };
         let lighting = (material.light.is_some() || material.mesh.is_some()).then(|| Lighting::of(self, material));
         let variant = variant
+            .with("CHANGING_INTENSITY", material.has_changing_intensity)
             .with("BLEND_FRAMES", material.blends_frames())
             .with("NORMAL_MAP", maps.normal_map.is_some())
             .with("DISSOLVE", maps.dissolve.is_some())

@@ -105,7 +105,8 @@ impl<'a> Pass<'a> {
             return Ok(());
         }
         let viewport = self.destination.viewport;
-        let meshes = opaque().filter_map(|batch| Some((batch.material.solid()?, vertices(batch))));
+        let meshes =
+            opaque().filter_map(|batch| Some((batch.material.solid()?, vertices(batch), list.surfaces(batch))));
         let area = solids::area_of(meshes, &self.canvas, viewport).unwrap_or(viewport);
         let is_intense = opaque().any(|batch| batch.material.intensity > 1.0);
         self.draw_smoothly(area, is_intense, |pass, layer, occluders| {

@@ -6,7 +6,7 @@ use crate::{Joint, Material, Result};
 
 const PROGRAM: ShaderVariant = ShaderVariant::of_particles("RIBBON", &["ribbon.vert", "particle.frag"]);
 /// Each instance reads two joints, the second of which is the next instance's first.
-const PIECE: [Attribute; 9] = [
+const PIECE: [Attribute; 11] = [
     Attribute { location: 0, format: VertexFormat::Floats(4), offset: 0 },
     Attribute { location: 1, format: VertexFormat::Floats(4), offset: 16 },
     Attribute { location: 2, format: VertexFormat::PackedColor, offset: 32 },
@@ -16,6 +16,8 @@ const PIECE: [Attribute; 9] = [
     Attribute { location: 6, format: VertexFormat::PackedColor, offset: STRIDE + 32 },
     Attribute { location: 7, format: VertexFormat::Shorts, offset: STRIDE + 40 },
     Attribute { location: 8, format: VertexFormat::Floats(1), offset: 36 },
+    Attribute { location: 9, format: VertexFormat::Floats(2), offset: 48 },
+    Attribute { location: 10, format: VertexFormat::Floats(2), offset: STRIDE + 48 },
 ];
 const STRIDE: usize = size_of::<Joint>();
 

@@ -48,7 +48,7 @@ impl Submitter<'_, '_> {
                         let surface = surfaces.get(index);
                         let frame = surface.and_then(|surface| frames.get(surface.up[0] as usize));
                         let texture = frame.map(Arc::as_ref).or(texture);
-                        fixed.solid(&corners, MeshDraw { texture, ..draw }, &lighting, vertex);
+                        fixed.solid(&corners, MeshDraw { texture, ..draw }, &lighting, vertex, scale_of(surface));
                     }
                 }
             } else {
@@ -60,19 +60,26 @@ impl Submitter<'_, '_> {
     }
 }
 
+fn scale_of(surface: Option<&Surface>) -> Vec3 {
+    surface.map_or([1.0; 3], |surface| surface.right).into()
+}
+
 /// The pixels of `viewport` that they may cover. None if they reach behind the eye.
 pub(super) fn area_of<'a>(
-    batches: impl Iterator<Item = (&'a Mesh, &'a [Vertex])>,
+    batches: impl Iterator<Item = (&'a Mesh, &'a [Vertex], &'a [Surface])>,
     canvas: &Canvas<'_>,
     viewport: Rect,
 ) -> Option<Rect> {
     let [width, height] = viewport.size().map(|side| side as f32);
     let mut least = [f32::INFINITY; 2];
     let mut most = [f32::NEG_INFINITY; 2];
-    for (mesh, vertex) in batches.flat_map(|(mesh, vertices)| vertices.iter().map(move |vertex| (mesh, vertex))) {
+    let solids = batches.flat_map(|(mesh, vertices, surfaces)| {
+        vertices.iter().enumerate().map(move |(index, vertex)| (mesh, vertex, scale_of(surfaces.get(index))))
+    });
+    for (mesh, vertex, scale) in solids {
         let turned = orient::rotation(vertex.detail);
         for corner in mesh.data.bounds.corners() {
-            let corner = Vec3::from(vertex.position) + turned * Vec3::from(corner) * vertex.size;
+            let corner = Vec3::from(vertex.position) + turned * scale.component_mul(&Vec3::from(corner)) * vertex.size;
             let clip = Some(canvas.camera.view_projection * corner.push(1.0)).filter(|clip| clip.w > 0.0)?;
             for (axis, (place, side)) in
                 [(clip.x, width), (clip.y * canvas.conventions.y_sign(), height)].into_iter().enumerate()

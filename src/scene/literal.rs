@@ -19,6 +19,7 @@ pub fn of(slot: ValueMut<'_>) -> String {
         ValueMut::Palette(colors) => list(colors, color),
         ValueMut::Gradient(gradient) => curve(gradient, color),
         ValueMut::Curve(sizes) => curve(sizes, real),
+        ValueMut::VectorCurve(vectors) => curve(vectors, |vector| list(vector, real)),
         ValueMut::Aspect(Aspect::Ratio(ratio)) => real(ratio),
         ValueMut::Aspect(Aspect::Texture) => text("texture"),
         ValueMut::Texture(texture) => path(&texture.name),

@@ -193,6 +193,7 @@ impl Reader<'_> {
             ValueMut::Palette(value) => *value = given.palette()?,
             ValueMut::Gradient(value) => *value = given.gradient()?,
             ValueMut::Curve(value) => *value = given.curve(Given::real)?,
+            ValueMut::VectorCurve(value) => *value = given.vector_curve()?,
             ValueMut::Aspect(value) => *value = given.aspect()?,
             ValueMut::Texture(value) => {
                 *value = assets::texture(self.assets, self.folder, given.text()?).map_err(unusable)?

@@ -138,17 +138,26 @@ impl<'a> Given<'a> {
         Ok(Color::rgba(numbers[0], numbers[1], numbers[2], numbers.get(3).copied().unwrap_or(1.0)))
     }
 
-    /// Whether this is a list of numbers, and so one colour rather than several.
-    fn is_one_color(self) -> bool {
+    /// Whether this is a list of numbers, and so one colour or vector rather than several.
+    fn is_one_value(self) -> bool {
         matches!(self.node.items().first(), Some(Node { content: Content::Integer(_) | Content::Real(_), .. }))
     }
 
     pub fn palette(self) -> Result<Vec<Color>, TextError> {
-        if self.is_one_color() { Ok(vec![self.color()?]) } else { self.each(Self::color) }
+        if self.is_one_value() { Ok(vec![self.color()?]) } else { self.each(Self::color) }
     }
 
     pub fn gradient(self) -> Result<Curve<Color>, TextError> {
-        if self.is_one_color() { self.color().map(Curve::constant) } else { self.curve(Self::color) }
+        if self.is_one_value() { self.color().map(Curve::constant) } else { self.curve(Self::color) }
+    }
+
+    /// One number stands for all three.
+    pub fn vector_curve(self) -> Result<Curve<[f32; 3]>, TextError> {
+        let vector = |given: Self| {
+            let mut vector = [0.0; 3];
+            given.numbers(&mut vector, true).map(|()| vector)
+        };
+        if self.is_one_value() { vector(self).map(Curve::constant) } else { self.curve(vector) }
     }
 
     pub fn aspect(self) -> Result<Aspect, TextError> {

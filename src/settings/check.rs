@@ -127,6 +127,7 @@ fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {
         ValueMut::Palette(colors) => length(colors.len(), limits::KEYS).and(colors.iter().try_for_each(color)),
         ValueMut::Gradient(gradient) => curve(gradient, color),
         ValueMut::Curve(sizes) => curve(sizes, |size| numbers(&[*size], unit)),
+        ValueMut::VectorCurve(vectors) => curve(vectors, |vector| numbers(vector, unit)),
         ValueMut::Aspect(Aspect::Ratio(ratio)) => numbers(&[*ratio], unit),
         ValueMut::Aspect(Aspect::Texture) => Ok(()),
         ValueMut::Optional(optional) => optional.value().map_or(Ok(()), |value| slot(value, unit)),

@@ -153,6 +153,11 @@ impl Curve<f32> {
         value[0]
     }
 
+    /// The greatest value that it has, or else 0.
+    pub(crate) fn most(&self) -> f32 {
+        self.keys.iter().map(|key| key.value).fold(0.0, f32::max)
+    }
+
     /// The area under it, from birth to the `share` of the life.
     #[inline(always)]
     pub(crate) fn integral(&self, share: f32) -> f32 {
@@ -165,6 +170,16 @@ impl Curve<f32> {
         };
         let ends = first.value * share.min(first.at) + last.value * (share - last.at).max(0.0);
         ends + self.keys.array_windows().map(between).sum::<f32>()
+    }
+}
+
+impl Curve<[f32; 3]> {
+    pub(crate) fn at(&self, share: f32) -> [f32; 3] {
+        std::array::from_fn(|axis| {
+            let mut value = [0.0];
+            self.sample(|vector| vector[axis], &[share], &mut value);
+            value[0]
+        })
     }
 }
 

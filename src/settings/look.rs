@@ -26,8 +26,8 @@ settings! {
         /// Colour and opacity over the life.
         color: Curve<Color> = Curve::constant(Color::WHITE),
             key("Colour", NONE).common(2).when(&[IS_UNTINTED]).also_called(&["alpha", "opacity", "gradient"]);
-        /// Multiplies red, green and blue, past 1.
-        intensity: f32 = 1.0, key("Intensity", INTENSITY).common(7);
+        /// Multiplies red, green and blue, past 1, over the life.
+        intensity: Curve<f32> = Curve::constant(1.0), key("Intensity", INTENSITY).common(7);
         /// The most that red, green and blue differ from `color`, each drawn apart.
         color_noise: [f32; 3] = [0.0; 3], key("Colour variance", FACTOR_NOISE);
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
@@ -46,7 +46,9 @@ settings! {
         flicker_rate: f32 = 15.0, key("Flicker rate", FRAME_RATE).when(&[FLICKERS]);
         /// Half the width, over the life.
         size: Curve<f32> = Curve::constant(0.1),
-            key("Size", LENGTH).common(4).when(&[NO_POINT_SIZE]).also_called(&["scale", "width"]);
+            key("Size", LENGTH).common(4).when(&[NO_POINT_SIZE]).also_called(&["width"]);
+        /// Multiplies the width, the height and the depth, over the life. A ribbon has only a width.
+        scale: Curve<[f32; 3]> = Curve::constant([1.0; 3]), key("Scale", STRETCH);
         /// Instead of `size`: the width in a picture 480 pixels high, before attenuation, over the life.
         point_size: Option<Curve<f32>> = None, key("Point size", PIXELS).when(&[NO_MESH]).instead_of(&["size"]);
         /// The most that a size differs, as a share of it.
@@ -190,10 +192,11 @@ impl Look {
         self.opacity_tween.is_some() || self.size_tween.is_some() || self.rotation_tween.is_some()
     }
 
-    /// The most that noise and the tween multiply a size by.
+    /// The most that noise, the scale and the tween multiply a size by.
     pub(crate) fn most_size_factor(&self) -> f32 {
         let tween = self.size_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Size).end());
-        tween * (1.0 + self.size_noise.max(self.size_end_noise.unwrap_or(0.0)))
+        let scale = self.scale.keys.iter().flat_map(|key| key.value).fold(0.0, f32::max);
+        tween * scale * (1.0 + self.size_noise.max(self.size_end_noise.unwrap_or(0.0)))
     }
 
     /// Whether a particle points the way it flies, or last flew.
@@ -206,8 +209,22 @@ impl Look {
     /// Whether each particle is a quad or a solid that needs more than its vertex.
     pub(crate) fn has_surfaces(&self) -> bool {
         let has_own_plane = self.mesh.is_none() && (self.facing != Facing::Camera || self.tumble != 0.0);
-        let is_solid_with_frames = self.is_solid() && self.played_flipbook().is_some();
-        (has_own_plane || is_solid_with_frames || self.dissolve.is_some()) && self.ribbon.is_none()
+        let is_changing_solid = self.is_solid() && (self.played_flipbook().is_some() || self.is_scaled());
+        let has_changing_shade = self.dissolve.is_some() || self.has_changing_intensity();
+        (has_own_plane || is_changing_solid || has_changing_shade) && self.ribbon.is_none()
+    }
+
+    pub(crate) fn is_scaled(&self) -> bool {
+        self.scale.keys.iter().any(|key| key.value != [1.0; 3])
+    }
+
+    /// Whether `scale` changes a quad's proportions.
+    pub(crate) fn is_scaled_unevenly(&self) -> bool {
+        self.scale.keys.iter().any(|key| key.value[0] != key.value[1])
+    }
+
+    pub(crate) fn has_changing_intensity(&self) -> bool {
+        self.intensity.keys.len() > 1
     }
 
     /// The flipbook, if there is a texture for it to play.

@@ -148,7 +148,8 @@ fn a_renderer_without_shaders_gets_each_quads_corners() {
     let [square, level] = list.batches() else { panic!("{list:?}") };
     assert_eq!([&square.polygons, &level.polygons], [&(0..0), &(0..1)]);
     let surface = list.surfaces(level)[0];
-    assert_eq!((surface.right, surface.up, surface.dissolved), ([1.0, 0.0, 0.0], [0.0, 0.0, -1.0], 0.25));
+    assert_eq!((surface.right, surface.up), ([1.0, 0.0, 0.0], [0.0, 0.0, -1.0]));
+    assert_near(surface.dissolved(), 0.25, 1e-4);
     let corners = list.polygons()[0].map(|corner| corner.position);
     assert_eq!(corners, [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [-1.0, 0.0, -4.0], [1.0, 0.0, -4.0]]);
 }

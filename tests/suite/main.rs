@@ -41,6 +41,7 @@ mod primitives;
 mod released_api;
 mod released_scenes;
 mod ribbons;
+mod scale_and_intensity;
 mod selftest;
 mod shading;
 mod shapes;

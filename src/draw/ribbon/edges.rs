@@ -5,7 +5,8 @@
 //! its particles' path.
 
 use super::bends::cut_loops;
-use super::joint::{Joint, pack_share, side};
+use super::joint::{Joint, side};
+use crate::draw::vertex::pack_share;
 use crate::draw::view::ViewConstants;
 use crate::particle_system::emitter::EmitterState;
 use crate::sim::Vec3;

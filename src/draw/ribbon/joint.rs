@@ -3,17 +3,15 @@
 
 use crate::draw::material::Material;
 use crate::draw::polygon::{Corner, Polygon};
-use crate::draw::vertex::{pack_color, unpack_color};
+use crate::draw::vertex::{WHOLE, pack_color, unpack_color, unpack_share};
 use crate::sim::Vec3;
 use crate::sim::simd::small_integer;
 
 /// The two bits that a packed colour has to spare.
 const ENDS_STRIP: u32 = 1 << 31;
 const IN_FAN: u32 = 1 << 30;
-/// A share of 1, in 16 bits. It is even, so that a half is exact.
-const WHOLE: f32 = 65_534.0;
 
-/// One point of a ribbon's spine: 48 bytes, with no padding. Each joint and the next make one piece of a strip, unless
+/// One point of a ribbon's spine: 56 bytes, with no padding. Each joint and the next make one piece of a strip, unless
 /// the first [ends it](Self::ends_strip). [`DrawList::polygons`](crate::DrawList::polygons) gives the pieces' corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -34,16 +32,10 @@ pub struct Joint {
     pub(super) span: [u16; 2],
     pub(super) opacity: u16,
     pub(super) dissolved: u16,
-}
-
-/// For a number from 0 to 1.
-#[inline(always)]
-pub(super) fn pack_share(share: f32) -> u16 {
-    small_integer(share * WHOLE) as u16
-}
-
-fn unpack_share(bits: u16) -> f32 {
-    f32::from(bits) / WHOLE
+    /// In seconds.
+    pub age: f32,
+    /// Its share of the material's intensity.
+    pub intensity: f32,
 }
 
 /// For a packed share of the width: from −1 on the lower edge to 1 on the upper.
@@ -86,6 +78,8 @@ impl Joint {
             color: pack_color(std::array::from_fn(|channel| between(colors[0][channel], colors[1][channel]))),
             opacity: packed_between(self.opacity, other.opacity),
             dissolved: packed_between(self.dissolved, other.dissolved),
+            age: between(self.age, other.age),
+            intensity: between(self.intensity, other.intensity),
             ..*self
         }
     }

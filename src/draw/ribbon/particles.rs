@@ -1,8 +1,9 @@
 //! Evaluates each particle of a pool as a joint, and puts them in the order of their strips.
 
-use super::joint::{Joint, pack_share};
+use super::joint::Joint;
 use crate::draw::evaluate::{EvaluatedBlock, PoolView};
 use crate::draw::material::PointSize;
+use crate::draw::vertex::pack_share;
 use crate::draw::view::ViewConstants;
 use crate::particle_system::lists::Slot;
 use crate::sim::Vec3;
@@ -157,9 +158,12 @@ impl JointBlock {
                 span: Joint::WHOLE_WIDTH,
                 opacity: pack_share(looks.color[3][lane]),
                 dissolved: 0,
+                age: looks.age[lane],
+                intensity: 1.0,
             };
         }
-        if look.point_size.is_some() || look.dissolve.is_some() || look.facing == Facing::Axis {
+        let changes = look.dissolve.is_some() || look.is_scaled() || look.has_changing_intensity();
+        if changes || look.point_size.is_some() || look.facing == Facing::Axis {
             let details = Details::of(pool, camera);
             let attributes = pool.pool.optional_attributes(block);
             self.drawn.for_each(|lane| {
@@ -185,6 +189,12 @@ impl<'a> Details<'a> {
     /// For a joint at this `share` of its life, whose size is still the look's own.
     pub fn add(&self, joint: &mut Joint, stored_axis: Vec3, share: f32) {
         joint.size = self.camera.half_width(PointSize::of(self.look), joint.place(), joint.size);
+        if self.look.is_scaled() {
+            joint.size *= self.look.scale.at(share)[0];
+        }
+        if self.look.has_changing_intensity() {
+            joint.intensity = self.look.intensity.at(share) / self.look.intensity.most().max(f32::MIN_POSITIVE);
+        }
         if let Some(dissolve) = &self.look.dissolve {
             joint.dissolved = pack_share(dissolve.amount.at(share).clamp(0.0, 1.0));
         }

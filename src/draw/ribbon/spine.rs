@@ -2,10 +2,10 @@
 
 use super::curve;
 use super::edges::RibbonSurface;
-use super::joint::{Joint, pack_share};
+use super::joint::Joint;
 use super::particles::{Details, Member, StripParticles};
 use crate::draw::evaluate::PoolView;
-use crate::draw::vertex::pack_color;
+use crate::draw::vertex::{pack_color, pack_share};
 use crate::draw::view::ViewConstants;
 use crate::particle_system::lists::Slot;
 use crate::sim::Vec3;
@@ -129,6 +129,7 @@ impl<'a> Spines<'a> {
             position: position.into(),
             size,
             along: -seconds_f32(age),
+            age: seconds_f32(age),
             color: pack_color([r, g, b]),
             opacity: pack_share(a),
             ..*self.particles.joint(model)

@@ -23,6 +23,7 @@ pub(crate) enum ValueMut<'a> {
     Palette(&'a mut Vec<Color>),
     Gradient(&'a mut Curve<Color>),
     Curve(&'a mut Curve<f32>),
+    VectorCurve(&'a mut Curve<[f32; 3]>),
     Aspect(&'a mut Aspect),
     Texture(&'a mut Texture),
     Mesh(&'a mut Mesh),
@@ -187,6 +188,7 @@ plain_settings! {
     Vec<Color> => Palette;
     Curve<Color> => Gradient;
     Curve<f32> => Curve;
+    Curve<[f32; 3]> => VectorCurve;
     Texture => Texture;
     Mesh => Mesh;
 }

@@ -121,7 +121,6 @@ impl EmitterState {
     /// Of the least square about a particle that holds any of them.
     pub fn largest_size(&self) -> f32 {
         let look = &self.settings().look;
-        let largest = look.sizes().keys.iter().map(|key| key.value).fold(0.0, f32::max);
-        largest * look.most_size_factor() * self.size_factor() * look.reach()
+        look.sizes().most() * look.most_size_factor() * self.size_factor() * look.reach()
     }
 }

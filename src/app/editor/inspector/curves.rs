@@ -1,4 +1,4 @@
-//! Editors for what changes over a particle's life: a colour gradient, and a curve of numbers.
+//! Editors for what changes over a particle's life: a colour gradient, and a curve of numbers or of vectors.
 //!
 //! Each is a strip on which keys are dragged, above a row for each key in which it is typed.
 
@@ -103,6 +103,22 @@ pub fn numbers(ui: &mut Ui, curve: &mut Curve<f32>, field: &Field) -> bool {
         rows(ui, curve, &fine, number_at, |ui, value, field| _ = number::field(ui, value, field));
         scale_buttons(ui, curve, field);
     });
+    *curve != before
+}
+
+/// It has the rows, and no strip.
+pub fn vectors(ui: &mut Ui, curve: &mut Curve<[f32; 3]>, field: &Field) -> bool {
+    let before = curve.clone();
+    let control = |ui: &mut Ui, vector: &mut [f32; 3], field: &Field| _ = number::vector(ui, vector, field);
+    if let [only] = &mut curve.keys[..] {
+        if widgets::plus(ui, field, ANIMATE).clicked() {
+            *curve = Curve::even([only.value; 2]);
+        } else {
+            control(ui, &mut only.value, field);
+        }
+    } else {
+        ui.vertical(|ui| rows(ui, curve, field, |curve, at| curve.at(at).map(three_digits), control));
+    }
     *curve != before
 }
 

@@ -395,6 +395,7 @@ impl<'a> Form<'a> {
             ValueMut::Palette(colors) => widgets::palette(ui, colors, field),
             ValueMut::Gradient(gradient) => curves::gradient(ui, gradient, field),
             ValueMut::Curve(curve) => curves::numbers(ui, curve, field),
+            ValueMut::VectorCurve(curve) => curves::vectors(ui, curve, field),
             ValueMut::Aspect(aspect) => widgets::aspect(ui, aspect, field),
             ValueMut::Choice(choice) => {
                 widgets::pick(ui, choice.word(), choice.words(), name).map(|index| choice.choose(index)).is_some()
