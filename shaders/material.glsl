@@ -10,7 +10,7 @@ uniform float u_intensity;
 const float WHOLE = 65534.0;
 
 // The `shares` are how much is dissolved, and how much it has of the intensity.
-void set_material(vec3 color, float opacity, float frame, vec2 shares) {
+void set_material(vec3 color, float opacity, float frame, float age, vec2 shares) {
 #ifdef CHANGING_INTENSITY
     float intensity = u_intensity * shares.y;
 #else
@@ -19,6 +19,9 @@ void set_material(vec3 color, float opacity, float frame, vec2 shares) {
     v_color = vec4(color * intensity, opacity);
 #ifdef FLIPBOOK
     v_frame = frame;
+#endif
+#ifdef SCROLLS
+    v_age = age;
 #endif
 #ifdef DISSOLVE
     v_dissolve = vec2(shares.x, intensity);

@@ -15,11 +15,23 @@ uniform sampler2D u_dissolve;
 uniform float u_softness;
 uniform vec4 u_edge;
 #endif
+#ifdef UV
+uniform vec4 u_uv[2];
+#endif
+#ifdef MASK
+uniform sampler2D u_mask;
+uniform vec4 u_mask_uv[2];
+#endif
+#ifdef RAMP
+uniform sampler2D u_ramp;
+#endif
 #ifdef NORMAL_MAP
 uniform FRAMES u_normal_map;
 #endif
 
 out vec4 color;
+
+const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 
 // Where in its texture this pixel is, from the top left.
 vec2 coordinates() {
@@ -40,13 +52,42 @@ vec2 coordinates() {
 #endif
 }
 
+// The `placement` is the scale and the offset, and then the scroll.
+vec2 laid(vec2 uv, vec4 placement[2]) {
+    uv = uv * placement[0].xy + placement[0].zw;
+#ifdef SCROLLS
+    uv += placement[1].xy * v_age;
+#endif
+    return uv;
+}
+
 vec4 frame_of(FRAMES frames, vec2 uv) {
+#ifdef UV
+    uv = laid(uv, u_uv);
+#endif
     vec4 texel = texture(frames, TEXEL(uv, floor(v_frame)));
 #if defined(FLIPBOOK) && defined(BLEND_FRAMES)
     // Weighted by opacity, so that a clear pixel's colour does not show.
     vec4 next = texture(frames, TEXEL(uv, v_frame + 1.0 >= u_frames ? 0.0 : floor(v_frame) + 1.0));
     float share = fract(v_frame), opacity = mix(texel.a, next.a, share);
     texel = vec4(mix(texel.rgb, next.rgb, share * next.a / max(opacity, 1e-6)), opacity);
+#endif
+    return texel;
+}
+
+vec4 paint(vec2 uv) {
+#ifdef UNTEXTURED
+    vec4 texel = vec4(1.0);
+#else
+    vec4 texel = frame_of(u_texture, uv);
+#endif
+#ifdef RAMP
+    // From the middle of the first of its 256 texels to that of the last.
+    float place = (dot(texel.rgb, LUMINANCE) * texel.a * 255.0 + 0.5) / 256.0;
+    texel = textureLod(u_ramp, vec2(place, 0.5), 0.0) * vec4(1.0, 1.0, 1.0, texel.a);
+#endif
+#ifdef MASK
+    texel.a *= texture(u_mask, laid(uv, u_mask_uv)).a;
 #endif
     return texel;
 }
@@ -82,9 +123,7 @@ void main() {
     // llvmpipe corrects a centroid for perspective as if it were the middle of its pixel. That scales all four alike.
     color *= v_opacity / max(color.a, 1e-9);
 #endif
-#ifndef UNTEXTURED
-    color *= frame_of(u_texture, uv);
-#endif
+    color *= paint(uv);
 #if defined(SPRITE) && defined(DETAILED)
     color.a *= float(!is_outside(uv));
 #elif defined(RIBBON)
@@ -108,7 +147,7 @@ void main() {
 #ifdef MULTIPLY
     // The blend function takes the factor, and how much that darkens.
     color.rgb = mix(vec3(1.0), color.rgb, color.a);
-    color.a = max(1.0 - dot(color.rgb, vec3(0.2126, 0.7152, 0.0722)), 0.0);
+    color.a = max(1.0 - dot(color.rgb, LUMINANCE), 0.0);
 #endif
 #ifdef OUTLINE
     color = outline();

@@ -28,6 +28,9 @@ VARYING vec3 v_ribbon;              // what the coordinates were multiplied by; 
 #ifdef DISSOLVE
 SHADED VARYING vec2 v_dissolve;     // how much is gone, and the intensity of its edge
 #endif
+#ifdef SCROLLS
+SHADED VARYING float v_age;
+#endif
 #ifdef LIT
 SHADED VARYING vec3 v_light;        // towards it, along the texture's right, its top and its normal
 #endif

@@ -33,3 +33,12 @@ mat2x3 billboard() {
 mat2 spin() {
     return mat2(cos(a_detail.x), sin(a_detail.x), -sin(a_detail.x), cos(a_detail.x));
 }
+
+// It is there only if a texture scrolls.
+float age() {
+#ifdef SURFACE
+    return a_up.w;
+#else
+    return a_detail.y;
+#endif
+}

@@ -241,9 +241,10 @@ impl PoolView<'_> {
         next_places.inspect(|[_, _, z]| prefetch(z));
         let is_stretched = look.stretch > 0.0 && look.ribbon.is_none();
         let is_scaled = look.is_scaled() && look.ribbon.is_none() && !look.is_solid();
+        let scrolls = look.scrolls();
         let is_reshaped = is_stretched || is_scaled || look.mesh.is_some();
         // The last block may have left some, and the scale adds to what is there.
-        if std::mem::replace(has_detail, look.turns() || look.flipbook.is_some() || is_reshaped) {
+        if std::mem::replace(has_detail, look.turns() || look.flipbook.is_some() || scrolls || is_reshaped) {
             *detail = [[0.0; BLOCK]; 3];
         }
         if look.turns() {
@@ -254,6 +255,8 @@ impl PoolView<'_> {
         }
         if look.flipbook.is_some() {
             detail[1] = looks.frame;
+        } else if scrolls {
+            detail[1] = looks.age;
         }
         if look.mesh.is_some() {
             self.turn_meshes(block, camera, evaluated);

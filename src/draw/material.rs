@@ -2,7 +2,10 @@
 
 use crate::asset::{Mesh, Texture};
 use crate::settings::keys::Table;
-use crate::settings::{Blend, Dissolve, Filter, Flipbook, Forward, Light, Look, Order, Ribbon, Support, TextureMode};
+use crate::settings::{
+    Blend, Color, Curve, Dissolve, Filter, Flipbook, Forward, Light, Look, OpacityMask, Order, Ribbon, Support,
+    TextureMode, UvTransform,
+};
 use std::sync::Arc;
 
 /// How a batch of vertices is drawn. Systems whose materials are equal can share a draw call.
@@ -16,6 +19,16 @@ pub struct Material {
     pub texture_mode: TextureMode,
     /// How the texture is read between its pixels.
     pub filter: Filter,
+    /// The part of the texture and of the normal map that is used: x, y, width and height, in pixels from the top left.
+    /// Frames, coordinates and repeats all count within it.
+    pub region: Option<[u32; 4]>,
+    /// How the texture and the normal map are laid. A particle's age is in its surface or its joint, or else in the
+    /// place of its vertex's frame.
+    pub uv: UvTransform,
+    /// A second texture, which multiplies the opacity.
+    pub mask: Option<OpacityMask>,
+    /// Takes the place of the texture's colour and multiplies its opacity, by its luminance times its opacity.
+    pub ramp: Option<Arc<Curve<Color>>>,
     /// Multiplies red, green and blue. If it changes over the life this is its most, and each particle's surface has its
     /// share of that.
     pub intensity: f32,
@@ -53,6 +66,8 @@ pub struct Material {
     pub dissolve: Option<Arc<Dissolve>>,
     /// Whether the texture repeats beyond 0..1, across and down. Elsewhere it is clamped.
     pub repeats: [bool; 2],
+    /// Whether the coordinates leave 0..1 before `uv` acts, as a file's or a tiled ribbon's may.
+    pub(crate) passes_edge: [bool; 2],
     /// Of a ribbon, the texture's coordinate that runs across it. That one is interpolated as on a trapezium.
     pub(crate) ribbon_across: Option<usize>,
     /// Whether an impostor's pictures are rendered under a light.
@@ -103,16 +118,21 @@ impl Material {
         let across = usize::from(!matches!(look.forward, Some(Forward::Y | Forward::MinusY)));
         let is_quad = look.mesh.is_none() && look.ribbon.is_none();
         let usual_forward = if look.ribbon.is_some() { Forward::X } else { Forward::Y };
+        let is_from_file = look.is_solid() && !look.has_standing_mesh();
+        let is_tiled = look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture);
+        let passes_edge = [0, 1].map(|axis| is_from_file || (is_tiled && axis != across));
         Self {
             light: (look.lit && !look.billboards).then(|| light.clone()),
             is_baked_lit: look.lit && look.billboards,
             normal_map: look.normal_map.clone().filter(|_| look.lit && look.mesh.is_none()),
             soft: look.soft,
             dissolve: look.dissolve.clone().map(Arc::new),
-            repeats: [0, 1].map(|axis| {
-                (is_textured && !look.has_standing_mesh())
-                    || (axis != across && look.ribbon.as_ref().is_some_and(Ribbon::repeats_texture))
-            }),
+            repeats: [0, 1].map(|axis| passes_edge[axis] || look.uv.repeats(axis)),
+            passes_edge,
+            region: look.cut().filter(|_| look.mesh.is_none() || is_textured),
+            uv: look.uv.clone(),
+            mask: look.mask.clone(),
+            ramp: look.ramp.clone().map(Arc::new),
             ribbon_across: look.ribbon.as_ref().map(|_| across),
             texture: look.texture.clone(),
             texture_mode: look.texture_mode.resolve(&look.texture, look.blend, support),
@@ -156,7 +176,8 @@ impl Material {
         let is_texture_opaque = || self.texture.is_opaque() && self.texture_mode == TextureMode::Color;
         let are_parts_opaque = |mesh: &Mesh| mesh.parts().iter().flat_map(|part| &part.texture).all(Texture::is_opaque);
         let is_opaque = |mesh: &Mesh| if self.is_textured { is_texture_opaque() } else { are_parts_opaque(mesh) };
-        let has_holes = self.soft > 0.0 || self.dissolve.is_some();
+        let has_clear_ramp = self.ramp.iter().flat_map(|ramp| ramp.keys()).any(|key| key.value.a < 1.0);
+        let has_holes = self.soft > 0.0 || self.dissolve.is_some() || self.mask.is_some() || has_clear_ramp;
         self.blend == Blend::Alpha
             && Self::is_full_opacity(opacity)
             && !has_holes
@@ -180,6 +201,9 @@ impl Material {
             normal_map: None,
             soft: 0.0,
             dissolve: None,
+            uv: UvTransform::default(),
+            mask: None,
+            ramp: None,
             flipbook: self.flipbook.clone().map(|book| Flipbook { blend: false, ..book }),
             ..self.clone()
         }
@@ -207,6 +231,10 @@ impl Material {
         self.flipbook.as_ref().is_some_and(|book| book.blend)
     }
 
+    pub(crate) fn scrolls(&self) -> bool {
+        self.uv.scrolls() || self.mask.as_ref().is_some_and(|mask| mask.uv.scrolls())
+    }
+
     pub(crate) fn is_ribbon(&self) -> bool {
         self.ribbon_across.is_some()
     }
@@ -218,7 +246,7 @@ impl Material {
 
     /// Whether a vertex's detail is more than zeros.
     pub(crate) fn has_detail(&self) -> bool {
-        self.turns || self.has_frames() || self.stretches || self.mesh.is_some()
+        self.turns || self.has_frames() || self.stretches || self.mesh.is_some() || self.scrolls()
     }
 
     /// Whether it has a shape that no point can show, even if it is not stretched.
@@ -229,7 +257,8 @@ impl Material {
 
     /// Whether a pixel is more than its colour times the texture.
     pub(crate) fn is_shaded(&self) -> bool {
-        self.light.is_some() || self.soft > 0.0 || self.dissolve.is_some() || self.blends_frames()
+        let is_repainted = !self.uv.is_identity() || self.mask.is_some() || self.ramp.is_some();
+        self.light.is_some() || self.soft > 0.0 || self.dissolve.is_some() || self.blends_frames() || is_repainted
     }
 
     /// Whether [`DrawList::polygons`](crate::DrawList::polygons) has it.

@@ -22,6 +22,7 @@ pub struct Vertex {
     /// Its angle in its own plane in radians anticlockwise, its frame, and how many world units are added to its height,
     /// which may be fewer than 0.
     /// If frames blend, the fraction is how far the frame has faded into the next.
+    /// If a texture scrolls and there is no flipbook, its age in seconds stands for its frame.
     /// For a solid: its roll about x, which is applied first; its yaw about y, applied last; and its pitch about z.
     pub detail: [f32; 3],
 }

@@ -63,7 +63,7 @@ const COMPUTE_BUFFERS: [u32; 3] =
     [glow::DRAW_INDIRECT_BUFFER, glow::DISPATCH_INDIRECT_BUFFER, glow::SHADER_STORAGE_BUFFER];
 
 /// The texture units and the storage bindings that gnist's shaders use.
-const UNITS: usize = 4;
+const UNITS: usize = 6;
 const STORAGE_BINDINGS: usize = 8;
 const MOST_DRAW_BUFFERS: usize = 16;
 

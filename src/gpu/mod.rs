@@ -43,7 +43,7 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
             settings.look.has_surfaces() || settings.look.blends_frames(),
             "its facing, tumble, dissolve, changing intensity or blending of frames is worked out on the CPU",
         ),
-        (settings.look.is_scaled(), "its `scale` is worked out on the CPU"),
+        (settings.look.is_scaled() || settings.look.scrolls(), "its `scale` or its scrolling is worked out on the CPU"),
         (settings.look.order == Order::Scene, "its particles are sorted among those of other systems"),
         (settings.is_radial(), "radial and tangential acceleration need each particle's place of birth"),
         (

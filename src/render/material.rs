@@ -5,18 +5,22 @@ use super::canvas::{BoundMaterial, Canvas};
 use super::lighting::Lighting;
 use super::submit::Submitter;
 use crate::gl::{GlTexture, Program, ShaderVariant};
-use crate::{Blend, Material, Result, Texture, TextureMode};
+use crate::{Blend, Dissolve, Material, Result, Texture, TextureMode, UvTransform};
 use std::sync::Arc;
 
 /// Unit 0 has the texture itself, and unit 3 the depths.
 const NORMAL_MAP_UNIT: u32 = 1;
 const DISSOLVE_UNIT: u32 = 2;
+const MASK_UNIT: u32 = 4;
+const RAMP_UNIT: u32 = 5;
 
 /// A material's further textures, on the GPU.
 #[derive(Default)]
 pub(super) struct Maps {
     pub normal_map: Option<Arc<GlTexture>>,
     pub dissolve: Option<Arc<GlTexture>>,
+    pub mask: Option<Arc<GlTexture>>,
+    pub ramp: Option<Arc<GlTexture>>,
 }
 
 impl Submitter<'_, '_> {
@@ -32,10 +36,23 @@ impl Submitter<'_, '_> {
             is_impostor: false,
             ..material.clone()
         };
-        let whole = |map: &Texture| Material { texture_mode: TextureMode::Mask, flipbook: None, ..like_texture(map) };
+        let whole = |map: &Texture, uv: &UvTransform| Material {
+            // A shape that is all black has only its opacity to tell.
+            texture_mode: if map.data.peak_light > 0.0 { TextureMode::Mask } else { TextureMode::Color },
+            region: None,
+            flipbook: None,
+            repeats: [0, 1].map(|axis| material.passes_edge[axis] || uv.repeats(axis)),
+            ..like_texture(map)
+        };
+        let dissolve = |dissolve: &Dissolve| Material {
+            texture_mode: TextureMode::Mask,
+            ..whole(&dissolve.mask, &UvTransform::default())
+        };
         Ok(Maps {
             normal_map: upload(material.normal_map.as_ref().map(like_texture))?,
-            dissolve: upload(material.dissolve.as_ref().map(|dissolve| whole(&dissolve.mask)))?,
+            dissolve: upload(material.dissolve.as_deref().map(dissolve))?,
+            mask: upload(material.mask.as_ref().map(|mask| whole(&mask.texture, &mask.uv)))?,
+            ramp: material.ramp.as_ref().map(|ramp| textures.ramp(self.canvas.gl, ramp)).transpose()?,
         })
     }
 }
@@ -83,6 +100,10 @@ impl Canvas<'_> {
             .with("BLEND_FRAMES", material.blends_frames())
             .with("NORMAL_MAP", maps.normal_map.is_some())
             .with("DISSOLVE", maps.dissolve.is_some())
+            .with("MASK", maps.mask.is_some())
+            .with("RAMP", maps.ramp.is_some())
+            .with("UV", !material.uv.is_identity())
+            .with("SCROLLS", material.scrolls())
             .with("SOFT", depths.is_some())
             .with("MULTIPLY", material.multiplies())
             .with("OUTLINE", self.is_outlining);
@@ -92,13 +113,22 @@ impl Canvas<'_> {
             .set("u_billboard", self.camera.billboard)
             .set("u_focal", self.camera.focal)
             .set("u_intensity", material.intensity);
-        for (map, name, unit) in
-            [(&maps.normal_map, "u_normal_map", NORMAL_MAP_UNIT), (&maps.dissolve, "u_dissolve", DISSOLVE_UNIT)]
-        {
+        for (map, name, unit) in [
+            (&maps.normal_map, "u_normal_map", NORMAL_MAP_UNIT),
+            (&maps.dissolve, "u_dissolve", DISSOLVE_UNIT),
+            (&maps.mask, "u_mask", MASK_UNIT),
+            (&maps.ramp, "u_ramp", RAMP_UNIT),
+        ] {
             if let Some(map) = map {
                 map.bind(unit);
                 program.set(name, unit as i32);
             }
+        }
+        if !material.uv.is_identity() {
+            program.set("u_uv", &material.uv.uniform()[..]);
+        }
+        if let Some(mask) = &material.mask {
+            program.set("u_mask_uv", &mask.uv.uniform()[..]);
         }
         if let Some(book) = &material.flipbook {
             program.set("u_frames", book.frame_count() as f32);
@@ -114,5 +144,13 @@ impl Canvas<'_> {
             depths.apply(program.set("u_soft", material.soft));
         }
         Ok(program)
+    }
+}
+
+impl UvTransform {
+    /// As `laid` takes it, in the shader.
+    fn uniform(&self) -> [[f32; 4]; 2] {
+        let Self { scale: [across, down], offset: [u, v], scroll: [u_speed, v_speed], .. } = *self;
+        [[across, down, u, v], [u_speed, v_speed, 0.0, 0.0]]
     }
 }

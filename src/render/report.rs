@@ -85,7 +85,7 @@ pub enum Fallback {
     FixedMultiply,
     /// What a point cannot show was drawn as quads.
     Polygons,
-    /// Splats are not lit or soft, and blend no frames, so such particles were sprites.
+    /// Splats show only a colour times a texture, so particles with more of a material were sprites.
     ShadedSplats,
     /// The fixed pipeline did not smooth the edges of meshes.
     JaggedMeshes,
@@ -105,9 +105,9 @@ impl std::fmt::Display for Fallback {
             Self::IntenseSplats => "splats have no intensity and no light above 1, so they are sprites",
             Self::NoPostProcessing => "bloom and the tone map are left out, since they need floats",
             Self::FixedMaterial => {
-                "the fixed pipeline leaves out any intensity, lighting, soft edge, dissolve, blending of frames, snapping, or ribbon's even taper"
+                "the fixed pipeline leaves out any intensity, lighting, soft edge, dissolve, mask, ramp, tiling, scrolling, blending of frames, snapping, or ribbon's even taper"
             }
-            Self::ShadedSplats => "splats are not lit or soft, and blend no frames, so such particles are sprites",
+            Self::ShadedSplats => "splats are not lit, soft, masked, ramped or tiled, and blend no frames, so such particles are sprites",
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",

@@ -7,15 +7,16 @@ use super::splat::Stamps;
 use super::trim::Trim;
 use crate::Result;
 use crate::draw::material::Material;
-use crate::gl::GlTexture;
-use crate::settings::{Filter, TextureMode};
-use image::{RgbaImage, imageops};
+use crate::gl::{Gl, GlTexture};
+use crate::settings::{Color, Curve, Filter, TextureMode};
+use image::{Rgba, RgbaImage, imageops};
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 /// What has not been drawn for this many passes is let go.
 const PATIENCE: u64 = 4096;
+const RAMP_PATIENCE: u64 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct TextureKey {
@@ -24,6 +25,7 @@ struct TextureKey {
     mode: TextureMode,
     filter: Filter,
     repeats: [bool; 2],
+    region: Option<[u32; 4]>,
     /// Columns, rows and frames.
     grid: [u32; 3],
     is_layered: bool,
@@ -46,6 +48,8 @@ pub(super) struct Uploaded {
 #[derive(Default)]
 pub(super) struct Textures {
     entries: HashMap<TextureKey, CachedTexture>,
+    /// Each with the last pass that drew it.
+    ramps: Vec<(Arc<Curve<Color>>, Arc<GlTexture>, u64)>,
     pass: u64,
 }
 
@@ -53,6 +57,20 @@ impl Textures {
     pub fn begin_pass(&mut self) {
         self.pass += 1;
         self.entries.retain(|_, entry| entry.origin.strong_count() > 0 && entry.last_pass + PATIENCE > self.pass);
+        // While a ramp is edited, each frame has a new one.
+        self.ramps.retain(|(_, _, last_pass)| last_pass + RAMP_PATIENCE > self.pass);
+    }
+
+    /// A row of texels, from the first colour to the last.
+    pub fn ramp(&mut self, gl: &Gl, ramp: &Arc<Curve<Color>>) -> Result<Arc<GlTexture>> {
+        if let Some((_, image, last_pass)) = self.ramps.iter_mut().find(|(known, ..)| known == ramp) {
+            *last_pass = self.pass;
+            return Ok(image.clone());
+        }
+        let texel = |x: u32, _| Rgba(Color::from(ramp.channels_at(x as f32 / 255.0)).to_bytes());
+        let image = Arc::new(GlTexture::flat(gl, &[RgbaImage::from_fn(256, 1, texel)])?);
+        self.ramps.push((ramp.clone(), image.clone(), self.pass));
+        Ok(image)
     }
 
     pub fn get(
@@ -73,6 +91,7 @@ impl Textures {
             mode: material.texture_mode,
             filter: material.filter,
             repeats: material.repeats,
+            region: material.region,
             grid,
             is_layered,
             is_baked_lit: material.is_baked_lit,
@@ -94,7 +113,7 @@ impl Textures {
 fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key: TextureKey) -> Result<Uploaded> {
     let frames = match material.is_impostor {
         true => mesh::bake_impostors(canvas, meshes, material)?,
-        false => cells(&material.texture.pixels(material.texture_mode), key.grid),
+        false => cells(&material.texture.pixels(material.texture_mode), key.region, key.grid),
     };
     let gl = canvas.gl;
     let largest = gl.driver.largest_texture;
@@ -112,16 +131,11 @@ fn upload(canvas: &mut Canvas<'_>, meshes: &mut Meshes, material: &Material, key
     Ok(Uploaded { images: images.into(), stamps: Arc::new(Stamps::new(&frames)), trim: Trim::of(&frames) })
 }
 
-fn cells(sheet: &RgbaImage, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {
-    let (width, height) = sheet.dimensions();
+fn cells(sheet: &RgbaImage, region: Option<[u32; 4]>, [columns, rows, frames]: [u32; 3]) -> Vec<RgbaImage> {
+    let [x, y, width, height] = region.unwrap_or([0, 0, sheet.width(), sheet.height()]);
     let cell = |frame: u32| {
-        imageops::crop_imm(
-            sheet,
-            frame % columns * width / columns,
-            frame / columns * height / rows,
-            width / columns,
-            height / rows,
-        )
+        let [left, top] = [x + frame % columns * width / columns, y + frame / columns * height / rows];
+        imageops::crop_imm(sheet, left, top, width / columns, height / rows).to_image()
     };
-    (0..frames).map(|frame| cell(frame).to_image()).collect()
+    (0..frames).map(cell).collect()
 }

@@ -102,7 +102,9 @@ mod tests {
                 value => value,
             };
             let is_file = matches!(value, ValueMut::Texture(_) | ValueMut::Mesh(_));
-            assert_eq!(super::takes_path(key.name), is_file, "{}", key.name);
+            // A look's `mask` is a table, and shares its name with the pictures of a dissolve and a shape.
+            let is_namesake = key.name == "mask" && matches!(value, ValueMut::Table(_));
+            assert_eq!(super::takes_path(key.name), is_file || is_namesake, "{}", key.name);
             match value {
                 ValueMut::Table(inner) => check_keys(inner),
                 ValueMut::List(list) => check_keys(list.add()),

@@ -73,3 +73,10 @@ impl FromStr for Color {
         Ok(Self::from_bytes(packed.to_be_bytes()))
     }
 }
+
+/// White, which tints nothing.
+impl Default for Color {
+    fn default() -> Self {
+        Self::WHITE
+    }
+}

@@ -4,8 +4,8 @@ use super::check::{SettingError, require};
 use super::forces::direction;
 use super::keys::{Condition, Implied, Table, condition, implied, settings};
 use super::{
-    Aspect, Blend, Color, Curve, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon, SystemSettings,
-    TextureMode, Tween, TweenTarget,
+    Aspect, Blend, Color, Curve, Dissolve, Facing, Filter, Flipbook, Forward, OpacityMask, Order, Ribbon,
+    SystemSettings, TextureMode, Tween, TweenTarget, UvTransform,
 };
 use crate::asset::{Mesh, Texture};
 
@@ -19,6 +19,14 @@ settings! {
         texture_mode: TextureMode = TextureMode::Auto, key("Texture mode", NONE).when(&[HAS_TEXTURE]);
         /// How the texture is read between its pixels.
         filter: Filter = Filter::Linear, key("Filter", NONE);
+        /// The part of an atlas to use: x, y, width and height, in pixels from its top left. It cuts the `normal_map` too.
+        region: Option<[f32; 4]> = None, key("Atlas region", PIXELS).when(&[HAS_TEXTURE]);
+        /// How the texture and the `normal_map` are laid.
+        uv: UvTransform = UvTransform::default(), key("Tiling and scroll", NONE);
+        /// A second texture, which multiplies the opacity.
+        mask: Option<OpacityMask> = None, key("Opacity mask", NONE);
+        /// Colours that take the place of the texture's: the first where it is black, and the last where it is white.
+        ramp: Option<Curve<Color>> = None, key("Colour ramp", NONE).also_called(&["gradient_map"]);
         /// How a particle is combined with what is behind it.
         blend: Blend = Blend::Add, key("Blend mode", NONE).common(6).or_else(MESH_COVERS);
         /// The order in which `alpha` particles are drawn. With `scene`, it orders particles of any blend.
@@ -211,7 +219,14 @@ impl Look {
         let has_own_plane = self.mesh.is_none() && (self.facing != Facing::Camera || self.tumble != 0.0);
         let is_changing_solid = self.is_solid() && (self.played_flipbook().is_some() || self.is_scaled());
         let has_changing_shade = self.dissolve.is_some() || self.has_changing_intensity();
-        (has_own_plane || is_changing_solid || has_changing_shade) && self.ribbon.is_none()
+        // A quad's age travels in the place of its frame, unless it has one.
+        let lacks_age = self.scrolls() && (self.flipbook.is_some() || self.mesh.is_some());
+        (has_own_plane || is_changing_solid || has_changing_shade || lacks_age) && self.ribbon.is_none()
+    }
+
+    /// Whether a texture moves with the particle's age.
+    pub(crate) fn scrolls(&self) -> bool {
+        self.uv.scrolls() || self.mask.as_ref().is_some_and(|mask| mask.uv.scrolls())
     }
 
     pub(crate) fn is_scaled(&self) -> bool {
@@ -250,9 +265,18 @@ impl Look {
         self.flipbook.as_ref().is_some_and(|book| book.blend)
     }
 
+    /// The region, in whole pixels.
+    pub(crate) fn cut(&self) -> Option<[u32; 4]> {
+        self.region.map(|region| region.map(|pixels| pixels as u32))
+    }
+
+    fn used_size(&self, texture: &Texture) -> [u32; 2] {
+        self.cut().map_or(texture.size(), |[_, _, width, height]| [width, height])
+    }
+
     /// The width and the height of one frame, in pixels.
     pub(crate) fn cell_size(&self) -> [u32; 2] {
-        let [width, height] = self.texture.size();
+        let [width, height] = self.used_size(&self.texture);
         self.flipbook.as_ref().map_or([width, height], |book| [width / book.columns, height / book.rows])
     }
 
@@ -281,10 +305,20 @@ impl Look {
         let is_flat = !matches!(self.forward, Some(Forward::Z | Forward::MinusZ));
         require(is_flat || self.mesh.is_some(), "forward", "lies along z, and a texture has only x and y")?;
         direction(self.axis, "axis")?;
-        for [width, height] in [&self.texture].into_iter().chain(&self.normal_map).map(Texture::size) {
+        for texture in [&self.texture].into_iter().chain(&self.normal_map) {
+            self.region.map_or(Ok(()), |region| check_region(region, texture.size()))?;
+            let [width, height] = self.used_size(texture);
             let fits = self.flipbook.as_ref().is_none_or(|book| book.columns <= width && book.rows <= height);
             require(fits, "flipbook", format_args!("has more cells than the {width}x{height} texture has pixels"))?;
         }
         Ok(())
     }
+}
+
+fn check_region(region: [f32; 4], [across, down]: [u32; 2]) -> Result<(), SettingError> {
+    let [x, y, width, height] = region;
+    let is_whole = region.iter().all(|pixels| pixels.fract() == 0.0) && width.min(height) >= 1.0;
+    require(is_whole, "region", "needs whole pixels, and a width and a height of at least 1")?;
+    let fits = x + width <= across as f32 && y + height <= down as f32;
+    require(fits, "region", format_args!("reaches to {}, {}, past the {across}x{down} texture", x + width, y + height))
 }

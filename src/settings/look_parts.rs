@@ -1,5 +1,5 @@
-//! The choices and the small tables that a [`Look`](super::Look) is made of: how its texture is filtered, blended, played
-//! and dissolved, which way a particle faces, and ribbons.
+//! The choices and the small tables that a [`Look`](super::Look) is made of: how its texture is filtered, blended, laid,
+//! played, masked and dissolved, which way a particle faces, and ribbons.
 
 use super::check::{SettingError, require};
 use super::keys::{Condition, Setting, ValueMut, choice, condition, settings};
@@ -69,6 +69,43 @@ impl Flipbook {
         let cells = self.columns * self.rows;
         require(cells <= limits::CELLS, "rows", format_args!("makes {cells} cells; the limit is {}", limits::CELLS))?;
         require(self.frame_count() <= cells, "frames", format_args!("is more than the {cells} cells"))
+    }
+}
+
+settings! {
+    /// How a texture is laid: its coordinates become uv × scale + offset + scroll × age. u runs to the right, and v down.
+    pub struct UvTransform {
+        /// How many times the texture fits, across and down. Below 0 it is mirrored.
+        scale: [f32; 2] = [1.0; 2], key("Tiling", TILES).also_called(&["tile", "repeat"]);
+        /// Added to the coordinates.
+        offset: [f32; 2] = [0.0; 2], key("Offset", PIVOT);
+        /// Added to the coordinates for each second of age, so the picture moves the other way.
+        scroll: [f32; 2] = [0.0; 2], key("Scroll", FREQUENCY).also_called(&["pan", "speed"]);
+    }
+}
+
+impl UvTransform {
+    pub(crate) fn is_identity(&self) -> bool {
+        self.scale == [1.0; 2] && self.offset == [0.0; 2] && !self.scrolls()
+    }
+
+    pub(crate) fn scrolls(&self) -> bool {
+        self.scroll != [0.0; 2]
+    }
+
+    /// Whether the texture scrolls or tiles along this `axis`.
+    pub(crate) fn repeats(&self, axis: usize) -> bool {
+        self.scroll[axis] != 0.0 || !(0.0..=1.0).contains(&self.scale[axis])
+    }
+}
+
+settings! {
+    /// A second texture, which multiplies the opacity.
+    pub struct OpacityMask {
+        /// A picture. Where it is black or clear, nothing is drawn.
+        texture: Texture = Texture::named("noise"), key("Texture", NONE);
+        /// How it is laid.
+        uv: UvTransform = UvTransform::default(), key("Tiling and scroll", NONE);
     }
 }
 

@@ -25,7 +25,9 @@ pub use curve::{Curve, CurveKey, Ease, Tween};
 pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
 pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex, Wrap};
 pub use look::Look;
-pub use look_parts::{Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, Order, Ribbon};
+pub use look_parts::{
+    Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, OpacityMask, Order, Ribbon, UvTransform,
+};
 pub use stage::{Bloom, Camera, Caption, Light, Object, PostProcessing, Projection, ToneMap, Waypoint};
 pub(crate) use system::Animated;
 pub use system::{Change, Flash, Sound, SoundKind, Space, SystemSettings};

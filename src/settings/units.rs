@@ -37,6 +37,7 @@ pub const GAIN: Unit = unit("", 0.0..=1e3, 0.0..=2.0);
 pub const SCALE: Unit = unit("", 1e-3..=1e3, 0.1..=10.0);
 pub const INTENSITY: Unit = unit("", 0.0..=1e4, 0.0..=10.0);
 pub const PIVOT: Unit = unit("", -1e3..=1e3, -1.0..=1.0);
+pub const TILES: Unit = Unit { broadcasts: true, ..unit("", -1e3..=1e3, 0.0..=8.0) };
 pub const STRETCH: Unit = Unit { broadcasts: true, ..unit("", 0.0..=BIG, 0.0..=5.0) };
 /// A stretch that can be undone.
 pub const SOLID_STRETCH: Unit = Unit { broadcasts: true, ..unit("", 1e-4..=BIG, 0.1..=5.0) };

@@ -51,6 +51,7 @@ mod splats;
 mod steering;
 mod support;
 mod targets;
+mod texture_layout;
 mod time;
 mod tutorials;
 mod upgrade;

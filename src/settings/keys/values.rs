@@ -180,6 +180,7 @@ plain_settings! {
     u32 => Count, |from, to, weight| between(from, *to, weight).round() as u32;
     [f32; 2] => Numbers, |from, to, weight| each_between(from, *to, weight);
     [f32; 3] => Numbers, |from, to, weight| each_between(from, *to, weight);
+    [f32; 4] => Numbers;
     Color => Color, |from, to, weight| each_between(from.into(), (*to).into(), weight).into();
     u64 => Seed;
     bool => Flag;

@@ -308,6 +308,12 @@ impl<'a> Form<'a> {
             ValueMut::Real(value) if ["from", "to"].contains(&key.name) => **value = 1.0,
             ValueMut::Real(value) => **value = modest as f32,
             ValueMut::Precise(value) => **value = modest,
+            ValueMut::Numbers(values) if key.name == "region" => {
+                let system = if let Step::Index(index) = self.path[1] { index } else { 0 };
+                let size = self.document.scene().systems[system].look.texture.size();
+                values[2..].copy_from_slice(&size.map(|side| side as f32));
+            }
+            ValueMut::Gradient(ramp) => **ramp = crate::Curve::even(FIRE.map(crate::Color::from_bytes)),
             ValueMut::Numbers(values) => values.fill(modest as f32),
             ValueMut::Count(value) => **value = *key.unit.allowed.start() as u32,
             ValueMut::Curve(curve) => **curve = crate::Curve::constant(modest.max(1.0) as f32),
@@ -418,6 +424,9 @@ impl<'a> Form<'a> {
         }
     }
 }
+
+/// What a colour ramp starts as.
+const FIRE: [[u8; 4]; 3] = [[160, 16, 0, 255], [255, 128, 16, 255], [255, 248, 208, 255]];
 
 fn is_common(key: &Key) -> bool {
     matches!(key.prominence, Prominence::Common(_))
