@@ -42,4 +42,7 @@ void main() {
     if (dot(outward, to_eye(place)) < 0.0) v_color.a = 0.0;
 #endif
     v_opacity = v_color.a;
+#ifdef DISTORT
+    v_normal = (normal * u_billboard).xy * (dot(normal, to_eye(place)) < 0.0 ? -1.0 : 1.0);
+#endif
 }

@@ -15,6 +15,10 @@ uniform sampler2D u_dissolve;
 uniform float u_softness;
 uniform vec4 u_edge;
 #endif
+#ifdef DISTORT
+uniform float u_distortion, u_focal;
+uniform float u_up;         // -1 if up in the world is down in the framebuffer
+#endif
 #ifdef UV
 uniform vec4 u_uv[2];
 #endif
@@ -105,6 +109,21 @@ vec3 normal_at(vec2 uv) {
     return normal * inversesqrt(max(dot(normal, normal), 1e-6));
 }
 
+#ifdef DISTORT
+// Which way this pixel looks aside, along the framebuffer's x and y, in units of the distortion.
+vec2 sideways(vec2 uv) {
+#if defined(MESH) && !defined(NORMAL_MAP)
+    return v_normal * vec2(1.0, u_up);
+#else
+    // The columns of the inverse of the coordinates' Jacobian say where the texture's right and its top lie.
+    vec2 across = dFdx(uv), up = dFdy(uv);
+    vec2 right = vec2(up.y, -across.y), top = vec2(up.x, -across.x);
+    mat2 axes = mat2(right / max(length(right), 1e-20), top / max(length(top), 1e-20));
+    return axes * normal_at(uv).xy * sign(across.x * up.y - up.x * across.y);
+#endif
+}
+#endif
+
 vec4 outline() {
 #ifdef SPRITE
     // The point's edge, and its one vertex.
@@ -148,6 +167,13 @@ void main() {
     // The blend function takes the factor, and how much that darkens.
     color.rgb = mix(vec3(1.0), color.rgb, color.a);
     color.a = max(1.0 - dot(color.rgb, LUMINANCE), 0.0);
+#endif
+#ifdef SUBTRACT
+    color = vec4(color.rgb * color.a, 0.0);
+#endif
+#ifdef DISTORT
+    // For backdrop.frag: the shift in pixels, and the depth, each weighted by the opacity.
+    color = vec4(sideways(uv) * u_distortion * u_focal * gl_FragCoord.w, gl_FragCoord.z, 1.0) * color.a;
 #endif
 #ifdef OUTLINE
     color = outline();

@@ -19,6 +19,9 @@ VARYING vec2 v_uv;
 #ifdef MESH
 flat VARYING float v_opacity;
 #endif
+#if defined(MESH) && defined(DISTORT)
+VARYING vec2 v_normal;              // along the camera's right and its up
+#endif
 #ifdef FLIPBOOK
 flat VARYING float v_frame;
 #endif

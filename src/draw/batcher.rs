@@ -8,7 +8,7 @@ use super::part::{Part, PartId};
 use super::screen::{Grouping, Stacking, TileRect};
 use super::view::ViewConstants;
 use crate::sim::Vec3;
-use crate::{Bounds, Order, Precision};
+use crate::{Blend, Bounds, Order, Precision};
 use std::collections::HashMap;
 
 /// A part that is in view. Solids that may fade are two items: those of them that are opaque, and the others.
@@ -26,7 +26,9 @@ pub(super) struct DrawItem {
     /// Of its whole instance, so that an effect's systems keep the order of their file.
     view_z: f32,
     serial: u64,
-    /// Its place in that order.
+    /// When it is drawn among the parts of its instance. Each has an odd number, unless it has been put between others.
+    turn: u32,
+    /// Its place in the order of all.
     rank: usize,
     pub layer: usize,
     /// All items of a layer that have [`Order::Scene`] share one, whatever their materials.
@@ -44,6 +46,8 @@ pub(super) struct FramePlan {
     /// Indices into `materials`, by the address of an effect's own and the bits of the scale that it is drawn at.
     known: HashMap<(usize, u32), usize>,
     grouping: Grouping,
+    /// Of the translucent items of one instance that distorts: their indices, and their least and most view z.
+    depths: Vec<(usize, [f32; 2])>,
 }
 
 /// Takes a frame's instances into a plan.
@@ -98,6 +102,7 @@ impl Batcher<'_> {
                 tiles,
                 view_z: 0.0,
                 serial,
+                turn: 2 * id.index + 1,
                 rank: 0,
                 layer: 0,
                 batch: 0,
@@ -108,8 +113,12 @@ impl Batcher<'_> {
             }
             if !(may_be_opaque && material.is_opaque_at(part.least_opacity())) {
                 self.plan.items.push(item);
+                if needs.distorts {
+                    self.plan.depths.push((self.plan.items.len() - 1, part.view_zs(self.camera)));
+                }
             }
         }
+        self.plan.place_distortions();
         if self.plan.items.len() > first {
             let is_precise = needs.is_precise || (is_faint && precision == Precision::Auto);
             let needs = index_of(&mut self.plan.needs, &TargetNeeds { is_precise, ..needs.clone() });
@@ -154,7 +163,7 @@ impl FramePlan {
         if self.needs.len() > 1 || self.materials.iter().any(Material::covers) {
             self.items.sort_unstable_by(|a, b| {
                 let by_depth = b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z));
-                by_depth.then((a.serial, a.id.index).cmp(&(b.serial, b.id.index)))
+                by_depth.then((a.serial, a.turn, a.id.index).cmp(&(b.serial, b.turn, b.id.index)))
             });
         }
         self.items.iter_mut().enumerate().for_each(|(rank, item)| item.rank = rank);
@@ -166,11 +175,28 @@ impl FramePlan {
         self.items.sort_unstable_by_key(|item| (item.layer, item.batch, item.material, item.rank));
     }
 
+    /// A distortion bends all that was drawn before it. So it goes before the first part of its instance that is not
+    /// wholly behind it, wherever its file has it.
+    fn place_distortions(&mut self) {
+        let Self { items, materials, depths, .. } = self;
+        for &(index, [farthest, _]) in depths.iter() {
+            let distorts = |index: usize| materials[items[index].material].blend == Blend::Distort;
+            if distorts(index) {
+                let spared = depths.iter().find(|&&(other, [_, nearest])| !distorts(other) && nearest >= farthest);
+                items[index].turn = spared.map_or(u32::MAX, |&(other, _)| items[other].turn - 1);
+            }
+        }
+        depths.clear();
+    }
+
     /// An instance's `scale` changes a material only if that has a length in it.
     fn material_index(&mut self, material: &Material, scale: f32) -> usize {
-        let soft = material.soft * scale;
-        let key = (std::ptr::from_ref(material).addr(), soft.to_bits());
-        *self.known.entry(key).or_insert_with(|| index_of(&mut self.materials, &Material { soft, ..material.clone() }))
+        let [soft, distortion] = [material.soft, material.distortion].map(|length| length * scale);
+        let key = (std::ptr::from_ref(material).addr(), (soft + distortion.abs()).to_bits());
+        *self
+            .known
+            .entry(key)
+            .or_insert_with(|| index_of(&mut self.materials, &Material { soft, distortion, ..material.clone() }))
     }
 
     pub fn has_shared_order(&self, item: &DrawItem) -> bool {

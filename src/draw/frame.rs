@@ -93,9 +93,10 @@ impl DrawList {
                 let pool = |index: usize| source.part(items[index].id).pool().expect("ribbons are on the CPU");
                 self.memory.ribbons.append(items.len(), &pool, camera, &mut self.joints);
             }
+            let tiles = TileRect::around(items.iter().map(|item| &item.tiles));
             let batch = |range: Range<usize>, joints: Range<usize>, borrowed| {
                 let is_opaque = items[0].is_opaque;
-                DrawBatch { material: material.clone(), range, joints, polygons: 0..0, is_opaque, borrowed }
+                DrawBatch { material: material.clone(), range, joints, polygons: 0..0, is_opaque, tiles, borrowed }
             };
             if self.vertex_count > first_vertex || self.joints.len() > first_joint {
                 self.batches.push(batch(first_vertex..self.vertex_count, first_joint..self.joints.len(), None));

@@ -67,6 +67,8 @@ pub struct DrawBatch {
     pub polygons: Range<usize>,
     /// Whether it is solids that write depth.
     pub(crate) is_opaque: bool,
+    /// All that its particles may cover.
+    pub(crate) tiles: TileRect,
     /// The pool that it is drawn straight from. Only the renderer's own list has such batches.
     pub(crate) borrowed: Option<PartId>,
 }

@@ -36,6 +36,8 @@ pub struct Material {
     pub flipbook: Option<Flipbook>,
     /// How a particle is combined with what is behind it. A solid that blends by alpha writes depth if it is opaque.
     pub blend: Blend,
+    /// Under [`Blend::Distort`], how far a pixel looks aside, in world units. Otherwise it is 0.
+    pub distortion: f32,
     /// A solid to draw at each vertex.
     pub mesh: Option<Mesh>,
     /// Whether the `mesh` is wrapped in the `texture`, rather than in those of [its own parts](Mesh::parts).
@@ -57,7 +59,7 @@ pub struct Material {
     pub is_snapped: bool,
     /// What shades it, if it is lit.
     pub light: Option<Light>,
-    /// The way that each pixel of a lit particle faces: red is to the right, and green is up. Without one it is shaded as
+    /// The way that each pixel of a lit or distorting particle faces: red is to the right, and green is up. Without one it is shaded as
     /// a ball.
     pub normal_map: Option<Texture>,
     /// The distance over which a particle fades out in front of a solid.
@@ -124,7 +126,7 @@ impl Material {
         Self {
             light: (look.lit && !look.billboards).then(|| light.clone()),
             is_baked_lit: look.lit && look.billboards,
-            normal_map: look.normal_map.clone().filter(|_| look.lit && look.mesh.is_none()),
+            normal_map: look.normal_map.clone().filter(|_| look.distorts() || (look.lit && look.mesh.is_none())),
             soft: look.soft,
             dissolve: look.dissolve.clone().map(Arc::new),
             repeats: [0, 1].map(|axis| passes_edge[axis] || look.uv.repeats(axis)),
@@ -142,6 +144,7 @@ impl Material {
             has_changing_intensity: look.has_changing_intensity(),
             flipbook: look.played_flipbook().cloned(),
             blend: look.blend,
+            distortion: if look.distorts() { look.distortion } else { 0.0 },
             mesh: look.mesh.clone(),
             is_impostor: look.billboards,
             point_size: PointSize::of(look),

@@ -17,12 +17,14 @@ pub(crate) struct TargetNeeds {
     pub is_precise: bool,
     /// Whether a particle may be brighter than 1.
     pub is_intense: bool,
+    /// Whether a particle bends what is behind it.
+    pub distorts: bool,
     pub post_processing: PostProcessing,
 }
 
 impl TargetNeeds {
     pub fn of_system(system: &SystemSettings) -> Self {
-        Self { is_intense: system.look.intensity.most() > 1.0, ..Self::default() }
+        Self { is_intense: system.look.intensity.most() > 1.0, distorts: system.look.distorts(), ..Self::default() }
     }
 
     pub fn of_scene(scene: &Scene) -> Self {
@@ -32,6 +34,7 @@ impl TargetNeeds {
                 precision => precision == Precision::High,
             },
             is_intense: scene.systems.iter().any(|system| Self::of_system(system).is_intense),
+            distorts: scene.systems.iter().any(|system| system.look.distorts()),
             post_processing: PostProcessing { bloom: scene.bloom.clone(), tone_map: scene.tone_map },
         }
     }
@@ -40,6 +43,7 @@ impl TargetNeeds {
     pub fn add(&mut self, other: &Self) {
         self.is_precise |= other.is_precise;
         self.is_intense |= other.is_intense;
+        self.distorts |= other.distorts;
         if !self.post_processing.is_on() {
             self.post_processing = other.post_processing.clone();
         }
@@ -63,6 +67,10 @@ impl SystemSettings {
     /// The most that one particle can change a pixel by, from 0 to 1.
     pub(crate) fn peak(&self) -> f32 {
         let look = &self.look;
+        if look.blend.reads_backdrop() {
+            // These are added up in floats anyway.
+            return 0.0;
+        }
         let strength = |color: Color| color.strength(look.blend);
         let noise = look.color_noise.into_iter().chain(look.color_end_noise.unwrap_or_default()).fold(0.0, f32::max);
         // A product of two channels may peak between the keys.

@@ -7,6 +7,7 @@ use super::evaluate::PoolView;
 use super::material::Material;
 use super::needs::TargetNeeds;
 use super::vertex::Vertex;
+use super::view::ViewConstants;
 use crate::{Bounds, Light, ParticleSystem, Precision};
 
 pub(crate) trait Drawable: Sync {
@@ -47,6 +48,17 @@ impl<'a> Part<'a> {
             Self::OnGpu => None,
             Self::Object(vertex, reach) => Some(Bounds::around(vertex.position, vertex.size * reach)),
         }
+    }
+
+    /// The least and the most view z that the middle of one of its particles may have.
+    pub(super) fn view_zs(&self, camera: &ViewConstants) -> [f32; 2] {
+        let middles = match self {
+            Self::Particles(particles) => Bounds::of_middles(particles.pool, particles.state),
+            Self::OnGpu => return [f32::NEG_INFINITY, f32::INFINITY],
+            Self::Object(vertex, _) => Bounds::around(vertex.position, 0.0),
+        };
+        let depths = middles.corners().map(|corner| camera.view_z(corner));
+        [depths.into_iter().fold(f32::INFINITY, f32::min), depths.into_iter().fold(f32::NEG_INFINITY, f32::max)]
     }
 
     pub(super) fn least_opacity(&self) -> f32 {

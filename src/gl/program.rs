@@ -12,6 +12,7 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
+    "backdrop.frag",
     "birth.comp",
     "blur.frag",
     "collide.glsl",

@@ -17,6 +17,8 @@ pub(crate) enum Blending {
     Multiply,
     /// The same, but the target's alpha stays.
     MultiplyColor,
+    /// All four channels are added as they are.
+    Sum,
     /// For a draw that writes only depth.
     Keep,
 }
@@ -47,6 +49,7 @@ impl Gl {
             Blending::Premultiplied => [ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA],
             Blending::Multiply => [DST_COLOR, ZERO, ONE_MINUS_DST_ALPHA, ONE],
             Blending::MultiplyColor => [DST_COLOR, ZERO, ZERO, ONE],
+            Blending::Sum => [ONE, ONE, ONE, ONE],
             Blending::Keep => [ZERO, ONE, ZERO, ONE],
         };
         self.set_blend_factors(state.blending != Blending::Replace, factors);

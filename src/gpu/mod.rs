@@ -37,7 +37,7 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
         (settings.emitter.has_parents(), "it is born from another system"),
         (settings.look.mesh.is_some(), "its particles are meshes"),
         (settings.look.blend == Blend::Alpha, "alpha blending needs its particles in order"),
-        (settings.look.blend == Blend::Multiply, "only particles that add light are drawn from the GPU"),
+        (settings.look.blend != Blend::Add, "only particles that add light are drawn from the GPU"),
         (settings.look.ribbon.is_some(), "a ribbon needs its particles in order"),
         (
             settings.look.has_surfaces() || settings.look.blends_frames(),

@@ -85,6 +85,8 @@ impl Canvas<'_> {
             // The floats are a layer over the background, which is darkened by a draw of its own.
             Blend::Multiply if self.target.is_precise => Blending::MultiplyColor,
             Blend::Multiply => Blending::Multiply,
+            // These are drawn into a map of their own.
+            Blend::Subtract | Blend::Distort => Blending::Sum,
         };
         self.apply_blending(blending, false);
     }
@@ -107,6 +109,11 @@ impl Canvas<'_> {
     /// Whether up in the world is down in the framebuffer.
     pub fn is_upside_down(&self) -> bool {
         self.camera.is_flipped() != self.conventions.is_upper_left
+    }
+
+    /// 1, or −1 if it is upside down.
+    pub fn up_sign(&self) -> f32 {
+        if self.is_upside_down() { -1.0 } else { 1.0 }
     }
 
     /// How far past each edge of the picture a sprite's centre may be.

@@ -106,7 +106,10 @@ impl Canvas<'_> {
             .with("SCROLLS", material.scrolls())
             .with("SOFT", depths.is_some())
             .with("MULTIPLY", material.multiplies())
+            .with("SUBTRACT", material.blend == Blend::Subtract)
+            .with("DISTORT", material.blend == Blend::Distort)
             .with("OUTLINE", self.is_outlining);
+        let up = self.up_sign();
         let program = self.programs.activate(variant)?;
         program
             .set("u_view_projection", self.camera.view_projection)
@@ -129,6 +132,9 @@ impl Canvas<'_> {
         }
         if let Some(mask) = &material.mask {
             program.set("u_mask_uv", &mask.uv.uniform()[..]);
+        }
+        if material.blend == Blend::Distort {
+            program.set("u_distortion", material.distortion).set("u_up", up);
         }
         if let Some(book) = &material.flipbook {
             program.set("u_frames", book.frame_count() as f32);

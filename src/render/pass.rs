@@ -120,7 +120,7 @@ impl<'a> Pass<'a> {
     /// Draws it unless it is opaque, and then, if the style asks for them, its outlines.
     fn draw_batch(&mut self, frame: Frame<'_>, batch: &DrawBatch) -> Result<()> {
         let material = &*self.limited(&batch.material);
-        if self.style.has_fixed_limits() && material.multiplies() {
+        if self.style.has_fixed_limits() && (material.multiplies() || material.blend.reads_backdrop()) {
             self.canvas.report.note(Fallback::FixedMultiply);
             return Ok(());
         } else if self.style.has_fixed_limits() && *material != batch.material {
@@ -129,7 +129,11 @@ impl<'a> Pass<'a> {
         if material.solid().is_some() && !material.is_object {
             self.canvas.report.note(Fallback::Meshes);
         }
-        if !batch.is_opaque {
+        if material.blend.reads_backdrop() {
+            self.change_backdrop(material.blend, self.area_of(batch.tiles), |pass| {
+                pass.submit(material, frame, batch)
+            })?;
+        } else if !batch.is_opaque {
             self.submit(material, frame, batch)?;
         }
         if material.multiplies() {

@@ -67,7 +67,7 @@ pub enum Fallback {
     TooWide,
     /// Particles that turn or change frame were quads, in the fixed pipeline.
     FixedPoints,
-    /// Particles that blend by alpha or multiply were sprites, and not splats.
+    /// Particles that do not add light were sprites, and not splats.
     AlphaSplats,
     /// The target is too large for splats, so they were sprites.
     SplatTarget,
@@ -81,7 +81,7 @@ pub enum Fallback {
     NoPostProcessing,
     /// The fixed pipeline left out a part of a material.
     FixedMaterial,
-    /// The fixed pipeline left out particles that multiply.
+    /// The fixed pipeline left out particles that multiply, subtract or distort.
     FixedMultiply,
     /// What a point cannot show was drawn as quads.
     Polygons,
@@ -98,7 +98,7 @@ impl std::fmt::Display for Fallback {
             Self::Stretched => "stretched particles are drawn as quads in every mode",
             Self::TooWide => "sprites that are too wide for the driver are drawn as quads",
             Self::FixedPoints => "the fixed pipeline's points cannot turn or change frame, so such particles are quads",
-            Self::AlphaSplats => "splats only add light, so alpha and multiplying particles are sprites",
+            Self::AlphaSplats => "splats only add light, so particles with another blend are sprites",
             Self::SplatTarget => "the picture is too large for splats, so they are sprites",
             Self::LowPrecision => "drawn in 8 bits, though the scene needs high precision",
             Self::Nearest => "particles with a nearest filter are drawn as quads in every mode",
@@ -110,7 +110,7 @@ impl std::fmt::Display for Fallback {
             Self::ShadedSplats => "splats are not lit, soft, masked, ramped or tiled, and blend no frames, so such particles are sprites",
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
-            Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply",
+            Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply, subtract or distort",
         })
     }
 }

@@ -29,6 +29,8 @@ settings! {
         ramp: Option<Curve<Color>> = None, key("Colour ramp", NONE).also_called(&["gradient_map"]);
         /// How a particle is combined with what is behind it.
         blend: Blend = Blend::Add, key("Blend mode", NONE).common(6).or_else(MESH_COVERS);
+        /// A pixel shows what lies this far away, times the opacity and the `normal_map`'s x and y. Without a map it is a lens, which magnifies below 0.
+        distortion: f32 = 0.1, key("Distortion", SHIFT).when(&[DISTORTS]).also_called(&["refraction"]);
         /// The order in which `alpha` particles are drawn. With `scene`, it orders particles of any blend.
         order: Order = Order::Depth, key("Sort order", NONE);
         /// Colour and opacity over the life.
@@ -105,7 +107,7 @@ settings! {
         flipbook: Option<Flipbook> = None, key("Flipbook", NONE).when(&[HAS_TEXTURE]);
         /// Whether the scene's light shades it. A flat particle is shaded as a ball and a ribbon as a tube, unless it has a `normal_map`.
         lit: bool = false, key("Lit", NONE).or_else(MESH_IS_LIT);
-        /// The way that each pixel of a lit texture faces, with red to the right and green up. It has the same frames.
+        /// The way that each pixel of a lit or distorting texture faces, with red to the right and green up. It has the same frames.
         normal_map: Option<Texture> = None, key("Normal map", NONE).when(&[IS_FLAT, IS_LIT]);
         /// The distance over which it fades out in front of a solid.
         soft: f32 = 0.0, key("Soft edges", LENGTH);
@@ -120,8 +122,8 @@ settings! {
 const MESHS_OWN: Implied = implied!("a mesh keeps its own");
 const MESH_COVERS: Implied =
     implied!(r#"`"alpha"` with a `mesh`"#, |look: &Look| look.mesh.is_some().then_some(Blend::Alpha));
-const MESH_IS_LIT: Implied = implied!("`true` with a `mesh` that does not add light", |look: &Look| {
-    (look.mesh.is_some() && look.blend != Blend::Add).then_some(true)
+const MESH_IS_LIT: Implied = implied!(r#"`true` with a `mesh` under `"alpha"` or `"multiply"`"#, |look: &Look| {
+    (look.mesh.is_some() && matches!(look.blend, Blend::Alpha | Blend::Multiply)).then_some(true)
 });
 const PRIMITIVE_STANDS: Implied = implied!(r#"`"axis"` with a primitive or a spun `mesh`"#, |look: &Look| {
     look.has_standing_mesh().then_some(Facing::Axis)
@@ -129,7 +131,11 @@ const PRIMITIVE_STANDS: Implied = implied!(r#"`"axis"` with a primitive or a spu
 
 const NO_MESH: Condition = condition!(Refused, "without a `mesh`", |look: &Look| look.mesh.is_none());
 const NEEDS_MESH: Condition = condition!(Refused, "with a `mesh`", |look: &Look| look.mesh.is_some());
-const IS_FLAT: Condition = condition!(Ignored, "without a `mesh`", |look: &Look| look.mesh.is_none());
+const IS_FLAT: Condition = condition!(Ignored, "without a `mesh`, unless it distorts", |look: &Look| {
+    look.mesh.is_none() || look.distorts()
+});
+const DISTORTS: Condition =
+    condition!(Ignored, r#"with `blend = "distort"`"#, Look::distorts).met_by("blend", r#""distort""#);
 const CAN_BE_TEXTURED: Condition = condition!(
     Ignored,
     "without a `mesh`, or with one that has texture coordinates and no `billboards`",
@@ -147,7 +153,9 @@ const FACES_BY_AXIS: Condition = condition!(Ignored, r#"with `facing = "axis"` o
 });
 const SPINS: Condition =
     condition!(Ignored, "with `spin` or `spin_noise`", |look: &Look| look.spin != 0.0 || look.spin_noise != 0.0);
-const IS_LIT: Condition = condition!(Ignored, "with `lit`", |look: &Look| look.lit).met_by("lit", "true");
+const IS_LIT: Condition = condition!(Ignored, r#"with `lit` or `blend = "distort"`"#, |look: &Look| look.lit
+    || look.distorts())
+.met_by("lit", "true");
 const IS_CHILD: Condition =
     condition!(Ignored, "with `emitter.from`", |system: &SystemSettings| system.emitter.has_parents());
 const IS_UNTINTED: Condition = condition!(
@@ -172,6 +180,10 @@ impl Look {
 
     fn can_be_textured(&self) -> bool {
         self.mesh.as_ref().is_none_or(|mesh| !mesh.texture_coordinates().is_empty() && !self.billboards)
+    }
+
+    pub(crate) fn distorts(&self) -> bool {
+        self.blend == Blend::Distort
     }
 
     pub(crate) fn has_standing_mesh(&self) -> bool {

@@ -26,6 +26,17 @@ choice! {
         Alpha = "alpha",
         /// It darkens: what is behind is multiplied by its colour, as far as it is opaque.
         Multiply = "multiply",
+        /// It takes light away: its colour times its opacity, down to black.
+        Subtract = "subtract",
+        /// It bends what is behind it, and has no colour of its own.
+        Distort = "distort",
+    }
+}
+
+impl Blend {
+    /// Whether it is no blend function, but a change that is made to a copy of what is behind.
+    pub(crate) fn reads_backdrop(self) -> bool {
+        matches!(self, Self::Subtract | Self::Distort)
     }
 }
 

@@ -53,7 +53,7 @@ impl TextureMode {
             (Ground::White, Blend::Alpha, _) if is_grey => Self::Ink,
             (Ground::Black, _, _) | (_, _, Support::Flat) if is_grey => Self::Mask,
             // Black adds no light as it is.
-            (Ground::Black, Blend::Alpha | Blend::Multiply, _) => Self::Glow,
+            (Ground::Black, Blend::Alpha | Blend::Multiply | Blend::Distort, _) => Self::Glow,
             _ => Self::Color,
         }
     }

@@ -62,6 +62,7 @@ pub const FRAME_RATE: Unit = unit("1/s", 0.0..=BIG, 0.0..=60.0);
 
 pub const PLACE: Unit = unit("units", -BIG..=BIG, -10.0..=10.0);
 pub const LENGTH: Unit = unit("units", 0.0..=BIG, 0.0..=5.0);
+pub const SHIFT: Unit = unit("units", -1e3..=1e3, -1.0..=1.0);
 pub const EXTENT: Unit = unit("units", 1e-4..=BIG, 0.01..=10.0);
 pub const HALF_SIZE: Unit = Unit { broadcasts: true, ..EXTENT };
 pub const PER_UNIT: Unit = unit("1/unit", 0.0..=BIG, 0.0..=200.0);

@@ -8,6 +8,7 @@ mod collisions;
 mod commands;
 mod compare;
 mod defaults;
+mod distortion;
 mod draw_list;
 mod drivers;
 mod editor;

@@ -122,6 +122,7 @@ fn every_target_shows_the_blend_of_display_values() {
         ("color = [1, 0, 0.4, 0.5], blend = 'alpha'", SKY, [0.6, 0.2, 0.6]),
         ("color = [0.4, 0.2, 0.4]", SKY, [0.6, 0.6, 1.0]),
         ("color = [1, 0.5, 0.25], blend = 'multiply'", SKY, [0.2, 0.2, 0.2]),
+        ("color = [1, 0.4, 0.4, 0.5], blend = 'subtract'", SKY, [0.0, 0.2, 0.6]),
     ];
     let mut game = Game::new();
     for (look, behind, expected) in cases {

@@ -8,8 +8,10 @@
 //!   over what is under them, which is one of the other two. [`composite`] does that.
 //!
 //! Opaque [`solids`] write their [`depth`] to the destination, and all else gets its depths from there. They alone are
-//! multisampled: a particle covers whole pixels, in a multisampled destination as in the editor.
+//! multisampled: a particle covers whole pixels, in a multisampled destination as in the editor. Particles that
+//! subtract or distort work on a copy of their [`backdrop`].
 
+mod backdrop;
 mod bloom;
 mod composite;
 mod depth;
@@ -25,6 +27,7 @@ use crate::draw::needs::TargetNeeds;
 use crate::gl::{Destination, Framebuffer, FramebufferLayout, Gl, Rect, TextureFormat};
 use crate::settings::check;
 use crate::{Depth, PostProcessing, Result};
+use backdrop::BackdropPictures;
 use bloom::BloomPyramid;
 use composite::Composite;
 use solids::{Edges, SolidPictures};
@@ -99,6 +102,7 @@ pub(super) struct Layers {
     stand_in: StandIn,
     bloom: BloomPyramid,
     solids: SolidPictures,
+    backdrop: BackdropPictures,
 }
 
 /// How a layer is drawn. Its areas are in the destination's pixels.
@@ -151,6 +155,8 @@ impl Pass<'_> {
         let is_unclamped = color.is_hdr() && self.layers.post_processing.is_some();
         let is_linear = color == TextureFormat::Srgb || color.is_hdr() && !self.layers.has_display_floats;
         let mut uses_floats = needs.wants_floats() || is_unclamped && is_linear;
+        // So that the destination's own floats are bent, and no stand-in.
+        uses_floats |= needs.distorts && color.is_hdr() && !self.style.has_fixed_limits();
         if uses_floats && self.style.has_fixed_limits() {
             uses_floats = false;
             if !is_unclamped {

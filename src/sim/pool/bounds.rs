@@ -45,18 +45,23 @@ impl Bounds {
             return None;
         }
         let look = &state.settings().look;
-        let mut bounds = pool.extent.0;
-        let mut streak = if look.stretch > 0.0 { look.stretch * pool.most_speed() } else { 0.0 };
-        if let Some(to_world) = state.simulation_to_world() {
-            let affine = Affine::from(to_world);
-            let corners = bounds.corners().map(|corner| Self::around(affine.point(corner.into()).into(), 0.0));
-            bounds = corners.into_iter().fold(Extent::default().0, Self::union);
-            streak *= to_world.scaling() as f32;
-        }
+        let bounds = Self::of_middles(pool, state);
+        let scaling = || state.simulation_to_world().map_or(1.0, |to_world| to_world.scaling() as f32);
+        let streak = if look.stretch > 0.0 { look.stretch * pool.most_speed() * scaling() } else { 0.0 };
         // A square that turns reaches √2 times its size. Perspective can make a streak up to twice as long.
         let size = if look.point_size.is_some() { 0.0 } else { state.largest_size() };
-        let margin = SQRT_2 * size + streak;
+        // A distortion needs what it looks at to be part of its picture.
+        let sight = if look.distorts() { look.distortion.abs() * state.scale() } else { 0.0 };
+        let margin = SQRT_2 * size + streak + sight;
         Some(Self { min: bounds.min.map(|x| x - margin), max: bounds.max.map(|x| x + margin) })
+    }
+
+    /// Around the places of a pool's particles, in the world. It must have some.
+    pub(crate) fn of_middles(pool: &Pool, state: &EmitterState) -> Self {
+        let Some(to_world) = state.simulation_to_world() else { return pool.extent.0 };
+        let affine = Affine::from(to_world);
+        let corners = pool.extent.0.corners().map(|corner| Self::around(affine.point(corner.into()).into(), 0.0));
+        corners.into_iter().fold(Extent::default().0, Self::union)
     }
 }
 
