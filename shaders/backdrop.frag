@@ -55,7 +55,10 @@ void main() {
     if (clamp(pixel, u_window.xy, u_window.zw - 1) != pixel) discard;
     own = texelFetch(u_copy, pixel, 0);
     map = texelFetch(u_map, pixel - u_corner, 0);
-#ifdef DISTORT
+#if defined(AS_MAP)
+    // No shift is 128, and so the most is 127 from there.
+    color = clamp(own + vec4(map.xy * (127.0 / 255.0), 0.0, 0.0), 0.0, 1.0);
+#elif defined(DISTORT)
     if (map.xy == vec2(0.0)) discard;
     color = distorted();
 #else

@@ -171,7 +171,9 @@ void main() {
 #ifdef SUBTRACT
     color = vec4(color.rgb * color.a, 0.0);
 #endif
-#ifdef DISTORT
+#if defined(DISTORT) && defined(AS_MAP)
+    color = vec4(sideways(uv) * vec2(1.0, u_up) * u_distortion * color.a, 0.0, 0.0);
+#elif defined(DISTORT)
     // For backdrop.frag: the shift in pixels, and the depth, each weighted by the opacity.
     color = vec4(sideways(uv) * u_distortion * u_focal * gl_FragCoord.w, gl_FragCoord.z, 1.0) * color.a;
 #endif

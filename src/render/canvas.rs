@@ -32,6 +32,8 @@ pub(super) struct Canvas<'a> {
     pub light: Option<&'a crate::Light>,
     /// Whether the paths draw the edges of their primitives instead of the particles.
     pub is_outlining: bool,
+    /// As the style has it.
+    pub distortion_range: Option<f32>,
     pub report: DrawReport,
 }
 

@@ -108,6 +108,7 @@ impl Canvas<'_> {
             .with("MULTIPLY", material.multiplies())
             .with("SUBTRACT", material.blend == Blend::Subtract)
             .with("DISTORT", material.blend == Blend::Distort)
+            .with("AS_MAP", self.distortion_range.is_some())
             .with("OUTLINE", self.is_outlining);
         let up = self.up_sign();
         let program = self.programs.activate(variant)?;
@@ -134,7 +135,7 @@ impl Canvas<'_> {
             program.set("u_mask_uv", &mask.uv.uniform()[..]);
         }
         if material.blend == Blend::Distort {
-            program.set("u_distortion", material.distortion).set("u_up", up);
+            program.set("u_distortion", material.distortion / self.distortion_range.unwrap_or(1.0)).set("u_up", up);
         }
         if let Some(book) = &material.flipbook {
             program.set("u_frames", book.frame_count() as f32);

@@ -13,7 +13,7 @@ use crate::draw::view::{View, ViewConstants};
 use crate::gl::{CallerState, Destination, Rect};
 use crate::gpu::GpuPool;
 use crate::particle_system::emitter::EmitterState;
-use crate::{DrawBatch, DrawList, Result};
+use crate::{Blend, DrawBatch, DrawList, Result};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -57,6 +57,7 @@ impl<'a> Pass<'a> {
             conventions: destination.conventions,
             light: light.as_ref(),
             is_outlining: false,
+            distortion_range: style.distortion_range,
             report: DrawReport::default(),
         };
         Ok(Self { canvas, cache, style: *style, destination, layers, caller })
@@ -64,6 +65,9 @@ impl<'a> Pass<'a> {
 
     pub(super) fn draw(mut self, frame: Frame<'_>) -> Result<DrawReport> {
         let list = frame.list;
+        if self.style.distortion_range.is_some() {
+            return self.draw_distortion_map(frame);
+        }
         // A host's own bloom and tone map are for all effects together.
         let is_one = self.layers.post_processing.is_some();
         for layers in list.layers().chunk_by(|_, _| is_one) {
@@ -78,6 +82,16 @@ impl<'a> Pass<'a> {
         }
         self.canvas.report.culled = list.culled();
         self.canvas.report.left_out = list.left_out;
+        Ok(self.canvas.report)
+    }
+
+    /// Adds the shifts straight to the destination, which holds a flat normal map.
+    fn draw_distortion_map(mut self, frame: Frame<'_>) -> Result<DrawReport> {
+        self.layers.begin_map();
+        self.canvas.bind_target();
+        for batch in frame.list.batches().iter().filter(|batch| batch.material.blend == Blend::Distort) {
+            self.draw_batch(frame, batch)?;
+        }
         Ok(self.canvas.report)
     }
 

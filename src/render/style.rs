@@ -49,6 +49,8 @@ pub(crate) struct Style {
     pub filter: ParticleFilter,
     /// Whether the shaders leave out what the fixed pipeline must: floats, post-processing and parts of materials.
     pub is_limited: bool,
+    /// With one, only the distortions are drawn, and as a normal map in which this distortion is the most.
+    pub distortion_range: Option<f32>,
 }
 
 impl Style {

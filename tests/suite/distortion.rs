@@ -117,3 +117,15 @@ fn the_fixed_pipeline_leaves_a_distortion_out_and_says_so() {
         assert_eq!(green_edge(&folder.picture("o.png"), 80), 100);
     }
 }
+
+#[test]
+fn an_export_writes_the_shifts_as_a_normal_map_of_the_largest_distortion() {
+    let turned = format!("emitter.position = [0, 5, 0]\nlook = {{ {PANE}, rotation = 90 }}").replace("= 2", "= 1");
+    let folder = scene("bloom = {}", &[BACKDROP, &format!("look = {{ {PANE} }}"), &turned]);
+    let map = folder.render(&format!("s.toml --time 0 {FLAT} --distortion-map"));
+    let encoded = |[x, y]: [f64; 2]| [(128.0 + 127.0 * x) / 255.0, (128.0 + 127.0 * y) / 255.0, 1.0];
+    for (y, shift) in [(170, [0.0, 0.0]), (120, [0.6, 0.0]), (75, [0.6, 0.3]), (25, [0.0, 0.3])] {
+        assert_color(map[(100, y)].0, encoded(shift));
+    }
+    assert_mentions(&folder.refuse("render smoke -o o.png --distortion-map"), &["blend = \"distort\""]);
+}

@@ -196,6 +196,9 @@ pub struct RenderArgs {
     /// With --transparent: premultiplied alpha instead
     #[arg(long, requires = "transparent")]
     pub premultiplied: bool,
+    /// Draw only what distorts, as a normal map for another engine
+    #[arg(long, conflicts_with = "transparent")]
+    pub distortion_map: bool,
     /// Make the animation repeat with no seam
     #[arg(long = "loop", requires = "duration")]
     pub loops: bool,

@@ -16,6 +16,7 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
     let backdrop = match arguments {
         RenderArgs { premultiplied: true, .. } => Backdrop::Transparent(AlphaMode::Premultiplied),
         RenderArgs { transparent: true, .. } => Backdrop::Transparent(AlphaMode::Straight),
+        RenderArgs { distortion_map: true, .. } => Backdrop::FlatNormals,
         _ => Backdrop::Scene,
     };
     let format =
@@ -34,6 +35,13 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
     let mut headless = HeadlessPlayer::new(scene, flags, output.is_some())?;
     if audio.is_some() && !headless.player.scene().has_sound() {
         print_stderr("note: no system of this scene has a `sound`, so the recording is silent");
+    }
+    let has_distortion = headless.player.scene().largest_distortion().is_some();
+    ensure!(has_distortion || !arguments.distortion_map, r#"--distortion-map needs a system with blend = "distort""#);
+    if has_distortion && arguments.transparent {
+        print_stderr(
+            "note: a transparent picture cannot bend what a game puts behind it; --distortion-map writes a map for that",
+        );
     }
     let fps = flags.fps();
     let start =

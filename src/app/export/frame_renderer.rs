@@ -78,7 +78,7 @@ impl FrameRenderer<'_> {
         report: &mut ExportReport,
     ) -> Result<DynamicImage> {
         let is_sheet = matches!(self.format, ExportFormat::Sheet(..));
-        let is_transparent = self.offscreen.backdrop != Backdrop::Scene;
+        let is_transparent = self.offscreen.backdrop.is_transparent();
         if self.sampling == Sampling::ONCE && !is_sheet && !is_transparent && !self.format.is_hdr() {
             report.most_alive = report.most_alive.max(player.active_count());
             self.offscreen.draw(player, &player.scene().camera)?;
@@ -92,7 +92,8 @@ impl FrameRenderer<'_> {
             [0.0; 4]
         } else {
             light.pixels_mut().for_each(|pixel| pixel[3] = 1.0);
-            crate::Color { a: 1.0, ..player.background() }.into()
+            let [red, green, blue, _] = self.offscreen.backdrop.color(player);
+            [red, green, blue, 1.0]
         };
         if is_sheet || is_transparent {
             let visible = Coverage::of(&light, background, VISIBLE_CUT);
@@ -100,7 +101,9 @@ impl FrameRenderer<'_> {
             report.empty_frames += u32::from(is_sheet && Coverage::of(&light, background, 0.51 / 255.0).is_none());
         }
         if self.format.is_hdr() {
-            light.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(srgb::decoded));
+            if self.offscreen.backdrop != Backdrop::FlatNormals {
+                light.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(srgb::decoded));
+            }
             return Ok(light.into());
         }
         Ok(self.offscreen.backdrop.finish_picture(DynamicImage::from(light).into_rgba8(), self.format.bleed()).into())

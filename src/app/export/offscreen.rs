@@ -52,6 +52,8 @@ pub enum Backdrop {
     /// The scene's background, with its flashes.
     Scene,
     Transparent(AlphaMode),
+    /// A flat normal map. Only what distorts is drawn, as changes to that.
+    FlatNormals,
 }
 
 /// How a transparent picture's colours are stored. Its alpha is the largest of coverage, red, green and blue.
@@ -62,6 +64,19 @@ pub enum AlphaMode {
 }
 
 impl Backdrop {
+    pub fn is_transparent(self) -> bool {
+        matches!(self, Self::Transparent(_))
+    }
+
+    /// What a picture of this `player` starts as.
+    pub(super) fn color(self, player: &Player) -> [f32; 4] {
+        match self {
+            Self::Scene => player.background().into(),
+            Self::Transparent(_) => [0.0; 4],
+            Self::FlatNormals => crate::Color::from_bytes([128, 128, 255, 255]).into(),
+        }
+    }
+
     pub fn alpha(self) -> AlphaMode {
         if let Self::Transparent(alpha) = self { alpha } else { AlphaMode::Straight }
     }
@@ -69,7 +84,7 @@ impl Backdrop {
     /// Makes a finished picture of what was drawn on this backdrop. Colour bleeds so many pixels into what is clear.
     pub(super) fn finish_picture(self, mut picture: RgbaImage, reach: u32) -> RgbaImage {
         match self {
-            Self::Scene => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
+            Self::Scene | Self::FlatNormals => picture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX),
             Self::Transparent(AlphaMode::Premultiplied) => {
                 picture.pixels_mut().for_each(|pixel| pixel[3] = straighten(pixel.0)[3]);
             }
@@ -124,6 +139,8 @@ impl OffscreenTarget {
     /// Like [`draw`](Self::draw), but for a picture of this `aspect`, which is squeezed to fit the target.
     pub(super) fn draw_as(&mut self, player: &Player, camera: &Camera, aspect: f32) -> Result<DrawReport> {
         self.clear(player);
+        self.renderer.style.distortion_range =
+            player.scene().largest_distortion().filter(|_| self.backdrop == Backdrop::FlatNormals);
         if self.target.layout.format.is_hdr() {
             let bloom = player.scene().bloom.clone();
             self.renderer.set_post_processing(Some(PostProcessing { bloom, ..PostProcessing::default() }))?;
@@ -145,10 +162,7 @@ impl OffscreenTarget {
     }
 
     fn clear(&self, player: &Player) {
-        self.target.clear(match self.backdrop {
-            Backdrop::Scene => player.background().into(),
-            Backdrop::Transparent(_) => [0.0; 4],
-        });
+        self.target.clear(self.backdrop.color(player));
     }
 
     pub fn view(&self, player: &Player, camera: &Camera, aspect: f32) -> View {
@@ -194,6 +208,12 @@ fn bleed(picture: &mut RgbaImage, reach: u32) {
 }
 
 impl crate::Scene {
+    /// None if nothing in it distorts.
+    pub(crate) fn largest_distortion(&self) -> Option<f32> {
+        let looks = self.systems.iter().map(|system| &system.look).filter(|look| look.distorts());
+        looks.map(|look| look.distortion.abs().max(f32::MIN_POSITIVE)).reduce(f32::max)
+    }
+
     /// Whether anything in it writes depth.
     pub(crate) fn has_solids(&self) -> bool {
         self.objects.iter().any(|object| object.mesh.is_some())

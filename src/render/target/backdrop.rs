@@ -73,6 +73,7 @@ impl Pass<'_> {
 
         let variant = PROGRAM
             .with("DISTORT", blend == Blend::Distort)
+            .with("AS_MAP", self.style.distortion_range.is_some())
             .with("DEPTH", depths.is_some())
             .with("IN_LAYER", target.is_precise)
             .with("UNDER_LAYER", layer.is_some());

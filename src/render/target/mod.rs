@@ -122,6 +122,13 @@ struct Layer {
     edges: Option<Edges>,
 }
 
+impl Layers {
+    /// For drawing what is no light, and so needs no layer.
+    pub fn begin_map(&mut self) {
+        self.current = Layer::default();
+    }
+}
+
 impl Renderer {
     /// Gives every effect this bloom and tone map. With `None`, which is the default, each has its scene's own.
     ///

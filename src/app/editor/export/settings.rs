@@ -58,6 +58,8 @@ pub struct ExportSettings {
     pub loops: bool,
     pub fits: bool,
     pub is_transparent: bool,
+    /// It holds only for a scene that distorts.
+    pub is_distortion_map: bool,
     pub is_premultiplied: bool,
     pub sampling: Sampling,
 }
@@ -78,6 +80,7 @@ impl Default for ExportSettings {
             loops: false,
             fits: true,
             is_transparent: true,
+            is_distortion_map: false,
             is_premultiplied: false,
             sampling: Sampling::ONCE,
         }
@@ -183,13 +186,15 @@ impl ExportSettings {
                 format!("--time {} --duration {} {loops}", self.start.unwrap_or(scene.preview), self.duration)
             }
         };
+        let is_map = self.is_distortion_map && scene.largest_distortion().is_some();
         for (is_given, option) in [
             (self.fits, "--fit".into()),
             (self.kind == ExportKind::Flipbook, format!("--sheet {}", self.cells)),
             (true, format!("--size {}", self.size())),
             (matches!(self.kind, ExportKind::Animation | ExportKind::Frames), format!("--fps {}", self.fps)),
-            (self.is_transparent && self.can_be_transparent(), "--transparent".into()),
-            (self.is_premultiplied && self.can_be_premultiplied(), "--premultiplied".into()),
+            (is_map, "--distortion-map".into()),
+            (!is_map && self.is_transparent && self.can_be_transparent(), "--transparent".into()),
+            (!is_map && self.is_premultiplied && self.can_be_premultiplied(), "--premultiplied".into()),
             (supersample > 1, format!("--supersample {supersample}")),
             (motion_blur > 0.0, format!("--motion-blur {motion_blur}")),
             (playback.flags.seed.is_some(), format!("--seed {}", scene.seed)),
@@ -287,7 +292,13 @@ pub fn show(ui: &mut Ui, settings: &mut ExportSettings, playback: &Playback) {
         ui.checkbox(&mut settings.fits, "fit to the effect")
             .on_hover_text("Frame all that is drawn, with a small margin");
     });
-    if settings.can_be_transparent() {
+    let distorts = playback.player.scene().largest_distortion().is_some();
+    if distorts {
+        row(ui, "distortion", "Only what distorts, as a normal map for another engine", |ui| {
+            ui.checkbox(&mut settings.is_distortion_map, "as a map");
+        });
+    }
+    if settings.can_be_transparent() && !(distorts && settings.is_distortion_map) {
         row(ui, "background", "Transparent, or the scene's own", |ui| {
             ui.checkbox(&mut settings.is_transparent, "transparent");
             if settings.can_be_premultiplied() {

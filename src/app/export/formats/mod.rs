@@ -44,7 +44,7 @@ impl ExportFormat {
         if !is_animated && matches!(format, Self::Video(_)) {
             bail!("{} is a video: say how long with --duration", path.display());
         }
-        if backdrop != Backdrop::Scene && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
+        if backdrop.is_transparent() && matches!(extension.as_str(), "mp4" | "jpg" | "jpeg") {
             bail!("a .{extension} file has no transparency: with --transparent, write .png, .apng, .webm or .mov");
         }
         if backdrop.alpha() == AlphaMode::Premultiplied && matches!(format, Self::Gif) {

@@ -35,7 +35,7 @@ impl Container {
     }
 
     fn picture_codec(self, size: Size, timing: FrameTiming, backdrop: Backdrop) -> Result<String> {
-        let alpha = if backdrop == Backdrop::Scene { "" } else { "a" };
+        let alpha = if backdrop.is_transparent() { "a" } else { "" };
         Ok(match self {
             Self::Mp4 => format!("{} -pix_fmt yuv420p", h264_encoder(size, timing)?),
             Self::WebM => format!("-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -pix_fmt yuv{alpha}420p"),
