@@ -60,10 +60,10 @@ pub use particle_system::{Particle, ParticleSystem};
 pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Loader, Precision, Scene};
 pub use settings::{
-    Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey, Dissolve,
-    Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object, OpacityMask, Orbit,
-    Order, PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering,
-    SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Tween, UvTransform, Vortex, Waypoint, Wrap,
+    Anchor, Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey,
+    Dissolve, Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object,
+    OpacityMask, Orbit, Order, PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space,
+    Steering, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Tween, UvTransform, Vortex, Waypoint, Wrap,
 };
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;

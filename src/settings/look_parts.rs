@@ -189,6 +189,16 @@ impl Setting for Aspect {
     }
 }
 
+choice! {
+    /// What a ribbon's tiles keep their place on.
+    pub enum Anchor {
+        /// They are counted from the newest end, and go with it.
+        Head = "head",
+        /// They stay where they were laid, as tyre tracks do.
+        World = "world",
+    }
+}
+
 settings! {
     /// Joins the particles into a strip, in order of birth. Trail children make one strip for each parent.
     pub struct Ribbon {
@@ -202,14 +212,26 @@ settings! {
         jitter: f32 = 0.0, key("Jitter", LENGTH);
         /// The length after which the texture repeats. Without it, the texture is stretched over the whole strip.
         tile: Option<f32> = None, key("Tile length", EXTENT);
+        /// Whether the tiles go with the newest end, or stay where they were laid.
+        anchor: Anchor = Anchor::Head, key("Tile anchor", NONE).when(&[IS_TILED_TRAIL]);
         /// How many times its width the texture moves each second, from the newest particle to the oldest.
         scroll: f32 = 0.0, key("Scroll", FREQUENCY);
     }
 }
 
 const NO_JITTER: Condition = condition!(Ignored, "without `jitter`", |ribbon: &Ribbon| ribbon.jitter == 0.0);
+const IS_TILED_TRAIL: Condition =
+    condition!(Ignored, "with `tile`, and without `closed` or `per_release`", Ribbon::is_tiled_trail);
 
 impl Ribbon {
+    fn is_tiled_trail(&self) -> bool {
+        self.tile.is_some() && !self.closed && !self.per_release
+    }
+
+    pub(crate) fn is_anchored_to_world(&self) -> bool {
+        self.anchor == Anchor::World && self.is_tiled_trail()
+    }
+
     pub(crate) fn repeats_texture(&self) -> bool {
         self.tile.is_some() || self.scroll != 0.0
     }

@@ -26,7 +26,7 @@ pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
 pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex, Wrap};
 pub use look::Look;
 pub use look_parts::{
-    Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, OpacityMask, Order, Ribbon, UvTransform,
+    Anchor, Aspect, Blend, Dissolve, Facing, Filter, Flipbook, Forward, OpacityMask, Order, Ribbon, UvTransform,
 };
 pub use stage::{Bloom, Camera, Caption, Light, Object, PostProcessing, Projection, ToneMap, Waypoint};
 pub(crate) use system::Animated;

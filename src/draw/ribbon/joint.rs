@@ -23,7 +23,8 @@ pub struct Joint {
     pub size: f32,
     /// To the texture's upper edge, and from its lower one. Until the edges are placed, it is a blade's axis, or zero.
     pub(super) across: [f32; 3],
-    /// The texture's coordinate that runs along the strip. Until the texture is laid, it is minus the age.
+    /// The texture's coordinate that runs along the strip. Until the texture is laid, it is 0, or how
+    /// far along the places of birth it is from the oldest particle.
     pub(super) along: f32,
     /// As a [`Vertex`](crate::Vertex) has it, with the two flags.
     pub(super) color: u32,

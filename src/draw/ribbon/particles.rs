@@ -152,7 +152,7 @@ impl JointBlock {
                 position: simd::get(&motions.position, lane).into(),
                 size: looks.size[lane],
                 across: [0.0; 3],
-                along: -looks.age[lane],
+                along: 0.0,
                 color: color[lane],
                 frame: if has_frames { looks.frame[lane] } else { 0.0 },
                 span: Joint::WHOLE_WIDTH,

@@ -44,6 +44,9 @@ impl<'a> Spines<'a> {
     pub fn build(&self, strip: &[Member], room: &mut Vec<Joint>, joints: &mut Vec<Joint>) {
         joints.clear();
         joints.extend(strip.iter().map(|member| *self.particles.joint(member.slot)));
+        if self.ribbon.is_anchored_to_world() {
+            self.measure(strip, joints);
+        }
         if self.ribbon.jitter > 0.0 {
             self.jitter(strip, joints);
         }
@@ -52,7 +55,11 @@ impl<'a> Spines<'a> {
         } else {
             self.add_ends(strip, room, joints);
         }
-        self.lay_texture(joints);
+        if self.ribbon.is_anchored_to_world() {
+            self.lay_texture_from_start(strip[0], joints);
+        } else {
+            self.lay_texture_from_head(joints);
+        }
     }
 
     fn identity(&self, slot: Slot) -> Identity {
@@ -92,20 +99,43 @@ impl<'a> Spines<'a> {
         let [oldest, newest] = [strip[0], strip[strip.len() - 1]];
         let ends = self.pool.pool.strip_ends.get(oldest.strip).filter(|_| !self.ribbon.per_release);
         let first = joints[0];
-        joints.extend(ends.and_then(|ends| self.head(newest.slot, &ends.head)));
-        let tail = ends.and_then(|ends| self.tail(oldest.slot, &ends.tail));
+        let last = joints[joints.len() - 1];
+        let head = ends.and_then(|ends| {
+            let along = last.along + self.distance_from(newest.slot, &ends.head);
+            Some(Joint { along, ..self.head(newest.slot, &ends.head)? })
+        });
+        joints.extend(head);
+        let tail = ends.and_then(|ends| {
+            let along = -self.distance_from(oldest.slot, &ends.tail.birth);
+            Some(Joint { along, ..self.tail(oldest.slot, &ends.tail)? })
+        });
         tail.into_iter().for_each(|tail| joints.insert(0, tail));
         self.smooth(room, joints);
 
-        let death = -self.identity(oldest.slot).life;
-        let Some(tail) = tail.filter(|tail| tail.along < death && death < first.along) else { return };
-        let alive = joints.iter().position(|joint| joint.along > death).unwrap_or(0).max(1);
+        let life = self.identity(oldest.slot).life;
+        let Some(tail) = tail.filter(|tail| tail.age > life && life > first.age) else { return };
+        let alive = joints.iter().position(|joint| joint.age < life).unwrap_or(0).max(1);
         let [before, after] = [joints[alive - 1], joints[alive]];
-        joints[alive - 1] = before.towards(&after, (death - before.along) / (after.along - before.along).max(1e-12));
+        joints[alive - 1] = before.towards(&after, (before.age - life) / (before.age - after.age).max(1e-12));
         joints.drain(..alive - 1);
-        for joint in joints.iter_mut().take_while(|joint| joint.along < first.along) {
-            let look = tail.towards(&first, ((joint.along - death) / (first.along - death)).max(0.0));
-            *joint = Joint { position: joint.position, across: joint.across, ..look };
+        for joint in joints.iter_mut().take_while(|joint| joint.age > first.age) {
+            let look = tail.towards(&first, ((life - joint.age) / (life - first.age)).max(0.0));
+            *joint =
+                Joint { position: joint.position, across: joint.across, along: joint.along, age: joint.age, ..look };
+        }
+    }
+
+    /// How far a particle was born from another place of its emitter, in the world.
+    fn distance_from(&self, slot: Slot, other: &Head) -> f32 {
+        (self.pool.pool.birth(slot).position - other.position).norm() * self.details.to_world.scaling()
+    }
+
+    /// Gives each particle's joint its distance from the oldest, along the places of birth.
+    fn measure(&self, strip: &[Member], joints: &mut [Joint]) {
+        let mut along = 0.0;
+        for ([older, newer], joint) in strip.array_windows().zip(&mut joints[1..]) {
+            along += self.distance_from(newer.slot, &self.pool.pool.birth(older.slot));
+            joint.along = along;
         }
     }
 
@@ -128,7 +158,6 @@ impl<'a> Spines<'a> {
         let mut joint = Joint {
             position: position.into(),
             size,
-            along: -seconds_f32(age),
             age: seconds_f32(age),
             color: pack_color([r, g, b]),
             opacity: pack_share(a),
@@ -180,22 +209,39 @@ impl<'a> Spines<'a> {
         let reach = FARTHEST_JITTER * jitter;
         let mut offset = 0.0;
         let mut last_kept = first.place();
-        joints.truncate(1);
-        for member in &strip[1..strip.len() - 1] {
-            let joint = self.particles.joint(member.slot);
+        let mut kept = 1;
+        for (index, member) in strip.iter().enumerate().take(strip.len() - 1).skip(1) {
+            let joint = joints[index];
             offset += gain * (step(member) - drift);
             // Bends that are closer than it is wide would only blur its edge.
             if [last_kept, last.place()].iter().all(|other| (joint.place() - other).norm() >= joint.size) {
                 last_kept = joint.place();
-                let aside = across(joint).try_normalize(0.0).unwrap_or_default() * offset.clamp(-reach, reach);
-                joints.push(Joint { position: (joint.place() + aside).into(), ..*joint });
+                let aside = across(&joint).try_normalize(0.0).unwrap_or_default() * offset.clamp(-reach, reach);
+                joints[kept] = Joint { position: (joint.place() + aside).into(), ..joint };
+                kept += 1;
             }
         }
+        joints.truncate(kept);
         joints.push(last);
     }
 
+    fn scrolled(&self) -> f64 {
+        f64::from(self.ribbon.scroll) * seconds(self.pool.state.now())
+    }
+
+    /// Tiles are counted from where the strip was begun, so the texture stays where it is.
+    fn lay_texture_from_start(&self, oldest: Member, joints: &mut [Joint]) {
+        let tile = (self.ribbon.tile.unwrap_or(1.0) * self.pool.state.scale()).max(1e-20);
+        let dead_length = self.pool.pool.strip_ends.get(oldest.strip).map_or(0.0, |ends| {
+            let to_tail = ends.tail.distance * f64::from(self.details.to_world.scaling());
+            to_tail + f64::from(self.distance_from(oldest.slot, &ends.tail.birth))
+        });
+        let first = (dead_length / f64::from(tile) + self.scrolled()).rem_euclid(1.0) as f32;
+        joints.iter_mut().for_each(|joint| joint.along = first + joint.along / tile);
+    }
+
     /// Tiles are counted from the newest end, so the texture goes with the emitter.
-    fn lay_texture(&self, joints: &mut [Joint]) {
+    fn lay_texture_from_head(&self, joints: &mut [Joint]) {
         let state = self.pool.state;
         let is_swept = matches!(self.surface, RibbonSurface::Swept);
         let mut length = 0.0;
@@ -211,7 +257,7 @@ impl<'a> Spines<'a> {
             joint.along = length;
         }
         let tiles = 1.0 / self.ribbon.tile.map_or(length, |tile| tile * state.scale()).max(1e-20);
-        let scrolled = (f64::from(self.ribbon.scroll) * seconds(state.now())).rem_euclid(1.0) as f32;
+        let scrolled = self.scrolled().rem_euclid(1.0) as f32;
         joints.iter_mut().for_each(|joint| joint.along = 1.0 + (joint.along - length) * tiles + scrolled);
     }
 }

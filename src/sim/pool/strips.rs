@@ -4,7 +4,7 @@ use super::{Pool, Record};
 use crate::limits;
 use crate::particle_system::emitter::EmitterState;
 use crate::particle_system::lists::Slot;
-use crate::settings::{ShapeKind, Trigger};
+use crate::settings::{Ribbon, ShapeKind, Trigger};
 use crate::sim::Vec3;
 use crate::sim::motion::analytic::Segment;
 use crate::sim::motion::{bits_up_to, for_each_due_group};
@@ -56,6 +56,8 @@ pub(crate) struct StripEnds {
     laid: KeyMap<Ends>,
     /// The end of the last sub-step in which a birth found the pool full.
     last_drop: Option<Nanos>,
+    /// Room to work in.
+    dying: Vec<Slot>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +72,8 @@ pub(crate) struct Ends {
 #[derive(Clone, Copy)]
 pub(crate) struct Tail {
     pub birth: Head,
+    /// The length of the line through the places of birth, from the strip's beginning to here.
+    pub distance: f64,
     /// The dead particle's motion, from an instant shortly before its death.
     motion: Option<(Nanos, Segment)>,
 }
@@ -226,7 +230,7 @@ impl StripEnds {
     }
 
     fn note(&mut self, strip: u64, start: impl FnOnce() -> Head, head: Head) {
-        let begun = || Ends { tail: Tail { birth: start(), motion: None }, head, origin: Vec3::zeros() };
+        let begun = || Ends { tail: Tail { birth: start(), distance: 0.0, motion: None }, head, origin: Vec3::zeros() };
         self.laid.entry(strip).or_insert_with(begun).head = head;
     }
 }
@@ -256,6 +260,7 @@ impl Pool {
         let is_free = !substep.has_fields && !substep.has_colliders();
         let (acceleration, drag) =
             if is_free { (substep.constant_acceleration, substep.forces.drag) } else { (Vec3::zeros(), 0.0) };
+        let mut all_dying = std::mem::take(&mut self.strip_ends.dying);
         for block in 0..self.lists.span() {
             let header = &self.headers[block];
             let mut dying = Mask::default();
@@ -263,18 +268,24 @@ impl Pool {
                 let deaths = &self.lives[block].death.as_chunks::<GROUP>().0[group];
                 dying.insert_group(group, bits_up_to(deaths, substep.to));
             });
-            dying.and(header.alive).for_each(|lane| {
-                let slot = Slot::new(block, lane);
-                let Record { position, velocity, .. } = self.record(slot);
-                let birth = self.birth(slot);
-                let strip = self.optional_attributes(block)[lane].strip;
-                if let Some(Ends { tail, .. }) = self.strip_ends.laid.get_mut(&strip)
-                    && !(tail.is_dead() && tail.birth.at > birth.at)
-                {
-                    let segment = Segment { position, velocity, acceleration, drag };
-                    *tail = Tail { birth, motion: Some((substep.from, segment)) };
-                }
-            });
+            dying.and(header.alive).for_each(|lane| all_dying.push(Slot::new(block, lane)));
         }
+        if substep.state.settings().look.ribbon.as_ref().is_some_and(Ribbon::is_anchored_to_world) {
+            // The distance is then the same, however many die in one sub-step.
+            all_dying.sort_unstable_by_key(|&slot| self.birth(slot).at);
+        }
+        for slot in all_dying.drain(..) {
+            let Record { position, velocity, .. } = self.record(slot);
+            let birth = self.birth(slot);
+            let strip = self.optional_attributes(slot.block())[slot.lane()].strip;
+            if let Some(Ends { tail, .. }) = self.strip_ends.laid.get_mut(&strip)
+                && !(tail.is_dead() && tail.birth.at > birth.at)
+            {
+                let segment = Segment { position, velocity, acceleration, drag };
+                let distance = tail.distance + f64::from((birth.position - tail.birth.position).norm());
+                *tail = Tail { birth, distance, motion: Some((substep.from, segment)) };
+            }
+        }
+        self.strip_ends.dying = all_dying;
     }
 }
