@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 /// Its quarters meet at (100, 100).
 const BACKDROP: &str = "emitter.position = [0, 0, -2]\nlook = { texture = 'quarters.png', size = 9, blend = 'alpha' }";
 /// The x of its normals is 0.6, so a distortion of 2 looks 12 pixels to the right.
-const PANE: &str = "texture = 'square', normal_map = 'right.png', blend = 'distort', distortion = 2, size = 5";
+const PANE: &str = "texture = 'square.png', normal_map = 'right.png', blend = 'distort', distortion = 2, size = 5";
 
 fn scene(keys: &str, systems: &[&str]) -> Folder {
     let folder = painted(keys, &systems.join("\n[[system]]\n"));
@@ -74,7 +74,7 @@ fn in_perspective_the_distortion_is_measured_at_the_particle() {
 #[test]
 fn without_a_map_it_is_a_lens() {
     // 30 pixels above the middle of a ball of 50, the normal's y is 0.6: that pixel looks 36 pixels down.
-    for kind in ["texture = 'square'", "mesh = 'dome', axis = [0, 0, 1]"] {
+    for kind in ["texture = 'square.png'", "mesh = 'dome', axis = [0, 0, 1]"] {
         let picture =
             picture("", &[BACKDROP, &format!("look = {{ {kind}, blend = 'distort', distortion = -6, size = 5 }}")]);
         assert_eq!(
@@ -87,8 +87,7 @@ fn without_a_map_it_is_a_lens() {
 #[test]
 fn a_particle_in_front_is_not_bent_wherever_the_file_has_it() {
     let pane = &format!("look = {{ {PANE} }}");
-    let front =
-        "emitter.position = [0, -2, 2]\nlook = { texture = 'square', size = 1, blend = 'alpha', color = '#000000' }";
+    let front = "emitter.position = [0, -2, 2]\nlook = { texture = 'square.png', size = 1, blend = 'alpha', color = '#000000' }";
     for systems in [[BACKDROP, front, pane], [BACKDROP, pane, front], [pane, BACKDROP, front]] {
         let picture = picture("", &systems);
         assert_eq!(green_edge(&picture, 80), 88);

@@ -17,9 +17,11 @@ fn assert_bounds(found: [u32; 4], expected: [u32; 4], what: &str) {
 #[test]
 fn a_quad_or_a_mesh_takes_the_scale_of_its_age_on_every_path() {
     // Half way, the scale is 3 by 0.6.
-    for kind in
-        ["texture = 'square'", "texture = 'square', facing = 'fixed', axis = [0, 0, 1]", "mesh = 'box', lit = false"]
-    {
+    for kind in [
+        "texture = 'square.png'",
+        "texture = 'square.png', facing = 'fixed', axis = [0, 0, 1]",
+        "mesh = 'box', lit = false",
+    ] {
         let folder = painted("", &format!("look = {{ {kind}, size = 2, scale = [[1, 1, 1], [5, 0.2, 1]] }}"));
         for way in folder.ways(crate::pictures::WAYS) {
             let picture = folder.render(&format!("s.toml --time 0.5 {FLAT} {way}"));
@@ -30,7 +32,7 @@ fn a_quad_or_a_mesh_takes_the_scale_of_its_age_on_every_path() {
 
 #[test]
 fn the_scale_acts_before_the_turn_and_about_the_pivot() {
-    let look = "texture = 'square', size = 1, scale = [1, 4, 1], pivot = [0, -1], rotation = -90";
+    let look = "texture = 'square.png', size = 1, scale = [1, 4, 1], pivot = [0, -1], rotation = -90";
     assert_bounds(bounds(&shown(look, 0.0)), [100, 90, 180, 110], look);
     let look = "mesh = 'box', size = 1, scale = [1, 2, 3], rotation = 90";
     assert_bounds(bounds(&shown(look, 0.0)), [70, 80, 130, 120], look);
@@ -39,7 +41,7 @@ fn the_scale_acts_before_the_turn_and_about_the_pivot() {
 #[test]
 fn a_ribbon_takes_the_scale_of_the_width() {
     let system =
-        format!("{BEAM}\nlook = {{ ribbon = {{}}, texture = 'square', size = 1, scale = [[1, 9, 9], [5, 9, 9]] }}");
+        format!("{BEAM}\nlook = {{ ribbon = {{}}, texture = 'square.png', size = 1, scale = [[1, 9, 9], [5, 9, 9]] }}");
     assert_bounds(bounds(&painted("", &system).render(&format!("s.toml --time 0.5 {FLAT}"))), [60, 70, 140, 130], "");
 }
 
@@ -55,9 +57,11 @@ fn an_instances_bounds_hold_its_scaled_meshes() {
 #[test]
 fn the_intensity_follows_its_curve_on_quads_meshes_and_ribbons() {
     for blend in ["add", "alpha"] {
-        for (emitter, kind) in
-            [("", "texture = 'square'"), ("", "mesh = 'box', lit = false"), (BEAM, "texture = 'square', ribbon = {}")]
-        {
+        for (emitter, kind) in [
+            ("", "texture = 'square.png'"),
+            ("", "mesh = 'box', lit = false"),
+            (BEAM, "texture = 'square.png', ribbon = {}"),
+        ] {
             let look = format!("{kind}, blend = '{blend}', size = 2, color = [0.2, 0.1, 0], intensity = [5, 1]");
             let folder = painted("", &format!("{emitter}\nlook = {{ {look} }}"));
             assert_color(folder.render(&format!("s.toml --time 0.75 {FLAT}"))[(100, 100)].0, [0.4, 0.2, 0.0]);

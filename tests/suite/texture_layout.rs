@@ -78,7 +78,7 @@ fn a_region_that_is_not_within_its_texture_is_refused() {
 
 #[test]
 fn a_mask_multiplies_the_opacity_by_its_brightness() {
-    let look = "texture = 'square', blend = 'add', color = [1, 0.5, 0, 0.5], mask = { texture = 'quarters.png', uv.scale = [-1, 1] }";
+    let look = "texture = 'square.png', blend = 'add', color = [1, 0.5, 0, 0.5], mask = { texture = 'quarters.png', uv.scale = [-1, 1] }";
     on_every_kind(look, 0.0, |picture, _| {
         for (found, brightness) in quarters(picture).into_iter().zip([0.7152, 0.2126, 1.0, 0.0722]) {
             assert_color(found, [0.5 * brightness, 0.25 * brightness, 0.0]);
@@ -88,7 +88,7 @@ fn a_mask_multiplies_the_opacity_by_its_brightness() {
 
 #[test]
 fn a_black_shape_on_clear_is_a_mask_by_its_opacity() {
-    let folder = painted("", "look = { texture = 'square', size = 4, mask.texture = 'half.png' }");
+    let folder = painted("", "look = { texture = 'square.png', size = 4, mask.texture = 'half.png' }");
     RgbaImage::from_fn(64, 64, |x, _| Rgba([0, 0, 0, if x < 32 { 255 } else { 0 }]))
         .save(folder.path("half.png"))
         .unwrap();
