@@ -23,7 +23,7 @@ pub fn all() -> Vec<(&'static str, DynamicImage)> {
     ]
 }
 
-fn colored(side: u32, color: impl Fn(f32, f32) -> [f32; 4]) -> DynamicImage {
+pub fn colored(side: u32, color: impl Fn(f32, f32) -> [f32; 4]) -> DynamicImage {
     RgbaImage::from_fn(side, side, |x, y| Rgba(color(centre(x, side), -centre(y, side)).map(byte))).into()
 }
 

@@ -45,7 +45,13 @@ embed!(
     "coin",
     "twinkle",
     "haze",
-    "flare"
+    "flare",
+    "fade",
+    "rays",
+    "veins",
+    "hexagons",
+    "crown",
+    "waves-normals"
 );
 
 /// A picture for particles or for a mask. It needs no OpenGL, and clones share the pixels.
