@@ -6,7 +6,7 @@ type Point = [f32; 3];
 type Rgb = [f32; 3];
 
 pub fn all() -> Vec<(&'static str, String)> {
-    [("ball", ball()), ("bee", bee()), ("craft", craft()), ("cigar", cigar()), ("hive", hive()), ("floor", floor())]
+    [("ball", ball()), ("bee", bee()), ("craft", craft()), ("cigar", cigar()), ("hive", hive()), ("floor", floor()), ("stairs", stairs())]
         .map(|(name, obj)| (name, format!("# Made by examples/make_assets.\n{}{}", obj.vertices, obj.faces)))
         .into()
 }
@@ -173,6 +173,29 @@ fn floor() -> Obj {
             let corners = [[0, 0], [0, 1], [1, 1], [1, 0]].map(|[x, z]| [place(column + x), 0.0, place(row + z)]);
             obj.flat(&corners, if (row + column) % 2 == 0 { [0.14, 0.15, 0.19] } else { [0.24, 0.26, 0.32] });
         }
+    }
+    obj
+}
+
+/// Six steps that stand on y = 0 and go down towards +z, with a landing at the top.
+fn stairs() -> Obj {
+    const STEPS: u8 = 6;
+    let mut obj = Obj::default();
+    let [half_width, back] = [2.0, -2.7];
+    for step in 0..STEPS {
+        let [low, high] = [step, step + 1].map(|steps| f32::from(steps) / 3.0);
+        let front = 2.1 - 0.6 * f32::from(step);
+        let rear = if step + 1 == STEPS { back } else { front - 0.6 };
+        let across = |[y0, z0]: [f32; 2], [y1, z1]: [f32; 2]| {
+            [[-half_width, y0, z0], [half_width, y0, z0], [half_width, y1, z1], [-half_width, y1, z1]]
+        };
+        let stone = [if step % 2 == 0 { 0.62 } else { 0.57 }; 3];
+        obj.flat(&across([low, front], [high, front]), stone);
+        obj.flat(&across([high, front], [high, rear]), stone);
+        obj.flat(&across([high, back], [low, back]), stone);
+        let side = |x: f32, [from, to]: [f32; 2]| [[x, low, from], [x, low, to], [x, high, to], [x, high, from]];
+        obj.flat(&side(half_width, [front, back]), stone);
+        obj.flat(&side(-half_width, [back, front]), stone);
     }
     obj
 }

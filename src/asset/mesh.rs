@@ -14,7 +14,7 @@ macro_rules! embed {
     };
 }
 
-embed!("ball", "bee", "craft", "cigar", "hive", "barrel", "pawn", "sword", "missile", "floor");
+embed!("ball", "bee", "craft", "cigar", "hive", "barrel", "pawn", "sword", "missile", "floor", "stairs");
 
 /// A solid. One from a file is scaled so that its farthest corner is 1 from its origin. It needs no OpenGL, and clones
 /// share the data.
@@ -107,7 +107,7 @@ impl Mesh {
     }
 
     /// One of the meshes that come with gnist: `ball`, `bee`, `craft`, `cigar`, `hive`, `barrel`, `pawn`, `sword`,
-    /// `missile` or `floor`; or one of the primitives `cylinder`, `cone`, `ring`, `dome` and `box`.
+    /// `missile`, `floor` or `stairs`; or one of the primitives `cylinder`, `cone`, `ring`, `dome` and `box`.
     ///
     /// # Errors
     /// If there is none of that name.
