@@ -253,6 +253,7 @@ mod tests {
         &["ribbon.vert", "particle.frag"],
         &["mesh.vert", "particle.frag"],
         &["screen.vert", "composite.frag"],
+        &["screen.vert", "backdrop.frag"],
         &["screen.vert", "stand_in.frag"],
         &["edges.vert", "edges.frag"],
         &["screen.vert", "resolve.frag"],

@@ -335,7 +335,8 @@ mod tests {
         };
         let object = in_item(&[], "object", 0);
         change(&mut document, under(&object, &["name"]), |scene| scene.objects[0].name = "ship".into());
-        assert_eq!(names(&document), ["ship"; 6]);
+        // One attractor in each system, and after the change that one and the vortex.
+        assert_eq!(names(&document), ["ship"; 4]);
         document.edit(vec![KeyEdit::remove(object)]).unwrap();
         assert!(names(&document).is_empty());
     }

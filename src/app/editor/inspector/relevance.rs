@@ -103,7 +103,7 @@ mod tests {
         let found = |typed: &str, table: &dyn Table| -> Vec<&str> {
             table.keys().iter().filter(|key| Search::new(typed).finds(key)).map(|key| key.name).collect()
         };
-        assert_eq!(found("Opacity", &Look::default()), ["color", "opacity_tween", "flicker"]);
+        assert_eq!(found("Opacity", &Look::default()), ["mask", "distortion", "color", "opacity_tween", "flicker"]);
         assert_eq!(found("object", &Emitter::default()), ["owner"]);
         assert_eq!(found("lifetime", &Emitter::default()), ["life", "life_noise"]);
         assert_eq!(found("ttl", &Emitter::default()), ["life"]);
