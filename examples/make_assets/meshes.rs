@@ -6,9 +6,17 @@ type Point = [f32; 3];
 type Rgb = [f32; 3];
 
 pub fn all() -> Vec<(&'static str, String)> {
-    [("ball", ball()), ("bee", bee()), ("craft", craft()), ("cigar", cigar()), ("hive", hive()), ("floor", floor()), ("stairs", stairs())]
-        .map(|(name, obj)| (name, format!("# Made by examples/make_assets.\n{}{}", obj.vertices, obj.faces)))
-        .into()
+    [
+        ("ball", ball()),
+        ("bee", bee()),
+        ("craft", craft()),
+        ("cigar", cigar()),
+        ("hive", hive()),
+        ("floor", floor()),
+        ("stairs", stairs()),
+    ]
+    .map(|(name, obj)| (name, format!("# Made by examples/make_assets.\n{}{}", obj.vertices, obj.faces)))
+    .into()
 }
 
 #[derive(Default)]

@@ -15,7 +15,8 @@ use crate::gl::{
     Vertices,
 };
 use crate::settings::Support;
-use crate::{Blend, Camera, Light, Look, Material, Mesh, Result, Texture, TextureMode};
+use crate::sim::Vec3;
+use crate::{Blend, Bounds, Camera, Light, Look, Material, Mesh, Result, Texture, TextureMode};
 use image::RgbaImage;
 use nalgebra::Matrix4;
 use std::f32::consts::{PI, TAU};
@@ -47,8 +48,16 @@ pub(super) fn corners(mesh: &MeshData) -> impl Iterator<Item = MeshCorner> {
     mesh.corners.iter().enumerate().map(|(index, &vertex)| MeshCorner {
         vertex,
         outward: mesh.outward()[index / 3],
-        uv: mesh.uvs.get(index).copied().unwrap_or_default(),
+        uv: mesh.uvs.get(index).copied().unwrap_or_else(|| projected(vertex.position, mesh.bounds)),
     })
+}
+
+/// Where a mask lies on a mesh that has no texture coordinates. It comes from the front and a little from the side, so
+/// that no upright or level face is edge-on to it.
+fn projected(position: [f32; 3], bounds: Bounds) -> [f32; 2] {
+    let size = (Vec3::from(bounds.max) - Vec3::from(bounds.min)).max();
+    let place = (Vec3::from(position) - Vec3::from(bounds.centre())) / size;
+    [0.5 + place.x + 0.5 * place.z, 0.5 - place.y + 0.3 * place.z]
 }
 
 /// What a draw of solids writes.

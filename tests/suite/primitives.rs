@@ -132,3 +132,13 @@ fn a_soft_mesh_fades_by_its_distance_from_a_solid() {
     let ring = "look = { mesh = 'ring', axis = [0, 0, 1], size = 4, blend = 'add', soft = 4 }";
     crate::light::assert_color(painted(wall, ring).render(&format!("s.toml --time 0 {FLAT}"))[(130, 100)].0, [0.25; 3]);
 }
+
+#[test]
+fn a_mask_is_projected_on_a_mesh_that_has_no_texture_coordinates() {
+    let look = "mesh = 'card.obj', size = 6, lit = false, dissolve = { mask = 'quarters.png', softness = 0.01 }";
+    let folder = painted("", &format!("look = {{ {look} }}"));
+    folder.write("card.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4");
+    let picture = folder.render(&format!("s.toml --time 0.5 {FLAT}"));
+    let found = [(80, 80), (120, 80), (80, 120), (120, 120)].map(|place| picture[place].0);
+    assert_eq!(found, [BLACK, WHITE, BLACK, WHITE]);
+}
