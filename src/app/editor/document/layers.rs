@@ -286,6 +286,43 @@ pub const LAYERS: &[Preset] = &[
                look.size = [0.5, 0.55, 0.2]
                look.rotation_noise = 20.0"##,
     },
+    Preset {
+        label: "Column of light",
+        name: "column",
+        keys: r##"emitter.life = 2.0
+               look.mesh = "cylinder"
+               look.blend = "add"
+               look.texture = "rays"
+               look.uv = { scale = [2.0, 0.5], scroll = [0.1, 1.0] }
+               look.mask.texture = "fade"
+               look.color = "#ffc050"
+               look.intensity = 1.5
+               look.fade = 0.6
+               look.size = 1.0
+               look.scale = { values = [[1.0, 1.0, 1.0], [1.0, 4.0, 1.0]], ease = "out" }"##,
+    },
+    Preset {
+        label: "Stretching flare",
+        name: "flare",
+        keys: r##"emitter.life = 0.5
+               look.texture = "spark"
+               look.color = "#a0c8ff"
+               look.intensity = [4.0, 0.0]
+               look.size = 1.2
+               look.scale = { values = [[1.0, 1.0, 1.0], [5.0, 0.2, 1.0]], ease = "out" }"##,
+    },
+    Preset {
+        label: "Heat haze",
+        name: "haze",
+        keys: r##"emitter.rate = 6.0
+               emitter.life = 1.6
+               emitter.speed = 1.2
+               look.blend = "distort"
+               look.normal_map = "waves-normals"
+               look.color = ["#ffffff00", "#ffffff", "#ffffff00"]
+               look.size = 1.0
+               look.rotation_noise = 180.0"##,
+    },
 ];
 
 pub const CHILDREN: &[Preset] = &[
@@ -311,6 +348,17 @@ pub const CHILDREN: &[Preset] = &[
                look.fade = 0.3
                look.size = 0.08
                look.ribbon = {}"#,
+    },
+    Preset {
+        label: "Circling motes",
+        name: "motes",
+        keys: r##"space = "parent"
+               emitter.on = "birth"
+               emitter.release = 6
+               emitter.life = 10.0
+               forces.orbit = { axis = [0.0, 1.0, 0.5], radius = 0.5, speed = 540.0 }
+               look.color = "#80e0ff"
+               look.size = 0.08"##,
     },
     Preset {
         label: "Burst at its death",
