@@ -29,6 +29,7 @@ pub fn print(effort: Effort) {
         ("Not square", "aspect = 0.5"),
         ("Lit, and facing its velocity", "aspect = 0.5\nlit = true\nfacing = 'velocity'"),
         ("Stretched", "stretch = 0.05"),
+        ("With a scale curve and scrolling", "scale = [[1, 1, 1], [3, 0.5, 1]]\nuv.scroll = [0, 1]"),
         ("In depth order", "blend = 'alpha'"),
     ] {
         row(name, &torch(count, look), count, "");
