@@ -52,11 +52,11 @@ fn a_domes_normals_point_away_from_its_middle() {
 #[test]
 fn a_primitive_stands_along_the_axis_and_is_as_large_as_its_size() {
     for (look, expected) in [
-        ("mesh = 'cylinder'", [60, 60, 140, 100]),
-        ("mesh = 'cylinder', axis = [1, 0, 0]", [100, 60, 140, 140]),
-        ("mesh = 'box'", [60, 60, 140, 140]),
-        ("mesh = 'ring', axis = [0, 0, 1]", [60, 60, 140, 140]),
-        ("mesh = { profile = [[0.5, -1], [0.5, 2]] }", [80, 20, 120, 140]),
+        ("mesh = 'cylinder'", [60, 60, 80, 40]),
+        ("mesh = 'cylinder', axis = [1, 0, 0]", [100, 60, 40, 80]),
+        ("mesh = 'box'", [60, 60, 80, 80]),
+        ("mesh = 'ring', axis = [0, 0, 1]", [60, 60, 80, 80]),
+        ("mesh = { profile = [[0.5, -1], [0.5, 2]] }", [80, 20, 40, 120]),
     ] {
         let found = bounds(&shown(&format!("{look}, size = 4, blend = 'add'"), 0.0));
         assert!(found.iter().zip(expected).all(|(found, side)| found.abs_diff(side) <= 1), "{look}: {found:?}");

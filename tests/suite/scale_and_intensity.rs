@@ -25,7 +25,7 @@ fn a_quad_or_a_mesh_takes_the_scale_of_its_age_on_every_path() {
         let folder = painted("", &format!("look = {{ {kind}, size = 2, scale = [[1, 1, 1], [5, 0.2, 1]] }}"));
         for way in folder.ways(crate::pictures::WAYS) {
             let picture = folder.render(&format!("s.toml --time 0.5 {FLAT} {way}"));
-            assert_bounds(bounds(&picture), [40, 88, 160, 112], &format!("{kind} {way}"));
+            assert_bounds(bounds(&picture), [40, 88, 120, 24], &format!("{kind} {way}"));
         }
     }
 }
@@ -33,16 +33,16 @@ fn a_quad_or_a_mesh_takes_the_scale_of_its_age_on_every_path() {
 #[test]
 fn the_scale_acts_before_the_turn_and_about_the_pivot() {
     let look = "texture = 'square.png', size = 1, scale = [1, 4, 1], pivot = [0, -1], rotation = -90";
-    assert_bounds(bounds(&shown(look, 0.0)), [100, 90, 180, 110], look);
+    assert_bounds(bounds(&shown(look, 0.0)), [100, 90, 80, 20], look);
     let look = "mesh = 'box', size = 1, scale = [1, 2, 3], rotation = 90";
-    assert_bounds(bounds(&shown(look, 0.0)), [70, 80, 130, 120], look);
+    assert_bounds(bounds(&shown(look, 0.0)), [70, 80, 60, 40], look);
 }
 
 #[test]
 fn a_ribbon_takes_the_scale_of_the_width() {
     let system =
         format!("{BEAM}\nlook = {{ ribbon = {{}}, texture = 'square.png', size = 1, scale = [[1, 9, 9], [5, 9, 9]] }}");
-    assert_bounds(bounds(&painted("", &system).render(&format!("s.toml --time 0.5 {FLAT}"))), [60, 70, 140, 130], "");
+    assert_bounds(bounds(&painted("", &system).render(&format!("s.toml --time 0.5 {FLAT}"))), [60, 70, 80, 60], "");
 }
 
 #[test]

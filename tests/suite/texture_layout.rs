@@ -116,7 +116,7 @@ fn the_fixed_pipeline_names_what_it_leaves_out() {
 #[test]
 fn tiles_that_are_anchored_to_the_world_stay_where_they_were_laid() {
     let car = "[[object]]\nname = 'car'\npath = [{ at = 0, position = [-9, 0, 0] }, { at = 3, position = [9, 0, 0] }]";
-    let track = "owner = 'car'\nemitter = { rate = 23, life = 1.5 }
+    let track = "emitter = { owner = 'car', rate = 23, life = 1.5 }
         look = { texture = 'quarters.png', size = 2, ribbon = { tile = 4, anchor = 'world' } }";
     let folder = painted(car, track);
     // The third tile is red from x = -1 to 1, and green from there to 3.
