@@ -182,7 +182,7 @@ impl ParticleSystem {
         let batch = self.state.release_now(count);
         self.release_batches(batch);
         self.wrap_around(reported);
-        self.state.events_to_world(&mut self.log.events[reported..]);
+        self.state.events_to_site(&mut self.log.events[reported..]);
     }
 
     /// Releases the children of what `parents` have just released on request.
@@ -194,7 +194,7 @@ impl ParticleSystem {
             self.release_children(&mut parents);
             self.wrap_around(0);
             self.end_riding(parents);
-            self.state.events_to_world(&mut self.log.events);
+            self.state.events_to_site(&mut self.log.events);
         }
     }
 
@@ -285,7 +285,7 @@ impl ParticleSystem {
         let (parent_position, parent_velocity) = self.pool.parent_motion(slot);
         position += parent_position;
         velocity += parent_velocity;
-        self.state.particle_to_world(self.state.now(), &mut position, &mut velocity);
+        self.state.particle_to_site(self.state.now(), &mut position, &mut velocity);
         Particle::new(&self.state, identity, self.state.now(), position, velocity)
     }
 

@@ -40,7 +40,7 @@ impl ParticleSystem {
         if self.state.span() != before || before.is_empty() {
             self.end_riding(parents);
         }
-        self.state.events_to_world(&mut self.log.events);
+        self.state.events_to_site(&mut self.log.events);
         self.log.sort();
     }
 

@@ -142,13 +142,13 @@ impl TrailSegment {
 
     /// The same in the world. It is one of `system`.
     #[inline(always)]
-    pub fn in_world(&self, system: &EmitterState, at: Nanos) -> Segment {
+    pub fn in_site(&self, system: &EmitterState, at: Nanos) -> Segment {
         let mut segment = self.at(at);
         // A rider's segments were wrapped before its parent's motion was added.
         if !system.settings().rides() {
             system.wrap_place(at, &mut segment.position);
         }
-        system.particle_to_world(at, &mut segment.position, &mut segment.velocity);
+        system.particle_to_site(at, &mut segment.position, &mut segment.velocity);
         segment
     }
 
@@ -156,7 +156,7 @@ impl TrailSegment {
     #[inline(always)]
     pub fn unwrapped_place(&self, system: &EmitterState, at: Nanos) -> Vec3 {
         let Segment { mut position, mut velocity, .. } = self.at(at);
-        system.particle_to_world(at, &mut position, &mut velocity);
+        system.particle_to_site(at, &mut position, &mut velocity);
         position
     }
 }

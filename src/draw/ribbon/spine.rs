@@ -140,14 +140,14 @@ impl<'a> Spines<'a> {
     }
 
     /// A place that is stored as the particle in `slot` is.
-    fn in_world(&self, slot: Slot, stored: Vec3) -> Vec3 {
+    fn in_site(&self, slot: Slot, stored: Vec3) -> Vec3 {
         let (parent, _) = self.pool.pool.parent_motion(slot);
         (self.details.to_world * Point3::from(parent + stored)).coords
     }
 
     /// How far a particle has come from its place of birth.
     fn drift(&self, slot: Slot) -> Vec3 {
-        self.particles.joint(slot).place() - self.in_world(slot, self.pool.pool.birth(slot).position)
+        self.particles.joint(slot).place() - self.in_site(slot, self.pool.pool.birth(slot).position)
     }
 
     /// It looks as the particle `model` does at that `age`, or at its death.
@@ -174,7 +174,7 @@ impl<'a> Spines<'a> {
         (head.at > born.at && !pool.strip_ends.lacks_birth(state, &born, head)).then(|| {
             let age = state.now() - head.at;
             let drift = self.drift(newest) * (seconds_f32(age) / seconds_f32(state.now() - born.at));
-            self.extra_joint(newest, age, self.in_world(newest, head.position) + drift, head.axis)
+            self.extra_joint(newest, age, self.in_site(newest, head.position) + drift, head.axis)
         })
     }
 
@@ -185,7 +185,7 @@ impl<'a> Spines<'a> {
         let start = &tail.birth;
         (start.at < born.at && !pool.strip_ends.lacks_birth(state, start, &born)).then(|| {
             let drift = if tail.is_dead() { Vec3::zeros() } else { self.drift(oldest) };
-            let position = self.in_world(oldest, tail.position(state.now())) + drift;
+            let position = self.in_site(oldest, tail.position(state.now())) + drift;
             self.extra_joint(oldest, state.now() - start.at, position, start.axis)
         })
     }

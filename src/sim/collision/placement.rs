@@ -70,7 +70,7 @@ impl EmitterState {
             (Source::Effect, Some(name)) => {
                 Some(self.effect_to_simulation(at).unwrap_or_else(Similarity3::identity) * self.object_pose(name, at))
             }
-            (Source::World, _) => self.is_local().then(|| self.transform.local_to_world(at).inverse()),
+            (Source::World, _) => self.is_local().then(|| self.transform.local_to_site(at).inverse()),
         }
     }
 

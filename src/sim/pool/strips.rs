@@ -218,7 +218,7 @@ impl StripEnds {
                 parent.log.trail_segments.iter().filter(|trail| trail.after.max(parents.after) < trail.until.min(end))
             {
                 let head = |at: Nanos| {
-                    let Segment { position, velocity, .. } = trail.in_world(&parent.state, at);
+                    let Segment { position, velocity, .. } = trail.in_site(&parent.state, at);
                     let (position, _) = state.starting_point(at, position, velocity);
                     let own = substep.state.frame_on_parent(at);
                     Head { at, position: position + own.origin, axis: own.rotation * axis }

@@ -108,7 +108,7 @@ impl EmitterState {
         if self.settings().rides() {
             return (Vec3::zeros(), Vec3::zeros());
         }
-        self.particle_from_world(at, &mut position, &mut velocity);
+        self.particle_from_site(at, &mut position, &mut velocity);
         (position, velocity)
     }
 
@@ -321,7 +321,7 @@ impl ParentEvents<'_> {
         (0..(times.count_through(until) - first) as usize).map(move |number| {
             let number = first + number as u64;
             let at = times.instant(number);
-            let segment = trail.in_world(&self.parent.state, at);
+            let segment = trail.in_site(&self.parent.state, at);
             ChildSpawn { tiebreak: number as u32, ..self.spawn(trail.identity, at, segment.position, segment.velocity) }
         })
     }

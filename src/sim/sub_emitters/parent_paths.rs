@@ -71,8 +71,8 @@ pub(super) struct ParentSegment<'a> {
 impl ParentSegment<'_> {
     /// The parent's place and velocity at an instant, in the simulation space of its `rider`.
     pub fn at(self, at: Nanos, rider: &EmitterState) -> Segment {
-        let mut segment = self.trail.in_world(self.parent, at);
-        rider.particle_from_world(at, &mut segment.position, &mut segment.velocity);
+        let mut segment = self.trail.in_site(self.parent, at);
+        rider.particle_from_site(at, &mut segment.position, &mut segment.velocity);
         segment
     }
 }

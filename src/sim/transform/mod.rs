@@ -42,7 +42,7 @@ pub(crate) struct EmitterTransform {
 }
 
 impl EmitterTransform {
-    pub fn local_to_world(&self, at: Nanos) -> Similarity3<f64> {
+    pub fn local_to_site(&self, at: Nanos) -> Similarity3<f64> {
         let instance = self.instance.at(at);
         self.owner.as_ref().map_or(instance, |owner| instance * owner.pose(at))
     }
@@ -69,7 +69,7 @@ impl EmitterTransform {
 
     /// The velocity in the world of a point that rests in local space.
     fn velocity_at(&self, at: Nanos, point: Point3<f64>) -> Vector3<f64> {
-        self.velocity_of(at, |at| self.local_to_world(at) * point)
+        self.velocity_of(at, |at| self.local_to_site(at) * point)
     }
 }
 
@@ -149,8 +149,8 @@ impl EmitterState {
         let length = time.end - time.start;
         // What is left out is made up for, and a nanosecond more, so that a batch which is due at the jump is not lost.
         let factor = if end - start < length { (length + 1) as f64 / (end - start) as f64 } else { 1.0 };
-        let in_world = |at: Nanos| self.transform.local_to_world(at) * self.local_position(at);
-        if start < end { (in_world(end) - in_world(start)).norm() * factor } else { 0.0 }
+        let in_site = |at: Nanos| self.transform.local_to_site(at) * self.local_position(at);
+        if start < end { (in_site(end) - in_site(start)).norm() * factor } else { 0.0 }
     }
 
     /// None where the two spaces are the same.
@@ -168,7 +168,7 @@ impl EmitterState {
     }
 
     fn local_to_simulation(&self, at: Nanos) -> Similarity3<f64> {
-        if self.is_local() { Similarity3::identity() } else { self.about_parent(self.transform.local_to_world(at)) }
+        if self.is_local() { Similarity3::identity() } else { self.about_parent(self.transform.local_to_site(at)) }
     }
 
     fn local_position(&self, at: Nanos) -> Point3<f64> {
@@ -198,14 +198,14 @@ impl EmitterState {
     /// As it is now. None where the two spaces are the same.
     #[inline(always)]
     pub fn simulation_to_world(&self) -> Option<Similarity3<f64>> {
-        self.is_local().then(|| self.transform.local_to_world(self.now()))
+        self.is_local().then(|| self.transform.local_to_site(self.now()))
     }
 
     /// Where the emitter is now.
     pub fn place_in_world(&self) -> Vec3 {
         match self.environment.resting_frame.filter(|_| !self.is_local() && !self.settings().rides()) {
             Some(frame) => frame.origin,
-            None => (self.transform.local_to_world(self.now()) * self.local_position(self.now())).coords.cast(),
+            None => (self.transform.local_to_site(self.now()) * self.local_position(self.now())).coords.cast(),
         }
     }
 
@@ -227,9 +227,9 @@ impl EmitterState {
 
     /// Takes a stored place and velocity into the world. The velocity gains that of the space itself.
     #[inline(always)]
-    pub fn particle_to_world(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
+    pub fn particle_to_site(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
         if self.is_local() {
-            let to_world = self.transform.local_to_world(at);
+            let to_world = self.transform.local_to_site(at);
             let place = Point3::from(position.cast());
             *position = (to_world * place).coords.cast();
             *velocity = (to_world * velocity.cast::<f64>() + self.transform.velocity_at(at, place)).cast();
@@ -238,16 +238,16 @@ impl EmitterState {
 
     /// The reverse.
     #[inline(always)]
-    pub fn particle_from_world(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
+    pub fn particle_from_site(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
         if self.is_local() {
-            let to_local = self.transform.local_to_world(at).inverse();
+            let to_local = self.transform.local_to_site(at).inverse();
             let place = to_local * Point3::from(position.cast());
             *position = place.coords.cast();
             *velocity = (to_local * (velocity.cast() - self.transform.velocity_at(at, place))).cast();
         }
     }
 
-    pub fn events_to_world(&self, events: &mut [RawEvent]) {
-        events.iter_mut().for_each(|event| self.particle_to_world(event.at, &mut event.position, &mut event.velocity));
+    pub fn events_to_site(&self, events: &mut [RawEvent]) {
+        events.iter_mut().for_each(|event| self.particle_to_site(event.at, &mut event.position, &mut event.velocity));
     }
 }
