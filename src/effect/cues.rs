@@ -47,7 +47,12 @@ impl Cues {
             }
             if let Some(sound) = settings.sound.clone().filter(|_| self.sounds.len() < MOST) {
                 let rng = system.state.salt.rng(burst.identity.id);
-                self.sounds.push(SoundCue { at: burst.at, position: burst.position, sound, rng });
+                self.sounds.push(SoundCue {
+                    at: burst.at,
+                    position: system.state.site.point(burst.position),
+                    sound,
+                    rng,
+                });
             }
         }
     }

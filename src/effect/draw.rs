@@ -94,7 +94,7 @@ impl Instance {
     /// Where an object is now, in the world.
     pub(super) fn object_pose(&self, index: usize) -> Isometry3<f64> {
         let now = self.now.max(0);
-        (self.transform.at(now) * self.owners[index].pose(now)).isometry
+        self.site.to_world() * (self.transform.at(now) * self.owners[index].pose(now)).isometry
     }
 }
 

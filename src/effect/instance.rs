@@ -1,6 +1,6 @@
-//! [`Instance`]: one playing of an effect. This file has what it is, and how a game places and drives it.
+//! [`Instance`]: one playing of an effect. This file has what it is, and the factors that a game drives it by.
 //!
-//! [`playback`](super::playback) lets time pass, [`edit`](super::edit) changes its scene, and [`draw`](super::draw)
+//! [`placing`](super::placing) moves it, [`playback`](super::playback) lets time pass, [`edit`](super::edit) changes its scene, and [`draw`](super::draw)
 //! draws it.
 
 use super::cues::Cues;
@@ -9,13 +9,11 @@ use super::{CompiledScene, Spawn};
 use crate::particle_system::emitter::InstanceParameters;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
-use crate::sim::time::{Clock, NEVER, Nanos, nanos};
-use crate::sim::transform::EmitterTransform;
-use crate::sim::transform::followed::FollowedObject;
+use crate::sim::time::{Clock, Nanos};
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
-use crate::{Collider, Color, Effect, Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene, Trigger};
-use nalgebra::Isometry3;
+use crate::sim::transform::site::Site;
+use crate::{Collider, Color, Effect, Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
 use std::sync::Arc;
 
 /// One playing of an [`Effect`], with its own clock, seed, pose and particles. It needs no OpenGL until it is drawn.
@@ -56,13 +54,17 @@ pub struct Instance {
     /// Those of releases since the last update.
     pub(super) next_events: Vec<Event>,
 
+    /// In its site.
     pub(super) transform: InterpolatedTransform,
+    pub(super) site: Site,
+    /// As it was last given.
+    pub(super) pose: Pose,
     /// Its colour is `tint`, times `opacity`.
     pub(super) parameters: InstanceParameters,
-    tint: Color,
-    opacity: f32,
-    meets_world: bool,
-    world_colliders: Arc<[Collider]>,
+    pub(super) tint: Color,
+    pub(super) opacity: f32,
+    pub(super) meets_world: bool,
+    pub(super) world_colliders: Arc<[Collider]>,
 
     /// Only a player has these two.
     pub(super) cues: Option<Box<Cues>>,
@@ -90,6 +92,8 @@ impl Instance {
             events: Vec::new(),
             next_events: Vec::new(),
             transform: InterpolatedTransform::default(),
+            site: Site::default(),
+            pose: Pose::at([0.0; 3]),
             parameters: InstanceParameters::NONE,
             tint: Color::WHITE,
             opacity: 1.0,
@@ -103,8 +107,8 @@ impl Instance {
         instance
     }
 
-    /// Makes it as new, and allocates nothing. `spawn` must have been checked, which gave `pose`.
-    pub(super) fn reset(&mut self, spawn: &Spawn, pose: Isometry3<f64>, seed: u64, listened: EventMask) {
+    /// Makes it as new, and allocates nothing. `spawn` must have been checked.
+    pub(super) fn reset(&mut self, spawn: &Spawn, site: Site, seed: u64, listened: EventMask) -> Result<()> {
         for (owner, object) in self.owners.iter_mut().zip(&self.effect.objects) {
             *owner = Owner::Scripted(object.clone());
         }
@@ -117,8 +121,10 @@ impl Instance {
         self.opacity = 1.0;
         self.meets_world = true;
         self.restart();
-        self.transform = InterpolatedTransform::new(pose, spawn.scale);
+        self.site = site;
+        self.transform = InterpolatedTransform::new(self.take_pose(spawn.pose)?, spawn.scale);
         self.share_all();
+        Ok(())
     }
 
     /// The scene that it runs.
@@ -128,46 +134,6 @@ impl Instance {
 
     pub(crate) fn effect(&self) -> Effect {
         Effect(self.effect.clone())
-    }
-
-    /// Has it reach `pose` by the end of the next update. Births are spread along the way, and its forces and colliders
-    /// go with it. Particles that are already born stay behind, unless their system is in local space. Before an
-    /// effect's `prewarm` has been played, it jumps.
-    pub fn move_to(&mut self, pose: Pose) -> Result<&mut Self> {
-        if self.now < 0 {
-            return self.jump_to(pose);
-        }
-        self.transform.move_to(pose.checked()?);
-        Ok(self.share_transforms())
-    }
-
-    /// Puts it at `pose` at once, and lays no trail on the way there.
-    pub fn jump_to(&mut self, pose: Pose) -> Result<&mut Self> {
-        self.transform.jump_to(pose.checked()?);
-        Ok(self.share_transforms().wrap_after_jump())
-    }
-
-    /// Takes the object called `name` off its script, and has it reach `pose` by the end of the next update. The pose is
-    /// in the effect's own space. Births are spread along the way. The first time, and after a restart, it jumps.
-    pub fn move_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
-        self.owner(name)?.move_to(pose.checked()?);
-        Ok(self.share_transforms())
-    }
-
-    /// Like [`move_object`](Self::move_object), but puts the object at `pose` at once, and lays no trail on the way.
-    pub fn jump_object(&mut self, name: &str, pose: Pose) -> Result<&mut Self> {
-        *self.owner(name)? = Owner::at(pose.checked()?);
-        Ok(self.share_transforms().wrap_after_jump())
-    }
-
-    pub(super) fn wrap_after_jump(&mut self) -> &mut Self {
-        self.systems.iter_mut().for_each(ParticleSystem::wrap_after_jump);
-        self
-    }
-
-    fn owner(&mut self, name: &str) -> Result<&mut Owner> {
-        let index = find("object", name, self.effect.scene.objects.iter().map(|object| object.name.as_str()))?;
-        Ok(&mut self.owners[index])
     }
 
     /// Multiplies every length, speed and acceleration, so that the effect is the same but for its size.
@@ -264,85 +230,6 @@ impl Instance {
         let fetched: Option<Vec<Particle>> = self.fetch(system).map(|copy| copy.particles().collect());
         self.systems.get(system).into_iter().flat_map(ParticleSystem::particles).chain(fetched.into_iter().flatten())
     }
-}
-
-/// Each system has its own copy of what it needs of the instance, so that it can be updated on any thread.
-impl Instance {
-    pub(super) fn share_all(&mut self) -> &mut Self {
-        self.systems.iter_mut().for_each(|system| system.state.set_seed(self.seed));
-        self.share_transforms().share_parameters().share_world_colliders().share_interests()
-    }
-
-    /// Gives each system the instance's transform, the objects that it follows, and the owner that it has in the time
-    /// that comes next.
-    pub(super) fn share_transforms(&mut self) -> &mut Self {
-        let graph = &self.effect.graph;
-        let first_owners = graph.owners.iter().copied().enumerate();
-        let changes = graph.owner_changes.iter().take_while(|change| last_instant_before(change.at) <= self.now);
-        for (system, owner) in first_owners.chain(changes.map(|change| (change.system, change.owner))) {
-            let owner = owner.map(|index| self.owners[index].clone());
-            self.systems[system].state.set_transform(EmitterTransform { instance: self.transform, owner });
-        }
-        let follow = |(name, index): &(Arc<str>, usize)| FollowedObject {
-            name: name.clone(),
-            motion: self.owners[*index].clone(),
-        };
-        for (system, followed) in self.systems.iter_mut().zip(&graph.followed) {
-            system.state.set_followed(followed.iter().map(follow));
-        }
-        self
-    }
-
-    /// Until when all systems keep the owners that they have.
-    pub(super) fn next_owner_change(&self) -> Nanos {
-        let mut instants = self.effect.graph.owner_changes.iter().map(|change| last_instant_before(change.at));
-        instants.find(|&instant| instant > self.now).unwrap_or(NEVER)
-    }
-
-    fn share_parameters(&mut self) -> &mut Self {
-        self.parameters.color = Color { a: self.tint.a * self.opacity, ..self.tint };
-        self.systems.iter_mut().for_each(|system| system.state.set_parameters(self.parameters));
-        self
-    }
-
-    fn share_world_colliders(&mut self) -> &mut Self {
-        let met = Some(&self.world_colliders).filter(|colliders| self.meets_world && !colliders.is_empty());
-        for system in &mut self.systems {
-            // A rider is simulated about its parent, where the world's colliders have no one place.
-            system.state.set_world_colliders(met.filter(|_| !system.settings().rides()).cloned());
-        }
-        self
-    }
-
-    /// Tells each system which of its events are wanted.
-    pub(super) fn share_interests(&mut self) -> &mut Self {
-        for system in &mut self.systems {
-            system.listened = self.listened;
-            system.needed = EventMask::default();
-            if self.cues.is_some() && (system.settings().flash.is_some() || system.settings().sound.is_some()) {
-                system.needed.add(EventKind::Burst);
-            }
-        }
-        for (parents, child) in self.effect.graph.parents.iter().zip(&self.effect.scene.systems) {
-            parents.iter().for_each(|&parent| self.systems[parent].needed.add_trigger(child.emitter.on));
-            for &parent in parents.iter().filter(|_| child.rides()) {
-                self.systems[parent].needed.add_trigger(Trigger::Trail);
-                self.systems[parent].needed.add(EventKind::Death);
-            }
-        }
-        // Where a rider is when its parent dies follows from its trail.
-        for system in self.systems.iter_mut().filter(|system| system.settings().rides()) {
-            if system.listened.union(system.needed).has(EventKind::Death) {
-                system.needed.add_trigger(Trigger::Trail);
-            }
-        }
-        self
-    }
-}
-
-/// A timed change holds for births at its own instant, so a sub-step must end just before it.
-fn last_instant_before(change: f64) -> Nanos {
-    nanos(change) - 1
 }
 
 /// The index of the system or the object that is called `name`.

@@ -9,8 +9,10 @@ mod edit;
 mod fast_forward;
 mod gpu;
 mod instance;
+mod placing;
 mod playback;
 mod player;
+mod sharing;
 mod spawn;
 mod world;
 

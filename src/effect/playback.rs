@@ -235,7 +235,7 @@ impl Instance {
             if !log.events.is_empty() {
                 let mut wanted = log.events.iter().filter(|event| self.listened.has(event.kind));
                 let room = limits::EVENTS.saturating_sub(self.events.len());
-                self.events.extend(wanted.by_ref().take(room).map(|event| event.to_event(index)));
+                self.events.extend(wanted.by_ref().take(room).map(|event| event.to_event(index, &self.site)));
                 log.dropped += wanted.count() as u64;
             }
         }

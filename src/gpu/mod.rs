@@ -30,8 +30,9 @@ const ROUNDS_WHEN_FULL: usize = 8;
 pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
     let settings = system.settings();
     let InstanceParameters { speed, size, color, .. } = system.state.parameters;
-    let is_as_written =
-        system.state.transform.instance.is_identity() && (speed, size, color) == (1.0, 1.0, Color::WHITE);
+    let is_as_written = system.state.transform.instance.is_identity()
+        && system.state.site.is_the_world()
+        && (speed, size, color) == (1.0, 1.0, Color::WHITE);
     [
         (system.needed.has_particles(), "it has children"),
         (settings.emitter.has_parents(), "it is born from another system"),

@@ -16,6 +16,7 @@ use crate::sim::time::{LONGEST_REPLAY, NEVER, Nanos, SECOND, nanos, tick_around}
 use crate::sim::timeline::Timeline;
 use crate::sim::transform::EmitterTransform;
 use crate::sim::transform::followed::FollowedObject;
+use crate::sim::transform::site::Site;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -62,6 +63,7 @@ pub(crate) struct EmitterState {
     pub followed: Vec<FollowedObject>,
 
     pub parameters: InstanceParameters,
+    pub site: Site,
     pub seed: u64,
     pub salt: Salt,
     /// Change it through [`Self::transform_mut`].
@@ -85,6 +87,7 @@ impl EmitterState {
             timeline: Timeline::new(&compiled.settings),
             transform: EmitterTransform::default(),
             parameters: InstanceParameters::NONE,
+            site: Site::default(),
             world_colliders: None,
             environment: Environment::default(),
             fresh_until: Nanos::MIN,

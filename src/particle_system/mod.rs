@@ -286,7 +286,8 @@ impl ParticleSystem {
         position += parent_position;
         velocity += parent_velocity;
         self.state.particle_to_site(self.state.now(), &mut position, &mut velocity);
-        Particle::new(&self.state, identity, self.state.now(), position, velocity)
+        let site = &self.state.site;
+        Particle::new(&self.state, identity, self.state.now(), site.point(position), site.direction(velocity))
     }
 
     /// Asks for events of this kind. Only bursts are free: the other kinds make the step slower.
@@ -297,7 +298,11 @@ impl ParticleSystem {
 
     /// The events of the last update that are listened to, in order of time.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.log.events.iter().filter(|event| self.listened.has(event.kind)).map(|event| event.to_event(0))
+        self.log
+            .events
+            .iter()
+            .filter(|event| self.listened.has(event.kind))
+            .map(|event| event.to_event(0, &self.state.site))
     }
 }
 

@@ -7,6 +7,7 @@ use crate::sim::spawn::clock::SpawnBatches;
 use crate::sim::spawn::{Batches, spawn};
 use crate::sim::sub_emitters::{ChildQueue, Parents};
 use crate::sim::time::{Nanos, nanos, replay_start};
+use nalgebra::Vector3;
 
 impl ParticleSystem {
     /// Lets `dt` seconds pass. With only gravity, wind and drag, the result is the same however time is cut up,
@@ -189,5 +190,15 @@ impl ParticleSystem {
         let births = children.release(&mut self.pool, &mut self.log, self.riders.as_deref_mut());
         parents.after = substep.to;
         self.state.take_ids(births);
+    }
+
+    /// Adds `step` to every place that it holds in the site, since the site's origin has moved.
+    pub(crate) fn shift(&mut self, step: Vector3<f64>) {
+        if self.state.is_local() {
+            return;
+        }
+        let rides = self.settings().rides();
+        self.pool.shift(step.cast(), rides);
+        self.state.breaks.last_origin.iter_mut().filter(|_| !rides).for_each(|origin| *origin += step);
     }
 }

@@ -4,6 +4,7 @@ use super::Vec3;
 use super::motion::analytic::Segment;
 use super::pool::Tint;
 use super::time::{Nanos, seconds, seconds_f32};
+use super::transform::site::Site;
 use crate::limits;
 use crate::particle_system::emitter::EmitterState;
 use crate::settings::Trigger;
@@ -117,9 +118,9 @@ pub(crate) struct RawEvent {
 }
 
 impl RawEvent {
-    pub fn to_event(self, system: usize) -> Event {
-        let Self { kind, at, identity, position, velocity } = self;
-        Event { kind, system, time: seconds(at), id: identity.id, position: position.into(), velocity: velocity.into() }
+    pub fn to_event(self, system: usize, site: &Site) -> Event {
+        let [position, velocity] = [site.point(self.position), site.direction(self.velocity)].map(Into::into);
+        Event { kind: self.kind, system, time: seconds(self.at), id: self.identity.id, position, velocity }
     }
 }
 
@@ -140,7 +141,7 @@ impl TrailSegment {
         self.segment.after(seconds_f32(at - self.start).max(0.0))
     }
 
-    /// The same in the world. It is one of `system`.
+    /// The same in the site. It is one of `system`.
     #[inline(always)]
     pub fn in_site(&self, system: &EmitterState, at: Nanos) -> Segment {
         let mut segment = self.at(at);
@@ -152,7 +153,7 @@ impl TrailSegment {
         segment
     }
 
-    /// Its place in the world, without the jumps of `forces.wrap`, which cover no distance.
+    /// Its place in the site, without the jumps of `forces.wrap`, which cover no distance.
     #[inline(always)]
     pub fn unwrapped_place(&self, system: &EmitterState, at: Nanos) -> Vec3 {
         let Segment { mut position, mut velocity, .. } = self.at(at);

@@ -2,6 +2,7 @@
 //! but for those in `released_*`, which pin what a release gave.
 
 mod bad_input;
+mod big_worlds;
 mod changes;
 mod children;
 mod collisions;

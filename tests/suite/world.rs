@@ -11,14 +11,6 @@ const TORCH: &str = "capacity = 120
     emitter = { rate = 40, life = 2.5, life_noise = 0.5, spread = 32, speed = 6, speed_noise = 1 }
     forces = { gravity = [0, -4, 0], drag = 0.1 }";
 
-fn run(world: &mut World, seconds: f64) {
-    (0..(seconds * 60.0).round() as u32).for_each(|_| world.update(1.0 / 60.0).unwrap());
-}
-
-fn particles(world: &World, handle: Handle, system: usize) -> Vec<Particle> {
-    world.get(handle).unwrap().particles(system).collect()
-}
-
 /// One effect, written out as a file would have it at a place, turned by `angles` and scaled by `s`.
 fn written_out(place: [f32; 3], angles: [f32; 3], s: f64) -> String {
     let [x, y, z] = angles.map(|degrees| f64::from(degrees).to_radians());

@@ -10,6 +10,7 @@ use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
+use crate::sim::transform::site::Site;
 use crate::{
     Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, ParticleSystem, Renderer, Result, View, limits,
 };
@@ -97,7 +98,7 @@ impl World {
     pub fn spawn(&mut self, effect: &Effect, spawn: impl Into<Spawn>) -> Result<Handle> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let spawn = spawn.into();
-        let pose = spawn.pose.checked()?;
+        spawn.pose.checked()?;
         check::argument("scale", spawn.scale, &units::SCALE)?;
         check_tint(spawn.tint)?;
 
@@ -105,7 +106,7 @@ impl World {
             self.spares.iter_mut().find(|spares| spares.effect == *effect).and_then(|spares| spares.instances.pop());
         let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
         let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
-        instance.reset(&spawn, pose, seed, self.listened);
+        instance.reset(&spawn, Site::default(), seed, self.listened)?;
         instance.set_world_colliders(&self.colliders);
         self.spawned += 1;
         self.work += INSTANCE_WORK;

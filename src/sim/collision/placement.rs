@@ -70,7 +70,10 @@ impl EmitterState {
             (Source::Effect, Some(name)) => {
                 Some(self.effect_to_simulation(at).unwrap_or_else(Similarity3::identity) * self.object_pose(name, at))
             }
-            (Source::World, _) => self.is_local().then(|| self.transform.local_to_site(at).inverse()),
+            (Source::World, _) => {
+                let local = if self.is_local() { self.transform.local_to_site(at) } else { Similarity3::identity() };
+                Some((self.site.to_world() * local).inverse())
+            }
         }
     }
 

@@ -105,6 +105,10 @@ impl Extent {
         })
     }
 
+    pub fn shift(&mut self, step: Vec3) {
+        [self.0.min, self.0.max] = [self.0.min, self.0.max].map(|corner| (Vec3::from(corner) + step).into());
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self(self.0.union(other.0))
     }

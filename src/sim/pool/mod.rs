@@ -258,6 +258,20 @@ impl Pool {
         self.extent = Extent::default();
     }
 
+    /// Moves everything by `step`. If its particles `ride`, that is their parents.
+    pub fn shift(&mut self, step: Vec3, ride: bool) {
+        for motions in if ride { &mut self.parent_motions } else { &mut self.motions } {
+            for (column, step) in motions.position.iter_mut().zip(&step) {
+                column.iter_mut().for_each(|coordinate| *coordinate += step);
+            }
+        }
+        for attributes in self.optional_attributes.as_flattened_mut().iter_mut().filter(|_| !ride) {
+            attributes.origin = (Vec3::from(attributes.origin) + step).into();
+        }
+        self.strip_ends.shift(step, ride);
+        self.extent.shift(step);
+    }
+
     /// Gathers the living in the first blocks, so that a step costs what is alive after a large pool has drained.
     fn compact(&mut self) {
         let span = self.lists.span();

@@ -162,6 +162,19 @@ impl StripEnds {
         self.laid.retain(|&strip, ends| place_of_parent(strip).map(|place| ends.origin = place).is_some());
     }
 
+    /// As [`Pool::shift`].
+    pub fn shift(&mut self, step: Vec3, ride: bool) {
+        for Ends { tail, head, origin } in self.laid.values_mut() {
+            if ride {
+                *origin += step;
+            } else {
+                head.position += step;
+                tail.birth.position += step;
+                tail.motion.iter_mut().for_each(|(_, segment)| segment.position += step);
+            }
+        }
+    }
+
     pub fn note_dropped_births(&mut self, substep: &Substep<'_>) {
         self.last_drop = Some(substep.to);
     }

@@ -6,7 +6,8 @@
 //! |---|---|
 //! | local | the owner's. `emitter.position` is given in it |
 //! | effect | the instance's. Objects, forces and colliders are given in it |
-//! | simulation | the one that particles are stored in: the world, or local space for `space = "local"` |
+//! | site | the world's, but for a [floating origin](site). Events are given in it |
+//! | simulation | the one that particles are stored in: the site, or local space for `space = "local"` |
 //!
 //! A system in local space is simulated as if its owner and its instance stood at the origin. Whoever reads its
 //! particles or its events takes them into the world. Under `space = "parent"`, each particle is stored about its own
@@ -15,6 +16,7 @@
 pub(crate) mod followed;
 pub(crate) mod owner;
 pub(crate) mod pose;
+pub(crate) mod site;
 
 use super::Vec3;
 use super::events::RawEvent;
@@ -35,7 +37,7 @@ pub(crate) const CLEAR_OF_JUMP: Nanos = 200;
 /// What carries one emitter.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EmitterTransform {
-    /// From the effect's space to the world.
+    /// From the effect's space to the site.
     pub instance: InterpolatedTransform,
     /// From local space to the effect's.
     pub owner: Option<Owner>,
@@ -198,21 +200,26 @@ impl EmitterState {
     /// As it is now. None where the two spaces are the same.
     #[inline(always)]
     pub fn simulation_to_world(&self) -> Option<Similarity3<f64>> {
-        self.is_local().then(|| self.transform.local_to_site(self.now()))
+        match (self.is_local(), self.site.is_the_world()) {
+            (false, true) => None,
+            (false, false) => Some(Similarity3::from_isometry(self.site.to_world(), 1.0)),
+            (true, _) => Some(self.site.to_world() * self.transform.local_to_site(self.now())),
+        }
     }
 
     /// Where the emitter is now.
     pub fn place_in_world(&self) -> Vec3 {
-        match self.environment.resting_frame.filter(|_| !self.is_local() && !self.settings().rides()) {
+        self.site.point(match self.environment.resting_frame.filter(|_| !self.is_local() && !self.settings().rides()) {
             Some(frame) => frame.origin,
             None => (self.transform.local_to_site(self.now()) * self.local_position(self.now())).coords.cast(),
-        }
+        })
     }
 
     /// What turns the look's axis: the instance, and in local space the owner too.
     pub fn attitude(&self) -> Rotation3<f32> {
-        let carrier = self.simulation_to_world().unwrap_or_else(|| self.transform.instance.at(self.now()));
-        carrier.isometry.rotation.cast().into()
+        let now = self.now();
+        let carrier = if self.is_local() { self.transform.local_to_site(now) } else { self.transform.instance.at(now) };
+        (self.site.to_world().rotation * carrier.isometry.rotation).cast().into()
     }
 
     /// Takes the first `count` of a block into the world, as they are now. Their velocities are only turned and scaled,
@@ -225,14 +232,14 @@ impl EmitterState {
         }
     }
 
-    /// Takes a stored place and velocity into the world. The velocity gains that of the space itself.
+    /// Takes a stored place and velocity into the site. The velocity gains that of the space itself.
     #[inline(always)]
     pub fn particle_to_site(&self, at: Nanos, position: &mut Vec3, velocity: &mut Vec3) {
         if self.is_local() {
-            let to_world = self.transform.local_to_site(at);
+            let to_site = self.transform.local_to_site(at);
             let place = Point3::from(position.cast());
-            *position = (to_world * place).coords.cast();
-            *velocity = (to_world * velocity.cast::<f64>() + self.transform.velocity_at(at, place)).cast();
+            *position = (to_site * place).coords.cast();
+            *velocity = (to_site * velocity.cast::<f64>() + self.transform.velocity_at(at, place)).cast();
         }
     }
 

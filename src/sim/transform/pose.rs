@@ -20,12 +20,14 @@ pub struct Pose {
     pub position: [f32; 3],
     /// The orientation, as the quaternion x, y, z, w.
     pub rotation: [f32; 4],
+    /// Whether it was given the way that it faces, and no turn. With y down, the two differ by half a turn.
+    pub(crate) is_aimed: bool,
 }
 
 impl Pose {
     /// At `position`, and not turned.
     pub const fn at(position: [f32; 3]) -> Self {
-        Self { position, rotation: [0.0, 0.0, 0.0, 1.0] }
+        Self { position, rotation: [0.0, 0.0, 0.0, 1.0], is_aimed: false }
     }
 
     /// Turned by these degrees about x, then y, then z, on fixed axes.
@@ -37,7 +39,7 @@ impl Pose {
     /// Turned by the quaternion x, y, z, w.
     #[must_use]
     pub const fn with_quaternion(self, rotation: [f32; 4]) -> Self {
-        Self { rotation, ..self }
+        Self { rotation, is_aimed: false, ..self }
     }
 
     /// Turned so that its +y, which is where an emitter points by default, lies along `normal`. That may have any
@@ -51,7 +53,7 @@ impl Pose {
         let normal = vector(normal).normalize();
         let halfway = Quaternion::new(1.0 + normal.y, normal.z, 0.0, -normal.x);
         let rotation = if halfway.norm() < 1e-7 { Quaternion::new(0.0, 1.0, 0.0, 0.0) } else { halfway.normalize() };
-        self.with_quaternion(rotation.coords.cast::<f32>().into())
+        Self { is_aimed: true, ..self.with_quaternion(rotation.coords.cast::<f32>().into()) }
     }
 
     pub(crate) fn checked(self) -> Result<Isometry3<f64>> {
@@ -99,6 +101,16 @@ impl InterpolatedTransform {
 
     pub fn jump_to(&mut self, pose: Isometry3<f64>) {
         *self = Self::new(pose, self.scale);
+    }
+
+    /// Where it is to be by the end of the next update.
+    pub fn goal(&self) -> Isometry3<f64> {
+        self.to
+    }
+
+    pub fn shift(&mut self, step: Vector3<f64>) {
+        self.from.translation.vector += step;
+        self.to.translation.vector += step;
     }
 
     pub fn restart(&mut self) {

@@ -10,7 +10,7 @@ mod widgets;
 
 pub use folder::Folder;
 
-use gnist::{Particle, Player, Scene};
+use gnist::{Handle, Particle, Player, Scene, World};
 use image::RgbaImage;
 use nalgebra::Vector3;
 
@@ -31,6 +31,14 @@ pub fn effect(system: &str) -> gnist::Effect {
 pub fn play(player: &mut Player, seconds: f64, fps: f64) {
     let steps = (seconds * fps).round().max(1.0);
     (0..steps as u64).for_each(|_| player.update(seconds / steps).unwrap());
+}
+
+pub fn run(world: &mut World, seconds: f64) {
+    (0..(seconds * 60.0).round() as u32).for_each(|_| world.update(1.0 / 60.0).unwrap());
+}
+
+pub fn particles(world: &World, handle: Handle, system: usize) -> Vec<Particle> {
+    world.get(handle).unwrap().particles(system).collect()
 }
 
 /// The particles of the scene's last system.
