@@ -32,13 +32,13 @@ impl Instance {
         }
         self.carry_over_owners(&old);
         self.carry_over_systems(&old.scene);
-        let is_stopped = self.is_stopped;
         if !self.has_begun {
-            // The prewarm may have changed. That is no reason to make its next move a jump.
-            let transform = self.transform;
-            self.restart().transform = transform;
+            // The prewarm may have changed. That is no reason to make its next move a jump, or to undo a stop.
+            let (transform, hold) = (self.transform, self.hold);
+            self.restart();
+            (self.transform, self.hold) = (transform, hold);
         }
-        self.set_stopped(is_stopped).share_all();
+        self.share_all();
         Ok(())
     }
 

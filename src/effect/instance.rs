@@ -7,6 +7,7 @@ use super::cues::Cues;
 use super::gpu::GpuSimulation;
 use super::{CompiledScene, Spawn};
 use crate::particle_system::emitter::InstanceParameters;
+use crate::particle_system::hold::Hold;
 use crate::settings::{check, units};
 use crate::sim::events::EventMask;
 use crate::sim::time::{Clock, Nanos};
@@ -44,8 +45,9 @@ pub struct Instance {
     pub(crate) now: Nanos,
     pub(super) clock: Clock,
     pub(super) has_begun: bool,
-    pub(super) is_paused: bool,
-    pub(super) is_stopped: bool,
+    pub(super) hold: Hold,
+    /// Whether it has been stopped since the last update.
+    pub(super) is_stopping: bool,
     /// Whether its world keeps it once it has finished.
     pub(super) is_kept: bool,
 
@@ -85,8 +87,8 @@ impl Instance {
             now: 0,
             clock: Clock::default(),
             has_begun: false,
-            is_paused: false,
-            is_stopped: false,
+            hold: Hold::default(),
+            is_stopping: false,
             is_kept: false,
             listened: EventMask::default(),
             events: Vec::new(),
@@ -113,7 +115,7 @@ impl Instance {
             *owner = Owner::Scripted(object.clone());
         }
         self.seed = seed;
-        self.is_paused = false;
+        self.hold = Hold::default();
         self.is_kept = spawn.is_kept;
         self.listened = listened;
         self.parameters = InstanceParameters::NONE;

@@ -4,6 +4,7 @@
 
 use super::Instance;
 use super::instance::find;
+use crate::particle_system::hold::Hold;
 use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::{check, units};
 use crate::sim::sub_emitters::Parents;
@@ -45,12 +46,20 @@ impl Instance {
             self.moved_transforms().for_each(|transform| transform.begin_update(from, until));
             self.share_transforms();
         }
-        let played = if self.is_paused { Ok(()) } else { self.play_to(until) };
+        // What is released by distance is laid up to where the instance was stopped.
+        let lays_last_stretch = std::mem::take(&mut self.is_stopping) && is_moved;
+        for system in self.systems.iter_mut().filter(|_| lays_last_stretch) {
+            system.state.is_stopped &= system.state.emitter().per_distance.is_none();
+        }
+        let played = if self.hold.is_paused { Ok(()) } else { self.play_to(until) };
+        if lays_last_stretch {
+            self.share_hold();
+        }
         self.moved_transforms().for_each(InterpolatedTransform::end_update);
         if is_moved {
             self.share_transforms();
         }
-        if is_moved && self.is_paused {
+        if is_moved && self.hold.is_paused {
             self.wrap_after_jump();
         }
         played
@@ -80,7 +89,7 @@ impl Instance {
         self.now = -nanos(self.effect.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
         self.clock = Clock::default();
         self.has_begun = false;
-        self.is_stopped = false;
+        self.hold.start();
         self.clear();
         self.systems.iter_mut().for_each(|system| system.rewind(self.now));
         self.events.clear();
@@ -92,26 +101,30 @@ impl Instance {
 
     /// Freezes its clock until [`resume`](Self::resume). It is still drawn.
     pub fn pause(&mut self) -> &mut Self {
-        self.is_paused = true;
-        self
+        self.change_hold(Hold::pause)
     }
 
-    /// Stops its emitters until [`resume`](Self::resume). The living go on and have their children. Then a world ends it,
-    /// unless it is [kept](crate::Spawn::keep).
+    /// Stops its emitters until [`start`](Self::start). The living go on and have their children. Then a world ends it,
+    /// unless it is [kept](crate::Spawn::keep). A move that it has yet to make still lays its trail.
     pub fn stop(&mut self) -> &mut Self {
-        self.set_stopped(true)
+        self.is_stopping |= !self.hold.is_stopped;
+        self.change_hold(Hold::stop)
     }
 
-    /// Undoes [`pause`](Self::pause), or if it is not paused, [`stop`](Self::stop). So a game's pause menu does not
-    /// light a fire that was dying down.
+    /// Undoes [`stop`](Self::stop).
+    pub fn start(&mut self) -> &mut Self {
+        self.change_hold(Hold::start)
+    }
+
+    /// Ends a pause, or a stop that no pause has met. A second call does nothing. So a game's pause menu does not light
+    /// a fire that was dying down.
     pub fn resume(&mut self) -> &mut Self {
-        if std::mem::take(&mut self.is_paused) { self } else { self.set_stopped(false) }
+        self.change_hold(Hold::resume)
     }
 
-    pub(super) fn set_stopped(&mut self, is_stopped: bool) -> &mut Self {
-        self.is_stopped = is_stopped;
-        self.systems.iter_mut().for_each(|system| system.state.is_stopped = is_stopped);
-        self
+    fn change_hold(&mut self, change: fn(&mut Hold)) -> &mut Self {
+        change(&mut self.hold);
+        self.share_hold()
     }
 
     /// Removes every particle. The clock and the emitters go on.
@@ -129,7 +142,7 @@ impl Instance {
     /// Whether no particle is alive, and no emitter will release another.
     pub fn is_finished(&self) -> bool {
         let is_spent = |system: &ParticleSystem| {
-            self.is_stopped
+            self.hold.is_stopped
                 || system.settings().emitter.has_parents()
                 || system.state.compiled.last_release < self.time()
         };

@@ -98,6 +98,11 @@ impl Player {
         self.0.stop();
     }
 
+    /// See [`Instance::start`].
+    pub fn start(&mut self) {
+        self.0.start();
+    }
+
     /// See [`Instance::resume`].
     pub fn resume(&mut self) {
         self.0.resume();

@@ -11,7 +11,12 @@ use std::sync::Arc;
 impl Instance {
     pub(super) fn share_all(&mut self) -> &mut Self {
         self.systems.iter_mut().for_each(|system| system.state.set_seed(self.seed));
-        self.share_transforms().share_parameters().share_world_colliders().share_interests()
+        self.share_transforms().share_parameters().share_world_colliders().share_interests().share_hold()
+    }
+
+    pub(super) fn share_hold(&mut self) -> &mut Self {
+        self.systems.iter_mut().for_each(|system| system.state.is_stopped = self.hold.is_stopped);
+        self
     }
 
     /// Gives each system the instance's transform, the objects that it follows, and the owner that it has in the time

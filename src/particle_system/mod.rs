@@ -8,6 +8,7 @@
 //! | [`setters`] | the settings, which may change while it runs | A and B |
 //! | [`emitter`] | when particles are released, and how many | A and B |
 //! | [`launch`] | each newborn's life, place and velocity | A |
+//! | [`hold`] | pausing and stopping | B |
 //! | [`particle`] | [`Particle`] | A, B and C |
 //!
 //! All that the tutorials lack is in [`sim`](crate::sim). Drawing is in `src/render`: `sprite.rs`, `quad.rs` and
@@ -15,6 +16,7 @@
 
 pub(crate) mod emitter;
 mod free_list;
+pub(crate) mod hold;
 pub(crate) mod launch;
 pub(crate) mod lists;
 mod particle;
@@ -37,6 +39,7 @@ use crate::sim::threads::Cost;
 use crate::sim::time::{Clock, Nanos, nanos, seconds};
 use crate::sim::transform::pose::InterpolatedTransform;
 use emitter::EmitterState;
+use hold::Hold;
 use lists::Slot;
 use std::sync::Arc;
 
@@ -70,7 +73,7 @@ pub struct ParticleSystem {
     /// Only if its particles ride on their parents.
     riders: Option<Box<Riders>>,
     clock: Clock,
-    is_paused: bool,
+    hold: Hold,
 }
 
 impl ParticleSystem {
@@ -103,7 +106,7 @@ impl ParticleSystem {
             trail_distances: TrailDistances::default(),
             riders: None,
             clock: Clock::default(),
-            is_paused: false,
+            hold: Hold::default(),
         };
         system.reserve();
         system
@@ -200,19 +203,27 @@ impl ParticleSystem {
 
     /// Freezes the clock: updates do nothing until [`resume`](Self::resume).
     pub fn pause(&mut self) {
-        self.is_paused = true;
+        self.hold.pause();
     }
 
-    /// Stops the emitter's own releases until [`resume`](Self::resume). The living go on, and drain away.
+    /// Stops the emitter's own releases until [`start`](Self::start). The living go on, and drain away.
     pub fn stop(&mut self) {
-        self.state.is_stopped = true;
+        self.change_hold(Hold::stop);
     }
 
-    /// Undoes [`pause`](Self::pause), or if it is not paused, [`stop`](Self::stop).
+    /// Undoes [`stop`](Self::stop).
+    pub fn start(&mut self) {
+        self.change_hold(Hold::start);
+    }
+
+    /// Ends a pause, or a stop that no pause has met. A second call does nothing.
     pub fn resume(&mut self) {
-        if !std::mem::take(&mut self.is_paused) {
-            self.state.is_stopped = false;
-        }
+        self.change_hold(Hold::resume);
+    }
+
+    fn change_hold(&mut self, change: fn(&mut Hold)) {
+        change(&mut self.hold);
+        self.state.is_stopped = self.hold.is_stopped;
     }
 
     /// Removes every particle. The clock and the emitter go on.
@@ -232,6 +243,7 @@ impl ParticleSystem {
         self.log.dropped = 0;
         self.trail_distances.clear();
         self.state.rewind(origin);
+        self.hold.start();
         self.linked_owner().into_iter().for_each(InterpolatedTransform::restart);
         self.clock = Clock::default();
     }

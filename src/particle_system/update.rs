@@ -78,7 +78,7 @@ impl ParticleSystem {
     fn begin_update(&mut self, dt: f64) -> Result<Option<Nanos>> {
         let step = self.clock.step(self.state.now(), dt)?;
         self.log.clear();
-        if step == 0 || self.is_paused {
+        if step == 0 || self.hold.is_paused {
             return Ok(None);
         }
         let until = self.state.now() + step;

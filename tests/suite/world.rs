@@ -332,16 +332,44 @@ fn a_move_is_not_spread_over_a_prewarm_nor_lost_in_an_update_of_no_length() {
 }
 
 #[test]
-fn the_end_of_a_pause_does_not_undo_a_stop() {
+fn stop_pause_and_resume_mean_the_same_for_an_instance_a_player_and_a_system() {
+    macro_rules! check {
+        ($it:expr) => {
+            let mut it = $it;
+            it.update(0.55).unwrap();
+            // The calls, and how many are alive a second later.
+            for (calls, expected) in
+                [("stop resume", 16), ("stop pause resume resume", 16), ("start", 26), ("pause stop resume", 26)]
+            {
+                for call in calls.split(' ') {
+                    match call {
+                        "stop" => _ = it.stop(),
+                        "start" => _ = it.start(),
+                        "pause" => _ = it.pause(),
+                        _ => _ = it.resume(),
+                    }
+                }
+                it.update(1.0).unwrap();
+                assert_eq!(it.active_count(), expected, "{calls}");
+            }
+            assert_near(it.time(), 4.55, 1e-9);
+        };
+    }
+    let fire = effect("emitter = { rate = 10, life = 9 }");
+    check!(gnist::Instance::new(&fire));
+    check!(gnist::Player::from(&fire));
+    check!(gnist::ParticleSystem::with_settings(fire.scene().systems[0].clone()).unwrap());
+}
+
+#[test]
+fn a_tracer_that_is_moved_and_stopped_in_one_frame_lays_its_stretch_and_no_more() {
     let mut world = World::new();
-    let fire = world.spawn(&effect("emitter = { rate = 10, life = 9 }"), ORIGIN).unwrap();
-    run(&mut world, 0.55);
-    world.get_mut(fire).unwrap().stop().pause().resume();
-    run(&mut world, 1.0);
-    assert_eq!(world.active_count(), 6);
-    world.get_mut(fire).unwrap().resume();
-    run(&mut world, 1.0);
-    assert_eq!(world.active_count(), 16);
+    let tracer = world.spawn(&effect("emitter = { per_distance = 10, life = 9 }"), ORIGIN).unwrap();
+    for x in [20.0, 40.0] {
+        world.get_mut(tracer).unwrap().move_to(Pose::at([x, 0.0, 0.0])).unwrap().stop();
+        world.update(1.0 / 60.0).unwrap();
+        assert_eq!(world.active_count(), 200);
+    }
 }
 
 #[test]
