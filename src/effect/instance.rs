@@ -33,7 +33,7 @@ use std::sync::Arc;
 /// Only [`edit`](Self::edit) allocates, and releases of more particles than it has held before.
 ///
 /// # Errors
-/// Each method that takes a number refuses one that is not finite or is out of range, and then changes nothing.
+/// Each method refuses a number that is not finite, and then changes nothing. A factor that is out of range is clamped.
 pub struct Instance {
     pub(crate) effect: Arc<CompiledScene>,
     pub(crate) systems: Vec<ParticleSystem>,
@@ -109,7 +109,7 @@ impl Instance {
         instance
     }
 
-    /// Makes it as new, and allocates nothing. `spawn` must have been checked.
+    /// Makes it as new, and allocates nothing.
     pub(super) fn reset(&mut self, spawn: &Spawn, site: Site, seed: u64, listened: EventMask) -> Result<()> {
         for (owner, object) in self.owners.iter_mut().zip(&self.effect.objects) {
             *owner = Owner::Scripted(object.clone());
@@ -119,12 +119,13 @@ impl Instance {
         self.is_kept = spawn.is_kept;
         self.listened = listened;
         self.parameters = InstanceParameters::NONE;
-        self.tint = spawn.tint;
+        self.tint = clamped_tint(spawn.tint)?;
         self.opacity = 1.0;
         self.meets_world = true;
         self.restart();
         self.site = site;
-        self.transform = InterpolatedTransform::new(self.take_pose(spawn.pose)?, spawn.scale);
+        let scale = check::clamped("scale", spawn.scale, &units::SCALE)?;
+        self.transform = InterpolatedTransform::new(self.take_pose(spawn.pose)?, scale);
         self.share_all();
         Ok(())
     }
@@ -140,44 +141,38 @@ impl Instance {
 
     /// Multiplies every length, speed and acceleration, so that the effect is the same but for its size.
     pub fn set_scale(&mut self, scale: f32) -> Result<&mut Self> {
-        check::argument("scale", scale, &units::SCALE)?;
-        self.transform.scale = scale;
+        self.transform.scale = check::clamped("scale", scale, &units::SCALE)?;
         Ok(self.share_transforms())
     }
 
     /// Multiplies the colour and the opacity of its particles and objects.
     pub fn set_tint(&mut self, tint: Color) -> Result<&mut Self> {
-        check_tint(tint)?;
-        self.tint = tint;
+        self.tint = clamped_tint(tint)?;
         Ok(self.share_parameters())
     }
 
     /// Multiplies the opacity of its particles and objects, by 0 to 1.
     pub fn set_opacity(&mut self, factor: f32) -> Result<&mut Self> {
-        check::argument("opacity", factor, &units::FRACTION)?;
-        self.opacity = factor;
+        self.opacity = check::clamped("opacity", factor, &units::FRACTION)?;
         Ok(self.share_parameters())
     }
 
     /// Multiplies the size of its particles, and nothing else.
     pub fn set_size(&mut self, factor: f32) -> Result<&mut Self> {
-        check::argument("size", factor, &units::GAIN)?;
-        self.parameters.size = factor;
+        self.parameters.size = check::clamped("size", factor, &units::GAIN)?;
         Ok(self.share_parameters())
     }
 
     /// Multiplies how many are born: how often an emitter releases by time or by distance, or how large its one burst
     /// is. Each parent has as many children as before, and each system keeps its `capacity`.
     pub fn set_rate(&mut self, factor: f32) -> Result<&mut Self> {
-        check::argument("rate", factor, &units::GAIN)?;
-        self.parameters.rate = factor;
+        self.parameters.rate = check::clamped("rate", factor, &units::GAIN)?;
         Ok(self.share_parameters())
     }
 
     /// Multiplies the launch of the particles that are born from now on, other than children.
     pub fn set_speed(&mut self, factor: f32) -> Result<&mut Self> {
-        check::argument("speed", factor, &units::GAIN)?;
-        self.parameters.speed = factor;
+        self.parameters.speed = check::clamped("speed", factor, &units::GAIN)?;
         Ok(self.share_parameters())
     }
 
@@ -242,8 +237,9 @@ pub(super) fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a s
     })
 }
 
-pub(super) fn check_tint(tint: Color) -> Result<()> {
-    Ok(<[f32; 4]>::from(tint).into_iter().try_for_each(|channel| check::argument("tint", channel, &units::FRACTION))?)
+fn clamped_tint(Color { r, g, b, a }: Color) -> Result<Color> {
+    let clamped = |channel: f32| check::clamped("tint", channel, &units::FRACTION);
+    Ok(Color::rgba(clamped(r)?, clamped(g)?, clamped(b)?, clamped(a)?))
 }
 
 /// A copy goes on exactly as the original would. Particles on the GPU are copied by way of the CPU, so their context

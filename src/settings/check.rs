@@ -94,6 +94,14 @@ pub(crate) fn argument(name: &'static str, value: impl Into<f64>, unit: &Unit) -
     number(value.into(), unit).map_err(|fault| fault.under(name))
 }
 
+/// A factor that a game has worked out, brought within its range. It must be finite.
+pub(crate) fn clamped(name: &'static str, value: f32, unit: &Unit) -> Result<f32, SettingError> {
+    if !value.is_finite() {
+        argument(name, value, unit)?;
+    }
+    Ok(value.clamp(*unit.allowed.start() as f32, *unit.allowed.end() as f32))
+}
+
 /// Checks every key of `table` and of the tables in it, and fills in the defaults that follow from other keys.
 pub(crate) fn table(table: &mut dyn Table) -> Result<(), SettingError> {
     table.imply_defaults();

@@ -242,7 +242,7 @@ fn size_speed_opacity_and_tint_multiply_and_a_bad_number_changes_nothing() {
     let instance = world.get_mut(handle).unwrap();
     instance.set_speed(3.0).unwrap().set_size(4.0).unwrap().set_opacity(0.5).unwrap();
     assert_mentions(&instance.set_size(f32::NAN).unwrap_err().to_string(), &["`size`", "finite"]);
-    assert_mentions(&instance.set_scale(0.0).unwrap_err().to_string(), &["`scale`"]);
+    assert_mentions(&instance.set_scale(f32::INFINITY).unwrap_err().to_string(), &["`scale`"]);
     world.update(0.5).unwrap();
     let [parent, child] = [0, 1].map(|system| particles(&world, handle, system)[0]);
     assert_eq!((parent.position, parent.size), ([0.0, 3.0, 0.0], 2.0));
@@ -385,11 +385,34 @@ fn a_low_rate_thins_a_burst_and_keeps_its_lone_flash() {
 }
 
 #[test]
+fn factors_out_of_range_are_clamped_and_an_ended_instance_is_easy_to_ignore() {
+    let mut world = World::new();
+    let spawn = Spawn::at(ORIGIN).scale(-1.0).tint(Color::rgb(1.5, -0.5, 0.5));
+    let handle = world.spawn(&effect("emitter = { rate = 10, life = 9 }\nlook.size = 2"), spawn).unwrap();
+    world.update(0.05).unwrap();
+    world.drive(handle, |it| it.set_opacity(1.000_000_1)?.set_rate(-1e-7)?.set_scale(0.0)).unwrap();
+    world.update(1.0).unwrap();
+    let [particle] = particles(&world, handle, 0)[..] else { panic!("a rate of 0 has released more") };
+    assert_eq!((particle.color, particle.size), (Color::rgb(1.0, 0.0, 0.5), 0.002));
+    assert!(world.drive(handle, |it| it.set_rate(f32::NAN)).is_err());
+    world.remove(handle);
+    world.drive(handle, |_| panic!("it has ended")).unwrap();
+}
+
+#[test]
+fn clones_of_a_world_give_equal_handles_and_another_world_knows_none_of_them() {
+    let torch = effect(TORCH);
+    let mut world = World::new();
+    let mut worlds = [world.clone(), World::new()];
+    let [in_clone, in_other] = worlds.each_mut().map(|world| world.spawn(&torch, ORIGIN).unwrap());
+    assert_eq!(world.spawn(&torch, ORIGIN).unwrap(), in_clone);
+    assert!(!world.contains(in_other));
+}
+
+#[test]
 fn a_refused_argument_is_quoted_as_it_was_typed() {
     let torch = effect(TORCH);
     let mut world = World::new();
-    let too_small = world.spawn(&torch, Spawn::at(ORIGIN).scale(0.0001)).unwrap_err().to_string();
-    assert!(too_small.ends_with("must be at least 0.001, but is 0.0001"), "{too_small}");
     let too_many = world.reserve(&torch, usize::MAX).unwrap_err().to_string();
     assert!(too_many.ends_with(&format!("must be at most 100000, but is {}", usize::MAX)), "{too_many}");
 }

@@ -1,12 +1,11 @@
 //! Many instances of many effects, updated and drawn together.
 
-use super::instance::check_tint;
 use super::{Instance, Spawn};
 use crate::draw::batcher::Batcher;
 use crate::draw::frame::FillOptions;
 use crate::draw::part::{Drawable, Part, PartId};
 use crate::gl::Destination;
-use crate::settings::{check, units};
+use crate::settings::check;
 use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
@@ -16,7 +15,7 @@ use crate::{
 };
 use rayon::prelude::*;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// An instance's update costs as much as moving about so many particles, even if it has none.
 const INSTANCE_WORK: usize = 100;
@@ -25,11 +24,23 @@ const PARALLEL_WORK: usize = 20_000;
 /// More of an instance's systems than this would push each other out of the nearest cache.
 const PREFETCHED_SYSTEMS: usize = 4;
 
-/// Names one instance for good. Once that has ended, the handle names nothing, in any world.
+/// Names one instance for good. Once that has ended, the handle names nothing. It holds in clones of its world too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Handle {
+    world: WorldId,
     slot: u32,
     serial: u64,
+}
+
+/// What a world shares only with its clones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct WorldId(u32);
+
+impl Default for WorldId {
+    fn default() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 /// An [`Event`], with the instance that it came from.
@@ -70,6 +81,7 @@ struct Spares {
 /// ```
 #[derive(Clone, Default)]
 pub struct World {
+    id: WorldId,
     slots: Vec<Option<Occupant>>,
     vacant: Vec<u32>,
     spares: Vec<Spares>,
@@ -94,28 +106,23 @@ impl World {
     /// It allocates nothing if an earlier instance of the effect has ended, or room was [reserved](Self::reserve).
     ///
     /// # Errors
-    /// If the pose, the scale or the tint is not finite or is out of range.
+    /// If the pose, the scale or the tint is not finite, or the pose is over a million units out.
     pub fn spawn(&mut self, effect: &Effect, spawn: impl Into<Spawn>) -> Result<Handle> {
-        static SERIAL: AtomicU64 = AtomicU64::new(0);
         let spawn = spawn.into();
-        spawn.pose.checked()?;
-        check::argument("scale", spawn.scale, &units::SCALE)?;
-        check_tint(spawn.tint)?;
-
         let spare =
             self.spares.iter_mut().find(|spares| spares.effect == *effect).and_then(|spares| spares.instances.pop());
         let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
         let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
         instance.reset(&spawn, Site::default(), seed, self.listened)?;
         instance.set_world_colliders(&self.colliders);
-        self.spawned += 1;
         self.work += INSTANCE_WORK;
 
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
-        let handle = Handle { slot, serial: SERIAL.fetch_add(1, Ordering::Relaxed) };
+        let handle = Handle { world: self.id, slot, serial: self.spawned };
+        self.spawned += 1;
         self.slots[slot as usize] = Some(Occupant { handle, instance });
         Ok(handle)
     }
@@ -165,6 +172,22 @@ impl World {
     pub fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance> {
         let occupant = self.slots.get_mut(handle.slot as usize).and_then(Option::as_mut);
         occupant.filter(|it| it.handle == handle).map(|it| &mut it.instance).ok_or(Error::NoInstance)
+    }
+
+    /// Has `drive` change an instance, unless that has ended, which is no error here.
+    ///
+    /// ```
+    /// # let mut world = gnist::World::new();
+    /// # let torch = world.spawn(&gnist::Effect::builtin("fire-small")?, gnist::Pose::at([0.0; 3]))?;
+    /// world.remove(torch);
+    /// world.drive(torch, |torch| torch.set_rate(0.5)?.set_opacity(0.5))?;
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `drive`.
+    pub fn drive(&mut self, handle: Handle, drive: impl FnOnce(&mut Instance) -> Result<&mut Instance>) -> Result<()> {
+        self.get_mut(handle).map_or(Ok(()), |instance| drive(instance).map(drop))
     }
 
     /// Every instance, with its handle.
