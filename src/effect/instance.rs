@@ -43,7 +43,12 @@ pub struct Instance {
 
     /// Negative until the prewarm has been played.
     pub(crate) now: Nanos,
+    /// What its first update has left to the second.
+    pub(super) behind: Nanos,
+    /// For the caller's seconds, and for those times `time_scale`.
     pub(super) clock: Clock,
+    pub(super) scaled_clock: Clock,
+    pub(super) time_scale: f32,
     pub(super) has_begun: bool,
     pub(super) hold: Hold,
     /// Whether it has been stopped since the last update.
@@ -85,7 +90,10 @@ impl Instance {
             owners: effect.objects.iter().cloned().map(Owner::Scripted).collect(),
             seed,
             now: 0,
+            behind: 0,
             clock: Clock::default(),
+            scaled_clock: Clock::default(),
+            time_scale: 1.0,
             has_begun: false,
             hold: Hold::default(),
             is_stopping: false,
@@ -116,6 +124,7 @@ impl Instance {
         }
         self.seed = seed;
         self.hold = Hold::default();
+        self.time_scale = 1.0;
         self.is_kept = spawn.is_kept;
         self.listened = listened;
         self.parameters = InstanceParameters::NONE;

@@ -3,6 +3,7 @@
 //! Parents are updated before their children, in slices of time that are short enough for their events to stay few.
 
 use super::Instance;
+use super::fast_forward::Pace;
 use super::instance::find;
 use crate::particle_system::hold::Hold;
 use crate::scene::sub_emitters::SubEmitterGraph;
@@ -12,11 +13,13 @@ use crate::sim::threads::Cost;
 use crate::sim::time::{Clock, Nanos, SECOND, nanos, seconds};
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
-use crate::{Error, ParticleSystem, Result, limits};
+use crate::{Error, ParticleSystem, Result, Trigger, limits};
 use rayon::prelude::*;
 
 /// The longest time that parents run ahead of their children.
 const SLICE: Nanos = SECOND / 10;
+/// A longer first step is no frame, and is played whole.
+const LONGEST_FRAME: Nanos = SECOND / 4;
 
 impl Instance {
     /// Lets `dt` seconds pass. [`World::update`](crate::World::update) does this for each of its instances.
@@ -27,10 +30,11 @@ impl Instance {
     pub fn update(&mut self, dt: f64) -> Result<()> {
         self.require_gpu_context()?;
         let step = self.clock.step(self.now.max(0), dt)?;
-        self.update_by(step)
+        self.update_by(step, Pace::Exact)
     }
 
-    pub(super) fn update_by(&mut self, step: Nanos) -> Result<()> {
+    /// `step` is on the caller's clock.
+    pub(super) fn update_by(&mut self, step: Nanos, pace: Pace) -> Result<()> {
         self.events.clear();
         if !self.next_events.is_empty() {
             self.events.append(&mut self.next_events);
@@ -40,7 +44,8 @@ impl Instance {
             return Ok(());
         }
         let from = self.now;
-        let until = from.max(0) + step;
+        let is_frozen = self.hold.is_paused || self.time_scale == 0.0;
+        let until = from.max(0) + if is_frozen { step } else { self.own_step(step, pace)? };
         let is_moved = self.moved_transforms().any(|transform| transform.is_moving());
         if is_moved {
             self.moved_transforms().for_each(|transform| transform.begin_update(from, until));
@@ -51,7 +56,11 @@ impl Instance {
         for system in self.systems.iter_mut().filter(|_| lays_last_stretch) {
             system.state.is_stopped &= system.state.emitter().per_distance.is_none();
         }
-        let played = if self.hold.is_paused { Ok(()) } else { self.play_to(until) };
+        let mut played = Ok(());
+        if !is_frozen {
+            self.skip_hitch(until, pace);
+            played = self.play_to(until);
+        }
         if lays_last_stretch {
             self.share_hold();
         }
@@ -59,10 +68,37 @@ impl Instance {
         if is_moved {
             self.share_transforms();
         }
-        if is_moved && self.hold.is_paused {
+        if is_moved && is_frozen {
             self.wrap_after_jump();
         }
         played
+    }
+
+    /// What it plays of the caller's `step`, on its own clock.
+    #[inline]
+    fn own_step(&mut self, mut step: Nanos, pace: Pace) -> Result<Nanos> {
+        if self.time_scale != 1.0 {
+            step = self.scaled_clock.step(self.now.max(0), seconds(step) * f64::from(self.time_scale))?;
+        }
+        step += std::mem::take(&mut self.behind);
+        if !self.has_begun && pace == Pace::Frame && step <= LONGEST_FRAME {
+            self.behind = step - self.first_glimpse(step).unwrap_or(step);
+        }
+        Ok(step - self.behind)
+    }
+
+    /// If a burst would be born and die within a first `step`: the middle of its life, at which it can be seen.
+    fn first_glimpse(&self, step: Nanos) -> Option<Nanos> {
+        let emitters = self.systems.iter().map(|system| &system.settings().emitter);
+        let bursts = emitters.filter(|it| if it.has_parents() { it.on == Trigger::Birth } else { it.rate.is_none() });
+        let unseen = bursts.filter(|emitter| nanos(emitter.start + f64::from(emitter.life)) <= step);
+        unseen.map(|emitter| nanos(emitter.start + f64::from(emitter.life) / 2.0).max(1)).min()
+    }
+
+    /// Has its clock run so many times as fast as the caller's: under 1 for slow motion, and 0 to freeze it.
+    pub fn set_time_scale(&mut self, factor: f32) -> Result<&mut Self> {
+        self.time_scale = check::clamped("time scale", factor, &units::GAIN)?;
+        Ok(self)
     }
 
     /// Its own, and those of the objects that the caller moves.
@@ -88,6 +124,8 @@ impl Instance {
     pub fn restart(&mut self) -> &mut Self {
         self.now = -nanos(self.effect.scene.systems.iter().map(|system| system.prewarm).fold(0.0, f64::max));
         self.clock = Clock::default();
+        self.scaled_clock = Clock::default();
+        self.behind = 0;
         self.has_begun = false;
         self.hold.start();
         self.clear();
@@ -97,6 +135,12 @@ impl Instance {
         self.cues.iter_mut().for_each(|cues| cues.clear());
         self.moved_transforms().for_each(InterpolatedTransform::restart);
         self.share_transforms()
+    }
+
+    /// [Restarts](Self::restart), with other random numbers.
+    pub fn restart_with_seed(&mut self, seed: u64) -> &mut Self {
+        self.seed = seed;
+        self.restart().share_all()
     }
 
     /// Freezes its clock until [`resume`](Self::resume). It is still drawn.
@@ -134,9 +178,9 @@ impl Instance {
         self
     }
 
-    /// Seconds since it was spawned or restarted, not counting pauses.
+    /// Seconds since it was spawned or restarted, on its own clock.
     pub fn time(&self) -> f64 {
-        seconds(self.now.max(0))
+        seconds(self.now.max(0) + self.behind)
     }
 
     /// Whether no particle is alive, and no emitter will release another.
@@ -144,7 +188,7 @@ impl Instance {
         let is_spent = |system: &ParticleSystem| {
             self.hold.is_stopped
                 || system.settings().emitter.has_parents()
-                || system.state.compiled.last_release < self.time()
+                || system.state.compiled.last_release < seconds(self.now.max(0))
         };
         self.active_count() == 0
             && self.gpu_pools().all(|pool| pool.is_surely_empty())

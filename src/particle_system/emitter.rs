@@ -70,6 +70,8 @@ pub(crate) struct EmitterState {
     pub transform: EmitterTransform,
     pub world_colliders: Option<Arc<[Collider]>>,
     pub shape_table: ShapeTable,
+    /// In seconds, under any settings that it has had since it was rewound.
+    pub longest_life: f64,
     travelled: DistanceAccumulator,
     pub(crate) breaks: Breaks,
     /// In the last sub-step, if it follows any object.
@@ -93,6 +95,7 @@ impl EmitterState {
             fresh_until: Nanos::MIN,
             window: 0..0,
             shape_table: compiled.shape_table.clone(),
+            longest_life: compiled.longest_life,
             waves: Vec::new(),
             followed: Vec::new(),
             placed_fields: PlacedFields::default(),
@@ -120,6 +123,7 @@ impl EmitterState {
             timeline.note_edit(before, &old.settings, &self.compiled, self.span.end);
         }
         self.shape_table = self.compiled.shape_table.clone();
+        self.longest_life = self.longest_life.max(self.compiled.longest_life);
         // A program may move the emitter by an edit in each frame, and those are no jumps.
         self.breaks.last_origin = None;
         self.set_seed(self.seed);
@@ -142,6 +146,7 @@ impl EmitterState {
         self.is_stopped = false;
         self.travelled = DistanceAccumulator::default();
         self.breaks = Breaks::default();
+        self.longest_life = self.compiled.longest_life;
         self.next_id = 0;
         self.taken_ids = 0..0;
         self.fresh_until = Nanos::MIN;

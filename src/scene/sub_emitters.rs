@@ -52,6 +52,8 @@ pub(crate) struct SystemGroup {
     pub alive: f64,
     /// Whether its births over any time can be counted without simulating them.
     pub is_countable: bool,
+    /// Whether a pool may be full, so that who is born depends on all who came before.
+    pub may_fill: bool,
 }
 
 struct Names<'a> {
@@ -274,6 +276,7 @@ impl SubEmitterGraph {
             let group = &mut self.groups[group_of[index]];
             group.systems.push(index);
             group.alive += alive;
+            group.may_fill |= may_fill;
             group.is_countable &= if emitter.has_parents() { is_one_for_each } else { is_timed };
             group.memory =
                 group.memory.max(span + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));

@@ -24,6 +24,7 @@ mod gpu;
 mod import;
 mod import_files;
 mod import_pictures;
+mod instance_time;
 mod levels;
 mod life;
 mod light;

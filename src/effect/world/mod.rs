@@ -1,5 +1,6 @@
 //! Many instances of many effects, updated and drawn together.
 
+use super::fast_forward::Pace;
 use super::{Instance, Spawn};
 use crate::draw::batcher::Batcher;
 use crate::draw::frame::FillOptions;
@@ -272,9 +273,11 @@ impl World {
         self.work = work;
         for slot in (0..self.slots.len()).filter(|_| needs_tending) {
             let Some(Occupant { handle, instance }) = &self.slots[slot] else { continue };
-            let lag = || seconds(self.now) - instance.time();
-            let heard =
-                |event: &Event| WorldEvent { instance: *handle, event: Event { time: event.time + lag(), ..*event } };
+            let ago = |event: &Event| (instance.time() - event.time) / f64::from(instance.time_scale).max(1e-9);
+            let heard = |event: &Event| WorldEvent {
+                instance: *handle,
+                event: Event { time: seconds(self.now) - ago(event), ..*event },
+            };
             self.events.extend(instance.events().iter().map(heard));
             self.remove_if(slot, is_spent);
         }
@@ -367,7 +370,7 @@ fn update_in_turn(slots: &mut [Option<Occupant>], step: Nanos) -> Result<Tally> 
     for slot in 0..slots.len() {
         prefetch_after(slots, slot);
         let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
-        instance.update_by(step)?;
+        instance.update_by(step, Pace::Frame)?;
         let alive = instance.active_count();
         let needs_tending = !instance.events().is_empty() || (alive == 0 && is_spent(instance));
         tally = tally.and(Tally { work: INSTANCE_WORK + alive, needs_tending });
