@@ -58,7 +58,7 @@ pub use error::{Error, Result};
 pub use glow;
 pub use particle_system::{Particle, ParticleSystem};
 pub use render::{DrawReport, Fallback, Mode, Renderer};
-pub use scene::{Loader, Precision, Scene};
+pub use scene::{Loader, Parameter, Precision, Scene, SystemId, Value};
 pub use settings::{
     Anchor, Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey,
     Dissolve, Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object,

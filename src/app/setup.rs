@@ -8,8 +8,8 @@ use crate::render::{Mode, Pipeline, Splatter, Style};
 use crate::scene::assets::Assets;
 use crate::scene::read;
 use crate::settings::keys::{Choice, choice};
-use crate::settings::units;
-use crate::{Camera, Player, Renderer, Scene, limits};
+use crate::settings::{check, units};
+use crate::{Camera, Player, Renderer, Scene, Value, limits};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -22,7 +22,7 @@ const MOST_FPS: f64 = 10_000.0;
 const MOST_THREADS: u32 = 1024;
 
 /// Reads a scene, and tells of its warnings. No output may replace a file that it is made from.
-pub fn load(word: &Path) -> crate::Result<Scene> {
+pub fn load(word: &Path, flags: &Flags) -> crate::Result<Scene> {
     let mut assets = Assets::default();
     let file = SceneFile::named(word, &mut assets)?;
     temp_file::protect_inputs(assets.wanted.keys());
@@ -33,7 +33,7 @@ pub fn load(word: &Path) -> crate::Result<Scene> {
     temp_file::protect_inputs(assets.wanted.keys());
     temp_file::protect_inputs(builtin_name(word).is_none().then_some(word));
     scene.warnings().iter().for_each(|warning| print_stderr(format_args!("warning: {warning}")));
-    Ok(scene)
+    flags.applied_to(scene)
 }
 
 /// A line for each system that `--sim gpu` leaves on the CPU.
@@ -80,6 +80,9 @@ pub struct Flags {
     /// Other random numbers than the scene's own
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
+    /// Sets a key or a parameter, as in smoke.emitter.release=1 or power=2. The value is TOML. It may be repeated
+    #[arg(long = "set", global = true, value_name = "SYSTEM.TABLE.KEY=VALUE", value_parser = assignment)]
+    pub assignments: Vec<(String, Value)>,
     /// The picture's size in pixels [default: 1280x720]
     #[arg(long, global = true, value_name = "WxH")]
     pub size: Option<Size>,
@@ -123,6 +126,11 @@ pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
         Err(_) if text.contains(',') => Err("write decimals with a point, not a comma".into()),
         _ => Err(format!("it must be a number from {} to {}", range.start(), range.end())),
     }
+}
+
+fn assignment(text: &str) -> Result<(String, Value), String> {
+    let (key, value) = text.split_once('=').ok_or("it must be a key, = and a value, such as smoke.emitter.life=2")?;
+    Ok((key.trim().into(), Value::toml(value)))
 }
 
 fn place(text: &str) -> Result<[f32; 3], String> {
@@ -171,10 +179,21 @@ impl Flags {
         self.time.unwrap_or(player.scene().preview)
     }
 
+    /// The `scene` with `--seed` and each `--set`.
+    pub fn applied_to(&self, mut scene: Scene) -> crate::Result<Scene> {
+        scene.seed = self.seed.unwrap_or(scene.seed);
+        if !self.assignments.is_empty() {
+            let mut assets = Assets::default();
+            self.assignments.iter().try_for_each(|(key, value)| scene.assign(key, value, &mut assets))?;
+            temp_file::protect_inputs(assets.wanted.keys());
+            check::table(&mut scene)?;
+        }
+        Ok(scene)
+    }
+
     /// A player at time 0, on the CPU.
     pub fn player(&self, word: &Path) -> Result<Player> {
-        let mut scene = load(word)?;
-        scene.seed = self.seed.unwrap_or(scene.seed);
+        let mut scene = load(word, self)?;
         scene.camera = self.camera(&scene.camera);
         Ok(Player::new(scene)?)
     }

@@ -70,6 +70,7 @@ impl Batcher<'_> {
         let mut whole: Option<Bounds> = None;
         let mut emitter = None;
         let mut is_faint = false;
+        let mut is_intense = needs.is_intense;
         for (id, material, part) in parts {
             let state = part.pool().map(|particles| particles.state);
             emitter = emitter.or(state.filter(|state| !state.emitter().has_parents()));
@@ -92,6 +93,7 @@ impl Batcher<'_> {
                 self.plan.culled += if state.is_some() { count } else { 0 };
                 continue;
             };
+            is_intense |= material.intensity > 1.0;
             let item = DrawItem {
                 id,
                 material: self.plan.material_index(material, state.map_or(1.0, |state| state.scale())),
@@ -121,7 +123,7 @@ impl Batcher<'_> {
         self.plan.place_distortions();
         if self.plan.items.len() > first {
             let is_precise = needs.is_precise || (is_faint && precision == Precision::Auto);
-            let needs = index_of(&mut self.plan.needs, &TargetNeeds { is_precise, ..needs.clone() });
+            let needs = index_of(&mut self.plan.needs, &TargetNeeds { is_precise, is_intense, ..needs.clone() });
             let place = whole.map(|whole| sorting_place(whole, emitter.map(|state| state.place_in_world())));
             let view_z = place.map_or(0.0, |place| self.camera.view_z(place) + 0.0);
             for item in &mut self.plan.items[first..] {

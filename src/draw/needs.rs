@@ -3,7 +3,8 @@
 use super::material::Material;
 use super::view::ViewConstants;
 use crate::particle_system::emitter::EmitterState;
-use crate::settings::{Blend, Color, PostProcessing, Support, SystemSettings, TextureMode, TweenTarget};
+use crate::settings::keys::Setting;
+use crate::settings::{Blend, Color, Look, PostProcessing, Support, SystemSettings, TextureMode, TweenTarget};
 use crate::{Bounds, Precision, Scene};
 
 /// Rounding takes about a third of a step from a soft spot, so under this it takes more than 2% of the light.
@@ -65,30 +66,41 @@ fn is_faint(peak: f32) -> bool {
 
 impl SystemSettings {
     /// The most that one particle can change a pixel by, from 0 to 1.
+    fn peak(&self) -> f32 {
+        self.look.peak() * self.emitter_peak()
+    }
+
+    /// The factor of that which its emitter decides.
+    pub(crate) fn emitter_peak(&self) -> f32 {
+        let tint = self.most(|emitter| Color { a: 1.0, ..emitter.tint }.strength(self.look.blend).into()) as f32;
+        tint * (self.most(|emitter| emitter.longest_life()) as f32 / self.look.fade).min(1.0)
+    }
+}
+
+impl Look {
+    /// The most that one particle can change a pixel by, whatever its emitter.
     pub(crate) fn peak(&self) -> f32 {
-        let look = &self.look;
-        if look.blend.reads_backdrop() {
+        if self.blend.reads_backdrop() {
             // These are added up in floats anyway.
             return 0.0;
         }
-        let strength = |color: Color| color.strength(look.blend);
-        let noise = look.color_noise.into_iter().chain(look.color_end_noise.unwrap_or_default()).fold(0.0, f32::max);
-        // A product of two channels may peak between the keys.
-        let shares = look.color.keys.iter().map(|key| key.at).chain((0..=16).map(|step| step as f32 / 16.0));
-        let colors = shares.map(|share| {
-            let [r, g, b, a] = look.color.channels_at(share);
-            Color::rgba(r + noise, g + noise, b + noise, a)
+        let strength = |color: Color| color.strength(self.blend);
+        let noise = self.color_noise.into_iter().chain(self.color_end_noise.unwrap_or_default()).fold(0.0, f32::max);
+        let with_noise = |Color { r, g, b, a }| strength(Color::rgba(r + noise, g + noise, b + noise, a));
+        // A product of two channels may peak between the keys. Half way is near enough.
+        let halfway = self.color.keys.array_windows().map(|[from, to]| {
+            let mut color = from.value;
+            color.mix(&to.value, 0.5);
+            color
         });
-        let data = &look.texture.data;
-        let mode = look.texture_mode.resolve(&look.texture, look.blend, Support::Flat);
-        let is_light = look.blend == Blend::Add || matches!(mode, TextureMode::Mask | TextureMode::Glow);
+        let data = &self.texture.data;
+        let mode = || self.texture_mode.resolve(&self.texture, self.blend, Support::Flat);
+        let is_light = self.blend == Blend::Add || matches!(mode(), TextureMode::Mask | TextureMode::Glow);
         let factors = [
-            colors.map(strength).fold(0.0, f32::max),
-            look.palette.iter().copied().map(strength).reduce(f32::max).unwrap_or(1.0),
-            self.most(|emitter| strength(Color { a: 1.0, ..emitter.tint }).into()) as f32,
-            look.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Opacity).end()),
-            (self.most(|emitter| emitter.longest_life()) as f32 / look.fade).min(1.0),
-            if look.blend == Blend::Add { look.intensity.most() } else { 1.0 },
+            self.color.keys.iter().map(|key| key.value).chain(halfway).map(with_noise).fold(0.0, f32::max),
+            self.palette.iter().copied().map(strength).reduce(f32::max).unwrap_or(1.0),
+            self.opacity_tween.as_ref().map_or(1.0, |tween| *tween.range(TweenTarget::Opacity).end()),
+            if self.blend == Blend::Add { self.intensity.most() } else { 1.0 },
             if is_light { data.peak_light } else { data.peak_opacity },
         ];
         factors.into_iter().product()
@@ -105,7 +117,8 @@ impl Color {
 impl EmitterState {
     /// Whether its `count` particles are too faint for 8 bits, as its instance tints them and the `camera` sees them.
     pub(super) fn is_faint(&self, material: &Material, count: usize, bounds: Bounds, camera: &ViewConstants) -> bool {
-        let mut peak = self.compiled.peak * self.parameters.color.strength(material.blend);
+        let mut peak =
+            self.compiled.look_peak * self.compiled.emitter_peak * self.parameters.color.strength(material.blend);
         if count >= CROWD && material.solid().is_none() {
             // One that is narrower than a pixel is drawn wider, and fainter to match.
             let width = camera.width(material.point_size, bounds.centre().into(), self.largest_size()).abs().min(1.0);

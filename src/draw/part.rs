@@ -4,11 +4,10 @@
 
 use super::batcher::Batcher;
 use super::evaluate::PoolView;
-use super::material::Material;
 use super::needs::TargetNeeds;
 use super::vertex::Vertex;
 use super::view::ViewConstants;
-use crate::{Bounds, Light, ParticleSystem, Precision};
+use crate::{Bounds, ParticleSystem, Precision};
 
 pub(crate) trait Drawable: Sync {
     /// Gives `batcher` each instance.
@@ -72,10 +71,8 @@ impl<'a> Part<'a> {
 
 impl Drawable for ParticleSystem {
     fn add_to(&self, batcher: &mut Batcher<'_>) {
-        let look = &self.settings().look;
         let id = PartId { instance: 0, index: 0 };
-        let material = Material::of(look, &Light::default());
-        let parts = std::iter::once((id, &material, self.part(id)));
+        let parts = std::iter::once((id, &*self.state.compiled.material, self.part(id)));
         batcher.add(0, &TargetNeeds::of_system(self.settings()), Precision::Auto, parts);
     }
 

@@ -52,13 +52,17 @@ impl Instance {
         serial: u64,
         part: impl Fn(usize) -> Part<'a>,
     ) {
+        let material = |index: usize| match index.checked_sub(self.owners.len()) {
+            Some(system) => &*self.systems[system].state.compiled.material,
+            None => &self.effect.object_materials[index],
+        };
         let with_material =
-            |index: usize| (PartId { instance: slot, index: index as u32 }, &self.effect.materials[index], part(index));
-        batcher.add(serial, &self.effect.needs, self.scene().precision, self.shown_parts().map(with_material));
+            |index: usize| (PartId { instance: slot, index: index as u32 }, material(index), part(index));
+        batcher.add(serial, &self.effect.needs, self.effect.scene.precision, self.shown_parts().map(with_material));
     }
 
     fn shown_parts(&self) -> impl Iterator<Item = usize> {
-        let objects = &self.scene().objects;
+        let objects = &self.effect.scene.objects;
         let systems = (0..self.systems.len()).filter(|system| !self.muted.contains(system));
         (0..objects.len())
             .filter(|&object| objects[object].mesh.is_some())
@@ -69,7 +73,7 @@ impl Instance {
         match index.checked_sub(self.owners.len()) {
             Some(system) => Part::Particles(self.systems[system].view()),
             None => {
-                let reach = self.scene().objects[index].mesh.as_ref().map_or(1.0, |mesh| mesh.data.reach);
+                let reach = self.effect.scene.objects[index].mesh.as_ref().map_or(1.0, |mesh| mesh.data.reach);
                 Part::Object(self.object_vertex(index), reach)
             }
         }
@@ -78,12 +82,12 @@ impl Instance {
     /// The objects that have meshes, as they are now in the world.
     #[cfg(feature = "app")]
     pub(crate) fn objects(&self) -> impl Iterator<Item = (&Object, Vertex)> {
-        let with_meshes = self.scene().objects.iter().enumerate().filter(|(_, object)| object.mesh.is_some());
+        let with_meshes = self.effect.scene.objects.iter().enumerate().filter(|(_, object)| object.mesh.is_some());
         with_meshes.map(|(index, object)| (object, self.object_vertex(index)))
     }
 
     fn object_vertex(&self, index: usize) -> Vertex {
-        let object: &Object = &self.scene().objects[index];
+        let object: &Object = &self.effect.scene.objects[index];
         let Color { r, g, b, a } = self.parameters.color;
         let own = Vertex::of_object(object, self.object_pose(index).cast());
         let [red, green, blue] = own.rgb();

@@ -1,6 +1,7 @@
 //! Changes an instance's scene while it runs.
 
 use super::{CompiledScene, Effect, Instance};
+use crate::settings::keys::{KeyValues, Table};
 use crate::sim::transform::owner::Owner;
 use crate::{Object, ParticleSystem, Result, Scene, SystemSettings};
 use std::sync::Arc;
@@ -18,18 +19,50 @@ impl Instance {
     /// # Errors
     /// If the result is not valid. The instance then keeps its scene.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Scene)) -> Result<&mut Self> {
-        let mut scene = self.effect.scene.clone();
+        let mut scene = self.scene().clone();
         edit(&mut scene);
         self.set_scene(scene)?;
         Ok(self)
     }
 
     pub(crate) fn set_scene(&mut self, scene: Scene) -> Result<()> {
-        let Effect(effect) = Effect::compile(scene, &self.effect.systems)?;
-        let old = std::mem::replace(&mut self.effect, effect);
-        if self.effect.scene.seed != old.scene.seed {
-            self.seed = self.effect.scene.seed;
+        self.go_on_with(Effect::compile(scene, &self.effect.systems)?);
+        Ok(())
+    }
+
+    /// Makes it an instance of the `new` effect. What it has been set to holds there too, if it can.
+    pub(super) fn replace_effect(&mut self, new: &Effect) {
+        let is_its_own = self.tuning.is_on || self.is_edited();
+        let own = is_its_own.then(|| Effect::compile(self.own_version_of(new.scene()), &new.0.systems).ok()).flatten();
+        self.source = new.clone();
+        self.go_on_with(own.unwrap_or_else(|| new.clone()));
+    }
+
+    pub(super) fn is_edited(&self) -> bool {
+        !Arc::ptr_eq(&self.effect, &self.source.0)
+    }
+
+    /// The `new` scene, with each key in which its own differs from its effect's.
+    fn own_version_of(&self, new: &Scene) -> Scene {
+        fn carry<T: Table>(old: &[T], own: &[T], new: &mut [T], name: fn(&T) -> &str) {
+            for item in new {
+                let [old, own] = [old, own].map(|items| items.iter().find(|other| name(other) == name(item)));
+                old.zip(own).into_iter().for_each(|(old, own)| KeyValues::differences(old, own).apply(item, 1.0));
+            }
         }
+        let (old, own, mut new) = (self.source.scene(), self.scene(), new.clone());
+        KeyValues::differences(old, own).without(&["system", "object", "parameter"]).apply(&mut new, 1.0);
+        carry(&old.systems, &own.systems, &mut new.systems, |system| &system.name);
+        carry(&old.objects, &own.objects, &mut new.objects, |object| &object.name);
+        carry(&old.parameters, &own.parameters, &mut new.parameters, |parameter| &parameter.name);
+        new
+    }
+
+    fn go_on_with(&mut self, Effect(effect): Effect) {
+        let old = std::mem::replace(&mut self.effect, effect);
+        self.tuning.clear();
+        // Instances that differed go on differing.
+        self.seed = self.seed.wrapping_sub(old.scene.seed).wrapping_add(self.effect.scene.seed);
         self.carry_over_owners(&old);
         self.carry_over_systems(&old.scene);
         if !self.has_begun {
@@ -39,7 +72,6 @@ impl Instance {
             (self.transform, self.hold) = (transform, hold);
         }
         self.share_all();
-        Ok(())
     }
 
     /// An object that the caller moves stays off its script.

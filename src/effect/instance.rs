@@ -5,6 +5,7 @@
 
 use super::cues::Cues;
 use super::gpu::GpuSimulation;
+use super::tuning::Tuning;
 use super::{CompiledScene, Spawn};
 use crate::particle_system::emitter::InstanceParameters;
 use crate::particle_system::hold::Hold;
@@ -14,7 +15,7 @@ use crate::sim::time::{Clock, Nanos};
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
 use crate::sim::transform::site::Site;
-use crate::{Collider, Color, Effect, Error, Event, EventKind, Particle, ParticleSystem, Pose, Result, Scene};
+use crate::{Collider, Color, Effect, Event, EventKind, Particle, ParticleSystem, Pose, Result, SystemId};
 use std::sync::Arc;
 
 /// One playing of an [`Effect`], with its own clock, seed, pose and particles. It needs no OpenGL until it is drawn.
@@ -30,12 +31,15 @@ use std::sync::Arc;
 /// # Ok::<(), gnist::Error>(())
 /// ```
 ///
-/// Only [`edit`](Self::edit) allocates, and releases of more particles than it has held before.
+/// Only [`set`](Self::set) and [`edit`](Self::edit) allocate, and releases of more particles than it has held before.
 ///
 /// # Errors
 /// Each method refuses a number that is not finite, and then changes nothing. A factor that is out of range is clamped.
 pub struct Instance {
+    /// That of `source`, until it is edited.
     pub(crate) effect: Arc<CompiledScene>,
+    pub(super) source: Effect,
+    pub(super) tuning: Tuning,
     pub(crate) systems: Vec<ParticleSystem>,
     /// For each of the scene's objects.
     pub(crate) owners: Vec<Owner>,
@@ -82,10 +86,13 @@ pub struct Instance {
 
 impl Instance {
     /// An instance at the origin and at time 0, with the effect's own seed.
-    pub fn new(Effect(effect): &Effect) -> Self {
+    pub fn new(source: &Effect) -> Self {
+        let Effect(effect) = source;
         let seed = effect.scene.seed;
         let mut instance = Self {
             effect: effect.clone(),
+            source: source.clone(),
+            tuning: Tuning::default(),
             systems: effect.systems.iter().map(|system| ParticleSystem::from_compiled(system.clone(), seed)).collect(),
             owners: effect.objects.iter().cloned().map(Owner::Scripted).collect(),
             seed,
@@ -122,6 +129,7 @@ impl Instance {
         for (owner, object) in self.owners.iter_mut().zip(&self.effect.objects) {
             *owner = Owner::Scripted(object.clone());
         }
+        self.untune();
         self.seed = seed;
         self.hold = Hold::default();
         self.time_scale = 1.0;
@@ -139,13 +147,9 @@ impl Instance {
         Ok(())
     }
 
-    /// The scene that it runs.
-    pub fn scene(&self) -> &Scene {
-        &self.effect.scene
-    }
-
-    pub(crate) fn effect(&self) -> Effect {
-        Effect(self.effect.clone())
+    /// The effect that it was made from, or that has [replaced](crate::World::replace) that.
+    pub fn effect(&self) -> &Effect {
+        &self.source
     }
 
     /// Multiplies every length, speed and acceleration, so that the effect is the same but for its size.
@@ -230,20 +234,13 @@ impl Instance {
         self.systems[system].active_count() + self.gpu_pool(system).map_or(0, |pool| pool.count())
     }
 
-    /// The live particles of the scene's system number `system`, oldest first, in the world's space. There are none if
-    /// there is no such system. Those on the GPU are fetched from there, if its context is current, and that waits for it.
-    pub fn particles(&self, system: usize) -> impl Iterator<Item = Particle> + '_ {
-        let fetched: Option<Vec<Particle>> = self.fetch(system).map(|copy| copy.particles().collect());
-        self.systems.get(system).into_iter().flat_map(ParticleSystem::particles).chain(fetched.into_iter().flatten())
+    /// The live particles of one system, oldest first, in the world's space. There are none if there is no such system.
+    /// Those on the GPU are fetched from there, if its context is current, and that waits for it.
+    pub fn particles(&self, system: impl SystemId) -> impl Iterator<Item = Particle> {
+        let index = system.index_in(&self.effect.scene).ok();
+        let fetched: Option<Vec<Particle>> = index.and_then(|it| self.fetch(it)).map(|copy| copy.particles().collect());
+        index.into_iter().flat_map(|index| self.systems[index].particles()).chain(fetched.into_iter().flatten())
     }
-}
-
-/// The index of the system or the object that is called `name`.
-pub(super) fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    names.clone().position(|known| known == name).ok_or_else(|| {
-        let advice = crate::error::suggest(name, &names.collect::<Vec<_>>());
-        Error::setting(name, format!("is no {what} of this scene; {advice}"))
-    })
 }
 
 fn clamped_tint(Color { r, g, b, a }: Color) -> Result<Color> {
@@ -258,6 +255,8 @@ impl Clone for Instance {
         let copy = |(index, system): (usize, &ParticleSystem)| self.fetch(index).unwrap_or_else(|| system.clone());
         Self {
             effect: self.effect.clone(),
+            source: self.source.clone(),
+            tuning: self.tuning.clone(),
             systems: self.systems.iter().enumerate().map(copy).collect(),
             owners: self.owners.clone(),
             events: self.events.clone(),

@@ -14,6 +14,7 @@ mod playback;
 mod player;
 mod sharing;
 mod spawn;
+mod tuning;
 mod world;
 
 pub use instance::Instance;
@@ -22,6 +23,7 @@ pub use spawn::Spawn;
 pub use world::{Handle, World, WorldEvent};
 
 use crate::draw::needs::TargetNeeds;
+use crate::scene::parameters::DrivenKey;
 use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::check;
 use crate::sim::compiled::CompiledSystem;
@@ -43,8 +45,9 @@ pub(crate) struct CompiledScene {
     pub graph: SubEmitterGraph,
     pub systems: Vec<Arc<CompiledSystem>>,
     pub objects: Vec<Arc<Object>>,
-    /// For each object, and then for each system.
-    pub materials: Vec<Material>,
+    pub object_materials: Vec<Material>,
+    /// `systems` has these multiplied by their parameters.
+    pub driven: Vec<DrivenKey>,
     pub needs: TargetNeeds,
 }
 
@@ -110,20 +113,23 @@ impl Effect {
     /// It shares what it can with the `earlier` systems of the scene that it replaces.
     pub(crate) fn compile(mut scene: Scene, earlier: &[Arc<CompiledSystem>]) -> Result<Self> {
         check::table(&mut scene)?;
-        let graph = SubEmitterGraph::of(&scene)?;
-        let mut systems: Vec<Arc<CompiledSystem>> = Vec::with_capacity(scene.systems.len());
-        for (index, settings) in scene.systems.iter().enumerate() {
+        let driven = scene.driven_keys()?;
+        let mut multiplied = (!driven.is_empty()).then(|| scene.with_parameters_applied(&driven));
+        multiplied.iter_mut().try_for_each(|scene| check::table(scene))?;
+        let played = multiplied.as_ref().unwrap_or(&scene);
+
+        let graph = SubEmitterGraph::of(played)?;
+        let mut systems: Vec<Arc<CompiledSystem>> = Vec::with_capacity(played.systems.len());
+        for (index, settings) in played.systems.iter().enumerate() {
             let known = earlier.get(index).into_iter().chain(systems.iter().rev().take(SHAPE_TABLE_SEARCH));
             let known = known.map(|system| &system.shape_table);
-            let system = CompiledSystem::new(settings.clone(), graph.capacities[index], known);
+            let system = CompiledSystem::new(settings.clone(), graph.capacities[index], &scene.light, known);
             systems.push(Arc::new(CompiledSystem { is_local: graph.is_local[index], ..system }));
         }
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
-        let of_objects = scene.objects.iter().map(|object| Material::of_object(object, &scene.light));
-        let of_systems = scene.systems.iter().map(|system| Material::of(&system.look, &scene.light));
-        let materials = of_objects.chain(of_systems).collect();
-        let needs = TargetNeeds::of_scene(&scene);
-        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects, materials, needs })))
+        let object_materials = scene.objects.iter().map(|object| Material::of_object(object, &scene.light)).collect();
+        let needs = TargetNeeds::of_scene(played);
+        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects, object_materials, driven, needs })))
     }
 }
 

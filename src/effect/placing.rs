@@ -1,7 +1,7 @@
 //! Where an instance and its objects are.
 
 use super::Instance;
-use super::instance::find;
+use crate::scene::addresses::find;
 use crate::sim::transform::owner::Owner;
 use crate::{ParticleSystem, Pose, Result};
 use nalgebra::{Isometry3, Point3};

@@ -4,7 +4,6 @@
 
 use super::Instance;
 use super::fast_forward::Pace;
-use super::instance::find;
 use crate::particle_system::hold::Hold;
 use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::{check, units};
@@ -13,7 +12,7 @@ use crate::sim::threads::Cost;
 use crate::sim::time::{Clock, Nanos, SECOND, nanos, seconds};
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
-use crate::{Error, ParticleSystem, Result, Trigger, limits};
+use crate::{Error, ParticleSystem, Result, SystemId, Trigger, limits};
 use rayon::prelude::*;
 
 /// The longest time that parents run ahead of their children.
@@ -200,7 +199,7 @@ impl Instance {
         self.release_each(|_, system| (!system.settings().emitter.has_parents()).then(|| system.state.batch_size()))
     }
 
-    /// Releases `count` particles now from the system called `system`, even if the emitters are stopped. Their children
+    /// Releases `count` particles now from one system, even if the emitters are stopped. Their children
     /// follow as usual, and their events come with those of the next update.
     ///
     /// ```
@@ -211,10 +210,11 @@ impl Instance {
     ///
     /// # Errors
     /// If there is no such system, or it has `space = "parent"`. On the GPU, also as [`update`](Self::update).
-    pub fn release(&mut self, system: &str, count: u32) -> Result<&mut Self> {
-        let chosen = find("system", system, self.scene().systems.iter().map(|system| system.name.as_str()))?;
-        if self.scene().systems[chosen].rides() {
-            return Err(Error::setting(system, "rides on its parents, and cannot be released without them"));
+    pub fn release(&mut self, system: impl SystemId, count: u32) -> Result<&mut Self> {
+        let chosen = system.index_in(&self.effect.scene)?;
+        let settings = self.systems[chosen].settings();
+        if settings.rides() {
+            return Err(Error::setting(&settings.name, "rides on its parents, and cannot be released without them"));
         }
         self.release_each(|index, _| (index == chosen).then_some(count))
     }

@@ -2,7 +2,7 @@
 
 use super::cues::Cues;
 use super::gpu::GpuSimulation;
-use crate::{Camera, Color, Effect, EventKind, Instance, Pose, Renderer, Result, Scene};
+use crate::{Camera, Color, Effect, EventKind, Instance, Pose, Renderer, Result, Scene, SystemId, Value};
 use std::ops::{Deref, DerefMut};
 
 /// Shows a [`Scene`] by itself, as the window does.
@@ -64,9 +64,9 @@ impl Player {
         Ok(self)
     }
 
-    /// Why the scene's system number `system` runs on the CPU even after [`use_gpu`](Self::use_gpu), if it does.
-    pub fn cpu_reason(&self, system: usize) -> Option<&'static str> {
-        crate::gpu::obstacle(self.systems.get(system)?)
+    /// Why a system runs on the CPU even after [`use_gpu`](Self::use_gpu), if it does.
+    pub fn cpu_reason(&self, system: impl SystemId) -> Option<&'static str> {
+        crate::gpu::obstacle(&self.systems[system.index_in(&self.effect.scene).ok()?])
     }
 }
 
@@ -114,8 +114,14 @@ impl Player {
     }
 
     /// See [`Instance::release`].
-    pub fn release(&mut self, system: &str, count: u32) -> Result<&mut Self> {
+    pub fn release(&mut self, system: impl SystemId, count: u32) -> Result<&mut Self> {
         self.0.release(system, count)?;
+        Ok(self)
+    }
+
+    /// See [`Instance::set`].
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<&mut Self> {
+        self.0.set(key, value)?;
         Ok(self)
     }
 

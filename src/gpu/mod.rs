@@ -53,6 +53,7 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
         ),
         (settings.all_forces().any(|forces| forces.wrap.is_some()), "`forces.wrap` is worked out on the CPU"),
         (settings.emitters().any(|emitter| emitter.shape.kind == ShapeKind::Mesh), "it is born on a mesh"),
+        (settings.emitters().any(|emitter| emitter.shape.end_object().is_some()), "its line ends on an object"),
         (settings.colliders.iter().any(Collider::has_triangles), "it has a box or a mesh as a collider"),
         (settings.colliders.iter().any(|collider| collider.object.is_some()), "a collider moves with an object"),
         (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),

@@ -2,6 +2,7 @@
 //!
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
+use crate::settings::keys::KeyValues;
 use crate::settings::{Collider, Color, Emitter, Forces, SystemSettings};
 use crate::sim::collision::{Primitive, PrimitiveKind};
 use crate::sim::compiled::CompiledSystem;
@@ -118,20 +119,27 @@ impl EmitterState {
     /// Goes on under other settings.
     pub fn replace(&mut self, compiled: Arc<CompiledSystem>) {
         let old = std::mem::replace(&mut self.compiled, compiled);
-        let before = std::mem::replace(&mut self.timeline, Timeline::new(&self.compiled.settings));
-        if let Some(timeline) = self.timeline.as_mut().filter(|_| self.has_begun) {
-            timeline.note_edit(before, &old.settings, &self.compiled, self.span.end);
-        }
-        self.shape_table = self.compiled.shape_table.clone();
-        self.longest_life = self.longest_life.max(self.compiled.longest_life);
-        // A program may move the emitter by an edit in each frame, and those are no jumps.
-        self.breaks.last_origin = None;
         self.set_seed(self.seed);
-        self.fresh_until = Nanos::MIN;
+        self.follow_settings(|new| KeyValues::differences(&old.settings.animated(), &new.animated()));
         if !self.has_begun && self.next_id == 0 {
             let origin = -nanos(self.settings().prewarm);
             self.span = origin..origin;
         }
+    }
+
+    /// Goes on after its emitter or its forces have been edited. `edited` finds the keys that have new values.
+    pub fn follow_settings(&mut self, edited: impl FnOnce(&SystemSettings) -> KeyValues) {
+        let before = std::mem::replace(&mut self.timeline, Timeline::new(&self.compiled.settings));
+        if let Some(timeline) = self.timeline.as_mut().filter(|_| self.has_begun) {
+            timeline.note_edit(before, edited(&self.compiled.settings), &self.compiled, self.span.end);
+        }
+        if !Arc::ptr_eq(&self.shape_table.pieces, &self.compiled.shape_table.pieces) {
+            self.shape_table = self.compiled.shape_table.clone();
+        }
+        self.longest_life = self.longest_life.max(self.compiled.longest_life);
+        // A program may move the emitter by an edit in each frame, and those are no jumps.
+        self.breaks.last_origin = None;
+        self.fresh_until = Nanos::MIN;
     }
 
     pub fn set_seed(&mut self, seed: u64) {

@@ -1,5 +1,6 @@
 //! The scene file: text in, checked settings out, and every mistake with its line and column.
 
+pub(crate) mod addresses;
 mod advice;
 pub(crate) mod assets;
 pub(crate) mod builtin;
@@ -7,16 +8,21 @@ pub(crate) mod literal;
 #[cfg(test)]
 mod manual;
 pub(crate) mod migration;
+pub(crate) mod parameters;
 mod patch;
 pub(crate) mod read;
 pub(crate) mod sub_emitters;
 pub(crate) mod text;
 pub(crate) mod tree;
+mod value;
 mod values;
 pub(crate) mod warnings;
 mod write;
 
+pub use addresses::SystemId;
 pub use assets::Loader;
+pub use parameters::Parameter;
+pub use value::Value;
 
 use crate::settings::check::SettingError;
 use crate::settings::keys::{Condition, Implied, choice, condition, implied, settings};
@@ -71,6 +77,8 @@ settings! {
         tone_map: ToneMap = ToneMap::None, key("Tone map", NONE).common(4);
         /// Where it is seen from.
         camera: Camera = Camera::default(), key("Camera", NONE).common(7);
+        /// Numbers and colours that a game sets by name, each of which multiplies several keys.
+        parameters as "parameter": Vec<Parameter> = Vec::new(), key("Parameters", NONE).common(9);
         /// Things that move, and own emitters.
         objects as "object": Vec<Object> = Vec::new(), key("Objects", NONE).common(8);
         /// The particle systems, in the order in which they are drawn.
@@ -157,6 +165,11 @@ impl Scene {
         &self.warnings
     }
 
+    /// The number of the system called `name`, as an [`Event`](crate::Event) has it.
+    pub fn system_index(&self, name: &str) -> Option<usize> {
+        self.systems.iter().position(|system| system.name == name)
+    }
+
     /// In another letter case too.
     pub(crate) fn object_index(&self, name: &str) -> Option<usize> {
         let names = || self.objects.iter().map(|object| &object.name);
@@ -184,6 +197,7 @@ impl Scene {
     }
 
     fn check_together(&self) -> Result<(), SettingError> {
-        sub_emitters::SubEmitterGraph::of(self).map(drop)
+        sub_emitters::SubEmitterGraph::of(self)?;
+        self.driven_keys().map(drop)
     }
 }

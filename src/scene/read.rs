@@ -8,7 +8,7 @@ use super::values::Given;
 use super::{FORMAT, Scene, advice, warnings};
 use crate::error::suggest;
 use crate::settings::check::{self, SettingError};
-use crate::settings::keys::{KeyValues, Table, ValueMut};
+use crate::settings::keys::{Key, KeyValues, Table, ValueMut};
 use crate::settings::units::Unit;
 use crate::settings::{Change, SystemSettings};
 use crate::{Result, limits};
@@ -43,6 +43,33 @@ pub(super) fn unchecked(root: &Node, path: &Path, assets: &mut dyn AssetSource) 
     let mut scene = Scene { title: path.file_stem().unwrap_or_default().to_string_lossy().into(), ..Scene::default() };
     let folder = path.parent().unwrap_or(Path::new(""));
     Reader { folder, assets }.scene(&mut scene, root).map(|()| scene)
+}
+
+/// Reads the `text` of one value over a `key` of `table`. The error is the rest of a sentence about the key.
+pub(super) fn entry(table: &mut dyn Table, key: &Key, text: &str, assets: &mut dyn AssetSource) -> Result<(), String> {
+    lone(key, text, assets, |reader, node| reader.table(table, Given { key: key.name, node }, &[]))
+}
+
+/// The same, with no regard for the other keys of its table.
+pub(super) fn value(slot: ValueMut<'_>, key: &Key, text: &str, assets: &mut dyn AssetSource) -> Result<(), String> {
+    lone(key, text, assets, |reader, root| {
+        reader.value(slot, Given { key: key.name, node: &root.entries()[0].node }, &key.unit)
+    })
+}
+
+/// Has `read` take a table that holds only this `key`.
+fn lone(
+    key: &Key,
+    text: &str,
+    assets: &mut dyn AssetSource,
+    read: impl FnOnce(&mut Reader<'_>, &Node) -> Result<(), TextError>,
+) -> Result<(), String> {
+    let refused = |mistake: TextError| format!("cannot be {text}: {}", mistake.cause);
+    let root = tree::parse(&to_toml(&format!("{} = {text}", key.name))).map_err(refused)?;
+    if root.entries().len() > 1 {
+        return Err("takes one value, and not several lines".into());
+    }
+    read(&mut Reader { folder: Path::new(""), assets }, &root).map_err(refused)
 }
 
 struct Reader<'a> {

@@ -99,7 +99,7 @@ pub(crate) fn clamped(name: &'static str, value: f32, unit: &Unit) -> Result<f32
     if !value.is_finite() {
         argument(name, value, unit)?;
     }
-    Ok(value.clamp(*unit.allowed.start() as f32, *unit.allowed.end() as f32))
+    Ok(unit.clamp(value.into()) as f32)
 }
 
 /// Checks every key of `table` and of the tables in it, and fills in the defaults that follow from other keys.
@@ -124,7 +124,7 @@ pub(crate) fn keys(table: &mut dyn Table, values: &KeyValues) -> Result<(), Sett
     Ok(())
 }
 
-fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {
+pub(crate) fn slot(value: ValueMut<'_>, unit: &Unit) -> Result<(), SettingError> {
     match value {
         ValueMut::Real(value) => numbers(&[*value], unit),
         ValueMut::Precise(value) => number(*value, unit),

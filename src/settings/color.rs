@@ -80,3 +80,15 @@ impl Default for Color {
         Self::WHITE
     }
 }
+
+impl Color {
+    /// Channel by channel.
+    pub(crate) fn times(self, other: Self) -> Self {
+        Self::rgba(self.r * other.r, self.g * other.g, self.b * other.b, self.a * other.a)
+    }
+
+    /// Each channel that is finite, within 0..1.
+    pub(crate) fn clamped(self) -> Self {
+        <[f32; 4]>::from(self).map(|channel| super::units::FRACTION.clamp(channel.into()) as f32).into()
+    }
+}

@@ -142,6 +142,12 @@ impl<T> Curve<T> {
             }
         }
     }
+
+    /// In place.
+    pub(crate) fn make_constant(&mut self, value: T) {
+        self.keys.clear();
+        self.keys.push(CurveKey { at: 0.0, value, ease: Ease::Linear });
+    }
 }
 
 impl Curve<f32> {

@@ -218,7 +218,9 @@ settings! {
         /// One corner of a box, or the start of a line.
         min: [f32; 3] = [-1.0; 3], key("First corner", PLACE).when(&[LINE_OR_BOX]);
         /// The opposite corner, or the end of the line.
-        max: [f32; 3] = [1.0; 3], key("Second corner", PLACE).when(&[LINE_OR_BOX]);
+        max: [f32; 3] = [1.0; 3], key("Second corner", PLACE).when(&[LINE_OR_BOX, ENDS_AT_MAX]);
+        /// The name of the object that a line ends on, as a beam does on its target.
+        object: Option<String> = None, key("Ends on", NONE).when(&[LINE]);
         /// The radius; for a cone, at its open end; for a mask, half its longer side.
         radius: f32 = 1.0, key("Radius", LENGTH).when(&[HAS_RADIUS]);
         /// The height of a cone or a cylinder.
@@ -246,6 +248,8 @@ settings! {
 
 const LINE_OR_BOX: Condition =
     condition!(Absent, "for a line or a box", |shape: &Shape| matches!(shape.kind, ShapeKind::Line | ShapeKind::Box));
+const LINE: Condition = condition!(Absent, "for a line", |shape: &Shape| shape.kind == ShapeKind::Line);
+const ENDS_AT_MAX: Condition = condition!(Ignored, "without `object`", |shape: &Shape| shape.end_object().is_none());
 const HAS_RADIUS: Condition =
     condition!(Absent, "for a sphere, disc, ring, cone, cylinder or mask", |shape: &Shape| {
         use ShapeKind::*;
@@ -274,6 +278,10 @@ impl Shape {
     /// A shape of this kind, with the default measures.
     pub fn new(kind: ShapeKind) -> Self {
         Self { kind, ..Self::default() }
+    }
+
+    pub(crate) fn end_object(&self) -> Option<&str> {
+        self.object.as_deref().filter(|_| self.kind == ShapeKind::Line)
     }
 
     fn check_together(&self) -> Result<(), SettingError> {

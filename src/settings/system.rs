@@ -117,7 +117,16 @@ impl SystemSettings {
 
     /// The largest value that `measure` gives for any of [`Self::emitters`].
     pub(crate) fn most(&self, measure: impl Fn(&Emitter) -> f64) -> f64 {
-        self.emitters().map(|emitter| measure(&emitter)).fold(0.0, f64::max)
+        self.most_of_stages(|emitter, _| measure(emitter))
+    }
+
+    /// The same for the emitter and the forces together. It copies nothing unless there are timed changes.
+    pub(crate) fn most_of_stages(&self, measure: impl Fn(&Emitter, &Forces) -> f64) -> f64 {
+        let first = measure(&self.emitter, &self.forces).max(0.0);
+        if self.changes.is_empty() {
+            return first;
+        }
+        self.after_changes().map(|(_, after)| measure(&after.emitter, &after.forces)).fold(first, f64::max)
     }
 
     /// How many are alive at most, as release, interval and life predict. For children, that is for one parent.
@@ -144,16 +153,19 @@ impl SystemSettings {
 
     /// The time after which this system's own emitter releases nothing; infinite if it goes on for ever.
     pub(crate) fn last_release(&self) -> f64 {
+        let last = |emitter: &Emitter| {
+            emitter.start + if emitter.is_stream() { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 }
+        };
         if self.repeat.is_some() {
             return f64::INFINITY;
+        } else if self.changes.is_empty() {
+            // Even if it is idle, since a program may turn it up.
+            return last(&self.emitter);
         }
         // The values of a stage linger until the change after it is complete.
         let ends = self.change_order().into_iter().map(|index| self.changes[index].at + self.changes[index].ramp);
-        let last_in_stage = |(emitter, end): (Emitter, f64)| {
-            let length = if emitter.is_stream() { emitter.duration.unwrap_or(f64::INFINITY) } else { 0.0 };
-            // A program may turn up an emitter that is idle from the start.
-            if emitter.is_idle() && !self.changes.is_empty() { 0.0 } else { end.min(emitter.start + length) }
-        };
+        let last_in_stage =
+            |(emitter, end): (Emitter, f64)| if emitter.is_idle() { 0.0 } else { end.min(last(&emitter)) };
         self.emitters().zip(ends.chain([f64::INFINITY])).map(last_in_stage).fold(0.0, f64::max)
     }
 

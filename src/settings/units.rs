@@ -17,6 +17,13 @@ pub(crate) struct Unit {
     pub broadcasts: bool,
 }
 
+impl Unit {
+    /// What is not finite stays as it is, to be refused.
+    pub fn clamp(&self, value: f64) -> f64 {
+        if value.is_finite() { value.clamp(*self.allowed.start(), *self.allowed.end()) } else { value }
+    }
+}
+
 const fn unit(name: &'static str, allowed: RangeInclusive<f64>, usual: RangeInclusive<f64>) -> Unit {
     Unit { name, allowed, usual, broadcasts: false }
 }

@@ -50,9 +50,8 @@ impl Timeline {
         })
     }
 
-    /// Takes over the edits of the timeline before, and adds the one from `old` to `new` at the instant `now`.
-    pub fn note_edit(&mut self, before: Option<Box<Self>>, old: &SystemSettings, new: &CompiledSystem, now: Nanos) {
-        let values = KeyValues::differences(&old.animated(), &new.settings.animated());
+    /// Takes over the edits of the timeline before, and adds one that sets these `values` at the instant `now`.
+    pub fn note_edit(&mut self, before: Option<Box<Self>>, values: KeyValues, new: &CompiledSystem, now: Nanos) {
         self.origin = before.as_ref().map_or(0, |before| before.origin);
         let now = now - self.origin;
         let earlier = before.map(|before| before.edits).unwrap_or_default();

@@ -28,6 +28,7 @@ mod instance_time;
 mod levels;
 mod life;
 mod light;
+mod live_keys;
 mod loading;
 mod looks;
 mod manual;

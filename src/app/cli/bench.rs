@@ -181,7 +181,7 @@ fn play_instances(model: &Player, count: u32, flags: &Flags) -> Result<World> {
         flags.sim == Simulation::Cpu,
         "instances are simulated on the CPU, so --instances cannot go with --sim gpu"
     );
-    let effect = model.effect();
+    let effect = model.effect().clone();
     let alive = f64::from(count) * effect.0.graph.groups.iter().map(|group| group.alive).sum::<f64>();
     ensure!(
         alive <= f64::from(limits::PARTICLES),

@@ -77,11 +77,14 @@ pub fn run(cli: Cli, out: &mut impl Write) -> anyhow::Result<()> {
     // This thread is one of the pool's, so that a step with one thread hands nothing over.
     let threads = flags.threads.unwrap_or(0) as usize;
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    let keeps_its_files = matches!(cli.command, Some(Command::Upgrade { .. } | Command::Import { .. }));
+    let advice = "this command keeps what a file says; `gnist show SCENE --set …` prints a changed scene";
+    ensure!(!keeps_its_files || flags.assignments.is_empty(), "--set cannot be used here: {advice}");
     match &cli.command {
         None => viewer::open(&cli.window.scene, cli.window.reference.as_deref(), cli.window.paused, flags),
         Some(Command::List) => scenes::list(out),
-        Some(Command::Show { scene }) => scenes::show(scene, out),
-        Some(Command::Check { files }) => scenes::check(files, out),
+        Some(Command::Show { scene }) => scenes::show(scene, flags, out),
+        Some(Command::Check { files }) => scenes::check(files, flags, out),
         Some(Command::Upgrade { files }) => scenes::upgrade(files, out),
         Some(Command::Import { file, output }) => scenes::import(file, output.as_deref(), out),
         Some(Command::Render(arguments)) => render::run(arguments, flags),

@@ -13,12 +13,15 @@ use std::path::{Path, PathBuf};
 
 pub fn list(out: &mut impl Write) -> Result<()> {
     for name in Scene::builtin_names() {
-        writeln!(out, "{name:<11} {}", Scene::builtin(name)?.description)?;
+        writeln!(out, "{name:<14} {}", Scene::builtin(name)?.description)?;
     }
     Ok(())
 }
 
-pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
+pub fn show(scene: &Path, flags: &Flags, out: &mut impl Write) -> Result<()> {
+    if !flags.assignments.is_empty() {
+        return Ok(out.write_all(setup::load(scene, flags)?.to_toml()?.as_bytes())?);
+    }
     let file = SceneFile::named(scene, &mut Assets::default())?;
     if file.translation.is_some_and(|translation| !translation.pictures.is_empty()) {
         print_stderr("note: the pictures that this text names are not on the disk; `gnist import` writes them too");
@@ -26,8 +29,8 @@ pub fn show(scene: &Path, out: &mut impl Write) -> Result<()> {
     Ok(out.write_all(file.text.as_bytes())?)
 }
 
-pub fn check(files: &[PathBuf], out: &mut impl Write) -> Result<()> {
-    each_file(files, "cannot be used", out, |file| Ok(setup::load(file).map(|_| "ok".into())?))
+pub fn check(files: &[PathBuf], flags: &Flags, out: &mut impl Write) -> Result<()> {
+    each_file(files, "cannot be used", out, |file| Ok(setup::load(file, flags).map(|_| "ok".into())?))
 }
 
 pub fn upgrade(files: &[PathBuf], out: &mut impl Write) -> Result<()> {

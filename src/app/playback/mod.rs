@@ -63,6 +63,7 @@ impl Playback {
         is_paused: bool,
     ) -> Result<Self> {
         renderer.set_style(flags.style())?;
+        let camera = flags.camera(&flags.applied_to(scene.clone())?.camera);
         let mut playback = Self {
             player: Player::new(Scene::default())?,
             split: SplitView::new(&renderer, reference)?,
@@ -70,7 +71,7 @@ impl Playback {
             step_timer: FrameTimer::new(&renderer.gl),
             draw_timer: FrameTimer::new(&renderer.gl),
             offscreen: OffscreenTarget::new(renderer, DEFAULT_SIZE)?,
-            camera: flags.camera(&scene.camera),
+            camera,
             is_paused,
             rate: 1.0,
             loop_range: None,
@@ -90,13 +91,17 @@ impl Playback {
         Ok(playback)
     }
 
-    fn seeded(&self, scene: Scene) -> Scene {
-        Scene { seed: self.flags.seed.unwrap_or(scene.seed), ..scene }
+    /// `--set` holds until a scene comes that it does not fit.
+    fn with_flags(&mut self, scene: Scene) -> Result<Scene> {
+        self.flags.applied_to(scene.clone()).or_else(|_| {
+            self.flags.assignments.clear();
+            self.flags.applied_to(scene)
+        })
     }
 
     /// Starts `scene` afresh. A paused one goes to its `preview`, where there is something to see.
     pub fn begin(&mut self, scene: Scene, simulation: Simulation) -> Result<()> {
-        let mut player = Player::new(self.seeded(scene))?;
+        let mut player = Player::new(self.with_flags(scene)?)?;
         match simulation {
             Simulation::Cpu => player.fill_free_lists(),
             Simulation::Gpu => _ = player.use_gpu(&self.offscreen.renderer)?,
@@ -110,10 +115,10 @@ impl Playback {
 
     /// Goes on with an edited scene.
     pub fn update(&mut self, scene: Scene) -> Result<()> {
+        let scene = self.with_flags(scene)?;
         if scene.camera != self.player.scene().camera {
             self.camera = scene.camera.clone();
         }
-        let scene = self.seeded(scene);
         self.player.set_scene(scene)?;
         let time = self.time();
         if self.is_paused && time <= LONGEST_REPLAY {

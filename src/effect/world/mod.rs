@@ -152,6 +152,13 @@ impl World {
         }
     }
 
+    /// Hot reload: each instance of the `old` effect goes on as one of the `new`. A system that keeps its name keeps its
+    /// particles, and what an instance has been [set](Instance::set) to still holds.
+    pub fn replace(&mut self, old: &Effect, new: &Effect) {
+        let instances = self.slots.iter_mut().flatten().map(|occupant| &mut occupant.instance);
+        instances.filter(|instance| instance.source == *old).for_each(|instance| instance.replace_effect(new));
+    }
+
     /// Whether the instance is still in this world.
     pub fn contains(&self, handle: Handle) -> bool {
         self.get(handle).is_ok()
@@ -203,7 +210,9 @@ impl World {
             return false;
         };
         self.vacant.push(handle.slot);
-        self.spares_of(&instance.effect()).push(instance);
+        if !instance.is_edited() {
+            self.spares_of(&instance.source).push(instance);
+        }
         true
     }
 
@@ -284,8 +293,8 @@ impl World {
         let order = |it: &WorldEvent| (it.instance.serial, it.event.system, it.event.id, it.event.kind);
         self.events
             .sort_unstable_by(|a, b| a.event.time.total_cmp(&b.event.time).then_with(|| order(a).cmp(&order(b))));
-        // Each spare holds its effect, and so does their list. If nothing else does, it cannot be spawned again.
-        self.spares.retain(|spares| Arc::strong_count(&spares.effect.0) > spares.instances.len() + 1);
+        // Each spare holds its effect twice, and their list once. If nothing else does, it cannot be spawned again.
+        self.spares.retain(|spares| Arc::strong_count(&spares.effect.0) > 2 * spares.instances.len() + 1);
         Ok(())
     }
 

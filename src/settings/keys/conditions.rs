@@ -93,6 +93,12 @@ impl dyn Table {
         self.index_of(key).is_none_or(|index| self.first_unmet(&self.keys()[index], Otherwise::Absent).is_none())
     }
 
+    /// Whether the key number `index` may have any value, as the other keys are.
+    pub fn permits(&self, index: usize) -> bool {
+        let key = &self.keys()[index];
+        [Otherwise::Absent, Otherwise::Refused].into_iter().all(|otherwise| self.first_unmet(key, otherwise).is_none())
+    }
+
     /// Checks that its keys go together. Each must be within its range.
     pub fn check_rules(&self) -> Result<(), SettingError> {
         for key in self.keys() {

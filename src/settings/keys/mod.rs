@@ -307,6 +307,12 @@ macro_rules! choice {
             }
         }
 
+        impl From<$name> for $crate::Value {
+            fn from(choice: $name) -> Self {
+                $crate::settings::keys::Choice::word(&choice).into()
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 formatter.pad($crate::settings::keys::Choice::word(self))

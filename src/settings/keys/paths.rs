@@ -60,6 +60,22 @@ impl KeyValues {
         }
     }
 
+    /// Only the key at `path`, as `table` has it.
+    pub fn only(table: &mut dyn Table, path: &[Step]) -> Self {
+        Self(
+            locate(table, path)
+                .map(|(table, index)| (path.into(), table.field(index).to_value()))
+                .into_iter()
+                .collect(),
+        )
+    }
+
+    /// All but the table's own keys with these `names`.
+    pub fn without(mut self, names: &[&'static str]) -> Self {
+        self.0.retain(|(path, _)| names.iter().all(|name| path[0] != Step::Key(name)));
+        self
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &[Step]> {
         self.0.iter().map(|(path, _)| &path[..])
     }

@@ -23,7 +23,7 @@ pub(crate) static NO_OPTIONAL_ATTRIBUTES: Column<OptionalAttributes> =
 
 impl SystemSettings {
     pub(crate) fn is_radial(&self) -> bool {
-        self.all_forces().any(|forces| forces.is_radial())
+        self.most_of_stages(|_, forces| forces.is_radial().into()) > 0.0
     }
 
     pub(crate) fn needs_optional_attributes(&self) -> bool {

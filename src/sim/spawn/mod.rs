@@ -7,6 +7,7 @@ pub(crate) mod clock;
 pub(crate) mod shape;
 pub(crate) mod shape_table;
 
+use super::Vec3;
 use super::events::{EventKind, EventLog, Identity, RawEvent};
 use super::forces::velocity_over_life;
 use super::motion::integrator::{Blocks, Integrator};
@@ -19,10 +20,11 @@ use super::threads::{Cost, Scratch, with_scratch};
 use super::time::{Nanos, life_span};
 use super::transform::EmitterFrame;
 use crate::limits;
-use crate::particle_system::launch::{SpawnBlock, launch};
+use crate::particle_system::launch::{SpawnBlock, launch, shape_rotation};
 use crate::settings::Color;
 use bytemuck::Zeroable;
 use clock::SpawnBatches;
+use nalgebra::Point3;
 use rayon::prelude::*;
 use std::cell::Cell;
 use std::ops::Range;
@@ -208,6 +210,9 @@ impl Spawner<'_> {
                     self.end_with_parents(done, count, &mut newborns.lives);
                 }
                 self.apply_emitter_frames(done, count, &mut newborns.motions);
+                if let Some(object) = substep.emitter.shape.end_object() {
+                    self.end_line_on(object, done, count, newborns);
+                }
                 if newborns.has_optional_attributes {
                     self.fill_optional_attributes(done, count, newborns);
                 }
@@ -282,6 +287,26 @@ impl Spawner<'_> {
         }
     }
 
+    /// Moves each along with the end of its line, from `max` to the `object`.
+    fn end_line_on(&self, object: &str, done: u64, count: usize, newborns: &mut Newborns) {
+        let Substep { state, emitter, .. } = *self.substep;
+        let line = &emitter.shape;
+        let own_end = shape_rotation(line) * Vec3::from(line.max).component_mul(&Vec3::from(line.scale));
+        for (batch, lanes) in self.runs(done, count) {
+            let (at, frame) = (self.batches.instant(batch), self.batches.frame(batch, self.substep));
+            let goal = Point3::from(state.object_pose(object, at).translation.vector);
+            let goal = state.effect_to_simulation(at).map_or(goal, |to_simulation| to_simulation * goal);
+            let gap = goal.coords.cast() - frame.origin - frame.rotation * own_end;
+            for lane in lanes {
+                let id = newborns.lives.id[lane];
+                let [along, ..] =
+                    shape::numbers(line, state.salt.rng(id), id, self.block.index[lane], self.block.release);
+                let places = &mut newborns.motions.position;
+                simd::set(places, lane, simd::get(places, lane) + gap * along);
+            }
+        }
+    }
+
     fn fill_optional_attributes(&self, done: u64, count: usize, newborns: &mut Newborns) {
         let state = self.substep.state;
         let look = &state.settings().look;
@@ -291,7 +316,7 @@ impl Spawner<'_> {
                 Some(parent) => state.strip_of_child(parent.source as usize, parent.parent_id),
                 None => state.strip_at(self.batches.instant(batch)),
             };
-            let axis = look.ribbon.as_ref().map(|_| frame.rotation * crate::sim::Vec3::from(look.axis));
+            let axis = look.ribbon.as_ref().map(|_| frame.rotation * Vec3::from(look.axis));
             for lane in lanes {
                 let direction = axis.unwrap_or_else(|| simd::get(&newborns.motions.velocity, lane));
                 newborns.optional_attributes[lane] =

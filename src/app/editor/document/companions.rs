@@ -7,6 +7,7 @@ use super::layers::unused_name;
 use super::paths::{after_change, in_item, in_system, under, value_at};
 use super::rewrite::{KeyAction, KeyEdit};
 use super::written::WrittenKeys;
+use crate::scene::addresses::Address;
 use crate::scene::literal;
 use crate::settings::check::Step::{self, Index, Key};
 use crate::settings::keys::{Otherwise, Table, Unmet, ValueMut, locate};
@@ -214,6 +215,21 @@ impl Companions<'_> {
                 let paths = self.emitter_paths(index).map(|emitter| under(&emitter, &["from"]));
                 let written: Vec<_> = paths.filter(|path| self.written.has(path)).collect();
                 written.into_iter().for_each(|path| self.set(path, &literal::names(&parents)));
+            }
+        }
+        self.redirect_parameters(renamed, Some(new));
+    }
+
+    /// Has the parameters that drive a `system` know it by its `new` name, or forget it.
+    pub fn redirect_parameters(&mut self, system: usize, new: Option<&str>) {
+        for (index, parameter) in self.before.parameters.iter().enumerate() {
+            let redirected = |key: &String| match self.before.address(key) {
+                Address::System(own, rest) if own == system => new.map(|new| format!("{new}.{rest}")),
+                _ => Some(key.clone()),
+            };
+            let keys: Vec<String> = parameter.keys.iter().filter_map(redirected).collect();
+            if keys != parameter.keys {
+                self.set(vec![Key("parameter"), Index(index), Key("keys")], &literal::names(&keys));
             }
         }
     }

@@ -130,6 +130,7 @@ impl Companions<'_> {
                 }
             }
         }
+        self.redirect_parameters(removed, None);
         self.push(removed, KeyAction::Remove);
         removed.min(self.before.systems.len().saturating_sub(2))
     }

@@ -352,6 +352,10 @@ impl<'a> Form<'a> {
                 let taken: Vec<_> = self.document.scene().objects.iter().map(|object| object.name.as_str()).collect();
                 format!("name = {}", literal::text(&unused_name("object", &taken)))
             }
+            "parameter" => {
+                let taken: Vec<_> = self.document.scene().parameters.iter().map(|it| it.name.as_str()).collect();
+                format!("name = {}", literal::text(&unused_name("power", &taken)))
+            }
             "path" => match list.count().checked_sub(1).map(|last| list.item(last).get(0)) {
                 Some(ValueMut::Precise(last)) => format!("at = {:?}", *last + 1.0),
                 _ => "at = 0.0".into(),
@@ -391,9 +395,13 @@ impl<'a> Form<'a> {
                 widgets::pick(ui, chosen, &objects, name).map(|index| chosen.clone_from(objects[index])).is_some()
             }
             ValueMut::Text(value) => widgets::text(ui, value, name, widgets::TEXT_WIDTH),
+            ValueMut::Names(names) if key.name == "keys" => {
+                widgets::names(ui, names, || scene.drivable_keys(), ["nothing", "No layer sets a number yet."], name)
+            }
             ValueMut::Names(names) => {
                 let others = scene.systems.iter().enumerate().filter(|(index, _)| self.path[1] != Step::Index(*index));
-                widgets::names(ui, names, &others.map(|(_, system)| system.name.clone()).collect::<Vec<_>>(), name)
+                let known = || others.map(|(_, system)| system.name.clone()).collect();
+                widgets::names(ui, names, known, ["no parent", "There is no other layer."], name)
             }
             ValueMut::Numbers(values) => number::vector(ui, values, field),
             ValueMut::Points(points) => widgets::points(ui, points, field),

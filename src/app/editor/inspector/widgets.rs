@@ -121,14 +121,22 @@ pub fn pick(ui: &mut Ui, chosen: &str, words: &[impl AsRef<str>], name: &str) ->
     menu.inner.flatten()
 }
 
-pub fn names(ui: &mut Ui, chosen: &mut Vec<String>, known: &[String], name: &str) -> bool {
+/// The two texts stand for no name being chosen, and for none being `known`.
+pub fn names(
+    ui: &mut Ui,
+    chosen: &mut Vec<String>,
+    known: impl FnOnce() -> Vec<String>,
+    [none_chosen, none_known]: [&str; 2],
+    name: &str,
+) -> bool {
     let before = chosen.clone();
-    let summary = if before.is_empty() { "no parent".into() } else { before.join(", ") };
+    let summary = if before.is_empty() { none_chosen.into() } else { before.join(", ") };
     let menu = ComboBox::from_id_salt("names").selected_text(summary).width(TEXT_WIDTH).truncate().show_ui(ui, |ui| {
+        let known = known();
         if known.is_empty() {
-            ui.label("There is no other layer.");
+            ui.label(none_known);
         }
-        for other in known {
+        for other in &known {
             let is_same = |name: &String| name == other || !known.contains(name) && name.eq_ignore_ascii_case(other);
             let mut is_ticked = chosen.iter().any(is_same);
             if ui.checkbox(&mut is_ticked, other).accessible_name(format!("{name} {other}")).changed() {
