@@ -100,8 +100,8 @@ mod sweeps {
                 pairs.iter().zip([("shader quad", 45.0), ("fixed quad", 50.0)]).take(pairs.len() / 2)
             {
                 assert_eq!(pair["second"], second);
-                // Its nearest filter makes it quads in every mode.
-                if name == "pickup" && second == "shader quad" {
+                // No point can show a nearest filter, a streak or a mesh, which is all that these have.
+                if ["pickup", "campfire", "shield", "splash", "rain-on-stairs"].contains(&name) && second == "shader quad" {
                     assert_eq!(pair["no_verdict"], "shader sprite drew no sprites");
                     continue;
                 }

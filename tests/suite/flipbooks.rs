@@ -28,7 +28,8 @@ fn the_explosion_fills_its_cells_touches_no_edge_and_has_no_empty_frame() {
     let folder = Folder::new();
     let line = "render explosion -o sheet.png --duration auto --fit --sheet 8x8 --size 128x128 --transparent";
     assert!(include_str!("../../docs/export.md").split("```").nth(1).unwrap().contains(line));
-    assert!(!folder.fail(line, 0).contains("note"));
+    // The one note is about the shock wave, which has nothing to bend.
+    assert!(folder.fail(line, 0).lines().all(|line| !line.contains("note") || line.contains("--distortion-map")));
     let sheet = opacity(&folder.picture("sheet.png"));
     let cell = |frame: u32| bounds(&imageops::crop_imm(&sheet, frame % 8 * 128, frame / 8 * 128, 128, 128).to_image());
     let cells: Vec<_> = (0..64).map(cell).collect();

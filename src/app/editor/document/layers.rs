@@ -441,7 +441,7 @@ mod tests {
     fn every_preset_shows_particles_and_has_no_warning() {
         let children = CHILDREN.iter().map(LayerEdit::AddChild);
         for edit in LAYERS.iter().map(LayerEdit::Add).chain(children) {
-            let mut document = holding("[[system]]\nemitter = { life = 0.25, speed = 2 }");
+            let mut document = holding("[[system]]\nemitter = { interval = 0.2, life = 0.25, speed = 2 }");
             let added = document.edit_layer(0, &edit).unwrap();
             assert_eq!(document.scene().warnings(), [], "{edit:?}");
             assert!(!particles(document.scene())[added].is_empty(), "{edit:?}");
