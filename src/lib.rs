@@ -52,7 +52,7 @@ pub use draw::polygon::{Corner, Polygon};
 pub use draw::ribbon::Joint;
 pub use draw::vertex::{Surface, Vertex};
 pub use draw::view::{Depth, View};
-pub use effect::{Effect, Handle, Instance, Player, Spawn, World, WorldEvent};
+pub use effect::{ColliderHandle, Effect, Handle, Instance, Player, Spawn, World, WorldEvent};
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.
 pub use glow;
@@ -61,9 +61,10 @@ pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Loader, Parameter, Precision, Scene, SystemId, Value};
 pub use settings::{
     Anchor, Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey,
-    Dissolve, Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, Light, Look, Object,
-    OpacityMask, Orbit, Order, PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound, SoundKind, Space,
-    Steering, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Tween, UvTransform, Vortex, Waypoint, Wrap,
+    Dissolve, Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, LevelResponse, Light, Look,
+    Object, OpacityMask, Orbit, Order, PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound,
+    SoundKind, Space, Steering, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Tween, UvTransform, Vortex,
+    Waypoint, Wrap,
 };
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;

@@ -20,6 +20,8 @@ pub const PROFILE: usize = 256;
 pub const CELLS: u32 = 2048;
 /// Instances that a world makes room for on one request.
 pub const RESERVED: usize = 100_000;
+/// Colliders in a world.
+pub const WORLD_COLLIDERS: usize = 1_000_000;
 /// Events that one system reports in one update.
 pub const EVENTS: usize = 4_000_000;
 /// The clock, in seconds: 31 years.

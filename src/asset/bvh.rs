@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy over a mesh's triangles, which finds those that may lie in a box.
+//! A bounding volume hierarchy, which finds what may lie in a box: a mesh's triangles, or a world's colliders.
 
 use super::MeshVertex;
 use super::voxels::Voxels;
@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 
 /// The children of a node. Their boxes are tested together, with vector instructions.
 const WIDTH: usize = 8;
-/// Marks a child that is a triangle, and not a node.
+/// Marks a child that is an item, and not a node.
 const LEAF: u32 = 1 << 31;
 
 pub(crate) type Corners = [Vector3<f32>; 3];
@@ -28,6 +28,10 @@ impl Aabb {
         points.into_iter().fold(Self::EMPTY, |all, point| Self { min: all.min.inf(&point), max: all.max.sup(&point) })
     }
 
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+    }
+
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
@@ -41,13 +45,43 @@ struct Node {
     children: [u32; WIDTH],
 }
 
-pub(crate) struct Bvh {
+/// What a hierarchy can hold.
+pub(crate) trait Bounded {
+    fn bounds(&self) -> Aabb;
+
+    /// Any one multiple of its middle.
+    fn centre(&self) -> Vector3<f32>;
+}
+
+impl Bounded for Corners {
+    fn bounds(&self) -> Aabb {
+        Aabb::around(*self)
+    }
+
+    fn centre(&self) -> Vector3<f32> {
+        self[0] + self[1] + self[2]
+    }
+}
+
+pub(crate) struct Bvh<T> {
     /// The root comes first.
     nodes: Vec<Node>,
-    /// Those that have an area, with neighbours in space next to each other.
-    triangles: Vec<Corners>,
+    /// Neighbours in space are next to each other.
+    items: Vec<T>,
+}
+
+/// Those of a mesh's triangles that have an area.
+pub(crate) struct TriangleIndex {
+    pub bvh: Bvh<Corners>,
     /// A coarser and quicker test for the same triangles.
     pub voxels: Voxels,
+}
+
+impl TriangleIndex {
+    pub fn new(triangles: impl Iterator<Item = Corners>) -> Self {
+        let bvh = Bvh::new(triangles.filter(|corners| area(corners) > 0.0).collect());
+        Self { voxels: Voxels::new(&bvh.items), bvh }
+    }
 }
 
 /// The corners of each triangle.
@@ -60,22 +94,29 @@ pub(crate) fn area(corners: &Corners) -> f64 {
     0.5 * (b - a).cross(&(c - a)).norm()
 }
 
-impl Bvh {
-    pub fn new(triangles: impl Iterator<Item = Corners>) -> Self {
-        let mut triangles: Vec<Corners> = triangles.filter(|corners| area(corners) > 0.0).collect();
+impl<T: Bounded> Bvh<T> {
+    pub fn new(mut items: Vec<T>) -> Self {
         let mut nodes = Vec::new();
-        add_node(&mut nodes, &mut triangles, 0);
-        Self { nodes, voxels: Voxels::new(&triangles), triangles }
+        add_node(&mut nodes, &mut items, 0);
+        Self { nodes, items }
     }
 
-    /// Visits each triangle whose own box overlaps `region`, with a number that tells it from the others.
+    /// Of all its items.
+    pub fn bounds(&self) -> Aabb {
+        let Node { min, max, .. } = &self.nodes[0];
+        let min = min.map(|lanes| lanes.into_iter().fold(f32::INFINITY, f32::min));
+        let max = max.map(|lanes| lanes.into_iter().fold(f32::NEG_INFINITY, f32::max));
+        Aabb { min: min.into(), max: max.into() }
+    }
+
+    /// Visits each item whose own box overlaps `region`, with a number that tells it from the others.
     #[inline]
-    pub fn for_each_in(&self, region: &Aabb, mut visit: impl FnMut(u32, &Corners)) {
+    pub fn for_each_in<'a>(&'a self, region: &Aabb, mut visit: impl FnMut(u32, &'a T)) {
         self.descend(0, region, &mut visit);
     }
 
     #[allow(clippy::needless_range_loop, reason = "a lane is an index into many columns")]
-    fn descend(&self, node: u32, region: &Aabb, visit: &mut impl FnMut(u32, &Corners)) {
+    fn descend<'a>(&'a self, node: u32, region: &Aabb, visit: &mut impl FnMut(u32, &'a T)) {
         let Node { min, max, children } = &self.nodes[node as usize];
         let mut lanes = [0_u32; WIDTH];
         for lane in 0..WIDTH {
@@ -89,25 +130,25 @@ impl Bvh {
             if child & LEAF == 0 {
                 self.descend(child, region, visit);
             } else {
-                visit(child ^ LEAF, &self.triangles[(child ^ LEAF) as usize]);
+                visit(child ^ LEAF, &self.items[(child ^ LEAF) as usize]);
             }
         }
     }
 }
 
-/// Adds the node for some `triangles`, which start at the index `first`, and those below it. Returns its index.
-fn add_node(nodes: &mut Vec<Node>, triangles: &mut [Corners], first: usize) -> u32 {
+/// Adds the node for some `items`, which start at the index `first`, and those below it. Returns its index.
+fn add_node<T: Bounded>(nodes: &mut Vec<Node>, items: &mut [T], first: usize) -> u32 {
     let index = nodes.len();
     nodes.push(Node { min: [[f32::INFINITY; WIDTH]; 3], max: [[f32::NEG_INFINITY; WIDTH]; 3], children: [0; WIDTH] });
     // Each child but the last is a full tree.
     let mut per_child = 1;
-    while per_child * WIDTH < triangles.len() {
+    while per_child * WIDTH < items.len() {
         per_child *= WIDTH;
     }
-    group(triangles, per_child);
-    for (lane, own) in triangles.chunks_mut(per_child).enumerate() {
+    group(items, per_child);
+    for (lane, own) in items.chunks_mut(per_child).enumerate() {
         let first = first + lane * per_child;
-        let bounds = Aabb::around(own.iter().flatten().copied());
+        let bounds = Aabb::around(own.iter().map(T::bounds).flat_map(|bounds| [bounds.min, bounds.max]));
         nodes[index].children[lane] = if own.len() == 1 { first as u32 | LEAF } else { add_node(nodes, own, first) };
         for axis in 0..3 {
             nodes[index].min[axis][lane] = bounds.min[axis];
@@ -117,17 +158,16 @@ fn add_node(nodes: &mut Vec<Node>, triangles: &mut [Corners], first: usize) -> u
     index as u32
 }
 
-/// Orders `triangles` so that each run of `size` is compact, by halving them along their longest axis.
-fn group(triangles: &mut [Corners], size: usize) {
-    if triangles.len() <= size {
+/// Orders `items` so that each run of `size` is compact, by halving them along their longest axis.
+fn group<T: Bounded>(items: &mut [T], size: usize) {
+    if items.len() <= size {
         return;
     }
-    let centre = |[a, b, c]: &Corners| a + b + c;
-    let centres = Aabb::around(triangles.iter().map(centre));
+    let centres = Aabb::around(items.iter().map(T::centre));
     let axis = (centres.max - centres.min).imax();
-    let middle = triangles.len().div_ceil(size) / 2 * size;
-    triangles.select_nth_unstable_by(middle, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
-    let (low, high) = triangles.split_at_mut(middle);
+    let middle = items.len().div_ceil(size) / 2 * size;
+    items.select_nth_unstable_by(middle, |a, b| a.centre()[axis].total_cmp(&b.centre()[axis]));
+    let (low, high) = items.split_at_mut(middle);
     group(low, size);
     group(high, size);
 }

@@ -1,6 +1,6 @@
 //! A solid: from an OBJ file, or one of the [primitives](super::primitives).
 
-use super::bvh::{self, Bvh};
+use super::bvh::{self, TriangleIndex};
 use super::obj::{self, FileSource};
 use super::{Profile, Texture, files, find_builtin, hull, primitives};
 use crate::{Bounds, Error, Result, limits};
@@ -43,7 +43,7 @@ pub(crate) struct MeshData {
     /// Each is the rest of a sentence that starts with the mesh's name.
     pub warnings: Vec<String>,
     outward: OnceLock<Vec<[f32; 3]>>,
-    bvh: OnceLock<Bvh>,
+    index: OnceLock<TriangleIndex>,
 }
 
 impl MeshData {
@@ -62,7 +62,7 @@ impl MeshData {
             profile: None,
             warnings: Vec::new(),
             outward: OnceLock::new(),
-            bvh: OnceLock::new(),
+            index: OnceLock::new(),
         }
     }
 
@@ -72,8 +72,8 @@ impl MeshData {
     }
 
     /// It is built when a collider first needs it.
-    pub fn bvh(&self) -> &Bvh {
-        self.bvh.get_or_init(|| Bvh::new(bvh::triangles(&self.corners)))
+    pub fn index(&self) -> &TriangleIndex {
+        self.index.get_or_init(|| TriangleIndex::new(bvh::triangles(&self.corners)))
     }
 }
 

@@ -10,12 +10,13 @@ use super::{CompiledScene, Spawn};
 use crate::particle_system::emitter::InstanceParameters;
 use crate::particle_system::hold::Hold;
 use crate::settings::{check, units};
+use crate::sim::collision::world_colliders::WorldColliders;
 use crate::sim::events::EventMask;
 use crate::sim::time::{Clock, Nanos};
 use crate::sim::transform::owner::Owner;
 use crate::sim::transform::pose::InterpolatedTransform;
 use crate::sim::transform::site::Site;
-use crate::{Collider, Color, Effect, Event, EventKind, Particle, ParticleSystem, Pose, Result, SystemId};
+use crate::{Color, Effect, Event, EventKind, Particle, ParticleSystem, Pose, Result, SystemId};
 use std::sync::Arc;
 
 /// One playing of an [`Effect`], with its own clock, seed, pose and particles. It needs no OpenGL until it is drawn.
@@ -75,7 +76,7 @@ pub struct Instance {
     pub(super) tint: Color,
     pub(super) opacity: f32,
     pub(super) meets_world: bool,
-    pub(super) world_colliders: Arc<[Collider]>,
+    pub(super) world_colliders: Option<Arc<WorldColliders>>,
 
     /// Only a player has these two.
     pub(super) cues: Option<Box<Cues>>,
@@ -115,7 +116,7 @@ impl Instance {
             tint: Color::WHITE,
             opacity: 1.0,
             meets_world: true,
-            world_colliders: Arc::default(),
+            world_colliders: None,
             cues: None,
             gpu: None,
             muted: Vec::new(),
@@ -189,15 +190,18 @@ impl Instance {
         Ok(self.share_parameters())
     }
 
-    /// Whether its particles hit the [world's colliders](crate::World::set_colliders), as they do at first.
+    /// Whether its particles hit the [world's colliders](crate::World::add_collider), as they do at first.
     pub fn set_world_collision(&mut self, on: bool) -> &mut Self {
         self.meets_world = on;
         self.share_world_colliders()
     }
 
-    pub(super) fn set_world_colliders(&mut self, colliders: &Arc<[Collider]>) {
-        self.world_colliders = colliders.clone();
-        self.share_world_colliders();
+    #[inline]
+    pub(super) fn set_world_colliders(&mut self, colliders: Option<&Arc<WorldColliders>>) {
+        if self.world_colliders.as_ref().map(Arc::as_ptr) != colliders.map(Arc::as_ptr) {
+            self.world_colliders = colliders.cloned();
+            self.share_world_colliders();
+        }
     }
 
     /// Asks for events of this kind, from each of its systems. Only bursts are free: the other kinds make the step

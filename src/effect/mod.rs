@@ -20,7 +20,7 @@ mod world;
 pub use instance::Instance;
 pub use player::Player;
 pub use spawn::Spawn;
-pub use world::{Handle, World, WorldEvent};
+pub use world::{ColliderHandle, Handle, World, WorldEvent};
 
 use crate::draw::needs::TargetNeeds;
 use crate::scene::parameters::DrivenKey;

@@ -50,6 +50,11 @@ impl Instance {
             self.moved_transforms().for_each(|transform| transform.begin_update(from, until));
             self.share_transforms();
         }
+        if self.world_colliders.as_ref().is_some_and(|world| world.stride > 0.0) {
+            // After a sleep, their moves are those of the last frame.
+            let start = if pace == Pace::Frame { from.max(0) } else { until };
+            self.systems.iter_mut().for_each(|system| system.state.update_span = start..until);
+        }
         // What is released by distance is laid up to where the instance was stopped.
         let lays_last_stretch = std::mem::take(&mut self.is_stopping) && is_moved;
         for system in self.systems.iter_mut().filter(|_| lays_last_stretch) {

@@ -53,10 +53,10 @@ impl Instance {
     }
 
     pub(super) fn share_world_colliders(&mut self) -> &mut Self {
-        let met = Some(&self.world_colliders).filter(|colliders| self.meets_world && !colliders.is_empty());
         for system in &mut self.systems {
             // A rider is simulated about its parent, where the world's colliders have no one place.
-            system.state.set_world_colliders(met.filter(|_| !system.settings().rides()).cloned());
+            let meets = self.meets_world && system.settings().level.collides && !system.settings().rides();
+            system.state.set_world_colliders(self.world_colliders.as_ref().filter(|_| meets).cloned());
         }
         self
     }

@@ -85,9 +85,10 @@ impl Instance {
             holder.given_mut().set(index, true);
             written
         };
-        // The first wind brings its drag.
-        let implies = path.last() == Some(&Step::Key("wind")) && system.settings().forces.drag == 0.0;
-        is_tunable(&path) && !is_driven && !implies && system.tune(&path, &self.effect.scene, write).is_ok()
+        // The first wind brings its drag, and the instance decides who sees the level.
+        let is_first_wind = path.last() == Some(&Step::Key("wind")) && system.settings().forces.drag == 0.0;
+        let reaches_further = is_first_wind || path.last() == Some(&Step::Key("collides"));
+        is_tunable(&path) && !is_driven && !reaches_further && system.tune(&path, &self.effect.scene, write).is_ok()
     }
 
     fn set_parameter(&mut self, index: usize, value: &Value) -> Result<&mut Self> {

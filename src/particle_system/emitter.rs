@@ -3,7 +3,8 @@
 //! The pool on the CPU and the pool on the GPU are both driven from here, which is why they agree.
 
 use crate::settings::keys::KeyValues;
-use crate::settings::{Collider, Color, Emitter, Forces, SystemSettings};
+use crate::settings::{Color, Emitter, Forces, SystemSettings};
+use crate::sim::collision::world_colliders::WorldColliders;
 use crate::sim::collision::{Primitive, PrimitiveKind};
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::EventMask;
@@ -69,7 +70,9 @@ pub(crate) struct EmitterState {
     pub salt: Salt,
     /// Change it through [`Self::transform_mut`].
     pub transform: EmitterTransform,
-    pub world_colliders: Option<Arc<[Collider]>>,
+    pub world_colliders: Option<Arc<WorldColliders>>,
+    /// The update over which those move.
+    pub update_span: Range<Nanos>,
     pub shape_table: ShapeTable,
     /// In seconds, under any settings that it has had since it was rewound.
     pub longest_life: f64,
@@ -92,6 +95,7 @@ impl EmitterState {
             parameters: InstanceParameters::NONE,
             site: Site::default(),
             world_colliders: None,
+            update_span: 0..0,
             environment: Environment::default(),
             fresh_until: Nanos::MIN,
             window: 0..0,
@@ -228,7 +232,10 @@ impl EmitterState {
         if !self.followed.is_empty() {
             self.place_fields(from.midpoint(to));
         }
-        if self.transform.instance.is_moving() && self.is_moving() {
+        let is_level_moving = || self.world_colliders.as_ref().is_some_and(|world| world.stride > 0.0);
+        if (self.transform.instance.is_moving() && self.is_moving())
+            || (!self.environment.is_fresh && is_level_moving())
+        {
             self.refresh_environment(to);
         }
         if self.environment.bodies_may_move {
@@ -243,7 +250,7 @@ impl EmitterState {
         let colliders = &self.environment.colliders;
         let is_inexact =
             |collider: &Primitive| collider.kind == PrimitiveKind::Sphere || collider.material.friction > 0.0;
-        let has_inexact_collider = !self.environment.bodies.is_empty() || colliders.iter().any(is_inexact);
+        let has_inexact_collider = self.environment.has_bodies() || colliders.iter().any(is_inexact);
         let next_tick = || tick_around(from + 1).end;
         if self.emitter().per_distance.is_some() {
             next_tick().min(self.transform.next_jump(from))
@@ -292,6 +299,7 @@ impl EmitterState {
             effect_space: self.environment.effect_space.as_ref(),
             colliders: &self.environment.colliders,
             bodies: &self.environment.bodies,
+            search: self.environment.search.as_ref(),
             interest,
         }
     }
@@ -420,7 +428,7 @@ impl EmitterState {
         self.parameters = parameters;
     }
 
-    pub fn set_world_colliders(&mut self, colliders: Option<Arc<[Collider]>>) {
+    pub fn set_world_colliders(&mut self, colliders: Option<Arc<WorldColliders>>) {
         self.world_colliders = colliders;
         self.environment.invalidate();
     }

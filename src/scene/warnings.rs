@@ -68,7 +68,12 @@ fn about_system(system: &SystemSettings, written: &Node, scene: &Scene) -> impl 
     const TOO_OFTEN: &str = "comes with every release, and this system releases all the time";
     let emitter = &system.emitter;
     let is_stream = emitter.period().is_some_and(|period| period < 0.05);
-    let can_collide = || scene.systems.iter().any(|it| emitter.from.contains(&it.name) && !it.colliders.is_empty());
+    let can_collide = || {
+        scene
+            .systems
+            .iter()
+            .any(|it| emitter.from.contains(&it.name) && (!it.colliders.is_empty() || it.level.response.is_some()))
+    };
     let names_order = written.find(&[Step::Key("look"), Step::Key("order")]).is_some();
     let is_order_idle = names_order && system.look.order == Order::Depth && system.look.blend != Blend::Alpha;
     let look = &system.look;
@@ -87,8 +92,10 @@ fn about_system(system: &SystemSettings, written: &Node, scene: &Scene) -> impl 
             SettingError::new("at", "never comes: `repeat` starts the changes over before then")
                 .in_item("change", index)
         }),
-        (emitter.has_parents() && emitter.on == Trigger::Collision && !can_collide())
-            .then(|| SettingError::new("on", "waits for a collision, and no parent has a `collider`").under("emitter")),
+        (emitter.has_parents() && emitter.on == Trigger::Collision && !can_collide()).then(|| {
+            SettingError::new("on", "waits for a collision, and no parent has a `collider` or a `level.response`")
+                .under("emitter")
+        }),
         (system.flash.is_some() && is_stream).then(|| SettingError::new("flash", TOO_OFTEN)),
         (system.sound.is_some() && is_stream).then(|| SettingError::new("sound", TOO_OFTEN)),
     ]

@@ -64,6 +64,21 @@ settings! {
     and checked by Self::check_together;
 }
 
+settings! {
+    /// What a system's particles do when they hit a game's level: the colliders of a [`World`](crate::World).
+    pub struct LevelResponse {
+        /// Whether they hit it at all.
+        collides: bool = true, key("Hits the level", NONE);
+        /// What a particle does when it hits. Without it, each of the level's colliders decides.
+        response: Option<Response> = None, key("On hit", NONE).when(&[COLLIDES]);
+        /// Takes the place of each collider's own.
+        restitution: Option<f32> = None, key("Bounciness", FRACTION).when(&[COLLIDES]);
+        /// Takes the place of each collider's own.
+        friction: Option<f32> = None, key("Friction", FACTOR).when(&[COLLIDES]);
+    }
+}
+
+const COLLIDES: Condition = condition!(Ignored, "with `collides`", |level: &LevelResponse| level.collides);
 const PLANE: Condition = condition!(Absent, "for a plane", |collider: &Collider| collider.kind == ColliderKind::Plane);
 const SPHERE: Condition =
     condition!(Absent, "for a sphere", |collider: &Collider| collider.kind == ColliderKind::Sphere);

@@ -18,7 +18,7 @@ mod system;
 mod texture_mode;
 pub(crate) mod units;
 
-pub use collider::{Collider, ColliderKind, Response};
+pub use collider::{Collider, ColliderKind, LevelResponse, Response};
 pub use color::Color;
 pub(crate) use curve::TweenTarget;
 pub use curve::{Curve, CurveKey, Ease, Tween};

@@ -2,7 +2,7 @@
 
 use super::check::{self, SettingError, Step, at_most, require};
 use super::keys::{Condition, Implied, KeyValues, Table, choice, condition, implied, settings};
-use super::{Collider, Color, Emitter, Forces, Look, Trigger};
+use super::{Collider, Color, Emitter, Forces, LevelResponse, Look, Trigger};
 use crate::limits;
 
 choice! {
@@ -40,6 +40,8 @@ settings! {
         look: Look = Look::default(), key("Look", NONE).common(3);
         /// What they hit.
         colliders as "collider": Vec<Collider> = Vec::new(), key("Colliders", NONE).common(5);
+        /// What they do when they hit a game's level.
+        level: LevelResponse = LevelResponse::default(), key("In a level", NONE);
         /// Timed changes to the emitter and the forces.
         changes as "change": Vec<Change> = Vec::new(), key("Timed changes", NONE).common(6);
         /// Brightens the sky at each release.

@@ -35,6 +35,7 @@ const fn noise(name: &'static str, usual: f64) -> Unit {
 const BIG: f64 = 1e6;
 
 pub const NONE: Unit = unit("", -BIG..=BIG, -1.0..=1.0);
+pub const FINITE: Unit = unit("", f64::MIN..=f64::MAX, -1.0..=1.0);
 pub const FRACTION: Unit = unit("", 0.0..=1.0, 0.0..=1.0);
 pub const GREY: Unit = Unit { broadcasts: true, ..FRACTION };
 pub const FACTOR: Unit = unit("", 0.0..=BIG, 0.0..=2.0);

@@ -62,7 +62,7 @@ impl CompiledSystem {
         }
         // Now, so that the first step does not stall.
         for collider in settings.colliders.iter().filter(|collider| collider.kind == ColliderKind::Mesh) {
-            collider.mesh.data.bvh();
+            collider.mesh.data.index();
         }
         let timed = |index: usize| {
             let change = &settings.changes[index];

@@ -3,6 +3,7 @@
 use super::Vec3;
 use super::collision::Primitive;
 use super::collision::body::Body;
+use super::collision::world_colliders::ColliderSearch;
 use super::events::{EventKind, EventMask};
 use super::forces::fields::Wave;
 use super::time::{Nanos, nanos, seconds_f32};
@@ -21,12 +22,13 @@ pub(crate) struct Substep<'a> {
     pub forces: &'a Forces,
     /// The turbulence.
     pub waves: &'a [Wave],
-    /// These five are the [`Environment`]'s.
+    /// These six are the [`Environment`]'s.
     pub has_fields: bool,
     pub constant_acceleration: Vec3,
     pub effect_space: Option<&'a EffectSpace>,
     pub colliders: &'a [Primitive],
     pub bodies: &'a [Body],
+    pub search: Option<&'a ColliderSearch>,
     /// The events that somebody wants.
     pub interest: EventMask,
 }
@@ -46,7 +48,7 @@ impl Substep<'_> {
     }
 
     pub fn has_colliders(&self) -> bool {
-        !self.colliders.is_empty() || !self.bodies.is_empty()
+        !self.colliders.is_empty() || !self.bodies.is_empty() || self.search.is_some()
     }
 
     /// Whether some particles may have to be traced one by one.
@@ -81,9 +83,17 @@ pub(crate) struct Environment {
     pub resting_frame: Option<EmitterFrame>,
     /// None if it is the same as simulation space.
     pub effect_space: Option<EffectSpace>,
+    /// None unless the world has bounded colliders.
+    pub search: Option<ColliderSearch>,
 }
 
 impl Environment {
+    /// Whether there is any collider but planes and spheres that rest.
+    #[inline]
+    pub fn has_bodies(&self) -> bool {
+        !self.bodies.is_empty() || self.search.is_some()
+    }
+
     pub fn invalidate(&mut self) {
         self.is_fresh = false;
         self.resting_frame = None;

@@ -37,3 +37,32 @@ fn a_trail_with_riders_goes_on_evenly_where_its_instance_takes_a_new_origin() {
         }
     }
 }
+
+#[test]
+fn a_shift_of_the_origin_changes_the_coordinates_and_nothing_else() {
+    let sparks = effect(
+        "emitter = { rate = 30, life = 2, speed = 3, spread = 60 }\nforces = { gravity = [0, -9, 0], turbulence.strength = 2 }
+         [[system]]\nemitter = { from = 'system-1', on = 'collision' }
+         [[system]]\nspace = 'local'\nemitter = { rate = 5, speed = 1 }",
+    );
+    let mut plain = World::new();
+    plain.listen(EventKind::Collision).add_collider(gnist::Collider::default()).unwrap();
+    let handle = plain.spawn(&sparks, Pose::at([1.0, 1.0, 0.0])).unwrap();
+    run(&mut plain, 1.0);
+    let mut shifted = plain.clone();
+    shifted.shift_origin([300.0, -20.0, 0.0]).unwrap();
+    assert_eq!(shifted.get(handle).unwrap().pose(), Pose::at([-299.0, 21.0, 0.0]));
+    for (world, place) in [(&mut plain, [2.0, 1.0, 0.0]), (&mut shifted, [-298.0, 21.0, 0.0])] {
+        world.get_mut(handle).unwrap().move_to(Pose::at(place)).unwrap();
+        world.update(0.5).unwrap();
+    }
+    let moved = |place: [f32; 3]| (vector(place) - vector([300.0, -20.0, 0.0])).into();
+    for system in 0..3 {
+        for (found, expected) in pairs(particles(&shifted, handle, system), particles(&plain, handle, system)) {
+            assert_at(found.position, moved(expected.position), 1e-4);
+        }
+    }
+    for (found, expected) in pairs(shifted.events(), plain.events()) {
+        assert_at(found.event.position, moved(expected.event.position), 1e-4);
+    }
+}

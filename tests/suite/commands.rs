@@ -8,7 +8,7 @@ fn every_listed_scene_can_be_shown_saved_and_checked_without_a_warning() {
     let folder = Folder::new();
     let list = folder.run("list");
     let names: Vec<&str> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!((&names[..3], names.len()), (&["snow", "smoke", "shadow"][..], 40));
+    assert_eq!((&names[..3], names.len()), (&["snow", "smoke", "shadow"][..], 48));
     for name in names {
         folder.write("mine.toml", folder.run(&format!("show {name}")));
         assert_eq!(

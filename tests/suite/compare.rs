@@ -101,7 +101,9 @@ mod sweeps {
             {
                 assert_eq!(pair["second"], second);
                 // No point can show a nearest filter, a streak or a mesh, which is all that these have.
-                if ["pickup", "campfire", "shield", "splash", "rain-on-stairs"].contains(&name) && second == "shader quad" {
+                if ["pickup", "campfire", "shield", "splash", "rain-on-stairs"].contains(&name)
+                    && second == "shader quad"
+                {
                     assert_eq!(pair["no_verdict"], "shader sprite drew no sprites");
                     continue;
                 }

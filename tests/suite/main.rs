@@ -62,4 +62,5 @@ mod upgrade;
 mod wayland;
 mod window;
 mod world;
+mod world_colliders;
 mod world_drawing;

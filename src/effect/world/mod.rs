@@ -1,19 +1,24 @@
 //! Many instances of many effects, updated and drawn together.
 
+mod colliders;
+
+pub use colliders::ColliderHandle;
+
 use super::fast_forward::Pace;
 use super::{Instance, Spawn};
 use crate::draw::batcher::Batcher;
 use crate::draw::frame::FillOptions;
 use crate::draw::part::{Drawable, Part, PartId};
 use crate::gl::Destination;
-use crate::settings::check;
+use crate::settings::{check, units};
+use crate::sim::collision::world_colliders::WorldColliders;
 use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
 use crate::sim::transform::site::Site;
-use crate::{
-    Collider, DrawList, DrawReport, Effect, Error, Event, EventKind, ParticleSystem, Renderer, Result, View, limits,
-};
+use crate::{DrawList, DrawReport, Effect, Error, Event, EventKind, ParticleSystem, Renderer, Result, View, limits};
+use colliders::ColliderSet;
+use nalgebra::Vector3;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -86,7 +91,7 @@ pub struct World {
     slots: Vec<Option<Occupant>>,
     vacant: Vec<u32>,
     spares: Vec<Spares>,
-    colliders: Arc<[Collider]>,
+    colliders: ColliderSet,
     listened: EventMask,
     events: Vec<WorldEvent>,
     now: Nanos,
@@ -115,7 +120,6 @@ impl World {
         let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
         let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
         instance.reset(&spawn, Site::default(), seed, self.listened)?;
-        instance.set_world_colliders(&self.colliders);
         self.work += INSTANCE_WORK;
 
         let slot = self.vacant.pop().unwrap_or_else(|| {
@@ -179,7 +183,9 @@ impl World {
     /// [`Error::NoInstance`], if it has ended.
     pub fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance> {
         let occupant = self.slots.get_mut(handle.slot as usize).and_then(Option::as_mut);
-        occupant.filter(|it| it.handle == handle).map(|it| &mut it.instance).ok_or(Error::NoInstance)
+        let Occupant { instance, .. } = occupant.filter(|it| it.handle == handle).ok_or(Error::NoInstance)?;
+        instance.set_world_colliders(self.colliders.between_updates());
+        Ok(instance)
     }
 
     /// Has `drive` change an instance, unless that has ended, which is no error here.
@@ -232,21 +238,19 @@ impl World {
         }
     }
 
-    /// Gives the world colliders of its own, such as its ground, in place of those that it had. Every instance's
-    /// particles hit them as well as their effect's own.
+    /// Makes the place `origin` the new origin, as a game does that keeps its camera near it. Instances, their living
+    /// particles and the colliders all get new coordinates, and nothing else changes.
     ///
     /// # Errors
-    /// If there are more than 16, a setting of one is out of range, or one names an `object`.
-    pub fn set_colliders(&mut self, colliders: impl IntoIterator<Item = Collider>) -> Result<&mut Self> {
-        let mut colliders: Vec<Collider> = colliders.into_iter().collect();
-        check::at_most(colliders.len(), limits::PARTS, "collider")?;
-        for (index, collider) in colliders.iter_mut().enumerate() {
-            let cause = "can be used only in an effect, since a world has no objects";
-            let checked = check::table(collider).and(check::require(collider.object.is_none(), "object", cause));
-            checked.map_err(|fault| fault.in_item("collider", index))?;
+    /// If `origin` is not finite.
+    pub fn shift_origin(&mut self, origin: [f64; 3]) -> Result<&mut Self> {
+        origin.iter().try_for_each(|&coordinate| check::argument("origin", coordinate, &units::FINITE))?;
+        let step = -Vector3::from(origin);
+        self.colliders.shift(step);
+        for Occupant { instance, .. } in self.slots.iter_mut().flatten() {
+            instance.site.origin += step;
+            instance.share_transforms();
         }
-        self.colliders = colliders.into();
-        self.slots.iter_mut().flatten().for_each(|it| it.instance.set_world_colliders(&self.colliders));
         Ok(self)
     }
 
@@ -272,14 +276,18 @@ impl World {
         self.now += step;
         let is_parallel = self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1;
         self.events.clear();
+        let colliders = self.colliders.for_update();
         let Tally { work, needs_tending } = if is_parallel {
             let share = self.slots.len().div_ceil(4 * rayon::current_num_threads()).max(1);
-            let tallies = self.slots.par_chunks_mut(share).map(|slots| update_in_turn(slots, step));
+            let tallies = self.slots.par_chunks_mut(share).map(|slots| update_in_turn(slots, step, colliders));
             tallies.try_reduce(Tally::default, |first, second| Ok(first.and(second)))?
         } else {
-            update_in_turn(&mut self.slots, step)?
+            update_in_turn(&mut self.slots, step, colliders)?
         };
         self.work = work;
+        if step > 0 {
+            self.colliders.end_update();
+        }
         for slot in (0..self.slots.len()).filter(|_| needs_tending) {
             let Some(Occupant { handle, instance }) = &self.slots[slot] else { continue };
             let ago = |event: &Event| (instance.time() - event.time) / f64::from(instance.time_scale).max(1e-9);
@@ -374,11 +382,16 @@ impl Tally {
     }
 }
 
-fn update_in_turn(slots: &mut [Option<Occupant>], step: Nanos) -> Result<Tally> {
+fn update_in_turn(
+    slots: &mut [Option<Occupant>],
+    step: Nanos,
+    colliders: Option<&Arc<WorldColliders>>,
+) -> Result<Tally> {
     let mut tally = Tally::default();
     for slot in 0..slots.len() {
         prefetch_after(slots, slot);
         let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
+        instance.set_world_colliders(colliders);
         instance.update_by(step, Pace::Frame)?;
         let alive = instance.active_count();
         let needs_tending = !instance.events().is_empty() || (alive == 0 && is_spent(instance));

@@ -6,7 +6,7 @@
 use super::face::{Face, skin};
 use super::{Primitive, SurfaceMaterial};
 use crate::asset::Mesh;
-use crate::asset::bvh::{Aabb, Bvh};
+use crate::asset::bvh::{Aabb, TriangleIndex};
 use crate::settings::{Collider, ColliderKind};
 use crate::sim::Vec3;
 use crate::sim::motion::analytic::{AnalyticStep, Segment};
@@ -16,9 +16,9 @@ use nalgebra::{Matrix3, Point3, Similarity3, UnitQuaternion, Vector3};
 use std::sync::LazyLock;
 
 /// The box from −1 to 1.
-static CUBE: LazyLock<Bvh> = LazyLock::new(|| {
+static CUBE: LazyLock<TriangleIndex> = LazyLock::new(|| {
     let sides = (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]);
-    Bvh::new(sides.flat_map(|(axis, side)| {
+    TriangleIndex::new(sides.flat_map(|(axis, side)| {
         let corner =
             |u: f32, v: f32| Vec3::ith(axis, side) + Vec3::ith((axis + 1) % 3, u * side) + Vec3::ith((axis + 2) % 3, v);
         let [a, b, c, d] = [corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)];
@@ -42,13 +42,29 @@ pub(crate) enum Form {
 
 impl Body {
     /// `transform` takes the collider's settings into simulation space.
-    pub fn new(collider: &Collider, transform: Option<Similarity3<f64>>, motion: Option<RigidMotion>) -> Self {
+    pub fn new(
+        collider: &Collider,
+        material: SurfaceMaterial,
+        transform: Option<Similarity3<f64>>,
+        motion: Option<RigidMotion>,
+    ) -> Self {
         let form = if collider.has_triangles() {
             Form::Triangles(Triangles::new(collider, transform.unwrap_or_else(Similarity3::identity)))
         } else {
-            Form::Primitive(Primitive::new(collider, transform))
+            Form::Primitive(Primitive::new(collider, material, transform))
         };
-        Self { form, material: SurfaceMaterial::of(collider), motion }
+        Self { form, material, motion }
+    }
+
+    /// Of a sphere, a box or a mesh, where it is at the start.
+    pub fn bounds(&self) -> Aabb {
+        match &self.form {
+            Form::Primitive(sphere) => Aabb::around([sphere.point.into()]).grown(sphere.radius),
+            Form::Triangles(triangles) => {
+                let own = triangles.index().bvh.bounds();
+                transformed(&own, &triangles.to_simulation, triangles.origin)
+            }
+        }
     }
 
     /// A `segment` that starts `at` seconds into the sub-step, as seen from the body.
@@ -96,8 +112,8 @@ impl Triangles {
         }
     }
 
-    pub fn bvh(&self) -> &Bvh {
-        self.mesh.as_ref().map_or_else(|| &*CUBE, |mesh| mesh.data.bvh())
+    pub fn index(&self) -> &TriangleIndex {
+        self.mesh.as_ref().map_or_else(|| &*CUBE, |mesh| mesh.data.index())
     }
 
     /// Whether particles are kept from all of its inside or its outside, and not only from its faces.
@@ -126,11 +142,21 @@ impl Triangles {
         Aabb { min: (middle - half).cast(), max: (middle + half).cast() }
     }
 
+    /// Whether it is a mesh with no triangle in a `region` of simulation space.
+    pub(super) fn misses(&self, region: &Aabb) -> bool {
+        let mut misses = !self.is_solid();
+        if misses {
+            let own = transformed(region, &self.from_simulation, -(self.from_simulation * self.origin));
+            self.index().bvh.for_each_in(&own.grown(2e-7), |_, _| misses = false);
+        }
+        misses
+    }
+
     /// Replaces `faces` with those that may lie in `region`.
     #[inline]
     pub(super) fn gather(&self, region: &Aabb, faces: &mut Vec<Face>) {
         faces.clear();
-        self.bvh().for_each_in(region, |id, [a, b, c]| {
+        self.index().bvh.for_each_in(region, |id, [a, b, c]| {
             let place = |corner: &Vec3| self.origin + self.to_simulation * corner.cast::<f64>();
             faces.push(Face::new(id, [place(a), place(b), place(c)]));
         });
@@ -160,6 +186,14 @@ impl Triangles {
         }
         Some(((self.to_simulation * (free - local)).cast(), if self.inside { -outward } else { outward }))
     }
+}
+
+/// A box around the image of `region`.
+fn transformed(region: &Aabb, matrix: &Matrix3<f64>, translation: Vector3<f64>) -> Aabb {
+    let [min, max] = [region.min, region.max].map(Vec3::cast::<f64>);
+    let middle = matrix * (min + max) * 0.5 + translation;
+    let half = matrix.abs() * (max - min) * 0.5;
+    Aabb { min: (middle - half).cast(), max: (middle + half).cast() }
 }
 
 /// A steady drift, and a steady turn about a point that drifts along.

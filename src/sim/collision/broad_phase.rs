@@ -155,6 +155,18 @@ impl BlockSegments<'_> {
         )
     }
 
+    /// The middle and the radius of a ball that holds all of `present` to the end, whichever way they bounce.
+    pub fn reach(&self, present: Mask) -> (Vec3, f32) {
+        vectorised(
+            #[inline(always)]
+            || {
+                let SweptBox { centre, half_size } = self.swept_box(present);
+                // The box takes the largest part of each speed, and not its length.
+                (centre, 3_f32.sqrt() * largest(half_size))
+            },
+        )
+    }
+
     /// How far each may stray from its free segment, as seen from the `body`.
     #[inline(always)]
     fn find_room(&self, body: &Body, present: Mask, deflected: Mask, seconds: f32, room: &mut Column) {
@@ -193,7 +205,7 @@ impl BlockSegments<'_> {
     /// Finds the voxels that each segment's box takes up, and then looks those up.
     #[inline(always)]
     fn near_triangles(&self, triangles: &Triangles, present: Mask, room: &Column) -> Mask {
-        let voxels = &triangles.bvh().voxels;
+        let voxels = &triangles.index().voxels;
         let origin = triangles.origin.cast::<f32>();
         let mut first = [[0; BLOCK]; 3];
         let mut last = [[0; BLOCK]; 3];

@@ -13,15 +13,19 @@ mod level;
 pub(crate) mod narrow_phase;
 mod placement;
 pub(crate) mod trajectory;
+pub(crate) mod world_colliders;
 
 use super::Vec3;
 use super::motion::analytic::{AnalyticStep, SERIES_LIMIT, Segment};
 use super::simd::{add_scaled, dot, either, larger, largest, length, scale};
-use crate::settings::{Collider, ColliderKind, Response};
+use super::transform::pose::vector;
+use crate::settings::{Collider, ColliderKind, LevelResponse, Response};
 use nalgebra::{Point3, Similarity3};
 
 /// A bounce that would land again within twice this many seconds ends in rest.
 const SHORTEST_RISE: f32 = 1.0 / 240.0;
+/// From the origin of simulation space.
+const FAR: f64 = 100.0;
 
 /// A collider as seen from one place.
 #[derive(Clone, Copy)]
@@ -44,6 +48,15 @@ pub(crate) struct SurfaceMaterial {
 impl SurfaceMaterial {
     pub fn of(collider: &Collider) -> Self {
         Self { response: collider.response, restitution: collider.restitution, friction: collider.friction }
+    }
+
+    /// That of one of the world's colliders, for a system that has its own say.
+    pub fn in_level(collider: &Collider, level: &LevelResponse) -> Self {
+        Self {
+            response: level.response.unwrap_or(collider.response),
+            restitution: level.restitution.unwrap_or(collider.restitution),
+            friction: level.friction.unwrap_or(collider.friction),
+        }
     }
 
     /// Changes the velocity of a `segment` that has hit a surface with this `normal`.
@@ -83,18 +96,24 @@ pub(crate) struct Primitive {
 
 impl Primitive {
     /// `transform` takes the collider's settings into simulation space.
-    pub fn new(collider: &Collider, transform: Option<Similarity3<f64>>) -> Self {
+    pub fn new(collider: &Collider, material: SurfaceMaterial, transform: Option<Similarity3<f64>>) -> Self {
         let Collider { mut point, mut normal, mut radius, inside, .. } = *collider;
-        if let Some(transform) = transform.map(Similarity3::cast::<f32>) {
-            point = (transform * Point3::from(point)).into();
-            normal = (transform.isometry.rotation * Vec3::from(normal)).into();
-            radius *= transform.scaling();
-        }
         let kind = if collider.kind == ColliderKind::Plane { PrimitiveKind::Plane } else { PrimitiveKind::Sphere };
+        if let Some(transform) = transform {
+            let turned = transform.isometry.rotation * vector(normal).normalize();
+            let mut placed = (transform * Point3::from(vector(point))).coords;
+            // The skin grows with the point's distance, so a plane that is far out takes the nearest that it has.
+            if kind == PrimitiveKind::Plane && placed.amax() > FAR {
+                placed = turned * turned.dot(&placed);
+            }
+            point = placed.cast().into();
+            normal = turned.cast().into();
+            radius *= transform.scaling() as f32;
+        }
         if kind == PrimitiveKind::Plane {
             normal = Vec3::from(normal).normalize().into();
         }
-        Self { kind, point, normal, radius, inside, material: SurfaceMaterial::of(collider) }
+        Self { kind, point, normal, radius, inside, material }
     }
 
     #[inline(always)]

@@ -151,20 +151,22 @@ pub(crate) fn trace_and_report(
         reporter.event(EventKind::Birth, segment, 0.0);
     }
     let ends_at_apex = substep.emitter.end_at_apex;
-    let killed = if substep.bodies.is_empty() {
-        trace(segment, Primitives { colliders: substep.colliders, pressed: 0, hit: None }, ends_at_apex, &mut reporter)
-    } else {
+    let killed = substep.with_bodies_near(&{ *segment }, time, |bodies| {
+        if bodies.len() <= substep.colliders.len() {
+            let primitives = Primitives { colliders: substep.colliders, pressed: 0, hit: None };
+            return trace(segment, primitives, ends_at_apex, &mut reporter);
+        }
         thread_local! {
             static SCRATCH: RefCell<LevelScratch> = RefCell::default();
         }
         SCRATCH.with_borrow_mut(|scratch| {
-            let mut level = Level::new(substep.bodies, scratch, segment, seconds_f32(start - substep.from));
+            let mut level = Level::new(bodies, scratch, segment, seconds_f32(start - substep.from));
             if birth.is_some() {
                 level.lift_newborn(segment);
             }
             trace(segment, level, ends_at_apex, &mut reporter)
         })
-    };
+    });
     let death = killed.or((identity.death <= substep.to).then_some(time));
     death.inspect(|&at| reporter.event(EventKind::Death, segment, at)).is_some()
 }

@@ -77,9 +77,10 @@ impl Integrator {
             let mut reported = self.reported(blocks, block, substep);
             let segments = self.segments(&blocks.motions[block], substep);
             let mut candidates = segments.candidates(substep.colliders, present.without(reported));
-            if !substep.bodies.is_empty() {
+            if !substep.bodies.is_empty() || substep.search.is_some() {
                 let others = &substep.bodies[substep.colliders.len()..];
                 let near = segments.near_bodies(others, present.without(reported), candidates.all, substep.seconds());
+                let near = near.or(substep.near_world(&segments, present.without(reported.or(near)), candidates.all));
                 candidates = Candidates { all: candidates.all.without(near), lying: candidates.lying.without(near) };
                 reported = reported.or(near);
             }

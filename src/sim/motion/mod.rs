@@ -71,7 +71,7 @@ pub(crate) fn block_cost(substep: &Substep<'_>) -> Cost {
     let each = if substep.interest.has_trails() {
         40
     } else {
-        let colliders = substep.colliders.len() + 8 * substep.bodies.len();
+        let colliders = substep.colliders.len() + 8 * substep.bodies.len() + 16 * usize::from(substep.search.is_some());
         2 + 2 * usize::from(substep.has_fields) + substep.waves.len() / 3 + colliders
     };
     Cost(each).times(BLOCK)

@@ -71,7 +71,7 @@ impl EmitterState {
         let colliders = &self.environment.colliders;
         let is_free = [0, 1, 2].map(|axis| {
             let runs_along = |it: &Primitive| it.kind == PrimitiveKind::Plane && it.normal[axis] == 0.0;
-            self.environment.bodies.is_empty() && colliders.iter().all(runs_along)
+            !self.environment.has_bodies() && colliders.iter().all(runs_along)
         });
         for event in events {
             let mut inside = event.position;

@@ -103,6 +103,11 @@ impl InterpolatedTransform {
         *self = Self::new(pose, self.scale);
     }
 
+    /// Where the next update finds it.
+    pub fn start(&self) -> Isometry3<f64> {
+        self.from
+    }
+
     /// Where it is to be by the end of the next update.
     pub fn goal(&self) -> Isometry3<f64> {
         self.to
