@@ -42,10 +42,10 @@ impl Cues {
     pub(super) fn note(&mut self, system: &ParticleSystem) {
         let settings = system.settings();
         for burst in system.log.events.iter().rev().filter(|event| event.kind == EventKind::Burst).take(MOST) {
-            if let Some(flash) = settings.flash.clone().filter(|_| self.flashes.len() < MOST) {
+            if let Some(flash) = settings.flash.filter(|_| self.flashes.len() < MOST) {
                 self.flashes.push((burst.at, flash));
             }
-            if let Some(sound) = settings.sound.clone().filter(|_| self.sounds.len() < MOST) {
+            if let Some(sound) = settings.sound.filter(|_| self.sounds.len() < MOST) {
                 let rng = system.state.salt.rng(burst.identity.id);
                 self.sounds.push(SoundCue {
                     at: burst.at,

@@ -60,6 +60,7 @@ pub struct Instance {
     pub(super) is_stopping: bool,
     /// Whether its world keeps it once it has finished.
     pub(super) is_kept: bool,
+    pub(super) tag: u64,
 
     pub(super) listened: EventMask,
     pub(super) events: Vec<Event>,
@@ -106,6 +107,7 @@ impl Instance {
             hold: Hold::default(),
             is_stopping: false,
             is_kept: false,
+            tag: 0,
             listened: EventMask::default(),
             events: Vec::new(),
             next_events: Vec::new(),
@@ -135,6 +137,7 @@ impl Instance {
         self.hold = Hold::default();
         self.time_scale = 1.0;
         self.is_kept = spawn.is_kept;
+        self.tag = spawn.tag;
         self.listened = listened;
         self.parameters = InstanceParameters::NONE;
         self.tint = clamped_tint(spawn.tint)?;
@@ -151,6 +154,11 @@ impl Instance {
     /// The effect that it was made from, or that has [replaced](crate::World::replace) that.
     pub fn effect(&self) -> &Effect {
         &self.source
+    }
+
+    /// What it was [spawned with](Spawn::tag).
+    pub fn tag(&self) -> u64 {
+        self.tag
     }
 
     /// Multiplies every length, speed and acceleration, so that the effect is the same but for its size.

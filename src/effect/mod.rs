@@ -18,6 +18,7 @@ mod tuning;
 mod world;
 
 pub use instance::Instance;
+pub use playback::State;
 pub use player::Player;
 pub use spawn::Spawn;
 pub use world::{ColliderHandle, Handle, World, WorldEvent};

@@ -20,6 +20,20 @@ const SLICE: Nanos = SECOND / 10;
 /// A longer first step is no frame, and is played whole.
 const LONGEST_FRAME: Nanos = SECOND / 4;
 
+/// What an instance is doing. Of several that hold, it is the last here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum State {
+    /// Its clock and its emitters run.
+    Playing,
+    /// Its emitters are [stopped](Instance::stop), and its particles live on.
+    Stopped,
+    /// Its clock is [paused](Instance::pause).
+    Paused,
+    /// No particle is alive, and no emitter will release another by itself.
+    Finished,
+}
+
 impl Instance {
     /// Lets `dt` seconds pass. [`World::update`](crate::World::update) does this for each of its instances.
     ///
@@ -187,6 +201,16 @@ impl Instance {
         seconds(self.now.max(0) + self.behind)
     }
 
+    /// What it is doing.
+    pub fn state(&self) -> State {
+        match self.hold {
+            _ if self.is_finished() => State::Finished,
+            Hold { is_paused: true, .. } => State::Paused,
+            Hold { is_stopped: true, .. } => State::Stopped,
+            _ => State::Playing,
+        }
+    }
+
     /// Whether no particle is alive, and no emitter will release another.
     pub fn is_finished(&self) -> bool {
         let is_spent = |system: &ParticleSystem| {
@@ -293,13 +317,12 @@ impl Instance {
             let audible = self.systems.iter().enumerate().filter(|(index, _)| !self.muted.contains(index));
             audible.for_each(|(_, system)| cues.note(system));
         }
-        for (index, ParticleSystem { log, .. }) in self.systems.iter_mut().enumerate() {
-            if !log.events.is_empty() {
-                let mut wanted = log.events.iter().filter(|event| self.listened.has(event.kind));
-                let room = limits::EVENTS.saturating_sub(self.events.len());
-                self.events.extend(wanted.by_ref().take(room).map(|event| event.to_event(index, &self.site)));
-                log.dropped += wanted.count() as u64;
-            }
+        for (index, system) in self.systems.iter_mut().enumerate().filter(|_| !self.listened.is_empty()) {
+            let mut heard = system.heard_events(index);
+            let room = limits::EVENTS.saturating_sub(self.events.len());
+            self.events.extend(heard.by_ref().take(room));
+            let left_out = heard.count() as u64;
+            system.log.dropped += left_out;
         }
     }
 }

@@ -16,12 +16,13 @@ pub struct Spawn {
     pub(super) scale: f32,
     pub(super) tint: Color,
     pub(super) is_kept: bool,
+    pub(super) tag: u64,
 }
 
 impl Spawn {
     /// At `pose`, as large as the effect is, untinted, and with random numbers of its own.
     pub fn at(pose: Pose) -> Self {
-        Self { pose, seed: None, scale: 1.0, tint: Color::WHITE, is_kept: false }
+        Self { pose, seed: None, scale: 1.0, tint: Color::WHITE, is_kept: false, tag: 0 }
     }
 
     /// Chooses the random numbers. Without it, a world's instances take the effect's seed plus 0, 1, 2 and so on.
@@ -37,6 +38,11 @@ impl Spawn {
     /// See [`Instance::set_tint`](crate::Instance::set_tint).
     pub fn tint(self, tint: Color) -> Self {
         Self { tint, ..self }
+    }
+
+    /// A number of the game's, such as an entity's, which the instance and its events give back.
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
     }
 
     /// Keeps the instance after it has finished, until it is [removed](crate::World::remove). It can then be stopped

@@ -162,7 +162,11 @@ impl ParticleSystem {
     }
 
     fn interest(&self) -> EventMask {
-        self.listened.union(self.needed)
+        if self.listened.is_empty() {
+            self.needed
+        } else {
+            self.listened.reported_by(self.settings()).union(self.needed)
+        }
     }
 
     /// Of one sub-step like the last.
@@ -310,11 +314,15 @@ impl ParticleSystem {
 
     /// The events of the last update that are listened to, in order of time.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.log
-            .events
-            .iter()
-            .filter(|event| self.listened.has(event.kind))
-            .map(|event| event.to_event(0, &self.state.site))
+        self.heard_events(0)
+    }
+
+    /// The same, for the system with this `index` in its scene.
+    pub(crate) fn heard_events(&self, index: usize) -> impl Iterator<Item = Event> + '_ {
+        self.log.events.iter().flat_map(move |event| {
+            let heard_as = move |kind: EventKind| Event { kind, ..event.to_event(index, &self.state.site) };
+            self.listened.heard(event.kind, self.settings()).map(heard_as)
+        })
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Particle {
     pub size: f32,
     /// Its colour, with noise, tint and fade.
     pub color: Color,
+    /// What its red, green and blue are multiplied by as it is drawn.
+    pub intensity: f32,
     /// Its angle on the screen, in degrees anticlockwise.
     pub rotation: f32,
     /// The flipbook's frame that it shows, from 0.
@@ -36,6 +38,13 @@ pub struct Particle {
 }
 
 impl Particle {
+    /// The red, green and blue that it gives off, for a game to make a lamp of: its colour, times its opacity and its
+    /// intensity. They may be above 1.
+    pub fn light(&self) -> [f32; 3] {
+        let Color { r, g, b, a } = self.color;
+        [r, g, b].map(|channel| channel * a * self.intensity)
+    }
+
     pub(crate) fn new(state: &EmitterState, identity: Identity, now: Nanos, position: Vec3, velocity: Vec3) -> Self {
         let mut looks = Appearances::of_one(state, identity, now);
         looks.apply_parameters(state, 1);
@@ -49,6 +58,7 @@ impl Particle {
             velocity: plain(velocity),
             size: looks.size[0],
             color: looks.color.map(|[channel]| channel).into(),
+            intensity: state.settings().look.intensity.at(looks.share[0]),
             rotation: looks.rotation[0],
             frame: looks.frame[0] as u32,
         }

@@ -54,6 +54,7 @@ settings! {
 
 settings! {
     /// Light that a release adds to the scene's background.
+    #[derive(Copy)]
     pub struct Flash {
         /// The light that is added at first.
         color: Color = Color::rgb(0.1, 0.1, 0.1), key("Colour", NONE);
@@ -76,6 +77,7 @@ choice! {
 
 settings! {
     /// A sound that each release makes. It reaches the camera at 343 units a second.
+    #[derive(Copy)]
     pub struct Sound {
         /// Which sound.
         kind: SoundKind = SoundKind::Bang, key("Type", NONE);

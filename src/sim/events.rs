@@ -7,7 +7,7 @@ use super::time::{Nanos, seconds, seconds_f32};
 use super::transform::site::Site;
 use crate::limits;
 use crate::particle_system::emitter::EmitterState;
-use crate::settings::Trigger;
+use crate::settings::{SystemSettings, Trigger};
 
 /// What happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,6 +23,10 @@ pub enum EventKind {
     Collision,
     /// A particle died.
     Death,
+    /// A system that has a `sound` released a batch.
+    Sound,
+    /// A system that has a `flash` released a batch.
+    Flash,
 }
 
 /// Something that happened during the last update.
@@ -31,7 +35,7 @@ pub enum EventKind {
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
-    /// Which of a scene's systems it happened in, from 0.
+    /// Which of a scene's systems it happened in, from 0. [`Scene::system_index`](crate::Scene::system_index) gives that for a name.
     pub system: usize,
     /// When, in seconds on the system's clock.
     pub time: f64,
@@ -76,7 +80,23 @@ impl EventMask {
 
     /// Whether anything is wanted that happens to single particles.
     pub fn has_particles(self) -> bool {
-        self.0 & !(1 << EventKind::Burst as u8) != 0
+        self.0 & !(1 << EventKind::Burst as u8 | 1 << EventKind::Sound as u8 | 1 << EventKind::Flash as u8) != 0
+    }
+
+    /// What a system with these `settings` has to report, for those kinds. Its sounds and flashes are its bursts.
+    pub fn reported_by(self, settings: &SystemSettings) -> Self {
+        let cues = 1 << EventKind::Sound as u8 | 1 << EventKind::Flash as u8;
+        let is_cued = self.heard(EventKind::Burst, settings).next().is_some();
+        Self(self.0 & !cues | u8::from(is_cued) << EventKind::Burst as u8)
+    }
+
+    /// The kinds among these that a report of this `kind` is heard as.
+    #[inline]
+    pub fn heard(self, kind: EventKind, settings: &SystemSettings) -> impl Iterator<Item = EventKind> + use<> {
+        let is_burst = kind == EventKind::Burst;
+        let sound = (is_burst && settings.sound.is_some()).then_some(EventKind::Sound);
+        let flash = (is_burst && settings.flash.is_some()).then_some(EventKind::Flash);
+        [Some(kind), sound, flash].into_iter().flatten().filter(move |&kind| self.has(kind))
     }
 }
 

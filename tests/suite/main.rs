@@ -54,6 +54,7 @@ mod space;
 mod splats;
 mod steering;
 mod support;
+mod talking_back;
 mod targets;
 mod texture_layout;
 mod time;

@@ -1,34 +1,27 @@
 //! Many instances of many effects, updated and drawn together.
 
 mod colliders;
+mod events;
+mod update;
 
 pub use colliders::ColliderHandle;
+pub use events::WorldEvent;
 
-use super::fast_forward::Pace;
 use super::{Instance, Spawn};
 use crate::draw::batcher::Batcher;
 use crate::draw::frame::FillOptions;
 use crate::draw::part::{Drawable, Part, PartId};
 use crate::gl::Destination;
 use crate::settings::{check, units};
-use crate::sim::collision::world_colliders::WorldColliders;
 use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
 use crate::sim::transform::site::Site;
-use crate::{DrawList, DrawReport, Effect, Error, Event, EventKind, ParticleSystem, Renderer, Result, View, limits};
+use crate::{DrawList, DrawReport, Effect, Error, Renderer, Result, View, limits};
 use colliders::ColliderSet;
 use nalgebra::Vector3;
-use rayon::prelude::*;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-
-/// An instance's update costs as much as moving about so many particles, even if it has none.
-const INSTANCE_WORK: usize = 100;
-/// With less work than this, counted in particles, waking other threads costs more than it saves.
-const PARALLEL_WORK: usize = 20_000;
-/// More of an instance's systems than this would push each other out of the nearest cache.
-const PREFETCHED_SYSTEMS: usize = 4;
+use update::{INSTANCE_WORK, first_systems};
 
 /// Names one instance for good. Once that has ended, the handle names nothing. It holds in clones of its world too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,16 +40,6 @@ impl Default for WorldId {
         static NEXT: AtomicU32 = AtomicU32::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
-}
-
-/// An [`Event`], with the instance that it came from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WorldEvent {
-    /// It may have ended in the same update.
-    pub instance: Handle,
-    /// What happened. Its `time` is on the world's clock.
-    pub event: Event,
 }
 
 #[derive(Clone)]
@@ -93,6 +76,8 @@ pub struct World {
     spares: Vec<Spares>,
     colliders: ColliderSet,
     listened: EventMask,
+    /// What is listened to in all instances of an effect.
+    listened_in: Vec<(Effect, EventMask)>,
     events: Vec<WorldEvent>,
     now: Nanos,
     clock: Clock,
@@ -119,7 +104,7 @@ impl World {
             self.spares.iter_mut().find(|spares| spares.effect == *effect).and_then(|spares| spares.instances.pop());
         let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
         let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
-        instance.reset(&spawn, Site::default(), seed, self.listened)?;
+        instance.reset(&spawn, Site::default(), seed, self.listened_to(effect))?;
         self.work += INSTANCE_WORK;
 
         let slot = self.vacant.pop().unwrap_or_else(|| {
@@ -159,8 +144,14 @@ impl World {
     /// Hot reload: each instance of the `old` effect goes on as one of the `new`. A system that keeps its name keeps its
     /// particles, and what an instance has been [set](Instance::set) to still holds.
     pub fn replace(&mut self, old: &Effect, new: &Effect) {
-        let instances = self.slots.iter_mut().flatten().map(|occupant| &mut occupant.instance);
-        instances.filter(|instance| instance.source == *old).for_each(|instance| instance.replace_effect(new));
+        self.each_instance(|instance| instance.effect() == old, |instance| instance.replace_effect(new));
+        self.listened_in.iter_mut().filter(|(effect, _)| effect == old).for_each(|(effect, _)| *effect = new.clone());
+    }
+
+    fn each_instance(&mut self, is_meant: impl Fn(&Instance) -> bool, change: impl Fn(&mut Instance)) {
+        for occupant in self.slots.iter_mut().flatten().filter(|occupant| is_meant(&occupant.instance)) {
+            change(&mut occupant.instance);
+        }
     }
 
     /// Whether the instance is still in this world.
@@ -254,58 +245,6 @@ impl World {
         Ok(self)
     }
 
-    /// Asks for events of this kind, from every instance. [`Instance::listen`] asks one alone.
-    pub fn listen(&mut self, kind: EventKind) -> &mut Self {
-        self.listened.add(kind);
-        self.slots.iter_mut().flatten().for_each(|it| _ = it.instance.listen(kind));
-        self
-    }
-
-    /// The events of the last update that are listened to, in order of time.
-    pub fn events(&self) -> &[WorldEvent] {
-        &self.events
-    }
-
-    /// Lets `dt` seconds pass for every instance, on all cores if there is enough to do. The result is the same on any
-    /// number of threads.
-    ///
-    /// # Errors
-    /// If `dt` is negative or not finite, or takes the clock past 10⁹ seconds.
-    pub fn update(&mut self, dt: f64) -> Result<()> {
-        let step = self.clock.step(self.now, dt)?;
-        self.now += step;
-        let is_parallel = self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1;
-        self.events.clear();
-        let colliders = self.colliders.for_update();
-        let Tally { work, needs_tending } = if is_parallel {
-            let share = self.slots.len().div_ceil(4 * rayon::current_num_threads()).max(1);
-            let tallies = self.slots.par_chunks_mut(share).map(|slots| update_in_turn(slots, step, colliders));
-            tallies.try_reduce(Tally::default, |first, second| Ok(first.and(second)))?
-        } else {
-            update_in_turn(&mut self.slots, step, colliders)?
-        };
-        self.work = work;
-        if step > 0 {
-            self.colliders.end_update();
-        }
-        for slot in (0..self.slots.len()).filter(|_| needs_tending) {
-            let Some(Occupant { handle, instance }) = &self.slots[slot] else { continue };
-            let ago = |event: &Event| (instance.time() - event.time) / f64::from(instance.time_scale).max(1e-9);
-            let heard = |event: &Event| WorldEvent {
-                instance: *handle,
-                event: Event { time: seconds(self.now) - ago(event), ..*event },
-            };
-            self.events.extend(instance.events().iter().map(heard));
-            self.remove_if(slot, is_spent);
-        }
-        let order = |it: &WorldEvent| (it.instance.serial, it.event.system, it.event.id, it.event.kind);
-        self.events
-            .sort_unstable_by(|a, b| a.event.time.total_cmp(&b.event.time).then_with(|| order(a).cmp(&order(b))));
-        // Each spare holds its effect twice, and their list once. If nothing else does, it cannot be spawned again.
-        self.spares.retain(|spares| Arc::strong_count(&spares.effect.0) > 2 * spares.instances.len() + 1);
-        Ok(())
-    }
-
     /// Seconds since the world began.
     pub fn time(&self) -> f64 {
         seconds(self.now)
@@ -360,57 +299,6 @@ impl Drawable for World {
         let occupant = self.slots[id.instance as usize].as_ref().expect("the world has given this part");
         occupant.instance.part(id.index as usize)
     }
-}
-
-/// Whether the world should remove it.
-fn is_spent(instance: &Instance) -> bool {
-    !instance.is_kept && instance.is_finished()
-}
-
-/// What updating some instances came to.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    /// Counted in particles.
-    work: usize,
-    /// Whether any of them has events, or is to be removed.
-    needs_tending: bool,
-}
-
-impl Tally {
-    fn and(self, other: Self) -> Self {
-        Self { work: self.work + other.work, needs_tending: self.needs_tending || other.needs_tending }
-    }
-}
-
-fn update_in_turn(
-    slots: &mut [Option<Occupant>],
-    step: Nanos,
-    colliders: Option<&Arc<WorldColliders>>,
-) -> Result<Tally> {
-    let mut tally = Tally::default();
-    for slot in 0..slots.len() {
-        prefetch_after(slots, slot);
-        let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
-        instance.set_world_colliders(colliders);
-        instance.update_by(step, Pace::Frame)?;
-        let alive = instance.active_count();
-        let needs_tending = !instance.events().is_empty() || (alive == 0 && is_spent(instance));
-        tally = tally.and(Tally { work: INSTANCE_WORK + alive, needs_tending });
-    }
-    Ok(tally)
-}
-
-/// While the instance in `slot` is updated, the next three load. Each is one pointer further on its way.
-#[inline(always)]
-fn prefetch_after(slots: &[Option<Occupant>], slot: usize) {
-    slots.get(slot + 3).into_iter().for_each(prefetch);
-    first_systems(slots, slot + 2).for_each(prefetch);
-    first_systems(slots, slot + 1).for_each(|system| system.pool.prefetch_first_block());
-}
-
-#[inline(always)]
-fn first_systems(slots: &[Option<Occupant>], slot: usize) -> impl Iterator<Item = &ParticleSystem> {
-    slots.get(slot).into_iter().flatten().flat_map(|it| &it.instance.systems).take(PREFETCHED_SYSTEMS)
 }
 
 impl std::fmt::Debug for World {
