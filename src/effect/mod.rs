@@ -4,6 +4,7 @@
 //! many instances, and a [`Player`] is one instance with what a world ignores: the camera, the background and flashes.
 
 pub(crate) mod cues;
+pub(crate) mod demand;
 mod draw;
 mod edit;
 mod fast_forward;
@@ -29,6 +30,7 @@ use crate::scene::sub_emitters::SubEmitterGraph;
 use crate::settings::check;
 use crate::sim::compiled::CompiledSystem;
 use crate::{Loader, Material, Object, Result, Scene};
+use demand::Saving;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -50,6 +52,8 @@ pub(crate) struct CompiledScene {
     /// `systems` has these multiplied by their parameters.
     pub driven: Vec<DrivenKey>,
     pub needs: TargetNeeds,
+    /// For each system.
+    pub savings: Vec<Saving>,
 }
 
 impl Effect {
@@ -130,7 +134,8 @@ impl Effect {
         let objects = scene.objects.iter().cloned().map(Arc::new).collect();
         let object_materials = scene.objects.iter().map(|object| Material::of_object(object, &scene.light)).collect();
         let needs = TargetNeeds::of_scene(played);
-        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects, object_materials, driven, needs })))
+        let savings = Saving::of(&played.systems, &graph);
+        Ok(Self(Arc::new(CompiledScene { scene, graph, systems, objects, object_materials, driven, needs, savings })))
     }
 }
 

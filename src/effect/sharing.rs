@@ -11,7 +11,12 @@ use std::sync::Arc;
 impl Instance {
     pub(super) fn share_all(&mut self) -> &mut Self {
         self.systems.iter_mut().for_each(|system| system.state.set_seed(self.seed));
-        self.share_transforms().share_parameters().share_world_colliders().share_interests().share_hold()
+        self.share_transforms()
+            .share_parameters()
+            .share_world_colliders()
+            .share_interests()
+            .share_hold()
+            .share_thinning()
     }
 
     pub(super) fn share_hold(&mut self) -> &mut Self {

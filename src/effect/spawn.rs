@@ -16,13 +16,14 @@ pub struct Spawn {
     pub(super) scale: f32,
     pub(super) tint: Color,
     pub(super) is_kept: bool,
+    pub(super) is_important: bool,
     pub(super) tag: u64,
 }
 
 impl Spawn {
     /// At `pose`, as large as the effect is, untinted, and with random numbers of its own.
     pub fn at(pose: Pose) -> Self {
-        Self { pose, seed: None, scale: 1.0, tint: Color::WHITE, is_kept: false, tag: 0 }
+        Self { pose, seed: None, scale: 1.0, tint: Color::WHITE, is_kept: false, is_important: false, tag: 0 }
     }
 
     /// Chooses the random numbers. Without it, a world's instances take the effect's seed plus 0, 1, 2 and so on.
@@ -43,6 +44,11 @@ impl Spawn {
     /// A number of the game's, such as an entity's, which the instance and its events give back.
     pub fn tag(self, tag: u64) -> Self {
         Self { tag, ..self }
+    }
+
+    /// Has the world's [budget](crate::World::set_budget) and its quality spare the instance.
+    pub fn important(self) -> Self {
+        Self { is_important: true, ..self }
     }
 
     /// Keeps the instance after it has finished, until it is [removed](crate::World::remove). It can then be stopped

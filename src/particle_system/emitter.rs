@@ -57,6 +57,8 @@ pub(crate) struct EmitterState {
     pub loop_period: Option<Nanos>,
     has_begun: bool,
     pub is_stopped: bool,
+    /// Of its births, those that a budget leaves it.
+    pub share: f32,
     spawn_clock: SpawnClock,
     /// The turbulence in the last sub-step.
     waves: Vec<Wave>,
@@ -89,6 +91,7 @@ impl EmitterState {
             seed,
             salt: Salt::new(seed, compiled.settings.seeding_name()),
             is_stopped: false,
+            share: 1.0,
             loop_period: None,
             timeline: Timeline::new(&compiled.settings),
             transform: EmitterTransform::default(),
@@ -344,7 +347,7 @@ impl EmitterState {
             return None;
         }
         let coming = self.births_until(self.tick_end(start));
-        let wanted = (self.emitter().keep_alive as f32 * self.parameters.rate).round() as u64;
+        let wanted = (self.emitter().keep_alive as f32 * self.parameters.rate * self.share).round() as u64;
         let lacking = wanted.min(self.capacity() as u64).saturating_sub(alive.saturating_add(coming));
         (lacking > 0).then(|| {
             self.skip_taken_ids();

@@ -26,6 +26,7 @@ mod update;
 pub use particle::Particle;
 
 use crate::Result;
+use crate::effect::demand::Demand;
 use crate::settings::{SystemSettings, check, units};
 use crate::sim::compiled::CompiledSystem;
 use crate::sim::events::{Event, EventKind, EventLog, EventMask};
@@ -72,6 +73,8 @@ pub struct ParticleSystem {
     trail_distances: TrailDistances,
     /// Only if its particles ride on their parents.
     riders: Option<Box<Riders>>,
+    /// What a budget knows of it.
+    pub(crate) demand: Demand,
     clock: Clock,
     hold: Hold,
 }
@@ -105,6 +108,7 @@ impl ParticleSystem {
             spawn_order: SpawnOrder::default(),
             trail_distances: TrailDistances::default(),
             riders: None,
+            demand: Demand::default(),
             clock: Clock::default(),
             hold: Hold::default(),
         };
@@ -243,6 +247,8 @@ impl ParticleSystem {
     pub(crate) fn rewind(&mut self, origin: Nanos) {
         self.pool.clear();
         self.pool.dropped = 0;
+        self.pool.admitted = 0;
+        self.demand = Demand::default();
         self.log.clear();
         self.log.dropped = 0;
         self.trail_distances.clear();

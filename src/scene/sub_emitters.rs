@@ -23,6 +23,8 @@ pub(crate) struct SubEmitterGraph {
     pub followed: Vec<Vec<(Arc<str>, usize)>>,
     /// For each system, the most that may be alive.
     pub capacities: Vec<f64>,
+    /// For each system, about how many are alive at a time.
+    pub alive: Vec<f64>,
     pub groups: Vec<SystemGroup>,
     pub has_children: bool,
     /// Every system, after its parents.
@@ -282,6 +284,7 @@ impl SubEmitterGraph {
                 group.memory.max(span + system.flash.as_ref().map_or(0.0, |flash| f64::from(flash.duration)));
             self.memory = self.memory.max(group.memory);
         }
+        self.alive = loads.iter().map(|load| load.alive).collect();
         Ok(())
     }
 }

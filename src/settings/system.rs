@@ -26,6 +26,8 @@ settings! {
         seed_name: Option<String> = None, key("Seed name", NONE).hidden();
         /// The most that may be alive. Left at its default, it rises to what the settings need. Memory is taken as it is needed.
         capacity: u32 = 1_000_000, key("Max particles", PARTICLES).or_else(PREDICTED);
+        /// Whether a game's budget and its quality factor spare it, with the systems that it is born from.
+        important: bool = false, key("Important", NONE);
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
         prewarm: f64 = 0.0, key("Prewarm", BRIEF);
         /// Every so many seconds, the timed changes start over. So does a burst, and an emitter with a `duration`.

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod big_worlds;
+mod budget;
 mod changes;
 mod children;
 mod collisions;

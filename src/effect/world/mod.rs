@@ -1,5 +1,6 @@
 //! Many instances of many effects, updated and drawn together.
 
+mod budget;
 mod colliders;
 mod events;
 mod update;
@@ -18,6 +19,7 @@ use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
 use crate::sim::transform::site::Site;
 use crate::{DrawList, DrawReport, Effect, Error, Renderer, Result, View, limits};
+use budget::Budget;
 use colliders::ColliderSet;
 use nalgebra::Vector3;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -75,6 +77,7 @@ pub struct World {
     vacant: Vec<u32>,
     spares: Vec<Spares>,
     colliders: ColliderSet,
+    budget: Budget,
     listened: EventMask,
     /// What is listened to in all instances of an effect.
     listened_in: Vec<(Effect, EventMask)>,
@@ -105,6 +108,7 @@ impl World {
         let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
         let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
         instance.reset(&spawn, Site::default(), seed, self.listened_to(effect))?;
+        instance.set_share(self.budget.share());
         self.work += INSTANCE_WORK;
 
         let slot = self.vacant.pop().unwrap_or_else(|| {

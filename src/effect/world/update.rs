@@ -1,6 +1,8 @@
 //! A world's update: its instances in turn, on all threads if that pays.
 
+use super::budget::Budget;
 use super::{Occupant, World};
+use crate::effect::demand::Load;
 use crate::effect::fast_forward::Pace;
 use crate::sim::collision::world_colliders::WorldColliders;
 use crate::sim::simd::prefetch;
@@ -20,6 +22,7 @@ const PREFETCHED_SYSTEMS: usize = 4;
 struct Frame<'a> {
     step: Nanos,
     colliders: Option<&'a Arc<WorldColliders>>,
+    budget: Budget,
 }
 
 /// What updating some instances came to.
@@ -29,11 +32,17 @@ struct Tally {
     work: usize,
     /// Whether any of them has events, or is to be removed.
     needs_tending: bool,
+    /// Only under a budget.
+    load: Load,
 }
 
 impl Tally {
     fn and(self, other: Self) -> Self {
-        Self { work: self.work + other.work, needs_tending: self.needs_tending || other.needs_tending }
+        Self {
+            work: self.work + other.work,
+            needs_tending: self.needs_tending || other.needs_tending,
+            load: self.load.and(other.load),
+        }
     }
 }
 
@@ -47,7 +56,7 @@ impl World {
         let step = self.clock.step(self.now, dt)?;
         self.now += step;
         self.events.clear();
-        let frame = Frame { step, colliders: self.colliders.for_update() };
+        let frame = Frame { step, colliders: self.colliders.for_update(), budget: self.budget };
         let tally = if self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1 {
             let share = self.slots.len().div_ceil(4 * rayon::current_num_threads()).max(1);
             let tallies = self.slots.par_chunks_mut(share).map(|slots| frame.update_in_turn(slots));
@@ -56,6 +65,7 @@ impl World {
             frame.update_in_turn(&mut self.slots)?
         };
         self.work = tally.work;
+        self.keep_to_budget(tally.load);
         if step > 0 {
             self.colliders.end_update();
         }
@@ -90,10 +100,12 @@ impl Frame<'_> {
             prefetch_after(slots, slot);
             let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
             instance.set_world_colliders(self.colliders);
+            instance.set_share(self.budget.share());
             instance.update_by(self.step, Pace::Frame)?;
             let alive = instance.active_count();
             let needs_tending = !instance.events().is_empty() || (alive == 0 && is_spent(instance));
-            tally = tally.and(Tally { work: INSTANCE_WORK + alive, needs_tending });
+            let load = if self.budget.most_alive.is_some() { instance.weigh() } else { Load::default() };
+            tally = tally.and(Tally { work: INSTANCE_WORK + alive, needs_tending, load });
         }
         Ok(tally)
     }

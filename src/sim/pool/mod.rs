@@ -98,6 +98,8 @@ pub(crate) struct Pool {
     pub extent: Extent,
     /// How many births it has had no room for.
     pub dropped: u64,
+    /// How many have been given a slot since a budget last looked.
+    pub admitted: usize,
 }
 
 impl Pool {
@@ -181,6 +183,7 @@ impl Pool {
             },
         );
         self.copy_in(newborn, run);
+        self.admitted = self.admitted.wrapping_add(newborn.survivors.count());
         self.extent = self.extent.union(Extent::of(std::iter::once((&newborn.motions.position, newborn.survivors))));
     }
 
@@ -250,6 +253,16 @@ impl Pool {
         }
     }
 
+    /// Asks of each of the `youngest` so many whether it `goes`, and removes those that do, with no event.
+    pub fn remove_among(&mut self, youngest: usize, mut goes: impl FnMut() -> bool) {
+        for slot in self.lists.walk().skip(self.lists.active() - youngest) {
+            if goes() {
+                self.headers[slot.block()].dying.insert(slot.lane());
+            }
+        }
+        self.retire();
+    }
+
     pub fn clear(&mut self) {
         self.headers[..self.lists.span()].fill(BlockHeader::default());
         self.lists.clear();
@@ -288,6 +301,10 @@ impl Pool {
                 self.lives[home].death[to] = self.lives[block].death[from];
                 self.lives[home].life[to] = self.lives[block].life[from];
                 self.lives[home].id[to] = self.lives[block].id[from];
+                if let Ok([to_block, from_block]) = self.parent_motions.get_disjoint_mut([home, block]) {
+                    simd::set(&mut to_block.position, to, simd::get(&from_block.position, from));
+                    simd::set(&mut to_block.velocity, to, simd::get(&from_block.velocity, from));
+                }
                 if !self.tints.is_empty() {
                     self.tints[home][to] = self.tints[block][from];
                 }

@@ -6,6 +6,7 @@
 pub(crate) mod clock;
 pub(crate) mod shape;
 pub(crate) mod shape_table;
+mod thinning;
 
 use super::Vec3;
 use super::events::{EventKind, EventLog, Identity, RawEvent};
@@ -29,6 +30,7 @@ use rayon::prelude::*;
 use std::cell::Cell;
 use std::ops::Range;
 use std::slice;
+use thinning::Thinning;
 
 const BIRTH_COST: Cost = Cost(25);
 /// Threads launch so many blocks while one of them links the blocks before into the pool.
@@ -63,6 +65,11 @@ impl Batches<'_> {
         }
     }
 
+    #[inline(always)]
+    fn thinning(&self, substep: &Substep<'_>) -> Thinning {
+        Thinning::new(substep.state.share, self.counts().first_id, substep.state.salt.0[0])
+    }
+
     fn tint(&self, batch: u64, substep: &Substep<'_>) -> Tint {
         let Color { r, g, b, .. } = substep.emitter.tint;
         let parent = self.parent(batch).map_or([1.0; 3], |parent| parent.color);
@@ -80,7 +87,7 @@ pub(crate) fn spawn(pool: &mut Pool, mut batches: Batches<'_>, substep: &Substep
     }
     let counts = batches.counts();
     let capacity = substep.state.capacity();
-    let due = counts.batches.saturating_mul(u64::from(counts.release));
+    let due = batches.thinning(substep).kept(counts.batches.saturating_mul(u64::from(counts.release)));
     let mut births = 0..due.min(substep.state.most_births());
     if BIRTH_COST.times(fitting(&births, pool.room(capacity))).is_worth_sharing() {
         spawn_on_all_threads(pool, &batches, &mut births, substep, log);
@@ -240,10 +247,15 @@ impl Spawner<'_> {
     #[inline(always)]
     fn runs(&self, done: u64, count: usize) -> impl Iterator<Item = (u64, Range<usize>)> + use<> {
         let release = u64::from(self.block.release);
-        let first = 0..((release - done % release) as usize).min(count);
-        let next =
-            move |lanes: &Range<usize>| (lanes.end < count).then(|| lanes.end..count.min(lanes.end + release as usize));
-        (done / release..).zip(std::iter::successors(Some(first), next))
+        let thinning = self.batches.thinning(self.substep);
+        let run = move |start: usize, batch: u64| {
+            (batch, start..((thinning.kept((batch + 1) * release) - done) as usize).min(count))
+        };
+        let batch_of = move |lane: usize| thinning.birth(done + lane as u64) / release;
+        std::iter::successors(Some(run(0, batch_of(0))), move |(batch, lanes)| {
+            (lanes.end < count)
+                .then(|| run(lanes.end, if thinning.keeps_all() { batch + 1 } else { batch_of(lanes.end) }))
+        })
     }
 
     /// Notes what each takes from its batch: its instant, its numbers, its tint and its parent.
@@ -251,7 +263,7 @@ impl Spawner<'_> {
         let BatchCounts { release, first_id, .. } = self.batches.counts();
         self.block.count = count;
         self.block.release = release;
-        let mut index = (done % u64::from(release)) as u32;
+        let thinning = self.batches.thinning(self.substep);
         for (batch, lanes) in self.runs(done, count) {
             let birth = self.batches.instant(batch);
             if newborns.is_tinted {
@@ -260,9 +272,9 @@ impl Spawner<'_> {
             let parent = self.batches.parent(batch);
             for lane in lanes.map(|lane| lane % BLOCK) {
                 self.block.births[lane] = birth;
-                self.block.index[lane] = index;
-                newborns.lives.id[lane] = first_id.wrapping_add(done + lane as u64);
-                index += 1;
+                let number = thinning.birth(done + lane as u64);
+                self.block.index[lane] = (number - batch * u64::from(release)) as u32;
+                newborns.lives.id[lane] = first_id.wrapping_add(number);
                 if let Some(parent) = parent {
                     simd::set(&mut self.parents.position, lane, parent.position);
                     simd::set(
@@ -272,7 +284,6 @@ impl Spawner<'_> {
                     );
                 }
             }
-            index = 0;
         }
     }
 
