@@ -29,6 +29,8 @@ pub(super) enum Pace {
     Exact,
     /// A game's frame.
     Frame,
+    /// The end of a sleep.
+    Waking,
 }
 
 impl Pace {
@@ -37,6 +39,7 @@ impl Pace {
         match self {
             Self::Exact => f64::INFINITY,
             Self::Frame => 1e5,
+            Self::Waking => 1e7,
         }
     }
 }

@@ -60,6 +60,7 @@ pub struct Instance {
     pub(super) is_stopping: bool,
     /// Whether its world keeps it once it has finished.
     pub(super) is_kept: bool,
+    pub(super) is_asleep: bool,
     pub(super) is_important: bool,
     /// Of its births, those that its world's budget leaves it.
     pub(super) share: f32,
@@ -110,6 +111,7 @@ impl Instance {
             hold: Hold::default(),
             is_stopping: false,
             is_kept: false,
+            is_asleep: false,
             is_important: false,
             share: 1.0,
             tag: 0,
@@ -142,6 +144,7 @@ impl Instance {
         self.hold = Hold::default();
         self.time_scale = 1.0;
         self.is_kept = spawn.is_kept;
+        self.is_asleep = false;
         self.is_important = spawn.is_important;
         self.tag = spawn.tag;
         self.listened = listened;

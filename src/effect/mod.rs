@@ -13,6 +13,7 @@ mod instance;
 mod placing;
 mod playback;
 mod player;
+mod reach;
 mod sharing;
 mod spawn;
 mod tuning;

@@ -32,6 +32,8 @@ pub enum State {
     Paused,
     /// No particle is alive, and no emitter will release another by itself.
     Finished,
+    /// It is [out of view](crate::World::set_views). Its time and its particles are as they were when it fell asleep.
+    Asleep,
 }
 
 impl Instance {
@@ -204,6 +206,7 @@ impl Instance {
     /// What it is doing.
     pub fn state(&self) -> State {
         match self.hold {
+            _ if self.is_asleep => State::Asleep,
             _ if self.is_finished() => State::Finished,
             Hold { is_paused: true, .. } => State::Paused,
             Hold { is_stopped: true, .. } => State::Stopped,

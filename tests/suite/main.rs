@@ -50,6 +50,7 @@ mod scale_and_intensity;
 mod selftest;
 mod shading;
 mod shapes;
+mod sleep;
 mod sound;
 mod space;
 mod splats;

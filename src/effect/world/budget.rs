@@ -96,7 +96,7 @@ impl World {
     }
 
     fn each_expendable(&mut self, mut visit: impl FnMut(Saving, &mut ParticleSystem)) {
-        for instance in self.slots.iter_mut().flatten().map(|occupant| &mut occupant.instance) {
+        for instance in self.slots.iter_mut().flatten().filter(|it| !it.is_asleep()).map(|it| &mut it.instance) {
             for index in 0..instance.systems.len() {
                 match instance.saving(index) {
                     Saving::Important => {}

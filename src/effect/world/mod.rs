@@ -3,6 +3,7 @@
 mod budget;
 mod colliders;
 mod events;
+mod sleep;
 mod update;
 
 pub use colliders::ColliderHandle;
@@ -22,6 +23,7 @@ use crate::{DrawList, DrawReport, Effect, Error, Renderer, Result, View, limits}
 use budget::Budget;
 use colliders::ColliderSet;
 use nalgebra::Vector3;
+use sleep::{Frustum, Rest};
 use std::sync::atomic::{AtomicU32, Ordering};
 use update::{INSTANCE_WORK, first_systems};
 
@@ -44,8 +46,11 @@ impl Default for WorldId {
     }
 }
 
+/// All that is read of one that sleeps comes first.
 #[derive(Clone)]
+#[repr(C)]
 struct Occupant {
+    rest: Rest,
     handle: Handle,
     instance: Instance,
 }
@@ -78,6 +83,7 @@ pub struct World {
     spares: Vec<Spares>,
     colliders: ColliderSet,
     budget: Budget,
+    frustums: Vec<Frustum>,
     listened: EventMask,
     /// What is listened to in all instances of an effect.
     listened_in: Vec<(Effect, EventMask)>,
@@ -117,7 +123,7 @@ impl World {
         });
         let handle = Handle { world: self.id, slot, serial: self.spawned };
         self.spawned += 1;
-        self.slots[slot as usize] = Some(Occupant { handle, instance });
+        self.slots[slot as usize] = Some(Occupant { rest: Rest::default(), handle, instance });
         Ok(handle)
     }
 
@@ -154,7 +160,8 @@ impl World {
 
     fn each_instance(&mut self, is_meant: impl Fn(&Instance) -> bool, change: impl Fn(&mut Instance)) {
         for occupant in self.slots.iter_mut().flatten().filter(|occupant| is_meant(&occupant.instance)) {
-            change(&mut occupant.instance);
+            occupant.instance.set_world_colliders(self.colliders.between_updates());
+            change(occupant.touch(self.now));
         }
     }
 
@@ -178,9 +185,9 @@ impl World {
     /// [`Error::NoInstance`], if it has ended.
     pub fn get_mut(&mut self, handle: Handle) -> Result<&mut Instance> {
         let occupant = self.slots.get_mut(handle.slot as usize).and_then(Option::as_mut);
-        let Occupant { instance, .. } = occupant.filter(|it| it.handle == handle).ok_or(Error::NoInstance)?;
-        instance.set_world_colliders(self.colliders.between_updates());
-        Ok(instance)
+        let occupant = occupant.filter(|it| it.handle == handle).ok_or(Error::NoInstance)?;
+        occupant.instance.set_world_colliders(self.colliders.between_updates());
+        Ok(occupant.touch(self.now))
     }
 
     /// Has `drive` change an instance, unless that has ended, which is no error here.
@@ -242,7 +249,11 @@ impl World {
         origin.iter().try_for_each(|&coordinate| check::argument("origin", coordinate, &units::FINITE))?;
         let step = -Vector3::from(origin);
         self.colliders.shift(step);
-        for Occupant { instance, .. } in self.slots.iter_mut().flatten() {
+        self.frustums.iter_mut().for_each(|frustum| frustum.shift(step));
+        for Occupant { rest, instance, .. } in self.slots.iter_mut().flatten() {
+            if let Rest::Awake(ball) | Rest::Asleep { ball, .. } = rest {
+                ball.centre += step;
+            }
             instance.site.origin += step;
             instance.share_transforms();
         }
@@ -259,9 +270,9 @@ impl World {
         self.slots.len() - self.vacant.len()
     }
 
-    /// How many particles are alive, in all instances.
+    /// How many particles are alive, in all instances that are awake.
     pub fn active_count(&self) -> usize {
-        self.iter().map(|(_, instance)| instance.active_count()).sum()
+        self.slots.iter().flatten().filter(|it| !it.is_asleep()).map(|it| it.instance.active_count()).sum()
     }
 
     /// Replaces what `list` holds with the world as `view` sees it: systems outside the view are left out, instances
@@ -291,9 +302,9 @@ impl World {
 impl Drawable for World {
     fn add_to(&self, batcher: &mut Batcher<'_>) {
         for (slot, occupant) in self.slots.iter().enumerate() {
-            self.slots.get(slot + 2).into_iter().for_each(prefetch);
-            first_systems(&self.slots, slot + 1).for_each(prefetch);
-            if let Some(Occupant { handle, instance }) = occupant {
+            if let Some(Occupant { handle, instance, .. }) = occupant.as_ref().filter(|it| !it.is_asleep()) {
+                self.slots.get(slot + 2).into_iter().for_each(prefetch);
+                first_systems(&self.slots, slot + 1).for_each(prefetch);
                 instance.add_to(batcher, handle.slot, handle.serial, |index| instance.part(index));
             }
         }

@@ -1,6 +1,7 @@
 //! A world's update: its instances in turn, on all threads if that pays.
 
 use super::budget::Budget;
+use super::sleep::Frustum;
 use super::{Occupant, World};
 use crate::effect::demand::Load;
 use crate::effect::fast_forward::Pace;
@@ -20,9 +21,12 @@ const PREFETCHED_SYSTEMS: usize = 4;
 
 /// What is the same for all instances in one update.
 struct Frame<'a> {
+    /// The world's time before it.
+    from: Nanos,
     step: Nanos,
     colliders: Option<&'a Arc<WorldColliders>>,
     budget: Budget,
+    frustums: &'a [Frustum],
 }
 
 /// What updating some instances came to.
@@ -56,7 +60,13 @@ impl World {
         let step = self.clock.step(self.now, dt)?;
         self.now += step;
         self.events.clear();
-        let frame = Frame { step, colliders: self.colliders.for_update(), budget: self.budget };
+        let frame = Frame {
+            from: self.now - step,
+            step,
+            frustums: &self.frustums,
+            colliders: self.colliders.for_update(),
+            budget: self.budget,
+        };
         let tally = if self.work >= PARALLEL_WORK && rayon::current_num_threads() > 1 {
             let share = self.slots.len().div_ceil(4 * rayon::current_num_threads()).max(1);
             let tallies = self.slots.par_chunks_mut(share).map(|slots| frame.update_in_turn(slots));
@@ -90,17 +100,24 @@ impl World {
 
 /// Whether the world should remove it.
 fn is_spent(instance: &Instance) -> bool {
-    !instance.is_kept && instance.is_finished()
+    !instance.is_kept && !instance.is_asleep && instance.is_finished()
 }
 
 impl Frame<'_> {
     fn update_in_turn(&self, slots: &mut [Option<Occupant>]) -> Result<Tally> {
         let mut tally = Tally::default();
         for slot in 0..slots.len() {
+            let Some(occupant) = &mut slots[slot] else { continue };
+            if occupant.sleeps_on(self.frustums, self.from) {
+                continue;
+            }
+            occupant.instance.set_world_colliders(self.colliders);
+            occupant.instance.set_share(self.budget.share());
+            if occupant.falls_asleep(self.frustums, self.from)? {
+                continue;
+            }
             prefetch_after(slots, slot);
             let Some(Occupant { instance, .. }) = &mut slots[slot] else { continue };
-            instance.set_world_colliders(self.colliders);
-            instance.set_share(self.budget.share());
             instance.update_by(self.step, Pace::Frame)?;
             let alive = instance.active_count();
             let needs_tending = !instance.events().is_empty() || (alive == 0 && is_spent(instance));

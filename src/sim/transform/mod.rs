@@ -51,7 +51,7 @@ impl EmitterTransform {
 
     /// Whether the caller is moving it, so that its path is not known past this update.
     pub fn is_being_moved(&self) -> bool {
-        self.instance.is_moving() || matches!(&self.owner, Some(Owner::Driven(owner)) if owner.is_moving())
+        self.instance.is_moving() || self.owner.as_ref().is_some_and(Owner::is_being_moved)
     }
 
     /// The first instant after `after` at which the owner's path starts again somewhere else.

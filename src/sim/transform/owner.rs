@@ -32,6 +32,10 @@ impl Owner {
         }
     }
 
+    pub fn is_being_moved(&self) -> bool {
+        matches!(self, Self::Driven(transform) if transform.is_moving())
+    }
+
     pub fn driven(&mut self) -> Option<&mut InterpolatedTransform> {
         if let Self::Driven(transform) = self { Some(transform) } else { None }
     }
