@@ -35,3 +35,13 @@ void set_light(vec3 place, vec3 right, vec3 up) {
     v_light = u_light * mat3(right, up, dot(normal, to_eye(place)) < 0.0 ? -normal : normal);
 #endif
 }
+
+#ifdef FOG
+uniform vec3 u_fog_eye;
+#endif
+
+void set_fog(vec3 place) {
+#ifdef FOG
+    v_from_eye = place - u_fog_eye;
+#endif
+}

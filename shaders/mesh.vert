@@ -38,6 +38,7 @@ void main() {
     gl_Position = u_view_projection * vec4(place, 1.0);
     v_uv = a_uv;
     set_material(a_color.rgb * a_paint * light_at(u_is_two_sided ? abs(cosine) : cosine), a_opacity, a_up.x, age(), a_shares / WHOLE);
+    set_fog(place);
 #ifdef TRANSLUCENT
     if (dot(outward, to_eye(place)) < 0.0) v_color.a = 0.0;
 #endif

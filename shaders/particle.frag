@@ -29,6 +29,10 @@ uniform vec4 u_mask_uv[2];
 #ifdef RAMP
 uniform sampler2D u_ramp;
 #endif
+#ifdef FOG
+uniform vec3 u_fog;         // its end, 1 over the length of its even fall, and its density
+uniform vec4 u_fog_color;   // the last is 1 for what takes on that colour, and 0 for what fades
+#endif
 #ifdef NORMAL_MAP
 uniform FRAMES u_normal_map;
 #endif
@@ -159,6 +163,10 @@ void main() {
 #endif
 #ifdef SOFT
     color.a *= clamp(clearance() / u_soft, 0.0, 1.0);
+#endif
+#ifdef FOG
+    float far = length(v_from_eye), seen = clamp((u_fog.x - far) * u_fog.y, 0.0, 1.0) * exp(-u_fog.z * far);
+    color = mix(mix(vec4(color.rgb, 0.0), vec4(u_fog_color.rgb, color.a), u_fog_color.a), color, seen);
 #endif
 #ifdef OCCLUDED
     if (clearance() < 0.0) discard;

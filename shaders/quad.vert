@@ -30,5 +30,6 @@ void main() {
     gl_Position = half_width > 0.0 ? snapped(clip, middle, edges[0] * size.x, edges[1] * size.y) : NOWHERE;
     v_uv = vec2(0.5, -0.5) * corner + 0.5;
     set_material(a_color.rgb, a_opacity * coverage(pixels), a_detail.y, age(), a_shares / WHOLE);
+    set_fog(a_place.xyz);
     set_light(middle, edges * u_forward[0], edges * u_forward[1]);
 }

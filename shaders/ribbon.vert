@@ -59,6 +59,7 @@ void main() {
     v_ribbon = vec3(abs(u_forward) + abs(sideways) * weight, place.w / half_pixel);
     v_uv = (0.5 + vec2(1.0, -1.0) * (u_forward * (across.w - 0.5) + sideways * (0.5 * side))) * v_ribbon.xy;
     set_material(is_next ? a_next_color.rgb : a_color.rgb, shares.z / WHOLE, a_frame, life.x, vec2(shares.w / WHOLE, life.y));
+    set_fog(place.xyz);
     vec3 ahead = unit(cross(up, to_eye(place.xyz)));
     set_light(place.xyz, ahead * u_forward.x - up * u_forward.y, ahead * u_forward.y + up * u_forward.x);
 }

@@ -37,5 +37,6 @@ void main() {
     gl_Position = width > 0.0 ? vec4(clip.xy * u_guard, clip.zw) : NOWHERE;
     v_point = vec3(turn * growth, point);
     set_material(a_color.rgb, a_opacity * coverage(vec2(width)), a_detail.y, age(), vec2(0.0));
+    set_fog(a_place.xyz);
     set_light(a_place.xyz, billboard() * spin()[0], billboard() * spin()[1]);
 }

@@ -34,6 +34,9 @@ SHADED VARYING vec2 v_dissolve;     // how much is gone, and the intensity of it
 #ifdef SCROLLS
 SHADED VARYING float v_age;
 #endif
+#ifdef FOG
+VARYING vec3 v_from_eye;
+#endif
 #ifdef LIT
 SHADED VARYING vec3 v_light;        // towards it, along the texture's right, its top and its normal
 #endif

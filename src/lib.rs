@@ -51,7 +51,7 @@ pub use draw::material::{Material, PointSize};
 pub use draw::polygon::{Corner, Polygon};
 pub use draw::ribbon::Joint;
 pub use draw::vertex::{Surface, Vertex};
-pub use draw::view::{Depth, View};
+pub use draw::view::{Depth, Fog, View, YAxis};
 pub use effect::{ColliderHandle, Effect, Handle, Instance, Player, Spawn, State, World, WorldEvent};
 pub use error::{Error, Result};
 /// The OpenGL bindings that [`Renderer`] takes its context from.

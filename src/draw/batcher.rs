@@ -23,6 +23,8 @@ pub(super) struct DrawItem {
     pub count: usize,
     pub blocks: usize,
     pub tiles: TileRect,
+    /// The [layer](crate::Spawn::layer) that the game has put its instance in.
+    pub sorting_layer: i32,
     /// Of its whole instance, so that an effect's systems keep the order of their file.
     view_z: f32,
     serial: u64,
@@ -57,15 +59,19 @@ pub(crate) struct Batcher<'a> {
 }
 
 impl Batcher<'_> {
-    /// Adds the parts of one instance, in the order in which they are drawn. Of two instances at one depth, the one with
-    /// the greater `serial` is on top.
+    /// Adds the parts of one instance, in the order in which they are drawn. Of two instances in one `sorting_layer` and
+    /// at one depth, the one with the greater `serial` is on top.
     pub fn add<'p>(
         &mut self,
+        sorting_layer: i32,
         serial: u64,
         needs: &TargetNeeds,
         precision: Precision,
         parts: impl Iterator<Item = (PartId, &'p Material, Part<'p>)>,
     ) {
+        if !(self.camera.layers[0]..=self.camera.layers[1]).contains(&sorting_layer) {
+            return;
+        }
         let first = self.plan.items.len();
         let mut whole: Option<Bounds> = None;
         let mut emitter = None;
@@ -102,6 +108,7 @@ impl Batcher<'_> {
                 count,
                 blocks,
                 tiles,
+                sorting_layer,
                 view_z: 0.0,
                 serial,
                 turn: 2 * id.index + 1,
@@ -125,7 +132,7 @@ impl Batcher<'_> {
             let is_precise = needs.is_precise || (is_faint && precision == Precision::Auto);
             let needs = index_of(&mut self.plan.needs, &TargetNeeds { is_precise, is_intense, ..needs.clone() });
             let place = whole.map(|whole| sorting_place(whole, emitter.map(|state| state.place_in_world())));
-            let view_z = place.map_or(0.0, |place| self.camera.view_z(place) + 0.0);
+            let view_z = place.filter(|_| !self.camera.is_flat).map_or(0.0, |place| self.camera.view_z(place) + 0.0);
             for item in &mut self.plan.items[first..] {
                 item.needs = needs;
                 item.view_z = view_z;
@@ -163,8 +170,12 @@ impl FramePlan {
 
         // Light adds up the same in any order, and that of the world is the one in which memory is read fastest.
         if self.needs.len() > 1 || self.materials.iter().any(Material::covers) {
+            // With no depth buffer, nothing is gained by drawing solids first.
+            let is_later = |item: &DrawItem| !item.is_opaque || camera.is_flat;
             self.items.sort_unstable_by(|a, b| {
-                let by_depth = b.is_opaque.cmp(&a.is_opaque).then(a.view_z.total_cmp(&b.view_z));
+                let by_depth = (is_later(a), a.sorting_layer)
+                    .cmp(&(is_later(b), b.sorting_layer))
+                    .then(a.view_z.total_cmp(&b.view_z));
                 by_depth.then((a.serial, a.turn, a.id.index).cmp(&(b.serial, b.turn, b.id.index)))
             });
         }

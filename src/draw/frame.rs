@@ -52,7 +52,7 @@ impl DrawList {
         plan.make(&camera, |batcher| source.add_to(batcher));
         filler.clear();
         for run in plan.runs() {
-            plan.add_tasks(run, source, options, filler);
+            plan.add_tasks(run, source, &camera, options, filler);
         }
         filler.fill(plan, source, &camera, &mut self.buffers);
 
@@ -164,7 +164,14 @@ impl FramePlan {
         is_on_gpu || (can_be && item.count >= LEAST_BORROWED && is_plain_light)
     }
 
-    fn add_tasks(&self, run: Range<usize>, source: &dyn Drawable, options: FillOptions, filler: &mut Filler) {
+    fn add_tasks(
+        &self,
+        run: Range<usize>,
+        source: &dyn Drawable,
+        camera: &ViewConstants,
+        options: FillOptions,
+        filler: &mut Filler,
+    ) {
         let first = &self.items[run.start];
         let material = &self.materials[first.material];
         // The depth buffer orders the opaque ones.
@@ -175,7 +182,12 @@ impl FramePlan {
         if material.is_ribbon() {
             return;
         } else if is_by_depth && !self.has_shared_order(first) {
-            return filler.add_ordered(run.start, &self.items[run], true);
+            let mut start = run.start;
+            for mingled in self.items[run].chunk_by(|a, b| a.sorting_layer == b.sorting_layer && !camera.is_flat) {
+                filler.add_ordered(start, mingled, true);
+                start += mingled.len();
+            }
+            return;
         }
         for index in run.filter(|&index| !self.is_borrowed(&self.items[index], options)) {
             if material.covers() || options.is_oldest_first {

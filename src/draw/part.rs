@@ -73,7 +73,7 @@ impl Drawable for ParticleSystem {
     fn add_to(&self, batcher: &mut Batcher<'_>) {
         let id = PartId { instance: 0, index: 0 };
         let parts = std::iter::once((id, &*self.state.compiled.material, self.part(id)));
-        batcher.add(0, &TargetNeeds::of_system(self.settings()), Precision::Auto, parts);
+        batcher.add(0, 0, &TargetNeeds::of_system(self.settings()), Precision::Auto, parts);
     }
 
     fn part(&self, _: PartId) -> Part<'_> {

@@ -2,10 +2,12 @@
 
 use super::evaluate::ParticleFilter;
 use super::material::PointSize;
+use crate::settings::{check, units};
 use crate::sim::Vec3;
 use crate::sim::simd::{self, Column, Columns, add_scaled, larger, scale, smaller};
-use crate::{Camera, Error, Projection, Result};
+use crate::{Camera, Color, Error, Projection, Result};
 use nalgebra::{Matrix3, Matrix4, Vector4};
+use std::ops::RangeInclusive;
 
 /// How particles are tested against the depth buffer. They never write to it; meshes do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,12 +39,71 @@ pub struct View {
     pub projection: [[f32; 4]; 4],
     /// How the depth buffer hides particles.
     pub depth: Depth,
+    /// What hides particles that are far away.
+    pub fog: Option<Fog>,
+    /// The first and the last that are drawn.
+    pub(crate) layers: [i32; 2],
+    /// Whether it is a 2D game's, in which depth does not order instances.
+    pub(crate) is_flat: bool,
+}
+
+/// A game's fog. At the distance d from the eye, a particle shows by the product of two factors: one that falls evenly from
+/// 1 at `start` to 0 at `end`, and exp(−`density` × d). What covers takes on the fog's colour, and all else fades.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fog {
+    /// As it is displayed.
+    pub color: Color,
+    /// The distance at which the even fall begins.
+    pub start: f32,
+    /// The distance past which nothing shows.
+    pub end: f32,
+    /// For each unit of distance.
+    pub density: f32,
+}
+
+impl Fog {
+    /// As OpenGL's `GL_LINEAR`.
+    pub fn linear(color: Color, start: f32, end: f32) -> Self {
+        Self { color, start, end, density: 0.0 }
+    }
+
+    /// As OpenGL's `GL_EXP`.
+    pub fn exponential(color: Color, density: f32) -> Self {
+        Self { color, start: 0.0, end: f32::MAX, density }
+    }
+}
+
+/// Which way y grows in a 2D game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum YAxis {
+    /// From the bottom of the picture, as in libGDX and Cocos.
+    Up,
+    /// From the top, as in SDL, LÖVE and macroquad.
+    Down,
 }
 
 impl View {
     /// A view with the caller's own matrices.
     pub fn new(view: [[f32; 4]; 4], projection: [[f32; 4]; 4]) -> Self {
-        Self { view, projection, depth: Depth::Less }
+        Self { view, projection, depth: Depth::Less, fog: None, layers: [i32::MIN, i32::MAX], is_flat: false }
+    }
+
+    /// Shows only the instances in these [layers](crate::Spawn::layer), so that a game can draw its own sprites between.
+    #[must_use]
+    pub fn with_layers(self, layers: RangeInclusive<i32>) -> Self {
+        Self { layers: layers.into_inner().into(), ..self }
+    }
+
+    /// See [`World::view_2d`](crate::World::view_2d). With y down, z points into the picture, so nothing is mirrored.
+    pub(crate) fn flat([x, y]: [f32; 2], [width, height]: [f32; 2], y_axis: YAxis) -> Self {
+        let up = if y_axis == YAxis::Up { 1.0 } else { -1.0 };
+        let centre = Vec3::new(x + width / 2.0, y + height / 2.0, 0.0);
+        let view = Matrix4::new_nonuniform_scaling(&Vec3::new(1.0, up, up)).prepend_translation(&-centre);
+        // All that there can be lies between clip z = 0 and 1, which both conventions for that keep.
+        let scale = Vec3::new(2.0 / width, 2.0 / height, -0.5 / *units::PLACE.allowed.end() as f32);
+        let projection = Matrix4::new_nonuniform_scaling(&scale).append_translation(&Vec3::new(0.0, 0.0, 0.5));
+        Self { depth: Depth::Off, is_flat: true, ..Self::new(view.into(), projection.into()) }
     }
 
     /// A scene's camera, for a picture whose width divided by its height is `aspect`. The near plane is at a hundredth
@@ -90,6 +151,10 @@ pub(crate) struct ViewConstants {
     pub focal: f32,
     pub point_scale: f32,
     pub filter: ParticleFilter,
+    /// These three are the view's.
+    pub fog: Option<Fog>,
+    pub layers: [i32; 2],
+    pub is_flat: bool,
 }
 
 impl ViewConstants {
@@ -103,6 +168,9 @@ impl ViewConstants {
         };
         let eye = invert("view", view)?.column(3).xyz();
         invert("projection", projection)?;
+        for Fog { color: Color { r, g, b, .. }, start, end, density } in of.fog.iter().copied() {
+            [r, g, b, start, end, density].into_iter().try_for_each(|it| check::argument("fog", it, &units::FINITE))?;
+        }
         let scale = view.fixed_view::<1, 3>(1, 0).norm();
         let clip_per_unit = [projection.m11 * scale, projection.m22 * scale];
         Ok(Self {
@@ -115,6 +183,9 @@ impl ViewConstants {
             focal: clip_per_unit[1].abs() * height as f32 / 2.0,
             point_scale: height as f32 / PointSize::PICTURE_HEIGHT,
             filter: ParticleFilter::default(),
+            fog: of.fog,
+            layers: of.layers,
+            is_flat: of.is_flat,
         })
     }
 

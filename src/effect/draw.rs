@@ -58,7 +58,13 @@ impl Instance {
         };
         let with_material =
             |index: usize| (PartId { instance: slot, index: index as u32 }, material(index), part(index));
-        batcher.add(serial, &self.effect.needs, self.effect.scene.precision, self.shown_parts().map(with_material));
+        batcher.add(
+            self.layer,
+            serial,
+            &self.effect.needs,
+            self.effect.scene.precision,
+            self.shown_parts().map(with_material),
+        );
     }
 
     fn shown_parts(&self) -> impl Iterator<Item = usize> {

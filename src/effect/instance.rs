@@ -64,6 +64,7 @@ pub struct Instance {
     pub(super) is_important: bool,
     /// Of its births, those that its world's budget leaves it.
     pub(super) share: f32,
+    pub(super) layer: i32,
     pub(super) tag: u64,
 
     pub(super) listened: EventMask,
@@ -114,6 +115,7 @@ impl Instance {
             is_asleep: false,
             is_important: false,
             share: 1.0,
+            layer: 0,
             tag: 0,
             listened: EventMask::default(),
             events: Vec::new(),
@@ -146,6 +148,7 @@ impl Instance {
         self.is_kept = spawn.is_kept;
         self.is_asleep = false;
         self.is_important = spawn.is_important;
+        self.layer = spawn.layer;
         self.tag = spawn.tag;
         self.listened = listened;
         self.parameters = InstanceParameters::NONE;

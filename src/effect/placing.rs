@@ -47,6 +47,17 @@ impl Instance {
         Ok(placed)
     }
 
+    /// Stands it upright in a world whose y points down, or up. It stays where it is, and its particles turn about it.
+    pub(super) fn set_y_down(&mut self, is_y_down: bool) {
+        let (pose, placed) = (self.pose(), Point3::from(self.transform.goal().translation.vector));
+        let before = self.site.to_world() * placed;
+        self.site.is_y_down = is_y_down;
+        self.site.origin += before - self.site.to_world() * placed;
+        // Only a shift of the origin can have taken the pose out of range, and it then keeps the turn that it had.
+        _ = self.jump_to(pose);
+        self.share_transforms();
+    }
+
     /// Takes the object called `name` off its script, and has it reach `pose` by the end of the next update. The pose is
     /// in the effect's own space: see [`local_pose`](Self::local_pose). Births are spread along the way. The first time,
     /// and after a restart, it jumps.

@@ -17,13 +17,14 @@ pub struct Spawn {
     pub(super) tint: Color,
     pub(super) is_kept: bool,
     pub(super) is_important: bool,
+    pub(super) layer: i32,
     pub(super) tag: u64,
 }
 
 impl Spawn {
     /// At `pose`, as large as the effect is, untinted, and with random numbers of its own.
     pub fn at(pose: Pose) -> Self {
-        Self { pose, seed: None, scale: 1.0, tint: Color::WHITE, is_kept: false, is_important: false, tag: 0 }
+        Self { pose, seed: None, scale: 1.0, tint: Color::WHITE, is_kept: false, is_important: false, layer: 0, tag: 0 }
     }
 
     /// Chooses the random numbers. Without it, a world's instances take the effect's seed plus 0, 1, 2 and so on.
@@ -49,6 +50,11 @@ impl Spawn {
     /// Has the world's [budget](crate::World::set_budget) and its quality spare the instance.
     pub fn important(self) -> Self {
         Self { is_important: true, ..self }
+    }
+
+    /// Has it drawn over the instances in lower layers, whatever their depths. Without this, it is in layer 0.
+    pub fn layer(self, layer: i32) -> Self {
+        Self { layer, ..self }
     }
 
     /// Keeps the instance after it has finished, until it is [removed](crate::World::remove). It can then be stopped

@@ -22,8 +22,11 @@ impl Lighting {
         let light = material.light.as_ref().map_or_else(unlit, |own| canvas.light.unwrap_or(own).clone());
         let over_the_shoulder = canvas.camera.billboard * Vec3::new(-0.36, 0.66, 0.66).normalize();
         let rgb = |Color { r, g, b, .. }| Vec3::new(r, g, b);
+        // In a 2D view, an effect's light stands upright with it.
+        let is_upright = canvas.camera.is_flat && canvas.light.is_none();
+        let in_world = |direction: Vec3| if is_upright { canvas.camera.billboard * direction } else { direction };
         Self {
-            direction: light.direction.map_or(over_the_shoulder, |direction| Vec3::from(direction).normalize()),
+            direction: light.direction.map_or(over_the_shoulder, |direction| in_world(direction.into()).normalize()),
             color: rgb(light.color),
             ambient: rgb(light.ambient),
             is_two_sided: light.direction.is_none(),

@@ -5,7 +5,7 @@ use super::canvas::{BoundMaterial, Canvas};
 use super::lighting::Lighting;
 use super::submit::Submitter;
 use crate::gl::{GlTexture, Program, ShaderVariant};
-use crate::{Blend, Dissolve, Material, Result, Texture, TextureMode, UvTransform};
+use crate::{Blend, Color, Dissolve, Fog, Material, Result, Texture, TextureMode, UvTransform};
 use std::sync::Arc;
 
 /// Unit 0 has the texture itself, and unit 3 the depths.
@@ -104,6 +104,7 @@ impl Canvas<'_> {
             .with("RAMP", maps.ramp.is_some())
             .with("UV", !material.uv.is_identity())
             .with("SCROLLS", material.scrolls())
+            .with("FOG", self.camera.fog.is_some())
             .with("SOFT", depths.is_some())
             .with("MULTIPLY", material.multiplies())
             .with("SUBTRACT", material.blend == Blend::Subtract)
@@ -139,6 +140,14 @@ impl Canvas<'_> {
         }
         if let Some(book) = &material.flipbook {
             program.set("u_frames", book.frame_count() as f32);
+        }
+        if let Some(Fog { color: Color { r, g, b, .. }, start, end, density }) = self.camera.fog {
+            // Past this, the reciprocal would be lost on some cards.
+            let end = end.min(1e30);
+            program
+                .set("u_fog_eye", <[f32; 3]>::from(self.camera.eye))
+                .set("u_fog", [end, 1.0 / (end - start).max(1e-6), density.max(0.0)])
+                .set("u_fog_color", [r, g, b, (material.blend == Blend::Alpha).into()]);
         }
         if let Some(lighting) = lighting {
             lighting.apply(program);

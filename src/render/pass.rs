@@ -75,8 +75,11 @@ impl<'a> Pass<'a> {
             let area = self.area_of(TileRect::around(layers.iter().map(|layer| &layer.tiles)));
             self.begin_layer(if is_one { &list.needs } else { &layers[0].needs }, area)?;
             if !self.canvas.target.window.is_empty() {
-                self.draw_opaque(list, batches)?;
-                batches.iter().try_for_each(|batch| self.draw_batch(frame, batch))?;
+                // Only a 2D view has opaque solids after anything else.
+                for batches in batches.chunk_by(|first, next| first.is_opaque || !next.is_opaque) {
+                    self.draw_opaque(list, batches)?;
+                    batches.iter().try_for_each(|batch| self.draw_batch(frame, batch))?;
+                }
             }
             self.end_layer()?;
         }

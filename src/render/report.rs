@@ -107,7 +107,7 @@ impl std::fmt::Display for Fallback {
             Self::FixedMaterial => {
                 "the fixed pipeline leaves out any intensity, lighting, soft edge, dissolve, mask, ramp, tiling, scrolling, blending of frames, snapping, or ribbon's even taper"
             }
-            Self::ShadedSplats => "splats are not lit, soft, masked, ramped or tiled, and blend no frames, so such particles are sprites",
+            Self::ShadedSplats => "splats are not lit, fogged, soft, masked, ramped or tiled, and blend no frames, so such particles are sprites",
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply, subtract or distort",

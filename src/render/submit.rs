@@ -138,7 +138,7 @@ impl Submitter<'_, '_> {
                 routes.widest_sprite = canvas.widest_sprite(material);
                 if material.blend != Blend::Add {
                     canvas.report.note(Fallback::AlphaSplats);
-                } else if material.is_shaded() {
+                } else if material.is_shaded() || canvas.camera.fog.is_some() {
                     canvas.report.note(Fallback::ShadedSplats);
                 } else if canvas.target.is_hdr || material.intensity != 1.0 {
                     canvas.report.note(Fallback::IntenseSplats);

@@ -61,6 +61,7 @@ mod targets;
 mod texture_layout;
 mod time;
 mod tutorials;
+mod two_dimensions;
 mod upgrade;
 mod wayland;
 mod window;

@@ -19,7 +19,7 @@ use crate::sim::events::EventMask;
 use crate::sim::simd::prefetch;
 use crate::sim::time::{Clock, Nanos, seconds};
 use crate::sim::transform::site::Site;
-use crate::{DrawList, DrawReport, Effect, Error, Renderer, Result, View, limits};
+use crate::{DrawList, DrawReport, Effect, Error, Renderer, Result, View, YAxis, limits};
 use budget::Budget;
 use colliders::ColliderSet;
 use nalgebra::Vector3;
@@ -83,6 +83,7 @@ pub struct World {
     spares: Vec<Spares>,
     colliders: ColliderSet,
     budget: Budget,
+    is_y_down: bool,
     frustums: Vec<Frustum>,
     listened: EventMask,
     /// What is listened to in all instances of an effect.
@@ -113,7 +114,12 @@ impl World {
             self.spares.iter_mut().find(|spares| spares.effect == *effect).and_then(|spares| spares.instances.pop());
         let mut instance = spare.unwrap_or_else(|| Instance::new(effect));
         let seed = spawn.seed.unwrap_or(effect.scene().seed.wrapping_add(self.spawned));
-        instance.reset(&spawn, Site::default(), seed, self.listened_to(effect))?;
+        instance.reset(
+            &spawn,
+            Site { is_y_down: self.is_y_down, ..Site::default() },
+            seed,
+            self.listened_to(effect),
+        )?;
         instance.set_share(self.budget.share());
         self.work += INSTANCE_WORK;
 
@@ -273,6 +279,30 @@ impl World {
     /// How many particles are alive, in all instances that are awake.
     pub fn active_count(&self) -> usize {
         self.slots.iter().flatten().filter(|it| !it.is_asleep()).map(|it| it.instance.active_count()).sum()
+    }
+
+    /// The view of a 2D game, in which a unit is a pixel. It shows `size` pixels from `corner`, which has the least x and y.
+    /// Nothing is clipped or hidden by depth. Instances are drawn by [layer](Spawn::layer), and then in order of spawning.
+    ///
+    /// The world takes this way of y for its own. Poses, colliders, events and particles are then all in the game's
+    /// coordinates, while effects stand upright, fall down the picture and are not mirrored.
+    ///
+    /// ```
+    /// use gnist::{Effect, Pose, Spawn, World, YAxis};
+    ///
+    /// let mut world = World::new();
+    /// let view = world.view_2d([0.0, 0.0], [800.0, 600.0], YAxis::Down);
+    /// let fire = world.spawn(&Effect::builtin("fire-small")?, Spawn::at(Pose::at([400.0, 500.0, 0.0])).scale(50.0))?;
+    /// world.update(1.0)?;
+    /// assert!(world.get(fire)?.particles("embers").all(|ember| ember.position[1] < 500.0));
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    pub fn view_2d(&mut self, corner: [f32; 2], size: [f32; 2], y_axis: YAxis) -> View {
+        let is_y_down = y_axis == YAxis::Down;
+        if std::mem::replace(&mut self.is_y_down, is_y_down) != is_y_down {
+            self.each_instance(|_| true, |instance| instance.set_y_down(is_y_down));
+        }
+        View::flat(corner, size, y_axis)
     }
 
     /// Replaces what `list` holds with the world as `view` sees it: systems outside the view are left out, instances

@@ -52,7 +52,12 @@ impl Site {
         let mut placed = self.to_world().inv_mul(&in_world);
         placed.rotation = match self.is_y_down {
             false => in_world.rotation,
-            true if pose.is_aimed => pose.facing((placed * Vector3::y()).cast().into()).checked()?.rotation,
+            // The shortest turn from up the picture, which lies in the picture's plane if the aim does.
+            true if pose.is_aimed => {
+                let aim = placed * Vector3::y();
+                let half_turn = UnitQuaternion::from_euler_angles(0.0, 0.0, std::f64::consts::PI);
+                UnitQuaternion::rotation_between(&Vector3::y(), &aim).unwrap_or(half_turn)
+            }
             true => placed.rotation * self.turn(),
         };
         Ok(placed)
