@@ -16,11 +16,22 @@ out vec4 color;
 ivec2 pixel;
 vec4 own, map;
 
+#ifdef DEPTH
+bool is_in_front(ivec2 other) {
+    other = clamp(other, u_window.xy, u_window.zw - 1);
+    return view_z(texelFetch(u_depth, other - u_depth_corner, 0).r) > view_z(map.z / map.w);
+}
+#endif
+
 // What a distortion may show of another pixel. A solid that is in front of it is no part of its backdrop.
 vec4 seen_at(ivec2 other) {
     other = clamp(other, u_window.xy, u_window.zw - 1);
 #ifdef DEPTH
-    if (view_z(texelFetch(u_depth, other - u_depth_corner, 0).r) > view_z(map.z / map.w)) return own;
+    // A smooth edge lends its colour to pixels beside those that have its depth.
+    for (int corner = 0; corner < 4; corner++) {
+        if (is_in_front(other + ivec2(corner & 1, corner >> 1) * 2 - 1)) return own;
+    }
+    if (is_in_front(other)) return own;
 #endif
     return texelFetch(u_copy, other, 0);
 }

@@ -128,3 +128,14 @@ fn an_export_writes_the_shifts_as_a_normal_map_of_the_largest_distortion() {
     }
     assert_mentions(&folder.refuse("render smoke -o o.png --distortion-map"), &["blend = \"distort\""]);
 }
+
+#[test]
+fn the_smooth_edge_of_a_solid_in_front_leaves_no_ghost() {
+    let folder = Folder::new();
+    let [plain, bent] = [0, -1].map(|distortion| {
+        let ball = "[[object]]\nmesh = 'ball'\nposition = [0, 0, 3]";
+        folder.write("s.toml", text(&format!("look = {{ blend = 'distort', size = 4, distortion = {distortion} }}\n{ball}")));
+        folder.render("s.toml --time 0 --size 400x225")
+    });
+    assert!(pairs(plain.pixels(), bent.pixels()).all(|(plain, bent)| plain[0] > 0 || bent[0] == 0));
+}
