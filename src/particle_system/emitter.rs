@@ -447,7 +447,9 @@ impl EmitterState {
 
     /// What every size is multiplied by.
     pub fn size_factor(&self) -> f32 {
-        self.scale() * self.parameters.size
+        let look = &self.settings().look;
+        let unit = look.mesh.as_ref().filter(|_| look.mesh_units).map_or(1.0, |mesh| mesh.data.radius);
+        self.scale() * self.parameters.size * unit
     }
 
     /// The particles in one batch. The rate acts on how often batches come, or if there is only one, on its size.

@@ -61,6 +61,8 @@ settings! {
         scale: Curve<[f32; 3]> = Curve::constant([1.0; 3]), key("Scale", STRETCH);
         /// Instead of `size`: the width in a picture 480 pixels high, before attenuation, over the life.
         point_size: Option<Curve<f32>> = None, key("Point size", PIXELS).when(&[NO_MESH]).instead_of(&["size"]);
+        /// Whether `size` multiplies the units of the mesh's file, and is not its radius. At 1, it is as large as in a shape or a collider.
+        mesh_units: bool = false, key("File's units", NONE).when(&[HAS_MESH]);
         /// The most that a size differs, as a share of it.
         size_noise: f32 = 0.0, key("Size variance", FACTOR_NOISE).common(5);
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
@@ -131,6 +133,7 @@ const PRIMITIVE_STANDS: Implied = implied!(r#"`"axis"` with a primitive or a spu
 
 const NO_MESH: Condition = condition!(Refused, "without a `mesh`", |look: &Look| look.mesh.is_none());
 const NEEDS_MESH: Condition = condition!(Refused, "with a `mesh`", |look: &Look| look.mesh.is_some());
+const HAS_MESH: Condition = condition!(Ignored, "with a `mesh`", |look: &Look| look.mesh.is_some());
 const IS_FLAT: Condition = condition!(Ignored, "without a `mesh`, unless it distorts", |look: &Look| {
     look.mesh.is_none() || look.distorts()
 });

@@ -112,3 +112,12 @@ fn a_texture_lies_on_a_mesh_as_its_coordinates_say() {
     folder.write("s.toml", text("look = { mesh = 'bee', texture = 'dot' }"));
     assert_mentions(&folder.fail("check s.toml", 0), &["texture coordinates"]);
 }
+
+#[test]
+fn a_particle_can_keep_the_units_of_its_meshs_file() {
+    let folder = Folder::with("look = { mesh = 'big.obj', mesh_units = true, size = 2 }");
+    folder.write("big.obj", "v 0 0 0\nv 3 4 0\nv 0 4 0\nf 1 2 3");
+    let mut player = gnist::Player::new(gnist::Scene::open(folder.path("s.toml")).unwrap()).unwrap();
+    player.update(0.5).unwrap();
+    assert_near(last(&player)[0].size, 2.0 * 5.0, 1e-5);
+}
