@@ -75,13 +75,19 @@ impl Error {
     }
 }
 
+/// More than any table has keys.
+const MOST_CHOICES: usize = 64;
+
 /// Ends a message about an unknown `word`: with the likeliest of the `known` ones, or else with all of them.
 pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
     let word: String = word.to_lowercase().chars().take(64).collect();
     let distance = |other: &str| strsim::damerau_levenshtein(&word, &other.to_lowercase());
     match known.iter().min_by_key(|other| distance(other)) {
         Some(best) if distance(best) <= (word.len() / 3).max(1) => format!("did you mean `{best}`?"),
-        Some(_) => format!("the choices are {}", known[..known.len().min(40)].join(", ")),
+        Some(_) => {
+            let (named, more) = known.split_at(known.len().min(MOST_CHOICES));
+            format!("the choices are {}{}", named.join(", "), if more.is_empty() { "" } else { ", …" })
+        }
         None => "there is none to choose from".into(),
     }
 }

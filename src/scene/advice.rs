@@ -22,6 +22,8 @@ pub(super) fn about_key(key: &str, name: &str, table: &dyn Table, elsewhere: &[&
     ];
     match (meant(table), homes.iter().find_map(|(place, home)| Some((place, meant(*home)?)))) {
         (Some(ours), _) => format!("did you mean `{ours}`?"),
+        _ if name == "look" && key == "scroll" => "did you mean `uv.scroll`?".into(),
+        _ if name == "shape" && key == "size" => "did you mean `radius`, or `scale`?".into(),
         _ if name == "change" && key == "look" => "a timed change alters only `emitter` and `forces`".into(),
         _ if ["emitter", "forces", "look"].contains(&key) => {
             format!("its heading is [system.{key}], after a [[system]]")

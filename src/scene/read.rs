@@ -188,12 +188,15 @@ impl Reader<'_> {
                 let kind = super::literal::of(table.get(0));
                 let fitting: Vec<_> =
                     table.keys().iter().map(|key| key.name).filter(|key| table.applies(key)).collect();
+                let key = &table.keys()[table.index_of(&entry.key).unwrap_or(0)];
+                let meant = key.conditions.first().map(|condition| format!("; it is {}", condition.words));
                 Err(TextError {
                     at: entry.at,
                     cause: format!(
-                        "`{}` does not go with kind = {kind}, which takes {}",
+                        "`{}` does not go with kind = {kind}, which takes {}{}",
                         entry.written,
-                        fitting.join(", ")
+                        fitting.join(", "),
+                        meant.unwrap_or_default()
                     ),
                 })
             }

@@ -95,7 +95,7 @@ const CAN_START_OVER: Condition =
     });
 const HAS_LIVING_PARENT: Condition = condition!(
     Refused,
-    r#"with `emitter.from`, and an `emitter.on` other than `"death"`, if it is `"parent"`"#,
+    r#"with `emitter.from`, and an `emitter.on` such as `"birth"` that finds the parent alive, if it is `"parent"`"#,
     |system: &SystemSettings| !system.rides() || (system.emitter.has_parents() && system.emitter.on != Trigger::Death)
 );
 
