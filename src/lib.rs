@@ -69,3 +69,8 @@ pub use settings::{
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;
 pub use sim::transform::pose::Pose;
+
+/// The guide's code is compiled as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/games.md")]
+struct GuideForGames;

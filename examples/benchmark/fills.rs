@@ -5,7 +5,7 @@ use crate::baselines::read_and_write;
 use crate::measure::{in_turn, measure, print_heading, print_row};
 use crate::workloads::{MILLION, RIBBONS, TORCH, torch};
 
-pub fn print(effort: Effort) {
+pub fn print(effort: Effort) -> anyhow::Result<()> {
     print_heading(&[
         "Update + fill, for each live particle",
         "One thread, ns",
@@ -35,4 +35,5 @@ pub fn print(effort: Effort) {
         row(name, &torch(count, look), count, "");
     }
     row("1000 ribbons of 50 points", RIBBONS, 50_000, "");
+    Ok(())
 }

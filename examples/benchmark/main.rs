@@ -1,8 +1,9 @@
-//! Times gnist beside its peers and baselines, and prints Markdown: `./run benchmark [quick | COUNT…]`.
+//! Times gnist beside its peers and baselines, and prints Markdown: `./run benchmark [quick | TABLE | COUNT…]`.
 
 mod baselines;
 mod fills;
 mod frames;
+mod games;
 mod levels;
 mod measure;
 mod peers;
@@ -27,10 +28,16 @@ impl Effort {
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
+    match words.first().filter(|_| words.len() == 1).map(String::as_str) {
+        Some("fills") => return fills::print(Effort::Full),
+        Some("levels") => return levels::print(Effort::Full),
+        Some("games") => return games::print(Effort::Full),
+        _ => {}
+    }
     let effort = if words == ["quick"] { Effort::Quick } else { Effort::Full };
     let count = |word: &String| {
         let count = word.parse().ok().filter(|count| *count >= 1000);
-        count.with_context(|| format!("{word:?} is not a count from 1000. Give counts, `quick` alone, or nothing"))
+        count.with_context(|| format!("{word:?} is not a count from 1000. Give counts, one of `quick`, `fills`, `levels` and `games`, or nothing"))
     };
     let counts: Vec<usize> = words.iter().filter(|_| effort == Effort::Full).map(count).collect::<Result<_>>()?;
 
@@ -40,10 +47,11 @@ fn main() -> Result<()> {
         scaling::print(&counts);
         return Ok(());
     }
-    fills::print(effort);
+    fills::print(effort)?;
     frames::print(effort);
     steps::print(effort);
     levels::print(effort)?;
+    games::print(effort)?;
     if effort == Effort::Full {
         scaling::print(&[10_000, 100_000, MILLION, 10 * MILLION]);
         scaling::print_pools();

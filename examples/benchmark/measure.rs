@@ -63,7 +63,7 @@ pub fn figure(value: f64) -> String {
     if value.is_nan() {
         "not measured".into()
     } else {
-        format!("{value:.*}", usize::from(value < 10.0) + usize::from(value < 1.5))
+        format!("{value:.*}", usize::from(value < 10.0) + usize::from(value < 1.5) + usize::from(value < 0.1))
     }
 }
 

@@ -1,4 +1,5 @@
-//! A small game with 300 impacts, 50 tinted torches and a ship that teleports. `particles.rs` is all that gnist needs.
+//! A small game with a level of boxes, homing missiles, a beam, slow motion, a budget and hot reload.
+//! `particles.rs` is all that gnist needs.
 //!
 //! `cargo run --release --example game [FRAMES]`.
 #![allow(unsafe_code)]
@@ -34,16 +35,23 @@ impl host::Game for Game {
     fn frame(&mut self, dt: f64, [width, height]: [i32; 2]) -> host::Outcome<String> {
         let dt = dt.min(LONGEST_STEP);
         self.level.update(dt);
-        self.particles.update(&self.level, dt)?;
+        let view = Matrix4::look_at_rh(&Point3::new(0.0, 14.0, 31.0), &Point3::new(0.0, 1.0, 0.0), &Vector3::y());
+        let projection = Matrix4::new_perspective(width as f32 / height as f32, 0.8, 0.5, 200.0);
+        let view = View::new(view.into(), projection.into());
+        self.particles.update(&self.level, view, dt)?;
 
         unsafe {
             self.gl.clear_color(0.02, 0.025, 0.045, 1.0);
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
-        let view = Matrix4::look_at_rh(&Point3::new(0.0, 14.0, 31.0), &Point3::new(0.0, 1.0, 0.0), &Vector3::y());
-        let projection = Matrix4::new_perspective(width as f32 / height as f32, 0.8, 0.5, 200.0);
-        let report = self.particles.draw(&mut self.renderer, &View::new(view.into(), projection.into()))?;
-        Ok(format!("{} instances in {} draw calls", self.particles.instance_count(), report.runs))
+        let world = &self.particles.world;
+        let report = world.draw(&mut self.renderer, &view)?;
+        Ok(format!(
+            "{} particles of {} instances in {} draw calls",
+            world.active_count(),
+            world.instance_count(),
+            report.runs
+        ))
     }
 }
 

@@ -134,7 +134,10 @@ fn the_smooth_edge_of_a_solid_in_front_leaves_no_ghost() {
     let folder = Folder::new();
     let [plain, bent] = [0, -1].map(|distortion| {
         let ball = "[[object]]\nmesh = 'ball'\nposition = [0, 0, 3]";
-        folder.write("s.toml", text(&format!("look = {{ blend = 'distort', size = 4, distortion = {distortion} }}\n{ball}")));
+        folder.write(
+            "s.toml",
+            text(&format!("look = {{ blend = 'distort', size = 4, distortion = {distortion} }}\n{ball}")),
+        );
         folder.render("s.toml --time 0 --size 400x225")
     });
     assert!(pairs(plain.pixels(), bent.pixels()).all(|(plain, bent)| plain[0] > 0 || bent[0] == 0));

@@ -28,7 +28,8 @@ fn with_y_down_or_up_an_effect_looks_as_under_an_orthographic_camera() {
     );
     let folder = Folder::new();
     folder.write("square.png", effects::png(4, 4, [255; 4]));
-    folder.write("fall.plist", effects::plist("angle=45 speed=40 gravityy=-30 startParticleSize=3 finishParticleSize=3"));
+    folder
+        .write("fall.plist", effects::plist("angle=45 speed=40 gravityy=-30 startParticleSize=3 finishParticleSize=3"));
     let imported = Effect::open(folder.path("fall.plist")).unwrap();
     for (effect, scale) in [(arrows, 12.0), (Effect::builtin("fire-small").unwrap(), 25.0), (imported, 1.0)] {
         let [expected, up, down] = [None, Some(YAxis::Up), Some(YAxis::Down)].map(|y_axis| {
@@ -75,7 +76,9 @@ fn the_order_is_by_layer_and_then_by_spawn_whatever_the_depth() {
     for effects in [[&square; 3], [&square, &solid, &square], [&solid, &square, &solid]] {
         let mut world = World::new();
         let view = world.view_2d([0.0; 2], SIZE, YAxis::Up);
-        for (effect, (layer, z, color)) in effects.iter().zip([(1, -9e5, [255, 0, 0]), (0, 9e5, [0, 255, 0]), (0, 0.0, [0, 0, 255])]) {
+        for (effect, (layer, z, color)) in
+            effects.iter().zip([(1, -9e5, [255, 0, 0]), (0, 9e5, [0, 255, 0]), (0, 0.0, [0, 0, 255])])
+        {
             let [r, g, b] = color.map(|byte: u8| f32::from(byte) / 255.0);
             world.spawn(effect, Spawn::at(Pose::at([64.0, 64.0, z])).layer(layer).tint(Color::rgb(r, g, b))).unwrap();
         }
@@ -98,7 +101,9 @@ fn fog_fades_what_adds_light_and_colours_what_covers() {
             ("mesh = 'box', lit = false, scale = [1, 1, 0.001], facing = 'axis'", [0.25, 0.0, 0.75]),
         ] {
             let mut world = World::new();
-            world.spawn(&effect(&format!("look = {{ {look}, size = 1, color = '#ff0000' }}")), Pose::at([0.0; 3])).unwrap();
+            world
+                .spawn(&effect(&format!("look = {{ {look}, size = 1, color = '#ff0000' }}")), Pose::at([0.0; 3]))
+                .unwrap();
             world.update(0.5).unwrap();
             let mut view = View::from_camera(&Camera::default(), 1.0);
             view.fog = Some(fog);

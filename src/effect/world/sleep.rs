@@ -140,14 +140,14 @@ impl Occupant {
 }
 
 impl Instance {
-    fn memory(&self) -> f64 {
+    fn longest_memory(&self) -> f64 {
         self.effect.graph.groups.iter().map(|group| self.memory_of(group)).fold(0.0, f64::max)
     }
 
     /// When all its particles will have been born where it is, and under the settings that it has.
     fn settled_at(&self) -> Nanos {
         let is_moving = self.transform.is_moving() || self.owners.iter().any(|owner| owner.is_being_moved());
-        if self.has_begun || is_moving { self.now + nanos(self.memory()) + 1 } else { Nanos::MIN }
+        if self.has_begun || is_moving { self.now + nanos(self.longest_memory()) + 1 } else { Nanos::MIN }
     }
 
     fn ball(&self) -> Ball {
@@ -161,6 +161,6 @@ impl Instance {
         let last_release = roots.map(|system| system.state.compiled.last_release).fold(0.0, f64::max);
         let releasing = if self.hold.is_stopped { 0.0 } else { (last_release - seconds(self.now)).max(0.0) };
         let never_ends = self.hold.is_paused || (self.is_kept && self.is_finished());
-        if never_ends { NEVER } else { nanos((releasing + self.memory() + 1e-3) / f64::from(self.time_scale)) }
+        if never_ends { NEVER } else { nanos((releasing + self.longest_memory() + 1e-3) / f64::from(self.time_scale)) }
     }
 }
