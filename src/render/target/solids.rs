@@ -59,7 +59,7 @@ impl Pass<'_> {
         let mut is_smoothed = false;
         if self.style.has_fixed_limits() {
             self.canvas.report.note(Fallback::JaggedMeshes);
-        } else if !(is_direct && self.destination.is_multisampled) {
+        } else if !(is_direct && self.destination.is_multisampled && layer.depth != Depth::Off) {
             is_smoothed = self.draw_multisampled(target, is_intense, &draw)?;
         }
         if !is_smoothed {
@@ -130,7 +130,11 @@ impl Pass<'_> {
         draw: &impl Fn(&mut Self, SolidLayer, Option<&DepthUniforms>) -> Result<()>,
     ) -> Result<bool> {
         let gl = self.canvas.gl;
-        let layout = self.layout(if is_intense { TextureFormat::Halves } else { TextureFormat::Bytes });
+        let mut layout = self.layout(if is_intense { TextureFormat::Halves } else { TextureFormat::Bytes });
+        // Even where nothing else hides them, they hide each other and their own far sides.
+        let is_tested = target.depth != Depth::Off;
+        let depth = if is_tested { target.depth } else { Depth::Less };
+        layout.depth.get_or_insert(TextureFormat::Depth24);
         let known = self.layers.solids.multisampled[usize::from(is_intense)].take();
         let Some(samples) = Multisampled::reusing(known, gl, layout)? else {
             self.canvas.bind_target();
@@ -138,11 +142,11 @@ impl Pass<'_> {
         };
         // llvmpipe's scissor cuts through the samples of the pixels at its edge.
         let window = target.window.grown(1).within(target.viewport);
-        let inner = RenderTarget { window, ..target }.moved_to(samples.name);
+        let inner = RenderTarget { window, depth, ..target }.moved_to(samples.name);
         self.draw_into(inner, |pass| {
-            let has_others = gl.owner == ContextOwner::Host || pass.canvas.depths.has_solids;
+            let has_others = is_tested && (gl.owner == ContextOwner::Host || pass.canvas.depths.has_solids);
             let occluders = if has_others { pass.canvas.bind_depths()? } else { None };
-            inner.clear(gl, Some(if target.depth == Depth::Greater { 0.0 } else { 1.0 }));
+            inner.clear(gl, Some(if depth == Depth::Greater { 0.0 } else { 1.0 }));
             gl.set_multisampling(true);
             draw(pass, SolidLayer::Opaque, occluders.as_ref())
         })?;
