@@ -128,10 +128,13 @@ impl ParticleSystem {
         let (window, now) = (self.state.window(), self.state.span().end);
         let emitter = self.state.emitter();
         let life = f64::from(emitter.life);
-        let is_filling = window.contains(&now) && seconds(now - window.start) < life;
-        let period = emitter.period().filter(|_| is_filling && !self.state.is_stopped && !emitter.has_parents());
+        // Once a life has passed, the count tells more than the settings do of those that may be killed.
+        let may_be_killed = emitter.end_at_apex || self.state.substep(Default::default()).has_colliders();
+        let is_known = window.contains(&now) && (!may_be_killed || seconds(now - window.start) < life);
+        let period = emitter.period().filter(|_| is_known && !self.state.is_stopped && !emitter.has_parents());
         let batches = period.map_or(0.0, |period| life.min(seconds(window.end - window.start)) / period);
-        wanted.max(batches as f32 * emitter.release as f32 * self.state.parameters.rate)
+        let in_full_flow = batches as f32 * emitter.release as f32 * self.state.parameters.rate;
+        wanted.max(in_full_flow.min(self.state.capacity() as f32))
     }
 
     /// Removes those of its `youngest` so many of which `goes` says so.
