@@ -9,7 +9,7 @@ use crate::sim::Vec3;
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 
 /// An instance takes a new origin when it is farther than this from its own, along any axis.
-const FARTHEST: f64 = 1024.0;
+const FARTHEST: f64 = 256.0;
 /// Origins are whole multiples of this apart, so that a step from one to the next is exact.
 const GRID: f64 = 64.0;
 
