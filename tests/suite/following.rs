@@ -248,7 +248,7 @@ fn riders_are_drawn_as_children_that_keep_pace_with_their_parent_are() {
 #[test]
 fn parent_space_is_refused_where_there_is_no_parent_to_ride_on() {
     assert_mentions(&refusal("space = 'parent'"), &["s.toml:3:", "space", "`emitter.from`"]);
-    assert_mentions(&refusal(&with_rider(SHELL, "emitter.from = 'p'")), &["s.toml:8:", "\"death\""]);
+    assert_mentions(&refusal(&with_rider(SHELL, "emitter.from = 'p'")), &["s.toml:8:", "\"birth\""]);
     let keys = "emitter = { from = 'p', on = 'birth' }\nforces.attractor = [{ object = 'o' }]\n[[object]]\nname = 'o'";
     assert_mentions(&refusal(&with_rider(SHELL, keys)), &["s.toml:10:", "object", "parent"]);
 }

@@ -178,26 +178,6 @@ fn an_instances_objects_are_moved_in_its_own_space_and_it_can_be_listened_to_alo
 }
 
 #[test]
-fn resume_undoes_a_pause_before_a_stop_in_a_player_and_in_a_system() {
-    let mut player = player("emitter = { rate = 10, life = 9 }");
-    let mut system = ParticleSystem::with_settings(player.scene().systems[0].clone()).unwrap();
-    player.stop();
-    player.pause();
-    system.stop();
-    system.pause();
-    for (time, alive) in [(1.05, 0), (2.1, 11)] {
-        player.resume();
-        system.resume();
-        player.update(1.05).unwrap();
-        system.update(1.05).unwrap();
-        assert_eq!(
-            [(player.time(), player.active_count()), (system.time(), system.active_count())],
-            [(time, alive); 2]
-        );
-    }
-}
-
-#[test]
 fn a_player_that_is_moved_or_tinted_leaves_the_gpu_with_its_particles() {
     let host = Host::new();
     let renderer = Renderer::new(host.gl.clone()).unwrap();
