@@ -3,7 +3,7 @@
 
 use crate::support::gl::Host;
 use crate::support::*;
-use gnist::{Blend, EventKind, ParticleSystem, Player, Pose, Renderer, Scene, Spawn, View, World};
+use gnist::{Blend, EventKind, Player, Pose, Renderer, Scene, Spawn, View, World};
 
 const SPRAY: &str = "emitter = { rate = 300, life = 2, speed = 3, spread = 40, tint = '#ff8000' }\nforces.drag = 1";
 
