@@ -19,7 +19,7 @@ vec4 own, map;
 #ifdef DEPTH
 bool is_in_front(ivec2 other) {
     other = clamp(other, u_window.xy, u_window.zw - 1);
-    return view_z(texelFetch(u_depth, other - u_depth_corner, 0).r) > view_z(map.z / map.w);
+    return view_z(texelFetch(u_depth, other - u_depth_corner, 0).r) > map.z / map.w;
 }
 #endif
 

@@ -17,6 +17,9 @@ void set_material(vec3 color, float opacity, float frame, float age, vec2 shares
     float intensity = u_intensity;
 #endif
     v_color = vec4(color * intensity, opacity);
+#if defined(OUTLINE) && !defined(SPRITE)
+    v_corner = vec3(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2)));
+#endif
 #ifdef FLIPBOOK
     v_frame = frame;
 #endif

@@ -128,6 +128,7 @@ vec2 sideways(vec2 uv) {
 }
 #endif
 
+#ifdef OUTLINE
 vec4 outline() {
 #ifdef SPRITE
     // The point's edge, and its one vertex.
@@ -135,9 +136,11 @@ vec4 outline() {
     float out_from_centre = max(pixels.x, pixels.y);
     return vec4(0.2, 0.85, 1.0, 0.8) * float(out_from_centre >= 0.5 * v_point.z - 1.0 || out_from_centre < 1.0);
 #else
-    return vec4(1.0, 0.55, 0.1, 0.8);
+    vec3 pixels = v_corner / max(fwidth(v_corner), 1e-9);
+    return vec4(1.0, 0.55, 0.1, 0.8) * float(min(min(pixels.x, pixels.y), pixels.z) < 1.0);
 #endif
 }
+#endif
 
 void main() {
     vec2 uv = coordinates();
@@ -182,8 +185,8 @@ void main() {
 #if defined(DISTORT) && defined(AS_MAP)
     color = vec4(sideways(uv) * vec2(1.0, u_up) * u_distortion * color.a, 0.0, 0.0);
 #elif defined(DISTORT)
-    // For backdrop.frag: the shift in pixels, and the depth, each weighted by the opacity.
-    color = vec4(sideways(uv) * u_distortion * u_focal * gl_FragCoord.w, gl_FragCoord.z, 1.0) * color.a;
+    // For backdrop.frag: the shift in pixels, and z in the view, each weighted by the opacity.
+    color = vec4(sideways(uv) * u_distortion * u_focal * gl_FragCoord.w, view_z(gl_FragCoord.z), 1.0) * color.a;
 #endif
 #ifdef OUTLINE
     color = outline();

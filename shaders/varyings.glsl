@@ -40,3 +40,6 @@ VARYING vec3 v_from_eye;
 #ifdef LIT
 SHADED VARYING vec3 v_light;        // towards it, along the texture's right, its top and its normal
 #endif
+#if defined(OUTLINE) && !defined(SPRITE)
+VARYING vec3 v_corner;              // each is 1 at one of the triangle's corners, and 0 along the edge across from it
+#endif

@@ -1,4 +1,4 @@
-//! Buffers and fences. Buffers are edited through the copy targets, which no draw depends on.
+//! Buffers. They are edited through the copy targets, which no draw depends on.
 
 use super::Gl;
 use crate::{Error, Result};
@@ -17,7 +17,7 @@ pub(crate) enum Usage {
 }
 
 pub(crate) struct Buffer {
-    gl: Gl,
+    pub(super) gl: Gl,
     pub(super) name: glow::Buffer,
     bytes: usize,
 }
@@ -88,23 +88,6 @@ impl Buffer {
         unsafe { self.gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, from, to, length) };
     }
 
-    /// Lets `fill` write straight into `bytes`, which nothing may still be reading, without waiting for the driver.
-    pub(super) fn fill(&self, bytes: Range<usize>, fill: impl FnOnce(&mut [u32])) -> Result<()> {
-        assert!(bytes.end <= self.bytes && bytes.start.is_multiple_of(4));
-        self.bind(COPY_WRITE_BUFFER);
-        let access = glow::MAP_WRITE_BIT | glow::MAP_INVALIDATE_RANGE_BIT | glow::MAP_UNSYNCHRONIZED_BIT;
-        let start =
-            unsafe { self.gl.map_buffer_range(COPY_WRITE_BUFFER, bytes.start as i32, bytes.len() as i32, access) };
-        let start = start.cast::<u32>();
-        if start.is_null() || !start.is_aligned() {
-            return Err(Error::opengl("the OpenGL driver could not map a vertex buffer"));
-        }
-        // SAFETY: the driver has just mapped these bytes for us alone, until they are unmapped below.
-        fill(unsafe { std::slice::from_raw_parts_mut(start, bytes.len() / 4) });
-        unsafe { self.gl.unmap_buffer(COPY_WRITE_BUFFER) };
-        Ok(())
-    }
-
     /// Gives it to shaders as the storage block at `binding`.
     pub fn bind_storage(&self, binding: u32) {
         unsafe { self.gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(self.name)) };
@@ -121,44 +104,5 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         unsafe { self.gl.delete_buffer(self.name) };
-    }
-}
-
-/// Tells when the driver has done all that came before it.
-pub(crate) struct Fence {
-    gl: Gl,
-    sync: glow::Fence,
-}
-
-// SAFETY: a sync object is only a name, which the driver checks, whatever its pointer type suggests.
-unsafe impl Send for Fence {}
-unsafe impl Sync for Fence {}
-
-impl Fence {
-    pub fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self {
-            gl: gl.clone(),
-            sync: unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::opengl)?,
-        })
-    }
-
-    pub fn has_passed(&self) -> bool {
-        self.passes_within(0)
-    }
-
-    pub fn wait(&self) {
-        while !self.passes_within(i32::MAX) {}
-    }
-
-    fn passes_within(&self, nanoseconds: i32) -> bool {
-        unsafe {
-            self.gl.client_wait_sync(self.sync, glow::SYNC_FLUSH_COMMANDS_BIT, nanoseconds) != glow::TIMEOUT_EXPIRED
-        }
-    }
-}
-
-impl Drop for Fence {
-    fn drop(&mut self) {
-        unsafe { self.gl.delete_sync(self.sync) };
     }
 }

@@ -6,11 +6,11 @@ use glow::HasContext;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Destination {
-    /// None for the window.
+    /// None for the window, and in a browser for any of the host's.
     pub framebuffer: Option<glow::Framebuffer>,
     pub viewport: Rect,
     pub scissor: Option<Rect>,
-    /// [`Bytes`](TextureFormat::Bytes) stands for all whose values stop at 1, and are blended as they are stored.
+    /// [`Bytes`](TextureFormat::Bytes) stands for all others whose values stop at 1, and are blended as they are stored.
     pub color: TextureFormat,
     pub depth: Option<TextureFormat>,
     pub is_multisampled: bool,
@@ -38,7 +38,7 @@ impl Conventions {
         unsafe { gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut depth_range) };
         Self {
             is_upper_left: has_control && is(glow::CLIP_ORIGIN, glow::UPPER_LEFT),
-            has_flipped_points: is(glow::POINT_SPRITE_COORD_ORIGIN, glow::LOWER_LEFT),
+            has_flipped_points: !gl.driver.is_embedded && is(glow::POINT_SPRITE_COORD_ORIGIN, glow::LOWER_LEFT),
             lowest_z: if has_control && is(glow::CLIP_DEPTH_MODE, glow::ZERO_TO_ONE) { 0.0 } else { -1.0 },
             depth_range,
         }
@@ -61,13 +61,12 @@ impl Destination {
     /// The framebuffer, viewport and scissor that the host has bound.
     pub fn query(gl: &Gl) -> Result<Self> {
         gl.require_current("the renderer")?;
-        let framebuffer = gl.object(glow::DRAW_FRAMEBUFFER_BINDING, glow::NativeFramebuffer);
         Ok(Self {
-            framebuffer,
+            framebuffer: gl.host_framebuffer(),
             viewport: gl.rect(glow::VIEWPORT),
             scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) }.then(|| gl.rect(glow::SCISSOR_BOX)),
             color: color_format(gl).unwrap_or(TextureFormat::Bytes),
-            depth: depth_format(gl, framebuffer.is_none()),
+            depth: depth_format(gl, gl.host_object(glow::DRAW_FRAMEBUFFER_BINDING).is_none()),
             is_multisampled: gl.integer(glow::SAMPLE_BUFFERS) > 0,
             conventions: Conventions::query(gl),
         })
@@ -93,20 +92,27 @@ fn attached(gl: &Gl, attachment: u32) -> Option<impl Fn(u32) -> u32> {
     (attachment != glow::NONE && ask(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != glow::NONE).then_some(ask)
 }
 
-/// None unless it holds floats, or is encoded by the driver.
+/// None where any bytes will do for a copy.
 fn color_format(gl: &Gl) -> Option<TextureFormat> {
     let attachment = match gl.integer(glow::DRAW_BUFFER0) as u32 {
-        glow::BACK => glow::BACK_LEFT,
+        glow::BACK if !gl.driver.is_embedded => glow::BACK_LEFT,
         glow::FRONT | glow::LEFT | glow::FRONT_AND_BACK => glow::FRONT_LEFT,
         glow::RIGHT => glow::FRONT_RIGHT,
         other => other,
     };
     let ask = attached(gl, attachment)?;
+    let bits = || [glow::FRAMEBUFFER_ATTACHMENT_RED_SIZE, glow::FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE].map(&ask);
     if ask(glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) != glow::FLOAT {
-        let is_encoded = !gl.driver.has_srgb_switch && ask(glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB;
-        return is_encoded.then_some(TextureFormat::Srgb);
+        // OpenGL ES cannot switch the encoding off, and resolves samples only into their own format.
+        return match gl.driver.is_embedded.then(bits)? {
+            _ if ask(glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB => Some(TextureFormat::Srgb),
+            [8, 0] => Some(TextureFormat::RgbBytes),
+            [5, 0] => Some(TextureFormat::Rgb565),
+            [10, 2] => Some(TextureFormat::Rgb10),
+            _ => None,
+        };
     }
-    Some(match [glow::FRAMEBUFFER_ATTACHMENT_RED_SIZE, glow::FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE].map(ask) {
+    Some(match bits() {
         [11, _] => TextureFormat::PackedFloats,
         [16, 0] => TextureFormat::RgbHalves,
         [16, _] => TextureFormat::Halves,
@@ -119,6 +125,9 @@ fn depth_format(gl: &Gl, is_window: bool) -> Option<TextureFormat> {
     // A window's stencil is packed with its depth, though it is asked about under a name of its own.
     let [depth, stencil] = if is_window { [glow::DEPTH, glow::STENCIL] } else { [glow::DEPTH_ATTACHMENT; 2] };
     let ask = attached(gl, depth)?;
+    if is_window && gl.window_depth().is_some() {
+        return gl.window_depth();
+    }
     let has_stencil = attached(gl, stencil).is_some_and(|ask| ask(glow::FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0);
     let is_float = ask(glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == glow::FLOAT;
     Some(match ask(glow::FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE) {

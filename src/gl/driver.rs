@@ -1,5 +1,6 @@
 //! A context, and what its driver can do.
 
+use super::{Sentinel, TextureFormat};
 use crate::{Error, Result};
 use glow::HasContext;
 use std::sync::Arc;
@@ -10,23 +11,7 @@ pub(crate) struct Gl {
     pub(super) context: Arc<glow::Context>,
     pub driver: Arc<Driver>,
     pub owner: ContextOwner,
-    sentinel: Arc<Sentinel>,
-}
-
-/// A sync object, which only its own context and those that share objects with it know.
-struct Sentinel {
-    context: Arc<glow::Context>,
-    sync: glow::Fence,
-}
-
-// SAFETY: a sync object is only a name, which the driver checks, whatever its pointer type suggests.
-unsafe impl Send for Sentinel {}
-unsafe impl Sync for Sentinel {}
-
-impl Drop for Sentinel {
-    fn drop(&mut self) {
-        unsafe { self.context.delete_sync(self.sync) };
-    }
+    pub(super) sentinel: Arc<Sentinel>,
 }
 
 /// Whose context it is.
@@ -42,13 +27,15 @@ pub(crate) enum ContextOwner {
 pub(crate) struct Driver {
     pub renderer: String,
     pub version: String,
+    /// Whether it is OpenGL ES, or WebGL.
+    pub is_embedded: bool,
+    /// The most precise floats that it can draw to, blend and filter. Phones have only halves, and a few have none.
+    pub floats: Option<TextureFormat>,
     /// Whether it has the fixed pipeline.
     pub is_compatibility: bool,
     /// Whether it has OpenGL 4.3.
     pub has_compute: bool,
     pub has_clip_control: bool,
-    /// Whether an sRGB target can be drawn to as if it held plain bytes.
-    pub has_srgb_switch: bool,
     /// Whether each draw buffer has a blend function of its own, as it has from OpenGL 4.0.
     pub has_indexed_blending: bool,
     pub most_draw_buffers: u32,
@@ -62,7 +49,12 @@ pub(crate) struct Driver {
 }
 
 impl Gl {
-    pub fn new(context: Arc<glow::Context>, owner: ContextOwner) -> Result<Self> {
+    /// `sentinel` is asked for once the context is known to be sound.
+    pub(super) fn with_sentinel(
+        context: Arc<glow::Context>,
+        owner: ContextOwner,
+        sentinel: impl FnOnce(&Arc<glow::Context>) -> Result<Sentinel>,
+    ) -> Result<Self> {
         // With no current context, a query is not answered. Asking for a string would panic.
         if unsafe { context.get_parameter_i32(glow::MAX_TEXTURE_SIZE) } == 0 {
             return Err(Error::opengl("no OpenGL context is current on this thread"));
@@ -71,22 +63,24 @@ impl Gl {
         let number = |name| unsafe { context.get_parameter_i32(name) }.max(0) as u32;
         let version = context.version();
         let renderer = text(glow::RENDERER);
-        if version.is_embedded || (version.major, version.minor) < (3, 3) {
+        let is_embedded = version.is_embedded;
+        if (version.major, version.minor) < if is_embedded { (3, 0) } else { (3, 3) } {
             return Err(Error::opengl(format!(
-                "gnist needs desktop OpenGL 3.3, and {renderer} has {}",
+                "gnist needs OpenGL 3.3 or OpenGL ES 3.0, and {renderer} has {}",
                 text(glow::VERSION)
             )));
         }
         let has_compute = (version.major, version.minor) >= (4, 3);
         let mut points = [0.0; 2];
         let mut viewport = [0; 2];
-        unsafe { context.get_parameter_f32_slice(glow::POINT_SIZE_RANGE, &mut points) };
+        let point_range = if is_embedded { glow::ALIASED_POINT_SIZE_RANGE } else { glow::POINT_SIZE_RANGE };
+        unsafe { context.get_parameter_f32_slice(point_range, &mut points) };
         unsafe { context.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport) };
         let block = || {
             unsafe { context.get_parameter_i64(glow::MAX_SHADER_STORAGE_BLOCK_SIZE) }.clamp(1 << 24, i32::MAX.into())
         };
         let groups = || unsafe { context.get_parameter_indexed_i32(glow::MAX_COMPUTE_WORK_GROUP_COUNT, 0) };
-        let is_compatibility = match number(glow::CONTEXT_PROFILE_MASK) {
+        let has_fixed_pipeline = || match number(glow::CONTEXT_PROFILE_MASK) {
             // Some drivers name no profile if the context was made without asking for a version.
             0 => context.supported_extensions().contains("GL_ARB_compatibility"),
             mask => mask & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
@@ -94,10 +88,11 @@ impl Gl {
         let driver = Driver {
             renderer,
             version: text(glow::VERSION),
-            is_compatibility,
+            is_embedded,
+            floats: drawable_floats(&context),
+            is_compatibility: !is_embedded && has_fixed_pipeline(),
             has_compute,
             has_clip_control: has_clip_control(&context),
-            has_srgb_switch: !version.is_embedded,
             has_indexed_blending: version.major >= 4,
             most_draw_buffers: number(glow::MAX_DRAW_BUFFERS),
             largest_point: points[1],
@@ -107,14 +102,13 @@ impl Gl {
             largest_block: if has_compute { block() as usize } else { 0 },
             most_groups: if has_compute { groups() as usize } else { 0 },
         };
-        let sync = unsafe { context.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::opengl)?;
-        let sentinel = Arc::new(Sentinel { context: context.clone(), sync });
+        let sentinel = Arc::new(sentinel(&context)?);
         Ok(Self { context, driver: Arc::new(driver), owner, sentinel })
     }
 
     /// An error that names `what`, if this context is not the current one on this thread.
     pub fn require_current(&self, what: &str) -> Result<()> {
-        if self.owner == ContextOwner::Program || unsafe { self.context.is_sync(self.sentinel.sync) } {
+        if self.owner == ContextOwner::Program || self.sentinel.is_current() {
             return Ok(());
         }
         Err(Error::opengl(format!("{what} belongs to an OpenGL context that is not current on this thread")))
@@ -144,6 +138,17 @@ impl Gl {
     }
 }
 
+fn drawable_floats(context: &glow::Context) -> Option<TextureFormat> {
+    // WebGL's names have no prefix.
+    let has = |name: &str| context.supported_extensions().iter().any(|own| own.trim_start_matches("GL_") == name);
+    let version = context.version();
+    let draws_floats = has("EXT_color_buffer_float") || (version.major, version.minor) >= (3, 2);
+    if !version.is_embedded || draws_floats && has("EXT_float_blend") && has("OES_texture_float_linear") {
+        return Some(TextureFormat::Floats);
+    }
+    (draws_floats || has("EXT_color_buffer_half_float")).then_some(TextureFormat::Halves)
+}
+
 pub(crate) fn has_clip_control(context: &glow::Context) -> bool {
     let version = context.version();
     (version.major, version.minor) >= (4, 5) || context.supported_extensions().contains("GL_ARB_clip_control")
@@ -158,6 +163,11 @@ impl std::ops::Deref for Gl {
 }
 
 impl Driver {
+    /// The most precise format that it can draw to.
+    pub fn precise_format(&self) -> TextureFormat {
+        self.floats.unwrap_or(TextureFormat::Bytes)
+    }
+
     /// Whether it draws on the CPU.
     pub fn is_software(&self) -> bool {
         ["llvmpipe", "softpipe", "SwiftShader", "Software Renderer", "Basic Render"]

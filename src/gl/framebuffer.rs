@@ -1,5 +1,6 @@
 //! Framebuffers, with one sample in each pixel or with several, and copies between them.
 
+use super::binding::{Binding, Slot};
 use super::{CallerState, ContextOwner, Gl, GlTexture, Rect, TextureFormat};
 use crate::{Error, Result};
 use glow::{DRAW_FRAMEBUFFER, HasContext, PixelPackData, READ_FRAMEBUFFER, RENDERBUFFER, TEXTURE_2D};
@@ -138,14 +139,14 @@ pub(crate) struct Multisampled {
 impl Multisampled {
     /// None if the driver cannot make one.
     pub fn new(gl: &Gl, layout: FramebufferLayout) -> Result<Option<Self>> {
-        if gl.integer(glow::MAX_SAMPLES) < SAMPLES {
+        if layout.formats().any(|format| gl.most_samples(format) < SAMPLES) {
             return Ok(None);
         }
         let resolved = Framebuffer::with_layout(gl, FramebufferLayout { depth: None, ..layout })?;
         let Rect { width, height, .. } = resolved.area();
         let name = unsafe { gl.create_framebuffer() }.map_err(Error::opengl)?;
         let mut new = Self { gl: gl.clone(), name, layout, buffers: Vec::new(), resolved };
-        let bound = gl.object(glow::RENDERBUFFER_BINDING, glow::NativeRenderbuffer);
+        let bound = Binding::save(gl, Slot::Renderbuffer, glow::RENDERBUFFER_BINDING);
         gl.bind_target(Some(name), new.resolved.area());
         for format in layout.formats() {
             let buffer = unsafe { gl.create_renderbuffer() }.map_err(Error::opengl)?;
@@ -154,8 +155,8 @@ impl Multisampled {
                 gl.bind_renderbuffer(RENDERBUFFER, Some(buffer));
                 gl.renderbuffer_storage_multisample(RENDERBUFFER, SAMPLES, format as u32, width, height);
                 gl.framebuffer_renderbuffer(DRAW_FRAMEBUFFER, format.attachment().0, RENDERBUFFER, Some(buffer));
-                gl.bind_renderbuffer(RENDERBUFFER, bound);
             }
+            bound.restore(gl);
         }
         Ok((unsafe { gl.check_framebuffer_status(DRAW_FRAMEBUFFER) } == glow::FRAMEBUFFER_COMPLETE).then_some(new))
     }
@@ -180,6 +181,13 @@ impl Drop for Multisampled {
 }
 
 impl Gl {
+    fn most_samples(&self, format: TextureFormat) -> i32 {
+        if !self.driver.is_embedded {
+            return self.integer(glow::MAX_SAMPLES);
+        }
+        self.most_embedded_samples(format)
+    }
+
     /// Clears the bound framebuffer, within the scissor.
     pub fn clear_to(&self, color: [f32; 4], depth: Option<f32>) {
         unsafe { self.clear_buffer_f32_slice(glow::COLOR, 0, &color) };
@@ -200,7 +208,7 @@ impl Gl {
         target: glow::Framebuffer,
         to: Rect,
     ) {
-        unsafe { self.bind_framebuffer(glow::FRAMEBUFFER, source) };
+        self.use_framebuffer(glow::FRAMEBUFFER, source);
         // A host may have chosen to read another of its colours, or none.
         let is_asked = format.is_color() && self.owner == ContextOwner::Host;
         let buffers = is_asked.then(|| [glow::READ_BUFFER, glow::DRAW_BUFFER0].map(|name| self.integer(name) as u32));
@@ -215,14 +223,14 @@ impl Gl {
         }
     }
 
-    /// Reads `area` of the depth buffer that `source` has, from the lowest row. It waits for what has been drawn.
-    pub fn read_depth(&self, source: Option<glow::Framebuffer>, area: Rect, depths: &mut [f32]) {
-        assert_eq!(depths.len(), area.area());
+    /// Reads `area` of `source`, from the lowest row: its depths as floats, or else its colours as bytes. OpenGL ES reads
+    /// only colours. It waits for what has been drawn.
+    pub fn read_words(&self, source: Option<glow::Framebuffer>, area: Rect, are_depths: bool, words: &mut [u32]) {
+        assert_eq!(words.len(), area.area());
         let _caller = CallerState::for_pixel_transfer(self);
-        let depths = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(depths)));
-        unsafe {
-            self.bind_framebuffer(READ_FRAMEBUFFER, source);
-            self.read_pixels(area.x, area.y, area.width, area.height, glow::DEPTH_COMPONENT, glow::FLOAT, depths);
-        }
+        let (channels, kind) = if are_depths { TextureFormat::DepthFloat } else { TextureFormat::Bytes }.transfer();
+        let pixels = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(words)));
+        self.use_framebuffer(READ_FRAMEBUFFER, source);
+        unsafe { self.read_pixels(area.x, area.y, area.width, area.height, channels, kind, pixels) };
     }
 }

@@ -4,6 +4,7 @@
 //! which [`Renderer::new`](crate::Renderer::new) asks of its caller, and if sizes match, which each wrapper sees to.
 #![allow(unsafe_code)]
 
+mod binding;
 mod buffer;
 mod caller;
 mod destination;
@@ -13,6 +14,9 @@ mod framebuffer;
 pub(crate) mod legacy;
 #[cfg(feature = "app")]
 mod owned;
+#[cfg_attr(target_family = "wasm", path = "web.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+mod platform;
 mod program;
 mod rect;
 mod state;
@@ -22,12 +26,14 @@ mod texture;
 mod timer;
 mod triangle;
 
-pub(crate) use buffer::{Buffer, Fence, Usage};
+pub(crate) use buffer::{Buffer, Usage};
 pub(crate) use caller::CallerState;
 pub(crate) use destination::{Conventions, Destination};
 pub(crate) use draw::{Attribute, Count, Primitive, VertexArray, VertexFormat, Vertices};
 pub(crate) use driver::{ContextOwner, Driver, Gl};
 pub(crate) use framebuffer::{Framebuffer, FramebufferLayout, Multisampled};
+pub(crate) use platform::Fence;
+use platform::{HostObject, Sentinel};
 pub(crate) use program::{Program, Programs, ShaderVariant};
 pub(crate) use rect::Rect;
 pub(crate) use state::{Blending, DrawState};

@@ -18,14 +18,10 @@ impl Gl {
         unsafe { self.get_parameter_string(glow::VENDOR) }
     }
 
-    #[cfg(test)]
-    pub fn set_srgb_encoding(&self, on: bool) {
-        self.switch(glow::FRAMEBUFFER_SRGB, on);
-    }
-
-    /// The step between the point sizes that the driver has.
+    /// The step between the point sizes that the driver has. OpenGL ES names none, but may move each edge of a point to
+    /// a sixteenth of a pixel.
     pub fn point_granularity(&self) -> f32 {
-        unsafe { self.get_parameter_f32(glow::POINT_SIZE_GRANULARITY) }
+        if self.driver.is_embedded { 0.125 } else { unsafe { self.get_parameter_f32(glow::POINT_SIZE_GRANULARITY) } }
     }
 }
 

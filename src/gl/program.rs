@@ -20,6 +20,7 @@ const FILES: &[(&str, &str)] = embed![
     "build_vertices.comp",
     "curve.glsl",
     "depth.glsl",
+    "depth_bytes.frag",
     "display.glsl",
     "edges.frag",
     "edges.vert",
@@ -56,6 +57,13 @@ const FILES: &[(&str, &str)] = embed![
     "view.glsl",
 ];
 
+const EMBEDDED_HEADER: &str = "#version 300 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DArray;
+";
+
 /// Which program to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ShaderVariant {
@@ -66,7 +74,7 @@ pub(crate) struct ShaderVariant {
 }
 
 impl ShaderVariant {
-    /// A program in GLSL 3.30.
+    /// A program in what GLSL 3.30 and GLSL ES 3.00 have in common.
     pub const fn drawing(files: &'static [&'static str]) -> Self {
         Self { files, needs_compute: false, defines: [None; 24] }
     }
@@ -91,8 +99,12 @@ impl ShaderVariant {
         self
     }
 
-    fn source(&self, file: &str) -> String {
-        let mut source = format!("#version {} core\n", if self.needs_compute { 430 } else { 330 });
+    fn source(&self, file: &str, is_embedded: bool) -> String {
+        let mut source = String::from(match (self.needs_compute, is_embedded) {
+            (true, _) => "#version 430 core\n",
+            (false, false) => "#version 330 core\n",
+            (false, true) => EMBEDDED_HEADER,
+        });
         source.extend(self.defines.iter().flatten().map(|name| format!("#define {name}\n")));
         include(file, &mut source, &mut Vec::new());
         source
@@ -158,7 +170,7 @@ impl Program {
             };
             unsafe {
                 let shader = gl.create_shader(stage).map_err(Error::opengl)?;
-                gl.shader_source(shader, &variant.source(file));
+                gl.shader_source(shader, &variant.source(file, gl.driver.is_embedded));
                 gl.compile_shader(shader);
                 log += &gl.get_shader_info_log(shader);
                 gl.attach_shader(program.name, shader);
@@ -255,6 +267,7 @@ mod tests {
         &["screen.vert", "composite.frag"],
         &["screen.vert", "backdrop.frag"],
         &["screen.vert", "stand_in.frag"],
+        &["screen.vert", "depth_bytes.frag"],
         &["edges.vert", "edges.frag"],
         &["screen.vert", "resolve.frag"],
         &["screen.vert", "split.frag"],
@@ -273,12 +286,12 @@ mod tests {
 
     /// One for each combination of the macros that the files test. Of many macros, each pair, and all but each one.
     fn variants(files: &'static [&'static str]) -> Vec<ShaderVariant> {
-        let source: String = files.iter().map(|file| ShaderVariant::drawing(files).source(file)).collect();
+        let source: String = files.iter().map(|file| ShaderVariant::drawing(files).source(file, false)).collect();
         let tests = source.leak().lines().filter(|line| line.starts_with("#if") || line.starts_with("#elif"));
         let words = tests.flat_map(|line| line.split(|letter: char| !letter.is_ascii_uppercase() && letter != '_'));
         let macros: BTreeSet<&str> =
             words.filter(|word| !word.is_empty() && KINDS.iter().all(|(_, kind)| kind != word)).collect();
-        let has_storage = files.iter().any(|file| ShaderVariant::drawing(files).source(file).contains("std430"));
+        let has_storage = files.iter().any(|file| ShaderVariant::drawing(files).source(file, false).contains("std430"));
         let plain = if has_storage { ShaderVariant::computing(files) } else { ShaderVariant::drawing(files) };
         let plain = KINDS.iter().fold(plain, |variant, (file, kind)| variant.with(kind, files[0] == *file));
         let of_bits =
@@ -293,11 +306,14 @@ mod tests {
         let mut stages = FILES.iter().map(|(name, _)| name).filter(|name| !name.ends_with(".glsl"));
         assert!(stages.all(|name| PROGRAMS.concat().contains(name)));
         let folder = tempfile::tempdir().unwrap();
-        for variant in PROGRAMS.iter().flat_map(|files| variants(files)) {
-            variant
-                .files
-                .iter()
-                .for_each(|file| std::fs::write(folder.path().join(file), variant.source(file)).unwrap());
+        let all = PROGRAMS.iter().flat_map(|files| variants(files));
+        let dialects = |variant: ShaderVariant| [(variant, false), (variant, true)];
+        for (variant, is_embedded) in
+            all.flat_map(dialects).filter(|(it, is_embedded)| !(it.needs_compute && *is_embedded))
+        {
+            for file in variant.files {
+                std::fs::write(folder.path().join(file), variant.source(file, is_embedded)).unwrap();
+            }
             let output = Command::new("glslangValidator").arg("-l").args(variant.files).current_dir(&folder).output();
             let output = output.expect("glslangValidator is not installed; ./run test installs it");
             let log = String::from_utf8_lossy(&output.stdout);

@@ -29,13 +29,12 @@ pub(crate) struct DrawState {
     /// The comparison, such as `glow::LEQUAL`.
     pub depth_test: Option<u32>,
     pub writes_depth: bool,
-    pub draws_lines: bool,
 }
 
 impl DrawState {
     /// For a triangle that covers the picture.
     pub const fn flat(blending: Blending) -> Self {
-        Self { blending, depth_test: None, writes_depth: false, draws_lines: false }
+        Self { blending, depth_test: None, writes_depth: false }
     }
 }
 
@@ -57,14 +56,15 @@ impl Gl {
         unsafe {
             self.depth_func(state.depth_test.unwrap_or(glow::ALWAYS));
             self.depth_mask(state.writes_depth);
-            self.polygon_mode(glow::FRONT_AND_BACK, if state.draws_lines { glow::LINE } else { glow::FILL });
         }
     }
 
     /// Of draw buffer 0 alone, since a host may blend each of its draw buffers in another way.
     pub(super) fn set_blend_factors(&self, is_on: bool, [source, target, source_alpha, target_alpha]: [u32; 4]) {
         unsafe {
-            if is_on {
+            if self.driver.is_embedded {
+                self.switch(glow::BLEND, is_on);
+            } else if is_on {
                 self.enable_draw_buffer(glow::BLEND, 0);
             } else {
                 self.disable_draw_buffer(glow::BLEND, 0);
@@ -88,7 +88,7 @@ impl Gl {
 
     /// Has draws go to `area` of a framebuffer, or of the window.
     pub fn bind_target(&self, framebuffer: Option<glow::Framebuffer>, area: Rect) {
-        unsafe { self.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer) };
+        self.use_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
         self.set_viewport(area);
     }
 
@@ -103,17 +103,22 @@ impl Gl {
         }
     }
 
-    /// Whether the vertex shader sizes points, and they get `gl_PointCoord`. A core context needs only the first.
+    /// Whether the vertex shader sizes points, and they get `gl_PointCoord`. A core context needs only the first,
+    /// and OpenGL ES neither.
     pub fn shade_points(&self, on: bool) {
-        self.switch(glow::PROGRAM_POINT_SIZE, on);
+        if !self.driver.is_embedded {
+            self.switch(glow::PROGRAM_POINT_SIZE, on);
+        }
         if self.driver.is_compatibility {
             self.switch(POINT_SPRITE, on);
         }
     }
 
-    /// Whether a primitive covers only some of a pixel's samples at its edge, or else all or none.
+    /// Whether a primitive covers only some of a pixel's samples at its edge, or else all or none. In OpenGL ES it always does.
     pub fn set_multisampling(&self, on: bool) {
-        self.switch(glow::MULTISAMPLE, on);
+        if !self.driver.is_embedded {
+            self.switch(glow::MULTISAMPLE, on);
+        }
     }
 
     pub(super) fn switch(&self, capability: u32, on: bool) {

@@ -10,7 +10,9 @@ use image::RgbaImage;
 #[repr(u32)]
 pub(crate) enum TextureFormat {
     Bytes = glow::RGBA8,
-    Shorts = glow::RGBA16,
+    RgbBytes = glow::RGB8,
+    Rgb565 = glow::RGB565,
+    Rgb10 = glow::RGB10_A2,
     /// Bytes that the driver decodes to linear light, and encodes again.
     Srgb = glow::SRGB8_ALPHA8,
     Halves = glow::RGBA16F,
@@ -36,8 +38,10 @@ impl TextureFormat {
     pub(super) fn transfer(self) -> (u32, u32) {
         match self {
             Self::Bytes | Self::Srgb => (glow::RGBA, glow::UNSIGNED_BYTE),
-            Self::Shorts => (glow::RGBA, glow::UNSIGNED_SHORT),
-            Self::Halves | Self::Floats => (glow::RGBA, glow::FLOAT),
+            Self::RgbBytes | Self::Rgb565 => (glow::RGB, glow::UNSIGNED_BYTE),
+            Self::Rgb10 => (glow::RGBA, glow::UNSIGNED_INT_2_10_10_10_REV),
+            Self::Halves => (glow::RGBA, glow::HALF_FLOAT),
+            Self::Floats => (glow::RGBA, glow::FLOAT),
             Self::RgbHalves | Self::RgbFloats | Self::PackedFloats => (glow::RGB, glow::FLOAT),
             Self::Depth16 | Self::Depth24 | Self::Depth32 => (glow::DEPTH_COMPONENT, glow::UNSIGNED_INT),
             Self::DepthFloat => (glow::DEPTH_COMPONENT, glow::FLOAT),
@@ -99,8 +103,9 @@ impl GlTexture {
         let [width, height] = size.map(|side| side as i32);
         let nothing = PixelUnpackData::Slice(None);
         unsafe { gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, channels, kind, nothing) };
-        if !format.is_color() {
-            // OpenGL ES reads zeros from depths that would be filtered.
+        let has_floats = matches!(format, TextureFormat::Floats | TextureFormat::RgbFloats);
+        if !format.is_color() || has_floats && gl.driver.floats != Some(TextureFormat::Floats) {
+            // OpenGL ES reads zeros from what it is asked to filter and cannot.
             image.filter_nearest();
         }
         Ok(image)
@@ -168,10 +173,10 @@ impl GlTexture {
         Ok(image)
     }
 
-    /// Replaces so many columns and rows, from the first, with `pixels` of bytes or of shorts.
+    /// Replaces so many columns and rows, from the first, with `pixels` of bytes or of halves.
     pub fn write(&self, [width, height]: [u32; 2], format: TextureFormat, pixels: &[u8]) {
-        let (kind, bytes) =
-            if format == TextureFormat::Shorts { (glow::UNSIGNED_SHORT, 8) } else { (glow::UNSIGNED_BYTE, 4) };
+        let (_, kind) = format.transfer();
+        let bytes = if kind == glow::HALF_FLOAT { 8 } else { 4 };
         assert_eq!(pixels.len(), width as usize * height as usize * bytes);
         let _caller = CallerState::for_pixel_transfer(&self.gl);
         self.bind(0);

@@ -22,7 +22,8 @@ impl GpuTimer {
 
     /// Times the OpenGL commands that `work` gives. Timers cannot be nested.
     pub fn time<R>(&mut self, work: impl FnOnce() -> R) -> R {
-        let has_room = self.pending.len() < MOST_PENDING;
+        // OpenGL ES has no such queries.
+        let has_room = self.pending.len() < MOST_PENDING && !self.gl.driver.is_embedded;
         let query = self.spare.pop().or_else(|| has_room.then(|| unsafe { self.gl.create_query() }.ok())?);
         let Some(query) = query else { return work() };
         unsafe { self.gl.begin_query(glow::TIME_ELAPSED, query) };

@@ -100,12 +100,7 @@ impl Canvas<'_> {
             Depth::Off => None,
         };
         let blending = if self.is_outlining { Blending::Alpha } else { blending };
-        self.gl.apply(DrawState {
-            blending,
-            depth_test,
-            writes_depth: writes_depth && !self.is_outlining,
-            draws_lines: self.is_outlining,
-        });
+        self.gl.apply(DrawState { blending, depth_test, writes_depth: writes_depth && !self.is_outlining });
     }
 
     /// Whether up in the world is down in the framebuffer.

@@ -93,7 +93,7 @@ impl Canvas<'_> {
         material: &Material,
         maps: &Maps,
     ) -> Result<&mut Program> {
-        let depths = if material.soft > 0.0 { self.bind_depths()? } else { None };
+        let depths = if material.soft > 0.0 || material.blend == Blend::Distort { self.bind_depths()? } else { None };
         let lighting = (material.light.is_some() || material.mesh.is_some()).then(|| Lighting::of(self, material));
         let variant = variant
             .with("CHANGING_INTENSITY", material.has_changing_intensity)
@@ -105,7 +105,7 @@ impl Canvas<'_> {
             .with("UV", !material.uv.is_identity())
             .with("SCROLLS", material.scrolls())
             .with("FOG", self.camera.fog.is_some())
-            .with("SOFT", depths.is_some())
+            .with("SOFT", material.soft > 0.0 && depths.is_some())
             .with("MULTIPLY", material.multiplies())
             .with("SUBTRACT", material.blend == Blend::Subtract)
             .with("DISTORT", material.blend == Blend::Distort)

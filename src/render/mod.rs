@@ -36,12 +36,11 @@ use crate::draw::frame::FillOptions;
 use crate::draw::list::DrawList;
 use crate::draw::part::Drawable;
 use crate::draw::view::View;
-use crate::gl::{CallerState, ContextOwner, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
+use crate::gl::{CallerState, Destination, FullScreenTriangle, Gl, Programs, VertexArray};
 use crate::settings::check;
 use crate::{Light, ParticleSystem, Result};
 use cache::Cache;
 use pass::{Frame, GpuPools, Pass};
-use std::sync::Arc;
 use target::{DepthCopy, Layers};
 
 /// Draws particles into whatever framebuffer and viewport are bound, and leaves the OpenGL state as it found it.
@@ -65,9 +64,32 @@ impl Renderer {
     /// A renderer in [`Mode::Sprite`], on a context that is current.
     ///
     /// # Errors
-    /// If the context is not desktop OpenGL 3.3 or later.
-    pub fn new(context: Arc<glow::Context>) -> Result<Self> {
-        Self::on(Gl::new(context, ContextOwner::Host)?)
+    /// If the context is older than OpenGL 3.3 or OpenGL ES 3.0.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn new(context: std::sync::Arc<glow::Context>) -> Result<Self> {
+        Self::on(Gl::new(context, crate::gl::ContextOwner::Host)?)
+    }
+
+    /// The same for a host that has another version of glow, or none. `loader` is such as `SDL_GL_GetProcAddress`.
+    ///
+    /// # Errors
+    /// If no context is current, or it is older than OpenGL 3.3 or OpenGL ES 3.0.
+    ///
+    /// # Safety
+    /// `loader` must return the current context's function of the given name, or null.
+    #[cfg(not(target_family = "wasm"))]
+    #[allow(unsafe_code)]
+    pub unsafe fn from_loader(loader: impl FnMut(&str) -> *const std::ffi::c_void) -> Result<Self> {
+        Self::on(unsafe { Gl::from_loader(loader) }?)
+    }
+
+    /// A renderer in a browser. If the context is lost and restored, make a new one.
+    ///
+    /// # Errors
+    /// If the context is lost.
+    #[cfg(target_family = "wasm")]
+    pub fn from_webgl2(context: web_sys::WebGl2RenderingContext) -> Result<Self> {
+        Self::on(Gl::from_webgl2(context)?)
     }
 
     pub(crate) fn on(gl: Gl) -> Result<Self> {
@@ -90,7 +112,7 @@ impl Renderer {
     /// Chooses what particles are drawn as.
     ///
     /// # Errors
-    /// If the context cannot draw in `mode`, which then stays as it was. Every mode that there is now runs on OpenGL 3.3.
+    /// If the context cannot draw in `mode`, which then stays as it was. Every mode that there is now runs on every context.
     pub fn set_mode(&mut self, mode: Mode) -> Result<&mut Self> {
         self.set_style(Style { mode, ..self.style })?;
         Ok(self)

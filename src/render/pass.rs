@@ -140,6 +140,9 @@ impl<'a> Pass<'a> {
         if self.style.has_fixed_limits() && (material.multiplies() || material.blend.reads_backdrop()) {
             self.canvas.report.note(Fallback::FixedMultiply);
             return Ok(());
+        } else if material.blend.reads_backdrop() && self.canvas.gl.driver.floats.is_none() {
+            self.canvas.report.note(Fallback::NoBackdrop);
+            return Ok(());
         } else if self.style.has_fixed_limits() && *material != batch.material {
             self.canvas.report.note(Fallback::FixedMaterial);
         }

@@ -89,6 +89,8 @@ pub enum Fallback {
     ShadedSplats,
     /// The fixed pipeline did not smooth the edges of meshes.
     JaggedMeshes,
+    /// The driver cannot draw to floats, so particles that subtract or distort were left out.
+    NoBackdrop,
 }
 
 impl std::fmt::Display for Fallback {
@@ -109,6 +111,7 @@ impl std::fmt::Display for Fallback {
             }
             Self::ShadedSplats => "splats are not lit, fogged, soft, masked, ramped or tiled, and blend no frames, so such particles are sprites",
             Self::JaggedMeshes => "the fixed pipeline does not smooth the edges of meshes",
+            Self::NoBackdrop => "the driver cannot draw to floats, so particles that subtract or distort are left out",
             Self::Polygons => "what a point cannot show is drawn as quads in every mode",
             Self::FixedMultiply => "the fixed pipeline leaves out particles that multiply, subtract or distort",
         })
@@ -133,11 +136,10 @@ impl DrawReport {
     /// Those of the fallbacks that change the picture.
     #[cfg(feature = "app")]
     pub(crate) fn omissions(&self) -> impl Iterator<Item = Fallback> {
-        use Fallback::{FixedMaterial, FixedMultiply, JaggedMeshes, LowPrecision, NoPostProcessing};
-        self.fallbacks
-            .iter()
-            .copied()
-            .filter(|it| matches!(it, LowPrecision | NoPostProcessing | FixedMaterial | FixedMultiply | JaggedMeshes))
+        use Fallback::{FixedMaterial, FixedMultiply, JaggedMeshes, LowPrecision, NoBackdrop, NoPostProcessing};
+        self.fallbacks.iter().copied().filter(|it| {
+            matches!(it, LowPrecision | NoPostProcessing | FixedMaterial | FixedMultiply | JaggedMeshes | NoBackdrop)
+        })
     }
 
     pub(super) fn note(&mut self, fallback: Fallback) {

@@ -14,6 +14,7 @@ mod distortion;
 mod draw_list;
 mod drivers;
 mod editor;
+mod embedded_systems;
 mod embedding;
 mod emission;
 mod export;

@@ -3,7 +3,7 @@
 use super::CurrentContext;
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::api::egl;
-use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{NotCurrentContext, PossiblyCurrentContext};
 use glutin::display::Display;
 use glutin::prelude::*;
@@ -27,9 +27,10 @@ pub fn open() -> Result<CurrentContext> {
 
 fn open_on(device: &egl::device::Device) -> Result<CurrentContext> {
     let display = Display::Egl(unsafe { egl::display::Display::with_device(device, None) }?);
-    let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
-    let config =
-        unsafe { display.find_configs(template.build()) }?.next().context("the device has no desktop OpenGL")?;
+    let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty());
+    let configs = unsafe { display.find_configs(template.build()) }?;
+    let config = configs.min_by_key(|config| !config.api().contains(super::wanted_api()));
+    let config = config.context("the device has no OpenGL")?;
     let NotCurrentContext::Egl(context) = super::create(&config, None)? else { bail!("the context is not EGL's") };
     Ok(CurrentContext::new(PossiblyCurrentContext::Egl(context.make_current_surfaceless()?)))
 }

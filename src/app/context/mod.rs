@@ -13,7 +13,7 @@ use crate::gl::legacy::Legacy;
 use crate::gl::{ContextOwner, Gl, has_clip_control};
 use anyhow::{Context, Result, anyhow};
 use glow::HasContext;
-use glutin::config::Config;
+use glutin::config::{Api, Config};
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext, Version,
 };
@@ -27,7 +27,7 @@ use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 use winit::window::Window;
 
-const GET_A_DRIVER: &str = "gnist needs a driver with OpenGL 3.3. Any graphics card's will do, and so will Mesa's \
+const GET_A_DRIVER: &str = "gnist needs a driver with OpenGL 3.3 or OpenGL ES 3.0. Any graphics card's will do, and so will Mesa's \
                             software one: on Debian and Ubuntu, install libegl1, libegl-mesa0 and libgl1-mesa-dri";
 
 /// `glClipControl`, which glow leaves out.
@@ -51,7 +51,10 @@ impl CurrentContext {
             unsafe { clip_control(glow::LOWER_LEFT, glow::NEGATIVE_ONE_TO_ONE) };
         }
         // Both are on in a new context. On a host's, the library switches them off for each draw.
-        [glow::DITHER, glow::MULTISAMPLE].into_iter().for_each(|capability| unsafe { gl.disable(capability) });
+        unsafe { gl.disable(glow::DITHER) };
+        if !gl.version().is_embedded {
+            unsafe { gl.disable(glow::MULTISAMPLE) };
+        }
         Self { gl: Arc::new(gl), context }
     }
 
@@ -67,24 +70,29 @@ impl CurrentContext {
 /// Newest first: many drivers give exactly the version that was asked for, even if they have a later one.
 const VERSIONS: [[u8; 2]; 8] = [[4, 6], [4, 5], [4, 4], [4, 3], [4, 2], [4, 1], [4, 0], [3, 3]];
 
+/// `GNIST_GL_ES` asks for OpenGL ES, which is otherwise the last resort.
+fn wanted_api() -> Api {
+    if std::env::var_os("GNIST_GL_ES").is_some_and(|value| value != "0") { Api::GLES3 } else { Api::OPENGL }
+}
+
 /// The newest context that the driver has. Only the fixed pipeline needs the compatibility profile, which
 /// `GNIST_GL_CORE` does without.
 fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
     let profiles: &[GlProfile] = match std::env::var_os("GNIST_GL_CORE") {
+        _ if wanted_api() == Api::GLES3 => &[],
         Some(_) => &[GlProfile::Core],
         None => &[GlProfile::Compatibility, GlProfile::Core],
     };
+    let asking = |api: ContextApi| ContextAttributesBuilder::new().with_debug(is_debugging()).with_context_api(api);
+    let desktop = profiles.iter().flat_map(|&profile| {
+        VERSIONS
+            .map(|[major, minor]| asking(ContextApi::OpenGl(Some(Version::new(major, minor)))).with_profile(profile))
+    });
     let mut failure = anyhow!("no context was asked for");
-    for &profile in profiles {
-        for [major, minor] in VERSIONS {
-            let attributes = ContextAttributesBuilder::new()
-                .with_profile(profile)
-                .with_debug(is_debugging())
-                .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
-            match unsafe { config.display().create_context(config, &attributes.build(window)) } {
-                Ok(context) => return Ok(context),
-                Err(error) => failure = error.into(),
-            }
+    for attributes in desktop.chain([asking(ContextApi::Gles(Some(Version::new(3, 0))))]) {
+        match unsafe { config.display().create_context(config, &attributes.build(window)) } {
+            Ok(context) => return Ok(context),
+            Err(error) => failure = error.into(),
         }
     }
     Err(failure)

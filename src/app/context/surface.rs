@@ -2,7 +2,7 @@
 
 use super::{CurrentContext, GET_A_DRIVER};
 use anyhow::{Context, Result, anyhow};
-use glutin::config::{Api, ColorBufferType, Config, ConfigTemplateBuilder};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SwapInterval, WindowSurface};
@@ -33,16 +33,13 @@ impl Surface {
 
     fn try_open(events: EventSource<'_>, attributes: WindowAttributes) -> Result<Self> {
         // The scene is drawn into a framebuffer of our own, so the plainest configuration is the best.
-        let template = ConfigTemplateBuilder::new()
-            .with_api(Api::OPENGL)
-            .with_alpha_size(0)
-            .with_depth_size(0)
-            .with_stencil_size(0);
+        let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
         // A compositor may list configurations of 10 or 16 bits first, and then show them as black.
         let bytes = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
         let cost = |config: &Config| {
             (
                 !config.hardware_accelerated(),
+                !config.api().contains(super::wanted_api()),
                 config.color_buffer_type() != bytes,
                 config.num_samples(),
                 config.alpha_size(),

@@ -8,7 +8,7 @@ use super::temp_file::check_interrupt;
 use crate::app::srgb;
 use crate::gl::TextureFormat;
 use crate::{Player, View};
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use image::{DynamicImage, ImageBuffer, Pixel, Rgba32FImage};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,8 @@ impl FrameRenderer<'_> {
         let factor = self.sampling.supersample;
         let too_large = |cause| anyhow!("{} with --supersample {factor} {cause}", self.size);
         let size = self.size.times(Size { width: factor, height: factor }).map_err(too_large)?;
-        let storage = if self.format.is_hdr() { TextureFormat::Floats } else { TextureFormat::Bytes };
+        let floats = self.offscreen.renderer.gl.driver.floats.context("this driver cannot draw light above 1");
+        let storage = if self.format.is_hdr() { floats? } else { TextureFormat::Bytes };
         Ok(self.offscreen.reallocate(size, storage)?)
     }
 

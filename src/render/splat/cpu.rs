@@ -90,11 +90,11 @@ impl CpuSplats {
     pub fn take(&mut self, canvas: &Canvas<'_>, viewport: Rect) -> Result<Option<Overlay<'_>>> {
         let Some(picture) = self.picture.as_mut().filter(|_| self.is_pending) else { return Ok(None) };
         let target = canvas.target;
-        let storage = if target.is_precise { TextureFormat::Shorts } else { TextureFormat::Bytes };
+        let storage = if target.is_precise { TextureFormat::Halves } else { TextureFormat::Bytes };
         let area = picture.lit_area();
         let pixels = grown(&mut self.staging, area.area() * if target.is_precise { 2 } else { 1 });
         if target.is_precise {
-            picture.take(area, bytemuck::cast_slice_mut(pixels), |sum| ((sum + 128) >> 8).min(u16::MAX.into()) as u16);
+            picture.take(area, bytemuck::cast_slice_mut(pixels), |sum| half(sum.min(PRECISE_FULL)));
         } else {
             picture.take(area, bytemuck::cast_slice_mut(pixels), |sum| sum.min(u8::MAX.into()) as u8);
         }
@@ -113,6 +113,14 @@ impl CpuSplats {
     }
 }
 
+/// The bits of the 16-bit float that is nearest to `sum` / [`PRECISE_FULL`].
+#[inline(always)]
+fn half(sum: i32) -> u16 {
+    // Its smallest step is 2⁻²⁴, so the first sums are their own bits. The others lose 13 bits, and get a new exponent.
+    let normal = (((sum as f32).to_bits() + (1 << 12)) >> 13).wrapping_sub((127 + 24 - 15) << 10);
+    if sum < 1024 { sum as u16 } else { normal as u16 }
+}
+
 fn grown(staging: &mut Vec<u32>, words: usize) -> &mut [u32] {
     staging.resize(words.max(staging.len()), 0);
     &mut staging[..words]
@@ -128,5 +136,16 @@ fn projection(canvas: &Canvas<'_>) -> SplatProjection {
         size: [width, height],
         lowest_z: conventions.lowest_z,
         depth_map: conventions.depth_map().map(|number| number * canvas.target.depth.nearer()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_become_halves() {
+        let sums = [0, 1, 1023, 1024, PRECISE_FULL / 3, PRECISE_FULL / 2, PRECISE_FULL];
+        assert_eq!(sums.map(half), [0, 1, 0x03ff, 0x0400, 0x3555, 0x3800, 0x3c00]);
     }
 }

@@ -5,7 +5,7 @@
 //! under it is changed too.
 
 use super::RenderTarget;
-use crate::gl::{Blending, Framebuffer, Rect, ShaderVariant, TextureFormat};
+use crate::gl::{Blending, Framebuffer, Rect, ShaderVariant};
 use crate::render::pass::Pass;
 use crate::{Blend, Result};
 
@@ -33,7 +33,7 @@ impl Pass<'_> {
             return Ok(());
         }
         self.cache.splats.resolve(&mut self.canvas)?;
-        let layout = self.layout(TextureFormat::Floats);
+        let layout = self.layout(self.canvas.gl.driver.precise_format());
         let name = Framebuffer::reserve(&mut self.layers.backdrop.map, self.canvas.gl, layout)?.name;
         let map = self.part_of_destination(area).moved_to(name);
         self.canvas.copy_depths_to(map)?;
@@ -58,11 +58,7 @@ impl Pass<'_> {
 
     fn apply_map(&mut self, blend: Blend) -> Result<()> {
         let target = self.canvas.target;
-        let format = match target {
-            _ if target.framebuffer == self.destination.framebuffer => self.destination.color,
-            _ if target.is_precise => TextureFormat::Floats,
-            _ => TextureFormat::Bytes,
-        };
+        let format = self.format_of(target);
         let layer = self.layers.floats.as_ref().filter(|_| self.layers.current.uses_floats && !target.is_precise);
         let BackdropPictures { map, copies } = &mut self.layers.backdrop;
         let known = &mut copies[usize::from(target.is_precise)];

@@ -2,7 +2,7 @@
 //! enough for it, so the halo and its cost hardly depend on the resolution.
 
 use crate::Result;
-use crate::gl::{Blending, Framebuffer, FramebufferLayout, GlTexture, Program, Rect, ShaderVariant, TextureFormat};
+use crate::gl::{Blending, Framebuffer, FramebufferLayout, GlTexture, Program, Rect, ShaderVariant};
 use crate::render::canvas::Canvas;
 use crate::settings::Bloom;
 
@@ -67,7 +67,8 @@ impl BloomPyramid {
         for ((share, [picture, spare]), level) in DEVIATIONS.into_iter().zip(&mut self.pictures).zip(&mut levels) {
             let shrinkage = ((share * radius / LEAST_DEVIATION) as i32).clamp(1, MOST_SHRINKAGE);
             [whole, area] = [whole, area].map(|area| shrunk(area, shrinkage));
-            let layout = FramebufferLayout { size: whole.size(), format: TextureFormat::Floats, depth: None };
+            let layout =
+                FramebufferLayout { size: whole.size(), format: canvas.gl.driver.precise_format(), depth: None };
             let picture = Framebuffer::reserve(picture, canvas.gl, layout)?;
             let spare = Framebuffer::reserve(spare, canvas.gl, layout)?;
             canvas.gl.set_scissor(Some(area));

@@ -4,11 +4,12 @@
 //! They are copied by a blit into the destination's own format. That keeps floats, and resolves samples.
 
 use super::RenderTarget;
-use crate::gl::{Destination, Framebuffer, Program, Rect, TextureFormat};
+use crate::gl::{Blending, Destination, Framebuffer, Program, Rect, ShaderVariant, TextureFormat};
 use crate::render::canvas::Canvas;
 use crate::{Depth, Result};
 
 const UNIT: u32 = 3;
+const AS_BYTES: ShaderVariant = ShaderVariant::drawing(&["screen.vert", "depth_bytes.frag"]);
 
 #[derive(Default)]
 pub(in crate::render) struct DepthCopy {
@@ -16,6 +17,8 @@ pub(in crate::render) struct DepthCopy {
     destination: Option<Destination>,
     /// It has the destination's depths at the same places.
     copy: Option<Framebuffer>,
+    /// The same as colours, for OpenGL ES to read.
+    bytes: Option<Framebuffer>,
     /// Where the copy is up to date.
     fresh: Rect,
     /// Whether the present pass has drawn solids.
@@ -37,7 +40,12 @@ impl DepthUniforms {
 
 impl DepthCopy {
     pub fn begin_pass(&mut self, destination: Destination) {
-        *self = Self { destination: Some(destination), copy: self.copy.take(), ..Self::default() };
+        *self = Self {
+            destination: Some(destination),
+            copy: self.copy.take(),
+            bytes: self.bytes.take(),
+            ..Self::default()
+        };
     }
 
     pub(super) fn note_solids(&mut self) {
@@ -67,8 +75,21 @@ impl Canvas<'_> {
     /// Reads the depths of the whole viewport, from the lowest row, if depth is tested.
     pub fn read_depths(&mut self, depths: &mut [f32]) -> Result<()> {
         let Some((destination, format)) = self.depth_source() else { return Ok(()) };
-        let source = self.resolved(&destination, format, destination.viewport)?;
-        self.gl.read_depth(source, destination.viewport, depths);
+        let (area, words) = (destination.viewport, bytemuck::cast_slice_mut(depths));
+        if !self.gl.driver.is_embedded {
+            let source = self.resolved(&destination, format, area)?;
+            self.gl.read_words(source, area, true, words);
+            return Ok(());
+        }
+        self.fresh_copy(&destination, format, area)?.texture.bind(UNIT);
+        let layout = destination.layout_of_copy(TextureFormat::Bytes);
+        let name = Some(Framebuffer::reserve(&mut self.depths.bytes, self.gl, layout)?.name);
+        self.programs.activate(AS_BYTES)?.set("u_depth", UNIT as i32);
+        self.gl.bind_target(name, area);
+        self.gl.set_scissor(None);
+        self.triangle.draw(Blending::Replace);
+        self.gl.read_words(name, area, false, words);
+        self.bind_target();
         Ok(())
     }
 

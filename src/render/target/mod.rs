@@ -164,7 +164,7 @@ impl Pass<'_> {
         let mut uses_floats = needs.wants_floats() || is_unclamped && is_linear;
         // So that the destination's own floats are bent, and no stand-in.
         uses_floats |= needs.distorts && color.is_hdr() && !self.style.has_fixed_limits();
-        if uses_floats && self.style.has_fixed_limits() {
+        if uses_floats && (self.style.has_fixed_limits() || self.canvas.gl.driver.floats.is_none()) {
             uses_floats = false;
             if !is_unclamped {
                 self.canvas.report.note(Fallback::LowPrecision);
@@ -263,6 +263,14 @@ impl Pass<'_> {
         RenderTarget { window, ..RenderTarget::of(&self.destination, self.canvas.target.depth) }
     }
 
+    fn format_of(&self, target: RenderTarget) -> TextureFormat {
+        match target {
+            _ if target.framebuffer == self.destination.framebuffer => self.destination.color,
+            _ if target.is_precise => self.canvas.gl.driver.precise_format(),
+            _ => TextureFormat::Bytes,
+        }
+    }
+
     /// Of a picture as large as the viewport, with a depth buffer like the destination's if depth is tested.
     fn layout(&self, format: TextureFormat) -> FramebufferLayout {
         let depth = self.destination.depth.filter(|_| self.canvas.target.depth != Depth::Off);
@@ -290,7 +298,7 @@ impl Pass<'_> {
     fn clear_floats(&mut self) -> Result<RenderTarget> {
         let Layer { lit, changed, .. } = self.layers.current;
         let gl = self.canvas.gl;
-        let layout = self.layout(TextureFormat::Floats);
+        let layout = self.layout(gl.driver.precise_format());
         let name = Framebuffer::reserve(&mut self.layers.floats, gl, layout)?.name;
         let [target, cleared] = [lit, lit.joined(changed)].map(|area| self.part_of_destination(area).moved_to(name));
         self.canvas.copy_depths_to(target)?;

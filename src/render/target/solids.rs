@@ -90,7 +90,7 @@ impl Pass<'_> {
         self.copy_target(target, 1)?;
         let SolidPictures { multisampled, copies } = &self.layers.solids;
         let coverage = multisampled[usize::from(is_intense)].as_ref().map(|samples| &samples.resolved);
-        let [before, after] = copies[usize::from(self.holds_floats(target))].each_ref().map(Option::as_ref);
+        let [before, after] = copies[usize::from(self.format_of(target).is_hdr())].each_ref().map(Option::as_ref);
         let program = self.canvas.programs.activate(MEND)?;
         for (unit, (name, picture)) in (0..).zip([("u_coverage", coverage), ("u_before", before), ("u_after", after)]) {
             picture.inspect(|picture| picture.texture.bind(unit));
@@ -107,16 +107,11 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn holds_floats(&self, target: RenderTarget) -> bool {
-        target.is_precise || target.framebuffer == self.destination.framebuffer && self.destination.color.is_hdr()
-    }
-
     /// Copies its window into the first of two pictures, or into the second.
     fn copy_target(&mut self, target: RenderTarget, index: usize) -> Result<()> {
-        let holds_floats = self.holds_floats(target);
-        let format = if holds_floats { TextureFormat::Floats } else { TextureFormat::Bytes };
+        let format = self.format_of(target);
         let layout = FramebufferLayout { depth: None, ..self.layout(format) };
-        let known = &mut self.layers.solids.copies[usize::from(holds_floats)][index];
+        let known = &mut self.layers.solids.copies[usize::from(format.is_hdr())][index];
         let copy = Framebuffer::reserve(known, self.canvas.gl, layout)?;
         self.canvas.gl.blit(format, target.framebuffer, target.window, copy.name, target.local_window());
         Ok(())
@@ -130,7 +125,8 @@ impl Pass<'_> {
         draw: &impl Fn(&mut Self, SolidLayer, Option<&DepthUniforms>) -> Result<()>,
     ) -> Result<bool> {
         let gl = self.canvas.gl;
-        let mut layout = self.layout(if is_intense { TextureFormat::Halves } else { TextureFormat::Bytes });
+        let uses_halves = is_intense && gl.driver.floats.is_some();
+        let mut layout = self.layout(if uses_halves { TextureFormat::Halves } else { TextureFormat::Bytes });
         // Even where nothing else hides them, they hide each other and their own far sides.
         let is_tested = target.depth != Depth::Off;
         let depth = if is_tested { target.depth } else { Depth::Less };

@@ -41,7 +41,8 @@ impl HostTarget {
             Self::Plain(framebuffer) => framebuffer.name,
             Self::Multisampled(samples) => samples.name,
         };
-        let is_linear = self.resolved().layout.format.is_hdr();
+        let format = self.resolved().layout.format;
+        let is_linear = format.is_hdr() || format == TextureFormat::Srgb && gl.driver.is_embedded;
         gl.bind_target(Some(name), self.resolved().area());
         gl.set_scissor(None);
         gl.clear_to(

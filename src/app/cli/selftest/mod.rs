@@ -173,31 +173,7 @@ impl TestedPath {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gl::Destination;
     use image::Rgba;
-
-    /// OpenGL ES cannot switch the encoding off. No desktop driver takes this path by itself.
-    #[test]
-    fn an_srgb_target_that_always_encodes_is_drawn_right() {
-        let context = Headless::new().unwrap();
-        let mut renderer = context.renderer().unwrap();
-        let gl = renderer.gl.clone();
-        for is_multisampled in [false, true] {
-            let format = HostFormat { color: TextureFormat::Srgb, depth: TextureFormat::Depth24, is_multisampled };
-            let host = HostTarget::new(&gl, format).unwrap().unwrap();
-            for case in CASES.iter().filter(|case| ["in depth order", "faint", "soft"].contains(&case.name)) {
-                let player = play(case, None).unwrap();
-                host.clear(&gl, player.background());
-                let destination = Destination { color: TextureFormat::Srgb, ..Destination::query(&gl).unwrap() };
-                gl.set_srgb_encoding(true);
-                let view = View::from_camera(&player.scene().camera, SIZE.aspect());
-                player.draw_to(&mut renderer, &view, destination).unwrap();
-                gl.set_srgb_encoding(false);
-                let bounds = bounds::expected(&player, case.texture, SIZE, 0.0625);
-                assert_eq!(bounds.excess(&host.picture()), None, "{} {is_multisampled}", case.name);
-            }
-        }
-    }
 
     #[test]
     fn no_case_is_passed_by_drawing_nothing() {
