@@ -1,7 +1,7 @@
 //! Textures to wrap round a mesh or to scroll. Each tiles across, and all but `fade` and `crown` tile up too.
 
-use crate::effect_textures::colored;
-use crate::textures::{clouds, edge, mask};
+use super::basic::{clouds, edge, mask};
+use super::effects::colored;
 use image::DynamicImage;
 use std::f32::consts::PI;
 

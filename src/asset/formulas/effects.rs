@@ -1,6 +1,6 @@
-//! Textures for flat quads, ribbons and lit smoke. As in `textures`, each is a function of x and y in −1..1.
+//! Textures for flat quads, ribbons and lit smoke. As in `basic`, each is a function of x and y in −1..1.
 
-use crate::textures::{byte, centre, clouds, distance_to_line, edge, mask};
+use super::basic::{byte, centre, clouds, distance_to_line, edge, mask};
 use image::{DynamicImage, Rgba, RgbaImage};
 use std::f32::consts::{PI, TAU};
 
