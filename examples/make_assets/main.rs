@@ -10,8 +10,8 @@ use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("textures");
-    for (name, picture) in formulas::all() {
-        picture.save(folder.join(format!("{name}.png")))?;
+    for (name, formula) in formulas::all() {
+        formula().save(folder.join(format!("{name}.png")))?;
     }
     for (name, text) in [meshes::all(), lathe::all()].concat() {
         std::fs::write(folder.join(format!("meshes/{name}.obj")), text)?;

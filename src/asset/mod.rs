@@ -4,6 +4,8 @@ pub(crate) mod bvh;
 #[cfg(feature = "codecs")]
 mod dds;
 pub(crate) mod files;
+#[cfg(any(target_family = "wasm", test))]
+mod formulas;
 mod hull;
 mod mesh;
 mod obj;

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 macro_rules! embed {
     ($($name:literal),*) => {
         const NAMES: &[&str] = &[$($name),*];
+        #[cfg(not(target_family = "wasm"))]
         const FILES: &[&[u8]] = &[$(include_bytes!(concat!("../../textures/", $name, ".png"))),*];
     };
 }
@@ -163,10 +164,19 @@ impl Texture {
 
     fn embedded(index: usize) -> Self {
         static DECODED: [OnceLock<Texture>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
-        let decode =
-            || Self::new(NAMES[index], picture::decode(FILES[index]).expect("built-in textures are PNG files"));
-        DECODED[index].get_or_init(decode).clone()
+        DECODED[index].get_or_init(|| Self::new(NAMES[index], builtin_picture(index))).clone()
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn builtin_picture(index: usize) -> RgbaImage {
+    picture::decode(FILES[index]).expect("built-in textures are PNG files")
+}
+
+#[cfg(target_family = "wasm")]
+fn builtin_picture(index: usize) -> RgbaImage {
+    let (_, formula) = super::formulas::all().find(|(name, _)| *name == NAMES[index]).expect("each has a formula");
+    formula().into_rgba8()
 }
 
 /// Rec. 709 luma, times the opacity. A grey pixel keeps its value.
@@ -201,5 +211,20 @@ impl std::hash::Hash for Texture {
 impl std::fmt::Debug for Texture {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_tuple("Texture").field(&self.name).field(&self.size()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_built_in_texture_has_a_formula_that_gives_its_pixels() {
+        assert_eq!(crate::asset::formulas::all().count(), NAMES.len());
+        for (name, formula) in crate::asset::formulas::all() {
+            let (made, stored) = (formula().into_rgba8(), Texture::named(name));
+            assert_eq!(made.dimensions(), stored.data.picture.dimensions(), "{name}");
+            assert!(made.iter().zip(stored.data.picture.iter()).all(|(a, b)| a.abs_diff(*b) <= 1), "{name}");
+        }
     }
 }

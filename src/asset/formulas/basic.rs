@@ -3,25 +3,23 @@
 use image::{DynamicImage, GrayImage, Luma, Rgba, RgbaImage};
 use std::f32::consts::{FRAC_PI_3, FRAC_PI_6};
 
-pub fn all() -> Vec<(&'static str, DynamicImage)> {
-    vec![
-        ("dot", mask(64, |x, y| 1.0 - x.hypot(y))),
-        ("disc", mask(64, |x, y| edge(0.97, 0.8, x.hypot(y)))),
-        ("spark", mask(64, spark)),
-        ("star", mask(128, star)),
-        ("smoke", mask(128, |x, y| puff(x, y, 3.0, 0.0))),
-        ("flame", mask(128, flame)),
-        ("snowflake", mask(128, snowflake)),
-        ("ring", mask(128, |x, y| edge(0.14, 0.0, (x.hypot(y) - 0.8).abs()))),
-        ("puffs", mask(512, puffs)),
-        ("arrow", arrow()),
-        ("smiley", mask(128, smiley)),
-        ("wisp", mask(128, wisp)),
-        ("noise", mask(128, noise)),
-        ("haze", mask(64, haze)),
-        ("flare", mask(64, flare)),
-    ]
-}
+pub const ALL: &[super::Formula] = &[
+    ("dot", || mask(64, |x, y| 1.0 - x.hypot(y))),
+    ("disc", || mask(64, |x, y| edge(0.97, 0.8, x.hypot(y)))),
+    ("spark", || mask(64, spark)),
+    ("star", || mask(128, star)),
+    ("smoke", || mask(128, |x, y| puff(x, y, 3.0, 0.0))),
+    ("flame", || mask(128, flame)),
+    ("snowflake", || mask(128, snowflake)),
+    ("ring", || mask(128, |x, y| edge(0.14, 0.0, (x.hypot(y) - 0.8).abs()))),
+    ("puffs", || mask(512, puffs)),
+    ("arrow", arrow),
+    ("smiley", || mask(128, smiley)),
+    ("wisp", || mask(128, wisp)),
+    ("noise", || mask(128, noise)),
+    ("haze", || mask(64, haze)),
+    ("flare", || mask(64, flare)),
+];
 
 pub fn centre(pixel: u32, side: u32) -> f32 {
     (pixel as f32 + 0.5) / side as f32 * 2.0 - 1.0

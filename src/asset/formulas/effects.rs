@@ -4,24 +4,22 @@ use super::basic::{byte, centre, clouds, distance_to_line, edge, mask};
 use image::{DynamicImage, Rgba, RgbaImage};
 use std::f32::consts::{PI, TAU};
 
-pub fn all() -> Vec<(&'static str, DynamicImage)> {
-    vec![
-        ("billow", colored(192, billow)),
-        ("billow-normals", colored(192, billow_normals)),
-        ("flat-normals", colored(64, |_, _| [0.5, 0.5, 1.0, 1.0])),
-        ("streak", mask(256, streak)),
-        ("blade", mask(256, blade)),
-        ("beam", mask(64, |_, y| beam(y))),
-        ("comet", mask(128, |x, y| beam(y / (0.65 + 0.35 * x)) * edge(-1.0, 0.6, x) * edge(1.0, 0.96, x))),
-        ("shard", colored(64, shard)),
-        ("shock", mask(256, shock)),
-        ("sigil", mask(512, sigil)),
-        ("swirl", mask(256, swirl)),
-        ("tiles", mask(512, tiles)),
-        ("square", mask(32, |x, y| edge(0.98, 0.88, x.abs().max(y.abs())))),
-        ("drop", colored(64, drop)),
-    ]
-}
+pub const ALL: &[super::Formula] = &[
+    ("billow", || colored(192, billow)),
+    ("billow-normals", || colored(192, billow_normals)),
+    ("flat-normals", || colored(64, |_, _| [0.5, 0.5, 1.0, 1.0])),
+    ("streak", || mask(256, streak)),
+    ("blade", || mask(256, blade)),
+    ("beam", || mask(64, |_, y| beam(y))),
+    ("comet", || mask(128, |x, y| beam(y / (0.65 + 0.35 * x)) * edge(-1.0, 0.6, x) * edge(1.0, 0.96, x))),
+    ("shard", || colored(64, shard)),
+    ("shock", || mask(256, shock)),
+    ("sigil", || mask(512, sigil)),
+    ("swirl", || mask(256, swirl)),
+    ("tiles", || mask(512, tiles)),
+    ("square", || mask(32, |x, y| edge(0.98, 0.88, x.abs().max(y.abs())))),
+    ("drop", || colored(64, drop)),
+];
 
 pub fn colored(side: u32, color: impl Fn(f32, f32) -> [f32; 4]) -> DynamicImage {
     RgbaImage::from_fn(side, side, |x, y| Rgba(color(centre(x, side), -centre(y, side)).map(byte))).into()

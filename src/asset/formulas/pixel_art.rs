@@ -9,9 +9,7 @@ const SHADE: [u8; 4] = [226, 142, 36, 255];
 const GOLD: [u8; 4] = [255, 208, 58, 255];
 const SHINE: [u8; 4] = [255, 248, 190, 255];
 
-pub fn all() -> Vec<(&'static str, DynamicImage)> {
-    vec![("coin", strip(6, 16, coin)), ("twinkle", strip(5, 9, twinkle))]
-}
+pub const ALL: &[super::Formula] = &[("coin", || strip(6, 16, coin)), ("twinkle", || strip(5, 9, twinkle))];
 
 /// `pixel` is given the frame, and pixels right and down from its middle.
 fn strip(frames: u32, side: u32, pixel: fn(usize, f32, f32) -> [u8; 4]) -> DynamicImage {

@@ -2,19 +2,16 @@
 
 use super::basic::{clouds, edge, mask};
 use super::effects::colored;
-use image::DynamicImage;
 use std::f32::consts::PI;
 
-pub fn all() -> Vec<(&'static str, DynamicImage)> {
-    vec![
-        ("fade", mask(64, |_, y| edge(1.0, -1.3, y).powf(1.6) * edge(-1.0, -0.93, y))),
-        ("rays", mask(256, rays)),
-        ("veins", mask(256, veins)),
-        ("hexagons", mask(256, hexagons)),
-        ("crown", mask(256, crown)),
-        ("waves-normals", colored(128, waves_normals)),
-    ]
-}
+pub const ALL: &[super::Formula] = &[
+    ("fade", || mask(64, |_, y| edge(1.0, -1.3, y).powf(1.6) * edge(-1.0, -0.93, y))),
+    ("rays", || mask(256, rays)),
+    ("veins", || mask(256, veins)),
+    ("hexagons", || mask(256, hexagons)),
+    ("crown", || mask(256, crown)),
+    ("waves-normals", || colored(128, waves_normals)),
+];
 
 /// Noise around 0.5 that tiles, with about so many bumps `across` and `up`. It is the mean of four shifted copies, with
 /// the contrast that a mean loses given back.
