@@ -3,6 +3,7 @@
 use super::bvh::{self, TriangleIndex};
 use super::obj::{self, FileSource};
 use super::{Profile, Texture, files, find_builtin, hull, primitives};
+use crate::sim::Vec3;
 use crate::{Bounds, Error, Result, limits};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -132,6 +133,33 @@ impl Mesh {
         }
         let data = MeshData { profile: Some(profile.clone()), ..profile.spin() };
         Ok(Self { name: "profile".into(), data: Arc::new(data) })
+    }
+
+    /// A white mesh of flat triangles, such as a game's level. As a collider it keeps its units.
+    ///
+    /// ```
+    /// let ramp = gnist::Mesh::from_triangles(&[[[0.0, 0.0, 0.0], [8.0, 0.0, 0.0], [0.0, 2.0, -8.0]]])?;
+    /// # Ok::<(), gnist::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a number is not finite, if there are over a million triangles, or if all lie at the origin.
+    pub fn from_triangles(triangles: &[[[f32; 3]; 3]]) -> Result<Self> {
+        let lengths = || triangles.as_flattened().iter().map(|&point| Vec3::from(point).norm());
+        let radius = lengths().fold(0.0, f32::max);
+        if triangles.len() > limits::TRIANGLES || !lengths().all(f32::is_finite) || radius == 0.0 {
+            let cause = format!("must be from 1 to {}, with finite corners that are not all 0", limits::TRIANGLES);
+            return Err(Error::setting("triangles", cause));
+        }
+        let corners = triangles.iter().flat_map(|triangle| {
+            let [a, b, c] = triangle.map(|point| Vec3::from(point) / radius);
+            let normal = (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or(Vec3::y()).into();
+            [a, b, c].map(|point| MeshVertex { position: point.into(), normal, color: [1.0; 3] })
+        });
+        Ok(Self {
+            name: "".into(),
+            data: Arc::new(MeshData { radius, ..MeshData::new(corners.collect(), Vec::new()) }),
+        })
     }
 
     /// Reads an OBJ file. Colours come from its vertices, or else from the `Kd` of its materials, and textures from
