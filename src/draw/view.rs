@@ -161,6 +161,12 @@ impl ViewConstants {
     pub fn new(of: &View, height: i32) -> Result<Self> {
         let view = Matrix4::from(of.view);
         let projection = Matrix4::from(of.projection);
+        if let Some(Fog { color, start, end, density }) = of.fog {
+            let numbers = [color.r, color.g, color.b, start, end.min(f32::MAX), density];
+            if end.is_nan() || !numbers.into_iter().all(f32::is_finite) {
+                return Err(Error::setting("fog", "must have finite numbers"));
+            }
+        }
         let is_finite = |matrix: &Matrix4<f32>| matrix.iter().all(|number| number.is_finite());
         let invert = |name: &str, matrix: Matrix4<f32>| {
             let inverse = matrix.try_inverse().filter(|inverse| is_finite(&matrix) && is_finite(inverse));
