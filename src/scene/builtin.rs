@@ -70,3 +70,20 @@ pub(crate) fn find(name: &str) -> Result<&'static Builtin> {
     let names: Vec<&str> = ALL.iter().map(|builtin| builtin.name).collect();
     Ok(&ALL[find_builtin(name, "scene", &names)?])
 }
+
+#[cfg(any(feature = "app", feature = "web"))]
+impl Builtin {
+    /// The headings that scenes are listed under, each with how the descriptions of its scenes begin.
+    pub const GROUPS: [(&str, &str); 4] = [
+        ("Tutorial A: emitters and billboards", "Tutorial A"),
+        ("Tutorial B: lists and point sprites", "Tutorial B"),
+        ("Tutorial C: fireworks", "Tutorial C"),
+        ("Game effects", ""),
+    ];
+
+    /// Which of those it is under.
+    pub fn group(&self) -> usize {
+        let description = self.text.split_once("description = \"").unwrap_or_default().1;
+        Self::GROUPS.iter().position(|(_, beginning)| description.starts_with(beginning)).unwrap_or_default()
+    }
+}

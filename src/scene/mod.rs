@@ -170,6 +170,13 @@ impl Scene {
         self.systems.iter().position(|system| system.name == name)
     }
 
+    #[cfg(any(feature = "app", feature = "web"))]
+    pub(crate) fn caption_at(&self, time: f64) -> Option<&str> {
+        let begun = self.captions.iter().filter(|caption| caption.at <= time);
+        let latest = begun.max_by(|first, second| first.at.total_cmp(&second.at))?;
+        Some(latest.text.trim()).filter(|text| !text.is_empty())
+    }
+
     /// In another letter case too.
     pub(crate) fn object_index(&self, name: &str) -> Option<usize> {
         let names = || self.objects.iter().map(|object| &object.name);

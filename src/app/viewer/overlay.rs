@@ -1,7 +1,6 @@
 //! What is written over the picture: the guide, the figures, the keys, the divider, and messages.
 
 use super::input::LEGEND;
-use crate::Scene;
 use crate::app::editor::inspector::widgets::Named;
 use crate::app::editor::theme::{ACCENT, ERROR, FAINT, TEXT};
 use crate::app::editor::{Action, Editor};
@@ -241,17 +240,9 @@ pub fn paragraph(ui: &mut Ui, text: &str, size: f32) {
     }
 }
 
-impl Scene {
-    pub(crate) fn caption_at(&self, time: f64) -> Option<&str> {
-        let begun = self.captions.iter().filter(|caption| caption.at <= time);
-        let latest = begun.max_by(|first, second| first.at.total_cmp(&second.at))?;
-        Some(latest.text.trim()).filter(|text| !text.is_empty())
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::Scene;
 
     #[test]
     fn a_caption_lasts_until_the_next_in_time_whatever_their_order_in_the_file() {

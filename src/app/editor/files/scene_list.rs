@@ -1,23 +1,11 @@
 //! The list of scenes, grouped by tutorial, to pick from with the mouse or the arrow keys.
 
 use crate::app::editor::theme::{ACCENT, FAINT, TEXT};
-use crate::scene::builtin;
+use crate::scene::builtin::{self, Builtin};
 use crate::{Result, Scene};
 use egui::{Button, Key, Label, Modal, RichText, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 
-/// A column takes the scenes whose description begins in a certain way. The last takes all others.
-struct SceneGroup {
-    heading: &'static str,
-    beginning: &'static str,
-}
-
-const GROUPS: [SceneGroup; 4] = [
-    SceneGroup { heading: "A. Emitters (Czech)", beginning: "Tutorial A" },
-    SceneGroup { heading: "B. Lists (Norwegian)", beginning: "Tutorial B" },
-    SceneGroup { heading: "C. Fireworks (Chinese)", beginning: "Tutorial C" },
-    SceneGroup { heading: "Others", beginning: "" },
-];
 const COLUMN_WIDTH: f32 = 170.0;
 
 struct SceneEntry {
@@ -28,7 +16,7 @@ struct SceneEntry {
 
 pub struct SceneList {
     /// One for each of the groups. None is empty.
-    columns: [Vec<SceneEntry>; GROUPS.len()],
+    columns: [Vec<SceneEntry>; Builtin::GROUPS.len()],
     /// Where the highlight is.
     column: usize,
     row: usize,
@@ -53,8 +41,7 @@ impl SceneList {
                     description: origin.display().to_string(),
                 },
             };
-            let column =
-                GROUPS.iter().position(|group| entry.description.starts_with(group.beginning)).unwrap_or_default();
+            let column = builtin.map_or(Builtin::GROUPS.len() - 1, Builtin::group);
             if origin == current {
                 scene_list.column = column;
                 scene_list.row = scene_list.columns[column].len();
@@ -68,7 +55,7 @@ impl SceneList {
         let room = ui.ctx().content_rect().size() - vec2(40.0, 40.0);
         let has_moved = self.follow_arrows(ui);
         let modal = Modal::new(egui::Id::unique("scenes")).show(ui.ctx(), |ui| {
-            let width = (GROUPS.len() as f32 * COLUMN_WIDTH).min(room.x).max(100.0);
+            let width = (Builtin::GROUPS.len() as f32 * COLUMN_WIDTH).min(room.x).max(100.0);
             ui.set_width(width);
             let list = ScrollArea::vertical().min_scrolled_height(room.y - 90.0).max_height(room.y - 90.0);
             let is_clicked = list.show(ui, |ui| self.show_columns(ui, has_moved)).inner;
@@ -104,9 +91,9 @@ impl SceneList {
     fn show_columns(&mut self, ui: &mut Ui, scrolls_to_highlight: bool) -> bool {
         let is_pointing = ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
         let mut is_clicked = false;
-        ui.columns(GROUPS.len(), |uis| {
+        ui.columns(Builtin::GROUPS.len(), |uis| {
             for (column, (ui, entries)) in uis.iter_mut().zip(&self.columns).enumerate() {
-                ui.label(RichText::new(GROUPS[column].heading).size(15.0).color(ACCENT));
+                ui.label(RichText::new(Builtin::GROUPS[column].0).size(15.0).color(ACCENT));
                 for (row, entry) in entries.iter().enumerate() {
                     let is_highlighted = (column, row) == (self.column, self.row);
                     let button =
