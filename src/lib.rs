@@ -25,12 +25,15 @@
 //!
 //! With `default-features = false` the crate is only this library. It reads PNG pictures, and the feature `codecs`
 //! adds BMP, TGA, JPEG, GIF, TIFF, WebP and DDS. `import` lets it open `.pex`, `.plist` and libGDX `.p` effects wherever it
-//! opens a scene. `app` adds both and the program, and `sound` lets the window play sound.
+//! opens a scene. `app` adds both and the program, and `sound` lets the window play sound. `c` and `web`
+//! make it a library for C and for JavaScript.
 
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod app;
 mod asset;
+#[cfg(feature = "c")]
+mod c;
 mod draw;
 mod effect;
 mod error;
@@ -44,6 +47,8 @@ mod render;
 mod scene;
 mod settings;
 mod sim;
+#[cfg(feature = "web")]
+mod web;
 
 pub use asset::{Mesh, MeshPart, MeshVertex, Texture};
 pub use draw::list::{DrawBatch, DrawLayer, DrawList};

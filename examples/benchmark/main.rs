@@ -9,6 +9,7 @@ mod measure;
 mod peers;
 mod scaling;
 mod steps;
+mod web;
 mod workloads;
 
 use anyhow::{Context, Result};
@@ -32,12 +33,13 @@ fn main() -> Result<()> {
         Some("fills") => return fills::print(Effort::Full),
         Some("levels") => return levels::print(Effort::Full),
         Some("games") => return games::print(Effort::Full),
+        Some("web") => return web::print(Effort::Full),
         _ => {}
     }
     let effort = if words == ["quick"] { Effort::Quick } else { Effort::Full };
     let count = |word: &String| {
         let count = word.parse().ok().filter(|count| *count >= 1000);
-        count.with_context(|| format!("{word:?} is not a count from 1000. Give counts, one of `quick`, `fills`, `levels` and `games`, or nothing"))
+        count.with_context(|| format!("{word:?} is not a count from 1000. Give counts, one of `quick`, `fills`, `levels`, `games` and `web`, or nothing"))
     };
     let counts: Vec<usize> = words.iter().filter(|_| effort == Effort::Full).map(count).collect::<Result<_>>()?;
 

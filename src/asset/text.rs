@@ -13,9 +13,27 @@ pub(crate) struct Decoded {
 
 /// Reads UTF-8, unless a byte-order mark says that it is UTF-16.
 pub(crate) fn decode(bytes: &[u8]) -> Decoded {
-    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let (text, has_errors) = to_text(bytes);
     let flaw = text.find(|letter| letter == '\0' || (has_errors && letter == char::REPLACEMENT_CHARACTER));
-    Decoded { text: text.into_owned(), flaw }
+    Decoded { text, flaw }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn to_text(bytes: &[u8]) -> (String, bool) {
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    (text.into_owned(), has_errors)
+}
+
+/// The browser has the same decoder, whose tables would make a page a tenth larger.
+#[cfg(target_family = "wasm")]
+fn to_text(bytes: &[u8]) -> (String, bool) {
+    let label = match bytes {
+        [0xff, 0xfe, ..] => "utf-16le",
+        [0xfe, 0xff, ..] => "utf-16be",
+        _ => "utf-8",
+    };
+    let text = web_sys::TextDecoder::new_with_label(label).and_then(|decoder| decoder.decode_with_u8_array(bytes));
+    (text.unwrap_or_default(), str::from_utf8(bytes).is_err())
 }
 
 /// With plain newlines, and without a second byte-order mark, which a tool that converts files may have left.

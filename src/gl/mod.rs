@@ -3,6 +3,7 @@
 //! Every `unsafe` block here is a call into the driver. They are sound if the context is current on this thread,
 //! which [`Renderer::new`](crate::Renderer::new) asks of its caller, and if sizes match, which each wrapper sees to.
 #![allow(unsafe_code)]
+#![cfg_attr(target_family = "wasm", expect(clippy::arc_with_non_send_sync, reason = "there is only one thread"))]
 
 mod binding;
 mod buffer;

@@ -38,7 +38,6 @@ impl Sentinel {
 }
 
 impl Gl {
-    #[expect(clippy::arc_with_non_send_sync, reason = "there is only one thread")]
     pub fn from_webgl2(context: WebGl2RenderingContext) -> Result<Self> {
         if context.is_context_lost() {
             return Err(Error::opengl("the WebGL context is lost"));

@@ -134,7 +134,7 @@ impl<F: Fn(&str) -> std::io::Result<Vec<u8>>> Loader for F {
     }
 }
 
-pub(super) fn load_bytes(loader: &dyn Loader, path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub(crate) fn load_bytes(loader: &dyn Loader, path: &Path, limit: u64) -> Result<Vec<u8>> {
     let bytes = loader
         .load(&path.to_string_lossy())
         .map_err(|error| Error::file(path, format!("cannot be loaded: {error}")))?;
@@ -158,7 +158,7 @@ fn join(folder: &Path, name: &str) -> PathBuf {
 }
 
 /// Asks the loader once for each name.
-pub(super) struct LoadedAssets<'a> {
+pub(crate) struct LoadedAssets<'a> {
     loader: &'a dyn Loader,
     textures: HashMap<PathBuf, Texture>,
     meshes: HashMap<PathBuf, Mesh>,

@@ -23,6 +23,7 @@ mod flipbooks;
 mod following;
 mod forces;
 mod gpu;
+mod hosts;
 mod import;
 mod import_files;
 mod import_pictures;

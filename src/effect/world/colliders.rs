@@ -17,8 +17,8 @@ const MOST_RECENT: usize = 64;
 /// Names one of a world's colliders, until that is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ColliderHandle {
-    world: WorldId,
-    id: u64,
+    pub(super) world: WorldId,
+    pub(super) id: u64,
 }
 
 #[derive(Clone, Default)]
@@ -57,8 +57,7 @@ impl World {
     pub fn move_collider(&mut self, handle: ColliderHandle, pose: Pose) -> Result<&mut Self> {
         let pose = Translation3::from(-self.colliders.origin) * pose.checked()?;
         let collider = self.colliders.get(handle.id).filter(|_| handle.world == self.id);
-        let collider =
-            collider.ok_or_else(|| Error::setting("collider", "has been removed, or was never in this world"))?;
+        let collider = collider.ok_or_else(missing)?;
         let mut moved = collider.pose;
         moved.move_to(pose);
         if moved.goal() != collider.pose.goal() {
@@ -88,6 +87,10 @@ impl World {
     }
 }
 
+pub(super) fn missing() -> Error {
+    Error::setting("collider", "has been removed, or was never in this world")
+}
+
 impl ColliderSet {
     fn add(&mut self, mut collider: Collider) -> Result<u64, SettingError> {
         let cause = "can be used only in an effect, since a world has no objects";
@@ -108,7 +111,7 @@ impl ColliderSet {
         Ok(id)
     }
 
-    fn get(&self, id: u64) -> Option<&Arc<WorldCollider>> {
+    pub fn get(&self, id: u64) -> Option<&Arc<WorldCollider>> {
         self.bounded.get(&id).or_else(|| self.unbounded.get(&id))
     }
 

@@ -3,6 +3,8 @@
 mod budget;
 mod colliders;
 mod events;
+#[cfg(any(feature = "c", feature = "web"))]
+mod foreign;
 mod sleep;
 mod update;
 

@@ -103,6 +103,10 @@ impl Host {
         host
     }
 
+    pub fn address_of(&self, name: &str) -> *const c_void {
+        self.context.display().get_proc_address(&std::ffi::CString::new(name).unwrap())
+    }
+
     /// Has draws go to a new framebuffer.
     pub fn bind_new(&self, target: Target) {
         let gl = &self.gl;
