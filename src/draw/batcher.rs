@@ -19,6 +19,8 @@ pub(super) struct DrawItem {
     pub material: usize,
     pub needs: usize,
     pub is_opaque: bool,
+    /// Whether its depths count only within its own instance, as in a 2D view.
+    pub is_flat: bool,
     /// How many particles it has, and in how many blocks. An object is one of each, and a pool on the GPU has none.
     pub count: usize,
     pub blocks: usize,
@@ -27,7 +29,7 @@ pub(super) struct DrawItem {
     pub sorting_layer: i32,
     /// Of its whole instance, so that an effect's systems keep the order of their file.
     view_z: f32,
-    serial: u64,
+    pub serial: u64,
     /// When it is drawn among the parts of its instance. Each has an odd number, unless it has been put between others.
     turn: u32,
     /// Its place in the order of all.
@@ -105,6 +107,7 @@ impl Batcher<'_> {
                 material: self.plan.material_index(material, state.map_or(1.0, |state| state.scale())),
                 needs: 0,
                 is_opaque: false,
+                is_flat: self.camera.is_flat,
                 count,
                 blocks,
                 tiles,
@@ -171,7 +174,7 @@ impl FramePlan {
         // Light adds up the same in any order, and that of the world is the one in which memory is read fastest.
         if self.needs.len() > 1 || self.materials.iter().any(Material::covers) {
             // With no depth buffer, nothing is gained by drawing solids first.
-            let is_later = |item: &DrawItem| !item.is_opaque || camera.is_flat;
+            let is_later = |item: &DrawItem| !item.is_opaque || item.is_flat;
             self.items.sort_unstable_by(|a, b| {
                 let by_depth = (is_later(a), a.sorting_layer)
                     .cmp(&(is_later(b), b.sorting_layer))
@@ -241,7 +244,9 @@ impl FramePlan {
             grouping.clear();
             for item in layer {
                 // The first kind is that of the shared order. Each material then has two: translucent, and opaque.
-                let kind = 1 + 2 * item.material + usize::from(item.is_opaque);
+                // In a 2D view, each opaque item is a kind of its own.
+                let own = (item.is_opaque && item.is_flat).then_some(2 * materials.len() + item.rank);
+                let kind = 1 + own.unwrap_or(2 * item.material + usize::from(item.is_opaque));
                 item.batch = if item.has_shared_order(materials) {
                     *shared.get_or_insert_with(|| grouping.join(0, &TileRect::WHOLE, Stacking::Covers))
                 } else if has_order {
@@ -261,6 +266,7 @@ impl DrawItem {
 
     fn stacking(&self, materials: &[Material]) -> Stacking {
         match (self.is_opaque, materials[self.material].covers()) {
+            (true, _) if self.is_flat => Stacking::Covers,
             (true, _) => Stacking::WritesDepth,
             (false, true) => Stacking::Covers,
             (false, false) => Stacking::Adds,

@@ -95,8 +95,18 @@ impl DrawList {
             }
             let tiles = TileRect::around(items.iter().map(|item| &item.tiles));
             let batch = |range: Range<usize>, joints: Range<usize>, borrowed| {
-                let is_opaque = items[0].is_opaque;
-                DrawBatch { material: material.clone(), range, joints, polygons: 0..0, is_opaque, tiles, borrowed }
+                let DrawItem { is_opaque, is_flat, serial, .. } = items[0];
+                let owner = is_flat.then_some(serial);
+                DrawBatch {
+                    material: material.clone(),
+                    range,
+                    joints,
+                    polygons: 0..0,
+                    is_opaque,
+                    owner,
+                    tiles,
+                    borrowed,
+                }
             };
             if self.vertex_count > first_vertex || self.joints.len() > first_joint {
                 self.batches.push(batch(first_vertex..self.vertex_count, first_joint..self.joints.len(), None));

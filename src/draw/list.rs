@@ -67,6 +67,8 @@ pub struct DrawBatch {
     pub polygons: Range<usize>,
     /// Whether it is solids that write depth.
     pub(crate) is_opaque: bool,
+    /// In a 2D view, the serial number of its instance. Opaque solids are hidden only by those that have the same.
+    pub(crate) owner: Option<u64>,
     /// All that its particles may cover.
     pub(crate) tiles: TileRect,
     /// The pool that it is drawn straight from. Only the renderer's own list has such batches.

@@ -191,10 +191,12 @@ impl Gl {
     /// Clears the bound framebuffer, within the scissor.
     pub fn clear_to(&self, color: [f32; 4], depth: Option<f32>) {
         unsafe { self.clear_buffer_f32_slice(glow::COLOR, 0, &color) };
-        if let Some(depth) = depth {
-            unsafe { self.depth_mask(true) };
-            unsafe { self.clear_buffer_f32_slice(glow::DEPTH, 0, &[depth]) };
-        }
+        depth.into_iter().for_each(|depth| self.clear_depth_to(depth));
+    }
+
+    pub fn clear_depth_to(&self, depth: f32) {
+        unsafe { self.depth_mask(true) };
+        unsafe { self.clear_buffer_f32_slice(glow::DEPTH, 0, &[depth]) };
     }
 
     /// Copies the depths, or the colours that are drawn to, from an area of `source` to one of `target`. Both must hold

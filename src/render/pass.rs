@@ -13,7 +13,7 @@ use crate::draw::view::{View, ViewConstants};
 use crate::gl::{CallerState, Destination, Rect};
 use crate::gpu::GpuPool;
 use crate::particle_system::emitter::EmitterState;
-use crate::{Blend, DrawBatch, DrawList, Result};
+use crate::{Blend, Depth, DrawBatch, DrawList, Result};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -127,7 +127,13 @@ impl<'a> Pass<'a> {
         let area = solids::area_of(meshes, &self.canvas, viewport).unwrap_or(viewport);
         let is_intense = opaque().any(|batch| batch.material.intensity > 1.0);
         self.draw_smoothly(area, is_intense, |pass, layer, occluders| {
+            let mut owner = None;
+            let target = pass.canvas.target;
+            let has_own_depths = target.depth == Depth::Less && target.framebuffer != pass.destination.framebuffer;
             opaque().try_for_each(|batch| {
+                if std::mem::replace(&mut owner, batch.owner) != batch.owner && has_own_depths {
+                    pass.canvas.gl.clear_depth_to(1.0);
+                }
                 let material = pass.limited(&batch.material);
                 pass.submitter().solids(&material, vertices(batch), list.surfaces(batch), layer, occluders)
             })

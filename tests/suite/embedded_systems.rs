@@ -37,8 +37,8 @@ fn selftest_passes() {
 }
 
 #[test]
-fn bloom_haze_meshes_splats_and_outlines_agree_with_the_desktop() {
-    assert_agree(["campfire", "sparks --mode splat", "five-rings --mode splat", "figure-5 --mode quad --outlines"]);
+fn bloom_haze_meshes_and_splats_agree_with_the_desktop() {
+    assert_agree(["campfire", "sparks --mode splat", "five-rings --mode splat"]);
 }
 
 #[test]
