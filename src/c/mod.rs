@@ -1,7 +1,8 @@
 //! The library for C. cbindgen makes `gnist.h` of these files, so their docs are written for C.
 //!
 //! A pointer is a reference or a box in an `Option`, which C cannot tell apart. Every call goes through [`guarded`].
-#![allow(unsafe_code, non_camel_case_types, clippy::missing_safety_doc)]
+#![allow(unsafe_code, non_camel_case_types)]
+#![expect(dead_code, reason = "the constants are for the header, and name places in the lists beside them")]
 
 mod colliders;
 mod draw_list;

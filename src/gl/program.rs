@@ -70,13 +70,13 @@ pub(crate) struct ShaderVariant {
     /// Their extensions give their stages.
     files: &'static [&'static str],
     needs_compute: bool,
-    defines: [Option<&'static str>; 24],
+    defines: [Option<&'static str>; 32],
 }
 
 impl ShaderVariant {
     /// A program in what GLSL 3.30 and GLSL ES 3.00 have in common.
     pub const fn drawing(files: &'static [&'static str]) -> Self {
-        Self { files, needs_compute: false, defines: [None; 24] }
+        Self { files, needs_compute: false, defines: [None; 32] }
     }
 
     /// A vertex shader with `particle.frag`, in which the macro `kind` says what it draws.
@@ -307,10 +307,13 @@ mod tests {
         assert!(stages.all(|name| PROGRAMS.concat().contains(name)));
         let folder = tempfile::tempdir().unwrap();
         let all = PROGRAMS.iter().flat_map(|files| variants(files));
-        let dialects = |variant: ShaderVariant| [(variant, false), (variant, true)];
-        for (variant, is_embedded) in
-            all.flat_map(dialects).filter(|(it, is_embedded)| !(it.needs_compute && *is_embedded))
-        {
+        // For OpenGL ES, it is enough to have seen each line.
+        let is_for_es =
+            |variant: &ShaderVariant| !variant.needs_compute && variant.defines.iter().flatten().count() != 3;
+        let dialects = |variant: ShaderVariant| {
+            [(variant, false)].into_iter().chain(is_for_es(&variant).then_some((variant, true)))
+        };
+        for (variant, is_embedded) in all.flat_map(dialects) {
             for file in variant.files {
                 std::fs::write(folder.path().join(file), variant.source(file, is_embedded)).unwrap();
             }

@@ -31,6 +31,8 @@ mod sweeps {
     use std::process::Command;
 
     const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+    /// Optimised Rust may look at the unset part of an enum before its tag, which valgrind would report.
+    const VALGRIND: &str = "valgrind --leak-check=full --undef-value-errors=no";
 
     fn built(name: &str) -> PathBuf {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(name);
@@ -66,8 +68,8 @@ mod sweeps {
     #[test]
     fn the_c_api_gives_the_right_values_and_leaks_nothing() {
         let folder = with_c_program("tests/hosts/api.c", "-pedantic");
-        let checks = "--leak-check=full --errors-for-leak-kinds=definite,indirect --error-exitcode=9";
-        finish(&mut shell(&folder, &format!("c++ -fsyntax-only -x c++ gnist.h && valgrind {checks} ./program")), 0);
+        let checks = "--errors-for-leak-kinds=definite,indirect --error-exitcode=9";
+        finish(&mut shell(&folder, &format!("c++ -fsyntax-only -x c++ gnist.h && {VALGRIND} {checks} ./program")), 0);
     }
 
     #[test]
@@ -80,11 +82,10 @@ mod sweeps {
         window.keys("Escape");
         window.await_exit();
 
-        let line =
-            "xvfb-run -a valgrind --leak-check=full --show-leak-kinds=definite,indirect --num-callers=50 ./program 4";
-        let (counts, report) = finish(shell(&folder, line).env("GALLIUM_DRIVER", "softpipe"), 0);
+        let line = format!("xvfb-run -a {VALGRIND} --show-leak-kinds=definite,indirect ./program 4");
+        let (counts, report) = finish(shell(&folder, &line).env("GALLIUM_DRIVER", "softpipe"), 0);
         assert_mentions(&counts, &["particles"]);
-        // The driver and SDL keep some memory for good. A fault is ours if it lies right under the allocator or has no other cause.
+        // The driver and SDL keep some memory for good. A fault is ours if one of its first two frames is.
         let lines: Vec<&str> = report.lines().collect();
         let is_ours = |pair: &&[&str]| pair[0].contains("   at ") && pair.iter().any(|line| line.contains("libgnist"));
         assert_eq!(lines.windows(2).find(is_ours), None, "{report}");
