@@ -102,7 +102,11 @@ impl Framebuffer {
 
     #[cfg(feature = "app")]
     pub fn read_floats(&self) -> image::Rgba32FImage {
-        self.read_as(glow::FLOAT)
+        // OpenGL ES reads floats only from floats.
+        match self.layout.format.is_hdr() {
+            true => self.read_as(glow::FLOAT),
+            false => image::DynamicImage::from(self.read()).into_rgba32f(),
+        }
     }
 
     /// `kind` is OpenGL's name for the type of a channel.

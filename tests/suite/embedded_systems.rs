@@ -38,7 +38,7 @@ fn selftest_passes() {
 
 #[test]
 fn bloom_haze_meshes_and_splats_agree_with_the_desktop() {
-    assert_agree(["campfire", "sparks --mode splat", "five-rings --mode splat"]);
+    assert_agree(["campfire", "sparks --mode splat", "five-rings --mode splat", "fire-small --fit"]);
 }
 
 #[test]
