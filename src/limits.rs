@@ -48,5 +48,4 @@ pub const UNPACKED_BYTES: u64 = 64 << 20;
 #[cfg(feature = "import")]
 pub const NESTING: usize = 32;
 /// The longest animation that is exported, in seconds.
-#[cfg(feature = "app")]
 pub const EXPORT: f64 = 4.0 * 3600.0;

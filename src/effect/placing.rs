@@ -4,7 +4,7 @@ use super::Instance;
 use crate::scene::addresses::find;
 use crate::sim::transform::owner::Owner;
 use crate::{ParticleSystem, Pose, Result};
-use nalgebra::{Isometry3, Point3};
+use nalgebra::{Isometry3, Point3, Similarity3};
 
 impl Instance {
     /// Where it has been put. After [`move_to`](Self::move_to), that is where it will be.
@@ -47,14 +47,24 @@ impl Instance {
         Ok(placed)
     }
 
-    /// Stands it upright in a world whose y points down, or up. It stays where it is, and its particles turn about it.
+    /// Stands it upright in a world whose y points down, or up. It stays where it is, and so do the objects that a game has
+    /// placed. Its particles turn about it.
     pub(super) fn set_y_down(&mut self, is_y_down: bool) {
         let (pose, placed) = (self.pose(), Point3::from(self.transform.goal().translation.vector));
         let before = self.site.to_world() * placed;
+        let to_world =
+            |it: &Self| it.site.to_world() * it.transform.goal() * Similarity3::from_scaling(it.transform.scale.into());
+        let old_space = to_world(self);
         self.site.is_y_down = is_y_down;
         self.site.origin += before - self.site.to_world() * placed;
         // Only a shift of the origin can have taken the pose out of range, and it then keeps the turn that it had.
         _ = self.jump_to(pose);
+        let change = to_world(self).inverse() * old_space;
+        for object in self.owners.iter_mut().filter_map(Owner::driven) {
+            let mut pose = object.goal();
+            pose.translation = (change * Point3::from(pose.translation.vector)).into();
+            object.jump_to(pose);
+        }
         self.share_transforms();
     }
 

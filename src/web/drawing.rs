@@ -1,6 +1,6 @@
 //! Views, the renderer and the draw list.
 
-use super::{Throwing, chosen, exactly};
+use super::{Throwing, chosen, exactly, read_text};
 use crate::{Color, Depth, Fog, Mode};
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
@@ -34,8 +34,9 @@ impl View {
     #[wasm_bindgen(js_name = setDepth)]
     pub fn set_depth(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "'less' | 'greater' | 'off'")] depth: &str,
+        #[wasm_bindgen(unchecked_param_type = "'less' | 'greater' | 'off'")] depth: &JsValue,
     ) -> Throwing {
+        let depth = &*read_text(depth, "depth")?;
         self.0.depth =
             chosen(&[("less", Depth::Less), ("greater", Depth::Greater), ("off", Depth::Off)], depth, "depth")?;
         Ok(())
@@ -78,8 +79,9 @@ impl Renderer {
     #[wasm_bindgen(js_name = setMode)]
     pub fn set_mode(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "'sprite' | 'quad' | 'splat'")] mode: &str,
+        #[wasm_bindgen(unchecked_param_type = "'sprite' | 'quad' | 'splat'")] mode: &JsValue,
     ) -> Throwing {
+        let mode = &*read_text(mode, "mode")?;
         self.0.set_mode(chosen(
             &[("sprite", Mode::Sprite), ("quad", Mode::Quad), ("splat", Mode::Splat)],
             mode,

@@ -1,6 +1,6 @@
 //! Effects, with the text that they were read from.
 
-use super::{Throwing, record};
+use super::{Text, Throwing, read_text, record};
 use crate::import::{Translation, translate};
 use crate::limits;
 use crate::scene::assets::{LoadedAssets, load_bytes};
@@ -8,7 +8,7 @@ use crate::scene::builtin::{self, Builtin};
 use std::io::ErrorKind;
 use std::path::Path;
 use wasm_bindgen::prelude::*;
-use web_sys::js_sys::{Function, Uint8Array};
+use web_sys::js_sys::{ArrayBuffer, Function, Uint8Array};
 
 /// A scene that is ready to be spawned, any number of times and in any world.
 #[wasm_bindgen]
@@ -27,8 +27,14 @@ struct Source {
 
 impl crate::Loader for Option<Function> {
     fn load(&self, name: &str) -> std::io::Result<Vec<u8>> {
-        let answer = self.as_ref().and_then(|loader| loader.call1(&JsValue::NULL, &name.into()).ok());
-        Ok(answer.and_then(|bytes| bytes.dyn_into::<Uint8Array>().ok()).ok_or(ErrorKind::NotFound)?.to_vec())
+        let answer = self.as_ref().ok_or(ErrorKind::NotFound)?.call1(&JsValue::NULL, &name.into());
+        match answer.map_err(|thrown| std::io::Error::other(format!("the loader threw {thrown:?}")))? {
+            bytes if bytes.has_type::<Uint8Array>() || bytes.has_type::<ArrayBuffer>() => {
+                Ok(Uint8Array::new(&bytes).to_vec())
+            }
+            nothing if nothing.is_null_or_undefined() => Err(std::io::Error::other("the loader has no such file")),
+            _ => Err(std::io::Error::other("the loader must return its bytes at once, and not a promise or a string")),
+        }
     }
 }
 
@@ -58,22 +64,25 @@ impl Effect {
     }
 
     /// One of them.
-    pub fn builtin(name: &str) -> Throwing<Effect> {
+    pub fn builtin(name: &Text) -> Throwing<Effect> {
+        let name = &*read_text(name, "name")?;
         let builtin = builtin::find(name)?;
         Source::of_text(builtin.name, builtin.text, None).read()
     }
 
     /// Reads a scene's text. `loader` is asked for the pictures and the meshes that it names.
     pub fn parse(
-        text: &str,
+        text: &Text,
         #[wasm_bindgen(unchecked_optional_param_type = "Loader")] loader: Option<Function>,
     ) -> Throwing<Effect> {
+        let text = &*read_text(text, "text")?;
         Source::of_text("scene", text, loader).read()
     }
 
     /// Asks `loader` for the file called `name`, and for each that it names. The file is a scene, or a `.pex`, `.plist` or
     /// libGDX `.p` effect.
-    pub fn load(name: &str, #[wasm_bindgen(unchecked_param_type = "Loader")] loader: Function) -> Throwing<Effect> {
+    pub fn load(name: &Text, #[wasm_bindgen(unchecked_param_type = "Loader")] loader: Function) -> Throwing<Effect> {
+        let name = &*read_text(name, "name")?;
         let (path, loader) = (Path::new(name), Some(loader));
         let bytes = load_bytes(&loader, path, limits::SCENE_BYTES)?;
         match translate(&bytes, path, &mut LoadedAssets::new(&loader)).transpose()? {
@@ -84,7 +93,8 @@ impl Effect {
 
     /// Another effect from this text, which can name the same files as this one.
     #[wasm_bindgen(js_name = withText)]
-    pub fn with_text(&self, text: &str) -> Throwing<Effect> {
+    pub fn with_text(&self, text: &Text) -> Throwing<Effect> {
+        let text = &*read_text(text, "text")?;
         let mut source = self.source.clone();
         source.translation.text = crate::asset::text::plain(text);
         source.read()

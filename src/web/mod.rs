@@ -14,6 +14,17 @@ use web_sys::js_sys::{Array, Object, Reflect};
 /// Its errors are thrown.
 type Throwing<T = ()> = Result<T, JsError>;
 
+#[wasm_bindgen]
+extern "C" {
+    /// A `&str` would be taken on trust, and anything else in its place would be read as memory.
+    #[wasm_bindgen(typescript_type = "string")]
+    pub type Text;
+}
+
+fn read_text(text: &JsValue, name: &str) -> crate::Result<String> {
+    text.as_string().ok_or_else(|| Error::setting(name, "must be a string"))
+}
+
 /// A plain object, which needs no freeing.
 fn record<const N: usize>(fields: [(&str, JsValue); N]) -> JsValue {
     let object = Object::new();

@@ -1,8 +1,12 @@
 //! The plain objects that calls take, and their types.
 
 use super::{chosen, exactly};
+use crate::error::suggest;
 use crate::{Collider, ColliderKind, Error, Mesh, Pose, Response, Result, Spawn};
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Object;
+
+pub const ORIGIN: Pose = Pose::at([0.0; 3]);
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");
@@ -63,21 +67,50 @@ fn vector<const N: usize>(given: Option<Vec<f32>>, name: &str, default: [f32; N]
     given.map_or(Ok(default), |numbers| exactly(&numbers, name))
 }
 
+/// One that a double holds exactly.
+pub fn whole(number: f64, name: &str) -> Result<u64> {
+    let is_whole = (0.0..=2_f64.powi(53)).contains(&number) && number.fract() == 0.0;
+    is_whole
+        .then_some(number as u64)
+        .ok_or_else(|| Error::setting(name, format!("must be a whole number from 0, but is {number}")))
+}
+
+/// A misspelt property, or an array in place of an object, would otherwise do nothing in silence.
+fn require_known(object: &JsValue, name: &str, known: &[&str]) -> Result<()> {
+    if !object.is_object() || object.is_array() {
+        return Err(Error::setting(name, format!("must be an object, such as {{ {}: … }}", known[0])));
+    }
+    let keys = Object::keys(object.unchecked_ref::<Object>());
+    let unknown = keys.iter().filter_map(|key| key.as_string()).find(|key| !known.contains(&key.as_str()));
+    unknown.map_or(Ok(()), |key| Err(Error::setting(name, format!("has no `{key}`; {}", suggest(&key, known)))))
+}
+
 impl PoseObject {
-    pub fn read(&self) -> Result<Pose> {
-        let pose = Pose::at(vector(self.position(), "position", [0.0; 3])?);
-        Ok(pose.with_quaternion(vector(self.rotation(), "rotation", [0.0, 0.0, 0.0, 1.0])?))
+    /// What it leaves out is as in `otherwise`.
+    pub fn read(&self, otherwise: Pose) -> Result<Pose> {
+        require_known(self, "pose", &["position", "rotation"])?;
+        self.laid_over(otherwise)
+    }
+
+    fn laid_over(&self, otherwise: Pose) -> Result<Pose> {
+        let pose = Pose::at(vector(self.position(), "position", otherwise.position)?);
+        Ok(pose.with_quaternion(vector(self.rotation(), "rotation", otherwise.rotation)?))
     }
 }
 
 impl SpawnObject {
     pub fn read(&self) -> Result<Spawn> {
-        let spawn = Spawn::at(PoseObject::read(self)?)
+        require_known(
+            self,
+            "spawn",
+            &["position", "rotation", "scale", "tint", "layer", "seed", "tag", "important", "keep"],
+        )?;
+        let spawn = Spawn::at(self.laid_over(ORIGIN)?)
             .scale(self.scale().unwrap_or(1.0))
             .tint(vector(self.tint(), "tint", [1.0; 4])?.into())
             .layer(self.layer().unwrap_or(0))
-            .tag(self.tag().unwrap_or(0.0) as u64);
-        let spawn = self.seed().map_or(spawn, |seed| spawn.seed(seed as u64));
+            .tag(whole(self.tag().unwrap_or(0.0), "tag")?);
+        let spawn = self.seed().map_or(Ok(spawn), |seed| whole(seed, "seed").map(|seed| spawn.seed(seed)))?;
         let spawn = if self.important() == Some(true) { spawn.important() } else { spawn };
         Ok(if self.keep() == Some(true) { spawn.keep() } else { spawn })
     }
@@ -86,6 +119,8 @@ impl SpawnObject {
 impl ColliderObject {
     pub fn read(&self) -> Result<Collider> {
         use ColliderKind::{Box, Plane, Sphere};
+        let forms = ["kind", "point", "normal", "radius", "halfSize", "angles", "triangles", "inside"];
+        require_known(self, "collider", &[&forms[..], &["response", "restitution", "friction"]].concat())?;
         let kinds = [("plane", Plane), ("sphere", Sphere), ("box", Box), ("mesh", ColliderKind::Mesh)];
         let responses = [("bounce", Response::Bounce), ("stick", Response::Stick), ("die", Response::Die)];
         let plain = Collider::default();

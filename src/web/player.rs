@@ -2,7 +2,7 @@
 
 use super::drawing::{Renderer, View};
 use super::effect::Effect;
-use super::{Throwing, exactly, list, particle_record, record};
+use super::{Text, Throwing, exactly, list, particle_record, read_text, record};
 use crate::{Camera, SystemId};
 use wasm_bindgen::prelude::*;
 
@@ -83,7 +83,8 @@ impl Player {
 
     /// The particles of the system with this name.
     #[wasm_bindgen(unchecked_return_type = "Particle[]")]
-    pub fn particles(&self, system: &str) -> Throwing<Vec<JsValue>> {
+    pub fn particles(&self, system: &Text) -> Throwing<Vec<JsValue>> {
+        let system = &*read_text(system, "system")?;
         Ok(self.0.particles(system.index_in(self.0.scene())?).map(particle_record).collect())
     }
 

@@ -2,7 +2,7 @@
 export type Numbers = ArrayLike<number>;
 
 /** Gives the bytes of the file with this name, if there is one. */
-export type Loader = (name: string) => Uint8Array | undefined;
+export type Loader = (name: string) => Uint8Array | ArrayBuffer | undefined;
 
 /** A place and a turn. */
 export interface Pose {
@@ -68,6 +68,10 @@ export interface WorldEvent {
     time: number;
     position: number[];
     velocity: number[];
+    /** A sound's. */
+    volume?: number;
+    /** A flash's. */
+    color?: number[];
 }
 
 /** A live particle, as it is now. */

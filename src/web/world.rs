@@ -2,11 +2,12 @@
 
 use super::drawing::{DrawList, Renderer, View};
 use super::effect::Effect;
-use super::options::{ColliderObject, PoseObject, SpawnObject};
-use super::{Throwing, chosen, exactly, list, particle_record, record};
+use super::options::{ColliderObject, ORIGIN, PoseObject, SpawnObject, whole};
+use super::{Text, Throwing, chosen, exactly, list, particle_record, read_text, record};
 use crate::EventKind::{self, Apex, Birth, Burst, Collision, Death, Flash, Sound};
-use crate::{Instance, Pose, Result, SystemId, Value, WorldEvent, YAxis};
+use crate::{Instance, Result, SystemId, Value, WorldEvent, YAxis};
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::JSON;
 
 const EVENTS: [(&str, EventKind); 7] = [
     ("burst", Burst),
@@ -43,7 +44,7 @@ impl World {
 
     /// Starts an instance. It ends by itself once it has finished.
     pub fn spawn(&mut self, effect: &Effect, spawn: Option<SpawnObject>) -> Throwing<f64> {
-        let spawn = spawn.map_or(Ok(Pose::at([0.0; 3]).into()), |spawn| spawn.read())?;
+        let spawn = spawn.map_or(Ok(ORIGIN.into()), |spawn| spawn.read())?;
         Ok(self.0.spawn(&effect.effect, spawn)?.number() as f64)
     }
 
@@ -89,14 +90,22 @@ impl World {
 
     /// Thins all effects evenly, so that at most so many particles live. Each releases at most the share `quality`.
     #[wasm_bindgen(js_name = setBudget)]
-    pub fn set_budget(&mut self, most_alive: Option<usize>, quality: Option<f32>) -> Throwing {
-        self.0.set_quality(quality.unwrap_or(1.0))?.set_budget(most_alive);
+    pub fn set_budget(&mut self, most_alive: Option<f64>, quality: Option<f32>) -> Throwing {
+        let most_alive =
+            most_alive.filter(|&count| count != f64::INFINITY).map(|it| whole(it, "mostAlive")).transpose()?;
+        self.0.set_quality(quality.unwrap_or(1.0))?.set_budget(most_alive.and_then(|count| count.try_into().ok()));
         Ok(())
     }
 
     /// Hot reload: each instance of one effect goes on as one of the other, with its particles.
     pub fn replace(&mut self, old_effect: &Effect, new_effect: &Effect) {
         self.0.replace(&old_effect.effect, &new_effect.effect);
+    }
+
+    /// Makes this place the new origin, of instances, living particles and colliders.
+    #[wasm_bindgen(js_name = shiftOrigin)]
+    pub fn shift_origin(&mut self, x: f64, y: f64, z: f64) -> Throwing {
+        Ok(self.0.shift_origin([x, y, z]).map(drop)?)
     }
 
     /// Whether the instance is still there.
@@ -114,10 +123,18 @@ impl World {
         self.0.clear();
     }
 
-    /// Sets any key of a scene file, or one of the effect's parameters. The value is written as in the file:
-    /// `world.set(torch, "flame.look.color", "'#40a0ff'")`.
-    pub fn set(&mut self, instance: f64, key: &str, value: &str) -> Throwing<bool> {
-        self.drive(instance, |it| it.set(key, Value::toml(value)))
+    /// Sets any key of a scene file, or one of the effect's parameters. A string is read as in the file:
+    /// `world.set(torch, "flame.look.color", "#40a0ff")`.
+    pub fn set(
+        &mut self,
+        instance: f64,
+        key: &Text,
+        #[wasm_bindgen(unchecked_param_type = "string | number | boolean | number[]")] value: &JsValue,
+    ) -> Throwing<bool> {
+        let key = &*read_text(key, "key")?;
+        // JSON writes numbers and lists as TOML does.
+        let text = value.as_string().or_else(|| JSON::stringify(value).ok()?.as_string()).unwrap_or_default();
+        self.drive(instance, |it| it.set(key, Value::toml(&text)))
     }
 
     /// Sets one of an instance's factors. Each begins as 1.
@@ -125,9 +142,10 @@ impl World {
     pub fn set_factor(
         &mut self,
         instance: f64,
-        #[wasm_bindgen(unchecked_param_type = "Factor")] factor: &str,
+        #[wasm_bindgen(unchecked_param_type = "Factor")] factor: &JsValue,
         value: f32,
     ) -> Throwing<bool> {
+        let factor = &*read_text(factor, "factor")?;
         let set = chosen(&Instance::FACTORS, factor, "factor")?;
         self.drive(instance, |it| set(it, value))
     }
@@ -146,30 +164,42 @@ impl World {
     pub fn control(
         &mut self,
         instance: f64,
-        #[wasm_bindgen(unchecked_param_type = "Command")] command: &str,
+        #[wasm_bindgen(unchecked_param_type = "Command")] command: &JsValue,
     ) -> Throwing<bool> {
+        let command = &*read_text(command, "command")?;
         self.drive(instance, chosen(&Instance::COMMANDS, command, "command")?)
     }
 
-    /// Has it reach `pose` by the end of the next update, and leave particles along the way unless it `jumps`.
+    /// Has it reach `pose` by the end of the next update, and leave particles along the way unless it `jumps`. What the pose
+    /// leaves out stays as it is.
     #[wasm_bindgen(js_name = move)]
     pub fn move_to(&mut self, instance: f64, pose: &PoseObject, jumps: Option<bool>) -> Throwing<bool> {
-        let pose = pose.read()?;
-        self.drive(instance, |it| if jumps == Some(true) { it.jump_to(pose) } else { it.move_to(pose) })
+        self.drive(instance, |it| {
+            let pose = pose.read(it.pose())?;
+            if jumps == Some(true) { it.jump_to(pose) } else { it.move_to(pose) }
+        })
     }
 
     /// The same for its object called `name`, such as a beam's target. The pose is in the world.
     #[wasm_bindgen(js_name = moveObject)]
-    pub fn move_object(&mut self, instance: f64, name: &str, pose: &PoseObject, jumps: Option<bool>) -> Throwing<bool> {
+    pub fn move_object(
+        &mut self,
+        instance: f64,
+        name: &Text,
+        pose: &PoseObject,
+        jumps: Option<bool>,
+    ) -> Throwing<bool> {
+        let name = &*read_text(name, "name")?;
         self.drive(instance, |it| {
-            let pose = it.local_pose(pose.read()?)?;
+            let pose = it.local_pose(pose.read(ORIGIN)?)?;
             if jumps == Some(true) { it.jump_object(name, pose) } else { it.move_object(name, pose) }
         })
     }
 
     /// The particles of one of its systems.
     #[wasm_bindgen(unchecked_return_type = "Particle[]")]
-    pub fn particles(&self, instance: f64, system: &str) -> Throwing<Vec<JsValue>> {
+    pub fn particles(&self, instance: f64, system: &Text) -> Throwing<Vec<JsValue>> {
+        let system = &*read_text(system, "system")?;
         let Ok(handle) = self.0.numbered(instance as u64) else { return Ok(Vec::new()) };
         let instance = self.0.get(handle)?;
         Ok(instance.particles(system.index_in(instance.scene())?).map(particle_record).collect())
@@ -181,10 +211,11 @@ impl World {
         Ok(self.0.add_collider(collider.read()?)?.number() as f64)
     }
 
-    /// Has it reach `pose` by the end of the next update, and push what is in its way.
+    /// Has it reach `pose` by the end of the next update, and push what is in its way. Its own point and angles count
+    /// from there.
     #[wasm_bindgen(js_name = moveCollider)]
     pub fn move_collider(&mut self, collider: f64, pose: &PoseObject) -> Throwing {
-        Ok(self.0.move_collider(self.0.numbered_collider(collider as u64)?, pose.read()?).map(drop)?)
+        Ok(self.0.move_collider(self.0.numbered_collider(collider as u64)?, pose.read(ORIGIN)?).map(drop)?)
     }
 
     /// Returns whether it was there.
@@ -194,7 +225,8 @@ impl World {
     }
 
     /// Asks for events of this kind, from every instance.
-    pub fn listen(&mut self, #[wasm_bindgen(unchecked_param_type = "EventKind")] kind: &str) -> Throwing {
+    pub fn listen(&mut self, #[wasm_bindgen(unchecked_param_type = "EventKind")] kind: &JsValue) -> Throwing {
+        let kind = &*read_text(kind, "kind")?;
         self.0.listen(chosen(&EVENTS, kind, "kind")?);
         Ok(())
     }
@@ -206,7 +238,7 @@ impl World {
     }
 }
 
-fn event_record(WorldEvent { instance, tag, event, .. }: &WorldEvent) -> JsValue {
+fn event_record(WorldEvent { instance, tag, event, sound, flash }: &WorldEvent) -> JsValue {
     record([
         ("kind", EVENTS.iter().find(|(_, kind)| *kind == event.kind).map(|(word, _)| *word).into()),
         ("instance", (instance.number() as f64).into()),
@@ -215,5 +247,7 @@ fn event_record(WorldEvent { instance, tag, event, .. }: &WorldEvent) -> JsValue
         ("time", event.time.into()),
         ("position", list(event.position)),
         ("velocity", list(event.velocity)),
+        ("volume", sound.map(|sound| sound.volume).into()),
+        ("color", flash.map(|flash| list::<4>(flash.color)).into()),
     ])
 }

@@ -34,7 +34,8 @@ test("an instance takes keys, hits a level and tells of it", () => {
   const ball = world.spawn(Effect.parse(BALL), { position: [0, 5, 0], tag: 7 });
   world.addCollider({ kind: "mesh", triangles: [-50, 0, -50, 50, 0, -50, 0, 0, 50], restitution: 0.5 });
   world.listen("collision");
-  world.set(ball, "ball.look.color", "'#ff0000'");
+  world.set(ball, "ball.look.color", [1, 0, 0]);
+  world.setBudget(Infinity);
   world.setFactor(ball, "opacity", 0.5);
   world.update(1.2);
   const [{ kind, instance, tag, position, velocity }] = world.events;
@@ -51,5 +52,10 @@ test("a mistake throws, and an instance that has ended is no mistake", () => {
   assert.throws(() => world.update(NaN), /NaN/);
   assert.throws(() => world.move(ball, { position: [1, 2] }), /3 numbers/);
   assert.throws(() => world.control(ball, "paus"), /pause/);
+  assert.throws(() => world.particles(ball, 0), /must be a string/);
+  assert.throws(() => world.move(ball, [5, 5, 5]), /must be an object/);
+  assert.throws(() => world.addCollider({ kind: "box", size: [1, 2, 3] }), /halfSize/);
+  assert.throws(() => world.setBudget(NaN), /whole number/);
+  assert.throws(() => Effect.load("a.toml", async () => new Uint8Array()), /promise/);
   assert.deepEqual([world.remove(ball), world.has(ball), world.move(ball, {})], [true, false, false]);
 });

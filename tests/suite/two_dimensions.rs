@@ -115,3 +115,16 @@ fn fog_fades_what_adds_light_and_colours_what_covers() {
         }
     }
 }
+
+#[test]
+fn a_target_that_was_placed_before_the_first_view_stays_where_it_is() {
+    let scene = "format = 2\nobject = [{ name = 'target' }]\n[[system]]\nemitter = { owner = 'target', life = 9 }";
+    let mut world = World::new();
+    let beam = world
+        .spawn(&Effect::from_bytes(scene.as_bytes()).unwrap(), Spawn::at(Pose::at([100.0, 100.0, 0.0])).scale(40.0))
+        .unwrap();
+    world.drive(beam, |it| it.jump_object("target", it.local_pose(Pose::at([300.0, 400.0, 0.0]))?)).unwrap();
+    world.view_2d([0.0; 2], SIZE, YAxis::Down);
+    world.update(0.1).unwrap();
+    assert_at(particles(&world, beam, 0)[0].position, [300.0, 400.0, 0.0], 1e-3);
+}

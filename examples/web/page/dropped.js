@@ -2,7 +2,7 @@
 
 import { Effect } from "gnist";
 
-const EFFECT = /\.(toml|pex|plist|p)$/i;
+const EFFECT = /\.(toml|txt|pex|plist|p)$/i;
 
 /**
  * A drop has no folders, so only the last part of a name counts.
@@ -18,7 +18,7 @@ function plain(name) {
  * @returns {Promise<Effect>}
  */
 export async function readEffect(files) {
-  const effects = files.length === 1 ? files : files.filter((file) => EFFECT.test(file.name));
+  const effects = files.filter((file) => EFFECT.test(file.name));
   if (effects.length !== 1) throw new Error("Give one .toml, .pex, .plist or .p file, with the files that it names.");
   /** @type {Map<string, Uint8Array>} */
   const bytes = new Map();

@@ -161,7 +161,7 @@ fn report(arguments: &BenchArgs, flags: &Flags, benchmark: &Benchmark, samples: 
         "fill_ms": arguments.fill.then_some(draw * 1e3),
         "draw_ms": offscreen.map(|_| draw * 1e3),
         "frame_ms": frame * 1e3,
-        "gpu_ms": offscreen.map(|_| median(|sample| sample.gpu) * 1e3),
+        "gpu_ms": offscreen.filter(|it| !it.renderer.gl.driver.is_embedded).map(|_| median(|sample| sample.gpu) * 1e3),
         "step_ns_per_particle": step * 1e9 / alive,
         "fill_ns_per_particle": arguments.fill.then_some(draw * 1e9 / alive),
         "draw_ns_per_particle": offscreen.map(|_| draw * 1e9 / alive),

@@ -72,7 +72,11 @@ const VERSIONS: [[u8; 2]; 8] = [[4, 6], [4, 5], [4, 4], [4, 3], [4, 2], [4, 1], 
 
 /// `GNIST_GL_ES` asks for OpenGL ES, which is otherwise the last resort.
 fn wanted_api() -> Api {
-    if std::env::var_os("GNIST_GL_ES").is_some_and(|value| value != "0") { Api::GLES3 } else { Api::OPENGL }
+    if std::env::var_os("GNIST_GL_ES").is_some_and(|value| value != "0" && !value.is_empty()) {
+        Api::GLES3
+    } else {
+        Api::OPENGL
+    }
 }
 
 /// The newest context that the driver has. Only the fixed pipeline needs the compatibility profile, which

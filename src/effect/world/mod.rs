@@ -252,9 +252,9 @@ impl World {
     /// particles and the colliders all get new coordinates, and nothing else changes.
     ///
     /// # Errors
-    /// If `origin` is not finite.
+    /// If `origin` is not finite, or is over 10¹⁵ units out.
     pub fn shift_origin(&mut self, origin: [f64; 3]) -> Result<&mut Self> {
-        origin.iter().try_for_each(|&coordinate| check::argument("origin", coordinate, &units::FINITE))?;
+        origin.iter().try_for_each(|&coordinate| check::argument("origin", coordinate, &units::ORIGIN))?;
         let step = -Vector3::from(origin);
         self.colliders.shift(step);
         self.frustums.iter_mut().for_each(|frustum| frustum.shift(step));
