@@ -66,10 +66,10 @@ pub use render::{DrawReport, Fallback, Mode, Renderer};
 pub use scene::{Loader, Parameter, Precision, Scene, SystemId, Value};
 pub use settings::{
     Anchor, Aspect, Attractor, Blend, Bloom, Camera, Caption, Change, Collider, ColliderKind, Color, Curve, CurveKey,
-    Dissolve, Ease, Emitter, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch, LevelResponse, Light, Look,
-    Object, OpacityMask, Orbit, Order, PostProcessing, Projection, Response, Ribbon, Shape, ShapeKind, Sound,
-    SoundKind, Space, Steering, SystemSettings, TextureMode, ToneMap, Trigger, Turbulence, Tween, UvTransform, Vortex,
-    Waypoint, Wrap,
+    Dissolve, Ease, Emitter, Export, ExportKind, Facing, Filter, Flash, Flipbook, Forces, Forward, Launch,
+    LevelResponse, Light, Look, Object, OpacityMask, Orbit, Order, PictureFormat, PostProcessing, Projection, Response,
+    Ribbon, Shape, ShapeKind, Sound, SoundKind, Space, Steering, SystemSettings, TextureMode, ToneMap, Trigger,
+    Turbulence, Tween, UvTransform, Vortex, Waypoint, Wrap,
 };
 pub use sim::events::{Event, EventKind};
 pub use sim::pool::bounds::Bounds;

@@ -58,6 +58,7 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
         (settings.colliders.iter().any(|collider| collider.object.is_some()), "a collider moves with an object"),
         (settings.emitters().any(|emitter| emitter.keep_alive > 0), "`keep_alive` needs the count of the living"),
         (!is_as_written, "its instance is moved, scaled, tinted or sped up"),
+        (has_parts_of_eases(&settings.look), "a curve has a `part` of an ease"),
         (settings.look.has_tweens(), "tweens are worked out on the CPU"),
         (settings.emitters().any(|emitter| emitter.end_at_apex), "its particles end at their apex"),
         (
@@ -69,10 +70,16 @@ pub(crate) fn obstacle(system: &ParticleSystem) -> Option<&'static str> {
     .find_map(|(applies, reason)| applies.then_some(reason))
 }
 
+fn has_parts_of_eases(look: &crate::Look) -> bool {
+    let mut curves = [&look.size].into_iter().chain(&look.point_size).chain(&look.spin_by_age);
+    look.color.has_parts() || curves.any(crate::Curve::has_parts)
+}
+
 /// Whether any field is left once those that the shaders have are taken away. So a new force stays on the CPU.
 fn has_cpu_only_force(forces: Forces) -> bool {
     let Forces { turbulence, vortices, attractors, max_speed, speed_by_age, .. } = Forces::default();
-    Forces { turbulence, vortices, attractors, max_speed, speed_by_age, ..forces }.has_fields()
+    forces.speed_by_age.as_ref().is_some_and(crate::Curve::has_parts)
+        || Forces { turbulence, vortices, attractors, max_speed, speed_by_age, ..forces }.has_fields()
 }
 
 /// The programs and the scratch buffers that all pools on one context share.

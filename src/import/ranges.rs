@@ -1,7 +1,7 @@
 //! The other tools' random ranges and curves, as the plainest of gnist's keys that give the same.
 
 use crate::limits;
-use crate::{Color, Curve, CurveKey, Ease, Look, Tween};
+use crate::{Color, Curve, CurveKey, Look, Tween};
 
 /// To five figures, so that a scene is not full of another program's rounding.
 pub(super) fn tidy(number: f64) -> f64 {
@@ -92,7 +92,7 @@ impl Graph {
 
 /// With a key at each of `shares`. The `value` is told the key's number and its share.
 pub(super) fn curve<T: PartialEq>(shares: impl Iterator<Item = f64>, value: impl Fn(usize, f64) -> T) -> Curve<T> {
-    let key = |(index, at)| CurveKey { at: real(at), value: value(index, at), ease: Ease::Linear };
+    let key = |(index, at)| CurveKey::linear(real(at), value(index, at));
     let mut keys: Vec<CurveKey<T>> = shares.enumerate().map(key).collect();
     if keys.array_windows().all(|[left, right]| left.value == right.value) {
         keys.truncate(1);

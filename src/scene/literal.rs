@@ -2,7 +2,7 @@
 
 use crate::asset::Profile;
 use crate::settings::keys::{Table, ValueMut};
-use crate::{Aspect, Color, Curve, Ease};
+use crate::{Aspect, Color, Curve, CurveKey, Ease};
 
 pub fn of(slot: ValueMut<'_>) -> String {
     match slot {
@@ -90,9 +90,11 @@ fn one_or_list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
 fn curve<T>(curve: &Curve<T>, write: impl Fn(&T) -> String) -> String {
     let ease = |ease: Ease| if ease == Ease::Linear { String::new() } else { format!(", ease = \"{ease}\"") };
     let first = curve.keys.first().map_or(Ease::Linear, |key| key.ease);
-    if !curve.is_even() || curve.keys.iter().any(|key| key.ease != first) {
+    if !curve.is_even() || curve.has_parts() || curve.keys.iter().any(|key| key.ease != first) {
         list(&curve.keys, |key| {
-            format!("{{ at = {}, value = {}{} }}", real(&key.at), write(&key.value), ease(key.ease))
+            let part = (key.part != CurveKey::<T>::WHOLE).then(|| format!(", part = {}", list(&key.part, real)));
+            let way = ease(key.ease) + &part.unwrap_or_default();
+            format!("{{ at = {}, value = {}{way} }}", real(&key.at), write(&key.value))
         })
     } else if first == Ease::Linear {
         one_or_list(&curve.keys, |key| write(&key.value))

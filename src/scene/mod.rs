@@ -26,7 +26,7 @@ pub use value::Value;
 
 use crate::settings::check::SettingError;
 use crate::settings::keys::{Condition, Implied, choice, condition, implied, settings};
-use crate::settings::{Bloom, Camera, Caption, Color, Light, Object, SystemSettings, ToneMap};
+use crate::settings::{Bloom, Camera, Caption, Color, Export, Light, Object, SystemSettings, ToneMap};
 use crate::{Error, Result};
 use assets::{AssetSource, Assets};
 use std::path::Path;
@@ -77,6 +77,8 @@ settings! {
         tone_map: ToneMap = ToneMap::None, key("Tone map", NONE).common(4);
         /// Where it is seen from.
         camera: Camera = Camera::default(), key("Camera", NONE).common(7);
+        /// What the editor last exported, which `gnist render` repeats when it is given no output.
+        export: Export = Export::default(), key("Export", NONE);
         /// Numbers and colours that a game sets by name, each of which multiplies several keys.
         parameters as "parameter": Vec<Parameter> = Vec::new(), key("Parameters", NONE).common(9);
         /// Things that move, and own emitters.

@@ -191,9 +191,16 @@ impl<'a> Given<'a> {
         } else if let (Some(values), (ease, 1)) = (self.node.get("values"), self.ease()?) {
             return Ok(Curve::even(self.inner(values).each(read)?).eased(ease));
         }
-        let key = |item: Self| match (item.node.get("at"), item.node.get("value"), item.ease()?) {
-            (Some(at), Some(value), (ease, 2)) => {
-                Ok(CurveKey { at: self.inner(at).real()?, value: read(self.inner(value))?, ease })
+        let key = |item: Self| match (item.node.get("at"), item.node.get("value"), item.ease()?, item.node.get("part"))
+        {
+            (Some(at), Some(value), (ease, keys), given) if keys == 2 + usize::from(given.is_some()) => {
+                let mut part = CurveKey::<T>::WHOLE;
+                if let Some(node) = given {
+                    let numbers = Self { key: "part", node }.each(Self::real)?;
+                    part =
+                        numbers.try_into().map_err(|_| node.mistake("`part` must be two numbers, such as [0, 0.5]"))?;
+                }
+                Ok(CurveKey { at: self.inner(at).real()?, value: read(self.inner(value))?, ease, part })
             }
             _ => Err(item.node.mistake(format!(
                 "each key of `{}` must be written {{ at = …, value = … }}, or none. It may have an `ease` too, as may \

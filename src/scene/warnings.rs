@@ -56,7 +56,8 @@ fn ignored_keys(unmet: &[Unmet], written: &Node) -> Vec<SettingError> {
     };
     let warning = |Unmet { path, condition, .. }: &Unmet| {
         let remedy = condition.remedy.map(|(key, value)| format!("; try {key} = {value}")).unwrap_or_default();
-        SettingError { path: path.clone(), cause: format!("does nothing: it applies only {}{remedy}", condition.words) }
+        let cause = format!("does nothing: it applies only {}{remedy}", condition.words);
+        SettingError { path: path.clone(), cause, remedy: condition.remedy }
     };
     let mut warnings: Vec<_> = unmet.iter().filter(is_wasted).map(warning).collect();
     warnings.dedup_by(|a, b| a.path == b.path);
@@ -85,7 +86,8 @@ fn about_system(system: &SystemSettings, written: &Node, scene: &Scene) -> impl 
             SettingError::new("order", r#"does nothing: `"depth"` applies only with `blend = "alpha"`"#).under("look")
         }),
         adds_paper.then(|| {
-            SettingError::new("texture", r#"is dark on white, and added light cannot darken; try blend = "multiply""#)
+            let cause = r#"is dark on white, and added light cannot darken; try blend = "multiply""#;
+            SettingError { remedy: Some(("blend", r#""multiply""#)), ..SettingError::new("texture", cause) }
                 .under("look")
         }),
         late_change.map(|index| {

@@ -69,7 +69,7 @@ fn entries(root: &mut dyn Table, keys: &KeyValues, write: fn(ValueMut<'_>) -> St
         if !table.applies(table.keys()[index].name) || is_displaced(table, index, is_written) {
             continue;
         }
-        let refused = |cause: &str| Err(SettingError { path: path.into(), cause: cause.into() });
+        let refused = |cause: &str| Err(SettingError::here(cause).below(path));
         let mut value = table.get(index);
         if matches!(&value, ValueMut::Seed(seed) if i64::try_from(**seed).is_err()) {
             return refused("is 2^63 or more, which TOML cannot hold");

@@ -26,6 +26,9 @@ pub(crate) struct SettingError {
     pub path: Vec<Step>,
     /// The rest of a sentence that starts with the key.
     pub cause: String,
+    /// A key of the same table, and a value for it in TOML, that mend it. Without one, leaving the key out does.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "it is for the editor"))]
+    pub remedy: Option<(&'static str, &'static str)>,
 }
 
 impl SettingError {
@@ -33,8 +36,8 @@ impl SettingError {
         Self::here(cause).within(Step::Key(key))
     }
 
-    fn here(cause: impl ToString) -> Self {
-        Self { path: Vec::new(), cause: cause.to_string() }
+    pub fn here(cause: impl ToString) -> Self {
+        Self { path: Vec::new(), cause: cause.to_string(), remedy: None }
     }
 
     pub fn within(mut self, step: Step) -> Self {
@@ -196,6 +199,9 @@ fn curve<T>(curve: &Curve<T>, check: impl Fn(&T) -> Result<(), SettingError>) ->
     }
     if !curve.keys.iter().all(|key| (0.0..=1.0).contains(&key.at)) || !curve.keys.is_sorted_by(|a, b| a.at <= b.at) {
         return Err(SettingError::here("needs keys whose `at` rises within 0..1, as a share of the life"));
+    }
+    if !curve.keys.iter().all(|key| 0.0 <= key.part[0] && key.part[0] < key.part[1] && key.part[1] <= 1.0) {
+        return Err(SettingError::here("needs keys whose `part` rises within 0..1"));
     }
     curve.keys.iter().try_for_each(|key| check(&key.value))
 }

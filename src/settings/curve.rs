@@ -56,6 +56,29 @@ pub struct CurveKey<T> {
     pub value: T,
     /// How it goes on to the next key.
     pub ease: Ease,
+    /// Where that way begins and ends on the ease. A key that is put into an eased stretch takes a part of it.
+    pub part: [f32; 2],
+}
+
+impl<T> CurveKey<T> {
+    pub(crate) const WHOLE: [f32; 2] = [0.0, 1.0];
+
+    pub(crate) fn linear(at: f32, value: T) -> Self {
+        Self { at, value, ease: Ease::Linear, part: Self::WHOLE }
+    }
+
+    /// The factors on t, t² and t³, on the way to the next key.
+    #[inline(always)]
+    fn polynomial(&self) -> [f32; 3] {
+        let [a, b, c] = self.ease.polynomial();
+        if self.part == Self::WHOLE {
+            return [a, b, c];
+        }
+        let (start, length) = (self.part[0], self.part[1] - self.part[0]);
+        let factors = [a + start * (2.0 * b + 3.0 * c * start), (b + 3.0 * c * start) * length, c * length * length];
+        let rise = (factors[0] + factors[1] + factors[2]).max(1e-12);
+        [factors[0] / rise, factors[1] / rise, factors[2] / rise]
+    }
 }
 
 impl<T> Curve<T> {
@@ -68,27 +91,48 @@ impl<T> Curve<T> {
     pub fn even(values: impl IntoIterator<Item = T>) -> Self {
         let values: Vec<T> = values.into_iter().collect();
         let count = values.len();
-        let key = |(index, value)| CurveKey { at: even(index, count), value, ease: Ease::Linear };
+        let key = |(index, value)| CurveKey::linear(even(index, count), value);
         Self { keys: values.into_iter().enumerate().map(key).collect() }
     }
 
     /// Adds a key at the share `at` of the life, from 0 to 1.
     #[must_use]
     pub fn with_key(mut self, at: f32, value: T) -> Self {
-        self.keys.insert(self.keys.partition_point(|key| key.at <= at), CurveKey { at, value, ease: Ease::Linear });
+        self.keys.insert(self.keys.partition_point(|key| key.at <= at), CurveKey::linear(at, value));
         self
     }
 
     /// Has it go from each of its keys to the next by `ease`.
     #[must_use]
     pub fn eased(mut self, ease: Ease) -> Self {
-        self.keys.iter_mut().for_each(|key| key.ease = ease);
+        self.keys.iter_mut().for_each(|key| (key.ease, key.part) = (ease, CurveKey::<T>::WHOLE));
         self
     }
 
     /// Its keys, from birth to death.
     pub fn keys(&self) -> &[CurveKey<T>] {
         &self.keys
+    }
+
+    pub(crate) fn has_parts(&self) -> bool {
+        self.keys.iter().any(|key| key.part != CurveKey::<T>::WHOLE)
+    }
+
+    /// Adds a key at `at`, where it has this `value`, and keeps its shape. Returns the key's index.
+    #[cfg(feature = "app")]
+    pub(crate) fn split(&mut self, at: f32, value: T) -> usize {
+        let index = self.keys.partition_point(|key| key.at <= at);
+        let mut new = CurveKey::linear(at, value);
+        if let ([.., left], [right, ..]) = self.keys.split_at_mut(index) {
+            new.ease = left.ease;
+            if ![Ease::Linear, Ease::Step].contains(&left.ease) && at > left.at {
+                let [start, end] = left.part;
+                let middle = start + (end - start) * (at - left.at) / (right.at - left.at);
+                (left.part, new.part) = ([start, middle], [middle, end]);
+            }
+        }
+        self.keys.insert(index, new);
+        index
     }
 
     pub(crate) fn is_even(&self) -> bool {
@@ -134,7 +178,7 @@ impl<T> Curve<T> {
                     write(out, share, from + slope * (share - start));
                 }
             } else {
-                let [a, b, c] = left.ease.polynomial();
+                let [a, b, c] = left.polynomial();
                 for (out, &share) in out.iter_mut().zip(shares) {
                     let t = (share - start) / (end - start).max(1e-12);
                     write(out, share, from + (to - from) * t * (a + t * (b + t * c)));
@@ -146,7 +190,7 @@ impl<T> Curve<T> {
     /// In place.
     pub(crate) fn make_constant(&mut self, value: T) {
         self.keys.clear();
-        self.keys.push(CurveKey { at: 0.0, value, ease: Ease::Linear });
+        self.keys.push(CurveKey::linear(0.0, value));
     }
 }
 
@@ -171,7 +215,7 @@ impl Curve<f32> {
         let between = |[left, right]: &[CurveKey<f32>; 2]| {
             let length = right.at - left.at;
             let t = ((share - left.at) / length.max(1e-12)).clamp(0.0, 1.0);
-            let [a, b, c] = left.ease.polynomial();
+            let [a, b, c] = left.polynomial();
             length * t * (left.value + (right.value - left.value) * t * (a / 2.0 + t * (b / 3.0 + t * c / 4.0)))
         };
         let ends = first.value * share.min(first.at) + last.value * (share - last.at).max(0.0);
@@ -216,11 +260,11 @@ settings! {
         /// The value where `progress` is 0. Without it, the value that changes nothing: 1 for a factor, and otherwise 0.
         from: Option<f32> = None, key("From", TWEEN);
         /// The most that it differs from `from`.
-        from_noise: f32 = 0.0, key("From variance", TWEEN_NOISE);
+        from_noise: f32 = 0.0, key("From ±", TWEEN_NOISE);
         /// The value where `progress` is 1. Without it, each particle's own `from`.
         to: Option<f32> = None, key("To", TWEEN);
         /// The most that it differs from `to`.
-        to_noise: f32 = 0.0, key("To variance", TWEEN_NOISE);
+        to_noise: f32 = 0.0, key("To ±", TWEEN_NOISE);
         /// Whether `to` is counted from the particle's own `from`.
         relative: bool = false, key("Relative", NONE);
         /// How far it has come, over the life.

@@ -2,7 +2,7 @@
 
 use super::Color;
 use super::check::{self, SettingError, require};
-use super::keys::{Condition, choice, condition, settings};
+use super::keys::{Condition, Section, choice, condition, settings};
 use crate::asset::{Mesh, Texture};
 use crate::limits;
 use std::sync::Arc;
@@ -39,65 +39,71 @@ settings! {
     /// When particles are born, where, and how they set off.
     pub struct Emitter {
         /// Where the shape's origin is: in the world, on the owner, or as an offset from the parent.
-        position: [f32; 3] = [0.0; 3], key("Position", PLACE).common(13);
+        position: [f32; 3] = [0.0; 3], key("Position", PLACE).under(Section::Shape).common(1);
         /// How many are born at a time. Without `interval`, `rate` or `per_distance`, that is one burst.
         release: u32 = 1, key("Count", RELEASE).common(4).when(&[NO_RATE]).also_called(&["amount", "burst", "number"]);
         /// The time between releases.
-        interval: Option<f64> = None, key("Interval", INTERVAL).when(&[ROOT_OR_TRAIL]).instead_of(&["per_distance"]);
+        interval: Option<f64> = None,
+            key("Interval", INTERVAL).common(6).when(&[ROOT_OR_TRAIL]).instead_of(&["per_distance"]);
         /// Births a second, one at a time.
         rate: Option<f64> = None,
             key("Rate", RATE).common(3).when(&[ROOT_OR_TRAIL]).instead_of(&["interval", "release", "per_distance"]);
         /// Releases for each unit of distance that the emitter travels, or for a trail, its parent.
-        per_distance: Option<f64> = None, key("Per distance", PER_UNIT).when(&[ROOT_OR_TRAIL, TRAVELS]);
+        per_distance: Option<f64> = None, key("Per distance", PER_UNIT).common(5).when(&[ROOT_OR_TRAIL, TRAVELS]);
         /// While it releases, it makes sure in each 1/60 s that so many are alive.
         keep_alive: u32 = 0, key("Keep alive", RELEASE).when(&[NO_PARENTS]);
         /// The time of the first release.
-        start: f64 = 0.0, key("Start time", TIME).common(5).also_called(&["delay"]);
+        start: f64 = 0.0, key("Start time", TIME).common(9).also_called(&["delay"]);
         /// For how long it releases.
-        duration: Option<f64> = None, key("Duration", TIME).common(6).when(&[GOES_ON]);
+        duration: Option<f64> = None, key("Duration", TIME).common(10).when(&[GOES_ON]);
         /// How long a particle lives.
         life: f32 = 1.0, key("Lifetime", LIFE).common(7).also_called(&["lifespan", "ttl"]);
         /// The most that a life differs from `life`.
-        life_noise: f32 = 0.0, key("Lifetime variance", SECONDS).common(8);
+        life_noise: f32 = 0.0, key("Lifetime ±", SECONDS).common(8);
         /// Whether a particle dies when it stops rising, as a firework's shell does.
         end_at_apex: bool = false, key("Die at apex", NONE);
         /// Where the direction comes from.
-        launch: Launch = Launch::Angles, key("Launch", NONE);
+        launch: Launch = Launch::Angles, key("Launch", NONE).under(Section::Motion).common(3);
         /// The direction as α and β: (0, 0) is down, (180, 0) is up, (90, 0) is +x and (0, 90) is +z.
         angles: [f32; 2] = [180.0, 0.0],
-            key("Direction", ANGLE).common(11).when(&[AIMED_OR_TWISTED]).also_called(&["angle"]);
+            key("Direction", ANGLE).under(Section::Motion).common(4).when(&[AIMED_OR_TWISTED]).also_called(&["angle"]);
         /// The most that α and β differ from `angles`.
-        angle_noise: [f32; 2] = [0.0; 2], key("Direction variance", ANGLE_NOISE).when(&[AIMED, HAS_SPEED]);
+        angle_noise: [f32; 2] = [0.0; 2],
+            key("Direction ±", ANGLE_NOISE).under(Section::Motion).when(&[AIMED, HAS_SPEED]);
         /// Half the angle of a round cone about the direction, filled evenly.
-        spread: f32 = 0.0, key("Spread", HALF_ANGLE).common(12).when(&[HAS_SPEED]);
+        spread: f32 = 0.0,
+            key("Spread", HALF_ANGLE).under(Section::Motion).common(5).when(&[HAS_SPEED]).also_called(&["cone"]);
         /// The speed along the direction.
-        speed: f32 = 0.0, key("Speed", VELOCITY).common(9);
+        speed: f32 = 0.0, key("Speed", VELOCITY).under(Section::Motion).common(1);
         /// The most that a speed differs from `speed`.
-        speed_noise: f32 = 0.0, key("Speed variance", SPEED_NOISE).common(10);
+        speed_noise: f32 = 0.0, key("Speed ±", SPEED_NOISE).under(Section::Motion).common(2);
         /// A velocity that is added to the launch.
-        velocity: [f32; 3] = [0.0; 3], key("Added velocity", VELOCITY);
+        velocity: [f32; 3] = [0.0; 3], key("Added velocity", VELOCITY).under(Section::Motion).common(6);
         /// The most that each axis differs from `velocity`.
-        velocity_noise: [f32; 3] = [0.0; 3], key("Velocity variance", SPEED_NOISE);
+        velocity_noise: [f32; 3] = [0.0; 3], key("Velocity ±", SPEED_NOISE).under(Section::Motion).common(7);
         /// A speed around the shape's own y axis, anticlockwise from above.
-        swirl: f32 = 0.0, key("Swirl", VELOCITY).when(&[HAS_EXTENT]);
+        swirl: f32 = 0.0, key("Swirl", VELOCITY).under(Section::Motion).when(&[HAS_EXTENT]);
         /// The third angle: it turns the shape and the launch about the direction of `angles`.
-        twist: f32 = 0.0, key("Twist", ANGLE);
+        twist: f32 = 0.0, key("Twist", ANGLE).under(Section::Motion);
         /// How fast the third angle grows.
-        twist_speed: f32 = 0.0, key("Twist speed", SPIN);
+        twist_speed: f32 = 0.0, key("Twist speed", SPIN).under(Section::Motion);
         /// The share of the owner's or the parent's velocity that a particle takes along.
-        inherit_velocity: f32 = 0.0, key("Inherit velocity", NONE).when(&[TRAVELS, DOES_NOT_RIDE]);
+        inherit_velocity: f32 = 0.0,
+            key("Inherit velocity", NONE).under(Section::Motion).common(8).when(&[TRAVELS, DOES_NOT_RIDE]);
         /// A colour that particles are given at birth and keep. It multiplies the look's red, green and blue.
-        tint: Color = Color::WHITE, key("Tint", NONE);
+        tint: Color = Color::WHITE, key("Tint", NONE).under(Section::Color);
         /// The name of the object that carries and turns the emitter.
-        owner: Option<String> = None, key("Attached to", NONE);
+        owner: Option<String> = None, key("Attached to", NONE).under(Section::Shape).common(3);
         /// The names of the systems whose particles are this system's parents.
-        from: Vec<String> = Vec::new(), key("Parents", NONE).common(1).fixed();
+        from: Vec<String> = Vec::new(), key("Parents", NONE).common(1).fixed().also_called(&["sub_emitter", "child"]);
         /// When a parent has children.
-        on: Trigger = Trigger::Death, key("Trigger", NONE).common(2).fixed().when(&[HAS_PARENTS, TRAIL_HAS_PACE]);
+        on: Trigger = Trigger::Death,
+            key("Trigger", NONE).common(2).fixed().when(&[HAS_PARENTS, TRAIL_HAS_PACE])
+                .also_called(&["sub_emitter", "trail"]);
         /// Whether each parent's trail starts at a random point of its interval, so that the trails are not in step.
         stagger: bool = false, key("Stagger", NONE).when(&[IS_TRAIL]);
         /// The region in which particles are born.
-        shape: Shape = Shape::default(), key("Shape", NONE).common(14);
+        shape: Shape = Shape::default(), key("Shape", NONE).under(Section::Shape).common(2);
     }
     and checked by Self::check_together;
 }

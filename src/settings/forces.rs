@@ -9,38 +9,39 @@ settings! {
     /// What acts on every particle of a system: dv/dt = gravity + drag·(wind − v) + the fields.
     pub struct Forces {
         /// A constant acceleration.
-        gravity: [f32; 3] = [0.0; 3], key("Gravity", ACCELERATION).common(1).closed_form();
+        gravity: [f32; 3] = [0.0; 3], key("Gravity", ACCELERATION).common(10).closed_form();
         /// The velocity of the air. It acts through `drag`.
-        wind: [f32; 3] = [0.0; 3], key("Wind", VELOCITY).common(3).when(&[HAS_DRAG]);
+        wind: [f32; 3] = [0.0; 3], key("Wind", VELOCITY).common(12).when(&[HAS_DRAG]);
         /// Whether the wind blows. When it does not, `drag` acts as in still air.
         wind_on: bool = true, key("Wind blows", NONE).when(&[HAS_WIND]);
         /// Air resistance: the rate at which a particle's velocity approaches the wind's.
         drag: f32 = 0.0,
-            key("Drag", PER_SECOND).common(2).closed_form().or_else(DRAG_IN_WIND).also_called(&["damping", "air_resistance"]);
+            key("Drag", PER_SECOND).common(11).closed_form().or_else(DRAG_IN_WIND)
+                .also_called(&["damping", "air_resistance"]);
         /// The speed limit. It leaves an `orbit` alone.
         max_speed: Option<f32> = None, key("Speed limit", SPEED);
         /// Multiplies the velocity that the launch and the forces give, over the life.
-        speed_by_age: Option<Curve<f32>> = None, key("Speed over life", GAIN);
+        speed_by_age: Option<Curve<f32>> = None, key("Speed over life", GAIN).common(13);
         /// An acceleration away from where the emitter was at the particle's birth.
         radial: f32 = 0.0, key("Radial", ACCELERATION);
         /// The most that it differs from `radial`.
-        radial_noise: f32 = 0.0, key("Radial variance", ACCELERATION_NOISE);
+        radial_noise: f32 = 0.0, key("Radial ±", ACCELERATION_NOISE);
         /// An acceleration around that place, anticlockwise seen from the tip of `tangential_axis`.
         tangential: f32 = 0.0, key("Tangential", ACCELERATION);
         /// The most that it differs from `tangential`.
-        tangential_noise: f32 = 0.0, key("Tangential variance", ACCELERATION_NOISE);
+        tangential_noise: f32 = 0.0, key("Tangential ±", ACCELERATION_NOISE);
         /// The direction of the axis that `tangential` turns about.
         tangential_axis: [f32; 3] = [0.0, 0.0, 1.0], key("Tangential axis", NONE).when(&[HAS_TANGENTIAL]);
         /// A velocity in the xy plane that is added over the life.
         steering: Steering = Steering::default(), key("Steering", NONE);
         /// A circle or a spiral that is added to the way.
-        orbit: Option<Orbit> = None, key("Orbit", NONE);
+        orbit: Option<Orbit> = None, key("Orbit", NONE).common(14);
         /// Curl noise: a smooth, swirling field that neither gathers particles nor scatters them.
-        turbulence: Turbulence = Turbulence::default(), key("Turbulence", NONE).common(4);
+        turbulence: Turbulence = Turbulence::default(), key("Turbulence", NONE).common(15).also_called(&["noise"]);
         /// Whirls about an axis.
-        vortices as "vortex": Vec<Vortex> = Vec::new(), key("Vortices", NONE).common(5);
+        vortices as "vortex": Vec<Vortex> = Vec::new(), key("Vortices", NONE).common(16);
         /// Pulls towards a point.
-        attractors as "attractor": Vec<Attractor> = Vec::new(), key("Attractors", NONE).common(6);
+        attractors as "attractor": Vec<Attractor> = Vec::new(), key("Attractors", NONE).common(17);
         /// A box about the emitter. What leaves by one side comes in by the other.
         wrap: Option<Wrap> = None, key("Wrap around", NONE).closed_form();
     }
@@ -186,21 +187,21 @@ settings! {
         /// The distance from the centre at birth.
         radius: f32 = 1.0, key("Radius", PLACE);
         /// The most that it differs from `radius`.
-        radius_noise: f32 = 0.0, key("Radius variance", LENGTH);
+        radius_noise: f32 = 0.0, key("Radius ±", LENGTH);
         /// The distance at death, which it goes to evenly. Without it, the orbit is a circle.
         end_radius: Option<f32> = None, key("End radius", PLACE);
         /// The most that it differs from `end_radius`.
-        end_radius_noise: f32 = 0.0, key("End variance", LENGTH).when(&[HAS_END_RADIUS]);
+        end_radius_noise: f32 = 0.0, key("End radius ±", LENGTH).when(&[HAS_END_RADIUS]);
         /// The direction of the axis that it goes round.
         axis: [f32; 3] = [0.0, 0.0, 1.0], key("Axis", NONE);
         /// Where it starts, anticlockwise from +x.
         angle: f32 = 0.0, key("Angle", ANGLE);
         /// The most that it differs from `angle`.
-        angle_noise: f32 = 180.0, key("Angle variance", ANGLE_NOISE);
+        angle_noise: f32 = 180.0, key("Angle ±", ANGLE_NOISE);
         /// How fast it goes round, anticlockwise seen from the tip of `axis`.
         speed: f32 = 90.0, key("Speed", SPIN);
         /// The most that it differs from `speed`.
-        speed_noise: f32 = 0.0, key("Speed variance", SPIN_NOISE);
+        speed_noise: f32 = 0.0, key("Speed ±", SPIN_NOISE);
     }
     and checked by Self::check_together;
 }

@@ -2,7 +2,7 @@
 
 use super::check::{SettingError, require};
 use super::forces::direction;
-use super::keys::{Condition, Implied, Table, condition, implied, settings};
+use super::keys::{Condition, Implied, Section, Table, condition, implied, settings};
 use super::{
     Aspect, Blend, Color, Curve, Dissolve, Facing, Filter, Flipbook, Forward, OpacityMask, Order, Ribbon,
     SystemSettings, TextureMode, Tween, TweenTarget, UvTransform,
@@ -14,109 +14,120 @@ settings! {
     pub struct Look {
         /// The picture on each particle. It wraps a mesh, by its texture coordinates.
         texture: Texture = Texture::default(),
-            key("Texture", NONE).common(1).or_else(MESHS_OWN).when(&[CAN_BE_TEXTURED]).also_called(&["image", "sprite"]);
+            key("Texture", NONE).under(Section::Head).common(2).or_else(MESHS_OWN).when(&[CAN_BE_TEXTURED])
+                .also_called(&["image", "sprite"]);
         /// How the texture's pixels are read.
         texture_mode: TextureMode = TextureMode::Auto, key("Texture mode", NONE).when(&[HAS_TEXTURE]);
         /// How the texture is read between its pixels.
         filter: Filter = Filter::Linear, key("Filter", NONE);
         /// The part of an atlas to use: x, y, width and height, in pixels from its top left. It cuts the `normal_map` too.
-        region: Option<[f32; 4]> = None, key("Atlas region", PIXELS).when(&[HAS_TEXTURE]);
+        region: Option<[f32; 4]> = None, key("Atlas region", PIXELS).common(12).when(&[HAS_TEXTURE]);
         /// How the texture and the `normal_map` are laid.
-        uv: UvTransform = UvTransform::default(), key("Tiling and scroll", NONE);
+        uv: UvTransform = UvTransform::default(), key("Tiling and scroll", NONE).common(5);
         /// A second texture, which multiplies the opacity.
-        mask: Option<OpacityMask> = None, key("Opacity mask", NONE);
+        mask: Option<OpacityMask> = None, key("Opacity mask", NONE).common(6);
         /// Colours that take the place of the texture's: the first where it is black, and the last where it is white.
-        ramp: Option<Curve<Color>> = None, key("Colour ramp", NONE).also_called(&["gradient_map"]);
+        ramp: Option<Curve<Color>> = None,
+            key("Colour ramp", NONE).under(Section::Color).common(3).also_called(&["gradient_map"]);
         /// How a particle is combined with what is behind it.
-        blend: Blend = Blend::Add, key("Blend mode", NONE).common(6).or_else(MESH_COVERS);
+        blend: Blend = Blend::Add, key("Blend mode", NONE).common(1).or_else(MESH_COVERS).also_called(&["additive"]);
         /// A pixel shows what lies this far away, times the opacity and the `normal_map`'s x and y. Without a map it is a lens, which magnifies below 0.
-        distortion: f32 = 0.1, key("Distortion", SHIFT).when(&[DISTORTS]).also_called(&["refraction"]);
+        distortion: f32 = 0.1, key("Distortion", SHIFT).common(10).when(&[DISTORTS]).also_called(&["refraction"]);
         /// The order in which `alpha` particles are drawn. With `scene`, it orders particles of any blend.
         order: Order = Order::Depth, key("Sort order", NONE);
         /// Colour and opacity over the life.
         color: Curve<Color> = Curve::constant(Color::WHITE),
-            key("Colour", NONE).common(2).when(&[IS_UNTINTED]).also_called(&["alpha", "opacity", "gradient"]);
+            key("Colour", NONE).under(Section::Color).common(1).when(&[IS_UNTINTED])
+                .also_called(&["alpha", "opacity", "gradient"]);
         /// Multiplies red, green and blue, past 1, over the life.
-        intensity: Curve<f32> = Curve::constant(1.0), key("Intensity", INTENSITY).common(7);
+        intensity: Curve<f32> = Curve::constant(1.0),
+            key("Intensity", INTENSITY).under(Section::Color).common(4).also_called(&["emissive", "emission"]);
         /// The most that red, green and blue differ from `color`, each drawn apart.
-        color_noise: [f32; 3] = [0.0; 3], key("Colour variance", FACTOR_NOISE);
+        color_noise: [f32; 3] = [0.0; 3], key("Colour ±", FACTOR_NOISE).under(Section::Color).common(6);
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
-        color_end_noise: Option<[f32; 3]> = None, key("Colour var. at end", FACTOR_NOISE);
+        color_end_noise: Option<[f32; 3]> = None, key("Colour ± at end", FACTOR_NOISE).under(Section::Color);
         /// Each particle picks one of these at random, and multiplies `color` by it.
-        palette: Vec<Color> = Vec::new(), key("Palette", NONE);
+        palette: Vec<Color> = Vec::new(), key("Palette", NONE).under(Section::Color).common(7).also_called(&["random"]);
         /// Whether a child multiplies `color` by the red, green and blue that its parent had.
-        inherit_color: bool = false, key("Inherit colour", NONE).common(3).when(&[IS_CHILD]);
+        inherit_color: bool = false, key("Inherit colour", NONE).under(Section::Color).common(2).when(&[IS_CHILD]);
         /// Multiplies the opacity. Each end is kept within 0..1.
-        opacity_tween: Option<Tween> = None, key("Opacity tween", NONE);
+        opacity_tween: Option<Tween> = None, key("Opacity tween", NONE).under(Section::Color);
         /// The time over which a particle fades out before it dies.
-        fade: f32 = 0.0, key("Fade out", SECONDS).common(8);
+        fade: f32 = 0.0, key("Fade out", SECONDS).under(Section::Color).common(5);
         /// The most of its opacity that a particle loses at random, from moment to moment.
-        flicker: f32 = 0.0, key("Flicker", FRACTION);
+        flicker: f32 = 0.0, key("Flicker", FRACTION).under(Section::Color).common(8);
         /// How many times a second the flicker reaches a new random value.
-        flicker_rate: f32 = 15.0, key("Flicker rate", FRAME_RATE).when(&[FLICKERS]);
+        flicker_rate: f32 = 15.0, key("Flicker rate", FRAME_RATE).under(Section::Color).common(9).when(&[FLICKERS]);
         /// Half the width, over the life.
         size: Curve<f32> = Curve::constant(0.1),
-            key("Size", LENGTH).common(4).when(&[NO_POINT_SIZE]).also_called(&["width"]);
+            key("Size", LENGTH).under(Section::Size).common(1).when(&[NO_POINT_SIZE]).also_called(&["width"]);
         /// Multiplies the width, the height and the depth, over the life. A ribbon has only a width.
-        scale: Curve<[f32; 3]> = Curve::constant([1.0; 3]), key("Scale", STRETCH);
+        scale: Curve<[f32; 3]> = Curve::constant([1.0; 3]), key("Scale", STRETCH).under(Section::Size).common(3);
         /// Instead of `size`: the width in a picture 480 pixels high, before attenuation, over the life.
-        point_size: Option<Curve<f32>> = None, key("Point size", PIXELS).when(&[NO_MESH]).instead_of(&["size"]);
+        point_size: Option<Curve<f32>> = None,
+            key("Point size", PIXELS).under(Section::Size).when(&[NO_MESH]).instead_of(&["size"]);
         /// Whether `size` multiplies the units of the mesh's file, and is not its radius. At 1, it is as large as in a shape or a collider.
-        mesh_units: bool = false, key("File's units", NONE).when(&[HAS_MESH]);
+        mesh_units: bool = false, key("File's units", NONE).under(Section::Size).when(&[HAS_MESH]);
         /// The most that a size differs, as a share of it.
-        size_noise: f32 = 0.0, key("Size variance", FACTOR_NOISE).common(5);
+        size_noise: f32 = 0.0, key("Size ±", FACTOR_NOISE).under(Section::Size).common(2);
         /// The same at death, drawn anew. The difference then goes from the one to the other over the life.
-        size_end_noise: Option<f32> = None, key("Size var. at end", FACTOR_NOISE);
+        size_end_noise: Option<f32> = None, key("Size ± at end", FACTOR_NOISE).under(Section::Size);
         /// Multiplies the size. No end is taken as less than 0.
-        size_tween: Option<Tween> = None, key("Size tween", NONE);
+        size_tween: Option<Tween> = None, key("Size tween", NONE).under(Section::Size);
         /// `point_size` is divided by sqrt(a + b·d + c·d²) at the distance d from the eye.
-        attenuation: [f32; 3] = [1.0, 0.0, 0.01], key("Attenuation", FACTOR).when(&[HAS_POINT_SIZE]);
+        attenuation: [f32; 3] = [1.0, 0.0, 0.01],
+            key("Attenuation", FACTOR).under(Section::Size).when(&[HAS_POINT_SIZE]);
         /// The most that `point_size` comes to after attenuation.
-        max_point_size: Option<f32> = None, key("Max point size", PIXELS).when(&[HAS_POINT_SIZE]);
+        max_point_size: Option<f32> = None, key("Max point size", PIXELS).under(Section::Size).when(&[HAS_POINT_SIZE]);
         /// Width over height, or `"texture"` for that of the texture or its flipbook's cell.
-        aspect: Aspect = Aspect::Texture, key("Aspect ratio", SCALE).when(&[NO_MESH, NO_RIBBON]);
+        aspect: Aspect = Aspect::Texture, key("Aspect ratio", SCALE).under(Section::Size).when(&[NO_MESH, NO_RIBBON]);
         /// The point that lies at the particle and that it turns about, in halves of its width and height from its middle.
-        pivot: [f32; 2] = [0.0; 2], key("Pivot", PIVOT).when(&[NO_RIBBON]);
+        pivot: [f32; 2] = [0.0; 2], key("Pivot", PIVOT).under(Section::Size).when(&[NO_RIBBON]);
         /// Whether it is moved so that its edges lie between the picture's pixels.
         snap: bool = false, key("Pixel snap", NONE).when(&[NO_MESH, NO_RIBBON]);
         /// Which way it faces.
-        facing: Facing = Facing::Camera, key("Facing", NONE).or_else(PRIMITIVE_STANDS);
+        facing: Facing = Facing::Camera,
+            key("Facing", NONE).under(Section::Rotation).common(1).or_else(PRIMITIVE_STANDS)
+                .also_called(&["billboard"]);
         /// What it stands along under `facing = "axis"`, and its normal under `"fixed"`. A mesh stands along it under both.
-        axis: [f32; 3] = [0.0, 1.0, 0.0], key("Axis", NONE).when(&[FACES_BY_AXIS]);
+        axis: [f32; 3] = [0.0, 1.0, 0.0], key("Axis", NONE).under(Section::Rotation).common(2).when(&[FACES_BY_AXIS]);
         /// Which way the texture or the mesh points as it was made, if it must be turned to point ahead.
-        forward: Option<Forward> = None, key("Forward", NONE);
+        forward: Option<Forward> = None, key("Forward", NONE).under(Section::Rotation);
         /// How fast it turns about an axis that each particle draws at random.
-        tumble: f32 = 0.0, key("Tumble", SPIN).when(&[NO_RIBBON]);
+        tumble: f32 = 0.0, key("Tumble", SPIN).under(Section::Rotation).common(7).when(&[NO_RIBBON]);
         /// The angle in its own plane at birth, anticlockwise. A mesh rolls about its x axis.
-        rotation: f32 = 0.0, key("Rotation", ANGLE).when(&[NO_RIBBON]);
+        rotation: f32 = 0.0, key("Rotation", ANGLE).under(Section::Rotation).common(3).when(&[NO_RIBBON]);
         /// The most that the angle differs from `rotation`.
-        rotation_noise: f32 = 0.0, key("Rotation variance", ANGLE_NOISE).common(9).when(&[NO_RIBBON]);
+        rotation_noise: f32 = 0.0, key("Rotation ±", ANGLE_NOISE).under(Section::Rotation).common(4).when(&[NO_RIBBON]);
         /// How fast the angle grows.
-        spin: f32 = 0.0, key("Spin", SPIN).when(&[NO_RIBBON]);
+        spin: f32 = 0.0, key("Spin", SPIN).under(Section::Rotation).common(5).when(&[NO_RIBBON]);
         /// The most that a spin differs from `spin`.
-        spin_noise: f32 = 0.0, key("Spin variance", SPIN_NOISE).when(&[NO_RIBBON]);
+        spin_noise: f32 = 0.0, key("Spin ±", SPIN_NOISE).under(Section::Rotation).common(6).when(&[NO_RIBBON]);
         /// Multiplies the spin, over the life.
-        spin_by_age: Option<Curve<f32>> = None, key("Spin over life", FACTOR).when(&[SPINS, NO_RIBBON]);
+        spin_by_age: Option<Curve<f32>> = None,
+            key("Spin over life", FACTOR).under(Section::Rotation).when(&[SPINS, NO_RIBBON]);
         /// Degrees that are added to the angle.
-        rotation_tween: Option<Tween> = None, key("Rotation tween", NONE).when(&[NO_RIBBON]);
+        rotation_tween: Option<Tween> = None, key("Rotation tween", NONE).under(Section::Rotation).when(&[NO_RIBBON]);
         /// Lengthens a particle by the distance that it flies in this time. The texture's top points ahead.
-        stretch: f32 = 0.0, key("Stretch", SECONDS).common(10).when(&[NO_MESH, NO_RIBBON]);
+        stretch: f32 = 0.0,
+            key("Stretch", SECONDS).under(Section::Size).common(4).when(&[NO_MESH, NO_RIBBON]).also_called(&["trail"]);
         /// A solid to draw for each particle, scaled to the radius `size`: a built-in one, a file, or `{ profile, arc }`.
-        mesh: Option<Mesh> = None, key("Mesh", NONE);
+        mesh: Option<Mesh> = None, key("Mesh", NONE).common(2);
         /// Whether the mesh is rendered once from all sides, and each particle drawn as the nearest of those pictures.
         billboards: bool = false, key("Impostors", NONE).when(&[NEEDS_MESH]);
         /// Plays the texture as a grid of frames.
-        flipbook: Option<Flipbook> = None, key("Flipbook", NONE).when(&[HAS_TEXTURE]);
+        flipbook: Option<Flipbook> = None,
+            key("Flipbook", NONE).common(4).when(&[HAS_TEXTURE]).also_called(&["sprite_sheet"]);
         /// Whether the scene's light shades it. A flat particle is shaded as a ball and a ribbon as a tube, unless it has a `normal_map`.
-        lit: bool = false, key("Lit", NONE).or_else(MESH_IS_LIT);
+        lit: bool = false, key("Lit", NONE).common(9).or_else(MESH_IS_LIT);
         /// The way that each pixel of a lit or distorting texture faces, with red to the right and green up. It has the same frames.
-        normal_map: Option<Texture> = None, key("Normal map", NONE).when(&[IS_FLAT, IS_LIT]);
+        normal_map: Option<Texture> = None, key("Normal map", NONE).common(11).when(&[IS_FLAT, IS_LIT]);
         /// The distance over which it fades out in front of a solid.
-        soft: f32 = 0.0, key("Soft edges", LENGTH);
+        soft: f32 = 0.0, key("Soft edges", LENGTH).common(8);
         /// Eats it away over the life.
-        dissolve: Option<Dissolve> = None, key("Dissolve", NONE);
+        dissolve: Option<Dissolve> = None, key("Dissolve", NONE).common(7).also_called(&["erosion"]);
         /// Joins the particles into strips.
-        ribbon: Option<Ribbon> = None, key("Ribbon", NONE).when(&[NO_MESH]);
+        ribbon: Option<Ribbon> = None, key("Ribbon", NONE).common(3).when(&[NO_MESH]).also_called(&["trail"]);
     }
     and checked by Self::check_together;
 }

@@ -9,6 +9,7 @@ mod collider;
 mod color;
 mod curve;
 mod emitter;
+mod export;
 mod forces;
 pub(crate) mod keys;
 mod look;
@@ -23,6 +24,7 @@ pub use color::Color;
 pub(crate) use curve::TweenTarget;
 pub use curve::{Curve, CurveKey, Ease, Tween};
 pub use emitter::{Emitter, Launch, Shape, ShapeKind, Trigger};
+pub use export::{Export, ExportKind, PictureFormat};
 pub use forces::{Attractor, Forces, Orbit, Steering, Turbulence, Vortex, Wrap};
 pub use look::Look;
 pub use look_parts::{

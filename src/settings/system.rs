@@ -1,7 +1,7 @@
 //! One system's settings as a whole, and its timed changes. A change is a time, a ramp, and a list of keys and values.
 
 use super::check::{self, SettingError, Step, at_most, require};
-use super::keys::{Condition, Implied, KeyValues, Table, choice, condition, implied, settings};
+use super::keys::{Condition, Implied, KeyValues, Section, Table, choice, condition, implied, settings};
 use super::{Collider, Color, Emitter, Forces, LevelResponse, Look, Trigger};
 use crate::limits;
 
@@ -21,35 +21,40 @@ settings! {
     /// Everything that describes one system: a pool, an emitter and a look.
     pub struct SystemSettings {
         /// What other systems call it. It is part of the seed of its random numbers.
-        name: String = "system-1".into(), key("Name", NONE).common(1);
+        name: String = "system-1".into(), key("Name", NONE).under(Section::Head).common(1);
         /// Takes the place of `name` in that seed, so that a renamed system keeps its look. `like` does not copy it.
-        seed_name: Option<String> = None, key("Seed name", NONE).hidden();
+        seed_name: Option<String> = None, key("Seed name", NONE).under(Section::Emission).hidden();
         /// The most that may be alive. Left at its default, it rises to what the settings need. Memory is taken as it is needed.
-        capacity: u32 = 1_000_000, key("Max particles", PARTICLES).or_else(PREDICTED);
+        capacity: u32 = 1_000_000, key("Max particles", PARTICLES).under(Section::Emission).or_else(PREDICTED);
         /// Whether a game's budget and its quality factor spare it, with the systems that it is born from.
-        important: bool = false, key("Important", NONE);
+        important: bool = false, key("Important", NONE).under(Section::Emission);
         /// Releases begin this long before `start`, so that an effect can be under way at time 0.
-        prewarm: f64 = 0.0, key("Prewarm", BRIEF);
+        prewarm: f64 = 0.0, key("Prewarm", BRIEF).under(Section::Emission).common(12);
         /// Every so many seconds, the timed changes start over. So does a burst, and an emitter with a `duration`.
-        repeat: Option<f64> = None, key("Repeat every", PERIOD).when(&[CAN_START_OVER]);
+        repeat: Option<f64> = None,
+            key("Repeat every", PERIOD).under(Section::Emission).common(11).when(&[CAN_START_OVER])
+                .also_called(&["loop"]);
         /// Under `local`, particles, forces and colliders ride on the emitter's owner, and on the instance. Under `parent`, each particle rides on its parent, and dies with it.
-        space: Space = Space::World, key("Simulation space", NONE).when(&[HAS_LIVING_PARENT]);
+        space: Space = Space::World,
+            key("Simulation space", NONE).under(Section::Motion).common(20).when(&[HAS_LIVING_PARENT])
+                .also_called(&["local", "world"]);
         /// When particles are born, where, and how they set off.
-        emitter: Emitter = Emitter::default(), key("Emitter", NONE).common(2);
+        emitter: Emitter = Emitter::default(), key("Emitter", NONE).under(Section::Emission).common(2);
         /// What acts on them.
-        forces: Forces = Forces::default(), key("Forces", NONE).common(4);
+        forces: Forces = Forces::default(), key("Forces", NONE).under(Section::Motion).common(4);
         /// How they appear.
-        look: Look = Look::default(), key("Look", NONE).common(3);
+        look: Look = Look::default(), key("Look", NONE).under(Section::Material).common(3);
         /// What they hit.
-        colliders as "collider": Vec<Collider> = Vec::new(), key("Colliders", NONE).common(5);
+        colliders as "collider": Vec<Collider> = Vec::new(),
+            key("Colliders", NONE).under(Section::Collision).common(1).also_called(&["collision", "bounce"]);
         /// What they do when they hit a game's level.
-        level: LevelResponse = LevelResponse::default(), key("In a level", NONE);
+        level: LevelResponse = LevelResponse::default(), key("In a level", NONE).under(Section::Collision).common(2);
         /// Timed changes to the emitter and the forces.
-        changes as "change": Vec<Change> = Vec::new(), key("Timed changes", NONE).common(6);
+        changes as "change": Vec<Change> = Vec::new(), key("Timed changes", NONE).under(Section::Events).common(1);
         /// Brightens the sky at each release.
-        flash: Option<Flash> = None, key("Flash", NONE);
+        flash: Option<Flash> = None, key("Flash", NONE).under(Section::Events).common(2);
         /// Sounds at each release.
-        sound: Option<Sound> = None, key("Sound", NONE);
+        sound: Option<Sound> = None, key("Sound", NONE).under(Section::Events).common(3);
     }
     and checked by Self::check_together;
 }
@@ -189,7 +194,7 @@ impl SystemSettings {
             && let Some((path, _)) = self.object_keys().into_iter().next()
         {
             let cause = r#"cannot go with `space = "parent"`, where forces and colliders ride on each parent"#;
-            return Err(SettingError { path, cause: cause.into() });
+            return Err(SettingError::here(cause).below(&path));
         }
         at_most(self.colliders.len(), limits::PARTS, "collider")
     }

@@ -69,6 +69,7 @@ pub const FREQUENCY: Unit = unit("1/s", -BIG..=BIG, -5.0..=5.0);
 pub const FRAME_RATE: Unit = unit("1/s", 0.0..=BIG, 0.0..=60.0);
 
 pub const PLACE: Unit = unit("units", -BIG..=BIG, -10.0..=10.0);
+pub const ORIGIN: Unit = unit("units", -1e15..=1e15, -10.0..=10.0);
 pub const LENGTH: Unit = unit("units", 0.0..=BIG, 0.0..=5.0);
 pub const SHIFT: Unit = unit("units", -1e3..=1e3, -1.0..=1.0);
 pub const EXTENT: Unit = unit("units", 1e-4..=BIG, 0.01..=10.0);
@@ -88,3 +89,9 @@ pub const HALF_ANGLE: Unit = unit("degrees", 0.0..=180.0, 0.0..=180.0);
 pub const FIELD_OF_VIEW: Unit = unit("degrees", 0.01..=179.0, 10.0..=120.0);
 pub const SPIN: Unit = unit("degrees/s", -BIG..=BIG, -720.0..=720.0);
 pub const SPIN_NOISE: Unit = noise("degrees/s", 720.0);
+
+pub const SIDE: Unit = unit("pixels", 1.0..=limits::PICTURE_SIDE as f64, 16.0..=2048.0);
+pub const SAMPLES: Unit = unit("", 1.0..=16.0, 1.0..=4.0);
+pub const EXPORT_RATE: Unit = unit("1/s", 0.01..=10_000.0, 1.0..=60.0);
+pub const EXPORT_LENGTH: Unit = unit("s", 0.001..=limits::EXPORT, 0.1..=20.0);
+pub const TIME_EASE: Unit = unit("", 0.25..=4.0, 1.0..=3.0);

@@ -38,8 +38,8 @@ fn from_new_to_a_saved_parent_and_child_and_an_exported_sheet() {
     let [parent, child] = &scene.systems[..] else { panic!("{}", folder.read("pop.toml")) };
     assert!(parent.name == "shell" && parent.emitter.life == 0.5 && child.emitter.from == ["shell"]);
 
-    window.click(&["Export", "export rows"]);
-    window.enter("export rows", "2");
+    window.click(&["Export", "export.rows"]);
+    window.enter("export.rows", "2");
     window.click(&["Export as…"]);
     window.enter("file name", "sheet");
     window.await_text("Wrote ");
@@ -54,6 +54,8 @@ fn from_new_to_a_saved_parent_and_child_and_an_exported_sheet() {
     let description: serde_json::Value = serde_json::from_str(&folder.read("sheet.json")).unwrap();
     assert_near(description["meta"]["fps"].as_f64().unwrap(), 16.0 / 0.9, 0.02);
 
+    window.keys("ctrl+s");
+    window.await_title("pop · sprite · gnist");
     let command = window.await_text("gnist render pop.toml -o sheet.png");
     std::fs::remove_file(folder.path("sheet.png")).unwrap();
     folder.run(command.strip_prefix("gnist ").unwrap());
@@ -68,11 +70,11 @@ fn an_export_shows_its_progress_can_be_cancelled_and_says_why_it_fails() {
     window.keys("ctrl+e");
     window.click(&["Export as…"]);
     window.enter("file name", "square");
-    window.click(&["Cancel (Escape)", "export product", "animation or video", "export duration"]);
-    window.enter("export duration", "3000");
+    window.click(&["Cancel (Escape)", "export.kind", "gif", "export.duration switch", "export.duration"]);
+    window.enter("export.duration", "3000");
     window.click(&["Export as…", "s.gif", "Save (Enter)", "Replace (Enter)"]);
     window.await_text("/90000");
-    window.keys("Escape");
+    window.keys("ctrl+q");
     window.await_text("An export is running");
     window.click(&["Cancel (Escape)"]);
     window.click(&["Cancel"]);
@@ -80,11 +82,14 @@ fn an_export_shows_its_progress_can_be_cancelled_and_says_why_it_fails() {
     assert_eq!(folder.read("s.gif"), "mine");
     assert!(folder.names().iter().all(|name| !name.starts_with('.')), "{:?}", folder.names());
 
-    window.click(&["export duration"]);
-    window.enter("export duration", "0.1");
-    window.click(&["seamless loop", "Export as…"]);
+    window.click(&["export.duration"]);
+    window.enter("export.duration", "0.1");
+    assert_mentions(&window.await_text("It will have a seam"), &["system-1", "loop"]);
+    window.click(&["Export as…"]);
+    folder.write("loop.gif/mine", "");
     window.enter("file name", "loop");
-    assert_mentions(&window.await_text("Not exported"), &["system-1", "loop"]);
+    window.click(&["Replace (Enter)"]);
+    assert_mentions(&window.await_text("Not exported"), &["loop.gif", "folder"]);
 }
 
 #[test]
@@ -92,7 +97,7 @@ fn an_exported_gif_plays_in_the_tab() {
     let folder = Folder::with("emitter = { life = 0.2, speed = 9 }");
     let window = Window::open(&folder, "s.toml --paused");
     window.keys("ctrl+e");
-    window.click(&["export product", "animation or video", "Export as…"]);
+    window.click(&["export.kind", "gif", "Export as…"]);
     window.enter("file name", "dot");
     for frame in [2, 5] {
         window.await_text(&format!("frame {frame} of 6"));
@@ -104,14 +109,16 @@ fn quitting_stops_an_export_only_after_a_question_and_leaves_no_half_file() {
     let folder = Folder::with("emitter.rate = 1");
     let window = Window::open(&folder, "s.toml --paused");
     window.keys("ctrl+e");
-    window.click(&["export product", "animation or video", "export duration"]);
-    window.enter("export duration", "3000");
+    window.click(&["export.kind", "gif", "export.duration switch", "export.duration"]);
+    window.enter("export.duration", "3000");
     window.click(&["Export as…"]);
     window.enter("file name", "long");
     window.await_text("/90000");
     window.keys("ctrl+q");
     window.await_text("An export is running");
     window.keys("Return");
+    window.await_text("Save the changes");
+    window.keys("d");
     window.await_exit();
     assert!(folder.names().iter().all(|name| !name.starts_with('.') && name != "long.gif"), "{:?}", folder.names());
 }
@@ -148,7 +155,7 @@ fn unsaved_changes_get_a_question_and_a_built_in_scene_a_new_name() {
     let window = Window::open(&folder, "figure-1 --paused --time 1");
     set(&window, "emitter.speed", "1.5");
     window.await_title("figure-1* · sprite · gnist");
-    window.keys("Escape");
+    window.keys("ctrl+w");
     window.await_text("Save the changes");
     window.keys("Escape");
     window.await_no_text("Save the changes");
@@ -244,4 +251,84 @@ fn the_desktops_dialog_is_used_where_there_is_one() {
     window.keys("ctrl+s");
     window.await_title("my fire · sprite · gnist");
     assert!(Scene::open(folder.path("my fire.toml")).is_ok());
+}
+
+#[test]
+fn the_editor_has_the_keys_of_other_editors() {
+    let folder = Folder::with(
+        "name = 'two words'\nemitter = { life = 99, position = [3, 0, 0] }\nlook.texture = 'square.png'\n[[system]]",
+    );
+    let window = Window::open(&folder, "s.toml --paused --time 1 --fps 10");
+    let shows_time = |time: &str| {
+        let is_it = |widget: &serde_json::Value| widget["name"] == "time" && widget["value"] == time;
+        eventually(time, || window.log()["widgets"].as_array()?.iter().any(is_it).then_some(()));
+    };
+    window.keys("Tab Right Right Left");
+    shows_time("1.1");
+    window.keys("Escape f m");
+    window.await_title("s · quad · gnist");
+    let [x, y] = window.place_of("view").map(|place| place as u32);
+    window.await_screen("the selected layer fills the view", |screen| screen[(x - 40, y + 40)].0 == [255; 4]);
+    window.keys("space");
+    window.place_of("Pause");
+    window.click(&["name"]);
+    window.keys("End ctrl+w Return");
+    window.place_of("layer two ");
+    window.keys("BackSpace");
+    window.await_no_text("layer two ");
+}
+
+#[test]
+fn the_campfire_becomes_a_blue_flame_with_an_oblong_picture_and_a_looping_gif_in_few_clicks() {
+    let folder = Folder::new();
+    RgbaImage::from_fn(20, 50, |x, y| image::Rgba([255, 255, 255, (x.min(19 - x) * y / 2) as u8]))
+        .save(folder.path("tongue.png"))
+        .unwrap();
+    let window = Window::open(&folder, "campfire --paused");
+    window.keys("Tab");
+    window.click(&["Scene"]);
+    window.drag("overall hue", [18, 0]);
+    window.click(&["layer flames", "look.texture", "From a file…", "tongue.png", "Open (Enter)"]);
+    window.click(&["Export", "export.kind", "gif", "export.fps"]);
+    window.enter("export.fps", "2");
+    window.click(&["Export as…", "Save (Enter)"]);
+    let command = window.await_text("gnist render");
+    window.await_text("Wrote ");
+    assert!(command.contains("--loop"), "{command}");
+    let frame = folder.picture("campfire.gif");
+    let count = |test: fn(&[u8; 4]) -> bool| frame.pixels().filter(|pixel| test(&pixel.0)).count();
+    let [blue, orange] = [count(|it| it[2] > 200 && it[0] < 120), count(|it| it[0] > 200 && it[2] < 120)];
+    assert!(blue > 300 && orange == 0, "{blue} {orange}");
+}
+
+#[test]
+fn an_aura_is_built_gets_a_layer_of_another_scene_and_is_exported_again_by_one_click_after_a_restart() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "level-up --paused");
+    window.keys("Tab ctrl+c");
+    let copied = Scene::parse(&eventually("it is copied", || window.clipboard()), "copy").unwrap().systems.remove(0);
+    window.click(&["File", "New", "Add layer", "Column of light"]);
+    window.keys("ctrl+v");
+    window.place_of(&format!("layer {}", copied.name));
+    window.click(&["Export", "export.rows"]);
+    window.enter("export.rows", "1");
+    window.click(&["Export as…"]);
+    window.enter("file name", "sheet");
+    window.await_text("Wrote ");
+    window.click(&["Save"]);
+    window.enter("file name", "aura");
+    window.await_title("aura · sprite · gnist");
+    drop(window);
+    assert_eq!(Scene::open(folder.path("aura.toml")).unwrap().systems[1], copied);
+
+    let first = folder.picture("sheet.png");
+    std::fs::remove_file(folder.path("sheet.png")).unwrap();
+    let window = Window::open(&folder, "aura.toml --paused");
+    window.keys("Tab");
+    window.click(&["Re-export"]);
+    window.await_text("Wrote ");
+    assert!(folder.picture("sheet.png") == first && light(&first) > 0.0);
+    std::fs::remove_file(folder.path("sheet.png")).unwrap();
+    folder.run("render aura.toml");
+    assert!(folder.picture("sheet.png") == first);
 }

@@ -360,3 +360,52 @@ fn a_trail_by_distance_loops_with_no_seam_or_is_refused() {
     assert!(step(199) < 1.1 * (0..199).map(step).fold(0.0, f64::max));
     assert_mentions(&folder.refuse("render s.toml -o b.gif --loop --duration 0.5"), &["outlive the loop"]);
 }
+
+#[test]
+fn a_saved_export_is_repeated_with_no_flags_and_flags_go_before_it() {
+    let folder = Folder::new();
+    let scene = |file: &str| format!("format = 2\nexport = {{ file = '{file}', rows = 1, width = 20 }}\n[[system]]");
+    folder.write("fx/s.toml", scene("out/dot.png"));
+    folder.write("fx/out/other", "");
+    folder.run("render fx/s.toml");
+    let flags = "fx/s.toml --duration auto --fit --sheet 8x1 --size 20x128 --transparent";
+    assert!(folder.picture("fx/out/dot.png") == folder.render(flags));
+    folder.run("render fx/s.toml --size 10x10");
+    assert_eq!(folder.picture("fx/out/dot.png").dimensions(), (80, 10));
+
+    folder.write("fx/s.toml", scene("../square.png"));
+    assert_mentions(&folder.refuse("render fx/s.toml"), &["square.png", "--anywhere"]);
+    folder.run("render fx/s.toml --anywhere");
+    assert_eq!(folder.picture("square.png").width(), 160);
+    assert_mentions(&folder.fail("render smoke", 2), &["--output"]);
+}
+
+#[test]
+fn an_eased_sheet_has_its_frames_at_the_squares_of_their_shares() {
+    let folder =
+        Folder::with("emitter = { life = 9, velocity = [16, 0, 0] }\nlook = { texture = 'square.png', size = 0.5 }");
+    let flags = "--time 0 --duration 1 --sheet 1x4 --size 40x40 --ortho 20 --ease 2";
+    let sheet = folder.render(&format!("s.toml {flags}"));
+    // A unit is two pixels, and the origin lies 20 in.
+    let left_edge = |frame: u32| (0..40).find(|&x| sheet[(x, 40 * frame + 20)][0] > 127);
+    assert_eq!([1, 2, 3].map(left_edge), [21, 27, 37].map(Some));
+    let description: serde_json::Value = serde_json::from_str(&folder.read("rendered.json")).unwrap();
+    assert_eq!(description["frames"]["rendered-0002"]["duration"], 563 - 250);
+}
+
+#[test]
+fn a_stray_spark_does_not_shrink_a_fitted_effect() {
+    let body = "emitter.life = 9\nlook = { texture = 'square.png', size = 1 }";
+    let folder =
+        Folder::with(&format!("{body}\n[[system]]\nemitter = {{ life = 9, position = [9, 0, 0] }}\nlook.size = 0.06"));
+    let [_, _, width, _] = bounds(&folder.render("s.toml --fit --size 100x100"));
+    // A quarter of its size is kept beside it, towards the spark.
+    assert!((70..=80).contains(&width), "{width}");
+}
+
+#[test]
+fn scenery_does_not_keep_a_scene_from_looping() {
+    let folder = Folder::new();
+    folder.run("render campfire -o fire.gif --duration 0.5 --fps 4 --loop --size 32x32");
+    assert!(folder.path("fire.gif").exists());
+}

@@ -114,3 +114,14 @@ fn tangential_acceleration_gives_the_torque_of_its_arm() {
         0.002,
     );
 }
+
+#[test]
+fn two_parts_of_an_ease_make_the_whole() {
+    // t³ is 1/8 at a half.
+    let keys = "{ at = 0, value = 0, ease = 'in', part = [0, 0.5] }, { at = 0.5, value = 0.125, ease = 'in', part = [0.5, 1] }";
+    let mut player = player(&format!("emitter.life = 1\nlook.size = [{keys}, {{ at = 1, value = 1 }}]"));
+    for time in [0.25_f32, 0.6, 0.9] {
+        player.seek(time.into()).unwrap();
+        assert!((player.particles(0).next().unwrap().size - time.powi(3)).abs() < 1e-5, "{time}");
+    }
+}

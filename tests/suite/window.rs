@@ -146,10 +146,14 @@ fn a_scene_is_picked_from_the_list_of_its_tutorial() {
     let folder = Folder::new();
     let window = Window::open(&folder, "--paused");
     window.await_title("smoke · sprite · gnist");
-    // The smoke is the second of tutorial B's scenes, and tutorial A's are to the left.
+    // The smoke is the second of tutorial B's scenes. Tutorial A's come before, in rows of six, with the figures first.
     window.keys("l");
     window.await_text("Esc closes the list");
-    window.keys("Left Down Return");
+    for (keys, description) in [("Left", "first demo"), ("Up Up Up", "figure 1:")] {
+        window.keys(keys);
+        window.await_text(description);
+    }
+    window.keys("Right Right Return");
     window.await_title("figure-3 · sprite · gnist");
     // Esc closes the list, and not the window.
     window.await_no_text("Esc closes the list");

@@ -13,6 +13,7 @@ use crate::app::export::Size;
 use crate::app::setup::{Flags, within};
 use crate::app::{context, viewer};
 use crate::limits;
+use crate::settings::units;
 use anyhow::ensure;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -35,6 +36,7 @@ Examples:
 const RENDER_EXAMPLES: &str = "\
 Examples:
   gnist render explosion -o sheet.png --duration auto --fit --sheet 8x8 --size 128x128 --transparent
+  gnist render fire.toml     the export that the editor has saved in the scene
   gnist render smoke -o smoke.png --time 4 --size 640x480
   gnist render fireworks -o show.mp4 --time 0 --duration 34
   gnist render fire-large -o fire.gif --duration 2 --fps 25 --loop --size 320x320
@@ -87,6 +89,7 @@ pub fn run(cli: Cli, out: &mut impl Write) -> anyhow::Result<()> {
         Some(Command::Check { files }) => scenes::check(files, flags, out),
         Some(Command::Upgrade { files }) => scenes::upgrade(files, out),
         Some(Command::Import { file, output }) => scenes::import(file, output.as_deref(), out),
+        Some(Command::Render(saved @ RenderArgs { output: None, audio: None, .. })) => render::repeat(saved),
         Some(Command::Render(arguments)) => render::run(arguments, flags),
         Some(Command::Compare(arguments)) => compare::run(arguments, flags, out),
         Some(Command::Gallery(arguments)) => gallery::run(arguments, flags),
@@ -177,13 +180,14 @@ pub struct ViewerArgs {
 pub struct RenderArgs {
     /// A built-in scene's name, or a scene file
     pub scene: PathBuf,
-    /// The file, whose name gives the format: .png .jpg .webp .bmp .tga .tiff .exr .gif .apng .mp4 .webm .mov, frame-%04d.png
-    #[arg(short, long, value_name = "FILE", required_unless_present = "audio")]
+    /// The file, whose name gives the format: .png .jpg .webp .bmp .tga .tiff .exr .gif .apng .mp4 .webm .mov, frame-%04d.png.
+    /// Without it, the export that is saved in the scene is repeated
+    #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write an animation of so many seconds, which starts at --time. `auto` is from 0 until the last particle is gone
     #[arg(long, value_name = "S|auto", allow_negative_numbers = true, value_parser = duration)]
     pub duration: Option<ClipLength>,
-    /// Frame all that is drawn over the whole duration, with a small margin
+    /// Frame what is drawn over the whole duration, with a small margin. Stray particles are left out
     #[arg(long, requires = "output")]
     pub fit: bool,
     /// Take N x N samples for each pixel
@@ -208,6 +212,13 @@ pub struct RenderArgs {
     /// Write a flipbook of frames spread over the duration, each of --size, and a .json that describes it
     #[arg(long, value_name = "COLSxROWS", requires = "duration", requires = "output")]
     pub sheet: Option<Size>,
+    /// With --sheet: above 1, early moments get more frames than late ones
+    #[arg(long, value_name = "POWER", default_value_t = 1.0, requires = "sheet", conflicts_with = "loops")]
+    #[arg(value_parser = within(units::TIME_EASE.allowed))]
+    pub ease: f64,
+    /// Let a saved export replace a file that lies outside the scene's folder
+    #[arg(long)]
+    pub anywhere: bool,
     /// Write the scene's sound to a WAV file
     #[arg(long, value_name = "FILE", requires = "duration")]
     pub audio: Option<PathBuf>,

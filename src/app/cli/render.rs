@@ -1,15 +1,52 @@
 //! `render`: hands a scene to the exporters.
 
-use super::{ClipLength, RenderArgs};
-use crate::Scene;
+use super::{Cli, ClipLength, Command, RenderArgs};
+use crate::app::export::formats::stills::FramePattern;
 use crate::app::export::{
     AlphaMode, Backdrop, Clip, ExportFormat, ExportReport, FrameRenderer, Sampling, auto_duration, has_extension,
     progress, temp_file,
 };
 use crate::app::print_stderr;
+use crate::app::scene_file::builtin_name;
 use crate::app::setup::{Flags, HeadlessPlayer};
+use crate::{Export, Player, Scene};
 use anyhow::{Result, ensure};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches};
+use std::ffi::OsString;
 use std::path::PathBuf;
+
+/// Runs the export that the scene has saved. The command line's own flags come last, and so count.
+pub fn repeat(arguments: &RenderArgs) -> Result<()> {
+    let word = &arguments.scene;
+    let scene = builtin_name(word).map_or_else(|| Scene::open(word), Scene::builtin)?;
+    if scene.export == Export::default() {
+        let cause = "give --output, since this scene has no saved export";
+        Cli::command().error(ErrorKind::MissingRequiredArgument, cause).exit();
+    }
+    let output = scene.export.output(&scene.export.chosen_file(word));
+    // Someone else's scene must not replace a file of the user's unasked.
+    let folder = |file: &std::path::Path| std::path::absolute(file).ok()?.parent()?.canonicalize().ok();
+    let is_near = folder(&output).zip(folder(word)).is_some_and(|(own, home)| own.starts_with(home));
+    let exists = output.exists() || FramePattern::find(&output).is_some_and(|pattern| !pattern.existing().is_empty());
+    ensure!(
+        is_near || !exists || arguments.anywhere,
+        "the scene's export would replace {}, which lies outside its folder; add --anywhere to let it",
+        output.display()
+    );
+
+    let mut own: Vec<OsString> = std::env::args_os().skip(1).collect();
+    own.iter().position(|word| word == "render").map(|index| own.remove(index));
+    let head = ["gnist".into(), "render".into(), "-o".into(), std::path::absolute(&output)?.into_os_string()];
+    let saved = Player::new(scene)?.saved_arguments().into_iter().map(OsString::from);
+    let matches = Cli::command().args_override_self(true).get_matches_from(head.into_iter().chain(saved).chain(own));
+    let Cli { command: Some(Command::Render(arguments)), flags, .. } = Cli::from_arg_matches(&matches)? else {
+        unreachable!("the command is `render`");
+    };
+    run(&arguments, &flags)?;
+    print_stderr(format_args!("wrote {}", output.display()));
+    Ok(())
+}
 
 pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
     let RenderArgs { scene, output, duration, sheet, audio, .. } = arguments;
@@ -51,7 +88,7 @@ pub fn run(arguments: &RenderArgs, flags: &Flags) -> Result<()> {
         ClipLength::Seconds(seconds) => Ok(seconds),
         ClipLength::Auto => auto_duration::time_left(&headless.player, start, fps, is_recorded),
     });
-    let clip = Clip { start, duration: seconds.transpose()?, fps, loops: arguments.loops };
+    let clip = Clip { start, duration: seconds.transpose()?, fps, loops: arguments.loops, ease: arguments.ease };
     let sampling = Sampling { supersample: arguments.supersample, motion_blur: arguments.motion_blur };
     let renderer = output.as_deref().zip(format).zip(headless.offscreen.as_mut()).map(|((path, format), offscreen)| {
         offscreen.backdrop = backdrop;
@@ -80,7 +117,8 @@ fn notes(report: &ExportReport, arguments: &RenderArgs, scene: &Scene, start: f6
     let edges: Vec<String> = report.cutting_edges.iter().map(ToString::to_string).collect();
     let advice =
         if arguments.fit { "; it passes the camera, so move that back with --eye" } else { "; --fit frames all of it" };
-    let cut = (!edges.is_empty()).then(|| format!("the effect is cut by the frame ({}){advice}", edges.join(", ")));
+    let cut = (!edges.is_empty() && !report.cuts_strays)
+        .then(|| format!("the effect is cut by the frame ({}){advice}", edges.join(", ")));
     empty.into_iter().chain(cut).chain(stale_note(&report.stale_frames))
 }
 

@@ -2,15 +2,18 @@
 
 use crate::app::editor::document::Document;
 use crate::app::editor::document::layers::LayerEdit;
+use crate::app::editor::document::saving::resolved;
 use crate::app::editor::export::command::{camera_arguments, shell_line};
 use crate::app::editor::files::questions::Question;
 use crate::app::editor::files::scene_list::SceneList;
 use crate::app::editor::files::{FilePurpose, PendingSave};
-use crate::app::editor::workspace::Tab;
+use crate::app::editor::workspace::{self, Tab};
 use crate::app::editor::{Direction, Editor};
+use crate::app::scene_file::builtin_name;
 use crate::app::setup::Simulation;
 use crate::render::{Mode, Pipeline};
 use anyhow::Result;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -36,11 +39,13 @@ pub enum Action {
     ToggleDifference,
     NextComparison,
     TogglePause,
-    StepFrame,
+    /// Goes so many frames on, or back, and pauses.
+    StepFrames(i32),
     Restart,
     /// Goes to this time, and pauses.
     Seek(f64),
     ResetView,
+    FrameSelection,
     PrintView,
     Screenshot,
     ToggleOverlay,
@@ -54,8 +59,16 @@ pub enum Action {
     /// Asks for the file, and then exports.
     ExportAs,
     Export,
-    /// Changes the selected layer.
+    /// Changes the selected layers.
     EditLayer(LayerEdit),
+    /// Removes the selected key of a curve, or else the selected layers.
+    Delete,
+    /// Takes back a drag, or else lets go of what is selected.
+    Cancel,
+    Copy,
+    /// Asks the window for the clipboard.
+    AskToPaste,
+    Paste(String),
     BeginRename,
     UseViewAsCamera,
 }
@@ -71,7 +84,7 @@ impl Action {
 
     /// Whether holding its key down does it again and again.
     pub fn repeats(&self) -> bool {
-        matches!(self, Self::StepFrame | Self::Undo | Self::Redo)
+        matches!(self, Self::StepFrames(_) | Self::Undo | Self::Redo)
     }
 }
 
@@ -108,17 +121,18 @@ impl Editor {
     fn try_perform(&mut self, action: Action) -> Result<()> {
         let playback = &mut self.playback;
         match action {
-            Action::NextScene => {
-                self.open_neighbour(Direction::Next)?;
-                if self.shows_panel {
-                    self.show_message(
-                        "Space opens the next scene, and Shift+Space the one before. P plays and pauses.".into(),
-                    );
-                }
-            }
+            Action::NextScene => self.open_neighbour(Direction::Next)?,
             Action::PreviousScene => self.open_neighbour(Direction::Previous)?,
             Action::ToggleSceneList if self.scene_list.is_some() => self.scene_list = None,
-            Action::ToggleSceneList => self.scene_list = Some(SceneList::new(&self.playlist, &self.document.origin)?),
+            Action::ToggleSceneList => {
+                let opened =
+                    self.playlist.iter().filter(|origin| builtin_name(origin).is_none()).map(|it| resolved(it));
+                let files: BTreeSet<PathBuf> = opened.chain(self.recent.files()).collect();
+                let origin = &self.document.origin;
+                let current = if self.document.source.is_file() { resolved(origin) } else { origin.clone() };
+                self.thumbnails.forget_files();
+                self.scene_list = Some(SceneList::new(files.into_iter(), &current)?);
+            }
             Action::Open(origin) => self.open(&origin)?,
             Action::New(builtin) => {
                 self.show_document(Document::new(builtin)?)?;
@@ -151,9 +165,9 @@ impl Editor {
             }
             Action::ToggleDifference => playback.split.shows_difference ^= playback.split.comparison.is_some(),
             Action::TogglePause => playback.is_paused ^= true,
-            Action::StepFrame => {
+            Action::StepFrames(frames) => {
                 playback.is_paused = true;
-                playback.seek(playback.time() + 1.0 / playback.flags.fps());
+                playback.seek((playback.time() + f64::from(frames) / playback.flags.fps()).max(0.0));
             }
             Action::Restart => playback.seek(0.0),
             Action::Seek(time) => {
@@ -161,6 +175,7 @@ impl Editor {
                 playback.seek(time.clamp(0.0, crate::limits::TIME));
             }
             Action::ResetView => playback.camera = playback.player.scene().camera.clone(),
+            Action::FrameSelection => workspace::frame_layers(playback, &self.workspace.inspector.selected()),
             Action::PrintView => {
                 let flags = format!(
                     "{} --time {} --size {}",
@@ -189,10 +204,22 @@ impl Editor {
             Action::ExportAs => self.choose_file(FilePurpose::Export),
             Action::Export => {
                 self.message = None;
-                self.workspace.export.start(&self.document, playback)?;
+                self.workspace.export.start(&mut self.document, playback)?;
             }
             Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
-            Action::EditLayer(edit) => self.edit_layer(self.workspace.inspector.layer, &edit)?,
+            Action::EditLayer(edit) => self.edit_layers(&edit)?,
+            Action::Delete if self.workspace.inspector.key.remove() => {}
+            Action::Delete => self.edit_layers(&LayerEdit::Remove)?,
+            Action::Cancel => {
+                self.document.cancel_gesture();
+                self.workspace.cancel();
+            }
+            Action::Copy => {
+                self.copied = Some(self.document.copy(&self.workspace.inspector.selected())?);
+                self.show_message("Copied. Ctrl+V pastes it into any scene, in any window.".into());
+            }
+            Action::AskToPaste => self.wants_paste = true,
+            Action::Paste(text) => self.workspace.inspector.select(&self.document.paste(&text)?),
             Action::BeginRename => self.workspace.begin_rename(self.document.scene()),
             Action::UseViewAsCamera => self.document.use_camera(&playback.camera)?,
         }

@@ -10,6 +10,7 @@ mod export;
 pub mod files;
 pub mod inspector;
 pub mod theme;
+pub mod thumbnails;
 pub mod workspace;
 
 pub use action::Action;
@@ -60,6 +61,10 @@ pub struct Editor {
     pub playlist: Vec<PathBuf>,
     /// The list of scenes, while it is open.
     pub scene_list: Option<SceneList>,
+    pub thumbnails: thumbnails::Thumbnails,
+    /// What is to go to the clipboard, and whether that is to be read.
+    pub copied: Option<String>,
+    pub wants_paste: bool,
     pub question: Option<Question>,
     pub chooser: Option<(FileChooser, FilePurpose)>,
     pub recent: RecentFiles,
@@ -83,6 +88,9 @@ impl Editor {
             workspace: Workspace::default(),
             playlist,
             scene_list: None,
+            thumbnails: Default::default(),
+            copied: None,
+            wants_paste: false,
             question: None,
             chooser: None,
             recent: RecentFiles::new(state_folder.as_deref()),
@@ -160,9 +168,13 @@ impl Editor {
         true
     }
 
-    pub fn edit_layer(&mut self, layer: usize, edit: &LayerEdit) -> Result<()> {
-        self.workspace.inspector.layer = self.document.edit_layer(layer, edit)?;
-        if matches!(edit, LayerEdit::Add(_) | LayerEdit::AddChild(_)) {
+    /// A new layer is added once, and any other edit is for all that are selected.
+    pub fn edit_layers(&mut self, edit: &LayerEdit) -> Result<()> {
+        let inspector = &mut self.workspace.inspector;
+        let is_added = matches!(edit, LayerEdit::Add(_) | LayerEdit::AddChild(_));
+        let layers = if is_added { vec![inspector.layer] } else { inspector.selected() };
+        inspector.select(&self.document.edit_layers(&layers, edit)?);
+        if is_added {
             self.workspace.tab = Tab::Layer;
             // A burst that begins at 0 would not be seen until the next run.
             if !self.playback.is_paused {

@@ -1,11 +1,12 @@
-//! Frames all that a clip draws. The camera stays where it is, and its picture is cropped, so perspective is unchanged.
+//! Frames what a clip draws, but for stray particles. The camera stays where it is, and its picture is cropped, so perspective is unchanged.
 
 use super::offscreen::{AlphaMode, Backdrop, OffscreenTarget, Size};
 use super::progress::Progress;
-use crate::{Particle, Player, Projection, Scene, View};
-use anyhow::{Result, bail};
+use crate::{Player, Projection, Scene, View};
+use anyhow::{Result, bail, ensure};
 use image::Rgba32FImage;
 use nalgebra::{Matrix4, Vector2, Vector3};
+use std::time::Instant;
 
 /// The margin on each side, as a share of the picture's shorter side.
 const MARGIN: f32 = 0.02;
@@ -20,6 +21,10 @@ const PASSING: f32 = 0.2;
 /// A halo has no end. Fainter than this, it is faded out within the margin.
 const FAINT_HALO: f32 = 3.5 / 255.0;
 const VISIBLE: f32 = 0.5 / 255.0;
+/// The body of an effect is what is left when this share of all its light is taken off each side.
+const STRAY_LIGHT: f32 = 0.005;
+/// What lies farther from the body than this share of its size is left out.
+const FARTHEST_STRAY: f32 = 0.25;
 
 /// A part of a camera's picture, with the same shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +52,12 @@ impl Crop {
     fn around(extent: ScreenBounds, filled: Vector2<f32>) -> Self {
         let half = (extent.max - extent.min) / 2.0;
         Self { centre: extent.min + half, zoom: filled.component_div(&half).min().min(1e4) }
+    }
+
+    /// Its left, bottom, right and top.
+    pub fn edges(self) -> [f32; 4] {
+        let [min, max] = [-1.0, 1.0].map(|side| self.centre.add_scalar(side / self.zoom));
+        [min.x, min.y, max.x, max.y]
     }
 
     pub fn apply(self, view: &mut View) {
@@ -95,29 +106,35 @@ pub struct AutoFit<'a> {
     pub fps: f64,
     /// The frames' own size.
     pub size: Size,
+    /// When to give up, for the window, which is told of no progress either.
+    pub deadline: Option<Instant>,
 }
 
 impl AutoFit<'_> {
-    /// Gives `offscreen` the crop that holds all that is drawn, and scales the player's scene to suit. Nothing changes
-    /// if nothing is drawn, or if particles pass the eye: a frame that held those would show nothing else.
-    pub fn fit(&self, player: &mut Player, offscreen: &mut OffscreenTarget) -> Result<()> {
+    /// Gives `offscreen` the crop, and scales the player's scene to suit. Returns whether strays are left out.
+    pub fn fit(&self, player: &mut Player, offscreen: &mut OffscreenTarget) -> Result<bool> {
+        let Some((crop, cuts_strays)) = self.crop(player, offscreen)? else { return Ok(false) };
+        offscreen.crop = Some(crop);
+        player.edit(|scene| crop.scale(scene))?;
+        Ok(cuts_strays)
+    }
+
+    /// The crop, and whether it leaves strays out. None if nothing is drawn, or if particles or objects pass the eye: a frame that
+    /// held those would show nothing else.
+    pub fn crop(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<(Crop, bool)>> {
         let own_size = offscreen.size();
         let backdrop = std::mem::replace(&mut offscreen.backdrop, Backdrop::Transparent(AlphaMode::Premultiplied));
-        let extent = self.find_extent(player, offscreen)?;
-        offscreen.backdrop = backdrop;
+        let extent = self.find_extent(player, offscreen);
+        (offscreen.backdrop, offscreen.crop) = (backdrop, None);
         offscreen.resize(own_size)?;
         let sides = Vector2::new(self.size.width as f32, self.size.height as f32);
         let filled = sides.map(|side| 1.0 - 2.0 * margin_pixels(self.size) / side);
-        offscreen.crop = extent.map(|extent| Crop::around(extent, filled));
-        if let Some(crop) = offscreen.crop {
-            player.edit(|scene| crop.scale(scene))?;
-        }
-        Ok(())
+        Ok(extent?.map(|(extent, cuts_strays)| (Crop::around(extent, filled), cuts_strays)))
     }
 
     /// The particles' positions give a first crop. Test pictures then widen it until nothing touches an edge, and
     /// narrow it until the effect is measured finely.
-    fn find_extent(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<ScreenBounds>> {
+    fn find_extent(&self, player: &Player, offscreen: &mut OffscreenTarget) -> Result<Option<(ScreenBounds, bool)>> {
         let Some(places) = self.extent_of_places(player)? else { return Ok(None) };
         let scale = TEST_PICTURE_SIDE / self.size.width.max(self.size.height) as f32;
         let [width, height] = [self.size.width, self.size.height].map(|side| ((side as f32 * scale) as u32).max(16));
@@ -126,14 +143,15 @@ impl AutoFit<'_> {
         let mut crop = Crop::around(places, Vector2::repeat(0.75));
         let mut found = None;
         for _ in 0..MOST_PASSES {
-            let Some(coverage) = self.coverage(player, offscreen, crop)? else { return Ok(found) };
+            let Some([coverage, kept]) = self.coverage(player, offscreen, crop)? else { return Ok(found) };
             if coverage.edges(size).next().is_some() {
                 crop.zoom /= 2.5;
                 continue;
             }
             let extent = crop.extent_of(coverage, size);
             let closer = Crop::around(extent, Vector2::repeat(0.85));
-            if found.replace(extent).is_some() || closer.zoom < 1.5 * crop.zoom {
+            if found.replace((crop.extent_of(kept, size), kept != coverage)).is_some() || closer.zoom < 1.5 * crop.zoom
+            {
                 break;
             }
             crop = closer;
@@ -149,7 +167,10 @@ impl AutoFit<'_> {
         for (done, &moment) in (1..).zip(self.moments) {
             copy.play_frames(moment, self.fps)?;
             visit(&copy)?;
-            progress.reach(done)?;
+            match self.deadline {
+                Some(deadline) => ensure!(Instant::now() < deadline, "it takes too long"),
+                None => progress.reach(done)?,
+            }
         }
         Ok(())
     }
@@ -161,11 +182,9 @@ impl AutoFit<'_> {
             let view = View::from_camera(&player.camera(), self.size.aspect());
             let camera = player.camera();
             let [right, up, back] = camera.axes();
-            let is_near = |particle: &Particle| {
-                let depth = (Vector3::from(camera.eye) - Vector3::from(particle.position)).dot(&back);
-                camera.projection == Projection::Perspective
-                    && particle.color.a > 0.0
-                    && depth.abs() < PASSING * camera.distance()
+            let is_near = |position: [f32; 3], reach: f32| {
+                let depth = (Vector3::from(camera.eye) - Vector3::from(position)).dot(&back);
+                camera.projection == Projection::Perspective && depth.abs() - reach < PASSING * camera.distance()
             };
             let mut include = |position: [f32; 3], size: f32| {
                 let corner = |side: f32| view.project((Vector3::from(position) + (right + up) * size * side).into());
@@ -177,14 +196,17 @@ impl AutoFit<'_> {
                     extent = Some(extent.map_or(own, |extent| extent.union(own)));
                 }
             };
-            player.objects().for_each(|(_, vertex)| include(vertex.position, vertex.size));
+            for (_, object) in player.objects() {
+                is_passing |= is_near(object.position, object.size);
+                include(object.position, object.size);
+            }
             for (index, system) in player.scene().systems.iter().enumerate() {
                 let units_per_size = match system.look.point_size {
                     Some(_) => player.camera().height_at_target() / (2.0 * crate::PointSize::PICTURE_HEIGHT),
                     None => 1.0,
                 };
                 for particle in player.particles(index) {
-                    is_passing |= is_near(&particle);
+                    is_passing |= particle.color.a > 0.0 && is_near(particle.position, 0.0);
                     include(particle.position, particle.size * units_per_size);
                 }
             }
@@ -193,24 +215,55 @@ impl AutoFit<'_> {
         Ok(extent.filter(|_| !is_passing))
     }
 
-    fn coverage(&self, player: &Player, offscreen: &mut OffscreenTarget, crop: Crop) -> Result<Option<Coverage>> {
+    /// That of all that is drawn, and that without the strays.
+    fn coverage(&self, player: &Player, offscreen: &mut OffscreenTarget, crop: Crop) -> Result<Option<[Coverage; 2]>> {
         let mut copy = player.clone();
         copy.edit(|scene| crop.scale(scene))?;
         offscreen.crop = Some(crop);
         let faintest = if player.scene().bloom.is_some() { FAINT_HALO } else { VISIBLE };
         let mut all: Option<Coverage> = None;
+        let [mut columns, mut rows] = offscreen.target.layout.size.map(|side| vec![0.0; side as usize]);
         self.play(copy, |player| {
             offscreen.draw_as(player, &player.scene().camera, self.size.aspect())?;
-            let own = Coverage::of(&offscreen.target.read_floats(), [0.0; 4], faintest);
+            let picture = offscreen.target.read_floats();
+            for (x, y, pixel) in picture.enumerate_pixels() {
+                let light = pixel.0.into_iter().fold(0.0, f32::max);
+                columns[x as usize] += light;
+                rows[y as usize] += light;
+            }
+            let own = Coverage::of(&picture, [0.0; 4], faintest);
             all = all.into_iter().chain(own).reduce(Coverage::union);
             Ok(())
         })?;
-        Ok(all)
+        Ok(all.map(|all| {
+            let [[left, right], [top, bottom]] = [body(&columns), body(&rows)];
+            let reach = (FARTHEST_STRAY * (right - left).max(bottom - top) as f32).ceil() as u32;
+            let kept = Coverage {
+                left: all.left.max(left.saturating_sub(reach)),
+                right: all.right.min(right + reach),
+                top: all.top.max(top.saturating_sub(reach)),
+                bottom: all.bottom.min(bottom + reach),
+            };
+            [all, kept]
+        }))
     }
 }
 
+/// The first and the last of the columns or the rows that an effect's body takes, given the `light` in each.
+fn body(light: &[f32]) -> [u32; 2] {
+    let stray = STRAY_LIGHT * light.iter().sum::<f32>();
+    let strays = |light: &mut dyn Iterator<Item = &f32>| {
+        let sums = light.scan(0.0, |sum, light| {
+            *sum += light;
+            Some(*sum)
+        });
+        sums.take_while(|sum| *sum <= stray).count()
+    };
+    [strays(&mut light.iter()), light.len().saturating_sub(1 + strays(&mut light.iter().rev()))].map(|it| it as u32)
+}
+
 /// The outermost columns and rows that differ from the background.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Coverage {
     pub left: u32,
     pub right: u32,

@@ -36,6 +36,8 @@ pub struct ExportReport {
     pub empty_frames: u32,
     /// The edges that cut the effect, in a sheet or a transparent picture.
     pub cutting_edges: BTreeSet<Edge>,
+    /// Whether the frame was fitted so as to leave stray particles out.
+    pub cuts_strays: bool,
     /// Numbered files from an earlier, longer export.
     pub stale_frames: Vec<PathBuf>,
 }

@@ -1,15 +1,37 @@
 //! Makes a scene repeat exactly, for an animation that loops with no seam.
 
+use crate::scene::sub_emitters::SystemGroup;
 use crate::sim::time::nanos;
-use crate::{Error, Player, Result, SystemSettings};
+use crate::{Error, Forces, Player, Result, SystemSettings};
 
 /// An effect whose prewarm is no longer than this, in seconds, still begins at its first frame.
 const BRIEF_PREWARM: f64 = 1.0 / 60.0;
+/// In seconds. Particles that lie still for this long are scenery, such as a fire's stones, and need not repeat.
+const SCENERY_LIFE: f32 = 600.0;
+
+impl SystemSettings {
+    pub(crate) fn is_scenery(&self) -> bool {
+        let Self { emitter, forces, look, .. } = self;
+        let speed = emitter.speed.abs() + emitter.speed_noise + emitter.swirl.abs();
+        let velocity = emitter.velocity.iter().chain(&emitter.velocity_noise).map(|part| part.abs()).sum::<f32>();
+        let lasts = emitter.life - emitter.life_noise >= SCENERY_LIFE
+            && emitter.period().is_none_or(|period| period >= SCENERY_LIFE.into())
+            && self.repeat.is_none()
+            && self.changes.is_empty();
+        let lies = speed + velocity < 0.01 && *forces == Forces { drag: forces.drag, ..Forces::default() };
+        let turns = [look.spin, look.spin_noise, look.tumble] != [0.0; 3];
+        lasts && lies && !turns && !look.scrolls() && look.flipbook.is_none()
+    }
+}
 
 impl Player {
     /// Restarts with births, random numbers and turbulence that repeat every `loop_period` seconds. Returns the time
     /// from which the particles repeat too: `start` plus some whole periods.
     pub(crate) fn enter_loop(&mut self, start: f64, loop_period: f64) -> Result<f64> {
+        let effect = self.effect.clone();
+        let systems = &effect.scene.systems;
+        let is_scenery = |group: &&SystemGroup| matches!(group.systems[..], [only] if systems[only].is_scenery());
+        let moving = || effect.graph.groups.iter().filter(|group| !is_scenery(group));
         let memory = self.effect.graph.memory;
         let roots = || self.effect.scene.systems.iter().enumerate().filter(|(_, system)| !system.emitter.has_parents());
         let last_release = self.scene().last_release();
@@ -24,7 +46,7 @@ impl Player {
                 || (last_release < start + loop_period && copy.seek(start + loop_period).is_ok() && copy.is_finished())
         };
         if !(is_empty_at_first && !has_objects && ends_in_time()) {
-            for system in &self.effect.scene.systems {
+            for system in moving().flat_map(|group| &group.systems).map(|&index| &systems[index]) {
                 let loop_obstacle = self.loop_obstacle(system, start, loop_period);
                 loop_obstacle.map_or(Ok(()), |cause| Err(refusal("system", &system.name, &cause)))?;
             }
@@ -42,9 +64,12 @@ impl Player {
                     ));
                 }
             }
+            let memory = moving().map(|group| group.memory).fold(0.0, f64::max);
             let settled = roots().map(|(_, system)| system.emitter.start).fold(start, f64::max) + memory + loop_period;
             begin += ((settled - start) / loop_period).ceil() * loop_period;
-            self.systems.iter_mut().for_each(|system| system.state.loop_period = Some(nanos(loop_period)));
+            for &index in moving().flat_map(|group| &group.systems) {
+                self.systems[index].state.loop_period = Some(nanos(loop_period));
+            }
         }
         self.restart();
         Ok(begin)

@@ -6,13 +6,14 @@
 
 pub mod audio;
 pub mod auto_duration;
-mod auto_fit;
+pub mod auto_fit;
 pub mod formats;
 mod frame_renderer;
 mod frames;
 mod looping;
 mod offscreen;
 pub mod progress;
+pub mod saved;
 pub mod temp_file;
 
 pub use formats::{ExportFormat, has_extension};
@@ -41,6 +42,8 @@ pub struct Clip {
     pub duration: Option<f64>,
     pub fps: f64,
     pub loops: bool,
+    /// See [`FrameTiming::ease`].
+    pub ease: f64,
 }
 
 impl Clip {
@@ -69,17 +72,21 @@ impl Clip {
         let loop_period = self.duration.filter(|_| self.loops);
         let fps = loop_period.map_or(self.fps, |period| (period * self.fps).round().max(1.0) / period);
         let start = loop_period.map_or(Ok(self.start), |period| player.enter_loop(self.start, period))?;
-        let length = renderer.as_ref().map_or(0.0, |renderer| renderer.sampling.motion_blur * timing.step);
-        let shutter = |frame: u32| Shutter { middle: start + f64::from(frame) * timing.step, length };
+        let blur = renderer.as_ref().map_or(0.0, |renderer| renderer.sampling.motion_blur);
+        let shutter = |frame: u32| {
+            let [own, next] = [frame, frame + 1].map(|frame| timing.time_of(frame));
+            Shutter { middle: start + own, length: blur * (next - own) }
+        };
         play_to(player, shutter(0).at(0.0), fps)?;
         player.check_loop()?;
 
         if let Some((renderer, sink)) = renderer.as_mut().zip(sink.as_mut()) {
             if renderer.fits {
-                let shares: &[f64] = if length > 0.0 { &[0.0, 0.5, 1.0] } else { &[0.5] };
+                let shares: &[f64] = if blur > 0.0 { &[0.0, 0.5, 1.0] } else { &[0.5] };
                 let of_frame = |frame: u32| shares.iter().map(move |&share| shutter(frame).at(share));
                 let moments: Vec<f64> = (0..timing.frames).flat_map(of_frame).collect();
-                AutoFit { moments: &moments, fps, size: renderer.size }.fit(player, renderer.offscreen)?;
+                let fit = AutoFit { moments: &moments, fps, size: renderer.size, deadline: None };
+                report.cuts_strays = fit.fit(player, renderer.offscreen)?;
             }
             let origin = renderer.view(player).project(player.followed_place(&player.scene().camera));
             sink.set_pivot(origin.map_or([0.5; 2], |place| [0.5 + place.x / 2.0, 0.5 - place.y / 2.0]));
@@ -113,9 +120,11 @@ impl Clip {
     }
 
     fn timing(self, format: Option<&ExportFormat>) -> Result<FrameTiming> {
-        let Some(duration) = self.duration else { return Ok(FrameTiming { frames: 1, step: 1.0 / self.fps }) };
+        let Some(duration) = self.duration else {
+            return Ok(FrameTiming { frames: 1, step: 1.0 / self.fps, ease: 1.0 });
+        };
         let frames = ((duration * self.fps).round() as u32).max(1);
-        let spread = |frames: u32| FrameTiming { frames, step: duration / f64::from(frames) };
+        let spread = |frames: u32| FrameTiming { frames, step: duration / f64::from(frames), ease: self.ease };
         let for_browsers = spread(frames.min(most_gif_frames(duration)));
         Ok(match format {
             Some(ExportFormat::Sheet(cells, _)) => {
@@ -126,7 +135,7 @@ impl Clip {
             }
             Some(ExportFormat::Gif) => for_browsers,
             Some(ExportFormat::Apng) if 1.0 / self.fps < SHORTEST_APNG_DELAY => for_browsers,
-            Some(_) if !self.loops => FrameTiming { frames, step: 1.0 / self.fps },
+            Some(_) if !self.loops => FrameTiming { frames, step: 1.0 / self.fps, ease: 1.0 },
             _ => spread(frames),
         })
     }

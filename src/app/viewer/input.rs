@@ -70,30 +70,40 @@ pub const LEGEND: [[&str; 2]; 17] = [
 ];
 
 /// The action of a key. While the user `is_typing`, only the shortcuts for files, the search and quitting work.
-pub fn action_of(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -> Option<Action> {
+/// While the user `is_editing`, some keys do what they do in other editors.
+pub fn action_of(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool, is_editing: bool) -> Option<Action> {
     let shift = modifiers.shift_key();
     let command = modifiers.control_key() || modifiers.super_key();
     let action = match (letter(event), &event.logical_key) {
         (Some('s'), _) if command && shift => Action::SaveAs,
         (Some('s'), _) if command => Action::Save,
-        (Some('q' | 'w'), _) if command && !modifiers.alt_key() => Action::Quit,
+        (Some('q'), _) if command && !modifiers.alt_key() => Action::Quit,
         (Some('n'), _) if command && !modifiers.alt_key() => Action::New(None),
         (Some('o'), _) if command && !modifiers.alt_key() => Action::ChooseScene,
         (Some('e'), _) if command && !modifiers.alt_key() => Action::ShowExport,
         (Some('f'), _) if command && !modifiers.alt_key() => Action::Find,
         _ if is_typing || modifiers.alt_key() => return None,
+        // In a field, it deletes a word.
+        (Some('w'), _) if command => Action::Quit,
         (Some('z'), _) if command && shift => Action::Redo,
         (Some('z'), _) if command => Action::Undo,
         (Some('y'), _) if command => Action::Redo,
         (Some('d'), _) if command => Action::EditLayer(LayerEdit::Duplicate),
+        (Some('c'), _) if command && is_editing => Action::Copy,
+        (Some('v'), _) if command && is_editing => Action::AskToPaste,
         _ if command => return None,
+        (_, Key::Named(NamedKey::Space)) if is_editing => Action::TogglePause,
+        (_, Key::Named(NamedKey::ArrowLeft)) if is_editing => Action::StepFrames(if shift { -10 } else { -1 }),
+        (_, Key::Named(NamedKey::ArrowRight)) if is_editing => Action::StepFrames(if shift { 10 } else { 1 }),
+        (_, Key::Named(NamedKey::Escape)) if is_editing => Action::Cancel,
+        (_, Key::Named(NamedKey::Delete | NamedKey::Backspace)) if is_editing => Action::Delete,
+        (Some('f'), _) if is_editing => Action::FrameSelection,
         (_, Key::Named(NamedKey::Space)) if shift => Action::PreviousScene,
         (_, Key::Named(NamedKey::Space)) => Action::NextScene,
         (_, Key::Named(NamedKey::Escape)) => Action::Quit,
         (_, Key::Named(NamedKey::Tab)) => Action::TogglePanel,
         (_, Key::Named(NamedKey::Home)) => Action::ResetView,
         (_, Key::Named(NamedKey::F2)) => Action::BeginRename,
-        (_, Key::Named(NamedKey::Delete)) => Action::EditLayer(LayerEdit::Remove),
         (Some('l'), _) => Action::ToggleSceneList,
         (Some('m'), _) if shift => Action::ToggleSplat,
         (Some('m'), _) => Action::ToggleMode,
@@ -104,7 +114,7 @@ pub fn action_of(event: &KeyEvent, modifiers: ModifiersState, is_typing: bool) -
         (Some('d'), _) => Action::ToggleDifference,
         (Some('x'), _) => Action::NextComparison,
         (Some('p'), _) => Action::TogglePause,
-        (Some('.'), _) => Action::StepFrame,
+        (Some('.'), _) => Action::StepFrames(1),
         (Some('r'), _) => Action::Restart,
         (Some('v'), _) => Action::PrintView,
         (Some('s'), _) => Action::Screenshot,

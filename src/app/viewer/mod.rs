@@ -3,6 +3,8 @@
 mod input;
 mod layout;
 mod overlay;
+#[cfg(test)]
+mod tests;
 mod widget_log;
 mod window;
 

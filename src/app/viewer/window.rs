@@ -128,9 +128,11 @@ impl Viewer {
             WindowEvent::DroppedFile(file) => Some(Action::Dropped(file.clone())),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
                 // A question takes every key. The list of scenes takes Esc, and is closed by the window's other keys.
-                let is_taken = self.editor.is_asking()
-                    || self.editor.scene_list.is_some() && event.logical_key == Key::Named(NamedKey::Escape);
-                let action = input::action_of(event, self.modifiers, is_typing).filter(|_| !is_taken);
+                let is_listing = self.editor.scene_list.is_some();
+                let is_taken =
+                    self.editor.is_asking() || is_listing && event.logical_key == Key::Named(NamedKey::Escape);
+                let is_editing = self.editor.shows_panel && !is_listing;
+                let action = input::action_of(event, self.modifiers, is_typing, is_editing).filter(|_| !is_taken);
                 if event.repeat && action.as_ref().is_some_and(|action| !action.repeats()) {
                     return Ok(());
                 }
@@ -150,6 +152,9 @@ impl Viewer {
             }
             _ => None,
         };
+        if action == Some(Action::Cancel) {
+            self.egui.egui_ctx.stop_dragging();
+        }
         match action {
             Some(action) if self.egui.egui_ctx.text_edit_focused() && !self.editor.is_asking() => {
                 self.enter_typed_text();
@@ -193,6 +198,10 @@ impl Viewer {
         if is_entered {
             self.deferred.drain(..).for_each(|action| editor.request(action));
         }
+        editor.copied.take().into_iter().for_each(|text| self.egui.egui_winit.set_clipboard_text(text));
+        if std::mem::take(&mut editor.wants_paste) {
+            editor.request(Action::Paste(self.egui.egui_winit.clipboard_text().unwrap_or_default()));
+        }
         editor.sync_playback();
         let stepped = editor.playback.tick();
         let drawn = editor.playback.draw(in_pixels(view * self.egui.egui_ctx.pixels_per_point(), [width, height]));
@@ -200,7 +209,10 @@ impl Viewer {
         self.egui.paint(window);
         self.surface.present()?;
         self.update_title();
-        if self.egui.egui_ctx.input(|input| input.pointer.any_down()) || self.editor.playback.seek_target.is_some() {
+        if self.egui.egui_ctx.input(|input| input.pointer.any_down())
+            || self.editor.playback.seek_target.is_some()
+            || self.editor.thumbnails.is_busy()
+        {
             self.wake();
         }
         Ok(())

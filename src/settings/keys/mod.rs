@@ -37,6 +37,9 @@ pub(crate) struct Key {
     pub other_names: &'static [&'static str],
     #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "it is for the editor"))]
     pub prominence: Prominence,
+    /// The section of the editor that shows it. Without one, it is in that of its table.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "it is for the editor"))]
+    pub section: Option<Section>,
     /// Whether a timed change must leave it alone.
     pub is_fixed: bool,
     /// For a force: whether it is integrated in closed form.
@@ -46,12 +49,28 @@ pub(crate) struct Key {
 /// Where the editor shows a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Prominence {
-    /// At the top of its table, in the order of these numbers.
+    /// At the top of its table or its section, in the order of these numbers.
     Common(u8),
-    /// Under "more", if the table has common keys.
+    /// Under "more", if there are common keys beside it and the file does not give it.
     Rare,
     /// Only if the file has it, or a search finds it.
     Hidden,
+}
+
+/// The sections in which the editor shows a layer's keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Section {
+    /// Above the others.
+    Head,
+    Emission,
+    Shape,
+    Motion,
+    Color,
+    Size,
+    Rotation,
+    Material,
+    Collision,
+    Events,
 }
 
 /// Begins a key's declaration. [`settings!`] adds the name and the help.
@@ -66,6 +85,7 @@ pub(crate) const fn key(label: &'static str, unit: Unit) -> Key {
         rivals: &[],
         other_names: &[],
         prominence: Prominence::Rare,
+        section: None,
         is_fixed: false,
         has_closed_form: false,
     }
@@ -90,6 +110,10 @@ impl Key {
 
     pub const fn common(self, place: u8) -> Self {
         Self { prominence: Prominence::Common(place), ..self }
+    }
+
+    pub const fn under(self, section: Section) -> Self {
+        Self { section: Some(section), ..self }
     }
 
     pub const fn hidden(self) -> Self {

@@ -19,6 +19,8 @@ pub enum LayerEdit {
     Rename(String),
     MoveUp,
     MoveDown,
+    /// Puts it just before the layer that has this index now, or last.
+    MoveBefore(usize),
     Remove,
 }
 
@@ -31,6 +33,32 @@ pub fn unused_name(stem: &str, taken: &[&str]) -> String {
 }
 
 impl Document {
+    /// Does `edit` to each of the `layers`, which are in order, as one step. Returns those to select afterwards.
+    pub fn edit_layers(&mut self, layers: &[usize], edit: &LayerEdit) -> Result<Vec<usize>> {
+        self.in_one_step(|document| match *edit {
+            LayerEdit::MoveBefore(place) => document.gather(layers, place),
+            LayerEdit::Duplicate => {
+                layers.iter().enumerate().map(|(copies, layer)| document.edit_layer(layer + copies, edit)).collect()
+            }
+            _ => {
+                let shown: Result<Vec<usize>> = layers.iter().rev().map(|&it| document.edit_layer(it, edit)).collect();
+                Ok(shown?.pop().into_iter().collect())
+            }
+        })
+    }
+
+    /// Brings the `layers` together, just before the one at `place`.
+    fn gather(&mut self, layers: &[usize], place: usize) -> Result<Vec<usize>> {
+        let (above, below) = layers.split_at(layers.partition_point(|&layer| layer < place));
+        for (passed, &layer) in above.iter().rev().enumerate() {
+            (layer..place - 1 - passed).try_for_each(|at| self.edit_layer(at, &LayerEdit::MoveDown).map(drop))?;
+        }
+        for (passed, &layer) in below.iter().enumerate() {
+            (place + passed + 1..=layer).rev().try_for_each(|at| self.edit_layer(at, &LayerEdit::MoveUp).map(drop))?;
+        }
+        Ok((place - above.len()..place + below.len()).collect())
+    }
+
     /// Does `edit` to the system at `index`, and returns the index of the one to show afterwards.
     pub fn edit_layer(&mut self, index: usize, edit: &LayerEdit) -> Result<usize> {
         let scene = self.scene();
@@ -49,7 +77,7 @@ impl Document {
             LayerEdit::MoveUp if index > 0 => plan.swap_with_next(index - 1),
             LayerEdit::MoveDown if index + 1 < count => plan.swap_with_next(index) + 1,
             LayerEdit::Remove => plan.remove(index),
-            LayerEdit::Rename(_) | LayerEdit::MoveUp | LayerEdit::MoveDown => index,
+            LayerEdit::Rename(_) | LayerEdit::MoveUp | LayerEdit::MoveDown | LayerEdit::MoveBefore(_) => index,
         };
         let edits = plan.edits;
         self.end_gesture();

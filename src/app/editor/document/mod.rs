@@ -1,5 +1,7 @@
 //! A scene's text while it is edited: its history, and the files that it comes from.
 
+pub mod adjust;
+mod clipboard;
 pub mod companions;
 pub mod layers;
 pub mod paths;
@@ -207,6 +209,29 @@ impl Document {
 
     pub fn end_gesture(&mut self) {
         self.gesture = None;
+    }
+
+    /// Takes back the edits of the key that is being dragged, if one is.
+    pub fn cancel_gesture(&mut self) {
+        if self.gesture.is_some() {
+            self.undo();
+            self.future.clear();
+        }
+    }
+
+    /// All that `edit` does is one step to undo, or is not done at all.
+    pub fn in_one_step<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (before, past, future) = (self.now.clone(), std::mem::take(&mut self.past), self.future.clone());
+        let result = edit(self);
+        let after = std::mem::replace(&mut self.now, before);
+        (self.past, self.future) = (past, future);
+        if result.is_ok() && after.text != self.now.text {
+            self.remember();
+            self.now = after;
+        }
+        self.end_gesture();
+        self.read();
+        result
     }
 
     fn remember(&mut self) {

@@ -120,7 +120,11 @@ impl Document {
 
     /// The text for a new file. A title that the user did not choose goes, so that the file's name is the title.
     fn moved(&self, version: &Version, path: &Path) -> String {
-        let text = self.with_files_named_from(version, Some(&folder_of(path)));
+        let mut text = self.with_files_named_from(version, Some(&folder_of(path)));
+        if self.source == Source::SceneFile {
+            // A copy must not export over what the scene that it came from has written.
+            text = rewrite::apply(&text, &KeyEdit::remove(under(&[], &["export", "file"]))).unwrap_or(text);
+        }
         let title = under(&[], &["title"]);
         let Some(now) = WrittenKeys::in_text(&text).word(&title) else { return text };
         let is_borrowed = match self.source {
@@ -131,7 +135,7 @@ impl Document {
     }
 
     /// With no `folder`, in full.
-    fn with_files_named_from(&self, version: &Version, folder: Option<&Path>) -> String {
+    pub(super) fn with_files_named_from(&self, version: &Version, folder: Option<&Path>) -> String {
         let home = folder_of(&self.origin);
         let mut text = version.text.clone();
         if folder == Some(&home) && self.source.is_file() {
@@ -151,7 +155,13 @@ impl Document {
                 text = edited;
             }
         });
-        text
+        if version.scene.export.file.is_empty() {
+            return text;
+        }
+        let file = resolved(&home.join(&version.scene.export.file));
+        let name = folder.and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(&file);
+        let edit = KeyEdit::set(under(&[], &["export", "file"]), literal::path(&name.to_string_lossy()));
+        rewrite::apply(&text, &edit).unwrap_or(text)
     }
 }
 

@@ -2,18 +2,22 @@
 //! is what it does.
 
 pub mod command;
+mod files;
+pub mod framing;
 mod preview;
-pub mod settings;
 
 use super::action::Action;
 use super::document::Document;
+use super::document::paths::under;
+use super::document::rewrite::KeyEdit;
+use super::inspector::Inspector;
 use super::theme::{ACCENT, ERROR, FAINT, TEXT};
+use crate::app::export::Size;
 use crate::app::playback::Playback;
 use anyhow::{Context, Result, ensure};
 use command::shell_line;
 use egui::{Button, Label, ProgressBar, RichText, ScrollArea, Ui, vec2};
 use preview::Preview;
-use settings::ExportSettings;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -29,14 +33,13 @@ struct ExportRun {
 
 #[derive(Default)]
 pub struct ExportTab {
-    pub settings: ExportSettings,
+    pub framing: framing::Framing,
     latest: Option<ExportRun>,
 }
 
 impl ExportTab {
     /// An export that is running goes on.
     pub fn forget_scene(&mut self) {
-        self.settings.forget_scene();
         self.latest.take_if(|export| export.job.status.outcome.is_some());
     }
 
@@ -48,11 +51,21 @@ impl ExportTab {
         self.latest.as_ref().is_some_and(|export| export.preview.moves())
     }
 
-    pub fn start(&mut self, document: &Document, playback: &Playback) -> Result<()> {
+    /// The view becomes the scene's camera first, and for one picture the playhead its time, so that the export can be repeated.
+    pub fn start(&mut self, document: &mut Document, playback: &mut Playback) -> Result<()> {
         ensure!(!self.is_running(), "an export is running: wait for it, or cancel it");
-        let output = self.settings.output(document);
-        let job = ExportJob::start(document, &output, &self.settings.options(playback))?;
-        let preview = Preview::of(self.settings.first_file(document), self.settings.cells());
+        document.use_camera(&playback.camera)?;
+        let export = &document.scene().export;
+        if export.kind == crate::ExportKind::Picture && export.start.is_none() {
+            let time = format!("{:?}", (playback.time() * 1e3).round() / 1e3);
+            document.edit(vec![KeyEdit::set(under(&[], &["export", "start"]), time)])?;
+        }
+        document.take_changed_scene().map(|scene| playback.update(scene)).transpose()?;
+        let (export, file) = (&document.scene().export, document.export_file());
+        let output = export.output(&file);
+        let job = ExportJob::start(document, &output, &files::options(playback))?;
+        let cells = export.is_flipbook().then_some(Size { width: export.columns, height: export.rows });
+        let preview = Preview::of(export.first_file(&file), cells);
         self.latest = Some(ExportRun { job, output, preview });
         Ok(())
     }
@@ -69,45 +82,50 @@ impl ExportTab {
         })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &Document, playback: &Playback) -> Option<Action> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        inspector: &mut Inspector,
+        document: &mut Document,
+        playback: &Playback,
+    ) -> Option<Action> {
         let all = |ui: &mut Ui| {
-            ui.add_enabled_ui(!self.is_running(), |ui| settings::show(ui, &mut self.settings, playback));
+            ui.add_enabled_ui(!self.is_running(), |ui| inspector.show_export(ui, document, playback.time()));
+            if let Some(obstacle) = playback.player.saved_clip().obstacle {
+                ui.colored_label(ACCENT, format!("It will have a seam. {}", obstacle.replace("`--loop`", "A loop")));
+            }
             if !playback.player.muted.is_empty() {
                 ui.colored_label(ACCENT, "Solo and mute are for the view: all layers are exported.");
             }
             ui.add_space(6.0);
-            let action = if self.is_running() { None } else { ui.horizontal(|ui| self.buttons(ui, document)).inner };
+            let action = if self.is_running() { None } else { ui.horizontal_wrapped(|ui| buttons(ui, document)).inner };
             self.latest.iter_mut().for_each(|export| export.show(ui));
             ui.separator();
-            self.command(ui, document, playback);
+            command(ui, document, playback);
             action
         };
         ScrollArea::vertical().id_salt("export").auto_shrink(false).show(ui, all).inner
     }
+}
 
-    fn buttons(&self, ui: &mut Ui, document: &Document) -> Option<Action> {
-        let export = Button::new(RichText::new("Export as…").color(TEXT)).fill(ui.visuals().selection.bg_fill);
-        let is_chosen = ui.add(export.min_size(vec2(110.0, 26.0))).clicked();
-        let output = self.settings.output(document);
-        let is_same =
-            |export: &ExportRun| export.output == output && export.job.status.outcome == Some(JobOutcome::Written);
-        let again = Button::new("Export again").min_size(vec2(0.0, 26.0));
-        let is_again = self.latest.as_ref().is_some_and(is_same)
-            && ui.add(again).on_hover_text(format!("Replace {}", output.display())).clicked();
-        is_chosen.then_some(Action::ExportAs).or(is_again.then_some(Action::Export))
-    }
+fn buttons(ui: &mut Ui, document: &Document) -> Option<Action> {
+    let export = Button::new(RichText::new("Export as…").color(TEXT)).fill(ui.visuals().selection.bg_fill);
+    let is_chosen = ui.add(export.min_size(vec2(110.0, 26.0))).clicked();
+    let again = Button::new(format!("Export again to {}", document.scene().export.file)).min_size(vec2(0.0, 26.0));
+    let is_again = document.has_exported() && ui.add(again.wrap()).accessible_name("Export again").clicked();
+    is_chosen.then_some(Action::ExportAs).or(is_again.then_some(Action::Export))
+}
 
-    fn command(&self, ui: &mut Ui, document: &Document, playback: &Playback) {
-        let command = shell_line(self.settings.command(document, playback));
-        ui.horizontal(|ui| {
-            let condition = if document.is_on_disk() { "" } else { ", once the scene is saved" };
-            ui.colored_label(FAINT, format!("The same in a terminal{condition}:"));
-            if ui.button("Copy").clicked() {
-                ui.ctx().copy_text(command.clone());
-            }
-        });
-        ui.add(Label::new(RichText::new(command).monospace().color(TEXT)).wrap());
-    }
+fn command(ui: &mut Ui, document: &Document, playback: &Playback) {
+    let command = shell_line(document.export_command(playback));
+    ui.horizontal(|ui| {
+        let condition = if document.is_on_disk() { "" } else { ", once the scene is saved" };
+        ui.colored_label(FAINT, format!("The same in a terminal{condition}:"));
+        if ui.button("Copy").clicked() {
+            ui.ctx().copy_text(command.clone());
+        }
+    });
+    ui.add(Label::new(RichText::new(command).monospace().color(TEXT)).wrap());
 }
 
 impl ExportRun {

@@ -33,6 +33,7 @@ enum PreviewContent {
         sheet: TextureHandle,
         cells: Size,
         fps: f64,
+        ease: f64,
     },
     Animation(Animation),
     /// A file that cannot be shown, such as a video.
@@ -62,12 +63,12 @@ impl Preview {
         match self.content.get_or_insert_with(|| read(ui, &self.file, self.cells).unwrap_or(PreviewContent::Unreadable))
         {
             PreviewContent::Picture(texture) => paint(ui, texture, WHOLE, ROOM),
-            PreviewContent::Flipbook { sheet, cells: Size { width, height }, fps } => {
+            PreviewContent::Flipbook { sheet, cells: Size { width, height }, fps, ease } => {
                 let count = *width * *height;
                 let description = self.file.with_extension("json");
                 let description = description.file_name().unwrap_or_default().display();
                 ui.label(format!("{count} frames at {fps:.1} a second, described in {description}"));
-                let frame = (time * *fps % f64::from(count)) as u32;
+                let frame = ((time * *fps / f64::from(count)).fract().powf(ease.recip()) * f64::from(count)) as u32;
                 let cell = Vec2::ONE / vec2(*width as f32, *height as f32);
                 let corner = cell * vec2((frame % *width) as f32, (frame / *width) as f32);
                 ui.horizontal(|ui| {
@@ -122,7 +123,9 @@ fn read(ui: &Ui, file: &Path, cells: Option<Size>) -> Option<PreviewContent> {
         if is_premultiplied { ColorImage::from_rgba_premultiplied } else { ColorImage::from_rgba_unmultiplied };
     let texture = upload(ui, picture, from_bytes);
     Some(match cells.zip(meta["fps"].as_f64()) {
-        Some((cells, fps)) => PreviewContent::Flipbook { sheet: texture, cells, fps },
+        Some((cells, fps)) => {
+            PreviewContent::Flipbook { sheet: texture, cells, fps, ease: meta["ease"].as_f64().unwrap_or(1.0) }
+        }
         None => PreviewContent::Picture(texture),
     })
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
-/// A desktop that has no dialog answers as if the user had cancelled, but sooner than a user can.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
+/// A session bus with no portal answers as if the user had cancelled, but before a dialog could have been seen.
+const QUICKEST_DIALOG: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
 pub struct FileQuery {
@@ -31,7 +31,8 @@ pub enum FileChoice {
 }
 
 enum Dialog {
-    Desktop { answer: Receiver<Option<PathBuf>>, since: Instant },
+    /// Its answer comes with the time that it took.
+    Desktop(Receiver<(Option<PathBuf>, Duration)>),
     Own(FileBrowser),
 }
 
@@ -43,10 +44,12 @@ pub struct FileChooser {
 /// On Linux and the BSDs, the desktop's dialog is a portal on the session bus, or else the program `zenity`.
 fn desktop_may_have_dialogs() -> bool {
     let variable = std::env::var_os;
-    let has_bus = variable("DBUS_SESSION_BUS_ADDRESS").is_some();
-    let has_zenity =
-        || variable("PATH").is_some_and(|path| std::env::split_paths(&path).any(|bin| bin.join("zenity").is_file()));
-    variable("GNIST_OWN_DIALOGS").is_none() && (cfg!(any(windows, target_os = "macos")) || has_bus || has_zenity())
+    variable("GNIST_OWN_DIALOGS").is_none() && (desktop_has_dialogs() || variable("DBUS_SESSION_BUS_ADDRESS").is_some())
+}
+
+fn desktop_has_dialogs() -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    cfg!(any(windows, target_os = "macos")) || std::env::split_paths(&folders).any(|bin| bin.join("zenity").is_file())
 }
 
 fn ask_desktop(query: &FileQuery) -> Option<PathBuf> {
@@ -66,8 +69,9 @@ impl FileChooser {
             let (sender, answer) = channel();
             let query = query.clone();
             // The window goes on drawing meanwhile.
-            std::thread::spawn(move || sender.send(ask_desktop(&query)));
-            Dialog::Desktop { answer, since: Instant::now() }
+            let start = Instant::now();
+            std::thread::spawn(move || sender.send((ask_desktop(&query), start.elapsed())));
+            Dialog::Desktop(answer)
         } else {
             Dialog::Own(FileBrowser::new(&query))
         };
@@ -77,9 +81,9 @@ impl FileChooser {
     pub fn show(&mut self, ui: &Ui) -> Option<FileChoice> {
         let choice = match &mut self.dialog {
             Dialog::Own(browser) => browser.show(ui, &self.query)?,
-            Dialog::Desktop { answer, since } => match answer.try_recv() {
-                Ok(Some(path)) => FileChoice::File { path, is_confirmed: true },
-                Ok(None) if since.elapsed() > QUICKEST_CANCEL => FileChoice::Cancel,
+            Dialog::Desktop(answer) => match answer.try_recv() {
+                Ok((Some(path), _)) => FileChoice::File { path, is_confirmed: true },
+                Ok((None, time)) if time > QUICKEST_DIALOG || desktop_has_dialogs() => FileChoice::Cancel,
                 Err(TryRecvError::Empty) if !wants_own_dialog(ui) => return None,
                 _ => {
                     self.dialog = Dialog::Own(FileBrowser::new(&self.query));

@@ -50,9 +50,12 @@ impl Editor {
             FilePurpose::Asset(asset) if asset.kind == AssetKind::Mesh => ("Choose a mesh", vec!["obj"], None),
             FilePurpose::Asset(_) => ("Choose a picture", PICTURES.into(), None),
             FilePurpose::Export => {
-                let settings = &self.workspace.export.settings;
-                neighbour = settings.file(&self.document);
-                ("Export as", settings.extensions(), neighbour.file_name().map(|name| name.to_string_lossy().into()))
+                neighbour = self.document.export_file();
+                (
+                    "Export as",
+                    self.document.scene().export.extensions(),
+                    neighbour.file_name().map(|name| name.to_string_lossy().into()),
+                )
             }
         };
         let folder = resolved(&neighbour).parent().map(Path::to_owned).unwrap_or_default();
@@ -64,9 +67,7 @@ impl Editor {
         let replaced = match purpose {
             FilePurpose::Save(_) => Some(path.clone()).filter(|path| !is_confirmed && !self.document.is_file(path)),
             FilePurpose::Export => {
-                let settings = &mut self.workspace.export.settings;
-                settings.choose(&path);
-                settings.replaced_file(&self.document).filter(|first| !is_confirmed || *first != path)
+                self.document.scene().export.replaced_file(&path).filter(|first| !is_confirmed || *first != path)
             }
             _ => None,
         };
@@ -82,7 +83,10 @@ impl Editor {
             FilePurpose::Open => self.request(Action::Open(path)),
             FilePurpose::Save(save) => self.save_as(&path, save)?,
             FilePurpose::Asset(asset) => self.document.use_file(asset.path, &path)?,
-            FilePurpose::Export => self.perform(Action::Export),
+            FilePurpose::Export => {
+                self.document.choose_export_file(&path)?;
+                self.perform(Action::Export);
+            }
         }
         Ok(())
     }
@@ -166,7 +170,6 @@ fn free_path(numbered: impl Fn(u32) -> PathBuf) -> Result<PathBuf> {
 mod tests {
     use super::*;
     use crate::app::context::Headless;
-    use crate::app::editor::export::settings::ExportKind;
     use crate::app::editor::tests::paused_editor;
 
     #[test]
@@ -202,7 +205,7 @@ mod tests {
         let old = folder.path().join("100%done-0007.png");
         std::fs::write(&old, "mine").unwrap();
         let mut editor = paused_editor(&context, Path::new("smoke"));
-        editor.workspace.export.settings.set_kind(ExportKind::Frames);
+        editor.document.replace_text("format = 2\nexport.kind = 'frames'".into());
         editor.use_chosen(folder.path().join("100%done.png"), FilePurpose::Export, true).unwrap();
         assert!(matches!(editor.question, Some(Question::Replace { replaced, .. }) if replaced == old));
     }

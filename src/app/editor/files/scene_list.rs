@@ -1,25 +1,28 @@
-//! The list of scenes, grouped by tutorial, to pick from with the mouse or the arrow keys.
+//! The scenes, by their pictures: the tutorials', the game effects and the user's own.
 
 use crate::app::editor::theme::{ACCENT, FAINT, TEXT};
+use crate::app::editor::thumbnails::{CARD, Subject, Thumbnails};
 use crate::scene::builtin::{self, Builtin};
 use crate::{Result, Scene};
-use egui::{Button, Key, Label, Modal, RichText, ScrollArea, Ui, vec2};
+use egui::{Key, Label, Modal, RichText, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 
-const COLUMN_WIDTH: f32 = 170.0;
+const OWN: &str = "Your own";
+/// Between two cards.
+const GAP: f32 = 8.0;
 
 struct SceneEntry {
     origin: PathBuf,
+    heading: &'static str,
     title: String,
     description: String,
 }
 
 pub struct SceneList {
-    /// One for each of the groups. None is empty.
-    columns: [Vec<SceneEntry>; Builtin::GROUPS.len()],
-    /// Where the highlight is.
-    column: usize,
-    row: usize,
+    /// Group by group.
+    entries: Vec<SceneEntry>,
+    highlighted: usize,
+    has_been_shown: bool,
 }
 
 pub enum SceneChoice {
@@ -28,87 +31,94 @@ pub enum SceneChoice {
 }
 
 impl SceneList {
-    /// Files on the `playlist` go last. The highlight starts on the `current` scene.
-    pub fn new(playlist: &[PathBuf], current: &Path) -> Result<Self> {
-        let mut scene_list = Self { columns: Default::default(), column: 0, row: 0 };
-        for origin in playlist {
-            let builtin = builtin::ALL.iter().find(|builtin| Path::new(builtin.name) == origin);
-            let entry = match builtin.map(|builtin| Scene::builtin(builtin.name)).transpose()? {
-                Some(Scene { title, description, .. }) => SceneEntry { origin: origin.clone(), title, description },
-                None => SceneEntry {
-                    origin: origin.clone(),
-                    title: origin.file_name().unwrap_or_default().to_string_lossy().into(),
-                    description: origin.display().to_string(),
-                },
-            };
-            let column = builtin.map_or(Builtin::GROUPS.len() - 1, Builtin::group);
-            if origin == current {
-                scene_list.column = column;
-                scene_list.row = scene_list.columns[column].len();
-            }
-            scene_list.columns[column].push(entry);
+    /// The user's `files` go last. The highlight starts on the `current` scene.
+    pub fn new(files: impl Iterator<Item = PathBuf>, current: &Path) -> Result<Self> {
+        let mut builtins: Vec<&Builtin> = builtin::ALL.iter().collect();
+        builtins.sort_by_key(|builtin| builtin.group());
+        let mut entries = Vec::new();
+        for builtin in builtins {
+            let Scene { title, description, .. } = Scene::builtin(builtin.name)?;
+            entries.push(SceneEntry {
+                origin: builtin.name.into(),
+                heading: Builtin::GROUPS[builtin.group()].0,
+                title,
+                description,
+            });
         }
-        Ok(scene_list)
+        entries.extend(files.map(|origin| {
+            let title = origin.file_name().unwrap_or_default().to_string_lossy().into();
+            SceneEntry { heading: OWN, title, description: origin.display().to_string(), origin }
+        }));
+        let highlighted = entries.iter().position(|entry| entry.origin == current).unwrap_or(0);
+        Ok(Self { entries, highlighted, has_been_shown: false })
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Option<SceneChoice> {
-        let room = ui.ctx().content_rect().size() - vec2(40.0, 40.0);
-        let has_moved = self.follow_arrows(ui);
+    pub fn show(&mut self, ui: &Ui, thumbnails: &mut Thumbnails) -> Option<SceneChoice> {
+        let room = ui.ctx().content_rect().size() - vec2(50.0, 130.0);
+        let columns = (((room.x - GAP) / (CARD.x + GAP)) as usize).clamp(1, 9);
+        let has_moved = self.follow_arrows(ui, columns) | !std::mem::replace(&mut self.has_been_shown, true);
         let modal = Modal::new(egui::Id::unique("scenes")).show(ui.ctx(), |ui| {
-            let width = (Builtin::GROUPS.len() as f32 * COLUMN_WIDTH).min(room.x).max(100.0);
+            let width = columns as f32 * (CARD.x + GAP) + GAP;
             ui.set_width(width);
-            let list = ScrollArea::vertical().min_scrolled_height(room.y - 90.0).max_height(room.y - 90.0);
-            let is_clicked = list.show(ui, |ui| self.show_columns(ui, has_moved)).inner;
+            let list = ScrollArea::vertical().min_scrolled_height(room.y).max_height(room.y);
+            let is_clicked = list.show(ui, |ui| self.show_cards(ui, columns, has_moved, thumbnails)).inner;
             ui.separator();
             ui.allocate_ui(vec2(width, 36.0), |ui| {
                 ui.set_min_height(36.0);
-                ui.add(Label::new(RichText::new(&self.highlighted().description).color(TEXT)).wrap());
+                ui.add(Label::new(RichText::new(&self.entries[self.highlighted].description).color(TEXT)).wrap());
             });
             ui.colored_label(FAINT, "Click a scene, or use the arrow keys and Enter. Esc closes the list.");
             is_clicked || ui.input(|input| input.key_pressed(Key::Enter))
         });
         if modal.inner {
-            Some(SceneChoice::Scene(self.highlighted().origin.clone()))
+            Some(SceneChoice::Scene(self.entries[self.highlighted].origin.clone()))
         } else {
             modal.should_close().then_some(SceneChoice::Cancel)
         }
     }
 
-    fn highlighted(&self) -> &SceneEntry {
-        &self.columns[self.column][self.row]
+    /// The indices of the entries in each row. A group begins a row.
+    fn rows(&self, columns: usize) -> Vec<Vec<usize>> {
+        let all: Vec<usize> = (0..self.entries.len()).collect();
+        let groups = all.chunk_by(|&first, &next| self.entries[first].heading == self.entries[next].heading);
+        groups.flat_map(|group| group.chunks(columns)).map(Vec::from).collect()
     }
 
     /// Returns whether one was pressed.
-    fn follow_arrows(&mut self, ui: &Ui) -> bool {
+    fn follow_arrows(&mut self, ui: &Ui, columns: usize) -> bool {
         let keys = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
         let [left, right, up, down] = keys.map(|key| ui.input(|input| input.num_presses(key)));
-        self.column = (self.column + right).saturating_sub(left).min(self.columns.len() - 1);
-        self.row = (self.row + down).saturating_sub(up).min(self.columns[self.column].len() - 1);
+        let stepped = (self.highlighted + right).saturating_sub(left).min(self.entries.len() - 1);
+        let rows = self.rows(columns);
+        let own = rows.iter().position(|row| row.contains(&stepped)).unwrap_or(0);
+        let row = &rows[(own + down).saturating_sub(up).min(rows.len() - 1)];
+        self.highlighted = row[(stepped - rows[own][0]).min(row.len() - 1)];
         left + right + up + down > 0
     }
 
     /// Returns whether the highlighted scene was clicked.
-    fn show_columns(&mut self, ui: &mut Ui, scrolls_to_highlight: bool) -> bool {
+    fn show_cards(&mut self, ui: &mut Ui, columns: usize, scrolls: bool, thumbnails: &mut Thumbnails) -> bool {
         let is_pointing = ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
-        let mut is_clicked = false;
-        ui.columns(Builtin::GROUPS.len(), |uis| {
-            for (column, (ui, entries)) in uis.iter_mut().zip(&self.columns).enumerate() {
-                ui.label(RichText::new(Builtin::GROUPS[column].0).size(15.0).color(ACCENT));
-                for (row, entry) in entries.iter().enumerate() {
-                    let is_highlighted = (column, row) == (self.column, self.row);
-                    let button =
-                        ui.add(Button::selectable(is_highlighted, RichText::new(&entry.title).color(TEXT)).truncate());
-                    if is_highlighted && scrolls_to_highlight {
-                        button.scroll_to_me(None);
+        let (mut is_clicked, mut heading) = (false, "");
+        for row in self.rows(columns) {
+            if std::mem::replace(&mut heading, self.entries[row[0]].heading) != heading {
+                ui.label(RichText::new(heading).size(15.0).color(ACCENT));
+            }
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                ui.add_space(2.0);
+                for index in row {
+                    let SceneEntry { origin, title, .. } = &self.entries[index];
+                    let card = thumbnails.card(ui, Subject::Scene(origin.clone()), title, index == self.highlighted);
+                    if index == self.highlighted && scrolls {
+                        card.scroll_to_me(None);
                     }
-                    if !is_clicked && (button.clicked() || button.hovered() && is_pointing) {
-                        self.column = column;
-                        self.row = row;
-                        is_clicked = button.clicked();
+                    if !is_clicked && (card.clicked() || card.hovered() && is_pointing) {
+                        (self.highlighted, is_clicked) = (index, card.clicked());
                     }
                 }
-            }
-        });
+            });
+        }
         is_clicked
     }
 }

@@ -79,10 +79,11 @@ fn picker(ui: &mut Ui, color: &mut Color) {
     let remembered = ui.data(|data| data.get_temp(memory)).filter(|&hsva| from_hsva(hsva) == *color);
     let before: Hsva = remembered.unwrap_or([hue, saturation, value, color.a]);
     let [hue, saturation, value, opacity] = before;
-    let shade =
-        area(ui, "saturation and value", 150.0, vec2(saturation, 1.0 - value), |at| [hue, at.x, 1.0 - at.y, 1.0]);
-    let tone = area(ui, "hue", 16.0, vec2(hue, 0.5), |at| [at.x, 1.0, 1.0, 1.0]);
-    let cover = area(ui, "opacity", 16.0, vec2(opacity, 0.5), |at| [hue, saturation, value, at.x]);
+    let [square, strip] = [150.0, 16.0].map(|height| vec2(PICKER_WIDTH, height));
+    let mark = Some(vec2(saturation, 1.0 - value));
+    let shade = area(ui, "saturation and value", square, mark, |at| [hue, at.x, 1.0 - at.y, 1.0]);
+    let tone = area(ui, "hue", strip, Some(vec2(hue, 0.5)), |at| [at.x, 1.0, 1.0, 1.0]);
+    let cover = area(ui, "opacity", strip, Some(vec2(opacity, 0.5)), |at| [hue, saturation, value, at.x]);
     let after = [
         tone.map_or(hue, |at| at.x),
         shade.map_or(saturation, |at| at.x),
@@ -96,8 +97,8 @@ fn picker(ui: &mut Ui, color: &mut Color) {
 }
 
 /// A gradient with a mark. Places on it run from 0 to 1 each way. Returns the one that is pressed.
-fn area(ui: &mut Ui, name: &str, height: f32, mark: Vec2, color_at: impl Fn(Vec2) -> Hsva) -> Option<Vec2> {
-    let response = ui.allocate_response(vec2(PICKER_WIDTH, height), Sense::DRAG).named(name);
+pub fn area(ui: &mut Ui, name: &str, size: Vec2, mark: Option<Vec2>, color_at: impl Fn(Vec2) -> Hsva) -> Option<Vec2> {
+    let response = ui.allocate_response(size.max(Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG).named(name);
     let rect = response.rect;
     let mut mesh = Mesh::default();
     for index in 0..(STEPS + 1).pow(2) {
@@ -111,8 +112,10 @@ fn area(ui: &mut Ui, name: &str, height: f32, mark: Vec2, color_at: impl Fn(Vec2
     }
     paint_chequers(ui.painter(), rect);
     ui.painter().add(mesh);
-    ui.painter().circle_stroke(rect.lerp_inside(mark), 5.0, (3.0, Color32::BLACK));
-    ui.painter().circle_stroke(rect.lerp_inside(mark), 5.5, (1.5, Color32::WHITE));
+    if let Some(mark) = mark {
+        ui.painter().circle_stroke(rect.lerp_inside(mark), 5.0, (3.0, Color32::BLACK));
+        ui.painter().circle_stroke(rect.lerp_inside(mark), 5.5, (1.5, Color32::WHITE));
+    }
     response.interact_pointer_pos().map(|pointer| (rect.clamp(pointer) - rect.min) / rect.size())
 }
 

@@ -3,9 +3,10 @@
 //! It knows the kinds of value and hardly a key by name, so a new key appears here with no work.
 
 use super::asset_pickers::{self, AssetChoice, AssetKind};
+use super::curve_keys::{CurveContext, KeySelection};
 use super::number::{self, Field};
 use super::relevance::{Relevance, Search};
-use super::{color, curves, widgets};
+use super::{color, curves, gradients, widgets};
 use crate::app::editor::document::Document;
 use crate::app::editor::document::companions::first_object;
 use crate::app::editor::document::layers::unused_name;
@@ -19,7 +20,7 @@ use crate::settings::units::{self, Unit};
 use egui::{CollapsingHeader, Label, Response, RichText, Sense, Ui};
 
 /// From the panel's edge to the controls.
-const LABEL_WIDTH: f32 = 140.0;
+const LABEL_WIDTH: f32 = 120.0;
 
 /// The user's wish to look for a file for the key at `path`.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +30,9 @@ pub struct AssetRequest {
 }
 
 pub struct Form<'a> {
-    document: &'a Document,
-    search: &'a Search,
+    pub(super) document: &'a Document,
+    pub(super) search: &'a Search,
+    selection: &'a mut KeySelection,
     relevance: Relevance,
     /// Why the last edit was refused.
     refusal: Option<&'a SettingError>,
@@ -46,11 +48,18 @@ pub struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(document: &'a Document, search: &'a Search, refusal: Option<&'a SettingError>, time: f64) -> Self {
+    pub fn new(
+        document: &'a Document,
+        search: &'a Search,
+        selection: &'a mut KeySelection,
+        refusal: Option<&'a SettingError>,
+        time: f64,
+    ) -> Self {
         let time = (time * 100.0).round() / 100.0;
         Self {
             document,
             search,
+            selection,
             relevance: Relevance::of(document.scene()),
             refusal,
             time,
@@ -62,7 +71,7 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn push(&mut self, edit: KeyEdit) {
+    pub(super) fn push(&mut self, edit: KeyEdit) {
         self.edited = Some(self.path.clone());
         self.edits.push(edit);
     }
@@ -95,48 +104,47 @@ impl<'a> Form<'a> {
     /// The common keys come first, and the others under "more".
     pub fn table(&mut self, ui: &mut Ui, table: &mut dyn Table) {
         let keys = table.keys();
-        let mut shown: Vec<usize> = (0..keys.len()).filter(|&index| self.shows(table, index)).collect();
+        let mut shown: Vec<usize> =
+            (0..keys.len()).filter(|&index| self.shows(table, &self.path, index, false)).collect();
         shown.sort_by_key(|&index| keys[index].prominence);
         let is_flat = !keys.iter().any(is_common) || !self.search.is_empty();
-        let (first, more): (Vec<usize>, Vec<usize>) =
-            shown.into_iter().partition(|&index| is_flat || is_common(&keys[index]));
+        let (first, more): (Vec<usize>, Vec<usize>) = shown
+            .into_iter()
+            .partition(|&index| is_flat || is_common(&keys[index]) || !table.is_default(keys[index].name));
         first.into_iter().for_each(|index| self.entry(ui, table, index));
         if !more.is_empty() {
-            let paths: Vec<_> = more.iter().map(|&index| under(&self.path, &[keys[index].name])).collect();
-            let title = match more.iter().filter(|&&index| !table.is_default(keys[index].name)).count() {
-                0 => "more".into(),
-                count => format!("more ({count} set)"),
-            };
             let name = format!("more of {}", self.last_name());
-            let header = CollapsingHeader::new(self.flagged(ui, title, &paths)).id_salt((&self.path, "more"));
+            let header = CollapsingHeader::new("more").id_salt((&self.path, "more"));
             let section =
                 header.show_unindented(ui, |ui| more.into_iter().for_each(|index| self.entry(ui, table, index)));
             section.header_response.accessible_name(name);
         }
     }
 
-    fn shows(&self, table: &mut dyn Table, index: usize) -> bool {
+    /// Whether the key number `index` of the `table` at `path` gets a row. It does so in any search if it `is_found`.
+    pub(super) fn shows(&self, table: &mut dyn Table, path: &[Step], index: usize, is_found: bool) -> bool {
         let key = &table.keys()[index];
-        let is_fixed = key.is_fixed && self.path.contains(&Step::Key("change"));
-        if !table.applies(key.name) || key.name == "system" || is_fixed {
+        let is_fixed = key.is_fixed && path.contains(&Step::Key("change"));
+        let has_own_tab = ["system", "export", "file"].contains(&key.name);
+        if !table.applies(key.name) || has_own_tab || is_fixed {
             return false;
         }
-        if !self.search.is_empty() {
+        if !self.search.is_empty() && !is_found {
             let is_named =
                 |step: &Step| matches!(step, Step::Key(name) if *name != "system" && self.search.names(name));
-            return self.path.iter().any(is_named)
+            return path.iter().any(is_named)
                 || self.search.finds(key)
                 || self.search.finds_within(table.get(index))
                 || (key.name == "change"
                     && !table.is_default(key.name)
                     && self.search.finds_in(&mut Animated::default()));
         }
-        let path = under(&self.path, &[key.name]);
+        let path = under(path, &[key.name]);
         let is_of_use = key.prominence != Prominence::Hidden && self.relevance.obstacle(&path).is_none();
         is_of_use || self.document.written.has(&path)
     }
 
-    fn entry(&mut self, ui: &mut Ui, table: &mut dyn Table, index: usize) {
+    pub(super) fn entry(&mut self, ui: &mut Ui, table: &mut dyn Table, index: usize) {
         let key = &table.keys()[index];
         let before = self.edits.len();
         self.rows_shown += 1;
@@ -177,7 +185,7 @@ impl<'a> Form<'a> {
     }
 
     /// A title has the colour of warnings if there is one under any of `paths`.
-    fn flagged(&self, ui: &Ui, title: String, paths: &[Vec<Step>]) -> RichText {
+    pub(super) fn flagged(&self, ui: &Ui, title: String, paths: &[Vec<Step>]) -> RichText {
         let has_warning =
             self.document.warnings.iter().any(|warning| paths.iter().any(|path| warning.path.starts_with(path)));
         if has_warning { RichText::new(title).color(ui.visuals().warn_fg_color) } else { RichText::new(title) }
@@ -199,19 +207,18 @@ impl<'a> Form<'a> {
     fn key(&mut self, ui: &mut Ui, key: &Key, value: ValueMut<'_>) {
         match value {
             ValueMut::Table(table) => {
-                let is_main = self.path.len() == 3 && table.keys().iter().any(is_common);
-                let header = self.section(ui, key.label.into(), is_main, |form, ui| form.table(ui, table));
+                let header = self.section(ui, key.label.into(), self.is_written(), |form, ui| form.table(ui, table));
                 header.accessible_name(key.name).on_hover_text(self.tooltip(key));
             }
             ValueMut::List(list) => {
                 let title =
                     if list.count() == 0 { key.label.into() } else { format!("{} ({})", key.label, list.count()) };
-                let header = self.section(ui, title, false, |form, ui| form.list(ui, key, list));
+                let header = self.section(ui, title, self.path.len() == 3, |form, ui| form.list(ui, key, list));
                 header.accessible_name(self.full_name()).on_hover_text(self.tooltip(key));
             }
             ValueMut::Optional(optional) => return self.optional(ui, key, optional),
             value => {
-                ui.horizontal_top(|ui| {
+                row(ui, is_wide(&value), |ui| {
                     let name = Label::new(self.name(ui, key)).selectable(false).sense(Sense::CLICK);
                     self.label(ui, key, |ui| ui.horizontal(|ui| ui.add(name).accessible_name(key.name)).inner);
                     self.value(ui, key, value);
@@ -221,16 +228,46 @@ impl<'a> Form<'a> {
         self.problems(ui);
     }
 
-    fn problems(&self, ui: &mut Ui) {
+    pub(super) fn problems(&mut self, ui: &mut Ui) {
         if let Some(hint) = self.relevance.hint(&self.path).filter(|_| self.is_written()) {
             ui.colored_label(ui.visuals().warn_fg_color, hint);
         }
         if let Some(refusal) = self.refusal.filter(|refusal| refusal.path == self.path) {
             ui.colored_label(ui.visuals().error_fg_color, format!("Not changed: {}", refusal.cause));
         }
-        for warning in self.document.warnings.iter().filter(|warning| warning.path == self.path) {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("`{}` {}", self.last_name(), warning.cause));
+        let (document, path) = (self.document, self.path.clone());
+        for warning in document.warnings.iter().filter(|warning| warning.path == path) {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("This {}", warning.cause.replace('`', "")));
+            self.offer_remedy(ui, warning);
         }
+    }
+
+    fn offer_remedy(&mut self, ui: &mut Ui, warning: &SettingError) {
+        let path = warning.path.clone();
+        let name = format!("mend {}", self.full_name());
+        let mut is_clicked = |label: String| ui.button(label).accessible_name(&name).clicked();
+        match warning.remedy {
+            Some((key, value)) if is_clicked(format!("Mend it: set {key} to {value}")) => {
+                self.push(KeyEdit::set(under(&path[..path.len() - 1], &[key]), value));
+            }
+            Some(_) => {}
+            // What is wrong lies in the mesh's own file.
+            None if self.last_name() == "mesh" => {
+                self.use_asset(
+                    is_clicked("Choose another file…".into()).then_some(AssetChoice::Browse(AssetKind::Mesh)),
+                );
+            }
+            None if is_clicked("Mend it: reset this setting".into()) => self.push(KeyEdit::remove(path)),
+            None => {}
+        }
+    }
+
+    /// How far through its life the first particle is, of the layer that is being shown.
+    fn playhead(&self) -> Option<f32> {
+        let [Step::Key("system"), Step::Index(index), ..] = self.path[..] else { return None };
+        let emitter = &self.document.scene().systems[index].emitter;
+        let lives = (self.time - emitter.start) as f32 / emitter.life;
+        Some(if emitter.is_stream() { lives % 1.0 } else { lives }).filter(|share| (0.0..=1.0).contains(share))
     }
 
     /// A key that the file gives here stands out from those that are left to a default or inherited. One that cannot
@@ -276,7 +313,7 @@ impl<'a> Form<'a> {
         if let Some(value) = optional.value().filter(|value| !matches!(value, ValueMut::Text(_))) {
             ui.data_mut(|data| data.insert_temp(memory, literal::brief(value)));
         }
-        ui.horizontal_top(|ui| {
+        row(ui, optional.value().is_some_and(|value| is_wide(&value)), |ui| {
             let [name, switch] = [self.name(ui, key), format!("{} switch", self.full_name()).into()];
             let tick = self.label(ui, key, |ui| ui.checkbox(&mut is_on, name).accessible_name(switch.text()));
             match (tick.changed(), is_on) {
@@ -299,7 +336,13 @@ impl<'a> Form<'a> {
 
     /// Gives a key that was just switched on a value that does something.
     fn first_value(&self, mut value: ValueMut<'_>, key: &Key) -> String {
-        let modest = if key.name == "duration" { 1.0 } else { (self.unit(key).usual.end() / 10.0).min(100.0) };
+        let modest = if key.name == "duration" {
+            1.0
+        } else if key.name == "start" {
+            self.time
+        } else {
+            (self.unit(key).usual.end() / 10.0).min(100.0)
+        };
         match &mut value {
             ValueMut::Table(table) if table.keys().iter().any(|key| key.name == "progress") => {
                 return "{ from = 1.0, to = 0.0 }".into();
@@ -378,6 +421,7 @@ impl<'a> Form<'a> {
         let field = &Field::new(self.full_name(), self.unit(key));
         let name = &field.name;
         let scene = self.document.scene();
+        let context = CurveContext { field, playhead: self.playhead(), selection: self.selection };
         let is_changed = match &mut value {
             ValueMut::Real(value) => number::slider(ui, *value, field),
             ValueMut::Precise(value) => number::slider(ui, *value, field),
@@ -407,9 +451,9 @@ impl<'a> Form<'a> {
             ValueMut::Points(points) => widgets::points(ui, points, field),
             ValueMut::Color(value) => color::field(ui, value, name),
             ValueMut::Palette(colors) => widgets::palette(ui, colors, field),
-            ValueMut::Gradient(gradient) => curves::gradient(ui, gradient, field),
-            ValueMut::Curve(curve) => curves::numbers(ui, curve, field),
-            ValueMut::VectorCurve(curve) => curves::vectors(ui, curve, field),
+            ValueMut::Gradient(gradient) => gradients::show(ui, gradient, context),
+            ValueMut::Curve(curve) => curves::numbers(ui, curve, context),
+            ValueMut::VectorCurve(curve) => curves::vectors(ui, curve, context),
             ValueMut::Aspect(aspect) => widgets::aspect(ui, aspect, field),
             ValueMut::Choice(choice) => {
                 widgets::pick(ui, choice.word(), choice.words(), name).map(|index| choice.choose(index)).is_some()
@@ -433,10 +477,24 @@ impl<'a> Form<'a> {
     }
 }
 
+/// Whether its editor goes under its label, and is as wide as the panel.
+fn is_wide(value: &ValueMut<'_>) -> bool {
+    match value {
+        ValueMut::Gradient(curve) => curve.keys.len() > 1,
+        ValueMut::Curve(curve) => curve.keys.len() > 1,
+        ValueMut::VectorCurve(curve) => curve.keys.len() > 1,
+        _ => false,
+    }
+}
+
+fn row(ui: &mut Ui, is_wide: bool, fill: impl FnOnce(&mut Ui)) {
+    _ = if is_wide { ui.vertical(fill) } else { ui.horizontal_top(fill) };
+}
+
 /// What a colour ramp starts as.
 const FIRE: [[u8; 4]; 3] = [[160, 16, 0, 255], [255, 128, 16, 255], [255, 248, 208, 255]];
 
-fn is_common(key: &Key) -> bool {
+pub(super) fn is_common(key: &Key) -> bool {
     matches!(key.prominence, Prominence::Common(_))
 }
 

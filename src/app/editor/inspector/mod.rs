@@ -1,24 +1,29 @@
 //! The part of the side panel that edits a document: the search field, and the form of a layer or of the scene.
 
+mod adjusters;
 pub mod asset_pickers;
 pub mod color;
+mod curve_keys;
 mod curves;
 pub mod form;
+mod gradients;
 pub mod number;
 mod relevance;
+mod sections;
 pub mod widgets;
 
 use super::document::Document;
 use super::document::paths::{in_system, switched_on, under};
 use super::document::rewrite::KeyEdit;
-use crate::Camera;
 use crate::scene::literal;
 use crate::settings::check::{SettingError, Step};
 use crate::settings::keys::Table;
+use crate::{Camera, Scene};
 use anyhow::Result;
 use egui::{ScrollArea, TextEdit, Ui};
 use form::{AssetRequest, Form};
 use relevance::Search;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Whose keys the form shows. A search looks at both.
@@ -32,6 +37,10 @@ pub enum InspectorTab {
 pub struct Inspector {
     /// The index of the system that is shown.
     pub layer: usize,
+    /// Those that are selected with it.
+    pub others: Vec<usize>,
+    pub key: curve_keys::KeySelection,
+    adjusting: Option<adjusters::Adjusting>,
     pub search: String,
     /// Whether the search field is to take the keyboard.
     pub wants_search: bool,
@@ -40,6 +49,26 @@ pub struct Inspector {
 }
 
 impl Inspector {
+    /// In order. It is never empty.
+    pub fn selected(&self) -> Vec<usize> {
+        let all: BTreeSet<usize> = self.others.iter().copied().chain([self.layer]).collect();
+        all.into_iter().collect()
+    }
+
+    /// The first is shown.
+    pub fn select(&mut self, layers: &[usize]) {
+        if let [first, others @ ..] = layers {
+            (self.layer, self.others) = (*first, others.into());
+        }
+    }
+
+    /// Ends a drag of the hue, the scale or the speed, and lets go of one thing that is selected or sought.
+    pub fn cancel(&mut self) {
+        if self.adjusting.take().is_none() && !self.key.clear() && std::mem::take(&mut self.search).is_empty() {
+            self.others.clear();
+        }
+    }
+
     /// `time` is the playhead's.
     pub fn show(
         &mut self,
@@ -47,33 +76,59 @@ impl Inspector {
         document: &mut Document,
         subject: InspectorTab,
         time: f64,
-    ) -> Option<AssetRequest> {
+    ) -> Result<Option<AssetRequest>> {
         self.search_field(ui);
         if !document.is_editable() {
             ui.label("The file has a mistake. Mend it in your editor, or undo.");
             ui.disable();
         }
-        self.refusal.take_if(|(_, text)| text != document.text());
-        let mut scene = document.scene().clone();
-        let search = Search::new(&self.search);
-        let mut form = Form::new(document, &search, self.refusal.as_ref().map(|(refusal, _)| refusal), time);
-        let scroll = ScrollArea::vertical().id_salt((subject == InspectorTab::Layer, &self.search)).auto_shrink(false);
-        scroll.show(ui, |ui| {
-            if subject == InspectorTab::Layer || !search.is_empty() {
-                self.layer_form(ui, &mut form, document, scene.systems.get_mut(self.layer));
-            }
-            if subject == InspectorTab::Scene || !search.is_empty() {
-                form.table(ui, &mut scene);
-            }
-            if form.rows_shown == 0 && !search.is_empty() {
-                ui.label(format!("No setting has {:?} in its name or its meaning.", self.search.trim()));
-            }
+        let (layer, is_layer) = (self.layer, subject == InspectorTab::Layer);
+        let mut adjusted = Ok(());
+        if !document.scene().systems.is_empty() {
+            adjusted = adjusters::show(ui, document, is_layer.then(|| self.selected()), &mut self.adjusting);
+            ui.separator();
+        }
+        let typed = self.search.clone();
+        let scroll = ScrollArea::vertical().id_salt((is_layer, &typed)).auto_shrink(false);
+        let shown = scroll.show(ui, |ui| {
+            self.edit(document, &typed, time, |form, scene| {
+                if is_layer || !typed.is_empty() {
+                    layer_form(ui, form, layer, scene.systems.get_mut(layer));
+                }
+                if !is_layer || !typed.is_empty() {
+                    form.table(ui, scene);
+                }
+                if form.rows_shown == 0 && !typed.is_empty() {
+                    ui.label(format!("No setting has {:?} in its name or its meaning.", typed.trim()));
+                }
+            })
         });
+        adjusted.map(|()| shown.inner)
+    }
+
+    pub fn show_export(&mut self, ui: &mut Ui, document: &mut Document, time: f64) {
+        self.edit(document, "", time, |form, scene| {
+            form.path = under(&[], &["export"]);
+            form.table(ui, &mut scene.export);
+        });
+    }
+
+    /// Has `show` fill in a form for a copy of the scene, and makes the edits that come of it.
+    fn edit(
+        &mut self,
+        document: &mut Document,
+        search: &str,
+        time: f64,
+        show: impl FnOnce(&mut Form<'_>, &mut Scene),
+    ) -> Option<AssetRequest> {
+        self.refusal.take_if(|(_, text)| text != document.text());
+        let (mut scene, search) = (document.scene().clone(), Search::new(search));
+        let mut form = Form::new(document, &search, &mut self.key, self.refusal.as_ref().map(|(it, _)| it), time);
+        show(&mut form, &mut scene);
         let Form { edits, edited, request, .. } = form;
         if let Some(path) = edited {
             let refused = document.edit_towards(edits, &scene).err();
-            self.refusal =
-                refused.map(|cause| (SettingError { path, cause: cause.to_string() }, document.text().into()));
+            self.refusal = refused.map(|cause| (SettingError::here(cause).below(&path), document.text().into()));
         }
         request
     }
@@ -97,25 +152,19 @@ impl Inspector {
             }
         });
     }
+}
 
-    fn layer_form(
-        &self,
-        ui: &mut Ui,
-        form: &mut Form<'_>,
-        document: &Document,
-        system: Option<&mut crate::SystemSettings>,
-    ) {
-        let Some(system) = system else {
-            ui.label("An effect is made of layers, and this has none yet. Choose \"Add layer\" under the view.");
-            return;
-        };
-        if let Some(model) = document.written.model_of(self.layer) {
-            ui.label(format!("The dim settings follow the layer {model:?}."));
-        }
-        form.path = in_system(self.layer, &[]);
-        form.table(ui, system);
-        form.path.clear();
+fn layer_form(ui: &mut Ui, form: &mut Form<'_>, layer: usize, system: Option<&mut crate::SystemSettings>) {
+    let Some(system) = system else {
+        ui.label("An effect is made of layers, and this has none yet. Choose \"Add layer\" under the view.");
+        return;
+    };
+    if let Some(model) = form.document.written.model_of(layer) {
+        ui.label(format!("The dim settings follow the layer {model:?}."));
     }
+    form.path = in_system(layer, &[]);
+    form.layer(ui, system);
+    form.path.clear();
 }
 
 impl Document {

@@ -1,8 +1,12 @@
 //! The panel's controls for numbers. A number is shown in full, so that to look at it never rounds it.
 
+use crate::app::editor::theme::AXES;
 use crate::settings::check::as_typed;
 use crate::settings::units::Unit;
-use egui::{DragValue, Response, Slider, SliderClamping, Ui};
+use egui::{DragValue, Response, RichText, Slider, SliderClamping, Ui};
+
+/// For its number, its unit and a small button.
+const ROOM_AFTER_SLIDER: f32 = 118.0;
 
 /// What a control needs to know of its key.
 #[derive(Clone)]
@@ -58,6 +62,10 @@ fn parse(text: &str) -> Option<f64> {
 
 /// Dragging stops at the unit's bounds. What is typed is left as it is, so that the user is told if it is refused.
 pub fn field<T: Number>(ui: &mut Ui, value: &mut T, field: &Field) -> Response {
+    prefixed(ui, value, field, "")
+}
+
+pub fn prefixed<T: Number>(ui: &mut Ui, value: &mut T, field: &Field, prefix: impl Into<RichText>) -> Response {
     let Unit { usual, allowed, .. } = &field.unit;
     let mut number = value.widened();
     let span = usual.end() - usual.start();
@@ -65,6 +73,8 @@ pub fn field<T: Number>(ui: &mut Ui, value: &mut T, field: &Field) -> Response {
     let control = DragValue::new(&mut number).speed(if T::IS_WHOLE { speed.max(0.1) } else { speed });
     let control = control.custom_formatter(|number, _| number.to_string()).custom_parser(parse);
     let control = if T::IS_WHOLE { control.max_decimals(0) } else { control };
+    let prefix: RichText = prefix.into();
+    let control = if prefix.is_empty() { control } else { control.prefix(prefix) };
     let response = ui.add(control.update_while_editing(false)).accessible_name(&field.name);
     if response.changed() {
         *value = T::nearest(if response.dragged() { number.clamp(*allowed.start(), *allowed.end()) } else { number });
@@ -77,6 +87,7 @@ pub fn slider<T: Number>(ui: &mut Ui, value: &mut T, of: &Field) -> bool {
     let Unit { usual, allowed, .. } = &of.unit;
     let before = *value;
     let mut number = value.widened();
+    ui.spacing_mut().slider_width = (ui.available_width() - ROOM_AFTER_SLIDER).max(30.0);
     let slider = Slider::new(&mut number, usual.clone()).clamping(SliderClamping::Never).show_value(false);
     // Counts, times and sizes are chosen by their ratios.
     let is_count = *usual.end() >= 1000.0;
@@ -86,20 +97,32 @@ pub fn slider<T: Number>(ui: &mut Ui, value: &mut T, of: &Field) -> bool {
         *value = T::nearest(number.clamp(*allowed.start(), *allowed.end()));
     }
     field(ui, value, of);
+    unit(ui, of);
     *value != before
 }
 
+fn unit(ui: &mut Ui, of: &Field) {
+    let symbol = of.unit.name.replace("degrees", "°").replace("1/", "/").replace("pixels", "px").replace("units", "u");
+    if !["", "particles", "cells"].contains(&of.unit.name) {
+        ui.label(symbol).on_hover_text(of.unit.name);
+    }
+}
+
 pub fn vector(ui: &mut Ui, values: &mut [f32], of: &Field) -> bool {
+    let letters: &[&str] = match values.len() {
+        3 if of.name.contains("color") => &["R", "G", "B"],
+        2 if of.unit.name == "degrees" => &["α", "β"],
+        4 => &["X", "Y", "W", "H"],
+        _ => &["X", "Y", "Z"],
+    };
     let mut is_changed = false;
-    let is_spatial = values.len() == 3 && !of.unit.name.is_empty();
     ui.horizontal_wrapped(|ui| {
-        for (index, value) in values.iter_mut().enumerate() {
-            let response = field(ui, value, &of.part(index + 1));
-            is_changed |= response.changed();
-            if is_spatial {
-                response.on_hover_text(["x", "y", "z"][index]);
-            }
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (index, (value, letter)) in values.iter_mut().zip(letters).enumerate() {
+            let letter = RichText::new(format!("{letter} ")).color(AXES[index % 3]);
+            is_changed |= prefixed(ui, value, &of.part(index + 1), letter).changed();
         }
+        unit(ui, of);
     });
     is_changed
 }

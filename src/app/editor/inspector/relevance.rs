@@ -54,7 +54,16 @@ impl Search {
     pub fn finds(&self, key: &Key) -> bool {
         let help = format!("_{}", normal(key.help).replace([' ', '`', '(', '"'], "_"));
         let is_named = self.names(key.name) || self.names(&Self::new(key.label).0) || key.answers_to(&self.0);
-        is_named || help.contains(&format!("_{}", self.0))
+        let is_random = key.label.contains('±') && ["random", "variance", "variation"].iter().any(|it| self.is_for(it));
+        is_named
+            || is_random
+            || key.other_names.iter().any(|name| self.is_for(name))
+            || help.contains(&format!("_{}", self.0))
+    }
+
+    /// Whether it is three letters or more of the start of `word`.
+    pub fn is_for(&self, word: &str) -> bool {
+        self.0.len() >= 3 && Self::new(word).0.starts_with(&self.0)
     }
 
     pub fn names(&self, name: &str) -> bool {

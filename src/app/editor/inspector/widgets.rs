@@ -148,3 +148,9 @@ pub fn names(
     menu.response.accessible_name(name);
     *chosen != before
 }
+
+/// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|step| *step >= least).unwrap_or(10.0 * power)
+}

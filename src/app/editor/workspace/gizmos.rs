@@ -25,7 +25,10 @@ pub enum Tool {
 impl Tool {
     fn of(handle: &GizmoHandle) -> Self {
         match handle.value {
-            HandleValue::Place(_) | HandleValue::Corner { .. } | HandleValue::Length { .. } => Self::Move,
+            HandleValue::Place(_)
+            | HandleValue::Corner { .. }
+            | HandleValue::Length { .. }
+            | HandleValue::Extent { .. } => Self::Move,
             HandleValue::Direction(_) | HandleValue::Angles(_) | HandleValue::Rotation(_) => Self::Turn,
         }
     }
@@ -98,6 +101,11 @@ impl Gizmos {
         handles.all.retain(|handle| Some(Tool::of(handle)) == self.tool);
         handles.all.sort_by_key(|handle| handle.name == self.active);
         handles
+    }
+
+    /// Returns whether one was held.
+    pub fn let_go(&mut self) -> bool {
+        self.held.take().is_some()
     }
 
     /// A menu of the handles, to reach one that lies under another.
@@ -180,7 +188,10 @@ fn knobs(painter: &Painter, projector: &ViewProjector, handle: &GizmoHandle, is_
         HandleValue::Place(_) | HandleValue::Corner { .. } if is_active => {
             (0..3).filter_map(arrow).chain([own(centre, DragMode::Free)]).collect()
         }
-        HandleValue::Place(_) | HandleValue::Corner { .. } | HandleValue::Length { .. } => {
+        HandleValue::Place(_)
+        | HandleValue::Corner { .. }
+        | HandleValue::Length { .. }
+        | HandleValue::Extent { .. } => {
             vec![own(centre, DragMode::Free)]
         }
         HandleValue::Rotation(_) if is_active => (0..3).filter_map(ring).collect(),

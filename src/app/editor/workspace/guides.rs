@@ -97,17 +97,25 @@ pub fn frame_in(view: Rect, size: Size) -> Rect {
     Rect::from_center_size(view.center(), vec2(height * size.aspect(), height))
 }
 
-/// Dims what is beside the `frame`, and covers what is above and below it, where no picture is drawn.
-pub fn frame(painter: &Painter, view: Rect, frame: Rect, caption: &str) {
-    for beside in [view.with_max_x(frame.left()), view.with_min_x(frame.right())] {
+/// The part of `frame` with these left, bottom, right and top edges, which run from −1 to 1 over it.
+pub fn part_of(frame: Rect, [left, bottom, right, top]: [f32; 4]) -> Rect {
+    let place = |x: f32, y: f32| frame.center() + vec2(x, -y) * frame.size() / 2.0;
+    Rect::from_min_max(place(left, top), place(right, bottom))
+}
+
+/// Dims all but what is `taken`, and covers what is above and below the `frame`, where no picture is drawn.
+pub fn frame(painter: &Painter, view: Rect, frame: Rect, taken: Rect, caption: &str) {
+    let column = Rect::from_x_y_ranges(taken.x_range(), view.y_range());
+    let [left, right] = [view.with_max_x(taken.left()), view.with_min_x(taken.right())];
+    for beside in [left, right, column.with_max_y(taken.top()), column.with_min_y(taken.bottom())] {
         painter.rect_filled(beside, 0.0, Color32::from_black_alpha(150));
     }
     for bar in [view.with_max_y(frame.top() + 0.5), view.with_min_y(frame.bottom() - 0.5)] {
         painter.rect_filled(bar, 0.0, Color32::from_gray(12));
     }
-    painter.rect_stroke(frame, 0.0, (1.0, FAINT), StrokeKind::Inside);
+    painter.rect_stroke(taken, 0.0, (1.0, FAINT), StrokeKind::Inside);
     let text = painter.layout_no_wrap(caption.into(), FontId::proportional(12.0), TEXT);
-    let label = Rect::from_min_size(frame.left_top() + vec2(6.0, 4.0), text.size());
+    let label = Rect::from_min_size(taken.intersect(view).left_top() + vec2(6.0, 4.0), text.size());
     painter.rect_filled(label.expand(2.0), 2.0, Color32::from_black_alpha(150));
     painter.galley(label.min, text, TEXT);
 }

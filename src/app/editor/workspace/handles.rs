@@ -7,6 +7,7 @@ use crate::particle_system::launch::aim;
 use crate::scene::literal;
 use crate::settings::check::Step;
 use crate::sim::Vec3;
+use crate::sim::time::nanos;
 use crate::sim::transform::pose::{turn, vector};
 use crate::{Collider, ColliderKind, Launch, Mesh, Player, Shape, ShapeKind, Space};
 use nalgebra::{Isometry3, Matrix3, Point3, UnitQuaternion};
@@ -26,6 +27,12 @@ pub enum HandleValue {
     Length {
         length: f32,
         axis: usize,
+    },
+    /// One of three half sizes or factors. Its handle is on that axis, `reach` out for each unit of it.
+    Extent {
+        extents: [f32; 3],
+        axis: usize,
+        reach: f32,
     },
     Direction([f32; 3]),
     /// An emitter's α and β.
@@ -110,6 +117,7 @@ impl GizmoHandles {
             HandleValue::Place(place) => basis.place(*place),
             HandleValue::Corner { points, index } => basis.place(points[*index]),
             HandleValue::Length { length, axis } => basis.place(Vec3::ith(*axis, *length)),
+            HandleValue::Extent { extents, axis, reach } => basis.place(Vec3::ith(*axis, extents[*axis] * reach)),
             _ => basis.origin,
         };
         self.all.push(GizmoHandle { name: name.into(), path, value, origin, basis: basis.axes });
@@ -132,6 +140,17 @@ impl GizmoHandles {
         );
     }
 
+    fn add_extents(&mut self, name: &str, path: Vec<Step>, extents: [f32; 3], reach: [f32; 3], basis: Basis) {
+        for (axis, letter) in ["x", "y", "z"].into_iter().enumerate().filter(|(axis, _)| reach[*axis] > 0.0) {
+            self.add(
+                format!("{name} {letter}"),
+                path.clone(),
+                HandleValue::Extent { extents, axis, reach: reach[axis] },
+                basis,
+            );
+        }
+    }
+
     fn add_objects(&mut self, player: &Player) {
         for (index, object) in player.scene().objects.iter().enumerate() {
             let table = in_item(&[], "object", index);
@@ -146,7 +165,6 @@ impl GizmoHandles {
                 HandleValue::Rotation(object.rotation),
                 now,
             );
-            let mut route = Vec::new();
             for (number, keyframe) in object.path.iter().enumerate().filter(|_| object.path.len() <= MOST_POINTS) {
                 let basis = Basis {
                     origin: Vec3::from(object.position) + Vec3::from(object.velocity) * keyframe.at as f32,
@@ -154,9 +172,12 @@ impl GizmoHandles {
                 };
                 let path = under(&in_item(&table, "path", number), &["position"]);
                 self.add(format!("{name} keyframe {}", number + 1), path, HandleValue::Place(keyframe.position), basis);
-                route.push(basis.place(keyframe.position));
             }
-            self.outlines.push(route);
+            // Just short of its end, where a path that repeats jumps back.
+            let end = object.path.last().map_or(0.0, |last| last.at * (1.0 - 1e-6));
+            let place =
+                |step: u8| player.owners[index].pose(nanos(end * f64::from(step) / 240.0)).translation.vector.cast();
+            self.outlines.extend((end > 0.0).then(|| (0..=240).map(place).collect()));
         }
     }
 
@@ -197,6 +218,18 @@ impl GizmoHandles {
             let space = frame_of(&attractor.object);
             self.add(format!("attractor {}", number + 1), position, HandleValue::Place(attractor.position), space);
         }
+        if let Some(wrap) = &system.forces.wrap {
+            for (key, corner) in [("min", wrap.min), ("max", wrap.max)] {
+                self.add(format!("wrap {key}"), path(&["forces", "wrap", key]), HandleValue::Place(corner), placed);
+            }
+            self.outline_box(placed, wrap.min, wrap.max);
+        }
+        if let Some(orbit) = &system.forces.orbit {
+            let table = path(&["forces", "orbit"]);
+            self.add("orbit axis", under(&table, &["axis"]), HandleValue::Direction(orbit.axis), placed);
+            self.add_radius("orbit", &table, orbit.radius, placed.upright(orbit.axis));
+            self.ring(placed.upright(orbit.axis), 1, orbit.radius);
+        }
         for (key, force) in [("gravity", system.forces.gravity), ("wind", system.forces.wind)] {
             if force != [0.0; 3] {
                 self.add(
@@ -236,8 +269,13 @@ impl GizmoHandles {
                 self.add_radius(name, table, collider.radius, centre);
                 (0..3).for_each(|axis| self.ring(centre, axis, collider.radius));
             }
-            ColliderKind::Box => self.outline_box(turned, collider.size.map(|half| -half), collider.size),
+            ColliderKind::Box => {
+                self.add_extents(&format!("{name} size"), under(table, &["size"]), collider.size, [1.0; 3], turned);
+                self.outline_box(turned, collider.size.map(|half| -half), collider.size);
+            }
             ColliderKind::Mesh => {
+                let reach = reach_of(&collider.mesh);
+                self.add_extents(&format!("{name} scale"), under(table, &["scale"]), collider.scale, reach, turned);
                 self.outline_mesh(turned.times(Matrix3::from_diagonal(&collider.scale.into())), &collider.mesh);
             }
         }
@@ -281,7 +319,11 @@ impl GizmoHandles {
                 }
                 self.outline(own, points.iter().chain(points.first().filter(|_| shape.closed)).copied());
             }
-            ShapeKind::Mesh => self.outline_mesh(own, &shape.mesh),
+            ShapeKind::Mesh => {
+                let turned = placed.times(rotation(shape.rotation));
+                self.add_extents("shape scale", under(table, &["scale"]), shape.scale, reach_of(&shape.mesh), turned);
+                self.outline_mesh(own, &shape.mesh);
+            }
             ShapeKind::Cone | ShapeKind::Cylinder => {
                 let top = own.moved([0.0, height, 0.0]);
                 self.add(
@@ -307,6 +349,12 @@ impl GizmoHandles {
             }
         }
     }
+}
+
+/// How far it reaches from its origin along each axis, in the units of its file.
+fn reach_of(mesh: &Mesh) -> [f32; 3] {
+    let bounds = mesh.data.bounds;
+    std::array::from_fn(|axis| bounds.max[axis].max(-bounds.min[axis]) * mesh.data.radius)
 }
 
 fn owner_pose(player: &Player, system: usize) -> Isometry3<f64> {
@@ -368,6 +416,10 @@ impl GizmoHandle {
         Some(self.set(match &self.value {
             HandleValue::Place(own) => place(*own),
             HandleValue::Length { length, axis } => literal::real(&moved(*length, *axis).max(step)),
+            &HandleValue::Extent { mut extents, axis, reach } => {
+                extents[axis] = rounded(moved(extents[axis] * reach, axis) / reach, step / reach).max(step / reach);
+                literal::numbers(&extents)
+            }
             HandleValue::Corner { points, index } => {
                 let each = |(at, point): (usize, &[f32; 3])| {
                     if at == *index { place(*point) } else { literal::numbers(point) }

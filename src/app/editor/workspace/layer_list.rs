@@ -4,6 +4,7 @@ use super::{Workspace, toolbars};
 use crate::app::editor::action::Action;
 use crate::app::editor::inspector::widgets::{self, Named};
 use crate::app::editor::theme::{ACCENT, ERROR, FAINT, TEXT};
+use crate::app::editor::thumbnails::Thumbnails;
 use crate::{Player, Scene, SystemSettings};
 use egui::{Align2, Color32, FontId, Id, Key, Layout, Rect, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
 use std::collections::HashSet;
@@ -47,6 +48,9 @@ pub fn indents(parents: &[Vec<usize>]) -> Vec<usize> {
 #[derive(Default)]
 pub struct RowResponse {
     pub is_selected: bool,
+    /// Whether it is being dragged to another place, and whether it has been dropped there.
+    pub is_dragged: bool,
+    pub is_dropped: bool,
     pub new_name: Option<String>,
 }
 
@@ -56,6 +60,7 @@ pub fn show(
     row: LayerRow,
     workspace: &mut Workspace,
     player: &Player,
+    thumbnails: &mut Thumbnails,
     actions: &mut Vec<Action>,
 ) -> RowResponse {
     let LayerRow { layer, indent } = row;
@@ -97,11 +102,17 @@ pub fn show(
 
     let ink = if player.muted.contains(&layer) { ui.visuals().weak_text_color() } else { TEXT };
     ui.painter_at(name).text(name.left_center(), Align2::LEFT_CENTER, &system.name, FontId::proportional(13.0), ink);
-    let response = ui.interact(rest, Id::unique(("layer", layer)), Sense::CLICK);
+    let response = ui.interact(rest, Id::unique(("layer", layer)), Sense::CLICK | Sense::DRAG);
     let response = response.named(format!("layer {}", system.name));
     actions.extend(response.double_clicked().then_some(Action::BeginRename));
-    response.context_menu(|ui| toolbars::layer(ui, layer, player.scene().systems.len(), actions));
-    RowResponse { is_selected: response.clicked() || response.secondary_clicked(), new_name: None }
+    response.context_menu(|ui| toolbars::layer(ui, layer, player.scene().systems.len(), thumbnails, actions));
+    let is_new = !workspace.inspector.selected().contains(&layer);
+    RowResponse {
+        is_selected: response.clicked() || is_new && (response.secondary_clicked() || response.drag_started()),
+        is_dragged: response.dragged(),
+        is_dropped: response.drag_stopped() && ui.input(|input| input.pointer.any_released()),
+        new_name: None,
+    }
 }
 
 /// Returns whether the typing is over.

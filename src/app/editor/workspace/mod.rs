@@ -4,6 +4,7 @@ mod gizmos;
 mod guides;
 mod handles;
 mod layer_list;
+mod object_tracks;
 mod timeline;
 mod toolbars;
 mod tracks;
@@ -12,10 +13,13 @@ use super::Editor;
 use super::action::Action;
 use super::export::ExportTab;
 use super::files::FilePurpose;
+use super::inspector::widgets::Named;
 use super::inspector::{Inspector, InspectorTab};
-use crate::Scene;
+use crate::app::export::Size;
 use crate::app::playback::Playback;
 use crate::app::playback::split_view::ViewBackground;
+use crate::sim::Vec3;
+use crate::{Bounds, Projection, Scene};
 use egui::{Button, Rect, RichText, ScrollArea, Ui};
 use gizmos::Gizmos;
 use guides::ViewProjector;
@@ -47,11 +51,18 @@ pub struct Workspace {
 impl Workspace {
     /// Resets what belongs to one scene, when another is opened.
     pub fn forget_scene(&mut self) {
-        self.inspector.layer = 0;
+        self.inspector.select(&[0]);
         self.renaming = None;
         self.solo_mute = SoloMute::default();
         self.timeline = TimelinePanel::default();
         self.export.forget_scene();
+    }
+
+    /// Lets go of what is being dragged, or else of something that is selected.
+    pub fn cancel(&mut self) {
+        if !(self.gizmos.let_go() | self.timeline.let_go()) {
+            self.inspector.cancel();
+        }
     }
 
     pub fn begin_search(&mut self) {
@@ -74,6 +85,7 @@ impl Workspace {
     pub fn apply_to(&mut self, playback: &mut Playback, is_shown: bool) {
         let scene = playback.player.scene();
         self.inspector.layer = self.inspector.layer.min(scene.systems.len().saturating_sub(1));
+        self.inspector.others.retain(|&layer| layer < scene.systems.len());
         playback.player.muted = if is_shown { self.solo_mute.hidden(scene) } else { Vec::new() };
         playback.background = if is_shown { self.background } else { ViewBackground::Scene };
     }
@@ -89,16 +101,24 @@ pub fn show_around_view(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Acti
 pub fn show_in_view(ui: &Ui, view: Rect, editor: &mut Editor) -> Rect {
     let Editor { workspace, playback, document, .. } = editor;
     let painter = ui.painter_at(view);
-    let settings = &workspace.export.settings;
-    let frame =
-        (workspace.shows_frame || workspace.tab == Tab::Export).then(|| guides::frame_in(view, settings.size()));
+    let size = Size { width: document.scene().export.width, height: document.scene().export.height };
+    let frame = (workspace.shows_frame || workspace.tab == Tab::Export).then(|| guides::frame_in(view, size));
     let picture = frame.map_or(view, |frame| Rect::from_x_y_ranges(view.x_range(), frame.y_range()));
     let projector = ViewProjector::new(playback.player.placed(&playback.camera), picture);
     if workspace.shows_grid {
         guides::grid(&painter, &projector, playback.background);
     }
     if let Some(frame) = frame {
-        guides::frame(&painter, view, frame, &settings.frame_caption());
+        let can_wait = ui.input(|input| !input.pointer.any_down() && input.time_since_last_scroll() > 0.3);
+        let crop = workspace.export.framing.crop(playback, can_wait);
+        let taken = crop.map_or(frame, |crop| guides::part_of(frame, crop.edges()));
+        let note = match crop {
+            Some(_) => ", fitted to the effect",
+            None if document.scene().export.fit => ", unless the export can fit it to the effect",
+            None => "",
+        };
+        guides::frame(&painter, view, frame, taken, &format!("{size}{note}"));
+        ui.interact(taken, egui::Id::unique("export frame"), egui::Sense::hover()).named("export frame");
     }
     if workspace.tab != Tab::Export {
         let edit = workspace.gizmos.show(ui, &painter, &projector, &playback.player, workspace.inspector.layer);
@@ -108,13 +128,39 @@ pub fn show_in_view(ui: &Ui, view: Rect, editor: &mut Editor) -> Rect {
     picture
 }
 
-const SIDEBAR_WIDTH: f32 = 360.0;
+/// Aims the view at these layers' particles, or at their emitters while they have none.
+pub fn frame_layers(playback: &mut Playback, layers: &[usize]) {
+    let player = &playback.player;
+    let systems = || layers.iter().filter_map(|&layer| Some((layer, player.scene().systems.get(layer)?)));
+    let particles = systems().flat_map(|(layer, system)| {
+        let reach = if system.look.point_size.is_some() { 0.0 } else { 1.0 };
+        player.particles(layer).map(move |particle| Bounds::around(particle.position, reach * particle.size))
+    });
+    let emitters = systems().map(|(_, system)| Bounds::around(system.emitter.position, 1.0));
+    let Some(bounds) = particles.reduce(Bounds::union).or_else(|| emitters.reduce(Bounds::union)) else { return };
+    let radius = ((Vec3::from(bounds.max) - Vec3::from(bounds.min)).norm() / 2.0).max(0.01);
+    let target = Vec3::from(bounds.centre()) - Vec3::from(player.followed_place(&playback.camera));
+    let camera = &mut playback.camera;
+    let distance = match camera.projection {
+        Projection::Perspective => radius / (camera.fov.to_radians() / 2.0).sin(),
+        Projection::Orthographic => camera.distance(),
+    };
+    (camera.eye, camera.target) = ((target + camera.axes()[2] * distance).into(), target.into());
+    if camera.projection == Projection::Orthographic {
+        camera.height = 2.0 * radius;
+    }
+}
+
+const SIDEBAR_WIDTH: f32 = 380.0;
 
 /// The file menu, above the settings of a layer, of the scene or of the export.
 fn sidebar(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
-    egui::Panel::left("sidebar").resizable(false).exact_size(SIDEBAR_WIDTH).show(ui, |ui| {
+    let widths = SIDEBAR_WIDTH..=(0.6 * ui.available_width()).max(SIDEBAR_WIDTH);
+    egui::Panel::left("sidebar").resizable(true).default_size(SIDEBAR_WIDTH).size_range(widths).show(ui, |ui| {
+        // A row that is too long must not widen the panel.
+        let (_, rect) = ui.allocate_space(ui.available_size());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         ui.add_space(4.0);
-        ui.spacing_mut().slider_width = 120.0;
         ui.horizontal(|ui| file_row(ui, editor, actions));
         ui.separator();
         let Editor { workspace, document, playback, .. } = editor;
@@ -128,15 +174,17 @@ fn sidebar(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
             Tab::Layer => workspace.inspector.show(ui, document, InspectorTab::Layer, playback.time()),
             Tab::Scene => workspace.inspector.show(ui, document, InspectorTab::Scene, playback.time()),
             Tab::Export => {
-                actions.extend(workspace.export.show(ui, document, playback));
-                None
+                actions.extend(workspace.export.show(ui, &mut workspace.inspector, document, playback));
+                Ok(None)
             }
         };
         // Only now, so that a field which was being typed in has had its last frame.
         if std::mem::replace(&mut workspace.tab, tab) != tab {
             workspace.inspector.search.clear();
         }
-        request.into_iter().for_each(|request| editor.choose_file(FilePurpose::Asset(request)));
+        let asked =
+            request.map(|request| request.into_iter().for_each(|it| editor.choose_file(FilePurpose::Asset(it))));
+        editor.show_error(asked);
     });
 }
 
@@ -151,6 +199,11 @@ fn file_row(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     ] {
         actions.extend(ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(keys).clicked().then_some(action));
     }
+    if editor.document.has_exported() {
+        let help = format!("Export again, to {}", editor.document.scene().export.file);
+        let button = ui.button("Re-export").on_hover_text(help);
+        actions.extend(button.clicked().then_some([Action::ShowExport, Action::Export]).into_iter().flatten());
+    }
 }
 
 fn file_menu(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
@@ -160,6 +213,7 @@ fn file_menu(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     };
     item(ui, "New", "Ctrl+N", Action::New(None));
     let builtins = ui.menu_button("New from", |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let list = ScrollArea::vertical().min_scrolled_height(ui.ctx().content_rect().height() - 100.0);
         list.show(ui, |ui| Scene::builtin_names().for_each(|name| item(ui, name, "", Action::New(Some(name)))));
     });

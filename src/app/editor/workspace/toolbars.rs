@@ -7,6 +7,7 @@ use crate::app::editor::action::Action;
 use crate::app::editor::document::layers::{CHILDREN, LAYERS, LayerEdit, Preset};
 use crate::app::editor::inspector::number::{self, Field};
 use crate::app::editor::inspector::widgets;
+use crate::app::editor::thumbnails::{Subject, Thumbnails};
 use crate::app::playback::Playback;
 use crate::settings::keys::Choice;
 use crate::settings::units::{self, Unit};
@@ -49,25 +50,40 @@ pub fn view(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
     });
 }
 
-fn preset_menu(ui: &mut Ui, label: &str, presets: &'static [Preset]) -> Option<&'static Preset> {
-    let items = |ui: &mut Ui| presets.iter().filter(|preset| ui.button(preset.label).clicked()).last();
-    ui.menu_button(label, items).inner.flatten()
+fn preset_menu(
+    ui: &mut Ui,
+    label: &str,
+    presets: &'static [Preset],
+    thumbnails: &mut Thumbnails,
+) -> Option<&'static Preset> {
+    let cards = |ui: &mut Ui| {
+        let mut chosen = None;
+        for row in presets.chunks(4) {
+            ui.horizontal(|ui| {
+                let is_clicked =
+                    |it: &&'static Preset| thumbnails.card(ui, Subject::Preset(it), it.label, false).clicked();
+                chosen = row.iter().filter(is_clicked).last().or(chosen);
+            });
+        }
+        chosen
+    };
+    ui.menu_button(label, cards).inner.flatten()
 }
 
-pub fn add_layer(ui: &mut Ui) -> Option<Action> {
-    preset_menu(ui, "Add layer", LAYERS).map(|preset| Action::EditLayer(LayerEdit::Add(preset)))
+pub fn add_layer(ui: &mut Ui, thumbnails: &mut Thumbnails) -> Option<Action> {
+    preset_menu(ui, "Add layer", LAYERS, thumbnails).map(|preset| Action::EditLayer(LayerEdit::Add(preset)))
 }
 
 /// The buttons for one `layer`, of `count` in all.
-pub fn layer(ui: &mut Ui, layer: usize, count: usize, actions: &mut Vec<Action>) {
+pub fn layer(ui: &mut Ui, layer: usize, count: usize, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
     let edit = Action::EditLayer;
-    let child = ui.add_enabled_ui(layer < count, |ui| preset_menu(ui, "Add child", CHILDREN)).inner;
+    let child = ui.add_enabled_ui(layer < count, |ui| preset_menu(ui, "Add child", CHILDREN, thumbnails)).inner;
     actions.extend(child.map(|preset| edit(LayerEdit::AddChild(preset))));
     for (label, help, is_enabled, action) in [
         ("Duplicate", "Ctrl+D", layer < count, edit(LayerEdit::Duplicate)),
         ("Rename", "F2", layer < count, Action::BeginRename),
-        ("Up", "Draw it earlier, so behind the others", layer > 0, edit(LayerEdit::MoveUp)),
-        ("Down", "Draw it later, so over the others", layer + 1 < count, edit(LayerEdit::MoveDown)),
+        ("Copy", "Ctrl+C. It is scene text, for any scene in any window", layer < count, Action::Copy),
+        ("Paste", "Ctrl+V", true, Action::AskToPaste),
         ("Remove", "Delete", layer < count, edit(LayerEdit::Remove)),
     ] {
         actions.extend(ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(help).clicked().then_some(action));
@@ -77,7 +93,9 @@ pub fn layer(ui: &mut Ui, layer: usize, count: usize, actions: &mut Vec<Action>)
 /// `length` is the timeline's.
 pub fn clock(ui: &mut Ui, playback: &mut Playback, length: f64, actions: &mut Vec<Action>) {
     let pause = Button::new(if playback.is_paused { "Play" } else { "Pause" }).min_size(vec2(48.0, 0.0));
-    actions.extend(ui.add(pause).on_hover_text("P").clicked().then_some(Action::TogglePause));
+    actions.extend(
+        ui.add(pause).on_hover_text("Space. The arrow keys step a frame").clicked().then_some(Action::TogglePause),
+    );
     actions.extend(ui.button("Restart").on_hover_text("R").clicked().then_some(Action::Restart));
 
     let seconds = |name: &str| Field::new(name, Unit { usual: 0.0..=length, ..units::TIME });

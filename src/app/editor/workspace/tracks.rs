@@ -15,6 +15,8 @@ const GRIP_WIDTH: f32 = 8.0;
 #[derive(Clone, Copy)]
 pub struct TimeAxis {
     pub x: Rangef,
+    /// The time at its left end, and the seconds that it shows.
+    pub start: f64,
     pub length: f64,
 }
 
@@ -24,11 +26,19 @@ impl TimeAxis {
     }
 
     pub fn x_of(self, time: f64) -> f32 {
-        self.x.clamp(self.x.min + (time / self.seconds_per_point()) as f32)
+        self.x.clamp(self.x.min + ((time - self.start) / self.seconds_per_point()) as f32)
     }
 
     pub fn time_at(self, x: f32) -> f64 {
-        self.seconds(self.x.clamp(x) - self.x.min)
+        self.seconds(self.x.clamp(x) - self.x.min + (self.start / self.seconds_per_point()) as f32)
+    }
+
+    pub fn end(self) -> f64 {
+        self.start + self.length
+    }
+
+    pub fn shows(self, time: f64) -> bool {
+        (self.start..=self.end()).contains(&time)
     }
 
     /// Rounded to the power of ten that is nearest to one point.
@@ -45,8 +55,6 @@ pub struct TrackDrag {
     held_at: f64,
     /// The seconds that it was last moved by.
     shift: f64,
-    /// The timeline's, which stays while a grip is held.
-    pub length: f64,
 }
 
 pub struct LayerTrack<'a> {
@@ -71,8 +79,11 @@ impl LayerTrack<'_> {
         let mut grips = vec![(TrackHandle::Bar, first_birth)];
         grips.extend(last_death.is_finite().then_some((TrackHandle::LastDeath, last_death)));
         // A stream with no end is held at the timeline's, where dragging gives it one.
-        grips.extend(system.emitter.is_stream().then_some((TrackHandle::LastBirth, last_birth.min(self.axis.length))));
+        let held_at = if last_birth.is_finite() { last_birth } else { self.axis.end() };
+        grips.extend(system.emitter.is_stream().then_some((TrackHandle::LastBirth, held_at)));
         grips.extend(system.changes.iter().enumerate().map(|(index, change)| (TrackHandle::Change(index), change.at)));
+
+        grips.retain(|&(grip, at)| grip == TrackHandle::Bar || self.axis.shows(at) || drag.is_some());
 
         let mut outcome = TrackResponse::default();
         for (grip, at) in grips {
@@ -95,7 +106,7 @@ impl LayerTrack<'_> {
             let response = response.on_hover_cursor(cursor).on_hover_text(help);
             if response.drag_started() {
                 let (scene, graph) = (self.player.scene().clone(), self.player.effect.graph.clone());
-                *drag = Some(TrackDrag { scene, graph, held_at: at, shift: 0.0, length: self.axis.length });
+                *drag = Some(TrackDrag { scene, graph, held_at: at, shift: 0.0 });
                 outcome.is_selected = true;
             }
             let pulled = ui.input(|input| Some(input.pointer.interact_pos()? - input.pointer.press_origin()?));
@@ -128,13 +139,17 @@ impl LayerTrack<'_> {
         let note = parents.into_iter().chain(repeat).collect::<Vec<_>>().join(", ");
         let place = pos2(left + 8.0, self.y.center());
         painter.text(place, Align2::LEFT_CENTER, note, FontId::proportional(11.0), TEXT);
-        for change in &system.changes {
+        for change in system.changes.iter().filter(|change| self.axis.shows(change.at)) {
             let centre = pos2(self.axis.x_of(change.at), self.y.center());
             painter.hline(centre.x..=self.axis.x_of(change.at + change.ramp), centre.y, (2.0, ACCENT));
-            let corners = [vec2(0.0, -6.0), vec2(5.0, 0.0), vec2(0.0, 6.0), vec2(-5.0, 0.0)];
-            painter.add(Shape::convex_polygon(corners.map(|corner| centre + corner).into(), ACCENT, Stroke::NONE));
+            painter.add(diamond(centre, ACCENT));
         }
     }
+}
+
+pub fn diamond(centre: egui::Pos2, color: egui::Color32) -> Shape {
+    let corners = [vec2(0.0, -6.0), vec2(5.0, 0.0), vec2(0.0, 6.0), vec2(-5.0, 0.0)];
+    Shape::convex_polygon(corners.map(|corner| centre + corner).into(), color, Stroke::NONE)
 }
 
 /// In seconds. The last two are infinite if it never ends.
@@ -178,7 +193,7 @@ fn events(span: LayerSpan, parent: &SystemSettings, trigger: Trigger) -> [f64; 2
 
 /// How much time the timeline shows: all that ends, and enough of what does not to see it under way.
 pub fn timeline_length(scene: &Scene, spans: &[LayerSpan]) -> f64 {
-    let ends = spans.iter().zip(&scene.systems).map(|(span, system)| {
+    let ends = spans.iter().zip(&scene.systems).filter(|(_, system)| !system.is_scenery()).map(|(span, system)| {
         let own = match span.last_death {
             end if end.is_finite() => end,
             _ => scene.preview.max(span.first_birth + 2.0 * system.emitter.longest_life()),
@@ -198,7 +213,7 @@ pub enum TrackHandle {
     Change(usize),
 }
 
-fn seconds(time: f64) -> String {
+pub fn seconds(time: f64) -> String {
     format!("{:?}", (time.max(0.0) * 1e6).round() / 1e6)
 }
 

@@ -74,11 +74,19 @@ pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 #[derive(Clone, Copy, Debug)]
 pub struct FrameTiming {
     pub frames: u32,
-    /// Seconds from one frame to the next.
+    /// Seconds from one frame to the next, on average.
     pub step: f64,
+    /// The power of a frame's share of all frames that is its share of the time. Only a sheet has another than 1.
+    pub ease: f64,
 }
 
 impl FrameTiming {
+    /// Seconds from the first frame.
+    pub fn time_of(self, frame: u32) -> f64 {
+        let share = f64::from(frame) / f64::from(self.frames);
+        f64::from(frame) * self.step * if frame == 0 { 0.0 } else { share.powf(self.ease - 1.0) }
+    }
+
     fn duration(self) -> f64 {
         f64::from(self.frames) * self.step
     }

@@ -43,7 +43,7 @@ impl SheetLayout {
         let pivot = json!({ "x": x, "y": y });
         let [image, stem] = [path.file_name(), path.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
         let Size { width: w, height: h } = self.cell;
-        let milliseconds = |frame: u32| (f64::from(frame) * self.timing.step * 1e3).round() as u64;
+        let milliseconds = |frame: u32| (self.timing.time_of(frame) * 1e3).round() as u64;
         let frame = |frame: u32| {
             let [x, y] = self.corner(frame);
             let entry = json!({
@@ -71,6 +71,7 @@ impl SheetLayout {
                 "columns": self.cells.width,
                 "rows": self.cells.height,
                 "fps": 1.0 / self.timing.step,
+                "ease": self.timing.ease,
                 "loop": self.loops,
                 "pivot": pivot,
                 "premultipliedAlpha": is_hdr || encoding.alpha == AlphaMode::Premultiplied,
