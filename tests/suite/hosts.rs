@@ -115,10 +115,8 @@ mod sweeps {
             [100..300, 560..760].into_iter().all(|columns| count(screen, columns, is_fire) > 500)
         });
         // Each fence has four posts of 8 by 70 pixels, and a rail that adds 80 by 7.
-        assert_eq!(
-            count(&screen, 0..900, |pixel| pixel.0[..3] == [77, 64, 46] || pixel.0[..3] == [76, 64, 46]),
-            2 * 2800
-        );
+        // Its brown is 0.3, 0.25 and 0.18, rounded either way.
+        assert_eq!(count(&screen, 0..900, |pixel| matches!(pixel.0, [76 | 77, 63 | 64, 45 | 46, _])), 2 * 2800);
     }
 
     /// They are in `tests/hosts`, in JavaScript.

@@ -6,7 +6,9 @@ use std::path::Path;
 #[test]
 fn the_guide_ends_in_a_flipbook_that_plays_and_loops() {
     let (guide, folder) = (include_str!("../../docs/export.md"), Folder::new());
-    for (language, code) in guide.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+    let blocks = guide.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    // A block with comments repeats what the editor has saved.
+    for (language, code) in blocks.filter(|(_, code)| !code.contains(" # ")) {
         match (language, code.trim().trim_start_matches("gnist ")) {
             ("toml", scene) => folder.write("torches.toml", scene),
             (_, line) => match line.split_once(" > ") {
