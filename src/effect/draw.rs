@@ -44,6 +44,12 @@ impl Instance {
         self.shown_parts().filter_map(|index| self.part(index).bounds()).reduce(Bounds::union)
     }
 
+    /// The same for one system.
+    #[cfg(feature = "app")]
+    pub(crate) fn system_bounds(&self, system: usize) -> Option<Bounds> {
+        self.part(self.owners.len() + system).bounds()
+    }
+
     /// Gives `batcher` its parts, as `part` finds them. `slot` and `serial` are its own in a world.
     pub(super) fn add_to<'a>(
         &self,

@@ -61,7 +61,7 @@ settings! {
         rows: u32 = 8, key("Rows", CELLS).common(6).when(&[IS_FLIPBOOK]);
         /// Frames a second.
         fps: f64 = 30.0, key("Frame rate", EXPORT_RATE).common(7).when(&[HAS_RATE]);
-        /// When it begins. Without it, at 0 for the whole effect, and otherwise at the scene's `preview`.
+        /// When it begins. Without it, at `preview` for a picture, a loop or a steady effect, and otherwise at 0.
         start: Option<f64> = None, key("Start time", TIME).common(8);
         /// How long it lasts. Without it, for the whole effect, or 2 s if that never ends.
         duration: Option<f64> = None, key("Duration", EXPORT_LENGTH).common(9).when(&[MOVES]);

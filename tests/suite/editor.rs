@@ -324,7 +324,6 @@ fn an_aura_is_built_gets_a_layer_of_another_scene_and_is_exported_again_by_one_c
     let first = folder.picture("sheet.png");
     std::fs::remove_file(folder.path("sheet.png")).unwrap();
     let window = Window::open(&folder, "aura.toml --paused");
-    window.keys("Tab");
     window.click(&["Re-export"]);
     window.await_text("Wrote ");
     assert!(folder.picture("sheet.png") == first && light(&first) > 0.0);

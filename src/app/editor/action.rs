@@ -209,11 +209,11 @@ impl Editor {
             Action::EditLayer(_) | Action::BeginRename if !self.shows_panel => {}
             Action::EditLayer(edit) => self.edit_layers(&edit)?,
             Action::Delete if self.workspace.inspector.key.remove() => {}
-            Action::Delete => self.edit_layers(&LayerEdit::Remove)?,
-            Action::Cancel => {
-                self.document.cancel_gesture();
-                self.workspace.cancel();
+            Action::Delete => {
+                self.edit_layers(&LayerEdit::Remove)?;
+                self.show_message("Removed from the layers. Ctrl+Z brings it back.".into());
             }
+            Action::Cancel => self.workspace.cancel(self.document.cancel_gesture()),
             Action::Copy => {
                 self.copied = Some(self.document.copy(&self.workspace.inspector.selected())?);
                 self.show_message("Copied. Ctrl+V pastes it into any scene, in any window.".into());

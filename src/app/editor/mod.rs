@@ -81,6 +81,8 @@ impl Editor {
         let Startup { document, reference, is_paused, flags, state_folder } = startup;
         let playback = Playback::new(renderer, document.scene(), reference, flags, is_paused)?;
         let playlist = Scene::builtin_names().map(PathBuf::from).collect();
+        // A scene that has been exported is someone's work in hand.
+        let shows_panel = document.has_exported();
         let mut editor = Self {
             playback,
             document,
@@ -97,7 +99,7 @@ impl Editor {
             recovery: Recovery::new(state_folder.as_deref()),
             message: None,
             shows_overlay: true,
-            shows_panel: false,
+            shows_panel,
             has_quit: false,
         };
         editor.remember_file();

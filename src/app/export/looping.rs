@@ -106,7 +106,8 @@ impl Player {
             let or_all = format!(", or take the whole scene with --time 0 --duration {whole}");
             let or_all =
                 if whole <= 600.0 && roots().all(|it| it.prewarm <= BRIEF_PREWARM) { or_all.as_str() } else { "" };
-            Some(format!("releases only until {last} s; give it an `interval` and no `duration`{or_all}"))
+            let remedy = if system.emitter.is_stream() { "take its `duration` away" } else { "give it an `interval`" };
+            Some(format!("releases only until {last} s; {remedy}{or_all}"))
         } else if let Some(period) = system.repeat {
             let repeats = loop_period / period;
             ((repeats - repeats.round()).abs() > 1e-6)

@@ -1,7 +1,7 @@
 //! Turns the export that a scene has saved into the arguments of `gnist render`.
 
 use crate::settings::keys::Table;
-use crate::{Export, ExportKind, Player};
+use crate::{Export, ExportKind, Player, SystemSettings};
 use std::path::{Path, PathBuf};
 
 /// In seconds, for an effect that never ends.
@@ -15,6 +15,8 @@ pub struct SavedClip {
     pub loops: bool,
     /// Why it does not loop, though it should.
     pub obstacle: Option<String>,
+    /// The systems that are over before it starts.
+    pub missed: Vec<String>,
 }
 
 impl Export {
@@ -39,11 +41,25 @@ impl Player {
         let moves = export.kind != ExportKind::Picture;
         let is_endless = scene.endless_system().is_some();
         let duration = export.duration.or(is_endless.then_some(USUAL_DURATION)).filter(|_| moves);
-        let start = export.start.unwrap_or(if moves && duration.is_none() { 0.0 } else { scene.preview });
+        let start = export.start.unwrap_or(scene.preview);
         let period = duration.filter(|_| export.loops && is_endless);
         let entered = period.map(|period| Self::from(&crate::Effect(self.effect.clone())).enter_loop(start, period));
         let loops = entered.as_ref().is_some_and(Result::is_ok);
-        SavedClip { start, duration, loops, obstacle: entered.and_then(Result::err).map(|error| error.to_string()) }
+        let happens_once = |system: &SystemSettings| system.last_release().is_finite() && !system.is_scenery();
+        let is_from_zero = moves && !loops && (!is_endless || scene.roots().any(happens_once));
+        let start = export.start.unwrap_or(if is_from_zero { 0.0 } else { start });
+        let obstacle = entered.and_then(Result::err).map(|error| error.to_string());
+        SavedClip { start, duration, loops, obstacle, missed: self.over_by(start) }
+    }
+
+    fn over_by(&self, time: f64) -> Vec<String> {
+        let over = self.effect.graph.groups.iter().flat_map(|group| {
+            let systems = group.systems.iter().map(|&index| &self.scene().systems[index]);
+            let roots = systems.clone().filter(|system| !system.emitter.has_parents());
+            let end = roots.map(SystemSettings::last_release).fold(0.0, f64::max) + group.memory;
+            systems.filter(move |_| end <= time)
+        });
+        over.map(|system| system.name.clone()).collect()
     }
 
     /// Those that follow the scene and the output.

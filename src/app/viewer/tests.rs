@@ -40,21 +40,21 @@ impl UiDriver {
 
     /// A frame for each event, and two more for the layout to settle.
     fn play(&mut self, events: impl IntoIterator<Item = Event>) {
-        let held = Event::ModifiersChanged(self.modifiers);
-        for event in events.into_iter().map(Some).chain([None, None]) {
-            let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(2000.0, 3600.0)));
-            let input = RawInput {
-                screen_rect,
-                predicted_dt: 0.2,
-                events: [held.clone()].into_iter().chain(event).collect(),
-                ..RawInput::default()
-            };
-            let mut output = self.egui.run_ui(input, |ui| _ = show(ui, &mut self.editor));
-            output.textures_delta.clear();
-            let tree = output.platform_output.accesskit_update.unwrap();
-            self.widgets = widgets(&tree).map(|it| (it.name.to_owned(), it.rect, it.is_control)).collect();
-            self.widgets.sort_by_key(|(name, rect, _)| (name.clone(), rect.top() as i32, rect.left() as i32));
-        }
+        events.into_iter().map(Some).chain([None, None]).for_each(|event| self.frame(event));
+    }
+
+    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(2000.0, 3600.0))),
+            predicted_dt: 0.2,
+            events: [Event::ModifiersChanged(self.modifiers)].into_iter().chain(events).collect(),
+            ..RawInput::default()
+        };
+        let mut output = self.egui.run_ui(input, |ui| _ = show(ui, &mut self.editor));
+        output.textures_delta.clear();
+        let tree = output.platform_output.accesskit_update.unwrap();
+        self.widgets = widgets(&tree).map(|it| (it.name.to_owned(), it.rect, it.is_control)).collect();
+        self.widgets.sort_by_key(|(name, rect, _)| (name.clone(), rect.top() as i32, rect.left() as i32));
     }
 
     #[track_caller]
@@ -340,6 +340,69 @@ fn the_exports_frame_shows_the_crop() {
         frame.center().distance(view.center() - vec2(0.0, per_unit)) < 3.0
             && (frame.width() / per_unit - 1.0).abs() < 0.1
     );
+}
+
+#[test]
+fn an_export_starts_with_its_bursts_unless_it_loops_and_then_names_those_that_it_misses() {
+    let (_folder, mut driver) = on_file();
+    driver.click("Export");
+    for (life, start, is_missed) in [(1, "--time 3 ", true), (4, "--time 0 ", false)] {
+        let systems = format!("[{{ emitter.rate = 9 }}, {{ name = 'flash', emitter.life = {life} }}]");
+        driver.editor.document.replace_text(format!("format = 2\nsystem = {systems}"));
+        driver.play([]);
+        assert!(driver.says(start) && driver.says("these layers are over: flash") == is_missed, "{life}");
+    }
+}
+
+#[test]
+fn the_button_that_exports_again_does_not_widen_the_panel() {
+    let (folder, driver) = on_file();
+    let width = driver.rect("search").width();
+    drop(driver);
+    std::fs::write(folder.path().join("s.toml"), "format = 2\nexport.file = 's.png'\n[[system]]").unwrap();
+    let driver = UiDriver::new(&folder.path().join("s.toml"));
+    assert!(driver.rect("search").width() == width && driver.rect("Re-export").right() < width);
+}
+
+#[test]
+fn a_tap_within_one_frame_moves_the_playhead() {
+    let (_folder, mut driver) = on_file();
+    let pos = driver.place("change 1 of shell").x;
+    let pos = Pos2::new(pos, driver.place("ruler").y);
+    driver.play([Event::PointerMoved(pos)]);
+    let button =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    driver.frame([true, false].map(button));
+    assert!((driver.editor.playback.time() - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn escape_in_a_drag_keeps_the_key_selected_so_that_delete_spares_the_layer() {
+    let (_folder, mut driver) = on_file();
+    ["Add layer", "Fireball"].iter().for_each(|name| driver.click(name));
+    let (pos, before) = (driver.place("look.color key 2"), driver.scene().systems[3].look.color.clone());
+    let button =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    driver.play([Event::PointerMoved(pos), button(true), Event::PointerMoved(pos + vec2(20.0, 0.0))]);
+    assert_ne!(driver.scene().systems[3].look.color, before);
+    driver.egui.stop_dragging();
+    driver.request(Action::Cancel);
+    driver.play([button(false)]);
+    assert_eq!(driver.scene().systems[3].look.color, before);
+    driver.request(Action::Delete);
+    assert_ne!(driver.scene().systems[3].look.color, before);
+}
+
+#[test]
+fn a_framed_column_is_in_view_to_its_top() {
+    let (_folder, mut driver) = on_file();
+    let look = "{ mesh = 'cylinder', facing = 'axis', size = 1, scale = [1, 8, 1] }";
+    driver.editor.document.replace_text(format!("format = 2\n[[system]]\nlook = {look}"));
+    driver.request(Action::Seek(0.1));
+    driver.editor.playback.tick().unwrap();
+    driver.request(Action::FrameSelection);
+    let camera = &driver.editor.playback.camera;
+    assert!(camera.target[1] + camera.distance() * 22.5_f32.to_radians().tan() >= 8.0, "{camera:?}");
 }
 
 #[test]

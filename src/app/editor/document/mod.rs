@@ -211,12 +211,14 @@ impl Document {
         self.gesture = None;
     }
 
-    /// Takes back the edits of the key that is being dragged, if one is.
-    pub fn cancel_gesture(&mut self) {
-        if self.gesture.is_some() {
+    /// Takes back the edits of the key that is being dragged, and returns whether one is.
+    pub fn cancel_gesture(&mut self) -> bool {
+        let is_dragged = self.gesture.is_some();
+        if is_dragged {
             self.undo();
             self.future.clear();
         }
+        is_dragged
     }
 
     /// All that `edit` does is one step to undo, or is not done at all.

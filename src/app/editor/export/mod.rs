@@ -13,6 +13,7 @@ use super::document::rewrite::KeyEdit;
 use super::inspector::Inspector;
 use super::theme::{ACCENT, ERROR, FAINT, TEXT};
 use crate::app::export::Size;
+use crate::app::export::saved::SavedClip;
 use crate::app::playback::Playback;
 use anyhow::{Context, Result, ensure};
 use command::shell_line;
@@ -91,8 +92,14 @@ impl ExportTab {
     ) -> Option<Action> {
         let all = |ui: &mut Ui| {
             ui.add_enabled_ui(!self.is_running(), |ui| inspector.show_export(ui, document, playback.time()));
-            if let Some(obstacle) = playback.player.saved_clip().obstacle {
-                ui.colored_label(ACCENT, format!("It will have a seam. {}", obstacle.replace("`--loop`", "A loop")));
+            let SavedClip { start, obstacle, missed, .. } = playback.player.saved_clip();
+            if let Some(obstacle) = obstacle {
+                let obstacle = obstacle.replace("`--loop`", "A loop").replace("the system", "the layer");
+                ui.colored_label(ACCENT, format!("It will have a seam. {obstacle}"));
+            }
+            if !missed.is_empty() {
+                let missed = missed.join(", ");
+                ui.colored_label(ACCENT, format!("It starts at {start} s, when these layers are over: {missed}."));
             }
             if !playback.player.muted.is_empty() {
                 ui.colored_label(ACCENT, "Solo and mute are for the view: all layers are exported.");

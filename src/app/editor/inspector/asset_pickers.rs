@@ -115,5 +115,6 @@ fn thumbnail(ui: &Ui, texture: &Texture, side: f32) -> Image<'static> {
         ui.data_mut(|data| data.insert_temp(id, (texture.clone(), handle.clone())));
         handle
     });
-    Image::new(&handle).fit_to_exact_size(vec2(side, side))
+    let [width, height] = texture.size().map(|pixels| pixels as f32);
+    Image::new(&handle).maintain_aspect_ratio(false).fit_to_exact_size(vec2(width, height) * side / width.max(height))
 }

@@ -62,9 +62,14 @@ impl Inspector {
         }
     }
 
-    /// Ends a drag of the hue, the scale or the speed, and lets go of one thing that is selected or sought.
-    pub fn cancel(&mut self) {
-        if self.adjusting.take().is_none() && !self.key.clear() && std::mem::take(&mut self.search).is_empty() {
+    /// Returns whether the hue, the scale or the speed was being dragged.
+    pub fn let_go(&mut self) -> bool {
+        self.adjusting.take().is_some()
+    }
+
+    /// Lets go of one thing that is selected or sought.
+    pub fn deselect(&mut self) {
+        if !self.key.clear() && std::mem::take(&mut self.search).is_empty() {
             self.others.clear();
         }
     }
@@ -95,7 +100,9 @@ impl Inspector {
                 if is_layer || !typed.is_empty() {
                     layer_form(ui, form, layer, scene.systems.get_mut(layer));
                 }
-                if !is_layer || !typed.is_empty() {
+                if !typed.is_empty() {
+                    found_in_scene(ui, form, scene);
+                } else if !is_layer {
                     form.table(ui, scene);
                 }
                 if form.rows_shown == 0 && !typed.is_empty() {
@@ -143,14 +150,21 @@ impl Inspector {
                 field.request_focus();
                 widgets::select_all(&field);
             }
-            if ui
-                .add_enabled(!self.search.is_empty(), egui::Button::new("×"))
-                .accessible_name("end the search")
-                .clicked()
-            {
+            let end = ui.add_enabled(!self.search.is_empty(), egui::Button::new("×")).accessible_name("end the search");
+            if end.clicked() || field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
                 self.search.clear();
             }
         });
+    }
+}
+
+/// The heading is written last, since it is only for a search that finds something.
+fn found_in_scene(ui: &mut Ui, form: &mut Form<'_>, scene: &mut Scene) {
+    let (_, heading) = ui.allocate_space(egui::vec2(ui.available_width(), 24.0));
+    let rows_before = form.rows_shown;
+    form.table(ui, scene);
+    if form.rows_shown > rows_before {
+        ui.new_child(egui::UiBuilder::new().max_rect(heading)).heading("In the whole scene");
     }
 }
 

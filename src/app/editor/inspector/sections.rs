@@ -86,6 +86,8 @@ impl Form<'_> {
                 ui,
                 |ui| {
                     ui.set_width(ui.available_width());
+                    // An empty switch would have the bar's own colour.
+                    ui.visuals_mut().widgets.inactive.bg_fill = ui.visuals().extreme_bg_color;
                     ui.horizontal(|ui| {
                         state.show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
                         if let Some(starter) = starter

@@ -58,10 +58,10 @@ impl Workspace {
         self.export.forget_scene();
     }
 
-    /// Lets go of what is being dragged, or else of something that is selected.
-    pub fn cancel(&mut self) {
-        if !(self.gizmos.let_go() | self.timeline.let_go()) {
-            self.inspector.cancel();
+    /// Lets go of what is being dragged, or else of something that is selected. An edit may have been `taken_back`.
+    pub fn cancel(&mut self, taken_back: bool) {
+        if !(taken_back | self.gizmos.let_go() | self.timeline.let_go() | self.inspector.let_go()) {
+            self.inspector.deselect();
         }
     }
 
@@ -132,10 +132,7 @@ pub fn show_in_view(ui: &Ui, view: Rect, editor: &mut Editor) -> Rect {
 pub fn frame_layers(playback: &mut Playback, layers: &[usize]) {
     let player = &playback.player;
     let systems = || layers.iter().filter_map(|&layer| Some((layer, player.scene().systems.get(layer)?)));
-    let particles = systems().flat_map(|(layer, system)| {
-        let reach = if system.look.point_size.is_some() { 0.0 } else { 1.0 };
-        player.particles(layer).map(move |particle| Bounds::around(particle.position, reach * particle.size))
-    });
+    let particles = systems().filter_map(|(layer, _)| player.system_bounds(layer));
     let emitters = systems().map(|(_, system)| Bounds::around(system.emitter.position, 1.0));
     let Some(bounds) = particles.reduce(Bounds::union).or_else(|| emitters.reduce(Bounds::union)) else { return };
     let radius = ((Vec3::from(bounds.max) - Vec3::from(bounds.min)).norm() / 2.0).max(0.01);
@@ -169,6 +166,11 @@ fn sidebar(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
             for (each, label) in [(Tab::Layer, "Layer"), (Tab::Scene, "Scene"), (Tab::Export, "Export")] {
                 ui.selectable_value(&mut tab, each, RichText::new(label).size(15.0));
             }
+            if document.has_exported() {
+                let help = format!("Export again, to {}", document.scene().export.file);
+                let button = ui.button("Re-export").on_hover_text(help);
+                actions.extend(button.clicked().then_some([Action::ShowExport, Action::Export]).into_iter().flatten());
+            }
         });
         let request = match workspace.tab {
             Tab::Layer => workspace.inspector.show(ui, document, InspectorTab::Layer, playback.time()),
@@ -198,11 +200,6 @@ fn file_row(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
         ("Hide", "Tab", true, Action::TogglePanel),
     ] {
         actions.extend(ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(keys).clicked().then_some(action));
-    }
-    if editor.document.has_exported() {
-        let help = format!("Export again, to {}", editor.document.scene().export.file);
-        let button = ui.button("Re-export").on_hover_text(help);
-        actions.extend(button.clicked().then_some([Action::ShowExport, Action::Export]).into_iter().flatten());
     }
 }
 

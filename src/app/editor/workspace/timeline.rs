@@ -113,7 +113,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) {
 fn ruler(ui: &Ui, rect: Rect, axis: TimeAxis, playback: &mut Playback, actions: &mut Vec<Action>) {
     let painter = ui.painter();
     painter.rect_filled(rect, 2.0, ui.visuals().extreme_bg_color);
-    let scrub = ui.interact(rect, Id::unique("ruler"), Sense::DRAG).named("ruler");
+    let scrub = ui.interact(rect, Id::unique("ruler"), Sense::CLICK | Sense::DRAG).named("ruler");
     let time = scrub.interact_pointer_pos().map(|pointer| axis.time_at(pointer.x));
     actions.extend(time.filter(|time| !playback.is_paused || (time - playback.time()).abs() > 1e-6).map(Action::Seek));
 
