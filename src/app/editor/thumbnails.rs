@@ -1,7 +1,8 @@
 //! Small pictures of scenes and presets. Each is played and drawn when it is first seen, a little in each frame.
 
 use super::document::Document;
-use super::document::layers::{CHILDREN, LayerEdit, Preset};
+use super::document::layers::LayerEdit;
+use super::document::presets::{CHILDREN, Preset};
 use super::inspector::widgets::Named;
 use super::theme::{ACCENT, TEXT};
 use crate::app::export::{Backdrop, OffscreenTarget, Size};

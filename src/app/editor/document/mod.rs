@@ -5,6 +5,7 @@ mod clipboard;
 pub mod companions;
 pub mod layers;
 pub mod paths;
+pub mod presets;
 pub mod rewrite;
 pub mod saving;
 mod written;
