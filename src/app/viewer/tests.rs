@@ -12,6 +12,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
 struct UiDriver {
     editor: Editor,
     egui: Context,
@@ -72,11 +76,13 @@ impl UiDriver {
     #[track_caller]
     fn click_at(&mut self, name: &str, at: Vec2, times: usize) {
         let pos = self.rect(name).lerp_inside(at);
-        let button =
-            |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
         self.egui.options_mut(|options| options.input_options.max_double_click_delay = 0.5);
         self.play([]);
-        self.play([Event::PointerMoved(pos)].into_iter().chain([true, false].repeat(times).into_iter().map(button)));
+        self.play(
+            [Event::PointerMoved(pos)]
+                .into_iter()
+                .chain([true, false].repeat(times).into_iter().map(|pressed| button(pos, pressed))),
+        );
     }
 
     fn request(&mut self, action: Action) {
@@ -93,12 +99,6 @@ impl UiDriver {
     }
 
     fn press(&mut self, from: Pos2, pull: Vec2) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
         let moves = (pull != Vec2::ZERO).then(|| [0.5, 1.0].map(|share| Event::PointerMoved(from + pull * share)));
         let held = [Event::PointerMoved(from), button(from, true)].into_iter().chain(moves.into_iter().flatten());
         self.play(held.chain([button(from + pull, false)]));
@@ -370,9 +370,7 @@ fn a_tap_within_one_frame_moves_the_playhead() {
     let pos = driver.place("change 1 of shell").x;
     let pos = Pos2::new(pos, driver.place("ruler").y);
     driver.play([Event::PointerMoved(pos)]);
-    let button =
-        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
-    driver.frame([true, false].map(button));
+    driver.frame([true, false].map(|pressed| button(pos, pressed)));
     assert!((driver.editor.playback.time() - 0.5).abs() < 0.01);
 }
 
@@ -381,13 +379,11 @@ fn escape_in_a_drag_keeps_the_key_selected_so_that_delete_spares_the_layer() {
     let (_folder, mut driver) = on_file();
     ["Add layer", "Fireball"].iter().for_each(|name| driver.click(name));
     let (pos, before) = (driver.place("look.color key 2"), driver.scene().systems[3].look.color.clone());
-    let button =
-        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
-    driver.play([Event::PointerMoved(pos), button(true), Event::PointerMoved(pos + vec2(20.0, 0.0))]);
+    driver.play([Event::PointerMoved(pos), button(pos, true), Event::PointerMoved(pos + vec2(20.0, 0.0))]);
     assert_ne!(driver.scene().systems[3].look.color, before);
     driver.egui.stop_dragging();
     driver.request(Action::Cancel);
-    driver.play([button(false)]);
+    driver.play([button(pos, false)]);
     assert_eq!(driver.scene().systems[3].look.color, before);
     driver.request(Action::Delete);
     assert_ne!(driver.scene().systems[3].look.color, before);
